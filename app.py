@@ -1,0 +1,29 @@
+"""Tenshot's entry point: navigation only."""
+
+import streamlit as st
+
+from core.assets import ASSETS
+from core.errors import TenshotError
+from pages.widgets import session, sidebar, text
+from pages.widgets.steps import STEPS
+
+
+def main() -> None:
+    st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
+    st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=str(ASSETS / "icon.svg"))
+    st.html(ASSETS / "style.css")
+    page = st.navigation([st.Page(step.file, title=step.label, icon=step.icon) for step in STEPS])
+    st.set_page_config(page_title=f"{page.title.partition('. ')[2]} · Tenshot")
+    try:
+        sidebar.show()
+        page.run()
+        session.studio().warm_up()
+    except TenshotError as error:
+        text.error(str(error))
+
+
+# Without this wrapper, a first visit to /train would run that page with no navigation.
+app = st.App(main)
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,16 @@
+"""Tenshot turns ten examples per intent into an intent classifier."""
+
+from .api import evaluate, list_variants, load, read_examples, train
+from .errors import TenshotError
+from .examples.example import OUT_OF_SCOPE, Example
+
+__all__ = [
+    "OUT_OF_SCOPE",
+    "Example",
+    "TenshotError",
+    "evaluate",
+    "list_variants",
+    "load",
+    "read_examples",
+    "train",
+]

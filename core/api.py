@@ -1,0 +1,84 @@
+"""The Python API. Heavy libraries load on first use, so that a bad file fails at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .examples.example import Example, check_trainable
+from .examples.files import read_file
+from .examples.reading import ReadOptions
+from .progress import Report, silent
+from .training.recipe import make_recipe
+
+if TYPE_CHECKING:
+    from .augment.variant import Variant
+    from .evaluation.scores import Scores
+    from .model.classifier import Classifier
+
+Examples = str | PathLike[str] | Iterable[tuple[str, str]]
+
+
+def read_examples(path: str | PathLike[str], **options: Any) -> list[Example]:
+    """The examples in a file. `options` settle an ambiguous one, as the commands' flags do."""
+    return read_file(path, ReadOptions(**options)).examples
+
+
+def train(
+    examples: Examples,
+    preset: str = "fast",
+    *,
+    device: str = "auto",
+    report: Report = silent,
+    **settings: Any,
+) -> Classifier:
+    """Train on a file or on (text, intent) pairs. `settings` are fields of `Recipe`."""
+    recipe = make_recipe(preset, **settings)
+    pairs = _examples(examples)
+    check_trainable(pairs)
+    from .model.encoder import load_encoder
+    from .training.pipeline import fit
+
+    return fit(load_encoder(recipe.encoder, device, report), pairs, recipe, report=report)
+
+
+def list_variants(
+    examples: Examples,
+    preset: str = "fast",
+    *,
+    device: str = "auto",
+    report: Report = silent,
+    **settings: Any,
+) -> list[Variant]:
+    """The variants that `train` uses, given the same arguments."""
+    recipe = make_recipe(preset, **settings)
+    pairs = _examples(examples)
+    from .augment.eda import make_variants
+    from .model.encoder import load_encoder
+
+    return make_variants(pairs, recipe, load_encoder(recipe.encoder, device, report).encode, report)
+
+
+def load(folder: str | PathLike[str], device: str = "auto") -> Classifier:
+    from .model.folder import read_manifest
+
+    manifest = read_manifest(Path(folder))
+    from .model.storage import restore
+
+    return restore(Path(folder), manifest, device)
+
+
+def evaluate(classifier: Classifier, examples: Examples, report: Report = silent) -> Scores:
+    from .evaluation.scores import score
+
+    pairs = _examples(examples)
+    predictions = classifier.predict_lazily([pair.text for pair in pairs], report)
+    return score(pairs, predictions, classifier.intents)
+
+
+def _examples(source: Examples) -> list[Example]:
+    if isinstance(source, str | PathLike):
+        return read_examples(source)
+    return [Example(*pair) for pair in source]

@@ -1,0 +1,1 @@
+"""New training data from old: EDA changes words, MixEmb blends vectors."""

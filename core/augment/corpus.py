@@ -1,0 +1,33 @@
+"""Everything a model learns from: originals, their variants, and the planned mixes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..examples.example import Example
+from ..training.recipe import Recipe
+from .mixemb import Mix, plan_mixes
+from .variant import Variant
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Parallel lists with one entry per text. The originals come first."""
+
+    texts: list[str]
+    intents: list[str]
+    origins: list[int]  # the original that each text descends from
+    originals: int
+    mixes: list[Mix]
+
+
+def build_corpus(
+    examples: Sequence[Example], variants: Sequence[Variant], recipe: Recipe
+) -> Corpus:
+    position = {example: index for index, example in enumerate(dict.fromkeys(examples))}
+    rows: list[Example | Variant] = [*position, *variants]
+    intents = [row.intent for row in rows]
+    origins = [*position.values(), *(position[Example(v.source, v.intent)] for v in variants)]
+    mixes = plan_mixes(intents, origins, recipe.mix_alpha, np.random.default_rng(recipe.seed))
+    return Corpus([row.text for row in rows], intents, origins, len(position), mixes)

@@ -1,0 +1,58 @@
+"""Easy Data Augmentation (Wei and Zou 2019), with guards that keep each variant's meaning."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from random import Random
+
+from ..examples.example import Example, wording
+from ..progress import Progress, Report, silent
+from ..training.recipe import Recipe
+from .guards import Guard
+from .operations import OPERATION_BY_NAME, Sentence
+from .synonyms import Encode, fitting_synonyms
+from .variant import Variant
+from .words import join_words, split_words
+
+TRIES_PER_VARIANT = 6
+EXAMPLES_PER_ROUND = 200
+
+
+def make_variants(
+    examples: Sequence[Example], recipe: Recipe, encode: Encode, report: Report = silent
+) -> list[Variant]:
+    """Up to `recipe.variants` new wordings of each example, in the examples' order."""
+    if not recipe.variants or not recipe.operations:
+        return []
+    guard = Guard(examples)
+    taken = {wording(example.text) for example in examples} | {""}
+    wants_synonyms = bool({"synonym", "insertion"} & set(recipe.operations))
+    distinct = [example for example in dict.fromkeys(examples) if example.text.strip()]
+    variants: list[Variant] = []
+    for start in range(0, len(distinct), EXAMPLES_PER_ROUND):
+        report(Progress("Writing variants", start, len(distinct)))
+        group = distinct[start : start + EXAMPLES_PER_ROUND]
+        texts = [split_words(example.text) for example in group]
+        fixed = [guard.fixed(words, e.intent) for words, e in zip(texts, group, strict=True)]
+        synonyms = fitting_synonyms(texts, fixed, encode) if wants_synonyms else [{}] * len(group)
+        for i, example in enumerate(group):
+            keyword = guard.keyword(texts[i], example.intent)
+            sentence = Sentence(texts[i], fixed[i], keyword, synonyms[i])
+            variants += islice(_vary(example, sentence, recipe, taken), recipe.variants)
+    return variants
+
+
+def _vary(
+    example: Example, sentence: Sentence, recipe: Recipe, taken: set[str]
+) -> Iterator[Variant]:
+    """Let the operations take turns; one that finds nothing new passes its turn on."""
+    # Seeded by the text, so that editing one example does not reshuffle the others.
+    random = Random(f"{recipe.seed} {example.text}".encode(errors="replace"))
+    count = max(1, round(recipe.rate * len(sentence.words)))
+    operations = [name for name in OPERATION_BY_NAME if name in recipe.operations]
+    if recipe.variants < len(operations):
+        random.shuffle(operations)
+    for operation in islice(cycle(operations), recipe.variants * TRIES_PER_VARIANT):
+        text = join_words(OPERATION_BY_NAME[operation](sentence, count, random))
+        if (key := wording(text)) not in taken:
+            taken.add(key)
+            yield Variant(example.text, text, example.intent, operation)

@@ -1,0 +1,112 @@
+"""Which words a variant must leave alone to keep its meaning."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+from nltk.stem.snowball import EnglishStemmer
+
+from ..examples.example import Example, count_by_intent
+from .words import FUNCTION_WORDS, Word, split_words
+
+NEGATIONS = frozenset(
+    """no not never none nothing nobody nowhere neither nor without cannot hardly barely except
+    unless unable aint arent cant couldnt didnt doesnt dont hadnt hasnt havent isnt mustnt shouldnt
+    wasnt werent wont wouldnt nope nicht nichts nie kein keine keinen keinem keiner nein ohne ne pas
+    non jamais sans rien aucun aucune nunca nada sin não sem senza mai niet geen
+    не нет ни без никогда нельзя 不 没 没有 别""".split()
+)
+NUMBERS = frozenset(
+    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
+    thousand million billion dozen half quarter once twice single double triple first second third
+    fourth fifth sixth seventh eighth ninth tenth""".split()
+)
+# These flip or redirect a request, whether or not the opposite intent exists yet.
+PIVOTS = frozenset(
+    """on off up down in out to from more less before after next last previous too yes
+    what what's whats when where where's which who whom whose why how many much""".split()
+)
+TYPICAL_SHARE = 0.3
+RARE_SHARE = 0.1
+
+stem = lru_cache(maxsize=100_000)(EnglishStemmer().stem)
+
+
+class Guard:
+    """Learns from a whole project which words tell its intents apart."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        sentences = [(_stems(text), intent) for text, intent in dict.fromkeys(examples)]
+        self._uses: dict[str, Counter[str]] = defaultdict(Counter)  # stem -> intent -> examples
+        for stems, intent in sentences:
+            for word in set(stems):
+                self._uses[word][intent] += 1
+        self._telling = _contrasting_words(sentences)
+        sizes = count_by_intent(dict.fromkeys(examples))
+        for intent in sizes:
+            self._telling[intent].update(_stems(_name_as_words(intent)))
+        for word, uses in self._uses.items():
+            common_in = sum(count > RARE_SHARE * sizes[intent] for intent, count in uses.items())
+            if common_in < len(sizes) and word not in _FUNCTION_STEMS:
+                for intent, count in uses.items():
+                    if count >= max(2, TYPICAL_SHARE * sizes[intent]):
+                        self._telling[intent].add(word)
+
+    def fixed(self, words: Sequence[Word], intent: str) -> set[int]:
+        """Positions that no operation may replace, move or delete."""
+        return {
+            position
+            for position, word in enumerate(words)
+            if _always_fixed(word.key) or stem(word.key) in self._telling[intent]
+        }
+
+    def keyword(self, words: Sequence[Word], intent: str) -> int:
+        """The position of the word that points to the intent most, which deletion must spare."""
+
+        def evidence(position: int) -> tuple[bool, float, int]:
+            key = words[position].key
+            uses = self._uses[stem(key)]
+            return key not in FUNCTION_WORDS, uses[intent] / (uses.total() + 1), len(key)
+
+        return max(range(len(words)), key=evidence)
+
+
+_FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
+
+
+def _always_fixed(key: str) -> bool:
+    return (
+        key in NEGATIONS
+        or key in PIVOTS
+        or key.endswith("n't")
+        or key.startswith("n'")
+        or key.partition("-")[0] in NUMBERS
+        or any(char.isdigit() for char in key)
+        or not any(char.isalpha() for char in key)
+    )
+
+
+def _stems(text: str) -> tuple[str, ...]:
+    return tuple(stem(word.key) for word in split_words(text) if word.text)
+
+
+def _name_as_words(intent: str) -> str:
+    return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", intent)
+
+
+def _contrasting_words(sentences: Sequence[tuple[tuple[str, ...], str]]) -> dict[str, set[str]]:
+    """For each intent, the words that are all that separates one of its examples from a rival's."""
+    # Texts that differ in one word are equal once it is left out, so no two need comparing.
+    fillers: dict[int, set[tuple[str, str]]] = defaultdict(set)
+    for stems, intent in sentences:
+        fillers[hash(stems)].add(("", intent))
+        for position, word in enumerate(stems):
+            fillers[hash(stems[:position] + stems[position + 1 :])].add((word, intent))
+    contrasting: dict[str, set[str]] = defaultdict(set)
+    for group in fillers.values():
+        if len({intent for _, intent in group}) > 1 and len({word for word, _ in group}) > 1:
+            for word, intent in group:
+                contrasting[intent].add(word)
+    return contrasting

@@ -1,0 +1,82 @@
+"""EDA's four operations. Each changes up to `count` words, and never a fixed one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+
+from .words import Word, in_case_of
+
+
+@dataclass(frozen=True)
+class Sentence:
+    words: list[Word]
+    fixed: set[int]
+    keyword: int
+    synonyms: dict[int, list[str]]  # by position; only those that fit this sentence
+
+
+def replace_synonyms(sentence: Sentence, count: int, random: Random) -> list[Word]:
+    words = list(sentence.words)
+    for position in _some(list(sentence.synonyms), count, random):
+        synonym = random.choice(sentence.synonyms[position])
+        words[position] = words[position]._replace(text=in_case_of(words[position].text, synonym))
+        if position and words[position - 1].key in ("a", "an"):
+            article = words[position - 1]
+            ending = "n" if synonym[0] in "aeiou" else ""
+            words[position - 1] = article._replace(text=article.text[0] + ending)
+    return words
+
+
+def insert_synonyms(sentence: Sentence, count: int, random: Random) -> list[Word]:
+    words = list(sentence.words)
+    # A word put after “not” or “two” would take the negation or the number for itself.
+    gaps = [gap for gap in range(1, len(words)) if gap - 1 not in sentence.fixed]
+    sources = _some(list(sentence.synonyms), count, random)
+    shouted = all(word.text == word.text.upper() for word in words)
+    for gap, source in zip(sorted(_some(gaps, len(sources), random))[::-1], sources, strict=False):
+        synonym = random.choice(sentence.synonyms[source])
+        words.insert(gap, Word("", synonym.upper() if shouted else synonym, ""))
+    return words
+
+
+def swap_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
+    """Only neighbours trade places: a long jump could turn “tea, not coffee” around."""
+    words = list(sentence.words)
+    lefts = [
+        left
+        for left in range(len(words) - 1)
+        if not ({left, left + 1} & sentence.fixed or words[left].closing or words[left + 1].opening)
+    ]
+    for left in _some(lefts, (count + 1) // 2, random):  # each swap moves two words
+        first, second = words[left], words[left + 1]
+        words[left] = first._replace(text=second.text)
+        words[left + 1] = second._replace(text=first.text)
+    return words
+
+
+def delete_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
+    spare = [
+        position
+        for position, word in enumerate(sentence.words)
+        if position not in sentence.fixed and position != sentence.keyword and not word.opening
+    ]
+    deleted = set(_some(spare, count, random))
+    words: list[Word] = []
+    for position, word in enumerate(sentence.words):
+        if position not in deleted:
+            words.append(word)
+        elif words and word.closing and not words[-1].closing:
+            words[-1] = words[-1]._replace(closing=word.closing)  # a question stays a question
+    return words
+
+
+def _some(positions: list[int], count: int, random: Random) -> list[int]:
+    return random.sample(positions, min(count, len(positions)))
+
+
+OPERATION_BY_NAME: dict[str, Callable[[Sentence, int, Random], list[Word]]] = {
+    "synonym": replace_synonyms,
+    "insertion": insert_synonyms,
+    "swap": swap_words,
+    "deletion": delete_words,
+}

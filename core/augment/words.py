@@ -1,0 +1,43 @@
+"""Split a text into words without losing a character of it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import regex
+
+_WORD = regex.compile(r"(\p{P}*)(.*[^\p{P}])?(\p{P}*)")
+
+FUNCTION_WORDS = frozenset(
+    """a about am an and any are as at be been being but by can could did do does for get got had
+    has have he her here hers him his i i'd i'll i'm i've if im is it it's its just let like may me
+    might mine must my of or our please shall she should so some than that that's the their them
+    then there there's these they this those us was we were will with would you your yours""".split()
+)
+
+
+class Word(NamedTuple):
+    opening: str  # punctuation before the word, such as ¿ or (
+    text: str
+    closing: str
+
+    @property
+    def key(self) -> str:
+        return self.text.casefold().replace("’", "'")
+
+    def __str__(self) -> str:
+        return "".join(self)
+
+
+def split_words(text: str) -> list[Word]:
+    """Cut at spaces only, which keeps apostrophes, accents and every script intact."""
+    return [Word(*_WORD.match(chunk).groups("")) for chunk in text.split()]  # type: ignore[union-attr]
+
+
+def join_words(words: Sequence[Word]) -> str:
+    return " ".join(map(str, words))
+
+
+def in_case_of(model: str, word: str) -> str:
+    if model.isupper() and len(model) > 1:
+        return word.upper()
+    return word.capitalize() if model[:1].isupper() else word

@@ -1,0 +1,152 @@
+"""One function per command. Its docstring is its help."""
+
+import sys
+from argparse import Namespace
+from dataclasses import asdict, fields
+from itertools import groupby
+from time import perf_counter
+from typing import Any
+
+from .. import api
+from ..assets import ROOT
+from ..errors import TenshotError
+from ..examples.example import OUT_OF_SCOPE, check_trainable
+from ..examples.files import read_file
+from ..examples.reading import Reading, ReadOptions
+from ..model.folder import check_destination
+from ..progress import silent
+from ..training.recipe import PRESETS, make_recipe
+from .terminal import note, print_json, printable, progress_bars
+
+SKIPPED_ROWS_SHOWN = 5
+
+
+def app(flags: list[str]) -> None:
+    from streamlit.web.cli import main
+
+    main(["run", str(ROOT / "app.py"), *flags], prog_name="tenshot app")
+
+
+def train(options: Namespace) -> None:
+    """Train a classifier and save it."""
+    recipe = make_recipe(options.preset, **_settings(options))
+    examples = _read(options).examples
+    check_trainable(examples)
+    check_destination(options.output)
+    with progress_bars("Starting") as report:
+        from ..model.encoder import load_encoder
+        from ..training.pipeline import fit
+
+        encoder = load_encoder(recipe.encoder, options.device, report)
+        if encoder.device.advice:
+            note(encoder.device.advice)
+        started = perf_counter()
+        classifier = fit(encoder, examples, recipe, report=report)
+        seconds = perf_counter() - started
+    classifier.save(options.output)
+    summary = {
+        "model": str(options.output),
+        "intents": len(classifier.intents),
+        "examples": len(classifier.examples),
+        "encoder": recipe.encoder,
+        "seed": recipe.seed,
+        "device": encoder.device.name,
+        "seconds": seconds,
+    }
+    if options.json:
+        print_json(summary)
+    else:
+        print(
+            f"Learned {summary['intents']} intents from {summary['examples']} examples "
+            f"in {seconds:.1f} s on {encoder.device.label}. The model is in {options.output}."
+        )
+
+
+def predict(options: Namespace) -> None:
+    """Classify texts with a trained model."""
+    texts = [text.encode(errors="replace").decode() for text in options.texts]
+    if options.file:
+        texts += [row.text for row in _read(options, labelled=False).rows]
+    elif not texts:
+        raise TenshotError("There is nothing to classify; give some texts, or --file FILE.")
+    with progress_bars("Loading the model"):
+        classifier = api.load(options.model, options.device)
+    with progress_bars("Predicting") as report:
+        # On a terminal the answers themselves show the progress.
+        for answer in classifier.predict_lazily(texts, silent if sys.stdout.isatty() else report):
+            if options.json:
+                print_json(answer.to_dict())
+            else:
+                cells = answer.intent or OUT_OF_SCOPE, f"{answer.confidence:.0%}", answer.text
+                print(*map(printable, cells), sep="\t", flush=sys.stdout.isatty())
+
+
+def evaluate(options: Namespace) -> None:
+    """Score a trained model on labelled texts."""
+    examples = _read(options).examples
+    with progress_bars("Loading the model") as report:
+        scores = api.evaluate(api.load(options.model, options.device), examples, report)
+    if scores.unknown_intents:
+        note(f"Not in the model, so counted as wrong: {', '.join(scores.unknown_intents)}")
+    if options.json:
+        print_json(asdict(scores))
+        return
+    width = max(len("intent"), *map(len, scores.intents))
+    print(f"{'intent':{width}}  precision  recall      F1  examples")
+    for intent, one in scores.intents.items():
+        figures = f"{one.precision:9.1%}  {one.recall:6.1%}  {one.f1:6.1%}  {one.examples:8}"
+        print(f"{printable(intent):{width}}  {figures}")
+    print(
+        f"\nAccuracy {scores.accuracy:.1%} and macro F1 {scores.macro_f1:.1%} "
+        f"on {scores.examples} examples; {scores.refused:.1%} of them refused."
+    )
+    if scores.out_of_scope_refused is not None:
+        count = scores.out_of_scope_examples
+        print(f"Refused {scores.out_of_scope_refused:.1%} of {count} out-of-scope examples.")
+
+
+def augment(options: Namespace) -> None:
+    """List the variants that training would use."""
+    examples = _read(options).examples
+    with progress_bars("Starting") as report:
+        variants = api.list_variants(
+            examples, options.preset, device=options.device, report=report, **_settings(options)
+        )
+    for (source, intent), group in groupby(variants, lambda one: (one.source, one.intent)):
+        if not options.json:
+            print(printable(f"{source}  [{intent}]"))
+        for variant in group:
+            if options.json:
+                print_json(variant._asdict())
+            else:
+                print(printable(f"  {variant.operation:10} {variant.text}"))
+
+
+def download(options: Namespace) -> None:
+    """Fetch the encoders now, to work offline later."""
+    from ..model.download import fetch_encoder
+
+    presets = [options.preset] if options.preset else list(PRESETS)
+    for name in [options.encoder] if options.encoder else [PRESETS[p].encoder for p in presets]:
+        with progress_bars("Connecting") as report:
+            folder = fetch_encoder(name, report)
+        if options.json:
+            print_json({"encoder": name, "folder": str(folder)})
+        else:
+            print(f"{name} is ready in {folder}")
+
+
+def _settings(options: Namespace) -> dict[str, Any]:
+    names = ("encoder", "seed", "variants", "rate", "operations")
+    return {name: getattr(options, name) for name in names}
+
+
+def _read(options: Namespace, *, labelled: bool = True) -> Reading:
+    answers = {field.name: getattr(options, field.name) for field in fields(ReadOptions)}
+    reading = read_file(options.file, ReadOptions(**answers), labelled=labelled)
+    if labelled:
+        for place, content, reason in reading.skipped[:SKIPPED_ROWS_SHOWN]:
+            note(f"Skipped “{content[:60]}” ({place}). {reason}")
+        if (more := len(reading.skipped) - SKIPPED_ROWS_SHOWN) > 0:
+            note(f"Skipped {more} more rows.")
+    return reading

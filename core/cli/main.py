@@ -1,0 +1,116 @@
+"""Parse the command line, run a command, and turn errors into one line."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from ..augment.variant import OPERATIONS
+from ..errors import TenshotError
+from ..training.recipe import PRESETS, Recipe
+from . import commands
+from .terminal import printable
+
+INTERRUPTED = 130
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}; see {self.prog} --help.\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments) or ["app"]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="backslashreplace"
+        )  # a Windows pipe cannot carry every script
+    try:
+        if words[0] == "app":
+            commands.app(words[1:])
+        else:
+            options = _parse(words)
+            options.run(options)
+        sys.stdout.flush()
+    except TenshotError as error:
+        print(f"tenshot: {printable(str(error))}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    parser = Parser(prog="tenshot", description="Turn ten examples per intent into a classifier.")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    subparsers.add_parser("app", help="start the web app (the default); takes Streamlit's flags")
+
+    def command(
+        run: Callable[[argparse.Namespace], None], *groups: Callable[[Parser], None]
+    ) -> Parser:
+        summary = (run.__doc__ or "").rstrip(".")
+        added = subparsers.add_parser(run.__name__, help=summary.lower(), description=run.__doc__)
+        added.add_argument("--json", action="store_true", help="print only JSON")
+        added.set_defaults(run=run)
+        for add_group in groups:
+            add_group(added)
+        return added
+
+    train = command(commands.train, _examples_file, _recipe_flags, _device_flag)
+    train.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="DIR", help="model folder"
+    )
+    predict = command(commands.predict, _model_folder, _reading_flags, _device_flag)
+    predict.add_argument("texts", nargs="*", metavar="TEXT", help="texts to classify")
+    predict.add_argument(
+        "--file", type=Path, help="an examples file, or a .txt with a text per line"
+    )
+    command(commands.evaluate, _model_folder, _examples_file, _device_flag)
+    command(commands.augment, _examples_file, _recipe_flags, _device_flag)
+    download = command(commands.download)
+    download.add_argument("--preset", choices=PRESETS, help="fetch only this preset's encoder")
+    download.add_argument("--encoder", metavar="NAME", help="fetch only this encoder")
+
+    if words[0] in subparsers.choices:  # lets texts come after flags too
+        return subparsers.choices[words[0]].parse_intermixed_args(words[1:])
+    return parser.parse_args(words)
+
+
+def _model_folder(parser: Parser) -> None:
+    parser.add_argument("model", type=Path, metavar="DIR", help="a trained model's folder")
+
+
+def _examples_file(parser: Parser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="texts with their intents")
+    _reading_flags(parser)
+
+
+def _reading_flags(parser: Parser) -> None:
+    group = parser.add_argument_group("for ambiguous files")
+    group.add_argument("--text-column", metavar="NAME", help="a header, or a number from 1")
+    group.add_argument("--intent-column", metavar="NAME", help="a header, or a number from 1")
+    group.add_argument("--encoding", metavar="NAME", help="such as cp1250 or shift_jis")
+
+
+def _device_flag(parser: Parser) -> None:
+    parser.add_argument("--device", default="auto", help="auto (the default), cuda, mps or cpu")
+
+
+def _recipe_flags(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--preset", choices=PRESETS, default="fast", help="default: fast")
+    add("--encoder", metavar="NAME", help="a Hugging Face name or a local folder")
+    add("--seed", type=int, metavar="N", help=f"default: {Recipe.seed}")
+    add("--variants", type=int, metavar="N", help=f"per example; default: {Recipe.variants}")
+    add("--rate", type=float, help=f"share of words that a variant changes; default: {Recipe.rate}")
+    add(
+        "--operations",
+        type=lambda names: names.split(","),
+        metavar="LIST",
+        help=f"default: {','.join(OPERATIONS)}",
+    )

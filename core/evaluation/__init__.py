@@ -1,0 +1,1 @@
+"""Measurements of classifiers and of the clusters behind them."""

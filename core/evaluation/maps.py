@@ -1,0 +1,88 @@
+"""Flatten vectors into t-SNE maps that can be played as frames."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..augment.corpus import Corpus
+from ..augment.mixemb import blend
+from ..examples.example import Example
+from ..vectors import Vectors
+from .clusters import ClusterShape, measure_clusters
+
+MAX_MAPPED_EXAMPLES = 1500
+
+
+@dataclass(frozen=True)
+class AugmentationMap:
+    corpus: Corpus
+    positions: Vectors  # (texts + mixes, 2), the same in every frame
+    shapes: list[ClusterShape]  # one per stage
+
+
+@dataclass(frozen=True)
+class TrainingMap:
+    """The same examples before training and after each stage."""
+
+    examples: list[Example]
+    positions: list[Vectors]
+    shapes: list[ClusterShape]
+
+
+def mapped_examples(examples: Sequence[Example]) -> list[Example]:
+    """All of them or, in a large project, the first few of each intent."""
+    distinct = list(dict.fromkeys(examples))
+    seen: Counter[str] = Counter()
+    turns = {}
+    for example in distinct:
+        turns[example] = seen[example.intent]
+        seen[example.intent] += 1
+    kept = set(sorted(distinct, key=turns.__getitem__)[:MAX_MAPPED_EXAMPLES])
+    return [example for example in distinct if example in kept]
+
+
+def map_augmentation(corpus: Corpus, vectors: Vectors) -> AugmentationMap:
+    firsts = [mix.first for mix in corpus.mixes]
+    seconds = [mix.second for mix in corpus.mixes]
+    weights = np.array([mix.weight for mix in corpus.mixes], dtype=np.float32)[:, None]
+
+    def with_mixes(points: Vectors) -> Vectors:
+        return np.concatenate([points, blend(points[firsts], points[seconds], weights)])
+
+    everything = with_mixes(vectors)
+    intents = [*corpus.intents, *(corpus.intents[first] for first in firsts)]
+    ends = (corpus.originals, len(corpus.texts), len(everything))
+    shapes = [measure_clusters(everything[:end], intents[:end]) for end in ends]
+    # A mix lies on the line between its parents, so it is drawn there, where t-SNE would bend it.
+    return AugmentationMap(corpus, with_mixes(_flatten(vectors, corpus.intents)), shapes)
+
+
+def map_training(examples: Sequence[Example], snapshots: Sequence[Vectors]) -> TrainingMap:
+    intents = [example.intent for example in examples]
+    positions: list[Vectors] = []
+    for vectors in snapshots:
+        positions.append(_flatten(vectors, intents, positions[-1] if positions else None))
+    shapes = [measure_clusters(vectors, intents) for vectors in snapshots]
+    return TrainingMap(list(examples), positions, shapes)
+
+
+def _flatten(vectors: Vectors, intents: Sequence[str], start: Vectors | None = None) -> Vectors:
+    """Starting from the previous frame keeps each cluster where it was."""
+    from sklearn.manifold import TSNE  # slow to import, and pages need only the classes above
+
+    # A little noise, because t-SNE fails on identical points.
+    vectors = vectors + np.random.default_rng(0).normal(0, 1e-5, vectors.shape).astype(np.float32)
+    per_intent = len(vectors) / len(set(intents))
+    tsne = TSNE(
+        perplexity=min(max(per_intent, 15), 50, max(1, (len(vectors) - 1) / 3)),
+        init="pca" if start is None else start * 10,
+        early_exaggeration=12 if start is None else 1,
+        max_iter=500 if start is None else 300,
+        angle=0.7,
+        random_state=0,
+    )
+    points = tsne.fit_transform(vectors)
+    points -= points.mean(axis=0)
+    return np.asarray(points / max(np.abs(points).max(), 1e-9), dtype=np.float32)

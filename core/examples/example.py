@@ -1,0 +1,48 @@
+"""An example, and what a set of them must satisfy."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ..errors import TenshotError
+
+OUT_OF_SCOPE = "out_of_scope"
+GOAL_PER_INTENT = 10
+
+
+class Example(NamedTuple):
+    text: str
+    intent: str
+
+
+def count_by_intent(examples: Iterable[Example]) -> Counter[str]:
+    return Counter(example.intent for example in examples)
+
+
+def intents_of(examples: Iterable[Example]) -> list[str]:
+    """The intents a model can answer with, in order of first appearance."""
+    return [intent for intent in count_by_intent(examples) if intent != OUT_OF_SCOPE]
+
+
+def wording(text: str) -> str:
+    """Equal for texts that differ only in case, spacing or punctuation."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    kept = "".join(char for char in folded if not unicodedata.category(char).startswith("P"))
+    return " ".join(kept.split())
+
+
+def check_trainable(examples: Sequence[Example]) -> None:
+    for number, example in enumerate(examples, 1):
+        if not all(isinstance(field, str) and field.strip() for field in example):
+            raise TenshotError(
+                f"Example {number} lacks a text or an intent; give both as non-empty strings."
+            )
+    intents = intents_of(examples)
+    if not intents:
+        raise TenshotError("There are no examples of any intent; add some for two intents or more.")
+    if len(intents) == 1:
+        raise TenshotError(
+            f"There is only one intent, “{intents[0]}”; add examples of a second one, "
+            "so that there is something to tell apart."
+        )

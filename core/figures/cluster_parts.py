@@ -1,0 +1,181 @@
+"""The pieces of a cluster map: points, outlines, names, and the player."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..vectors import Vectors
+from .style import ACCENT, GREY, Colours, plot_text, translucent
+
+Trace = dict[str, Any]
+
+MAX_NAMED_INTENTS = 25
+MAX_GLIDING_POINTS = 3000  # past this, browsers stutter, so frames cut instead
+OUTLINE_CORNERS = 28
+STRAY_FACTOR = 3
+_ANGLES = np.linspace(0, 2 * np.pi, OUTLINE_CORNERS, endpoint=False)
+_DIRECTIONS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
+
+
+def rows_by_intent(intents: Sequence[str]) -> dict[str, list[int]]:
+    rows = defaultdict(list)
+    for row, intent in enumerate(intents):
+        rows[intent].append(row)
+    return rows
+
+
+def coordinates(points: Any) -> Trace:
+    x, y = np.asarray(points, dtype=float).reshape(-1, 2).round(4).T.tolist()
+    return {"type": "scatter", "x": x, "y": y}
+
+
+def markers(
+    name: str,
+    symbol: str,
+    size: float,
+    intents: Sequence[str],
+    texts: Sequence[str],
+    colours: Colours,
+) -> Trace:
+    """Everything about a set of points but their places. `texts` are already escaped."""
+    return {
+        "name": name,
+        "mode": "markers",
+        "showlegend": False,
+        "marker": {"symbol": symbol, "size": size, "color": [colours[i] for i in intents]},
+        "customdata": [
+            [text, plot_text(intent)] for text, intent in zip(texts, intents, strict=True)
+        ],
+        "hovertemplate": f"<b>%{{customdata[1]}}</b> · {name}<br>%{{customdata[0]}}<extra></extra>",
+    }
+
+
+def legend_entry(name: str, symbol: str) -> Trace:
+    marker = {"symbol": symbol, "size": 9, "color": GREY}
+    return {"x": [None], "y": [None], "name": name, "mode": "markers", "marker": marker}
+
+
+def without_strays(points: Vectors) -> np.ndarray:
+    """Which points belong in the outline. One far stray would stretch it across the map."""
+    distances = np.linalg.norm(points - np.median(points, axis=0), axis=1)
+    return np.asarray(distances <= STRAY_FACTOR * np.median(distances))
+
+
+def outline(points: Vectors, padding: float) -> Vectors:
+    """A padded convex hull. It always has the same corners, so that it can glide between frames."""
+    reach = (points @ _DIRECTIONS.T).argmax(axis=0)
+    return np.asarray(points[reach] + padding * _DIRECTIONS, dtype=np.float32)
+
+
+def outline_style(colour: str) -> Trace:
+    return {
+        "mode": "lines",
+        "fill": "toself",
+        "fillcolor": translucent(colour, 0.1),
+        "line": {"color": translucent(colour, 0.55), "width": 1},
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+
+
+def closed(ring: Vectors) -> Trace:
+    return coordinates(np.concatenate([ring, ring[:1]]))
+
+
+def name_style(intents: Sequence[str], colours: Colours, size: int = 13) -> Trace:
+    named = intents if len(intents) <= MAX_NAMED_INTENTS else []
+    return {
+        "mode": "text",
+        "text": [plot_text(intent, 28, 1) for intent in named],
+        "textposition": "top center",
+        "textfont": {"color": [colours[intent] for intent in named], "size": size, "weight": 600},
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+
+
+def name_places(rings: Sequence[Vectors]) -> Trace:
+    named = rings if len(rings) <= MAX_NAMED_INTENTS else []
+    return coordinates([[ring[:, 0].mean(), ring[:, 1].max()] for ring in named])
+
+
+def map_layout(points: Vectors, height: int) -> dict[str, Any]:
+    low, high = points.min(axis=0), points.max(axis=0)
+    room = 0.09 * (high - low) + 0.04
+    x_range, y_range = np.stack([low - room, high + room], axis=1).tolist()
+    return {
+        "height": height,
+        "margin": {"l": 4, "r": 4, "t": 4, "b": 4},
+        "xaxis": {"visible": False, "range": x_range},
+        "yaxis": {"visible": False, "range": y_range},
+        "hovermode": "closest",
+        "hoverlabel": {"align": "left"},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False},
+    }
+
+
+def animated(
+    styles: Sequence[Trace],
+    frames: dict[str, list[Trace]],
+    extras: Sequence[Trace],
+    points: Vectors,
+) -> go.Figure:
+    """A figure that opens on its first frame. Each frame moves the styled traces, in order."""
+    glide = 1100 if len(points) <= MAX_GLIDING_POINTS else 0
+
+    def moving(hold: int) -> dict[str, Any]:
+        return {
+            "mode": "immediate",
+            "frame": {"duration": hold, "redraw": not glide},
+            "transition": {"duration": glide, "easing": "cubic-in-out"},
+        }
+
+    first = next(iter(frames.values()))
+    data = [_merged(style, place) for style, place in zip(styles, first, strict=True)]
+    below = {"y": 0, "yanchor": "top", "xanchor": "left"}
+    layout = map_layout(points, 600)
+    layout["margin"] |= {"t": 30, "b": 70, "r": 45}
+    layout["updatemenus"] = [
+        below
+        | {
+            "type": "buttons",
+            "x": 0,
+            "pad": {"t": 14},
+            "showactive": False,
+            "bgcolor": translucent(ACCENT, 0.14),
+            "bordercolor": ACCENT,
+            "font": {"color": ACCENT, "size": 14},
+            "buttons": [
+                {"label": "▶ Play", "method": "animate", "args": [list(frames), moving(1700)]}
+            ],
+        }
+    ]
+    layout["sliders"] = [
+        below
+        | {
+            "x": 0.17,
+            "len": 0.83,
+            "pad": {"t": 14},
+            "currentvalue": {"visible": False},
+            "font": {"size": 13},
+            "bgcolor": ACCENT,
+            "activebgcolor": ACCENT,
+            "borderwidth": 0,
+            "tickcolor": GREY,
+            "steps": [
+                {"label": name, "method": "animate", "args": [[name], moving(glide)]}
+                for name in frames
+            ],
+        }
+    ]
+    moves = [{"name": name, "data": traces} for name, traces in frames.items()]
+    return go.Figure([*data, *extras], layout, moves)
+
+
+def _merged(style: Trace, place: Trace) -> Trace:
+    marker = style.get("marker", {}) | place.get("marker", {})
+    return style | place | {"marker": marker}

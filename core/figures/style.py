@@ -1,0 +1,44 @@
+"""Colours and text handling that every figure shares. The colours suit light and dark pages."""
+
+import html
+import textwrap
+from collections.abc import Iterable
+from colorsys import hls_to_rgb
+
+from ..examples.example import OUT_OF_SCOPE
+
+ACCENT = "#6C5CE7"
+GREY = "#8A8FA3"
+STAGE_COLOURS = ("#6C5CE7", "#12A594", "#E8873A")
+PALETTE = (
+    *("#4C7DF0", "#F0883E", "#22A565", "#E5484D", "#9B6DF3", "#14AEC7"),
+    *("#E255A8", "#C9A400", "#A0704B", "#7FAE2B", "#5B7A99", "#F2877F"),
+)
+GOLDEN_RATIO = 0.618034
+
+Colours = dict[str, str]
+
+
+def intent_colours(intents: Iterable[str]) -> Colours:
+    names = [name for name in dict.fromkeys(intents) if name != OUT_OF_SCOPE]
+    return {name: _colour(index) for index, name in enumerate(names)} | {OUT_OF_SCOPE: GREY}
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def plot_text(text: str, width: int = 60, lines: int = 3) -> str:
+    """Wrapped, and escaped because Plotly renders some HTML."""
+    wrapped = (
+        textwrap.wrap(text, width, max_lines=lines, placeholder="…") if text[width:] else [text]
+    )
+    return "<br>".join(html.escape(line, quote=False) for line in wrapped)
+
+
+def _colour(index: int) -> str:
+    if index < len(PALETTE):
+        return PALETTE[index]
+    channels = hls_to_rgb(index * GOLDEN_RATIO % 1, (0.45, 0.55, 0.62)[index % 3], 0.62)
+    return "#" + bytes(round(255 * channel) for channel in channels).hex()

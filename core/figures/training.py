@@ -1,0 +1,80 @@
+"""Figures of a training run: the clusters after each stage, and the loss."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..evaluation.maps import TrainingMap
+from ..training.curriculum import STAGE_NAMES, STAGES
+from . import cluster_parts as parts
+from .style import ACCENT, STAGE_COLOURS, Colours, plot_text
+
+SNAPSHOT_NAMES = ("Before training", "After stage 1", "After stage 2", "After stage 3")
+
+
+def training_figure(
+    layout: TrainingMap, colours: Colours, focus: Collection[str] = ()
+) -> go.Figure:
+    styles, frames, points = _traces(layout, colours, focus, size=10)
+    return parts.animated(styles, dict(zip(SNAPSHOT_NAMES, frames, strict=True)), [], points)
+
+
+def stage_thumbnail(layout: TrainingMap, colours: Colours, stage: int) -> go.Figure:
+    styles, frames, points = _traces(layout, colours, (), size=6)
+    traces = [style | place for style, place in zip(styles, frames[stage + 1], strict=True)]
+    return go.Figure(traces[:-1], parts.map_layout(points, 210))  # too small for names
+
+
+def loss_figure(losses: Sequence[float], total_steps: int) -> go.Figure:
+    figure = go.Figure(
+        go.Scatter(
+            x=list(range(1, len(losses) + 1)),
+            y=list(losses),
+            mode="lines",
+            line={"color": ACCENT, "width": 2.5},
+            hovertemplate="Step %{x}: loss %{y:.3f}<extra></extra>",
+        )
+    )
+    length = total_steps / len(STAGES)
+    for stage in STAGES:
+        figure.add_vrect(
+            x0=stage * length + 0.5,
+            x1=(stage + 1) * length + 0.5,
+            fillcolor=STAGE_COLOURS[stage],
+            opacity=0.1,
+            line_width=0,
+            annotation_text=f"{stage + 1}. {STAGE_NAMES[stage]}",
+            annotation_position="top right",
+            annotation_font={"color": STAGE_COLOURS[stage], "size": 13},
+        )
+    return figure.update_layout(
+        height=260,
+        margin={"l": 0, "r": 0, "t": 8, "b": 0},
+        xaxis={"title": "Step", "range": [0.5, total_steps + 0.5], "fixedrange": True},
+        yaxis={"title": "Loss", "range": [0, 1.25 * max([0.01, *losses])], "fixedrange": True},
+    )
+
+
+def _traces(
+    layout: TrainingMap, colours: Colours, focus: Collection[str], size: int
+) -> tuple[list[parts.Trace], list[list[parts.Trace]], np.ndarray]:
+    rows = [row for row, one in enumerate(layout.examples) if not focus or one.intent in focus]
+    intents = [layout.examples[row].intent for row in rows]
+    hovers = [plot_text(layout.examples[row].text) for row in rows]
+    clusters = parts.rows_by_intent(intents)
+    scale = 1.0 if len(rows) <= 400 else 0.55
+    styles = [parts.outline_style(colours[intent]) for intent in clusters]
+    styles.append(parts.markers("example", "circle", size * scale, intents, hovers, colours))
+    styles.append(parts.name_style(list(clusters), colours))
+    snapshots = [positions[rows] for positions in layout.positions]
+    everywhere = np.concatenate(snapshots)
+    padding = 0.02 * scale * float(np.ptp(everywhere, axis=0).max() + 0.1)
+    frames = []
+    for places in snapshots:
+        groups = [places[members] for members in clusters.values()]
+        rings = [parts.outline(group[parts.without_strays(group)], padding) for group in groups]
+        frames.append(
+            [*map(parts.closed, rings), parts.coordinates(places), parts.name_places(rings)]
+        )
+    return styles, frames, everywhere

@@ -1,0 +1,1 @@
+"""The encoder, the head on top of it, and the folder that stores both."""

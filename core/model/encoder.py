@@ -1,0 +1,131 @@
+"""A pretrained transformer that turns each text into one vector."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from torch.nn.functional import normalize
+
+from ..errors import TenshotError
+from ..progress import Progress, Report, silent
+from ..vectors import Vectors
+from .device import Device, choose_device, is_out_of_memory, out_of_memory_error
+from .download import fetch_encoder
+from .packing import PADDING, lay_out
+
+MAX_TOKENS = 128
+TOKENS_PER_BATCH = {"cpu": 2048, "mps": 8192, "cuda": 16384}
+# Architectures known to give the same vectors from packed rows, and where their positions start.
+FIRST_POSITION = {"bert": 0, "distilbert": 0, "mpnet": 2, "roberta": 2, "xlm-roberta": 2}
+
+
+class Encoder:
+    def __init__(self, folder: Path, device: Device) -> None:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+        self.device = device
+        self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, **options)
+        self.network: Any = transformers.AutoModel.from_pretrained(
+            folder,
+            use_safetensors=True,
+            dtype=torch.float32,
+            # Fused attention gains nothing on short texts, and its GPU gradients are not repeatable.
+            attn_implementation="eager",
+            **options,
+        )
+        # Dropout stays off in training too: it costs time, and augmentation supplies the noise.
+        self.network.to(device.name).eval()
+        # A random pooler, added when the checkpoint has none, would make saved files differ.
+        if getattr(self.network, "pooler", None) is not None:
+            self.network.pooler = None
+        self.first_position = FIRST_POSITION.get(self.network.config.model_type)
+        self.max_tokens = min(MAX_TOKENS, self.tokenizer.model_max_length)
+        self.width = self.embed(self.tokenize(["ready"])).shape[1]
+
+    def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
+        batch = self.tokenizer(
+            list(texts),
+            truncation=True,
+            max_length=self.max_tokens,
+            return_attention_mask=False,
+            return_token_type_ids=False,
+        )
+        return [tokens or [0] for tokens in batch["input_ids"]]
+
+    def embed(self, texts: Sequence[Sequence[int]]) -> torch.Tensor:
+        """Mean-pool one batch of tokenised texts into unit vectors, keeping gradients."""
+        rows = lay_out(
+            texts, self.tokenizer.pad_token_id or 0, packed=self.first_position is not None
+        )
+        tokens, positions, owners = (torch.from_numpy(part).to(self.device.name) for part in rows)
+        if self.first_position is None:
+            inputs = {"attention_mask": (owners != PADDING).long()}
+        else:
+            apart = owners[:, None, :, None] != owners[:, None, None, :]  # (rows, 1, width, width)
+            inputs = {
+                "attention_mask": apart * -1e9,
+                "position_ids": positions + self.first_position,
+            }
+        states = self.network(input_ids=tokens, **inputs).last_hidden_state
+        membership = torch.arange(len(texts), device=owners.device)[:, None] == owners.flatten()
+        with torch.autocast(owners.device.type, enabled=False):
+            return normalize(membership.float() @ states.flatten(0, 1).float())
+
+    def encode(
+        self, texts: Sequence[str], report: Report = silent, task: str = "Reading texts"
+    ) -> Vectors:
+        """Unit vectors for any number of texts, in float32."""
+        vectors = np.empty((len(texts), self.width), dtype=np.float32)
+        if not texts:
+            return vectors
+        tokenised = self.tokenize(texts)
+        ends = np.cumsum([len(tokens) for tokens in tokenised])
+        budget = TOKENS_PER_BATCH[self.device.name.split(":")[0]]
+        start = 0
+        while start < len(texts):
+            stop = max(start + 1, int(np.searchsorted(ends, ends[start] + budget)))
+            try:
+                with torch.inference_mode():
+                    vectors[start:stop] = self.embed(tokenised[start:stop]).cpu().numpy()
+            except RuntimeError as error:
+                if not is_out_of_memory(error):
+                    raise
+                if stop == start + 1:
+                    raise out_of_memory_error() from error
+                budget //= 2
+                continue
+            start = stop
+            report(Progress(task, start, len(texts)))
+        return vectors
+
+    def unfreeze(self) -> list[torch.nn.Parameter]:
+        """The weights to tune. The word table stays fixed: it is half the weights and barely moves."""
+        self.network.requires_grad_(True)
+        getattr(self.network, "embeddings", self.network.get_input_embeddings()).requires_grad_(
+            False
+        )
+        return [weights for weights in self.network.parameters() if weights.requires_grad]
+
+    def save(self, folder: Path) -> None:
+        self.network.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+
+
+def load_encoder(name: str, device: str = "auto", report: Report = silent) -> Encoder:
+    """Load a hub name or a local folder, downloading only what is not cached."""
+    chosen = choose_device(device)
+    folder = fetch_encoder(name, report)
+    report(Progress("Loading the encoder"))
+    try:
+        return Encoder(folder, chosen)
+    except Exception as error:  # transformers raises many unrelated types for a bad folder
+        if isinstance(error, RuntimeError) and is_out_of_memory(error):
+            raise out_of_memory_error() from error
+        raise TenshotError(
+            f"“{name}” is damaged or is not a text encoder; "
+            "choose a BERT-style model with a tokenizer and safetensors weights."
+        ) from error

@@ -1,0 +1,106 @@
+"""A model's folder: its manifest, and replacing it without harming anything else."""
+
+import io
+import json
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from zipfile import ZipFile
+
+from ..errors import TenshotError
+
+FORMAT = "tenshot-model"
+VERSION = 1
+MANIFEST = "tenshot.json"
+HEAD = "head.safetensors"
+FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", HEAD)
+
+
+def damaged(folder: Path, problem: str) -> TenshotError:
+    return TenshotError(
+        f"The model in “{folder}” is damaged ({problem}); train it again or restore a copy."
+    )
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    """The manifest of a model whose files are all as they were saved."""
+    if not any((folder / name).is_file() for name in (MANIFEST, HEAD)):
+        raise TenshotError(
+            f"There is no model in “{folder}”; give the folder that tenshot train wrote, "
+            "or unzip the one downloaded from the app."
+        )
+    manifest = _parse_manifest(folder)
+    if manifest is None or not isinstance(manifest.get("checksums"), dict):
+        raise damaged(folder, f"{MANIFEST} is missing or unreadable")
+    for name in FILES:
+        if not (folder / name).is_file():
+            raise damaged(folder, f"{name} is missing")
+        if _checksum(folder / name) != manifest["checksums"].get(name):
+            raise damaged(folder, f"{name} has changed")
+    return manifest
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse a place where saving would overwrite something that is not a model's."""
+    nearest = next(path for path in [folder, *folder.absolute().parents] if path.exists())
+    if not nearest.is_dir():
+        raise TenshotError(f"“{nearest}” is a file; choose a folder for the model.")
+    if not os.access(nearest, os.W_OK):
+        raise TenshotError(f"“{nearest}” cannot be written to; choose another folder.")
+    is_model = _parse_manifest(folder) or all((folder / n).exists() for n in (MANIFEST, HEAD))
+    if not is_model and any(not path.name.startswith(".") for path in folder.glob("*")):
+        raise TenshotError(
+            f"“{folder}” holds files that are not a Tenshot model; choose a new or empty folder."
+        )
+
+
+@contextmanager
+def replacing(folder: Path, manifest: dict[str, Any]) -> Iterator[Path]:
+    """Yield a scratch folder to write FILES in; move them into place once all are on the disk."""
+    check_destination(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".saving-", dir=folder) as name:
+        scratch = Path(name)
+        yield scratch
+        checksums = {file: _checksum(scratch / file) for file in FILES}
+        content = {"format": FORMAT, "version": VERSION, "checksums": checksums, **manifest}
+        (scratch / MANIFEST).write_text(json.dumps(content), encoding="ascii")
+        for file in (*FILES, MANIFEST):
+            with (scratch / file).open("r+b") as stream:
+                os.fsync(stream.fileno())
+        for file in (*FILES, MANIFEST):
+            (scratch / file).replace(folder / file)
+
+
+def zipped(folder: Path) -> bytes:
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:  # weights barely compress
+        for name in (MANIFEST, *FILES):
+            archive.write(folder / name, f"tenshot-model/{name}")
+    return buffer.getvalue()
+
+
+def _parse_manifest(folder: Path) -> dict[str, Any] | None:
+    try:
+        manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
+        is_ours, is_newer = manifest["format"] == FORMAT, manifest["version"] > VERSION
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return None
+    if is_ours and is_newer:
+        raise TenshotError(
+            f"The model in “{folder}” has format version {manifest['version']}, from a newer "
+            f"Tenshot than this one, which reads version {VERSION}; upgrade Tenshot."
+        )
+    return manifest if is_ours else None
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as stream:
+        while chunk := stream.read(1 << 20):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum

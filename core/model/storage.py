@@ -1,0 +1,60 @@
+"""Save and load a classifier, as JSON and safetensors only."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from ..errors import TenshotError
+from ..examples.example import Example
+from ..training.recipe import Recipe
+from .classifier import Classifier
+from .device import choose_device
+from .encoder import Encoder
+from .folder import HEAD, damaged, replacing
+from .head import Head
+
+HEAD_ARRAYS = ("support", "support_weights", "rarity", "ngram_weights")
+
+
+def save(classifier: Classifier, folder: Path) -> None:
+    manifest = {
+        "recipe": asdict(classifier.recipe),
+        "temperature": classifier.temperature,
+        "examples": classifier.examples,
+        "ngrams": classifier.head.ngrams,
+    }
+    arrays = {name: getattr(classifier.head, name) for name in HEAD_ARRAYS}
+    arrays["vectors"] = classifier.vectors
+    try:
+        with replacing(folder, manifest) as scratch:
+            classifier.encoder.save(scratch)
+            save_file({name: np.ascontiguousarray(a) for name, a in arrays.items()}, scratch / HEAD)
+    except (OSError, SafetensorError) as error:
+        raise TenshotError(
+            f"The model could not be saved in “{folder}”; "
+            "free some disk space, or choose a folder that you may write to."
+        ) from error
+
+
+def restore(folder: Path, manifest: dict[str, Any], device: str) -> Classifier:
+    chosen = choose_device(device)
+    try:
+        arrays = load_file(folder / HEAD)
+        classifier = Classifier(
+            Encoder(folder, chosen),
+            Head(ngrams=manifest["ngrams"], **{name: arrays[name] for name in HEAD_ARRAYS}),
+            float(manifest["temperature"]),
+            [Example(*row) for row in manifest["examples"]],
+            arrays["vectors"],
+            Recipe.from_dict(manifest["recipe"]),
+        )
+        classifier.predict("Do the parts fit together?")
+    except TenshotError:
+        raise
+    except Exception as error:  # the manifest has no checksum, so anything may be wrong in it
+        raise damaged(folder, "its parts do not fit together") from error
+    return classifier

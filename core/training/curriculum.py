@@ -1,0 +1,82 @@
+"""Three cumulative stages, and the batches that each one draws."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from math import ceil
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from ..augment.corpus import Corpus
+from ..augment.mixemb import Mix
+from .recipe import Recipe
+
+STAGES = range(3)
+ORIGINALS, PLUS_EDA, PLUS_MIXEMB = STAGES
+STAGE_NAMES = ("Originals", "Plus EDA", "Plus MixEmb")
+
+Item = TypeVar("Item")
+
+
+class Group(NamedTuple):
+    """One intent's part of a batch. Both parents of each mix are among its texts."""
+
+    texts: list[int]
+    mixes: list[Mix]
+
+
+def steps_per_stage(corpus: Corpus, recipe: Recipe) -> int:
+    batch_size = recipe.intents_per_batch * recipe.texts_per_intent
+    steps = recipe.epochs * corpus.originals / batch_size
+    return ceil(min(max(steps, recipe.min_steps), recipe.max_steps) / len(STAGES))
+
+
+def batches(
+    corpus: Corpus, stage: int, recipe: Recipe, random: np.random.Generator
+) -> Iterator[list[Group]]:
+    """Endless batches in which every intent has an equal say, however many examples it has."""
+    admitted = corpus.originals if stage == ORIGINALS else len(corpus.texts)
+    texts: dict[str, list[int]] = defaultdict(list)
+    for text in range(admitted):
+        texts[corpus.intents[text]].append(text)
+    mix_of = {
+        parent: mix
+        for mix in (corpus.mixes if stage == PLUS_MIXEMB else [])
+        for parent in (mix.first, mix.second)
+    }
+    decks = {intent: _deal(members, random) for intent, members in texts.items()}
+    intents = _deal(list(texts), random)
+
+    def group(intent: str) -> Group:
+        size = min(recipe.texts_per_intent, len(texts[intent]))
+        drawn: list[int] = []
+        mixes = []
+        while len(drawn) < size:
+            if (text := next(decks[intent])) in drawn:
+                continue
+            if (mix := mix_of.get(text)) and len(drawn) + 2 <= size:
+                drawn += [mix.first, mix.second]
+                mixes.append(mix)
+            else:
+                drawn.append(text)
+        return Group(drawn, mixes)
+
+    while True:
+        chosen = islice(_distinct(intents), min(recipe.intents_per_batch, len(texts)))
+        yield [group(intent) for intent in chosen]
+
+
+def _deal(items: Sequence[Item], random: np.random.Generator) -> Iterator[Item]:
+    """Every item once in random order, again and again."""
+    while True:
+        for index in random.permutation(len(items)):
+            yield items[index]
+
+
+def _distinct(items: Iterable[Item]) -> Iterator[Item]:
+    seen = set()
+    for item in items:
+        if item not in seen:
+            seen.add(item)
+            yield item

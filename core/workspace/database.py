@@ -1,0 +1,123 @@
+"""The workspace's SQLite file."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from ..errors import TenshotError
+
+VERSION = 1
+SCHEMA = """
+CREATE TABLE projects (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    settings TEXT NOT NULL DEFAULT '{}',
+    changed REAL NOT NULL
+);
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+    text TEXT NOT NULL,
+    intent TEXT NOT NULL,
+    part TEXT NOT NULL
+);
+CREATE INDEX entries_by_project ON entries (project);
+CREATE TABLE edits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+    label TEXT NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0,
+    reverse TEXT NOT NULL
+);
+CREATE TABLE rejections (
+    project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+    source TEXT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (project, source, text)
+);
+CREATE TABLE runs (
+    key TEXT PRIMARY KEY,
+    project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    started REAL NOT NULL,
+    status TEXT NOT NULL,
+    error TEXT,
+    recipe TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    story TEXT,
+    examples TEXT NOT NULL
+)
+"""
+
+
+def default_home() -> Path:
+    chosen = os.environ.get("TENSHOT_HOME")
+    return Path(chosen).expanduser().absolute() if chosen else user_data_path("tenshot", False)
+
+
+class Database:
+    """Keeps SQLite's rollback journal: unlike a write-ahead log, it opens on a full disk."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.path = home / "workspace.sqlite"
+        try:
+            home.mkdir(parents=True, exist_ok=True, mode=0o700)
+        except OSError as error:
+            raise TenshotError(
+                f"The workspace folder “{home}” cannot be made; set TENSHOT_HOME to another."
+            ) from error
+        with self.reading() as connection:
+            version = _version(connection)
+        if version > VERSION:
+            raise TenshotError(
+                f"“{self.path}” has format version {version}, from a newer Tenshot than this one, "
+                f"which reads version {VERSION}; upgrade Tenshot."
+            )
+        if version == 0:
+            with self.writing() as connection:
+                if _version(connection) == 0:  # another process may have got there first
+                    for statement in SCHEMA.split(";"):
+                        connection.execute(statement)
+                    connection.execute(f"PRAGMA user_version = {VERSION}")
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self._transaction("DEFERRED", "read") as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing, and on the disk by the time the block ends."""
+        with self._transaction("IMMEDIATE", "changed") as connection:
+            yield connection
+
+    @contextmanager
+    def _transaction(self, mode: str, verb: str) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(
+                sqlite3.connect(self.path, timeout=30, isolation_level=None)
+            ) as connection:
+                connection.execute("PRAGMA foreign_keys = ON")
+                connection.execute(f"BEGIN {mode}")
+                yield connection
+                connection.execute("COMMIT")
+        except sqlite3.IntegrityError as error:
+            raise TenshotError("This project was deleted in another tab; open another.") from error
+        except sqlite3.OperationalError as error:
+            raise TenshotError(
+                f"The workspace could not be {verb} ({error}), and is as it was; "
+                f"free some disk space, check that you may write to “{self.home}”, and try again."
+            ) from error
+        except sqlite3.DatabaseError as error:
+            raise TenshotError(
+                f"“{self.path}” is damaged ({error}); restore a copy, or move it away to start anew."
+            ) from error
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])

@@ -1,0 +1,159 @@
+"""Training runs: a row in the database, and a model folder beside it."""
+
+import hashlib
+import json
+import shutil
+import time
+import uuid
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from ..errors import TenshotError
+from ..examples.example import Example
+from ..training.recipe import Recipe
+from .database import Database
+from .project import Project
+from .story import Story
+
+
+class Status(StrEnum):
+    ACTIVE = "active"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    INTERRUPTED = "interrupted"
+
+
+@dataclass(frozen=True)
+class Run:
+    database: Database
+    key: str
+    number: int
+    started: float
+    status: Status
+    error: str | None
+    recipe: Recipe
+    fingerprint: str
+
+    @property
+    def folder(self) -> Path:
+        return self.database.home / "runs" / self.key
+
+    def examples(self) -> list[Example]:
+        return [Example(*row) for row in json.loads(self._column("examples"))]
+
+    def story(self) -> Story:
+        return Story.from_json(self._column("story"))
+
+    def disk_bytes(self) -> int:
+        return sum(path.stat().st_size for path in self.folder.rglob("*") if path.is_file())
+
+    def finish(self, status: Status, story: Story | None = None, error: str | None = None) -> None:
+        """Call with DONE only once the model is on the disk."""
+        if status != Status.DONE:
+            shutil.rmtree(self.folder, ignore_errors=True)
+        with self.database.writing() as connection:
+            connection.execute(
+                "UPDATE runs SET status = ?, story = ?, error = ? WHERE key = ?",
+                [status, story and story.to_json(), error, self.key],
+            )
+
+    def delete(self) -> None:
+        if self.status == Status.ACTIVE:
+            raise TenshotError(f"Run {self.number} is still training; cancel it first.")
+        try:
+            self._delete_row()
+        except TenshotError:  # on a full disk even deleting a row needs room, so make some
+            shutil.rmtree(self.folder, ignore_errors=True)
+            self._delete_row()
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.folder.with_suffix(".lock").unlink(missing_ok=True)
+
+    def _delete_row(self) -> None:
+        with self.database.writing() as connection:
+            connection.execute("DELETE FROM runs WHERE key = ?", [self.key])
+
+    def _column(self, name: str) -> str:
+        with self.database.reading() as connection:
+            row = connection.execute(
+                f"SELECT {name} FROM runs WHERE key = ?", [self.key]
+            ).fetchone()
+        if row is None:
+            raise TenshotError(f"Run {self.number} was deleted in another tab; reload the page.")
+        return str(row[0])
+
+
+def fingerprint(examples: Iterable[Example]) -> str:
+    """Equal for the same examples in any order."""
+    return hashlib.sha256(json.dumps(sorted(set(examples))).encode()).hexdigest()
+
+
+def begin_run(
+    project: Project, examples: Sequence[Example], recipe: Recipe, started: float | None = None
+) -> tuple[Run, BaseFileLock]:
+    """A new run, and a lock to release when it ends.
+
+    The system frees the lock however the process dies, which is how an interrupted run is known.
+    """
+    key = uuid.uuid4().hex
+    lock = _lock(project.database, key)
+    try:
+        lock.acquire()
+    except OSError as error:
+        raise TenshotError(
+            f"The run cannot start ({error.strerror}); free some disk space."
+        ) from error
+    with project.database.writing() as connection:
+        connection.execute(
+            "INSERT INTO runs SELECT :key, :project, coalesce(max(number), 0) + 1, :started,"
+            " :status, NULL, :recipe, :fingerprint, NULL, :examples"
+            " FROM runs WHERE project = :project",
+            {
+                "key": key,
+                "project": project.id,
+                "started": started or time.time(),
+                "status": Status.ACTIVE,
+                "recipe": json.dumps(asdict(recipe)),
+                "fingerprint": fingerprint(examples),
+                "examples": json.dumps(examples),
+            },
+        )
+    return next(run for run in list_runs(project) if run.key == key), lock
+
+
+def list_runs(project: Project) -> list[Run]:
+    """Newest first."""
+    database = project.database
+    with database.reading() as connection:
+        rows = connection.execute(
+            "SELECT key, number, started, status, error, recipe, fingerprint FROM runs"
+            " WHERE project = ? ORDER BY number DESC",
+            [project.id],
+        )
+        runs = []
+        for key, number, started, stored, error, recipe, digest in rows:
+            # Tried inside the transaction, so that the run cannot finish in between.
+            status = _true_status(database, key, Status(stored))
+            recipe = Recipe.from_dict(json.loads(recipe))
+            runs.append(Run(database, key, number, started, status, error, recipe, digest))
+    return runs
+
+
+def _true_status(database: Database, key: str, stored: Status) -> Status:
+    if stored != Status.ACTIVE:
+        return stored
+    try:
+        with _lock(database, key):
+            return Status.INTERRUPTED
+    except Timeout:
+        return Status.ACTIVE
+    except OSError:
+        return Status.INTERRUPTED
+
+
+def _lock(database: Database, key: str) -> BaseFileLock:
+    return FileLock(database.home / "runs" / f"{key}.lock", timeout=0, thread_local=False)

@@ -1,0 +1,165 @@
+"""What the workers do. Each task imports the engine itself, so that the app never loads torch."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+
+from ..augment.corpus import Corpus, build_corpus
+from ..augment.mixemb import blend
+from ..augment.variant import Variant
+from ..evaluation.maps import AugmentationMap, map_augmentation, map_training, mapped_examples
+from ..evaluation.scores import Scores, score
+from ..examples.example import OUT_OF_SCOPE, Example
+from ..model.prediction import Neighbour, Prediction, Ranked
+from ..progress import Progress, Report, Step
+from ..training.curriculum import PLUS_MIXEMB
+from ..training.recipe import Recipe
+from ..vectors import unit
+from .project import Rejection
+from .story import Addition, Story
+
+MIX_STEPS = 20
+SAMPLES_PER_STAGE = 3
+
+
+class Hardware(NamedTuple):
+    label: str
+    advice: str | None
+
+
+class Batch(NamedTuple):
+    answers: list[Prediction]  # with the best intent alone in each ranking
+    scores: Scores | None
+
+
+def download(report: Report, encoder: str) -> None:
+    from ..model.download import fetch_encoder
+
+    fetch_encoder(encoder, report)
+
+
+def hardware(report: Report, device: str) -> Hardware:
+    from . import engine
+
+    chosen = engine.choose_device(device)
+    return Hardware(chosen.label, chosen.advice)
+
+
+def warm_up(report: Report, encoder: str) -> None:
+    from . import engine
+
+    engine.previewer(encoder)
+
+
+def variants(report: Report, examples: list[Example], recipe: Recipe) -> list[Variant]:
+    from . import engine
+
+    return engine.make_variants(examples, recipe, engine.previewer(recipe.encoder).encode, report)
+
+
+def accepted(all_variants: Sequence[Variant], rejected: frozenset[Rejection]) -> list[Variant]:
+    return [variant for variant in all_variants if (variant.source, variant.text) not in rejected]
+
+
+def mix_neighbours(
+    report: Report, examples: list[Example], encoder: str, first: str, second: str
+) -> list[list[Neighbour]]:
+    """The examples nearest to the mix at each λ from 0 to 1, so that a slider needs no new job."""
+    from . import engine
+
+    encode = engine.previewer(encoder).encode
+    examples = list(dict.fromkeys(examples))
+    vectors = encode([example.text for example in examples], report)
+    a, b = encode([first, second])
+    weights = np.linspace(0, 1, MIX_STEPS + 1, dtype=np.float32)[:, None]
+    return [
+        [Neighbour(*examples[i], float(similarity[i])) for i in np.argsort(-similarity)[:5]]
+        for similarity in unit(blend(a, b, weights)) @ vectors.T
+    ]
+
+
+def augmentation_map(
+    report: Report, examples: list[Example], kept: list[Variant], recipe: Recipe
+) -> AugmentationMap:
+    from . import engine
+
+    shown = mapped_examples(examples)
+    sources = set(shown)
+    corpus = build_corpus(shown, [v for v in kept if (v.source, v.intent) in sources], recipe)
+    vectors = engine.previewer(recipe.encoder).encode(corpus.texts, report)
+    report(Progress(f"Laying out {len(vectors):,} points"))
+    return map_augmentation(corpus, vectors)
+
+
+def train(
+    report: Report,
+    examples: list[Example],
+    recipe: Recipe,
+    rejected: frozenset[Rejection],
+    device: str,
+    folder: Path,
+) -> Story:
+    from . import engine
+
+    encoder = engine.load_encoder(recipe.encoder, device, report)
+    started = perf_counter()
+    kept = accepted(engine.make_variants(examples, recipe, encoder.encode, report), rejected)
+    shown = mapped_examples(examples)
+    texts = [example.text for example in shown]
+    snapshots = [encoder.encode(texts, report, "Mapping the examples before training")]
+    losses = []
+
+    def watch(event: Progress) -> None:
+        report(event)
+        if isinstance(event, Step):
+            losses.append(event.loss)
+            if event.ends_stage and event.stage != PLUS_MIXEMB:
+                snapshots.append(encoder.encode(texts))
+
+    classifier = engine.fit(encoder, examples, recipe, kept, watch)
+    seconds = perf_counter() - started
+    row_of = {example: row for row, example in enumerate(classifier.examples)}
+    snapshots.append(classifier.vectors[[row_of[example] for example in shown]])
+    report(Progress("Drawing the maps"))
+    training_map = map_training(shown, snapshots)
+    report(Progress("Saving the model"))
+    classifier.save(folder)
+    additions = _additions(build_corpus(examples, kept, recipe))
+    return Story(encoder.device.label, seconds, losses, additions, training_map)
+
+
+def answer(report: Report, folder: Path, text: str) -> tuple[Prediction, list[Neighbour]]:
+    from . import engine
+
+    classifier = engine.classifier(folder)
+    return classifier.predict(text)[0], classifier.nearest(text)
+
+
+def answer_batch(report: Report, folder: Path, rows: list[Example]) -> Batch:
+    from . import engine
+
+    classifier = engine.classifier(folder)
+    answers = [
+        Prediction(one.text, one.intent, [Ranked(*one.ranking[0])])
+        for one in classifier.predict_lazily([row.text for row in rows], report)
+    ]
+    has_labels = any(row.intent not in ("", OUT_OF_SCOPE) for row in rows)
+    return Batch(answers, score(rows, answers, classifier.intents) if has_labels else None)
+
+
+def _additions(corpus: Corpus) -> list[Addition]:
+    def spaced(items: Sequence[str]) -> list[str]:
+        return list(items[:: max(1, len(items) // SAMPLES_PER_STAGE)][:SAMPLES_PER_STAGE])
+
+    texts = corpus.texts
+    # The most even mixes, since one that is 99% of a parent shows nothing.
+    evenest = sorted(corpus.mixes, key=lambda mix: abs(mix.weight - 0.5))[:2]
+    mixes = [f"{w:.0%} “{texts[a]}” + {1 - w:.0%} “{texts[b]}”" for a, b, w in evenest]
+    return [
+        Addition(corpus.originals, spaced(texts[: corpus.originals])),
+        Addition(len(texts) - corpus.originals, spaced(texts[corpus.originals :])),
+        Addition(len(corpus.mixes), mixes),
+    ]

@@ -1,0 +1,56 @@
+import streamlit as st
+
+from core.augment.variant import OPERATIONS
+from core.training.recipe import MAX_SEED, MAX_VARIANTS
+from pages.widgets import mixer, session, steps, variant_list, waiting
+
+project = steps.begin(steps.AUGMENT)
+examples = steps.ready_examples(project)
+recipe = project.recipe()
+colours = session.colours(examples)
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    view = st.segmented_control(
+        "Method",
+        ["Reworded texts (EDA)", "Blended meanings (MixEmb)"],
+        default="Reworded texts (EDA)",
+        required=True,
+        label_visibility="collapsed",
+    )
+    st.space("stretch")
+    steps.link(steps.MAP, "Next: Map")
+
+if "MixEmb" in view:
+    mixer.show(examples, recipe, colours)
+else:
+    st.markdown(
+        "EDA, short for *easy data augmentation*, rewords each example a little. Negations, numbers "
+        "and the words that tell your intents apart stay. A variant need not be good grammar, "
+        "but if its meaning has changed, untick it and training will never see it."
+    )
+    with st.expander("Advanced", icon=":material/tune:"):
+        count, rate, kinds = st.columns([2, 2, 3], gap="large")
+        count.slider(
+            "Variants per example",
+            0,
+            MAX_VARIANTS,
+            **session.setting(project, "variants", recipe.variants),
+        )
+        rate.slider(
+            "Share of words changed",
+            0.05,
+            0.5,
+            step=0.05,
+            format="percent",
+            **session.setting(project, "rate", recipe.rate),
+        )
+        kinds.pills(
+            "Operations",
+            OPERATIONS,
+            selection_mode="multi",
+            help="**synonym** replaces a word, **insertion** adds a synonym, **swap** exchanges "
+            "two neighbours and **deletion** drops a word.",
+            **session.setting(project, "operations", list(recipe.operations)),
+        )
+    reshuffle = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))
+    variant_list.show(project, examples, waiting.variants(examples, recipe), colours, reshuffle)

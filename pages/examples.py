@@ -1,0 +1,51 @@
+import streamlit as st
+
+from core.examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, count_by_intent, intents_of
+from pages.widgets import editor, importing, session, steps, text
+
+project = steps.begin(steps.EXAMPLES)
+entries = project.entries()
+counts = count_by_intent(entries.examples)
+intents = intents_of(entries.examples)
+
+with st.container():
+    if not counts:
+        st.subheader("Try a sample project", anchor=False)
+        importing.samples(project)
+        st.subheader("Or bring your own examples", anchor=False)
+        importing.sources(project, entries)
+    else:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            summary = f"{text.counted(counts.total(), 'example')} of "
+            st.markdown(f"**{summary}{text.counted(len(intents), 'intent')}**", width="stretch")
+            if len(intents) > 1:
+                steps.link(steps.TRAIN, "Skip to training", primary=False)
+                steps.link(steps.AUGMENT, "Next: Augment")
+        # A new key after each import folds the panel away again.
+        panel = f"add_{st.session_state.get('imports', 0)}"
+        with st.expander(
+            "Add from a file, pasted lines or a sample", icon=":material/add:", key=panel
+        ):
+            importing.sources(project, entries, with_samples=True)
+
+table, tally = st.columns([5, 2], gap="large")
+with table:
+    editor.show(project, entries)
+with tally:
+    if not counts:
+        st.caption("You can also type straight into the table: click its empty row.")
+    else:
+        st.markdown(f"**Examples per intent** &nbsp; :gray[goal: {GOAL_PER_INTENT}]")
+        with st.container(height=400 if len(counts) > 11 else "content", border=False):
+            text.bars(
+                (
+                    (name, count / GOAL_PER_INTENT, f"{count:,} / {GOAL_PER_INTENT}")
+                    for name, count in counts.items()
+                ),
+                session.colours(entries.examples),
+            )
+        if len(intents) < 2:
+            st.info("Add a second intent, so that there is something to tell apart.")
+        elif any(counts[name] < GOAL_PER_INTENT for name in intents):
+            st.caption("You can train with as few as one example each; more make it surer.")
+        st.caption(f"Use the intent `{OUT_OF_SCOPE}` for messages that belong to none.")

@@ -1,0 +1,57 @@
+import streamlit as st
+
+from core.examples.example import count_by_intent
+from core.figures.augmentation_map import augmentation_figure
+from core.figures.style import GREY, STAGE_COLOURS
+from core.figures.training import SNAPSHOT_NAMES, training_figure
+from core.training.curriculum import STAGE_NAMES
+from core.workspace import tasks
+from pages.widgets import maps, session, steps, text, waiting
+
+project = steps.begin(steps.MAP)
+examples = steps.ready_examples(project)
+run = session.open_run(project)
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    view = st.segmented_control(
+        "Map",
+        ["Augmentation", "Training"],
+        default="Augmentation",
+        required=True,
+        label_visibility="collapsed",
+    )
+    mapped = run.examples() if run and view == "Training" else examples
+    focus = st.multiselect(
+        "Focus",
+        count_by_intent(mapped),
+        placeholder="Focus on a few intents",
+        label_visibility="collapsed",
+    )
+    steps.link(steps.TRAIN, "Next: Train")
+colours = session.colours(examples, mapped)
+
+if view == "Augmentation":
+    recipe = project.recipe()
+    kept = tasks.accepted(waiting.variants(examples, recipe), project.rejections())
+    job = session.studio().preview(tasks.augmentation_map, examples, kept, recipe)
+    layout = waiting.wait_for(job, replaces="map")
+    corpus = layout.corpus
+    variants = text.counted(len(corpus.texts) - corpus.originals, "variant")
+    mixes = text.counted(len(corpus.mixes), "mix", "mixes")
+    captions = [
+        f"{text.counted(corpus.originals, 'example')}, each a dot.",
+        f"{variants} travel out from their originals. EDA widens a cluster.",
+        f"{mixes}, each drawn on the line between its parents. MixEmb fills a cluster in, "
+        "and does not widen it.",
+    ]
+    notes = zip(STAGE_NAMES, captions, layout.shapes, STAGE_COLOURS, strict=True)
+    maps.show(augmentation_figure(layout, colours, focus), notes, corpus.originals, mapped)
+elif run is None:
+    steps.first_do(steps.TRAIN, "Train first. This map then shows the clusters after each stage.")
+else:
+    steps.warn_if_outdated(run, examples)
+    trained = run.story().map
+    captions = ["", "Trained on the originals.", "Plus the variants.", "Plus the mixes."]
+    notes = zip(SNAPSHOT_NAMES, captions, trained.shapes, (GREY, *STAGE_COLOURS), strict=True)
+    maps.show(training_figure(trained, colours, focus), notes, len(trained.examples), mapped)
+    st.caption("These are the examples it learned from. New messages will sit less neatly.")

@@ -1,0 +1,59 @@
+import streamlit as st
+
+from core.model.folder import zipped
+from core.workspace import tasks
+from core.workspace.runs import Status, list_runs
+from pages.widgets import batch, session, steps, text, waiting
+
+RANKED_SHOWN = 5
+
+project = steps.begin(steps.TEST)
+run = session.open_run(project)
+if run is None:
+    steps.ready_examples(project)
+    if any(one.status == Status.ACTIVE for one in list_runs(project)):
+        steps.first_do(steps.TRAIN, "Training is under way. Come back when it has finished.")
+    steps.first_do(steps.TRAIN, "Train a classifier first. It takes one click.")
+
+entries = project.entries()
+learned = run.examples()
+colours = session.colours(entries.examples, learned)
+steps.warn_if_outdated(run, entries.examples)
+studio = session.studio()
+
+one_text, many_texts = st.tabs(["One message", "Many messages"])
+with one_text:
+    message = st.text_input(
+        "What might someone say?", placeholder="Type a message and press Enter", key="message"
+    )
+    if message.strip():
+        prediction, nearest = waiting.wait_for(studio.preview(tasks.answer, run.folder, message))
+        left, right = st.columns(2, gap="medium")
+        with left.container(border=True, height="stretch"):
+            if prediction.intent is None:
+                st.html('<div class="verdict"><b>None of these</b></div>')
+                st.caption("The message seems to belong to none of your intents.")
+            else:
+                st.html(f'<div class="verdict">{text.intent(prediction.intent, colours)}</div>')
+                st.caption(f"{prediction.confidence:.0%} confident")
+            ranked = prediction.ranking[:RANKED_SHOWN]
+            text.bars(((name, share, f"{share:.0%}") for name, share in ranked), colours)
+        with right.container(border=True, height="stretch"):
+            st.subheader("Nearest examples", anchor=False)
+            text.neighbours(nearest, colours)
+    else:
+        studio.preview(tasks.answer, run.folder, "")  # loads the model while the user types
+with many_texts:
+    batch.show(run, entries.test_set)
+
+st.divider()
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.download_button(
+        "Download the model",
+        lambda: zipped(run.folder),
+        "tenshot-model.zip",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+    st.caption('Unzip it, then run `tenshot predict tenshot-model "a message"`.')
+    steps.link(steps.EXAMPLES, "Improve the examples", primary=False)

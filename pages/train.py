@@ -1,0 +1,77 @@
+import streamlit as st
+
+from core.examples.example import intents_of
+from core.training.recipe import MAX_SEED, PRESETS
+from core.workspace.runs import Status, list_runs
+from pages.widgets import run_views, session, steps, text
+
+PRESET_CAPTIONS = ["Seconds. Right for most projects.", "Several times slower, a little better."]
+
+project = steps.begin(steps.TRAIN)
+examples = steps.ready_examples(project)
+settings, recipe = project.settings(), project.recipe()
+runs = list_runs(project)
+active = [run for run in runs if run.status == Status.ACTIVE]
+finished = session.open_run(project)
+
+
+def train() -> None:
+    session.studio().train(project)
+    st.session_state.pop("run", None)
+
+
+with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    st.button(
+        "Train again" if finished else "Train",
+        type="secondary" if finished else "primary",
+        icon=":material/play_arrow:",
+        disabled=bool(active),
+        on_click=session.action(train),
+        width=170,
+    )
+    intents = text.counted(len(intents_of(examples)), "intent")
+    summary = f"{text.counted(len(examples), 'example')} of {intents}"
+    run_views.hardware(summary, settings.get("device", "auto"))
+    if finished and not active:
+        steps.link(steps.TEST, "Next: Test")
+
+with st.expander("Advanced", icon=":material/tune:"):
+    left, middle, right = st.columns(3, gap="large")
+    left.radio(
+        "Preset",
+        PRESETS,
+        captions=PRESET_CAPTIONS,
+        **session.setting(project, "preset", settings.get("preset", "fast")),
+    )
+    middle.text_input(
+        "Another encoder",
+        placeholder=recipe.encoder.rpartition("/")[2],
+        help="The encoder is the pretrained model that reads texts. Give a Hugging Face name or a "
+        "local folder. It also judges synonyms, so a few variants may change with it.",
+        **session.setting(project, "encoder", settings.get("encoder") or ""),
+    )
+    middle.selectbox(
+        "Device",
+        ["auto", "cuda", "mps", "cpu"],
+        help="**auto** takes an NVIDIA GPU (cuda), then an Apple GPU (mps), then the processor.",
+        **session.setting(project, "device", settings.get("device", "auto")),
+    )
+    right.number_input(
+        "Seed",
+        0,
+        MAX_SEED,
+        help="Fixes every random choice: the same examples and seed give the same model.",
+        **session.setting(project, "seed", recipe.seed),
+    )
+
+with st.container():
+    if active:
+        run_views.live(active[-1])
+    else:
+        if runs:
+            run_views.explain_unfinished(runs[0])
+        if finished:
+            steps.warn_if_outdated(finished, examples)
+            run_views.story(finished, examples)
+        else:
+            run_views.stages()

@@ -1,0 +1,112 @@
+"""Bring examples in: from a file, from pasted lines, or from a sample."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.errors import TenshotError
+from core.examples.example import intents_of
+from core.examples.files import read_pasted
+from core.examples.samples import SAMPLES, Sample, template
+from core.workspace.entries import Edit, Entries
+from core.workspace.project import Project
+from core.workspace.projects import open_sample
+
+from . import session, text, uploads
+
+
+def samples(project: Project) -> None:
+    def load(sample: Sample) -> None:
+        session.switch_to(open_sample(project, sample))
+        _reset_sources()
+
+    for column, sample in zip(st.columns(len(SAMPLES)), SAMPLES.values(), strict=True):
+        with column.container(border=True, height="stretch"):
+            st.markdown(f"**{sample.title}**  \n:gray[{sample.summary}]")
+            st.button(
+                f"Load {sample.title.lower()}", on_click=session.action(partial(load, sample))
+            )
+    st.caption("The samples are model-written. Each comes with test messages, clean and mistyped.")
+
+
+def sources(project: Project, entries: Entries, *, with_samples: bool = False) -> None:
+    round_ = st.session_state.get("imports", 0)
+    tabs = st.tabs(["Upload a file", "Paste lines", *["Samples"] * with_samples])
+    with tabs[0]:
+        _from_file(project, entries, f"upload_{round_}")
+    with tabs[1]:
+        _from_lines(project, entries, f"paste_{round_}")
+    if with_samples:
+        with tabs[2]:
+            samples(project)
+            st.caption("A sample opens as a project of its own, and this one stays as it is.")
+
+
+def _from_file(project: Project, entries: Entries, key: str) -> None:
+    label = "A CSV file with a column of texts and a column of intents"
+    reading = uploads.read_upload(label, key)
+    if reading is None:
+        st.download_button(
+            "Download a template",
+            template(),
+            "template.csv",
+            type="tertiary",
+            icon=":material/download:",
+        )
+        return
+    examples = reading.examples
+    st.markdown(
+        f"Found **{text.counted(len(examples), 'example')}** of "
+        f"**{text.counted(len(intents_of(examples)), 'intent')}** "
+        f":gray[({reading.format}, {reading.encoding})]"
+    )
+    st.dataframe(examples[:200], height=180, hide_index=True)
+    if reading.skipped:
+        st.warning(f"{text.counted(len(reading.skipped), 'row')} will be left out.")
+        st.dataframe(reading.skipped, height=140, hide_index=True)
+    with st.container(horizontal=True):
+        adding = partial(entries.adding, "adding a file", examples)
+        st.button(
+            "Add to my examples" if entries.examples else "Use these examples",
+            type="primary",
+            on_click=session.action(lambda: _save(project, adding()), "The examples are in."),
+        )
+        if entries.examples:
+            replacing = partial(entries.replacing, "replacing the examples", examples)
+            st.button(
+                "Replace my examples",
+                on_click=session.action(
+                    lambda: _save(project, replacing()), "The examples are in."
+                ),
+            )
+
+
+def _from_lines(project: Project, entries: Entries, key: str) -> None:
+    def add() -> None:
+        reading = read_pasted(st.session_state[key], st.session_state[f"{key}_intent"])
+        if reading.skipped:
+            place, content, reason = reading.skipped[0]
+            raise TenshotError(f"Nothing was added because of “{content}” ({place}). {reason}")
+        _save(project, entries.adding("pasting lines", reading.examples))
+
+    with st.form(f"{key}_form", border=False):
+        st.text_area(
+            "One example per line: the text, a comma, the intent. Cells from a spreadsheet work too.",
+            placeholder="Where is my order?, track_order\nI want my money back, ask_refund",
+            height=140,
+            key=key,
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.text_input("Or paste only texts, all for this intent", key=f"{key}_intent")
+            st.form_submit_button(
+                "Add these lines", type="primary", on_click=session.action(add, "The lines are in.")
+            )
+
+
+def _save(project: Project, edit: Edit) -> None:
+    project.apply(edit)
+    _reset_sources()
+
+
+def _reset_sources() -> None:
+    st.session_state["imports"] = st.session_state.get("imports", 0) + 1

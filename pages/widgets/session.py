@@ -1,0 +1,89 @@
+"""What a tab is working on, and how its actions reach the workspace."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from core.errors import TenshotError
+from core.examples.example import Example
+from core.figures.style import Colours, intent_colours
+from core.workspace.database import default_home
+from core.workspace.project import Project
+from core.workspace.projects import create_project, list_projects
+from core.workspace.runs import Run, Status, list_runs
+from core.workspace.studio import Studio
+
+from . import text
+
+
+def studio() -> Studio:
+    return _studio(default_home())
+
+
+@st.cache_resource(show_spinner=False, on_release=Studio.close)
+def _studio(home: Path) -> Studio:
+    return Studio(home)
+
+
+def project() -> Project:
+    """This tab's project. It is in the address, so that a reload keeps it."""
+    database = studio().database
+    projects = list_projects(database) or [create_project(database)]
+    wanted = st.session_state.get("project") or st.query_params.get("project")
+    current = next((one for one in projects if str(one.id) == wanted), projects[0])
+    st.session_state["project"] = str(current.id)
+    return current
+
+
+def switch_to(chosen: Project) -> None:
+    st.session_state["project"] = str(chosen.id)
+
+
+def open_run(current: Project) -> Run | None:
+    """The run whose model is shown: the one that was reopened, or else the latest to finish."""
+    finished = [run for run in list_runs(current) if run.status == Status.DONE]
+    reopened = (run for run in finished if run.key == st.session_state.get("run"))
+    return next(reopened, finished[0] if finished else None)
+
+
+def colours(*example_sets: Iterable[Example]) -> Colours:
+    """Pass the project's examples first, so that an intent has one colour on every page."""
+    return intent_colours(example.intent for examples in example_sets for example in examples)
+
+
+def action(change: Callable[[], object], done: str | None = None) -> Callable[[], None]:
+    """A widget callback whose outcome appears under the page's title."""
+
+    def attempt() -> None:
+        try:
+            change()
+        except TenshotError as error:
+            st.session_state["problem"] = str(error)
+        else:
+            st.session_state["outcome"] = done
+
+    return attempt
+
+
+def show_outcome() -> None:
+    with st.container():  # always there, so that a message does not rebuild the widgets below
+        if problem := st.session_state.pop("problem", None):
+            text.error(problem)
+        if outcome := st.session_state.pop("outcome", None):
+            st.toast(text.as_markdown(outcome), icon=":material/check_circle:")
+
+
+def setting(current: Project, name: str, value: object) -> dict[str, Any]:
+    """Arguments that tie a widget to one of the project's settings."""
+    key = f"setting_{name}"
+    st.session_state[key] = value
+
+    def save() -> None:
+        chosen = st.session_state[key]
+        if isinstance(chosen, str):
+            chosen = chosen.strip() or None
+        current.change_settings(**{name: chosen})
+
+    return {"key": key, "on_change": action(save)}

@@ -1,0 +1,91 @@
+"""The steps of the journey, and the frame that each page sits in."""
+
+from html import escape
+from typing import NamedTuple, NoReturn
+
+import streamlit as st
+
+from core.errors import TenshotError
+from core.examples.example import Example, check_trainable
+from core.workspace.project import Project
+from core.workspace.runs import Run, fingerprint
+
+from . import session, text
+
+
+class Step(NamedTuple):
+    name: str
+    icon: str
+    purpose: str
+
+    @property
+    def file(self) -> str:
+        return f"pages/{self.name.lower()}.py"
+
+    @property
+    def label(self) -> str:
+        return f"{STEPS.index(self) + 1}. {self.name}"
+
+
+EXAMPLES = Step(
+    "Examples",
+    ":material/edit_note:",
+    "Give about ten things people might say for each intent, the request behind their words.",
+)
+AUGMENT = Step(
+    "Augment",
+    ":material/auto_awesome:",
+    "See the extra practice material that Tenshot makes from your examples, and reject any of it.",
+)
+MAP = Step(
+    "Map",
+    ":material/scatter_plot:",
+    "Watch each intent’s cluster grow; texts with similar meanings sit close together.",
+)
+TRAIN = Step(
+    "Train", ":material/model_training:", "Teach a classifier your intents, in three short stages."
+)
+TEST = Step(
+    "Test", ":material/chat:", "Say something to your classifier and see what it understands."
+)
+STEPS = [EXAMPLES, AUGMENT, MAP, TRAIN, TEST]
+
+
+def begin(step: Step) -> Project:
+    st.title(step.name, anchor=False)
+    st.html(f'<p class="purpose">{escape(step.purpose)}</p>')
+    session.show_outcome()
+    return session.project()
+
+
+def link(step: Step, label: str, *, primary: bool = True) -> None:
+    kind = "primary" if primary else "secondary"
+    if st.button(label, type=kind, icon=":material/arrow_forward:", icon_position="right"):  # type: ignore[arg-type]
+        st.switch_page(step.file)
+
+
+def first_do(step: Step, reason: str) -> NoReturn:
+    st.info(text.as_markdown(reason), icon=step.icon)
+    link(step, f"Go to {step.name}")
+    st.stop()
+
+
+def ready_examples(project: Project) -> list[Example]:
+    """The project's examples, if there are enough to go on with."""
+    examples = project.entries().examples
+    if not examples:
+        first_do(EXAMPLES, "Add your examples first, or load a sample project with one click.")
+    try:
+        check_trainable(examples)
+    except TenshotError as error:
+        first_do(EXAMPLES, str(error))
+    return examples
+
+
+def warn_if_outdated(run: Run, examples: list[Example]) -> None:
+    if run.fingerprint != fingerprint(examples):
+        st.warning(
+            f"Your examples have changed since this model (run {run.number}) was trained. "
+            "Train again to include the changes.",
+            icon=":material/history:",
+        )

@@ -1,0 +1,62 @@
+"""Show users' text as typed. Streamlit would read it as Markdown, so it goes out as escaped HTML."""
+
+import re
+from collections.abc import Iterable
+from html import escape
+
+import streamlit as st
+
+from core.figures.style import GREY, Colours
+from core.model.prediction import Neighbour
+
+
+def as_markdown(message: str) -> str:
+    """For widgets that take only Markdown. Our messages put users' text in “quotes”."""
+
+    def literal(part: str) -> str:
+        if part.startswith("“") and part.endswith("”") and not re.fullmatch(r"“[\w ]*”", part):
+            # Only a code span is safe from emoji codes, arrows and links.
+            fence = "`" * (1 + max(map(len, re.findall("`+", part)), default=0))
+            return f"{fence} {part[1:-1]} {fence}"
+        return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", part)
+
+    return "".join(map(literal, re.split("(“.*?”)", " ".join(message.split()))))
+
+
+def error(message: str) -> None:
+    st.error(as_markdown(message), icon=":material/error:")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def typed(content: str) -> str:
+    return f'<span class="typed">{escape(content)}</span>'
+
+
+def intent(name: str, colours: Colours) -> str:
+    colour, shown = colours.get(name, GREY), escape(name)
+    return f'<span class="intent" style="--colour:{colour}"><span>{shown}</span></span>'
+
+
+def bars(rows: Iterable[tuple[str, float, str]], colours: Colours) -> None:
+    """For each intent: its name, how full its bar is, and the figure to print."""
+    drawn = (
+        f'<div class="bar">{intent(name, colours)}<span>{escape(figure)}</span>'
+        f'<i style="--colour:{colours.get(name, GREY)};--share:{min(share, 1):.1%}"></i></div>'
+        for name, share, figure in rows
+    )
+    st.html(f'<div class="bars">{"".join(drawn)}</div>')
+
+
+def lines(rows: Iterable[str]) -> None:
+    st.html(f'<div class="lines">{"".join(f"<div>{row}</div>" for row in rows)}</div>')
+
+
+def neighbours(nearest: Iterable[Neighbour], colours: Colours) -> None:
+    lines(
+        f'<div class="pair">{typed(one.text)}<span class="faint">{one.similarity:.0%} alike</span>'
+        f'</div><div class="faint">{intent(one.intent, colours)}</div>'
+        for one in nearest
+    )

@@ -1,0 +1,44 @@
+"""Wait for a worker, saying what it is doing."""
+
+from typing import Any
+
+import streamlit as st
+
+from core.augment.variant import Variant
+from core.examples.example import Example
+from core.progress import Progress
+from core.training.recipe import Recipe
+from core.workspace import tasks
+from core.workspace.worker import Job, Result
+
+from . import session, text
+
+POLL_SECONDS = 0.15
+
+
+def describe(event: Progress) -> str:
+    unit = " MB" if event.task.startswith("Downloading") else ""
+    count = f" {event.done:,} of {event.total:,}{unit}" if event.total else ""
+    return text.as_markdown(f"{event.task}…{count}")
+
+
+def wait_for(job: Job[Result], replaces: str | None = None) -> Result:
+    """Show progress until the result is in. An older job under the name `replaces` is dropped."""
+    if replaces:
+        latest: dict[str, Job[Any]] = st.session_state.setdefault("jobs", {})
+        if latest.setdefault(replaces, job) is not job:
+            session.studio().abandon(latest[replaces])
+            latest[replaces] = job
+    slot = st.empty()
+    while not job.ended.wait(POLL_SECONDS):
+        slot.progress(job.progress.fraction, describe(job.progress))
+    slot.empty()
+    if job.cancelled:  # dropped by another tab that shared it
+        st.rerun()
+    return job.result()
+
+
+def variants(examples: list[Example], recipe: Recipe) -> list[Variant]:
+    studio = session.studio()
+    wait_for(studio.preview(tasks.download, recipe.encoder))
+    return wait_for(studio.preview(tasks.variants, examples, recipe), replaces="variants")
