@@ -37,22 +37,23 @@ def is_plain(word: str) -> bool:
     return word.isascii() and word.isalpha() and word.islower() and len(word) > 2
 
 
-def synonyms(wordnet: Any, word: str, part: str) -> list[str]:
-    """Words that share a sense which is common for both of them."""
-    found = [
-        other
+def synonyms(wordnet: Any, word: str, part: str) -> list[list[str]]:
+    """For each usual sense of the word, the other words that often have that sense."""
+    return [
+        [
+            other
+            for other in sense.lemma_names()
+            if other != word
+            and is_plain(other)
+            and sense in list(senses(wordnet, other, part))[:SENSES_OF_SYNONYM]
+            and any(senses(wordnet, other, part).values())
+        ]
         for sense in list(senses(wordnet, word, part))[:SENSES_OF_WORD]
-        for other in sense.lemma_names()
-        if other != word
-        and is_plain(other)
-        and sense in list(senses(wordnet, other, part))[:SENSES_OF_SYNONYM]
-        and any(senses(wordnet, other, part).values())
     ]
-    return list(dict.fromkeys(found))
 
 
-def build(wordnet: Any) -> dict[str, dict[str, list[str]]]:
-    """Word -> part of speech, the most usual first -> synonyms."""
+def build(wordnet: Any) -> dict[str, dict[str, list[list[str]]]]:
+    """Word -> part of speech, the most usual first -> sense -> synonyms."""
     table = {}
     for word in sorted(set(filter(is_plain, wordnet.all_lemma_names()))):
         known = {part: found for part in PARTS_OF_SPEECH if (found := senses(wordnet, word, part))}
@@ -60,7 +61,7 @@ def build(wordnet: Any) -> dict[str, dict[str, list[str]]]:
         if any(uses.values()):
             parts = sorted(uses, key=lambda part: -uses[part])
             entry = {part: synonyms(wordnet, word, part) for part in parts}
-            if any(entry.values()):
+            if any(map(any, entry.values())):
                 table[word] = entry
     return table
 

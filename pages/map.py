@@ -40,7 +40,8 @@ if view == "Augmentation":
     mixes = text.counted(len(corpus.mixes), "mix", "mixes")
     captions = [
         f"{text.counted(corpus.originals, 'example')}, each a dot.",
-        f"{variants} travel out from their originals. EDA widens a cluster.",
+        f"{variants} travel out from their originals, as far as their meaning moved. "
+        "EDA widens a cluster.",
         f"{mixes}, each drawn on the line between its parents. MixEmb fills a cluster in, "
         "and does not widen it.",
     ]

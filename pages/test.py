@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from core.model.folder import zipped
@@ -35,9 +37,9 @@ with one_text:
                 st.caption("The message seems to belong to none of your intents.")
             else:
                 st.html(f'<div class="verdict">{text.intent(prediction.intent, colours)}</div>')
-                st.caption(f"{prediction.confidence:.0%} confident")
+                st.caption(text.as_markdown(f"{text.percent(prediction.confidence)} confident"))
             ranked = prediction.ranking[:RANKED_SHOWN]
-            text.bars(((name, share, f"{share:.0%}") for name, share in ranked), colours)
+            text.bars(((name, share, text.percent(share)) for name, share in ranked), colours)
         with right.container(border=True, height="stretch"):
             st.subheader("Nearest examples", anchor=False)
             text.neighbours(nearest, colours)
@@ -50,7 +52,7 @@ st.divider()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.download_button(
         "Download the model",
-        lambda: zipped(run.folder),
+        partial(zipped, run.folder),
         "tenshot-model.zip",
         icon=":material/download:",
         on_click="ignore",

@@ -29,5 +29,6 @@ def build_corpus(
     rows: list[Example | Variant] = [*position, *variants]
     intents = [row.intent for row in rows]
     origins = [*position.values(), *(position[Example(v.source, v.intent)] for v in variants)]
-    mixes = plan_mixes(intents, origins, recipe.mix_alpha, np.random.default_rng(recipe.seed))
+    random = np.random.default_rng(recipe.seed)
+    mixes = plan_mixes(intents, origins, recipe.mix_alpha, random) if recipe.mix_alpha else []
     return Corpus([row.text for row in rows], intents, origins, len(position), mixes)

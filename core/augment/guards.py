@@ -25,9 +25,10 @@ NUMBERS = frozenset(
 )
 # These flip or redirect a request, whether or not the opposite intent exists yet.
 PIVOTS = frozenset(
-    """on off up down in out to from more less before after next last previous too yes
+    """on off up down in out to from more less before after next last previous too yes now today tomorrow
     what what's whats when where where's which who whom whose why how many much""".split()
 )
+ASKING = ("what", "which", "how")  # the next word is the question: “what time”, “how long”
 TYPICAL_SHARE = 0.3
 RARE_SHARE = 0.1
 
@@ -59,7 +60,9 @@ class Guard:
         return {
             position
             for position, word in enumerate(words)
-            if _always_fixed(word.key) or stem(word.key) in self._telling[intent]
+            if _always_fixed(word.key)
+            or stem(word.key) in self._telling[intent]
+            or (position and words[position - 1].key in ASKING and word.key not in FUNCTION_WORDS)
         }
 
     def keyword(self, words: Sequence[Word], intent: str) -> int:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from ..assets import ASSETS
@@ -11,12 +12,13 @@ from .guards import NEGATIONS, NUMBERS, PIVOTS, stem
 from .words import FUNCTION_WORDS, Word
 
 Encode = Callable[[Sequence[str]], Vectors]
+Table = dict[str, dict[str, list[list[str]]]]  # word -> part of speech -> sense -> synonyms
 
 CONTEXT_WORDS = 2
 CANDIDATES_PER_WORD = 4
 # A stand-in that means something else. A synonym must move the phrase far less than it does.
 UNRELATED_WORD = "pebble"
-MAX_SHIFT = 0.35
+MAX_SHIFT_BY_SENSE = (0.37, 0.2)  # a synonym of the word's second sense needs more proof
 NEVER_INTRODUCED = FUNCTION_WORDS | NEGATIONS | NUMBERS | PIVOTS
 
 BEFORE_NOUN = frozenset("a an the my your our his her their this that any some another of".split())
@@ -27,7 +29,7 @@ AFTER_VERB = frozenset("a an the my your our me us it some".split())
 class Slot(NamedTuple):
     sentence: int
     position: int
-    candidates: list[str]
+    candidates: dict[str, float]  # the most that each may shift the phrase
     phrases: list[str]  # with the word itself, the unrelated word, then each candidate
 
 
@@ -42,8 +44,8 @@ def fitting_synonyms(
     for slot in slots:
         original, *changed = (vector_of[phrase] for phrase in slot.phrases)
         unrelated, *shifts = (1 - float(original @ vector) for vector in changed)
-        scored = zip(slot.candidates, shifts, strict=True)
-        if kept := [word for word, shift in scored if shift < MAX_SHIFT * unrelated]:
+        scored = zip(slot.candidates.items(), shifts, strict=True)
+        if kept := [word for (word, most), shift in scored if shift < most * unrelated]:
             fitting[slot.sentence][slot.position] = kept
     return fitting
 
@@ -63,30 +65,35 @@ def _slots(sentences: Sequence[Sequence[Word]], fixed: Sequence[set[int]]) -> It
                 yield Slot(index, position, candidates, phrases)
 
 
-def _candidates(keys: Sequence[str], position: int) -> list[str]:
-    """WordNet's synonyms for the part of speech that the neighbouring words suggest."""
+def _candidates(keys: Sequence[str], position: int) -> dict[str, float]:
     key = keys[position]
     base = key if key in _table() else key.removesuffix("s")
     entry = _table().get(base, {})
+    part = _part_of_speech(list(entry), keys, position)
+    # WordNet lists “leaving” as a noun, but in a request it is nearly always a verb.
+    if part is None or (part == "n" and key.endswith("ing")) or (base != key and part not in "nv"):
+        return {}
+    candidates: dict[str, float] = {}
+    for sense, max_shift in zip(entry[part], MAX_SHIFT_BY_SENSE, strict=False):
+        for word in sense:
+            is_new = word not in NEVER_INTRODUCED and stem(word) != stem(key)
+            if is_new and (base == key or word[-1] not in "hosxyz"):  # only regular plurals
+                candidates.setdefault(word + key.removeprefix(base), max_shift)
+    return dict(islice(candidates.items(), CANDIDATES_PER_WORD))
+
+
+def _part_of_speech(parts: list[str], keys: Sequence[str], position: int) -> str | None:
+    """The word's most usual part of speech that its neighbours allow."""
     before = keys[position - 1] if position else ""
     after = keys[position + 1] if position + 1 < len(keys) else ""
-    parts = list(entry)
     if before in BEFORE_NOUN:
         parts = [part for part in parts if part in "na"]
     elif "v" in parts and (before in BEFORE_VERB or after in AFTER_VERB):
-        parts = ["v"]
-    candidates = [
-        word
-        for word in (entry[parts[0]] if parts else [])
-        if word not in NEVER_INTRODUCED and stem(word) != stem(key)
-    ]
-    if base != key:
-        takes_s = parts[:1] in (["n"], ["v"])
-        candidates = [word + "s" for word in candidates if takes_s and word[-1] not in "hosxyz"]
-    return candidates[:CANDIDATES_PER_WORD]
+        return "v"
+    return parts[0] if parts else None
 
 
 @cache
-def _table() -> dict[str, dict[str, list[str]]]:
-    table: dict[str, dict[str, list[str]]] = json.loads((ASSETS / "synonyms.json").read_bytes())
+def _table() -> Table:
+    table: Table = json.loads((ASSETS / "synonyms.json").read_bytes())
     return table

@@ -23,7 +23,9 @@ class Variant(NamedTuple):
                 yield new, "kept" if old == new else "changed"
             return
         bare = [[word.strip(".,;:!?") for word in words] for words in (before, after)]
-        for kind, i, j, k, m in SequenceMatcher(None, *bare, autojunk=False).get_opcodes():
+        for kind, i, j, k, m in SequenceMatcher(
+            None, bare[0], bare[1], autojunk=False
+        ).get_opcodes():
             if kind != "equal" and self.operation == "deletion":
                 yield from ((word, "removed") for word in before[i:j])
             yield from ((word, "kept" if kind == "equal" else "changed") for word in after[k:m])

@@ -30,7 +30,7 @@ class Word(NamedTuple):
 
 def split_words(text: str) -> list[Word]:
     """Cut at spaces only, which keeps apostrophes, accents and every script intact."""
-    return [Word(*_WORD.match(chunk).groups("")) for chunk in text.split()]  # type: ignore[union-attr]
+    return [Word(*_WORD.match(chunk).groups("")) for chunk in text.split()]
 
 
 def join_words(words: Sequence[Word]) -> str:

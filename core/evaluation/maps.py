@@ -9,10 +9,11 @@ import numpy as np
 from ..augment.corpus import Corpus
 from ..augment.mixemb import blend
 from ..examples.example import Example
-from ..vectors import Vectors
+from ..vectors import Vectors, unit
 from .clusters import ClusterShape, measure_clusters
 
 MAX_MAPPED_EXAMPLES = 1500
+SCALE_NEIGHBOURS = 8
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,28 @@ def map_augmentation(corpus: Corpus, vectors: Vectors) -> AugmentationMap:
     intents = [*corpus.intents, *(corpus.intents[first] for first in firsts)]
     ends = (corpus.originals, len(corpus.texts), len(everything))
     shapes = [measure_clusters(everything[:end], intents[:end]) for end in ends]
-    # A mix lies on the line between its parents, so it is drawn there, where t-SNE would bend it.
-    return AugmentationMap(corpus, with_mixes(_flatten(vectors, corpus.intents)), shapes)
+    originals = _flatten(vectors[: corpus.originals], corpus.intents[: corpus.originals])
+    places = originals[corpus.origins] + _offsets(vectors, corpus, originals)
+    return AugmentationMap(corpus, with_mixes(places), shapes)
+
+
+def _offsets(vectors: Vectors, corpus: Corpus, places: Vectors) -> Vectors:
+    """Where each text sits relative to its original.
+
+    t-SNE collapses near-copies into one dot, which would hide every variant. So a variant leaves in
+    the direction that its vector moved, and as far as it moved, at the scale of the map nearby.
+    """
+    originals = vectors[: corpus.originals]
+    centred = originals - originals.mean(axis=0)
+    projection = np.linalg.solve(centred.T @ centred + np.eye(centred.shape[1]), centred.T @ places)
+    moves = vectors - vectors[corpus.origins]
+
+    distances = np.sqrt(np.maximum(2 - 2 * originals @ originals.T, 1e-6))
+    nearest = np.argsort(distances, axis=1)[:, 1 : 1 + SCALE_NEIGHBOURS]
+    on_map = np.linalg.norm(places[:, None] - places[nearest], axis=-1)
+    scale = np.median(on_map) / max(np.median(np.take_along_axis(distances, nearest, 1)), 0.1)
+    lengths = scale * np.linalg.norm(moves, axis=1, keepdims=True)
+    return np.asarray(unit(moves @ projection) * lengths, dtype=np.float32)
 
 
 def map_training(examples: Sequence[Example], snapshots: Sequence[Vectors]) -> TrainingMap:
@@ -76,10 +97,10 @@ def _flatten(vectors: Vectors, intents: Sequence[str], start: Vectors | None = N
     vectors = vectors + np.random.default_rng(0).normal(0, 1e-5, vectors.shape).astype(np.float32)
     per_intent = len(vectors) / len(set(intents))
     tsne = TSNE(
-        perplexity=min(max(per_intent, 15), 50, max(1, (len(vectors) - 1) / 3)),
+        perplexity=min(max(1.5 * per_intent, 15), 50, max(1, (len(vectors) - 1) / 3)),
         init="pca" if start is None else start * 10,
         early_exaggeration=12 if start is None else 1,
-        max_iter=500 if start is None else 300,
+        max_iter=750 if start is None else 300,
         angle=0.7,
         random_state=0,
     )

@@ -1,16 +1,17 @@
 """Bytes to text."""
 
-from charset_normalizer import from_bytes
+import chardet
 
 from ..errors import TenshotError
 
-# Left to choose among all it knows, the library reads short French files as Baltic.
+# Left to choose among all that it knows, the library misreads short French files.
 ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "utf_16_le": "UTF-16 LE",
-    "utf_16_be": "UTF-16 BE",
-    "utf_32": "UTF-32",
+    "utf-8": "UTF-8",
+    "utf-8-sig": "UTF-8 with BOM",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16 LE",
+    "utf-16-be": "UTF-16 BE",
+    "utf-32": "UTF-32",
     "cp1252": "Windows Western",
     "cp1251": "Windows Cyrillic",
     "gb18030": "Chinese GB18030",
@@ -19,16 +20,18 @@ ENCODINGS = {
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the name of the encoding that it was in."""
-    if encoding:
-        try:
-            text = data.decode(encoding)
-        except (UnicodeError, LookupError) as error:
-            raise TenshotError(
-                f"The file is not in the encoding “{encoding}”; choose another one."
-            ) from error
-    else:
-        match = from_bytes(data, cp_isolation=list(ENCODINGS)).best()
-        text, encoding = (str(match), match.encoding) if match is not None else ("\0", "")
-    if "\0" in text:
+    if not encoding:
+        found = chardet.detect(
+            data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False
+        )
+        encoding = found["encoding"]
+    try:
+        text = data.decode(encoding) if encoding else "\0"
+    except (UnicodeError, LookupError) as error:
+        raise TenshotError(
+            f"The file is not readable text in “{encoding}”; "
+            "choose its encoding, or save it as CSV in UTF-8."
+        ) from error
+    if not encoding or "\0" in text:
         raise TenshotError("The file is not readable text; save it as CSV in UTF-8 and try again.")
     return text.removeprefix("\ufeff"), ENCODINGS.get(encoding, encoding)

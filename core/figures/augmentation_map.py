@@ -6,11 +6,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ..evaluation.maps import AugmentationMap
-from ..training.curriculum import PLUS_EDA, PLUS_MIXEMB, STAGE_NAMES, STAGES
+from ..training.curriculum import PLUS_MIXEMB, STAGE_NAMES, STAGES
 from . import cluster_parts as parts
 from .style import GREY, Colours, plot_text, translucent
 
-KINDS = (("original", "circle", 11), ("EDA variant", "diamond", 7), ("MixEmb mix", "cross", 7))
+KINDS = (("original", "circle", 10), ("EDA variant", "diamond", 6), ("MixEmb mix", "cross", 6))
 OPACITIES = (1.0, 0.65, 0.85)
 
 
@@ -28,21 +28,21 @@ def augmentation_figure(
 
     shown = np.array([not focus or intent in focus for intent in intents])
     kinds = [np.flatnonzero(shown & (stage_of == stage)) for stage in STAGES]
-    clusters = {
-        intent: np.array(rows)[parts.without_strays(places[rows])]
-        for intent, rows in parts.rows_by_intent(intents).items()
-        if shown[rows[0]]
-    }
+    origins = np.array(corpus.origins)
+    clusters = {}  # a variant counts as a stray only if its original does
+    for intent, members in parts.rows_by_intent(corpus.intents).items():
+        if shown[members[0]]:
+            own = np.array(members)
+            originals = own[own < corpus.originals]
+            core = originals[parts.without_strays(places[originals])]
+            clusters[intent] = own[np.isin(origins[own], core)]
     scale = 1.0 if shown.sum() <= 1500 else 0.7 if shown.sum() <= 4000 else 0.45
     padding = 0.018 * scale * float(np.ptp(places[shown], axis=0).max() + 0.1)
     mixes = [corpus.mixes[row - texts] for row in kinds[PLUS_MIXEMB]]
 
     def frame(stage: int) -> list[parts.Trace]:
         now = np.where((stage_of <= stage)[:, None], places, places[parents])
-        rings = [
-            parts.outline(now[_admitted(rows, stage_of, stage)], padding)
-            for rows in clusters.values()
-        ]
+        rings = [parts.outline(now[rows], padding) for rows in clusters.values()]
         gap = [np.nan, np.nan]
         lines = parts.coordinates([[places[a], places[b], gap] for a, b, _ in mixes])
         return [
@@ -57,7 +57,7 @@ def augmentation_figure(
         ]
 
     styles = [parts.outline_style(colours[intent]) for intent in clusters]
-    line = {"color": translucent(GREY, 0.35 * scale**2), "width": 0.7}
+    line = {"color": translucent(GREY, 0.25 * scale**2), "width": 0.7}
     styles.append({"mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False})
     for kind in reversed(STAGES):  # originals are drawn last, on top
         name, symbol, size = KINDS[kind]
@@ -67,9 +67,3 @@ def augmentation_figure(
     legend = [parts.legend_entry(name, symbol) for name, symbol, _ in KINDS]
     frames = {STAGE_NAMES[stage]: frame(stage) for stage in STAGES}
     return parts.animated(styles, frames, legend, places[shown])
-
-
-def _admitted(rows: np.ndarray, stage_of: np.ndarray, stage: int) -> np.ndarray:
-    """The rows that shape an outline. Mixes lie between their parents, so they cannot widen it."""
-    admitted = rows[stage_of[rows] <= min(stage, PLUS_EDA)]
-    return admitted if len(admitted) else rows

@@ -15,7 +15,7 @@ Trace = dict[str, Any]
 MAX_NAMED_INTENTS = 25
 MAX_GLIDING_POINTS = 3000  # past this, browsers stutter, so frames cut instead
 OUTLINE_CORNERS = 28
-STRAY_FACTOR = 3
+STRAY_FACTOR = 2
 _ANGLES = np.linspace(0, 2 * np.pi, OUTLINE_CORNERS, endpoint=False)
 _DIRECTIONS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
 
@@ -60,8 +60,9 @@ def legend_entry(name: str, symbol: str) -> Trace:
 
 def without_strays(points: Vectors) -> np.ndarray:
     """Which points belong in the outline. One far stray would stretch it across the map."""
-    distances = np.linalg.norm(points - np.median(points, axis=0), axis=1)
-    return np.asarray(distances <= STRAY_FACTOR * np.median(distances))
+    between = np.sort(np.linalg.norm(points[:, None] - points, axis=-1), axis=1)
+    reach = between[:, max(len(points) // 5, min(1, len(points) - 1))]  # to a fifth of the cluster
+    return np.asarray(reach <= STRAY_FACTOR * np.median(reach))
 
 
 def outline(points: Vectors, padding: float) -> Vectors:
@@ -99,13 +100,21 @@ def name_style(intents: Sequence[str], colours: Colours, size: int = 13) -> Trac
 
 
 def name_places(rings: Sequence[Vectors]) -> Trace:
-    named = rings if len(rings) <= MAX_NAMED_INTENTS else []
-    return coordinates([[ring[:, 0].mean(), ring[:, 1].max()] for ring in named])
+    """Above each outline, and higher still where two names would collide."""
+    if len(rings) > MAX_NAMED_INTENTS:
+        return coordinates([])
+    clearance = np.ptp(np.concatenate(rings), axis=0) * (0.17, 0.04)
+    places = np.array([[ring[:, 0].mean(), ring[:, 1].max()] for ring in rings])
+    order = np.argsort(places[:, 1])
+    for rank, name in enumerate(order):
+        while (np.abs(places[order[:rank]] - places[name]) < clearance).all(axis=1).any():
+            places[name, 1] += clearance[1] / 4
+    return coordinates(places)
 
 
 def map_layout(points: Vectors, height: int) -> dict[str, Any]:
     low, high = points.min(axis=0), points.max(axis=0)
-    room = 0.09 * (high - low) + 0.04
+    room = 0.07 * (high - low) + 0.03
     x_range, y_range = np.stack([low - room, high + room], axis=1).tolist()
     return {
         "height": height,
@@ -137,7 +146,7 @@ def animated(
     first = next(iter(frames.values()))
     data = [_merged(style, place) for style, place in zip(styles, first, strict=True)]
     below = {"y": 0, "yanchor": "top", "xanchor": "left"}
-    layout = map_layout(points, 600)
+    layout = map_layout(points, 570)
     layout["margin"] |= {"t": 30, "b": 70, "r": 45}
     layout["updatemenus"] = [
         below

@@ -15,7 +15,7 @@ from ..training.recipe import Recipe
 from ..vectors import Vectors
 from .encoder import Encoder
 from .head import Head
-from .prediction import Neighbour, Prediction, Ranked
+from .prediction import Neighbour, Prediction, Ranked, nearest_examples
 
 TEXTS_PER_BLOCK = 512
 
@@ -47,11 +47,7 @@ class Classifier:
 
     def nearest(self, text: str, count: int = 5) -> list[Neighbour]:
         """The training examples closest in meaning to a text."""
-        similarity = self.vectors @ self.encoder.encode([text])[0]
-        return [
-            Neighbour(*self.examples[index], float(similarity[index]))
-            for index in np.argsort(-similarity, kind="stable")[:count]
-        ]
+        return nearest_examples(self.examples, self.vectors, self.encoder.encode([text])[0], count)
 
     def save(self, folder: str | PathLike[str]) -> None:
         from .storage import save  # storage builds classifiers, so it imports this module

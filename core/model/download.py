@@ -45,7 +45,7 @@ def _with_weights(name: str, folder: Path) -> Path:
 def _download(name: str, report: Report) -> Path:
     task = f"Downloading {name.rpartition('/')[2]}, once only"
 
-    class Bar(tqdm):  # type: ignore[type-arg]
+    class Bar(tqdm):  # type: ignore[misc]
         def __init__(self, *args: Any, **options: Any) -> None:
             options.pop("name", None)
             super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})

@@ -14,9 +14,9 @@ from sklearn.preprocessing import normalize
 
 from ..vectors import Vectors
 
-SHARPNESS = 2.0
+SHARPNESS = 3.0
 SPELLING_WEIGHT = 0.3
-RIDGE = 0.1
+RIDGE = 0.2
 MAX_SUPPORT = 2500  # bounds the cost, which would otherwise be cubic in the examples
 MAX_NGRAMS = 50_000
 ROWS_PER_BLOCK = 1024

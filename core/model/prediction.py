@@ -1,7 +1,13 @@
 """What a classifier answers. Free of torch, so that pages can hold it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..examples.example import Example
+from ..vectors import Vectors
 
 
 class Ranked(NamedTuple):
@@ -32,3 +38,13 @@ class Prediction:
             "confidence": self.confidence,
             "ranking": [ranked._asdict() for ranked in self.ranking],
         }
+
+
+def nearest_examples(
+    examples: Sequence[Example], vectors: Vectors, target: Vectors, count: int = 5
+) -> list[Neighbour]:
+    similarity = vectors @ target
+    return [
+        Neighbour(examples[row].text, examples[row].intent, float(similarity[row]))
+        for row in np.argsort(-similarity, kind="stable")[:count].tolist()
+    ]

@@ -15,6 +15,7 @@ from .recipe import Recipe
 STAGES = range(3)
 ORIGINALS, PLUS_EDA, PLUS_MIXEMB = STAGES
 STAGE_NAMES = ("Originals", "Plus EDA", "Plus MixEmb")
+MAX_TEXTS_PER_INTENT = 4
 
 Item = TypeVar("Item")
 
@@ -27,8 +28,7 @@ class Group(NamedTuple):
 
 
 def steps_per_stage(corpus: Corpus, recipe: Recipe) -> int:
-    batch_size = recipe.intents_per_batch * recipe.texts_per_intent
-    steps = recipe.epochs * corpus.originals / batch_size
+    steps = recipe.epochs * corpus.originals / recipe.batch_size
     return ceil(min(max(steps, recipe.min_steps), recipe.max_steps) / len(STAGES))
 
 
@@ -47,9 +47,11 @@ def batches(
     }
     decks = {intent: _deal(members, random) for intent, members in texts.items()}
     intents = _deal(list(texts), random)
+    # Many intents in a batch give more rivals to push against; a triplet needs two texts of each.
+    per_intent = min(max(recipe.batch_size // len(texts), 2), MAX_TEXTS_PER_INTENT)
 
     def group(intent: str) -> Group:
-        size = min(recipe.texts_per_intent, len(texts[intent]))
+        size = min(per_intent, len(texts[intent]))
         drawn: list[int] = []
         mixes = []
         while len(drawn) < size:
@@ -63,7 +65,7 @@ def batches(
         return Group(drawn, mixes)
 
     while True:
-        chosen = islice(_distinct(intents), min(recipe.intents_per_batch, len(texts)))
+        chosen = islice(_distinct(intents), min(recipe.batch_size // per_intent, len(texts)))
         yield [group(intent) for intent in chosen]
 
 

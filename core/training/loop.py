@@ -1,6 +1,7 @@
 """The training loop: pull each intent's vectors together and push the intents apart."""
 
 from collections.abc import Callable, Sequence
+from math import sqrt
 from time import perf_counter
 
 import numpy as np
@@ -26,7 +27,8 @@ def run_curriculum(
     stage_length = steps_per_stage(corpus, recipe)
     total = stage_length * len(STAGES)
     optimizer = torch.optim.AdamW(weights, fused=True)
-    room = recipe.intents_per_batch
+    peak_rate = recipe.learning_rate * sqrt(recipe.min_steps / total)
+    room = recipe.batch_size  # how many of a batch's groups fit in memory
     started = perf_counter()
 
     for stage in STAGES:
@@ -38,9 +40,10 @@ def run_curriculum(
                 room = min(room, len(groups)) // 2
                 if room < 2:
                     raise out_of_memory_error()
-            torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
-            optimizer.param_groups[0]["lr"] = recipe.learning_rate * _rate_share(step, total)
-            optimizer.step()
+            if loss > 0:
+                torch.nn.utils.clip_grad_norm_(weights, 1.0)
+                optimizer.param_groups[0]["lr"] = peak_rate * _rate_share(step, total)
+                optimizer.step()
 
             done = step + 1
             seconds_left = (perf_counter() - started) / done * (total - done)
@@ -80,7 +83,8 @@ def _backward(
     optimizer.zero_grad()
     try:
         objective, loss = triplet_loss(*batch_vectors(groups, embed), margin)
-        torch.autograd.backward(objective)
+        if loss.item() > 0:  # with every triplet solved there is no gradient to compute
+            torch.autograd.backward(objective)
     except RuntimeError as error:
         if is_out_of_memory(error):
             return None

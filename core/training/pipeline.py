@@ -16,7 +16,7 @@ from .loop import run_curriculum
 from .recipe import Recipe
 
 # Turns head scores into confidences. Fitted once, by log loss on validation data across sets.
-TEMPERATURE = 0.1
+TEMPERATURE = 0.07
 
 
 def fit(

@@ -18,12 +18,11 @@ class Recipe:
     variants: int = 4
     rate: float = 0.2
     operations: tuple[str, ...] = OPERATIONS
-    mix_alpha: float = 0.2
+    mix_alpha: float = 0.2  # 0 turns MixEmb off
 
-    margin: float = 0.4
-    learning_rate: float = 1e-4
-    intents_per_batch: int = 16
-    texts_per_intent: int = 4
+    margin: float = 0.3
+    learning_rate: float = 1e-4  # for a run of min_steps; a longer run takes smaller steps
+    batch_size: int = 64
     epochs: float = 6.0
     min_steps: int = 30
     max_steps: int = 600
@@ -43,7 +42,7 @@ class Recipe:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"operations": tuple(stored["operations"])})
+        return replace(cls(**stored), operations=tuple(stored["operations"]))
 
 
 PRESETS = {

@@ -13,7 +13,7 @@ from ..augment.variant import Variant
 from ..evaluation.maps import AugmentationMap, map_augmentation, map_training, mapped_examples
 from ..evaluation.scores import Scores, score
 from ..examples.example import OUT_OF_SCOPE, Example
-from ..model.prediction import Neighbour, Prediction, Ranked
+from ..model.prediction import Neighbour, Prediction, nearest_examples
 from ..progress import Progress, Report, Step
 from ..training.curriculum import PLUS_MIXEMB
 from ..training.recipe import Recipe
@@ -75,10 +75,7 @@ def mix_neighbours(
     vectors = encode([example.text for example in examples], report)
     a, b = encode([first, second])
     weights = np.linspace(0, 1, MIX_STEPS + 1, dtype=np.float32)[:, None]
-    return [
-        [Neighbour(*examples[i], float(similarity[i])) for i in np.argsort(-similarity)[:5]]
-        for similarity in unit(blend(a, b, weights)) @ vectors.T
-    ]
+    return [nearest_examples(examples, vectors, mix) for mix in unit(blend(a, b, weights))]
 
 
 def augmentation_map(
@@ -143,7 +140,7 @@ def answer_batch(report: Report, folder: Path, rows: list[Example]) -> Batch:
 
     classifier = engine.classifier(folder)
     answers = [
-        Prediction(one.text, one.intent, [Ranked(*one.ranking[0])])
+        Prediction(one.text, one.intent, one.ranking[:1])
         for one in classifier.predict_lazily([row.text for row in rows], report)
     ]
     has_labels = any(row.intent not in ("", OUT_OF_SCOPE) for row in rows)

@@ -37,7 +37,7 @@ def show(project: Project, entries: Entries) -> None:
         key=table.key,
         num_rows="dynamic",
         hide_index=True,
-        height=460 if len(table.frame) > 3 else 215,
+        height=460 if len(table.frame) > 3 else "content",
         placeholder="",
         column_config={
             "text": st.column_config.TextColumn("What someone says", width="large"),

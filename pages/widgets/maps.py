@@ -49,7 +49,7 @@ def show(
             "before flattening, because t-SNE, which draws the map, distorts sizes and gaps."
         )
         st.html(AUTOPLAY % uuid4(), unsafe_allow_javascript=True)
-    hints = ["Hover over a point to read it. Outlines leave out far strays."]
+    hints = ["Hover over a point to read it. Outlines leave out strays."]
     if len(count_by_intent(examples)) > MAX_NAMED_INTENTS:
         hints.append("Focus on a few intents to see their names.")
     if drawn < len(set(examples)):

@@ -121,7 +121,7 @@ def _loss(losses: list[float], total: int) -> None:
     st.plotly_chart(loss_figure(losses, total), config=NO_TOOLBAR, key="loss")
     st.caption(
         "Loss measures how often, and how badly, a text sits too near another intent. "
-        "Lower is better. It can rise when a stage brings in harder material."
+        "It can rise when a stage brings in harder material; at zero, there was nothing to correct."
     )
 
 

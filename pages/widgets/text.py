@@ -31,6 +31,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def percent(share: float) -> str:
+    """Never rounds up to certainty."""
+    return ">99%" if share >= 0.995 else "<1%" if share < 0.005 else f"{share:.0%}"
+
+
 def typed(content: str) -> str:
     return f'<span class="typed">{escape(content)}</span>'
 

@@ -113,12 +113,11 @@ def _recurs(row: Row, later: Sequence[Row]) -> bool:
 
 
 def _usual_width(rows: Sequence[Row]) -> int:
-    """How far a good share of the rows reach."""
+    """How far most rows reach."""
     reaches = Counter(
         max(n for n, cell in enumerate(row.cells, 1) if cell.strip()) for row in rows[:1000]
     )
-    [(usual, _)] = reaches.most_common(1)
-    return usual
+    return max(sorted(reaches), key=reaches.__getitem__)
 
 
 def _named(names: Sequence[str], chosen: str | None, usual: Sequence[str], width: int) -> list[int]:

@@ -1,0 +1,26 @@
+"""Training and held-out rows of each data set."""
+
+from pathlib import Path
+from random import Random
+
+from core import Example, read_examples
+
+MAX_DRAWN = 1000
+
+
+def training_rows(data: Path, name: str) -> list[Example]:
+    file = "train_subset.csv" if name == "sofmattress" else "train_10.csv"
+    return read_examples(data / name / file)
+
+
+def held_out_rows(data: Path, name: str, split: str) -> list[Example]:
+    """`test` is for reporting. A set with no `valid` file is validated on rows it does not train on."""
+    if (file := data / name / f"{split}.csv").exists():
+        return read_examples(file)
+    training = training_rows(data, name)
+    used = {example.text for example in [*training, *read_examples(data / name / "test.csv")]}
+    intents = {example.intent for example in training}
+    source = {"sofmattress": "sofmattress/train.csv", "clinc_banking": "clinc150/train_full.csv"}
+    pool = read_examples(data / source.get(name, f"{name}/train_full.csv"))
+    spare = [example for example in pool if example.text not in used and example.intent in intents]
+    return Random(0).sample(spare, min(MAX_DRAWN, len(spare)))

@@ -1,0 +1,113 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core import Example
+from core.augment.eda import make_variants
+from core.augment.synonyms import fitting_synonyms
+from core.augment.variant import OPERATIONS, Variant
+from core.augment.words import join_words, split_words
+from core.examples.example import wording
+from core.training.recipe import Recipe
+
+WORDS = "i want to buy a big car please not don't 42 two café naïve Привет नमस्ते 你好 l'eau NASA 🙂 ok? (yes)"
+sentences = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=9).map(" ".join)
+projects = st.lists(
+    st.builds(Example, sentences | st.text(min_size=1), st.sampled_from("abc")), max_size=6
+)
+
+
+def texts_over_seeds(examples, encoder, **settings):
+    recipes = [Recipe(seed=seed, **settings) for seed in range(5)]
+    return [v for recipe in recipes for v in make_variants(examples, recipe, encoder.encode)]
+
+
+def synonyms_in(text, encoder):
+    [found] = fitting_synonyms([split_words(text)], [set()], encoder.encode)
+    return {word for words in found.values() for word in words}
+
+
+@given(st.text())
+def test_splitting_loses_nothing_but_spacing(text):
+    assert join_words(split_words(text)) == " ".join(text.split())
+
+
+@given(projects, st.integers(0, 99), st.integers(0, 6), st.floats(0.05, 1))
+def test_variants_are_new_and_keep_negations_and_numbers(encoder, examples, seed, count, rate):
+    variants = make_variants(examples, Recipe(seed=seed, variants=count, rate=rate), encoder.encode)
+    wordings = [wording(variant.text) for variant in variants]
+    assert all(wordings)
+    assert len(set(wordings)) == len(wordings)
+    assert not set(wordings) & {wording(example.text) for example in examples}
+    assert max(Counter((v.source, v.intent) for v in variants).values(), default=0) <= count
+    for variant in variants:
+        before, after = ([word.text for word in split_words(text)] for text in variant[:2])
+        for guarded in ("not", "don't", "42", "two"):
+            assert after.count(guarded) == before.count(guarded)
+        if variant.operation in ("swap", "deletion"):  # whole words, in their own case and script
+            assert not Counter(after) - Counter(before)
+
+
+def test_a_project_gets_four_variants_of_most_examples_by_all_operations(coffee, encoder):
+    variants = make_variants(coffee, Recipe(), encoder.encode)
+    assert 3.4 * len(coffee) < len(variants) <= 4 * len(coffee)
+    assert {variant.operation for variant in variants} == set(OPERATIONS)
+
+
+def test_the_seed_decides_the_variants(coffee, encoder):
+    first, again, other = (make_variants(coffee, Recipe(seed=s), encoder.encode) for s in (0, 0, 1))
+    assert first == again != other
+
+
+@pytest.mark.parametrize("pair", [("on", "off"), ("enable", "disable"), ("checking", "savings")])
+def test_the_word_that_tells_intents_apart_survives(pair, encoder):
+    examples = [
+        Example(f"please do the {word} thing for me quickly", str(n)) for n, word in enumerate(pair)
+    ]
+    variants = texts_over_seeds(examples, encoder, rate=0.5)
+    assert variants
+    assert all(pair[int(variant.intent)] in variant.text.split() for variant in variants)
+
+
+def test_a_word_typical_of_one_intent_survives_without_a_matching_pair(encoder):
+    examples = [
+        Example("could you increase my limit for the holiday", "a"),
+        Example("the bank should increase it right away", "a"),
+        Example("please lower the spending cap on this card", "b"),
+    ]
+    variants = [v for v in texts_over_seeds(examples, encoder, rate=0.5) if v.intent == "a"]
+    assert variants
+    assert all("increase" in variant.text.split() for variant in variants)
+
+
+def test_a_synonym_fits_its_sentence(encoder):
+    assert "volume" not in synonyms_in("book a table", encoder)
+    assert "prove" not in synonyms_in("show me the menu", encoder)
+    assert "purchase" in synonyms_in("i want to buy a ticket", encoder)
+
+
+def test_a_synonym_takes_the_case_of_its_word(encoder):
+    examples = [Example("Buy a ticket", "a"), Example("BUY A HAT", "b")]
+    texts = {v.text for v in texts_over_seeds(examples, encoder, operations=("synonym",))}
+    assert {"Purchase a ticket", "PURCHASE A HAT"} <= texts
+
+
+def test_a_text_that_cannot_be_varied_gets_no_variants(encoder):
+    examples = [Example(text, "a") for text in ("no", "42", "🙂", "你好", "?")]
+    assert make_variants(examples, Recipe(), encoder.encode) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "operation", "marked"),
+    [
+        ("buy a large car?", "synonym", [("large", "changed")]),
+        ("buy a big auto car?", "insertion", [("auto", "changed")]),
+        ("buy big a car?", "swap", [("big", "changed"), ("a", "changed")]),
+        ("buy a big?", "deletion", [("car?", "removed")]),
+    ],
+)
+def test_changed_words_are_marked(text, operation, marked):
+    changes = Variant("buy a big car?", text, "a", operation).changes()
+    assert [change for change in changes if change[1] != "kept"] == marked

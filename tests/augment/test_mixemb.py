@@ -1,0 +1,27 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.augment.mixemb import blend, plan_mixes
+
+
+@given(st.lists(st.integers(0, 8), max_size=40), st.integers(0, 99))
+def test_parents_share_an_intent_but_not_an_original(origins, seed):
+    intents = [str(origin % 3) for origin in origins]
+    mixes = plan_mixes(intents, origins, 0.2, np.random.default_rng(seed))
+    for first, second, weight in mixes:
+        assert intents[first] == intents[second]
+        assert origins[first] != origins[second]
+        assert 0 <= weight <= 1
+    assert len({parent for mix in mixes for parent in mix[:2]}) == 2 * len(mixes)
+
+
+def test_weights_have_the_mean_and_variance_of_their_beta():
+    mixes = plan_mixes(["a"] * 8000, range(8000), 0.2, np.random.default_rng(0))
+    weights = np.array([mix.weight for mix in mixes])
+    assert abs(weights.mean() - 0.5) < 0.02
+    assert abs(weights.var() - 1 / (4 * 1.4)) < 0.01
+
+
+def test_the_weight_is_the_first_parents_share():
+    assert blend(np.array([4.0, 0]), np.array([0, 8.0]), 0.75).tolist() == [3, 2]

@@ -1,0 +1,79 @@
+import csv
+import zipfile
+
+from playwright.sync_api import expect
+
+from core import load
+from core.examples.samples import SAMPLES
+
+COFFEE = SAMPLES["coffee_shop"]
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        press(page, name)
+    return started.value.path()
+
+
+def test_from_a_file_to_a_tested_classifier(tab, tmp_path):
+    page = tab("test")
+    expect(page.get_by_text("Add your examples first")).to_be_visible()
+    press(page, "Go to Examples")
+    upload = page.locator("input[type=file]").first
+    upload.set_input_files({"name": "empty.csv", "mimeType": "text/csv", "buffer": b"\n"})
+    expect(page.get_by_text("The file is empty")).to_be_visible()
+    upload.set_input_files(COFFEE.examples_file)
+    press(page, "Use these examples")
+    expect(page.get_by_text("10 / 10")).to_have_count(6)
+
+    press(page, "Next: Augment")
+    expect(page.locator(".variant mark").first).to_be_visible()
+    page.get_by_test_id("stCheckbox").first.click()
+    summary = page.get_by_text("you rejected 1")
+    kept = summary.inner_text().split()[3]
+    page.get_by_text("Blended meanings").click()
+    expect(page.get_by_text("% alike")).to_have_count(5)
+
+    press(page, "Next: Map")
+    expect(page.get_by_text(f"{kept} variants travel")).to_be_visible()
+    # The map plays by itself, and ends with the mixes showing.
+    page.wait_for_function(
+        """() => document.querySelector('.st-key-map .js-plotly-plot')
+            ?.data?.find(trace => trace.name == 'MixEmb mix').marker.opacity > 0"""
+    )
+
+    press(page, "Next: Train")
+    expect(page.get_by_text("trains on")).to_be_visible()
+    press(page, "Train")
+    press(page, "Cancel")
+    expect(page.get_by_text("Run 1 was cancelled")).to_be_visible()
+    press(page, "Train")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    page.close()
+    page = tab("train")
+    expect(page.get_by_text("Run 2 trained in")).to_be_visible()
+    expect(page.get_by_text(f"Added {kept} variants")).to_be_visible()
+
+    press(page, "Next: Test")
+    page.get_by_label("What might someone say?").fill("are you open on sunday evening")
+    page.keyboard.press("Enter")
+    expect(page.locator(".verdict")).to_have_text("opening_hours")
+    page.get_by_role("tab", name="Many messages").click()
+    page.locator("input[type=file]").first.set_input_files(COFFEE.test_file)
+    accuracy = page.get_by_test_id("stMetricValue").first.inner_text()
+    assert float(accuracy.rstrip("%")) > 85
+    with download(page, "Download the results").open(encoding="utf-8-sig") as file:
+        results = list(csv.DictReader(file))
+    zipfile.ZipFile(download(page, "Download the model")).extractall(tmp_path)
+    answers = load(tmp_path / "tenshot-model").predict([row["text"] for row in results])
+    assert len(results) == 180
+    assert [one.intent or "out_of_scope" for one in answers] == [row["intent"] for row in results]
+
+    page.get_by_role("link", name="3. Map").click()
+    page.get_by_text("Training", exact=True).click()
+    expect(page.locator(".stage").get_by_text("After stage 3")).to_be_visible()
+    expect(page.get_by_test_id("stException")).to_have_count(0)

@@ -1,0 +1,34 @@
+import subprocess
+import sys
+import tomllib
+
+from core.assets import ROOT
+
+FIRST_SCREEN = """
+import sys
+from streamlit.testing.v1 import AppTest
+from core.workspace.studio import Studio
+
+Studio.warm_up = lambda self: None  # its downloads are not under test
+app = AppTest.from_file("app.py", default_timeout=60).run()
+assert not app.exception, app.exception
+assert app.title[0].value == "Examples"
+print(*sorted({"torch", "transformers", "sklearn", "nltk"} & sys.modules.keys()), end="")
+"""
+
+
+def test_the_first_screen_needs_no_heavy_library():
+    assert subprocess.check_output([sys.executable, "-c", FIRST_SCREEN], cwd=ROOT) == b""
+
+
+def test_the_app_is_private_by_default():
+    config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text())
+    assert config["server"]["address"] == "127.0.0.1"
+    assert config["browser"]["gatherUsageStats"] is False
+
+
+def test_the_wheel_lists_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    sources = [*ROOT.glob("core/**/*.py"), *ROOT.glob("pages/**/*.py")]
+    needed = {".".join(["tenshot", *path.parent.relative_to(ROOT).parts]) for path in sources}
+    assert needed <= set(listed)

@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import pytest
+
+from core import OUT_OF_SCOPE, TenshotError, evaluate, list_variants, train
+from core.examples.samples import SAMPLES
+from core.model.encoder import load_encoder
+from core.training.pipeline import fit
+from core.training.recipe import Recipe
+
+
+def test_a_sample_project_is_learned(classifier):
+    assert evaluate(classifier, SAMPLES["coffee_shop"].test_file).accuracy > 0.9
+
+
+def test_training_tunes_the_encoder(classifier, encoder):
+    before, after = (one.encode(["when do you open"])[0] for one in (encoder, classifier.encoder))
+    assert before @ after < 0.95
+
+
+def test_the_seed_decides_the_model(coffee, small_encoder, tmp_path):
+    manifests = []  # each holds the checksum of every other file
+    for number, seed in enumerate([0, 0, 1]):
+        train(coffee, encoder=small_encoder, seed=seed).save(tmp_path / str(number))
+        manifests.append((tmp_path / str(number) / "tenshot.json").read_bytes())
+    assert manifests[0] == manifests[1] != manifests[2]
+
+
+def test_training_sees_the_listed_variants_and_no_others(coffee, small_encoder, monkeypatch):
+    listed = list_variants(coffee, encoder=small_encoder)
+    encoder = load_encoder(small_encoder)
+    seen, tokenize = set(), encoder.tokenize
+    monkeypatch.setattr(encoder, "tokenize", lambda texts: seen.update(texts) or tokenize(texts))
+    fit(encoder, coffee, Recipe(), listed[1:])
+    variants_seen = seen - {example.text for example in coffee}
+    assert variants_seen <= {variant.text for variant in listed[1:]}
+    assert len(variants_seen) > 0.9 * len(listed)
+
+
+def test_mixed_precision_trains(coffee, small_encoder):
+    encoder = load_encoder(small_encoder, "cpu")
+    encoder.device = replace(encoder.device, bfloat16=True)
+    classifier = fit(encoder, coffee[:20], Recipe(min_steps=3, variants=0))
+    assert evaluate(classifier, coffee[:20]).accuracy == 1
+
+
+def test_one_example_per_intent_trains(small_encoder):
+    classifier = train([("hello", "0"), ("goodbye", "10")], encoder=small_encoder)
+    assert [one.intent for one in classifier.predict(["hello", "goodbye"])] == ["0", "10"]
+
+
+def test_out_of_scope_examples_are_refused_and_never_ranked(coffee, small_encoder):
+    jokes = [("tell me a joke", OUT_OF_SCOPE), ("know any good jokes?", OUT_OF_SCOPE)]
+    [answer] = train([*jokes, *coffee], encoder=small_encoder).predict("tell me a joke")
+    assert answer.intent is None
+    assert {ranked.intent for ranked in answer.ranking} == {example.intent for example in coffee}
+
+
+@pytest.mark.parametrize(
+    ("examples", "settings", "cause"),
+    [
+        ([], {}, "no examples"),
+        ([("hi", "greet"), ("what", OUT_OF_SCOPE)], {}, "only one intent"),
+        ([("hi", "greet"), (" ", "bye")], {}, "Example 2"),
+        ([("hi", "a"), ("bye", "b")], {"seed": -1}, "seed is -1"),
+        ([("hi", "a"), ("bye", "b")], {"preset": "best"}, "no preset"),
+        ([("hi", "a"), ("bye", "b")], {"device": "cuda:99"}, "no device|NVIDIA"),
+    ],
+)
+def test_bad_input_names_its_cause(examples, settings, cause):
+    with pytest.raises(TenshotError, match=cause):
+        train(examples, **settings)
