@@ -1,8 +1,12 @@
 """Bytes to text."""
 
+import re
+from collections.abc import Iterator
+
 import chardet
 
 from ..errors import TenshotError
+from .limits import MAX_LINES, check_amount
 
 # Left to choose among all that it knows, the library misreads short French files.
 ENCODINGS = {
@@ -35,3 +39,9 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     if not encoding or "\0" in text:
         raise TenshotError("The file is not readable text; save it as CSV in UTF-8 and try again.")
     return text.removeprefix("\ufeff"), ENCODINGS.get(encoding, encoding)
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """Lines with their ends, one at a time. `splitlines` would also cut at form feeds and more."""
+    check_amount(max(text.count("\n"), text.count("\r")), MAX_LINES, "lines")
+    return (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))

@@ -1,10 +1,21 @@
 """What a reader takes and what it gives back."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..errors import TenshotError
-from .example import Example
+from .example import OUT_OF_SCOPE, Example
+from .limits import check_counts, check_length, check_size
+
+LAYOUTS = {
+    "row-per-example": "each row has a text and its intent",
+    "column-per-intent": "each column has an intent at the top and its texts below",
+    "row-per-intent": "each row has an intent first and its texts after it",
+}
+ALL_SHEETS = "*"
+_OUT_OF_SCOPE_SPELLINGS = re.compile(r"out[ _-]?of[ _-]?scope", re.IGNORECASE)
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -12,8 +23,12 @@ class ReadOptions:
     """Answers for files that are ambiguous. A column is a header or a number from 1."""
 
     encoding: str | None = None
+    sheet: str | None = None  # a name, or ALL_SHEETS
+    layout: str | None = None  # a key of LAYOUTS
+    header: str | None = None  # "yes" or "no"
     text_column: str | None = None
     intent_column: str | None = None
+    cell_lines: str | None = None  # "split" into examples, or "keep" as one
 
 
 class AmbiguousFileError(TenshotError):
@@ -24,7 +39,7 @@ class AmbiguousFileError(TenshotError):
         super().__init__(f"{cause}; pass --{option.replace('_', '-')} with one of {listed}.")
         self.cause = cause
         self.option = option  # a field of ReadOptions
-        self.choices = choices  # value -> a glimpse of what it holds
+        self.choices = choices  # value -> a glimpse of what it means
 
     def describe(self, choice: str) -> str:
         return f"{choice}: {self.choices[choice]}"
@@ -41,17 +56,43 @@ class Reading:
     format: str
     encoding: str | None = None
     rows: list[Example] = field(default_factory=list)  # the intent is "" where there is none
+    languages: list[str] = field(default_factory=list)  # one per row, "" where the file is silent
     skipped: list[Skipped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # choices made for the user, as sentences
+    _characters: int = 0
 
     @property
     def examples(self) -> list[Example]:
         return [row for row in self.rows if row.intent]
 
-    def add(self, place: str, text: str, intent: str) -> None:
-        """Keep a row; note why if it is not a usable example."""
-        text, intent = text.strip(), intent.strip()
+    def add(self, place: str, text: str, intent: str, language: str = "") -> None:
+        """Keep a row; note why if it is not a usable example. Every reader ends here."""
+        text, intent = _tidy(text, place), _tidy(intent, place)
+        if _OUT_OF_SCOPE_SPELLINGS.fullmatch(intent):
+            intent = OUT_OF_SCOPE
         if text:
             self.rows.append(Example(text, intent))
+            self.languages.append(language)
+            self._characters += len(text)  # filled slots can outgrow the file
+            check_counts(len(self.rows))
+            check_size(self._characters)
         if bool(text) != bool(intent):
-            reason = "It has no intent." if text else "It has no text."
-            self.skipped.append(Skipped(place, text or intent, reason))
+            self.skip(place, text or intent, "It has no intent." if text else "It has no text.")
+
+    def skip(self, place: str, content: str, reason: str) -> None:
+        self.skipped.append(Skipped(_printable(place), _printable(content[:500]), reason))
+        check_counts(len(self.skipped))
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(_printable(sentence))
+
+
+def _tidy(text: str, place: str) -> str:
+    text = text.strip()
+    check_length(text, place)
+    return _printable(text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _printable(text: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", text)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..assets import ASSETS
 from .example import Example
-from .formats.delimited import write_csv
+from .tables.delimited import write_csv
 
 
 class Sample(NamedTuple):

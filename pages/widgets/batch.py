@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.evaluation.scores import Scores
 from core.examples.example import OUT_OF_SCOPE, Example
-from core.examples.formats.delimited import write_csv
+from core.examples.tables.delimited import write_csv
 from core.workspace import tasks
 from core.workspace.runs import Run
 

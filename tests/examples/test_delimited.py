@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from core import Example, TenshotError
 from core.examples.files import read_bytes, read_file, read_pasted
-from core.examples.formats.delimited import write_csv
+from core.examples.tables.delimited import write_csv
 from core.examples.reading import AmbiguousFileError, ReadOptions
 from core.examples.samples import SAMPLES, template
 

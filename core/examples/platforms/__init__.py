@@ -1,0 +1,1 @@
+"""Chatbot platforms' own formats, one module each."""

@@ -1,0 +1,1 @@
+"""Tables of examples: CSV, workbooks and JSON, in the shapes that people give them."""

@@ -1,0 +1,175 @@
+"""Read examples from rows of cells, in whichever layout they are."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ...errors import TenshotError
+from ..reading import LAYOUTS, AmbiguousFileError, Reading, ReadOptions
+from .columns import Columns, find_columns
+from .grid import (
+    INTENT_NAMES,
+    SAMPLE_ROWS,
+    TEXT_NAMES,
+    Row,
+    column,
+    find_header,
+    first_table_row,
+    is_worded,
+    mean_words,
+    names_both_columns,
+    plain_name,
+    repeats,
+)
+
+ROW_PER_EXAMPLE, COLUMN_PER_INTENT, ROW_PER_INTENT = LAYOUTS
+
+
+def read_table(rows: Sequence[Row], options: ReadOptions, labelled: bool, reading: Reading) -> None:
+    if not rows:
+        raise TenshotError("The file is empty; add one row per example, with a text and an intent.")
+    header_at = find_header(rows, options)
+    start = first_table_row(rows) if header_at is None else header_at
+    if header_at is None and not labelled and not options.layout:
+        start = 0  # every line is owed an answer
+    for row in rows[:start]:
+        reading.skip(row.place, " ".join(row.filled), "It is above the table.")
+    header = None if header_at is None else rows[header_at]
+    body = [row for row in rows[start:] if not header or row.cells != header.cells]
+    if not body:
+        raise TenshotError("The file has a header but no rows; add one row per example.")
+
+    layout = options.layout or _find_layout(header, body, options, labelled)
+    if layout == COLUMN_PER_INTENT:
+        _read_columns(rows[start], rows[start + 1 :], reading)
+    elif layout == ROW_PER_INTENT:
+        _read_intent_rows(body, reading)
+    else:
+        columns = find_columns(header.cells if header else [], body, options, labelled)
+        if not header and not options.header and labelled:
+            _check_first_row_is_data(body, columns)
+        _read_example_rows(header, body, columns, options, reading)
+
+
+def _find_layout(
+    header: Row | None, body: Sequence[Row], options: ReadOptions, labelled: bool
+) -> str:
+    """Intents are short or come again; texts are longer, and do not."""
+    sample = body[:SAMPLE_ROWS]
+    width = max(len(row.cells) for row in sample)
+    if options.text_column or options.intent_column or width == 1:
+        return ROW_PER_EXAMPLE
+    left = min(next(n for n, cell in enumerate(row.cells) if cell.strip()) for row in sample)
+    side = column(sample, left)
+    if header and names_both_columns(header):
+        overflows = 2 * sum(len(row.cells) > len(header.cells) for row in sample) >= len(sample)
+        is_list = len(header.filled) == 2 and plain_name(header.filled[0]) in INTENT_NAMES
+        return ROW_PER_INTENT if is_list and overflows and not repeats(side) else ROW_PER_EXAMPLE
+    if header and not labelled:
+        return ROW_PER_EXAMPLE
+    top, rest = (header, sample) if header else (sample[0], sample[1:])
+    columns = [cells for n in range(left, width) if (cells := column(body[: 5 * SAMPLE_ROWS], n))]
+    if len(columns) < 2 or any(repeats(cells) or not is_worded(cells) for cells in columns):
+        return ROW_PER_EXAMPLE
+    if _has_gaps(body, left) and len(columns) == 2:
+        return ROW_PER_EXAMPLE  # a label on each group's first row
+
+    inner = mean_words([cell for row in rest for cell in row.cells[left + 1 :] if cell.strip()])
+    top_is_short = _are_names(top.filled, min(inner, mean_words(column(rest, left))))
+    side_is_short = _are_names(side, inner)
+    if inner < 1.5 and len(columns) == 2:
+        return ROW_PER_EXAMPLE
+    if side_is_short and (header or not top_is_short):
+        return ROW_PER_INTENT if len(columns) > 2 else ROW_PER_EXAMPLE
+    if top_is_short and not side_is_short and len(top.filled) >= len(columns):
+        return COLUMN_PER_INTENT
+    if not labelled or mean_words(columns[0]) >= 1.5 * max(map(mean_words, columns[1:])):
+        return ROW_PER_EXAMPLE
+    raise AmbiguousFileError("It is not clear where the intents are", "layout", LAYOUTS)
+
+
+def _are_names(cells: Sequence[str], words_per_text: float) -> bool:
+    words = mean_words(cells)
+    return words_per_text > 1 if words == 1 else 1.5 * words <= words_per_text
+
+
+def _has_gaps(rows: Sequence[Row], index: int) -> bool:
+    filled = [bool(row.cell(index)) for row in rows]
+    return filled != sorted(filled, reverse=True)
+
+
+def _check_first_row_is_data(body: Sequence[Row], columns: Columns) -> None:
+    """A header in other words shows as a short first row whose “intent” alone never comes again."""
+    if columns.intent is None:
+        return
+    counts = Counter(column(body, columns.intent))
+    first = body[0]
+    is_alone = (
+        counts.pop(first.cell(columns.intent), 0) == 1 and min(counts.values(), default=0) > 1
+    )
+    if is_alone and mean_words(first.filled) < 2:
+        choices = {"yes": "it names the columns", "no": "it is an example"}
+        cause = f"The first row, “{', '.join(first.filled)[:80]}”, may be a header"
+        raise AmbiguousFileError(cause, "header", choices)
+
+
+def _read_columns(names: Row, body: Sequence[Row], reading: Reading) -> None:
+    reading.note("Each column was read as one intent, named in its first row.")
+    cells = [(n, row) for row in body for n, cell in enumerate(row.cells) if cell.strip()]
+    for index, row in sorted(cells, key=lambda cell: cell[0]):
+        for line in row.cell(index).splitlines():
+            if line.strip():
+                reading.add(row.place, line, names.cell(index))
+
+
+def _read_intent_rows(body: Sequence[Row], reading: Reading) -> None:
+    reading.note("Each row was read as one intent, named in its first cell.")
+    left = min(next(n for n, cell in enumerate(row.cells) if cell.strip()) for row in body)
+    for row in body:
+        lines = [
+            line for cell in row.cells[left + 1 :] for line in cell.splitlines() if line.strip()
+        ]
+        for line in lines or [""]:
+            reading.add(row.place, line, row.cell(left))
+
+
+def _read_example_rows(
+    header: Row | None,
+    body: Sequence[Row],
+    columns: Columns,
+    options: ReadOptions,
+    reading: Reading,
+) -> None:
+    intents = [row.cell(columns.intent) for row in body]
+    texts = [[text for n in columns.texts if (text := row.cell(n))] for row in body]
+    if grouped := _labels_head_groups(intents):
+        reading.note("Rows without an intent took the one above them.")
+    multiline = sum("\n" in text for cells in texts for text in cells)
+    name = header.cell(columns.texts[0]).casefold() if header else ""
+    is_plural = name.endswith("s") and plain_name(name) in TEXT_NAMES
+    is_list = is_plural or (not grouped and cells_hold_lists(multiline, intents))
+    split = options.cell_lines == "split" if options.cell_lines else is_list
+    if multiline:
+        outcome = "gave one example per line" if split else "was kept as one example"
+        reading.note(f"Each cell with several lines {outcome}.")
+
+    above = ""
+    for row, cells, intent in zip(body, texts, intents, strict=True):
+        above = intent or above
+        if split:
+            cells = [line for text in cells for line in text.splitlines() if line.strip()]
+        if not cells and not intent:
+            reading.skip(row.place, " ".join(row.filled), "It has no text and no intent.")
+        for text in cells or [""] * (not grouped):
+            reading.add(row.place, text, above if grouped else intent, row.cell(columns.language))
+
+
+def cells_hold_lists(multiline: int, intents: Sequence[str]) -> bool:
+    """With about one row per intent, a cell's lines are its examples and not one long message."""
+    return 2 * multiline >= len(intents) and not repeats(intents) and any(intents)
+
+
+def _labels_head_groups(intents: Sequence[str]) -> bool:
+    """Where labels repeat, a row without one is unlabelled; where they do not, it continues a group."""
+    labels = [intent for intent in intents if intent]
+    blanks = len(intents) - len(labels)
+    return bool(intents[0]) and len(labels) > 1 and 2 * blanks >= len(labels) == len(set(labels))
