@@ -1,6 +1,6 @@
 """Tenshot turns ten examples per intent into an intent classifier."""
 
-from .api import evaluate, list_variants, load, read_examples, train
+from .api import evaluate, list_variants, load, read_examples, train, write_examples
 from .errors import TenshotError
 from .examples.example import OUT_OF_SCOPE, Example
 
@@ -13,4 +13,5 @@ __all__ = [
     "load",
     "read_examples",
     "train",
+    "write_examples",
 ]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from .examples.example import Example, check_trainable
 from .examples.files import read_file
 from .examples.reading import ReadOptions
+from .examples.saving import write_file
 from .progress import Report, silent
 from .training.recipe import make_recipe
 
@@ -24,6 +25,13 @@ Examples = str | PathLike[str] | Iterable[tuple[str, str]]
 def read_examples(path: str | PathLike[str], **options: Any) -> list[Example]:
     """The examples in a file. `options` settle an ambiguous one, as the commands' flags do."""
     return read_file(path, ReadOptions(**options)).examples
+
+
+def write_examples(
+    examples: Examples, path: str | PathLike[str], to: str | None = None, language: str = "en"
+) -> list[str]:
+    """Write the format `to`, or the one that the suffix names. Returns what had to change."""
+    return write_file(_examples(examples), Path(path), to, language)
 
 
 def train(

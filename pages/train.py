@@ -3,7 +3,7 @@ import streamlit as st
 from core.examples.example import intents_of
 from core.training.recipe import MAX_SEED, PRESETS
 from core.workspace.runs import Status, list_runs
-from pages.widgets import run_views, session, steps, text
+from pages.widgets import run_history, run_views, session, steps, text
 
 PRESET_CAPTIONS = ["Seconds. Right for most projects.", "Several times slower, a little better."]
 
@@ -75,3 +75,5 @@ with st.container():
             run_views.story(finished, examples)
         else:
             run_views.stages()
+if runs:
+    run_history.show(runs, finished)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from core import read_examples
 from core.cli.main import main
 from core.examples.samples import SAMPLES
 
@@ -91,3 +92,17 @@ def test_an_encoder_that_cannot_be_fetched_is_one_line(tmp_path):
     [line] = result.stderr.splitlines()
     assert result.returncode == 1
     assert b"could not be downloaded" in line
+
+
+def test_convert_goes_there_and_back(run, coffee, tmp_path):
+    run("convert", COFFEE.examples_file, "-o", tmp_path / "a.xlsx")
+    [summary] = run("convert", tmp_path / "a.xlsx", "-o", tmp_path / "b.csv", "--json")
+    assert (summary["intents"], summary["examples"], summary["changes"]) == (6, 60, [])
+    assert (tmp_path / "b.csv").read_bytes().startswith(b"text,intent")
+    assert read_examples(tmp_path / "b.csv") == coffee
+
+
+def test_convert_can_take_a_part_and_add_variants(run, tmp_path):
+    flags = ["--per-intent", 2, "--with-variants", "--variants", 1, "--json"]
+    [summary] = run("convert", COFFEE.examples_file, "-o", tmp_path / "a.csv", *flags)
+    assert 12 < summary["examples"] <= 24

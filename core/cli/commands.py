@@ -2,23 +2,22 @@
 
 import sys
 from argparse import Namespace
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from itertools import groupby
 from time import perf_counter
 from typing import Any
 
 from .. import api
 from ..assets import ROOT
+from ..augment.variant import Variant
 from ..errors import TenshotError
-from ..examples.example import OUT_OF_SCOPE, check_trainable
-from ..examples.files import read_file
-from ..examples.reading import Reading, ReadOptions
+from ..examples.example import OUT_OF_SCOPE, Example, check_trainable
+from ..examples.findings import examine, languages_of
 from ..model.folder import check_destination
 from ..progress import silent
 from ..training.recipe import PRESETS, make_recipe
+from .inputs import chosen_examples, read, read_examples
 from .terminal import note, print_json, printable, progress_bars
-
-SKIPPED_ROWS_SHOWN = 5
 
 
 def app(flags: list[str]) -> None:
@@ -30,7 +29,7 @@ def app(flags: list[str]) -> None:
 def train(options: Namespace) -> None:
     """Train a classifier and save it."""
     recipe = make_recipe(options.preset, **_settings(options))
-    examples = _read(options).examples
+    examples = read_examples(options)
     check_trainable(examples)
     check_destination(options.output)
     with progress_bars("Starting") as report:
@@ -66,7 +65,7 @@ def predict(options: Namespace) -> None:
     """Classify texts with a trained model."""
     texts = [text.encode(errors="replace").decode() for text in options.texts]
     if options.file:
-        texts += [row.text for row in _read(options, labelled=False).rows]
+        texts += [row.text for row in read(options, labelled=False).rows]
     elif not texts:
         raise TenshotError("There is nothing to classify; give some texts, or --file FILE.")
     with progress_bars("Loading the model"):
@@ -83,7 +82,7 @@ def predict(options: Namespace) -> None:
 
 def evaluate(options: Namespace) -> None:
     """Score a trained model on labelled texts."""
-    examples = _read(options).examples
+    examples = read_examples(options)
     with progress_bars("Loading the model") as report:
         scores = api.evaluate(api.load(options.model, options.device), examples, report)
     if scores.unknown_intents:
@@ -107,11 +106,7 @@ def evaluate(options: Namespace) -> None:
 
 def augment(options: Namespace) -> None:
     """List the variants that training would use."""
-    examples = _read(options).examples
-    with progress_bars("Starting") as report:
-        variants = api.list_variants(
-            examples, options.preset, device=options.device, report=report, **_settings(options)
-        )
+    variants = _variants(read_examples(options), options)
     for (source, intent), group in groupby(variants, lambda one: (one.source, one.intent)):
         if not options.json:
             print(printable(f"{source}  [{intent}]"))
@@ -120,6 +115,41 @@ def augment(options: Namespace) -> None:
                 print_json(variant._asdict())
             else:
                 print(printable(f"  {variant.operation:10} {variant.text}"))
+
+
+def convert(options: Namespace) -> None:
+    """Write examples in another format."""
+    if options.output.exists() and options.file.exists() and options.output.samefile(options.file):
+        raise TenshotError("The output would overwrite the input; choose another name.")
+    reading = read(options)
+    examples = chosen_examples(reading, options)
+    findings = examine(examples)
+    if options.with_variants:
+        examples += [
+            Example(variant.text, variant.intent) for variant in _variants(examples, options)
+        ]
+    language = options.language or next(iter(languages_of(reading)), "en")
+    changes = api.write_examples(examples, options.output, options.to, language)
+    if options.json:
+        summary = {
+            "format": reading.format,
+            "encoding": reading.encoding,
+            "languages": languages_of(reading),
+            "intents": len(findings.counts),
+            "examples": len(examples),
+            "repeats": len(findings.repeats),
+            "conflicts": len(findings.conflicts),
+            "skipped": [row._asdict() for row in reading.skipped],
+            "changes": changes,
+        }
+        print_json(summary)
+        return
+    for change in changes:
+        note(change)
+    print(
+        f"Read {findings.counts.total()} examples of {len(findings.counts)} intents "
+        f"({reading.format}) and wrote {options.output}."
+    )
 
 
 def download(options: Namespace) -> None:
@@ -136,17 +166,13 @@ def download(options: Namespace) -> None:
             print(f"{name} is ready in {folder}")
 
 
+def _variants(examples: list[Example], options: Namespace) -> list[Variant]:
+    with progress_bars("Starting") as report:
+        return api.list_variants(
+            examples, options.preset, device=options.device, report=report, **_settings(options)
+        )
+
+
 def _settings(options: Namespace) -> dict[str, Any]:
     names = ("encoder", "seed", "variants", "rate", "operations")
     return {name: getattr(options, name) for name in names}
-
-
-def _read(options: Namespace, *, labelled: bool = True) -> Reading:
-    answers = {field.name: getattr(options, field.name) for field in fields(ReadOptions)}
-    reading = read_file(options.file, ReadOptions(**answers), labelled=labelled)
-    if labelled:
-        for place, content, reason in reading.skipped[:SKIPPED_ROWS_SHOWN]:
-            note(f"Skipped “{content[:60]}” ({place}). {reason}")
-        if (more := len(reading.skipped) - SKIPPED_ROWS_SHOWN) > 0:
-            note(f"Skipped {more} more rows.")
-    return reading

@@ -10,6 +10,8 @@ from typing import NoReturn
 
 from ..augment.variant import OPERATIONS
 from ..errors import TenshotError
+from ..examples.export import FORMATS
+from ..examples.reading import ALL_SHEETS, CELL_LINES, LAYOUTS
 from ..training.recipe import PRESETS, Recipe
 from . import commands
 from .terminal import printable
@@ -72,6 +74,10 @@ def _parse(words: list[str]) -> argparse.Namespace:
     )
     command(commands.evaluate, _model_folder, _examples_file, _device_flag)
     command(commands.augment, _examples_file, _recipe_flags, _device_flag)
+    convert = command(commands.convert, _examples_file, _recipe_flags, _device_flag)
+    convert.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
+    convert.add_argument("--to", choices=FORMATS, help="default: from the suffix of OUT")
+    convert.add_argument("--with-variants", action="store_true", help="add the EDA variants")
     download = command(commands.download)
     download.add_argument("--preset", choices=PRESETS, help="fetch only this preset's encoder")
     download.add_argument("--encoder", metavar="NAME", help="fetch only this encoder")
@@ -86,7 +92,9 @@ def _model_folder(parser: Parser) -> None:
 
 
 def _examples_file(parser: Parser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="texts with their intents")
+    parser.add_argument("file", type=Path, metavar="FILE", help="a table, or a platform's export")
+    parser.add_argument("--language", metavar="CODE", help="use only the examples marked so")
+    parser.add_argument("--per-intent", type=int, metavar="N", help="use only the first N of each")
     _reading_flags(parser)
 
 
@@ -94,6 +102,14 @@ def _reading_flags(parser: Parser) -> None:
     group = parser.add_argument_group("for ambiguous files")
     group.add_argument("--text-column", metavar="NAME", help="a header, or a number from 1")
     group.add_argument("--intent-column", metavar="NAME", help="a header, or a number from 1")
+    group.add_argument(
+        "--sheet", metavar="NAME", help=f"a workbook's sheet, or {ALL_SHEETS} for all"
+    )
+    group.add_argument("--layout", choices=LAYOUTS, help="how a table is arranged")
+    group.add_argument("--header", choices=["yes", "no"], help="whether the first row is a header")
+    group.add_argument(
+        "--cell-lines", choices=CELL_LINES, help="split a cell's lines into examples"
+    )
     group.add_argument("--encoding", metavar="NAME", help="such as cp1250 or shift_jis")
 
 

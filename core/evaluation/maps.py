@@ -1,6 +1,5 @@
 """Flatten vectors into t-SNE maps that can be played as frames."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from ..augment.corpus import Corpus
 from ..augment.mixemb import blend
-from ..examples.example import Example
+from ..examples.example import Example, evenly
 from ..vectors import Vectors, unit
 from .clusters import ClusterShape, measure_clusters
 
@@ -35,13 +34,8 @@ class TrainingMap:
 def mapped_examples(examples: Sequence[Example]) -> list[Example]:
     """All of them or, in a large project, the first few of each intent."""
     distinct = list(dict.fromkeys(examples))
-    seen: Counter[str] = Counter()
-    turns = {}
-    for example in distinct:
-        turns[example] = seen[example.intent]
-        seen[example.intent] += 1
-    kept = set(sorted(distinct, key=turns.__getitem__)[:MAX_MAPPED_EXAMPLES])
-    return [example for example in distinct if example in kept]
+    rows = evenly((example.intent for example in distinct), MAX_MAPPED_EXAMPLES)
+    return [distinct[row] for row in rows]
 
 
 def map_augmentation(corpus: Corpus, vectors: Vectors) -> AugmentationMap:

@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from ..errors import TenshotError
 from .limits import MAX_ARCHIVE_FILES, check_amount, check_size
@@ -20,10 +21,13 @@ def is_zip(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
-def open_zip(data: bytes) -> zipfile.ZipFile:
+def open_zip(source: IO[bytes]) -> zipfile.ZipFile:
     """Raises one of ZIP_ERRORS for a damaged archive."""
-    check_amount(data.count(b"PK\x01\x02"), MAX_ARCHIVE_FILES, "files")
-    archive = zipfile.ZipFile(io.BytesIO(data))
+    source.seek(0)
+    chunks = iter(lambda: source.read(1 << 24), b"")
+    # Counted before parsing, because listing a million members takes long enough to hurt.
+    check_amount(sum(chunk.count(b"PK\x01\x02") for chunk in chunks), MAX_ARCHIVE_FILES, "files")
+    archive = zipfile.ZipFile(source)
     if any(member.compress_type not in SAFE_METHODS for member in archive.infolist()):
         raise TenshotError("The archive uses an unusual compression; zip it again the usual way.")
     return archive
@@ -31,7 +35,7 @@ def open_zip(data: bytes) -> zipfile.ZipFile:
 
 def unzip(data: bytes) -> Bundle:
     try:
-        archive = open_zip(data)
+        archive = open_zip(io.BytesIO(data))
         check_size(sum(member.file_size for member in archive.infolist()))
         # Asking for a size stops a member that lies about its own.
         files = {

@@ -20,6 +20,18 @@ ENCODINGS = {
     "cp1251": "Windows Cyrillic",
     "gb18030": "Chinese GB18030",
 }
+OTHER_ENCODINGS = {  # never detected, but offered
+    "cp1250": "Windows Central European",
+    "cp1253": "Windows Greek",
+    "cp1254": "Windows Turkish",
+    "cp1255": "Windows Hebrew",
+    "cp1256": "Windows Arabic",
+    "cp1257": "Windows Baltic",
+    "cp932": "Japanese Shift JIS",
+    "cp949": "Korean",
+    "cp950": "Chinese Big5",
+    "mac-roman": "Mac Roman",
+}
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:

@@ -14,11 +14,12 @@ class NotJsonError(TenshotError):
     pass
 
 
-def parse_json(content: str | bytes, name: str) -> Any:
+def parse_json(content: str | bytes, name: str, *, numbers_as_text: bool = True) -> Any:
     text = content if isinstance(content, str) else decode(content)[0]
     check_amount(sum(map(text.count, ",[{")), MAX_VALUES, "values")
     try:
-        document = json.loads(text, parse_int=str, parse_float=str, strict=False)
+        number = str if numbers_as_text else None
+        document = json.loads(text, parse_int=number, parse_float=number, strict=False)
     except RecursionError:
         raise too_deep() from None
     except json.JSONDecodeError as error:

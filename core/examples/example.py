@@ -25,6 +25,28 @@ def intents_of(examples: Iterable[Example]) -> list[str]:
     return [intent for intent in count_by_intent(examples) if intent != OUT_OF_SCOPE]
 
 
+def turns(labels: Iterable[object]) -> list[int]:
+    """For each label, how many times it has come before."""
+    seen: Counter[object] = Counter()
+    earlier = []
+    for label in labels:
+        earlier.append(seen[label])
+        seen[label] += 1
+    return earlier
+
+
+def first_of_each_intent(examples: Iterable[Example], count: int) -> list[Example]:
+    distinct = list(dict.fromkeys(examples))
+    order = turns(example.intent for example in distinct)
+    return [example for example, turn in zip(distinct, order, strict=True) if turn < count]
+
+
+def evenly(labels: Iterable[object], count: int) -> list[int]:
+    """The positions of each label's first row, then of each one's second, up to `count` in all."""
+    order = turns(labels)
+    return sorted(sorted(range(len(order)), key=order.__getitem__)[:count])
+
+
 def wording(text: str) -> str:
     """Equal for texts that differ only in case, spacing or punctuation."""
     folded = unicodedata.normalize("NFKC", text).casefold()

@@ -13,6 +13,7 @@ LAYOUTS = {
     "column-per-intent": "each column has an intent at the top and its texts below",
     "row-per-intent": "each row has an intent first and its texts after it",
 }
+CELL_LINES = {"split": "several examples", "keep": "one example"}
 ALL_SHEETS = "*"
 _OUT_OF_SCOPE_SPELLINGS = re.compile(r"out[ _-]?of[ _-]?scope", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -28,7 +29,7 @@ class ReadOptions:
     header: str | None = None  # "yes" or "no"
     text_column: str | None = None
     intent_column: str | None = None
-    cell_lines: str | None = None  # "split" into examples, or "keep" as one
+    cell_lines: str | None = None  # a key of CELL_LINES
 
 
 class AmbiguousFileError(TenshotError):

@@ -1,5 +1,7 @@
 """A pretrained transformer that turns each text into one vector."""
 
+import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -27,6 +29,7 @@ class Encoder:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+        options["config"] = _plain_config(folder)
         self.device = device
         self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, **options)
         self.network: Any = transformers.AutoModel.from_pretrained(
@@ -113,6 +116,15 @@ class Encoder:
     def save(self, folder: Path) -> None:
         self.network.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
+
+
+def _plain_config(folder: Path) -> Any:
+    """The model's settings, without any that could make transformers fetch or run other code."""
+    stored = json.loads((folder / "config.json").read_bytes())
+    risky = re.compile("^_|auto_map|implementation|quantization|transformers_weights")
+    return transformers.AutoConfig.for_model(
+        **{name: value for name, value in stored.items() if not risky.search(name)}
+    )
 
 
 def load_encoder(name: str, device: str = "auto", report: Report = silent) -> Encoder:

@@ -1,6 +1,5 @@
 """Kernel ridge regression from a text's vector and spelling to a score for each label."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +11,7 @@ from scipy.linalg import solve
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
+from ..examples.example import evenly
 from ..vectors import Vectors
 
 SHARPNESS = 3.0
@@ -46,7 +46,7 @@ def fit_head(texts: Sequence[str], vectors: Vectors, labels: Sequence[int]) -> H
     counts = counter.fit_transform(texts)
     rarity = np.log((1 + len(texts)) / (1 + counts.getnnz(axis=0))).astype(np.float32) + 1
     spellings = _tfidf(counts, rarity)
-    support = _support_rows(labels)
+    support = np.array(evenly(labels, MAX_SUPPORT))
     support_spellings = spellings[support].T.tocsr()
     targets = np.eye(max(labels) + 1)
 
@@ -78,13 +78,3 @@ def _tfidf(counts: Any, rarity: Vectors) -> Any:
     weighted = counts.copy()
     weighted.data = (1 + np.log(counts.data)) * rarity[counts.indices]
     return normalize(weighted, copy=False)
-
-
-def _support_rows(labels: Sequence[int]) -> NDArray[np.intp]:
-    """Each label's first row, then each label's second, and so on up to the cap."""
-    seen: Counter[int] = Counter()
-    turns = []
-    for label in labels:
-        turns.append(seen[label])
-        seen[label] += 1
-    return np.sort(np.argsort(turns, kind="stable")[:MAX_SUPPORT])

@@ -64,7 +64,7 @@ class Entries:
         changes = {
             key: Change(entry, entry._replace(text=entry.text.replace(old, new).strip()))
             for key in ids
-            if old in (entry := self.by_id[key]).text
+            if old and old in (entry := self.by_id[key]).text
         }
         return Edit(label, changes)
 

@@ -7,7 +7,7 @@ from ..examples.samples import Sample
 from .database import Database
 from .entries import TEST, Edit, Entry
 from .project import Project, free_name
-from .runs import list_runs
+from .runs import Status, list_runs
 
 FIRST_NAME = "My project"
 
@@ -40,7 +40,7 @@ def open_sample(current: Project, sample: Sample) -> Project:
 
 
 def delete_project(project: Project) -> None:
-    for run in sorted(list_runs(project), key=lambda run: run.status != "active"):
+    for run in sorted(list_runs(project), key=lambda run: run.status != Status.ACTIVE):
         run.delete()  # an active run comes first, and refuses before anything is gone
     with project.database.writing() as connection:
         connection.execute("DELETE FROM projects WHERE id = ?", [project.id])

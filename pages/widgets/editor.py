@@ -12,7 +12,7 @@ from core.workspace.entries import TRAINING, Entries
 from core.workspace.project import Project
 from core.workspace.sheet import Sheet
 
-from . import session, text
+from . import bulk_edit, exporting, session, text
 
 
 class OpenTable(NamedTuple):
@@ -37,7 +37,7 @@ def show(project: Project, entries: Entries) -> None:
         key=table.key,
         num_rows="dynamic",
         hide_index=True,
-        height=460 if len(table.frame) > 3 else "content",
+        height=390 if len(table.frame) > 3 else "content",
         placeholder="",
         column_config={
             "text": st.column_config.TextColumn("What someone says", width="large"),
@@ -49,9 +49,13 @@ def show(project: Project, entries: Entries) -> None:
         rows = text.counted(table.sheet.incomplete, "row")
         st.caption(f":orange[Not saved yet: {rows} without both a text and an intent.]")
     elif ids:
-        st.caption(
-            "Double-click a cell to edit it. Add rows at the bottom; tick rows to delete them."
-        )
+        st.caption("Double-click a cell to edit it. Add rows at the bottom; tick rows to delete.")
+    if entries.examples:
+        with st.container(horizontal=True):
+            bulk_edit.intents(project, entries)
+            bulk_edit.shown_rows(project, entries, ids)
+            if st.button("Export", icon=":material/download:"):
+                exporting.show(project, entries.examples)
 
 
 def _toolbar(project: Project, entries: Entries) -> tuple[str, str | None]:

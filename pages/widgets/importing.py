@@ -5,14 +5,13 @@ from functools import partial
 import streamlit as st
 
 from core.errors import TenshotError
-from core.examples.example import intents_of
 from core.examples.files import read_pasted
 from core.examples.samples import SAMPLES, Sample, template
 from core.workspace.entries import Edit, Entries
 from core.workspace.project import Project
 from core.workspace.projects import open_sample
 
-from . import session, text, uploads
+from . import import_preview, session, uploads
 
 
 def samples(project: Project) -> None:
@@ -43,7 +42,10 @@ def sources(project: Project, entries: Entries, *, with_samples: bool = False) -
 
 
 def _from_file(project: Project, entries: Entries, key: str) -> None:
-    label = "A CSV file with a column of texts and a column of intents"
+    label = (
+        "A table (CSV, Excel or JSON), or an export from Rasa, Dialogflow ES, Watson, LUIS, "
+        "Azure CLU, Lex V2 or Alexa"
+    )
     reading = uploads.read_upload(label, key)
     if reading is None:
         st.download_button(
@@ -54,16 +56,7 @@ def _from_file(project: Project, entries: Entries, key: str) -> None:
             icon=":material/download:",
         )
         return
-    examples = reading.examples
-    st.markdown(
-        f"Found **{text.counted(len(examples), 'example')}** of "
-        f"**{text.counted(len(intents_of(examples)), 'intent')}** "
-        f":gray[({reading.format}, {reading.encoding})]"
-    )
-    st.dataframe(examples[:200], height=180, hide_index=True)
-    if reading.skipped:
-        st.warning(f"{text.counted(len(reading.skipped), 'row')} will be left out.")
-        st.dataframe(reading.skipped, height=140, hide_index=True)
+    examples = import_preview.show(reading, key)
     with st.container(horizontal=True):
         adding = partial(entries.adding, "adding a file", examples)
         st.button(

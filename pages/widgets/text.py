@@ -8,6 +8,7 @@ import streamlit as st
 
 from core.figures.style import GREY, Colours
 from core.model.prediction import Neighbour
+from core.workspace.runs import Run
 
 
 def as_markdown(message: str) -> str:
@@ -34,6 +35,14 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def percent(share: float) -> str:
     """Never rounds up to certainty."""
     return ">99%" if share >= 0.995 else "<1%" if share < 0.005 else f"{share:.0%}"
+
+
+def megabytes(runs: Iterable[Run]) -> str:
+    return f"{sum(run.disk_bytes() for run in runs) / 1e6:,.0f} MB"
+
+
+def file_name(name: str, suffix: str) -> str:
+    return (re.sub(r"[^\w-]+", "_", name).strip("_") or "project") + suffix
 
 
 def typed(content: str) -> str:

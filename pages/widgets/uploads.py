@@ -6,8 +6,9 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.errors import TenshotError
+from core.examples.decoding import ENCODINGS, OTHER_ENCODINGS
 from core.examples.files import read_bytes
-from core.examples.reading import AmbiguousFileError, Reading, ReadOptions
+from core.examples.reading import CELL_LINES, LAYOUTS, AmbiguousFileError, Reading, ReadOptions
 
 from . import text
 
@@ -16,7 +17,7 @@ def read_upload(label: str, key: str, *, labelled: bool = True) -> Reading | Non
     upload = st.file_uploader(label, key=key)
     if upload is None:
         return None
-    options = ReadOptions()
+    options = _overrides(upload.file_id)
     while True:
         outcome = _read(upload.file_id, options, labelled, upload)
         if isinstance(outcome, Reading):
@@ -25,7 +26,7 @@ def read_upload(label: str, key: str, *, labelled: bool = True) -> Reading | Non
             text.error(str(outcome))
             return None
         answer = st.selectbox(
-            f"{outcome.cause}. Which is it?",
+            text.as_markdown(f"{outcome.cause}. Which is right?"),
             outcome.choices,
             index=None,
             format_func=outcome.describe,
@@ -34,6 +35,31 @@ def read_upload(label: str, key: str, *, labelled: bool = True) -> Reading | Non
         if answer is None:
             return None
         options = replace(options, **{outcome.option: answer})
+
+
+def _overrides(file_id: str) -> ReadOptions:
+    def choose(label: str, choices: dict[str, str]) -> str | None:
+        return st.selectbox(
+            label,
+            choices,
+            index=None,
+            format_func=choices.__getitem__,
+            placeholder="Detect",
+            key=f"{file_id}_{label}",
+        )
+
+    def name(label: str) -> str | None:
+        typed = st.text_input(label, placeholder="A header or a number", key=f"{file_id}_{label}")
+        return typed.strip() or None
+
+    with st.popover("Read it differently", icon=":material/tune:", type="tertiary"):
+        return ReadOptions(
+            encoding=choose("Encoding", ENCODINGS | OTHER_ENCODINGS),
+            layout=choose("Layout", {key: words.capitalize() for key, words in LAYOUTS.items()}),
+            cell_lines=choose("A cell with several lines is", CELL_LINES),
+            text_column=name("Text column"),
+            intent_column=name("Intent column"),
+        )
 
 
 @st.cache_resource(max_entries=8, ttl="1h", show_spinner="Reading the file…")

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from core import Example, TenshotError
 from core.examples.files import read_bytes, read_file, read_pasted
-from core.examples.tables.delimited import write_csv
 from core.examples.reading import AmbiguousFileError, ReadOptions
 from core.examples.samples import SAMPLES, template
+from core.examples.tables.delimited import write_csv
 
 ROWS = [("Où est ma commande, déjà?", "track"), ("I want it back", "refund"), ("NA", "track")]
 CLEAN = 'text,intent\n"Où est ma commande, déjà?",track\nI want it back,refund\nNA,track\n'

@@ -1,4 +1,6 @@
+import json
 import os
+import shutil
 import socket
 import sys
 
@@ -85,3 +87,13 @@ def test_an_unused_nvidia_card_gets_the_command_that_fixes_it(tmp_path, monkeypa
     assert "pip install" in choose_device("cpu").advice
     with pytest.raises(TenshotError, match="NVIDIA card"):
         choose_device("cuda")
+
+
+def test_an_encoders_folder_cannot_run_code(small_encoder, tmp_path):
+    folder = shutil.copytree(small_encoder, tmp_path / "encoder")
+    (folder / "custom.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    config = json.loads((folder / "config.json").read_text())
+    config["auto_map"] = {"AutoModel": "custom.Model", "AutoConfig": "custom.Config"}
+    (folder / "config.json").write_text(json.dumps(config))
+    assert load_encoder(str(folder)).width == 384
+    assert not (tmp_path / "ran").exists()

@@ -1,0 +1,75 @@
+"""Show what a file holds, and let the user choose a part, before anything changes."""
+
+import pandas as pd
+import streamlit as st
+
+from core.examples.example import GOAL_PER_INTENT, Example, count_by_intent, intents_of
+from core.examples.findings import Findings, examine, languages_of, merge_names, select
+from core.examples.reading import Reading
+
+from . import text
+
+ROWS_SHOWN = 1000
+
+
+def show(reading: Reading, key: str) -> list[Example]:
+    """Returns the examples that the user has chosen."""
+    everything = reading.examples
+    languages = languages_of(reading)
+    source = ", ".join(filter(None, [reading.format, reading.encoding]))
+    spoken = f" in {', '.join(languages)}" if languages else ""
+    st.markdown(
+        f"Found **{text.counted(len(everything), 'example')}** of "
+        f"**{text.counted(len(intents_of(everything)), 'intent')}**{text.as_markdown(spoken)} "
+        f":gray[({source})]"
+    )
+    if reading.notes:
+        st.caption(text.as_markdown(" ".join(reading.notes)))
+    findings = examine(everything)
+    _tables(reading, findings)
+
+    chosen, cap = [], None
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(languages) > 1:
+            chosen = st.multiselect(
+                "Languages", languages, placeholder="All", key=f"{key}_languages"
+            )
+        if max(count_by_intent(everything).values()) > 2 * GOAL_PER_INTENT:
+            cap = st.number_input(
+                "Examples per intent, at most",
+                min_value=1,
+                value=None,
+                placeholder="Keep all",
+                key=f"{key}_cap",
+                width=260,
+            )
+    examples = select(reading, chosen, cap)
+    label = "Merge the names that differ only in case or spaces"
+    if findings.lookalike_names and st.checkbox(label, value=True, key=f"{key}_merge"):
+        examples = merge_names(examples, findings.lookalike_names)
+    if (kept := len(set(examples))) < len(everything):
+        st.caption(f"That makes {text.counted(kept, 'example')}, with repeats counted once.")
+    return examples
+
+
+def _tables(reading: Reading, findings: Findings) -> None:
+    tables = [
+        ("Examples", reading.examples, ["Text", "Intent"]),
+        ("Intents", list(findings.counts.items()), ["Intent", "Examples"]),
+        ("Repeats", findings.repeats, ["Text", "Intent"]),
+        (
+            "Under several intents",
+            [(words, ", ".join(intents)) for words, intents in findings.conflicts.items()],
+            ["Text", "Intents"],
+        ),
+        ("Similar names", [[" / ".join(names)] for names in findings.lookalike_names], ["Names"]),
+        ("Skipped", reading.skipped, ["Where", "What", "Why"]),
+    ]
+    tables = [table for table in tables if table[1]]
+    labels = [
+        f"{title} ({len(rows):,})" if index < 2 else f":orange[{title} ({len(rows):,})]"
+        for index, (title, rows, _) in enumerate(tables)
+    ]
+    for tab, (title, rows, columns) in zip(st.tabs(labels), tables, strict=True):
+        shown = rows[:ROWS_SHOWN] if title == "Examples" else rows
+        tab.dataframe(pd.DataFrame(shown, columns=columns), height=215, hide_index=True)
