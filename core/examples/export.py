@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from .example import Example
+from .platforms import clu, dialogflow, rasa, watson_csv
 from .tables.delimited import write_csv
 from .tables.table import cells_hold_lists
 from .tables.workbook import write_workbook
@@ -31,4 +32,8 @@ def _table(writer: Callable[..., bytes]) -> Callable[[Sequence[Example], str, st
 FORMATS = {
     "csv": ExportFormat("CSV", ".csv", _table(write_csv)),
     "xlsx": ExportFormat("Excel workbook", ".xlsx", _table(write_workbook)),
+    "rasa": ExportFormat("Rasa YAML", ".yml", rasa.write),
+    "dialogflow": ExportFormat("Dialogflow ES", ".zip", dialogflow.write),
+    "watson": ExportFormat("Watson CSV", ".csv", watson_csv.write),
+    "clu": ExportFormat("Azure CLU", ".json", clu.write),
 }

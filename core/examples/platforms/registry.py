@@ -1,18 +1,60 @@
 """Recognise a platform's export by its content. Each function returns None for anything else."""
 
+from collections.abc import Callable
 from typing import Any
 
+from ...errors import TenshotError
 from ..bundle import Bundle
 from ..reading import Reading
+from . import alexa, clu, dialogflow, intents_json, lex, luis, rasa, watson
+
+JSON_READERS = {
+    "LUIS": (luis.recognises, luis.read),
+    "Azure CLU": (clu.recognises, clu.read),
+    "Alexa": (alexa.recognises, alexa.read),
+    "intents.json": (intents_json.recognises, intents_json.read),
+    "Watson JSON": (watson.recognises, watson.read),
+    "Dialogflow ES": (dialogflow.recognises, dialogflow.read),
+}
+BUNDLE_READERS = {
+    "Rasa YAML": (rasa.find, rasa.read_files),
+    "Dialogflow ES": (dialogflow.find, dialogflow.read_files),
+    "Lex V2": (lex.find, lex.read_files),
+    "Alexa": (alexa.find, alexa.read_files),
+}
 
 
 def read_platform_json(document: Any) -> Reading | None:
+    for title, (recognises, read) in JSON_READERS.items():
+        if recognises(document):
+            return _read(title, read, document)
     return None
 
 
 def read_platform_yaml(documents: list[Any]) -> Reading | None:
-    return None
+    return _read("Rasa YAML", rasa.read, documents) if rasa.recognises(documents) else None
 
 
 def read_platform_bundle(files: Bundle) -> Reading | None:
-    return None
+    found = [title for title, (find, _) in BUNDLE_READERS.items() if find(files)]
+    if not found:
+        return None
+    reading = _read(found[0], BUNDLE_READERS[found[0]][1], files)
+    for title in found[1:]:
+        reading.skip(f"{title} files", title, f"Only the {found[0]} files were read.")
+    return reading
+
+
+def _read(title: str, read: Callable[[Any, Reading], None], source: Any) -> Reading:
+    """Readers trust the shape of their format, so that this is the one place to doubt it."""
+    reading = Reading(title)
+    try:
+        read(source, reading)
+    except (AttributeError, LookupError, TypeError) as error:
+        part = f"“{error.args[0]}”" if isinstance(error, KeyError) else "a part"
+        after = f" after the example “{reading.rows[-1].text[:60]}”" if reading.rows else ""
+        raise TenshotError(
+            f"The file looks like {title}, but {part} is missing or of the wrong kind{after}; "
+            "correct it, or export it again."
+        ) from error
+    return reading
