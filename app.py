@@ -5,15 +5,15 @@ import streamlit as st
 from core.assets import ASSETS
 from core.errors import TenshotError
 from pages.widgets import session, sidebar, text
-from pages.widgets.steps import STEPS
+from pages.widgets.steps import PAGES
 
 
 def main() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
     st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=str(ASSETS / "icon.svg"))
     st.html(ASSETS / "style.css")
-    page = st.navigation([st.Page(step.file, title=step.label, icon=step.icon) for step in STEPS])
-    st.set_page_config(page_title=f"{page.title.partition('. ')[2]} · Tenshot")
+    page = st.navigation([st.Page(step.file, title=step.label, icon=step.icon) for step in PAGES])
+    st.set_page_config(page_title=f"{page.title.split()[-1]} · Tenshot")
     try:
         sidebar.show()
         page.run()

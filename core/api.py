@@ -16,6 +16,7 @@ from .training.recipe import make_recipe
 
 if TYPE_CHECKING:
     from .augment.variant import Variant
+    from .evaluation.quality import Quality
     from .evaluation.scores import Scores
     from .model.classifier import Classifier
 
@@ -67,6 +68,24 @@ def list_variants(
     from .model.encoder import load_encoder
 
     return make_variants(pairs, recipe, load_encoder(recipe.encoder, device, report).encode, report)
+
+
+def check(
+    examples: Examples,
+    preset: str = "fast",
+    *,
+    estimate: bool = True,
+    device: str = "auto",
+    report: Report = silent,
+    **settings: Any,
+) -> Quality:
+    """Estimate accuracy by cross-validation, and list what to fix."""
+    recipe = make_recipe(preset, **settings)
+    pairs = _examples(examples)
+    check_trainable(pairs)
+    from .evaluation.quality import assess
+
+    return assess(pairs, recipe, estimate, device, report)
 
 
 def load(folder: str | PathLike[str], device: str = "auto") -> Classifier:

@@ -1,5 +1,6 @@
 import streamlit as st
 
+from core.augment.variant import accepted
 from core.examples.example import count_by_intent
 from core.figures.augmentation_map import augmentation_figure
 from core.figures.style import GREY, STAGE_COLOURS
@@ -32,7 +33,7 @@ colours = session.colours(examples, mapped)
 
 if view == "Augmentation":
     recipe = project.recipe()
-    kept = tasks.accepted(waiting.variants(examples, recipe), project.rejections())
+    kept = accepted(waiting.variants(examples, recipe), project.rejections())
     job = session.studio().preview(tasks.augmentation_map, examples, kept, recipe)
     layout = waiting.wait_for(job, replaces="map")
     corpus = layout.corpus

@@ -5,9 +5,7 @@ import streamlit as st
 from core.model.folder import zipped
 from core.workspace import tasks
 from core.workspace.runs import Status, list_runs
-from pages.widgets import batch, session, steps, text, waiting
-
-RANKED_SHOWN = 5
+from pages.widgets import answer, batch, session, steps
 
 project = steps.begin(steps.TEST)
 run = session.open_run(project)
@@ -29,20 +27,7 @@ with one_text:
         "What might someone say?", placeholder="Type a message and press Enter", key="message"
     )
     if message.strip():
-        prediction, nearest = waiting.wait_for(studio.preview(tasks.answer, run.folder, message))
-        left, right = st.columns(2, gap="medium")
-        with left.container(border=True, height="stretch"):
-            if prediction.intent is None:
-                st.html('<div class="verdict"><b>None of these</b></div>')
-                st.caption("The message seems to belong to none of your intents.")
-            else:
-                st.html(f'<div class="verdict">{text.intent(prediction.intent, colours)}</div>')
-                st.caption(text.as_markdown(f"{text.percent(prediction.confidence)} confident"))
-            ranked = prediction.ranking[:RANKED_SHOWN]
-            text.bars(((name, share, text.percent(share)) for name, share in ranked), colours)
-        with right.container(border=True, height="stretch"):
-            st.subheader("Nearest examples", anchor=False)
-            text.neighbours(nearest, colours)
+        answer.show(project, entries, run, message, colours)
     else:
         studio.preview(tasks.answer, run.folder, "")  # loads the model while the user types
 with many_texts:
@@ -58,4 +43,4 @@ with st.container(horizontal=True, vertical_alignment="center"):
         on_click="ignore",
     )
     st.caption('Unzip it, then run `tenshot predict tenshot-model "a message"`.')
-    steps.link(steps.EXAMPLES, "Improve the examples", primary=False)
+    steps.link(steps.QUALITY, "Next: Quality")

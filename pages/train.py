@@ -1,5 +1,6 @@
 import streamlit as st
 
+from core.evaluation.check import TOO_FEW, can_estimate
 from core.examples.example import intents_of
 from core.training.recipe import MAX_SEED, PRESETS
 from core.workspace.runs import Status, list_runs
@@ -72,6 +73,8 @@ with st.container():
             run_views.explain_unfinished(runs[0])
         if finished:
             steps.warn_if_outdated(finished, examples)
+            if not can_estimate(examples):
+                st.info(TOO_FEW)
             run_views.story(finished, examples)
         else:
             run_views.stages()

@@ -106,3 +106,20 @@ def test_convert_can_take_a_part_and_add_variants(run, tmp_path):
     flags = ["--per-intent", 2, "--with-variants", "--variants", 1, "--json"]
     [summary] = run("convert", COFFEE.examples_file, "-o", tmp_path / "a.csv", *flags)
     assert 12 < summary["examples"] <= 24
+
+
+def test_check_can_fail_a_pipeline(small_encoder, tmp_path, capsys):
+    (tmp_path / "a.csv").write_text("text,intent\nhi,a\nHi!,b\nhello,a\nbye,b\nsee you,b\nhey,a\n")
+    command = ["check", str(tmp_path / "a.csv"), "--encoder", small_encoder, "--json"]
+    assert main([*command, "--no-estimate"]) == 0
+    assert json.loads(capsys.readouterr().out)["conflicts"] == 1
+    assert main([*command, "--no-estimate", "--fail-on-conflicts"]) == 1
+    assert main([*command, "--min-accuracy", "0.99"]) == 1
+    assert "below 99" in capsys.readouterr().err
+
+
+def test_the_documented_python_runs(pytestconfig, tmp_path, monkeypatch, capsys):
+    page = (pytestconfig.rootpath / "docs" / "commands.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(page.partition("```python")[2].partition("```")[0])
+    assert capsys.readouterr().out.startswith("track")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..examples.example import Example
+from ..examples.example import Example, names_as_examples
 from ..training.recipe import Recipe
 from .mixemb import Mix, plan_mixes
 from .variant import Variant
@@ -20,6 +20,11 @@ class Corpus:
     origins: list[int]  # the original that each text descends from
     originals: int
     mixes: list[Mix]
+    names: list[Example]  # the intents' names as words: in every stage, and never augmented
+
+    def text_at(self, row: int) -> str:
+        """Rows past the texts are the names."""
+        return self.texts[row] if row < len(self.texts) else self.names[row - len(self.texts)].text
 
 
 def build_corpus(
@@ -31,4 +36,5 @@ def build_corpus(
     origins = [*position.values(), *(position[Example(v.source, v.intent)] for v in variants)]
     random = np.random.default_rng(recipe.seed)
     mixes = plan_mixes(intents, origins, recipe.mix_alpha, random) if recipe.mix_alpha else []
-    return Corpus([row.text for row in rows], intents, origins, len(position), mixes)
+    texts = [row.text for row in rows]
+    return Corpus(texts, intents, origins, len(position), mixes, names_as_examples(examples))

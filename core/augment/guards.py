@@ -1,13 +1,12 @@
 """Which words a variant must leave alone to keep its meaning."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
 from nltk.stem.snowball import EnglishStemmer
 
-from ..examples.example import Example, count_by_intent
+from ..examples.example import Example, count_by_intent, name_as_words
 from .words import FUNCTION_WORDS, Word, split_words
 
 NEGATIONS = frozenset(
@@ -47,7 +46,8 @@ class Guard:
         self._telling = _contrasting_words(sentences)
         sizes = count_by_intent(dict.fromkeys(examples))
         for intent in sizes:
-            self._telling[intent].update(_stems(_name_as_words(intent)))
+            self._telling[intent].update(_stems(name_as_words(intent)))
+        self._deliberate = {intent: set(words) for intent, words in self._telling.items()}
         for word, uses in self._uses.items():
             common_in = sum(count > RARE_SHARE * sizes[intent] for intent, count in uses.items())
             if common_in < len(sizes) and word not in _FUNCTION_STEMS:
@@ -64,6 +64,10 @@ class Guard:
             or stem(word.key) in self._telling[intent]
             or (position and words[position - 1].key in ASKING and word.key not in FUNCTION_WORDS)
         }
+
+    def is_deliberate(self, key: str, intent: str) -> bool:
+        """Whether the word plainly carries meaning, and is not just frequent in the intent."""
+        return _always_fixed(key) or stem(key) in self._deliberate[intent]
 
     def keyword(self, words: Sequence[Word], intent: str) -> int:
         """The position of the word that points to the intent most, which deletion must spare."""
@@ -93,10 +97,6 @@ def _always_fixed(key: str) -> bool:
 
 def _stems(text: str) -> tuple[str, ...]:
     return tuple(stem(word.key) for word in split_words(text) if word.text)
-
-
-def _name_as_words(intent: str) -> str:
-    return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", intent)
 
 
 def _contrasting_words(sentences: Sequence[tuple[tuple[str, ...], str]]) -> dict[str, set[str]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from .words import Word, in_case_of
+from .words import Word, delete_at, in_case_of
 
 
 @dataclass(frozen=True)
@@ -58,16 +58,12 @@ def delete_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
     spare = [
         position
         for position, word in enumerate(sentence.words)
-        if position not in sentence.fixed and position != sentence.keyword and not word.opening
+        if position not in sentence.fixed
+        and position != sentence.keyword
+        and not word.opening
+        and not word.closing.strip(".,;:!?")  # brackets and quotes come in pairs
     ]
-    deleted = set(_some(spare, count, random))
-    words: list[Word] = []
-    for position, word in enumerate(sentence.words):
-        if position not in deleted:
-            words.append(word)
-        elif words and word.closing and not words[-1].closing:
-            words[-1] = words[-1]._replace(closing=word.closing)  # a question stays a question
-    return words
+    return delete_at(sentence.words, _some(spare, count, random))
 
 
 def _some(positions: list[int], count: int, random: Random) -> list[int]:

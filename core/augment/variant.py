@@ -1,12 +1,13 @@
 """A reworded example, and how it differs from its source."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 OPERATIONS = ("synonym", "insertion", "swap", "deletion")
 
 Change = Literal["kept", "changed", "removed"]
+Rejection = tuple[str, str]  # a variant's source and its text
 
 
 class Variant(NamedTuple):
@@ -29,3 +30,7 @@ class Variant(NamedTuple):
             if kind != "equal" and self.operation == "deletion":
                 yield from ((word, "removed") for word in before[i:j])
             yield from ((word, "kept" if kind == "equal" else "changed") for word in after[k:m])
+
+
+def accepted(variants: Iterable[Variant], rejected: frozenset[Rejection]) -> list[Variant]:
+    return [variant for variant in variants if (variant.source, variant.text) not in rejected]

@@ -1,6 +1,6 @@
 """Split a text into words without losing a character of it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 import regex
@@ -35,6 +35,21 @@ def split_words(text: str) -> list[Word]:
 
 def join_words(words: Sequence[Word]) -> str:
     return " ".join(map(str, words))
+
+
+def delete_at(words: Sequence[Word], positions: Container[int]) -> list[Word]:
+    kept: list[Word] = []
+    for position, word in enumerate(words):
+        if position not in positions:
+            kept.append(word)
+        elif kept and word.closing and kept[-1].closing in ("", ","):  # a question stays a question
+            kept[-1] = kept[-1]._replace(closing=word.closing)
+    return kept
+
+
+def without_word(text: str, key: str) -> str:
+    words = split_words(text)
+    return join_words(delete_at(words, {n for n, word in enumerate(words) if word.key == key}))
 
 
 def in_case_of(model: str, word: str) -> str:

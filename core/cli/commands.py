@@ -5,7 +5,6 @@ from argparse import Namespace
 from dataclasses import asdict
 from itertools import groupby
 from time import perf_counter
-from typing import Any
 
 from .. import api
 from ..assets import ROOT
@@ -16,7 +15,7 @@ from ..examples.findings import examine, languages_of
 from ..model.folder import check_destination
 from ..progress import silent
 from ..training.recipe import PRESETS, make_recipe
-from .inputs import chosen_examples, read, read_examples
+from .inputs import chosen_examples, read, read_examples, recipe_settings
 from .terminal import note, print_json, printable, progress_bars
 
 
@@ -28,7 +27,7 @@ def app(flags: list[str]) -> None:
 
 def train(options: Namespace) -> None:
     """Train a classifier and save it."""
-    recipe = make_recipe(options.preset, **_settings(options))
+    recipe = make_recipe(options.preset, **recipe_settings(options))
     examples = read_examples(options)
     check_trainable(examples)
     check_destination(options.output)
@@ -43,6 +42,10 @@ def train(options: Namespace) -> None:
         classifier = fit(encoder, examples, recipe, report=report)
         seconds = perf_counter() - started
     classifier.save(options.output)
+    from ..evaluation.check import TOO_FEW, can_estimate
+
+    if not can_estimate(examples):
+        note(TOO_FEW)
     summary = {
         "model": str(options.output),
         "intents": len(classifier.intents),
@@ -70,6 +73,7 @@ def predict(options: Namespace) -> None:
         raise TenshotError("There is nothing to classify; give some texts, or --file FILE.")
     with progress_bars("Loading the model"):
         classifier = api.load(options.model, options.device)
+        from ..model.prediction import CUT_NOTE
     with progress_bars("Predicting") as report:
         # On a terminal the answers themselves show the progress.
         for answer in classifier.predict_lazily(texts, silent if sys.stdout.isatty() else report):
@@ -78,6 +82,8 @@ def predict(options: Namespace) -> None:
             else:
                 cells = answer.intent or OUT_OF_SCOPE, f"{answer.confidence:.0%}", answer.text
                 print(*map(printable, cells), sep="\t", flush=sys.stdout.isatty())
+                if answer.truncated:
+                    note(CUT_NOTE)
 
 
 def evaluate(options: Namespace) -> None:
@@ -169,10 +175,9 @@ def download(options: Namespace) -> None:
 def _variants(examples: list[Example], options: Namespace) -> list[Variant]:
     with progress_bars("Starting") as report:
         return api.list_variants(
-            examples, options.preset, device=options.device, report=report, **_settings(options)
+            examples,
+            options.preset,
+            device=options.device,
+            report=report,
+            **recipe_settings(options),
         )
-
-
-def _settings(options: Namespace) -> dict[str, Any]:
-    names = ("encoder", "seed", "variants", "rate", "operations")
-    return {name: getattr(options, name) for name in names}

@@ -1,7 +1,8 @@
-"""Read a command's file, and say on stderr what a user would want to know about it."""
+"""A command's settings and its file. What a user should know about the file goes to stderr."""
 
 from argparse import Namespace
 from dataclasses import fields
+from typing import Any
 
 from ..examples.example import Example
 from ..examples.files import read_file
@@ -10,6 +11,11 @@ from ..examples.reading import Reading, ReadOptions
 from .terminal import note
 
 SHOWN = 5
+
+
+def recipe_settings(options: Namespace) -> dict[str, Any]:
+    names = ("encoder", "seed", "variants", "rate", "operations", "strictness")
+    return {name: getattr(options, name, None) for name in names}
 
 
 def read(options: Namespace, *, labelled: bool = True) -> Reading:

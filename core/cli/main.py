@@ -14,6 +14,7 @@ from ..examples.export import FORMATS
 from ..examples.reading import ALL_SHEETS, CELL_LINES, LAYOUTS
 from ..training.recipe import PRESETS, Recipe
 from . import commands
+from .check import check
 from .terminal import printable
 
 INTERRUPTED = 130
@@ -67,6 +68,9 @@ def _parse(words: list[str]) -> argparse.Namespace:
     train.add_argument(
         "-o", "--output", type=Path, required=True, metavar="DIR", help="model folder"
     )
+    train.add_argument(
+        "--strictness", type=float, help=f"higher refuses more; default: {Recipe.strictness}"
+    )
     predict = command(commands.predict, _model_folder, _reading_flags, _device_flag)
     predict.add_argument("texts", nargs="*", metavar="TEXT", help="texts to classify")
     predict.add_argument(
@@ -74,6 +78,10 @@ def _parse(words: list[str]) -> argparse.Namespace:
     )
     command(commands.evaluate, _model_folder, _examples_file, _device_flag)
     command(commands.augment, _examples_file, _recipe_flags, _device_flag)
+    add = command(check, _examples_file, _recipe_flags, _device_flag).add_argument
+    add("--min-accuracy", type=float, metavar="SHARE", help="fail below this, such as 0.9")
+    add("--fail-on-conflicts", action="store_true", help="fail if a text has several intents")
+    add("--no-estimate", dest="estimate", action="store_false", help="skip all that needs training")
     convert = command(commands.convert, _examples_file, _recipe_flags, _device_flag)
     convert.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
     convert.add_argument("--to", choices=FORMATS, help="default: from the suffix of OUT")

@@ -5,10 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import regex
+
 from ..errors import TenshotError
 
 OUT_OF_SCOPE = "out_of_scope"
 GOAL_PER_INTENT = 10
+_PUNCTUATION = regex.compile(r"\p{P}+")
 
 
 class Example(NamedTuple):
@@ -47,11 +50,35 @@ def evenly(labels: Iterable[object], count: int) -> list[int]:
     return sorted(sorted(range(len(order)), key=order.__getitem__)[:count])
 
 
+def plain(text: str) -> str:
+    """What a model reads: no case, odd spacing, curly apostrophes or closing punctuation."""
+    text = " ".join(unicodedata.normalize("NFKC", text).lower().replace("’", "'").split())
+    return text.rstrip(" .!?,;。").lstrip(" ¿¡") or text
+
+
 def wording(text: str) -> str:
     """Equal for texts that differ only in case, spacing or punctuation."""
-    folded = unicodedata.normalize("NFKC", text).casefold()
-    kept = "".join(char for char in folded if not unicodedata.category(char).startswith("P"))
-    return " ".join(kept.split())
+    text = plain(text)
+    return " ".join(_PUNCTUATION.sub("", text).split()) or text
+
+
+def name_as_words(intent: str) -> str:
+    """`card_lost`, `CardLost` and `card-lost` all read “card lost”."""
+    return regex.sub(r"[\W_]+|(?<=\p{Ll})(?=\p{Lu})", " ", intent).strip().lower()
+
+
+def names_as_examples(examples: Sequence[Example]) -> list[Example]:
+    """Each intent's name, where it has a real word and is not already a text."""
+    taken = {wording(example.text) for example in examples}
+    named = [Example(name_as_words(intent), intent) for intent in intents_of(examples)]
+    # “intent 1” and “intent 2” differ only in a number that no message will have.
+    letters = [regex.sub(r"[\d\s]", "", text) for text, _ in named]
+    uses = Counter(letters)
+    return [
+        name
+        for name, key in zip(named, letters, strict=True)
+        if regex.search(r"\p{L}{3}", name.text) and uses[key] == 1 and name.text not in taken
+    ]
 
 
 def check_trainable(examples: Sequence[Example]) -> None:

@@ -119,7 +119,7 @@ def _read_bundle(files: Bundle) -> Reading:
     if reading := read_platform_bundle(files):
         return reading
     raise TenshotError(
-        "There is no Rasa, Dialogflow ES or Lex V2 export in it; "
+        "There is no Rasa, Dialogflow ES, Lex V2 or Alexa export in it; "
         "if it holds a table of examples, choose that file itself."
     )
 

@@ -12,23 +12,28 @@ from .reading import Reading
 @dataclass(frozen=True)
 class Findings:
     counts: Counter[str]  # examples per intent, repeats included
-    repeats: list[Example]  # each later copy within an intent
+    repeats: list[Example]  # each later copy within an intent, whatever its case or spacing
     conflicts: dict[str, list[str]]  # text -> its several intents
     lookalike_names: list[list[str]]  # names that differ only in case or spaces, commonest first
 
 
 def examine(examples: Sequence[Example]) -> Findings:
-    copies = Counter(examples)
-    intents_of_text = defaultdict(list)
-    for text, intent in copies:
-        intents_of_text[text].append(intent)
+    repeats = []
+    first_text: dict[str, str] = {}
+    intents_of_text: dict[str, list[str]] = defaultdict(list)
+    for example in examples:
+        text = first_text.setdefault(" ".join(example.text.lower().split()), example.text)
+        if example.intent in intents_of_text[text]:
+            repeats.append(example)
+        else:
+            intents_of_text[text].append(example.intent)
     counts = count_by_intent(examples)
     spellings = defaultdict(list)
     for name, _ in counts.most_common():
         spellings["".join(name.casefold().replace("_", " ").split())].append(name)
     return Findings(
         counts,
-        [example for example, count in copies.items() for _ in range(count - 1)],
+        repeats,
         {text: intents for text, intents in intents_of_text.items() if len(intents) > 1},
         [names for names in spellings.values() if len(names) > 1],
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..assets import ASSETS
-from .example import Example
+from .example import OUT_OF_SCOPE, Example
 from .tables.delimited import write_csv
 
 
@@ -30,6 +30,12 @@ SAMPLES = {
         Sample("online_store", "Online store", "Ten intents that overlap closely. The hard one."),
     ]
 }
+
+
+def off_topic_messages() -> list[Example]:
+    """Model-written messages that suit almost no chatbot."""
+    lines = (ASSETS / "off_topic.txt").read_text(encoding="utf-8").splitlines()
+    return [Example(line, OUT_OF_SCOPE) for line in lines]
 
 
 def template() -> bytes:

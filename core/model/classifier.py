@@ -1,37 +1,44 @@
 """A trained model: a tuned encoder, a head, and the examples it learned from."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
-from scipy.special import softmax
 
 from ..examples.example import Example, intents_of
 from ..progress import Progress, Report, silent
 from ..training.recipe import Recipe
 from ..vectors import Vectors
+from .calibration import Calibration, Clusters
 from .encoder import Encoder
 from .head import Head
+from .literals import Literals
 from .prediction import Neighbour, Prediction, Ranked, nearest_examples
 
 TEXTS_PER_BLOCK = 512
+LITERAL_CONFIDENCE = 0.99
 
 
-@dataclass(frozen=True, repr=False)
 class Classifier:
-    encoder: Encoder
-    head: Head  # scores the intents in order, then out_of_scope if it has examples
-    temperature: float
-    examples: list[Example]
-    vectors: Vectors  # one per example
-    recipe: Recipe
-
-    @cached_property
-    def intents(self) -> list[str]:
-        return intents_of(self.examples)
+    def __init__(
+        self,
+        encoder: Encoder,
+        head: Head,
+        calibration: Calibration,
+        examples: list[Example],
+        vectors: Vectors,
+        recipe: Recipe,
+    ) -> None:
+        self.encoder = encoder
+        self.head = head  # scores the intents in order, then out_of_scope if it has examples
+        self.calibration = calibration
+        self.examples = examples
+        self.vectors = vectors  # one per example
+        self.recipe = recipe
+        self.intents = intents_of(examples)
+        self._clusters = Clusters(examples, vectors)
+        self._literals = Literals(examples)
 
     def predict(self, texts: str | Sequence[str], report: Report = silent) -> list[Prediction]:
         """One answer per text, in order."""
@@ -42,8 +49,15 @@ class Classifier:
         for start in range(0, len(texts), TEXTS_PER_BLOCK):
             report(Progress("Predicting", start, len(texts)))
             block = texts[start : start + TEXTS_PER_BLOCK]
-            scores = self.head.scores(block, self.encoder.encode(block))
-            yield from map(self._answer, block, softmax(scores / self.temperature, axis=1))
+            vectors = self.encoder.encode(block)
+            scores, spelling = self.head.scores(block, vectors)
+            signs = self._clusters.signs(vectors, scores, spelling)
+            confidences, trust = self.calibration.apply(scores, signs, len(self.intents))
+            yield from map(self._answer, block, confidences, trust.tolist())
+
+    def scores(self, texts: Sequence[str]) -> Vectors:
+        """The head's raw scores, which still move when a confidence is stuck near 1."""
+        return self.head.scores(texts, self.encoder.encode(texts))[0]
 
     def nearest(self, text: str, count: int = 5) -> list[Neighbour]:
         """The training examples closest in meaning to a text."""
@@ -54,12 +68,17 @@ class Classifier:
 
         save(self, Path(folder))
 
-    def _answer(self, text: str, chances: Vectors) -> Prediction:
-        order = np.argsort(-chances[: len(self.intents)], kind="stable")
+    def _answer(self, text: str, confidences: Vectors, trust: float) -> Prediction:
+        if (allowed := self._literals.intents_for(text)) is not None:
+            trust = float(bool(allowed))
+        if allowed:
+            among = (confidences + 1e-12) * [intent in allowed for intent in self.intents]
+            among /= among.sum()
+            confidences = LITERAL_CONFIDENCE * among + (1 - LITERAL_CONFIDENCE) * confidences
+        order = np.argsort(-confidences, kind="stable")
         names = map(self.intents.__getitem__, order.tolist())
-        ranking = list(map(Ranked, names, chances[order].tolist()))
-        in_scope = text.strip() and chances.argmax() < len(self.intents)
-        return Prediction(text, ranking[0].intent if in_scope else None, ranking)
+        ranking = list(map(Ranked, names, confidences[order].tolist()))
+        return Prediction(text, ranking, trust, self.recipe.strictness, self.encoder.cuts(text))
 
     def __repr__(self) -> str:
         return f"<Classifier of {len(self.intents)} intents from {len(self.examples)} examples>"

@@ -12,6 +12,7 @@ import transformers
 from torch.nn.functional import normalize
 
 from ..errors import TenshotError
+from ..examples.example import plain
 from ..progress import Progress, Report, silent
 from ..vectors import Vectors
 from .device import Device, choose_device, is_out_of_memory, out_of_memory_error
@@ -51,13 +52,18 @@ class Encoder:
 
     def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
         batch = self.tokenizer(
-            list(texts),
+            [plain(text) for text in texts],
             truncation=True,
             max_length=self.max_tokens,
             return_attention_mask=False,
             return_token_type_ids=False,
         )
         return [tokens or [0] for tokens in batch["input_ids"]]
+
+    def cuts(self, text: str) -> bool:
+        """Whether the text is too long to be read to its end."""
+        could_be = len(text) > self.max_tokens // 2
+        return could_be and len(self.tokenize([f"{text} and"])[0]) == len(self.tokenize([text])[0])
 
     def embed(self, texts: Sequence[Sequence[int]]) -> torch.Tensor:
         """Mean-pool one batch of tokenised texts into unit vectors, keeping gradients."""

@@ -33,9 +33,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             f"There is no model in “{folder}”; give the folder that tenshot train wrote, "
             "or unzip the one downloaded from the app."
         )
-    manifest = _parse_manifest(folder)
-    if manifest is None or not isinstance(manifest.get("checksums"), dict):
-        raise damaged(folder, f"{MANIFEST} is missing or unreadable")
+    manifest = _intact_manifest(folder)
     for name in FILES:
         if not (folder / name).is_file():
             raise damaged(folder, f"{name} is missing")
@@ -69,11 +67,24 @@ def replacing(folder: Path, manifest: dict[str, Any]) -> Iterator[Path]:
         checksums = {file: _checksum(scratch / file) for file in FILES}
         content = {"format": FORMAT, "version": VERSION, "checksums": checksums, **manifest}
         (scratch / MANIFEST).write_text(json.dumps(content), encoding="ascii")
-        for file in (*FILES, MANIFEST):
-            with (scratch / file).open("r+b") as stream:
-                os.fsync(stream.fileno())
-        for file in (*FILES, MANIFEST):
-            (scratch / file).replace(folder / file)
+        _move_in(scratch, folder, [*FILES, MANIFEST])
+
+
+def stored_strictness(folder: Path) -> float:
+    return float(_intact_manifest(folder)["recipe"]["strictness"])
+
+
+def store_strictness(folder: Path, strictness: float) -> None:
+    manifest = _intact_manifest(folder)
+    manifest["recipe"]["strictness"] = strictness
+    try:
+        with TemporaryDirectory(prefix=".saving-", dir=folder) as scratch:
+            Path(scratch, MANIFEST).write_text(json.dumps(manifest), encoding="ascii")
+            _move_in(Path(scratch), folder, [MANIFEST])
+    except OSError as error:
+        raise TenshotError(
+            f"The choice was not saved ({error.strerror}); free some disk space."
+        ) from error
 
 
 def zipped(folder: Path) -> bytes:
@@ -82,6 +93,23 @@ def zipped(folder: Path) -> bytes:
         for name in (MANIFEST, *FILES):
             archive.write(folder / name, f"tenshot-model/{name}")
     return buffer.getvalue()
+
+
+def _move_in(scratch: Path, folder: Path, names: list[str]) -> None:
+    for name in names:
+        with (scratch / name).open("r+b") as stream:
+            os.fsync(stream.fileno())
+    for name in names:
+        (scratch / name).replace(folder / name)
+
+
+def _intact_manifest(folder: Path) -> dict[str, Any]:
+    manifest = _parse_manifest(folder)
+    if not manifest or not all(
+        isinstance(manifest.get(key), dict) for key in ("checksums", "recipe")
+    ):
+        raise damaged(folder, f"{MANIFEST} is missing or unreadable")
+    return manifest
 
 
 def _parse_manifest(folder: Path) -> dict[str, Any] | None:

@@ -11,7 +11,7 @@ from scipy.linalg import solve
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
-from ..examples.example import evenly
+from ..examples.example import OUT_OF_SCOPE, Example, evenly, intents_of, plain
 from ..vectors import Vectors
 
 SHARPNESS = 3.0
@@ -20,7 +20,13 @@ RIDGE = 0.2
 MAX_SUPPORT = 2500  # bounds the cost, which would otherwise be cubic in the examples
 MAX_NGRAMS = 50_000
 ROWS_PER_BLOCK = 1024
-NGRAMS: dict[str, Any] = {"analyzer": "char_wb", "ngram_range": (2, 5), "dtype": np.float32}
+MAX_SPELLED_CHARACTERS = 600  # about as much as the encoder reads
+NGRAMS: dict[str, Any] = {
+    "analyzer": "char_wb",
+    "ngram_range": (2, 5),
+    "dtype": np.float32,
+    "preprocessor": lambda text: plain(text)[:MAX_SPELLED_CHARACTERS],
+}
 
 
 @dataclass(frozen=True)
@@ -31,24 +37,32 @@ class Head:
     rarity: Vectors  # (ngrams,)
     ngram_weights: Vectors  # (ngrams, labels)
 
-    def scores(self, texts: Sequence[str], vectors: Vectors) -> Vectors:
-        """Near 1 for the right label and near 0 for the others."""
+    def scores(self, texts: Sequence[str], vectors: Vectors) -> tuple[Vectors, Vectors]:
+        """Near 1 for the right label and near 0 for the others; and spelling's part of that."""
         spelling = _tfidf(self._counter.transform(texts), self.rarity) @ self.ngram_weights
-        return np.asarray(_closeness(vectors, self.support) @ self.support_weights + spelling)
+        return _closeness(vectors, self.support) @ self.support_weights + spelling, spelling
 
     @cached_property
     def _counter(self) -> Any:
         return CountVectorizer(vocabulary=self.ngrams, **NGRAMS)
 
 
-def fit_head(texts: Sequence[str], vectors: Vectors, labels: Sequence[int]) -> Head:
+def fit_head(examples: Sequence[Example], vectors: Vectors) -> Head:
+    """Its labels are the intents in order, then out_of_scope if that has examples."""
+    label_of = {name: label for label, name in enumerate([*intents_of(examples), OUT_OF_SCOPE])}
+    labels = np.array([label_of[example.intent] for example in examples])
+    texts = [example.text for example in examples]
     counter = CountVectorizer(max_features=MAX_NGRAMS, **NGRAMS)
     counts = counter.fit_transform(texts)
     rarity = np.log((1 + len(texts)) / (1 + counts.getnnz(axis=0))).astype(np.float32) + 1
     spellings = _tfidf(counts, rarity)
-    support = np.array(evenly(labels, MAX_SUPPORT))
+    support = np.array(evenly(labels.tolist(), MAX_SUPPORT))
     support_spellings = spellings[support].T.tocsr()
-    targets = np.eye(max(labels) + 1)
+    targets = np.eye(labels.max() + 1)
+    sizes = np.bincount(labels)
+    say = np.sqrt(np.median(sizes) / sizes)[
+        labels, None
+    ]  # so that large intents do not drown small
 
     def kernel(rows: slice | NDArray[np.intp]) -> NDArray[np.float64]:
         spelling = (spellings[rows] @ support_spellings).toarray()
@@ -61,9 +75,9 @@ def fit_head(texts: Sequence[str], vectors: Vectors, labels: Sequence[int]) -> H
     right = np.zeros((len(support), len(targets)))
     for start in range(0, len(texts), ROWS_PER_BLOCK):
         rows = slice(start, start + ROWS_PER_BLOCK)
-        block = kernel(rows)
+        block = say[rows] * kernel(rows)
         left += block.T @ block
-        right += block.T @ targets[labels[rows]]
+        right += block.T @ (say[rows] * targets[labels[rows]])
     weights = np.ascontiguousarray(solve(left, right, assume_a="sym"), dtype=np.float32)
     ngram_weights = np.asarray(SPELLING_WEIGHT * (support_spellings @ weights), dtype=np.float32)
     ngrams = counter.get_feature_names_out().tolist()

@@ -11,6 +11,7 @@ from safetensors.numpy import load_file, save_file
 from ..errors import TenshotError
 from ..examples.example import Example
 from ..training.recipe import Recipe
+from .calibration import Calibration
 from .classifier import Classifier
 from .device import choose_device
 from .encoder import Encoder
@@ -23,7 +24,7 @@ HEAD_ARRAYS = ("support", "support_weights", "rarity", "ngram_weights")
 def save(classifier: Classifier, folder: Path) -> None:
     manifest = {
         "recipe": asdict(classifier.recipe),
-        "temperature": classifier.temperature,
+        "calibration": classifier.calibration._asdict(),
         "examples": classifier.examples,
         "ngrams": classifier.head.ngrams,
     }
@@ -47,7 +48,7 @@ def restore(folder: Path, manifest: dict[str, Any], device: str) -> Classifier:
         classifier = Classifier(
             Encoder(folder, chosen),
             Head(ngrams=manifest["ngrams"], **{name: arrays[name] for name in HEAD_ARRAYS}),
-            float(manifest["temperature"]),
+            Calibration(**manifest["calibration"]),
             [Example(*row) for row in manifest["examples"]],
             arrays["vectors"],
             Recipe.from_dict(manifest["recipe"]),

@@ -28,7 +28,7 @@ class Group(NamedTuple):
 
 
 def steps_per_stage(corpus: Corpus, recipe: Recipe) -> int:
-    steps = recipe.epochs * corpus.originals / recipe.batch_size
+    steps = recipe.epochs * (corpus.originals + len(corpus.names)) / recipe.batch_size
     return ceil(min(max(steps, recipe.min_steps), recipe.max_steps) / len(STAGES))
 
 
@@ -40,6 +40,8 @@ def batches(
     texts: dict[str, list[int]] = defaultdict(list)
     for text in range(admitted):
         texts[corpus.intents[text]].append(text)
+    for row, name in enumerate(corpus.names, len(corpus.texts)):
+        texts[name.intent].append(row)
     mix_of = {
         parent: mix
         for mix in (corpus.mixes if stage == PLUS_MIXEMB else [])

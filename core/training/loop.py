@@ -18,6 +18,7 @@ from .recipe import Recipe
 Embed = Callable[[list[int]], torch.Tensor]  # positions in the corpus -> their vectors
 
 WARM_UP_SHARE = 0.1
+MIN_KEPT_SHARE = 0.55
 
 
 def run_curriculum(
@@ -27,7 +28,11 @@ def run_curriculum(
     stage_length = steps_per_stage(corpus, recipe)
     total = stage_length * len(STAGES)
     optimizer = torch.optim.AdamW(weights, fused=True)
-    peak_rate = recipe.learning_rate * sqrt(recipe.min_steps / total)
+    # A long run overfits its few examples. It does better with bolder steps, and then a retreat
+    # part of the way to the pretrained weights, which still know about everything else.
+    kept_share = max(MIN_KEPT_SHARE, recipe.min_steps / total)
+    peak_rate = recipe.learning_rate / sqrt(kept_share)
+    pretrained = [tensor.detach().clone() for tensor in weights] if kept_share < 1 else []
     room = recipe.batch_size  # how many of a batch's groups fit in memory
     started = perf_counter()
 
@@ -60,6 +65,8 @@ def run_curriculum(
                 )
             )
     optimizer.zero_grad()
+    for tensor, start in zip(weights, pretrained, strict=False):
+        tensor.detach().lerp_(start, 1 - kept_share)
 
 
 def batch_vectors(groups: Sequence[Group], embed: Embed) -> tuple[torch.Tensor, torch.Tensor]:

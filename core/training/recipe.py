@@ -6,6 +6,8 @@ from typing import Any, Self
 from ..augment.variant import OPERATIONS
 from ..errors import TenshotError
 
+DEFAULT_STRICTNESS = 0.5
+MAX_STRICTNESS = 0.99
 MAX_VARIANTS = 16
 MAX_SEED = 2**32 - 1
 
@@ -20,17 +22,20 @@ class Recipe:
     operations: tuple[str, ...] = OPERATIONS
     mix_alpha: float = 0.2  # 0 turns MixEmb off
 
-    margin: float = 0.3
-    learning_rate: float = 1e-4  # for a run of min_steps; a longer run takes smaller steps
+    margin: float = 0.2
+    learning_rate: float = 1e-4
     batch_size: int = 64
     epochs: float = 6.0
     min_steps: int = 30
     max_steps: int = 600
 
+    strictness: float = DEFAULT_STRICTNESS  # an answer needs more trust than this
+
     def __post_init__(self) -> None:
         for name, value, low, high in [
             ("seed", self.seed, 0, MAX_SEED),
             ("number of variants", self.variants, 0, MAX_VARIANTS),
+            ("strictness", self.strictness, 0, MAX_STRICTNESS),
             ("rate", self.rate, 0.01, 1),
         ]:
             if not low <= value <= high:

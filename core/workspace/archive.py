@@ -12,12 +12,14 @@ from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from ..errors import TenshotError
+from ..evaluation.check import Check
 from ..examples.bundle import ZIP_ERRORS, open_zip
 from ..examples.documents import parse_json
 from ..examples.example import Example
 from ..examples.limits import check_size
 from ..model.folder import FILES, MANIFEST, read_manifest
 from ..training.recipe import Recipe
+from .checks import StoredCheck, store_check, stored_check
 from .database import Database
 from .entries import TEST, TRAINING, Edit, Entry
 from .project import Project
@@ -33,6 +35,7 @@ CONTENTS = "project.json"
 
 def export_project(project: Project, target: IO[bytes], *, with_runs: bool = True) -> None:
     runs = [run for run in reversed(list_runs(project)) if run.status == Status.DONE and with_runs]
+    checked = stored_check(project)
     contents = {
         "format": FORMAT,
         "version": VERSION,
@@ -41,6 +44,7 @@ def export_project(project: Project, target: IO[bytes], *, with_runs: bool = Tru
         "entries": list(project.entries().by_id.values()),
         "rejections": sorted(project.rejections()),
         "runs": len(runs),
+        "check": checked and [checked.check.to_json(), checked.fingerprint],
     }
     with _disk_errors(), ZipFile(target, "w") as archive:
         archive.writestr(CONTENTS, json.dumps(contents), ZIP_DEFLATED)
@@ -73,6 +77,8 @@ def import_project(database: Database, source: IO[bytes], name: str | None = Non
         project.apply(Edit("importing the project", added=entries))
         project.change_settings(**contents["settings"])
         project.set_rejected([(str(a), str(b)) for a, b in contents["rejections"]], True)
+        if checked := contents["check"]:
+            store_check(project, StoredCheck(Check.from_json(checked[0]), str(checked[1])))
         for index in range(contents["runs"]):
             _import_run(project, archive, f"runs/{index}")
     except (TenshotError, *ZIP_ERRORS, LookupError, TypeError, AttributeError) as error:

@@ -39,6 +39,11 @@ CREATE TABLE rejections (
     text TEXT NOT NULL,
     PRIMARY KEY (project, source, text)
 );
+CREATE TABLE checks (
+    project INTEGER PRIMARY KEY REFERENCES projects ON DELETE CASCADE,
+    fingerprint TEXT NOT NULL,
+    result TEXT NOT NULL
+);
 CREATE TABLE runs (
     key TEXT PRIMARY KEY,
     project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,

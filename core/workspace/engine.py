@@ -9,6 +9,8 @@ import numpy as np
 
 from ..api import load
 from ..augment.eda import make_variants
+from ..evaluation.explain import explain
+from ..evaluation.folds import survey_examples, train_and_test
 from ..model.classifier import Classifier
 from ..model.device import choose_device
 from ..model.encoder import Encoder, load_encoder
@@ -16,7 +18,17 @@ from ..progress import Report, silent
 from ..training.pipeline import fit
 from ..vectors import Vectors
 
-__all__ = ["choose_device", "classifier", "fit", "load_encoder", "make_variants", "previewer"]
+__all__ = [
+    "choose_device",
+    "classifier",
+    "explain",
+    "fit",
+    "load_encoder",
+    "make_variants",
+    "previewer",
+    "survey_examples",
+    "train_and_test",
+]
 
 MAX_REMEMBERED_TEXTS = 100_000
 

@@ -34,11 +34,11 @@ class Entries:
 
     @cached_property
     def examples(self) -> list[Example]:
-        return self._part(TRAINING)
+        return self.of_part(TRAINING)
 
     @cached_property
     def test_set(self) -> list[Example]:
-        return self._part(TEST)
+        return self.of_part(TEST)
 
     def ids_of(self, intent: str) -> list[int]:
         return [key for key, entry in self.by_id.items() if entry.intent == intent]
@@ -68,8 +68,33 @@ class Entries:
         }
         return Edit(label, changes)
 
+    def revising(self, label: str, revisions: Mapping[Example, Example | None]) -> Edit:
+        """Change or, for None, delete the examples that read exactly so."""
+        changes = {}
+        for key, entry in self.by_id.items():
+            if (
+                entry.part == TRAINING
+                and (example := Example(entry.text, entry.intent)) in revisions
+            ):
+                revised = revisions[example]
+                changes[key] = Change(entry, Entry(*revised) if revised else None)
+        return Edit(label, changes)
+
+    def correcting(self, label: str, example: Example, part: str) -> Edit:
+        """Add an example or, if its text is there already, move that to the right intent."""
+        same = [
+            k
+            for k, e in self.by_id.items()
+            if e.part == part and e.text.lower() == example.text.lower()
+        ]
+        return (
+            self.moving(label, same, example.intent)
+            if same
+            else self.adding(label, [example], part)
+        )
+
     def deleting(self, label: str, ids: Iterable[int]) -> Edit:
         return Edit(label, {key: Change(self.by_id[key], None) for key in ids})
 
-    def _part(self, part: str) -> list[Example]:
+    def of_part(self, part: str) -> list[Example]:
         return [Example(e.text, e.intent) for e in self.by_id.values() if e.part == part]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ..augment.variant import Rejection
 from ..errors import TenshotError
 from ..examples.limits import check_counts, check_length
 from ..training.recipe import Recipe, make_recipe
@@ -15,9 +16,7 @@ from .entries import Edit, Entries, Entry
 
 UNDO_DEPTH = 200
 MAX_NAME_LENGTH = 80
-RECIPE_SETTINGS = ("preset", "encoder", "seed", "variants", "rate", "operations")
-
-Rejection = tuple[str, str]  # a variant's source and its text
+RECIPE_SETTINGS = ("preset", "encoder", "seed", "variants", "rate", "operations", "strictness")
 
 
 class ConflictError(TenshotError):

@@ -15,6 +15,7 @@ from ..examples.example import check_trainable
 from ..progress import Report
 from ..training.recipe import PRESETS
 from . import tasks
+from .checks import CheckJob
 from .database import Database
 from .project import Project
 from .runs import Run, Status, begin_run
@@ -33,6 +34,7 @@ class Studio:
         self._lock = threading.Lock()
         self._previews: OrderedDict[bytes, Job[Any]] = OrderedDict()
         self._training: dict[str, Job[Story]] = {}
+        self._checks: dict[int, CheckJob] = {}
         self._is_warm = False
 
     def warm_up(self) -> None:
@@ -84,6 +86,14 @@ class Studio:
     def cancel(self, run: Run) -> None:
         if job := self.job_of(run):
             self._trainer.cancel(job)
+
+    def check(self, project: Project) -> None:
+        with self._lock:
+            if (job := self.check_of(project)) is None or job.ended.is_set():
+                self._checks[project.id] = CheckJob(project, self._trainer)
+
+    def check_of(self, project: Project) -> CheckJob | None:
+        return self._checks.get(project.id)
 
     def close(self) -> None:
         self._trainer.close()

@@ -1,24 +1,24 @@
 """What the workers do. Each task imports the engine itself, so that the app never loads torch."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..augment.corpus import Corpus, build_corpus
 from ..augment.mixemb import blend
-from ..augment.variant import Variant
+from ..augment.variant import Rejection, Variant, accepted
+from ..evaluation.check import Fold, Survey
 from ..evaluation.maps import AugmentationMap, map_augmentation, map_training, mapped_examples
-from ..evaluation.scores import Scores, score
-from ..examples.example import OUT_OF_SCOPE, Example
-from ..model.prediction import Neighbour, Prediction, nearest_examples
+from ..examples.example import Example
+from ..model.prediction import Influence, Neighbour, Prediction, nearest_examples
 from ..progress import Progress, Report, Step
 from ..training.curriculum import PLUS_MIXEMB
 from ..training.recipe import Recipe
 from ..vectors import unit
-from .project import Rejection
 from .story import Addition, Story
 
 MIX_STEPS = 20
@@ -28,11 +28,6 @@ SAMPLES_PER_STAGE = 3
 class Hardware(NamedTuple):
     label: str
     advice: str | None
-
-
-class Batch(NamedTuple):
-    answers: list[Prediction]  # with the best intent alone in each ranking
-    scores: Scores | None
 
 
 def download(report: Report, encoder: str) -> None:
@@ -58,10 +53,6 @@ def variants(report: Report, examples: list[Example], recipe: Recipe) -> list[Va
     from . import engine
 
     return engine.make_variants(examples, recipe, engine.previewer(recipe.encoder).encode, report)
-
-
-def accepted(all_variants: Sequence[Variant], rejected: frozenset[Rejection]) -> list[Variant]:
-    return [variant for variant in all_variants if (variant.source, variant.text) not in rejected]
 
 
 def mix_neighbours(
@@ -128,23 +119,35 @@ def train(
     return Story(encoder.device.label, seconds, losses, additions, training_map)
 
 
-def answer(report: Report, folder: Path, text: str) -> tuple[Prediction, list[Neighbour]]:
+def survey(report: Report, examples: list[Example], recipe: Recipe, device: str) -> Survey:
+    from . import engine
+
+    return engine.survey_examples(report, examples, recipe, device)
+
+
+def fold(report: Report, *arguments: Any) -> Fold:
+    from . import engine
+
+    return engine.train_and_test(report, *arguments)
+
+
+def answer(
+    report: Report, folder: Path, text: str
+) -> tuple[Prediction, list[Neighbour], list[Influence]]:
     from . import engine
 
     classifier = engine.classifier(folder)
-    return classifier.predict(text)[0], classifier.nearest(text)
+    [prediction] = classifier.predict(text)
+    influences = engine.explain(classifier, text, prediction.ranking[0].intent)
+    return prediction, classifier.nearest(text), influences
 
 
-def answer_batch(report: Report, folder: Path, rows: list[Example]) -> Batch:
+def answer_batch(report: Report, folder: Path, rows: list[Example]) -> list[Prediction]:
+    """With the best intent alone in each ranking, to keep a large batch small."""
     from . import engine
 
-    classifier = engine.classifier(folder)
-    answers = [
-        Prediction(one.text, one.intent, one.ranking[:1])
-        for one in classifier.predict_lazily([row.text for row in rows], report)
-    ]
-    has_labels = any(row.intent not in ("", OUT_OF_SCOPE) for row in rows)
-    return Batch(answers, score(rows, answers, classifier.intents) if has_labels else None)
+    answers = engine.classifier(folder).predict_lazily([row.text for row in rows], report)
+    return [replace(one, ranking=one.ranking[:1]) for one in answers]
 
 
 def _additions(corpus: Corpus) -> list[Addition]:

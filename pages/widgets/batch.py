@@ -1,11 +1,15 @@
-"""Classify a whole file, and score it if it has labels."""
+"""Classify many messages, and score them if they have labels."""
+
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
 
-from core.evaluation.scores import Scores
-from core.examples.example import OUT_OF_SCOPE, Example
+from core.evaluation.scores import Scores, score
+from core.evaluation.statistics import interval, split_overlap
+from core.examples.example import OUT_OF_SCOPE, Example, intents_of
 from core.examples.tables.delimited import write_csv
+from core.model.folder import stored_strictness
 from core.workspace import tasks
 from core.workspace.runs import Run
 
@@ -14,49 +18,55 @@ from . import session, text, uploads, waiting
 
 def show(run: Run, test_set: list[Example]) -> None:
     label = "A table of messages, with or without their intents, or a .txt with one per line"
-    reading = uploads.read_upload(label, "batch", labelled=False)
-    if reading:
-        rows = reading.rows
+    if reading := uploads.read_upload(label, "batch", labelled=False):
+        results(run, reading.rows)
     elif test_set and st.toggle(
         f"Use this project’s {text.counted(len(test_set), 'test message')}"
     ):
-        rows = test_set
-    else:
-        return
+        results(run, test_set)
+
+
+def results(run: Run, rows: list[Example]) -> None:
     job = session.studio().preview(tasks.answer_batch, run.folder, rows)
-    answers, scores = waiting.wait_for(job, replaces="batch")
-    results = pd.DataFrame(
-        [(one.text, one.intent or OUT_OF_SCOPE, round(one.confidence, 4)) for one in answers],
+    strictness = stored_strictness(run.folder)
+    answers = [
+        replace(one, strictness=strictness) for one in waiting.wait_for(job, replaces="batch")
+    ]
+    table = pd.DataFrame(
+        [(one.text, one.intent or OUT_OF_SCOPE, round(one.confidence, 3)) for one in answers],
         columns=["text", "intent", "confidence"],
     )
-    shown = results
-    if scores:
-        results["expected"] = [row.intent for row in rows]
-        results["right"] = [
-            one.intent == row.intent or (one.intent, row.intent) == (None, OUT_OF_SCOPE)
-            if row.intent
-            else None
-            for one, row in zip(answers, rows, strict=True)
-        ]
-        _summary(scores)
+    shown = table
+    if any(row.intent for row in rows):
+        table["expected"] = [row.intent for row in rows]
+        table["right"] = (table["intent"] == table["expected"]).where(table["expected"] != "", None)
+        learned = run.examples()
+        seen = set(split_overlap(rows, learned)[1])
+        scored = [Example(row.text, "") if row in seen else row for row in rows]
+        if set(intents_of(scored)) - {""}:
+            _summary(score(scored, answers, intents_of(learned)))
+        if seen:
+            st.caption(
+                f"Left out of the score, because the model learned from them: {len(seen):,}."
+            )
         if st.toggle("Show only the mistakes"):
-            shown = results[results["right"].eq(False)]
+            shown = table[table["right"].eq(False)]
+    if cut := sum(one.truncated for one in answers):
+        st.caption(f"Only the beginning of {text.counted(cut, 'long message')} was read.")
     st.dataframe(
         shown,
         hide_index=True,
         column_config={
             "text": st.column_config.TextColumn("Message", width="large"),
             "intent": "Answer",
-            "confidence": st.column_config.ProgressColumn(
-                "Confidence", min_value=0, max_value=1, format="percent", color="violet"
-            ),
+            "confidence": text.share_column("Confidence"),
             "expected": "Expected",
             "right": st.column_config.CheckboxColumn("Right"),
         },
     )
     st.download_button(
         "Download the results",
-        lambda: write_csv(list(results), results.itertuples(index=False)),
+        lambda: write_csv(list(table), table.itertuples(index=False)),
         "results.csv",
         icon=":material/download:",
         on_click="ignore",
@@ -64,20 +74,26 @@ def show(run: Run, test_set: list[Example]) -> None:
 
 
 def _summary(scores: Scores) -> None:
-    accuracy, balanced, count = st.columns(3)
-    accuracy.metric(
-        "Accuracy",
-        f"{scores.accuracy:.1%}",
-        help="How often the top-ranked intent is the right one.",
-        border=True,
-    )
-    balanced.metric(
-        "Macro F1",
-        f"{scores.macro_f1:.1%}",
-        help="Like accuracy, but every intent counts equally, however few messages it has.",
-        border=True,
-    )
-    count.metric("Messages scored", f"{scores.examples:,}", border=True)
+    low, high = interval(scores.accuracy, scores.examples)
+    figures = [
+        (
+            "Accuracy",
+            scores.accuracy,
+            f"How often the top-ranked intent is right: probably {low:.0%} to {high:.0%}, "
+            f"from {text.counted(scores.examples, 'message')}.",
+        ),
+        ("Macro F1", scores.macro_f1, "Like accuracy, but every intent counts equally."),
+        ("Good messages refused", scores.refused, "Answered with “none of these”, wrongly."),
+        (
+            "Off-topic refused",
+            scores.out_of_scope_refused,
+            "Answered with “none of these”, rightly.",
+        ),
+    ]
+    with st.container(horizontal=True):
+        for label, share, meaning in figures:
+            if share is not None:
+                st.metric(label, f"{share:.1%}", help=meaning, border=True)
     if scores.unknown_intents:
         names = ", ".join(f"“{name}”" for name in scores.unknown_intents[:10])
         st.warning(text.as_markdown(f"The model never learned {names}, so those count as wrong."))

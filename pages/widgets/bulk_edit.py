@@ -68,9 +68,9 @@ def shown_rows(project: Project, entries: Entries, ids: list[int]) -> None:
 
 
 def _submit(label: str, project: Project, plan: Callable[[], Edit]) -> None:
-    st.form_submit_button(label, on_click=session.action(lambda: project.apply(plan()), "Saved."))
+    st.form_submit_button(label, on_click=session.editing(project, plan, "Saved."))
 
 
 def _delete(label: str, project: Project, edit: Edit) -> None:
-    deleted = session.action(lambda: project.apply(edit), "Deleted. Undo brings it back.")
+    deleted = session.editing(project, lambda: edit, "Deleted. Undo brings it back.")
     st.button(label, icon=":material/delete:", type="tertiary", on_click=deleted)

@@ -7,31 +7,33 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
-from core.examples.example import count_by_intent
+from core.examples.example import Example, count_by_intent
 from core.workspace.entries import TRAINING, Entries
 from core.workspace.project import Project
 from core.workspace.sheet import Sheet
 
 from . import bulk_edit, exporting, session, text
 
+View = tuple[int, str, str, str | None]  # project, part, search, intent
+
 
 class OpenTable(NamedTuple):
     key: str
-    view: tuple[int, str, str | None]
+    view: View
     sheet: Sheet
     frame: pd.DataFrame
 
 
-def show(project: Project, entries: Entries) -> None:
-    search, intent = _toolbar(project, entries)
+def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
+    search, intent = _toolbar(project, entries.of_part(part))
     ids = [
         key
         for key, entry in entries.by_id.items()
-        if entry.part == TRAINING
+        if entry.part == part
         and intent in (None, entry.intent)
         and (not search or search.casefold() in entry.text.casefold())
     ]
-    table = _open_table(entries, ids, (project.id, search, intent))
+    table = _open_table(entries, ids, (project.id, part, search, intent))
     st.data_editor(
         table.frame,
         key=table.key,
@@ -50,19 +52,38 @@ def show(project: Project, entries: Entries) -> None:
         st.caption(f":orange[Not saved yet: {rows} without both a text and an intent.]")
     elif ids:
         st.caption("Double-click a cell to edit it. Add rows at the bottom; tick rows to delete.")
-    if entries.examples:
+    if rows := entries.of_part(part):
         with st.container(horizontal=True):
-            bulk_edit.intents(project, entries)
+            if part == TRAINING:
+                bulk_edit.intents(project, entries)
             bulk_edit.shown_rows(project, entries, ids)
             if st.button("Export", icon=":material/download:"):
-                exporting.show(project, entries.examples)
+                exporting.show(project, rows, can_augment=part == TRAINING)
 
 
-def _toolbar(project: Project, entries: Entries) -> tuple[str, str | None]:
+def undo_buttons(project: Project) -> None:
     history = project.history()
+    if not any(history):
+        return
+    for name, step, reverse in [
+        ("Undo", history.undo, project.undo),
+        ("Redo", history.redo, project.redo),
+    ]:
+        st.button(
+            name,
+            icon=f":material/{name.lower()}:",
+            disabled=step is None,
+            help=step and f"{name} {step.label}",
+            on_click=session.action(partial(reverse, step)) if step else None,
+        )
+
+
+def _toolbar(project: Project, rows: list[Example]) -> tuple[str, str | None]:
     search, intent = "", None
+    if wanted := st.session_state.pop("wanted_intent", None):  # another page sent the user here
+        st.session_state["shown_intent"] = wanted
     with st.container(horizontal=True, vertical_alignment="center"):
-        if entries.examples:
+        if rows:
             search = st.text_input(
                 "Search",
                 placeholder="Search",
@@ -71,33 +92,22 @@ def _toolbar(project: Project, entries: Entries) -> tuple[str, str | None]:
             )
             intent = st.selectbox(
                 "Intent",
-                count_by_intent(entries.examples),
+                count_by_intent(rows),
                 index=None,
                 placeholder="All intents",
                 label_visibility="collapsed",
                 key="shown_intent",
             )
-        if any(history):
-            for name, step, reverse in [
-                ("Undo", history.undo, project.undo),
-                ("Redo", history.redo, project.redo),
-            ]:
-                st.button(
-                    name,
-                    icon=f":material/{name.lower()}:",
-                    disabled=step is None,
-                    help=step and f"{name} {step.label}",
-                    on_click=session.action(partial(reverse, step)) if step else None,
-                )
+        undo_buttons(project)
     return search, intent
 
 
-def _open_table(entries: Entries, ids: list[int], view: tuple[int, str, str | None]) -> OpenTable:
+def _open_table(entries: Entries, ids: list[int], view: View) -> OpenTable:
     """The table that is already on screen, unless something other than itself changed its rows."""
     table: OpenTable | None = st.session_state.get("table")
     is_current = table and table.view == view and table.sheet.known == entries.by_id
     if not (table and is_current and table.key in st.session_state):
-        sheet = Sheet(entries, ids)
+        sheet = Sheet(entries, ids, view[1])
         frame = pd.DataFrame(
             [row[:2] for row in sheet.rows], columns=["text", "intent"], dtype="str"
         )

@@ -2,23 +2,23 @@
 
 import streamlit as st
 
+from core.augment.variant import accepted
 from core.errors import TenshotError
 from core.examples.example import Example
 from core.examples.export import FORMATS
 from core.workspace.project import Project
-from core.workspace.tasks import accepted
 
 from . import text, waiting
 
 
 @st.dialog("Export the examples")
-def show(project: Project, examples: list[Example]) -> None:
+def show(project: Project, examples: list[Example], *, can_augment: bool) -> None:
     chosen = FORMATS[st.selectbox("Format", FORMATS, format_func=lambda key: FORMATS[key].title)]
     language = "en"
     if chosen is FORMATS["dialogflow"] or chosen is FORMATS["clu"]:
         language = st.text_input("Language code", language, max_chars=12).strip() or language
     try:
-        if st.checkbox("Include the accepted EDA variants"):
+        if can_augment and st.checkbox("Include the accepted EDA variants"):
             kept = accepted(waiting.variants(examples, project.recipe()), project.rejections())
             examples = [*examples, *(Example(one.text, one.intent) for one in kept)]
         with st.spinner("Writing the file…"):

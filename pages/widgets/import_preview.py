@@ -48,7 +48,7 @@ def show(reading: Reading, key: str) -> list[Example]:
     if findings.lookalike_names and st.checkbox(label, value=True, key=f"{key}_merge"):
         examples = merge_names(examples, findings.lookalike_names)
     if (kept := len(set(examples))) < len(everything):
-        st.caption(f"That makes {text.counted(kept, 'example')}, with repeats counted once.")
+        st.caption(f"That makes {text.counted(kept, 'example')}, with exact repeats counted once.")
     return examples
 
 

@@ -1,13 +1,15 @@
 """Bring examples in: from a file, from pasted lines, or from a sample."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from core.errors import TenshotError
+from core.examples.example import Example
 from core.examples.files import read_pasted
 from core.examples.samples import SAMPLES, Sample, template
-from core.workspace.entries import Edit, Entries
+from core.workspace.entries import TRAINING, Edit, Entries
 from core.workspace.project import Project
 from core.workspace.projects import open_sample
 
@@ -28,20 +30,22 @@ def samples(project: Project) -> None:
     st.caption("The samples are model-written. Each comes with test messages, clean and mistyped.")
 
 
-def sources(project: Project, entries: Entries, *, with_samples: bool = False) -> None:
-    round_ = st.session_state.get("imports", 0)
+def sources(
+    project: Project, entries: Entries, part: str = TRAINING, *, with_samples: bool = False
+) -> None:
+    key = f"{part}_{project.id}_{st.session_state.get('imports', 0)}"
     tabs = st.tabs(["Upload a file", "Paste lines", *["Samples"] * with_samples])
     with tabs[0]:
-        _from_file(project, entries, f"upload_{round_}")
+        _from_file(project, entries, part, f"upload_{key}")
     with tabs[1]:
-        _from_lines(project, entries, f"paste_{round_}")
+        _from_lines(project, entries, part, f"paste_{key}")
     if with_samples:
         with tabs[2]:
             samples(project)
             st.caption("A sample opens as a project of its own, and this one stays as it is.")
 
 
-def _from_file(project: Project, entries: Entries, key: str) -> None:
+def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
     label = (
         "A table (CSV, Excel or JSON), or an export from Rasa, Dialogflow ES, Watson, LUIS, "
         "Azure CLU, Lex V2 or Alexa"
@@ -57,30 +61,30 @@ def _from_file(project: Project, entries: Entries, key: str) -> None:
         )
         return
     examples = import_preview.show(reading, key)
+    target = "my examples" if part == TRAINING else "the test set"
+    choices = {"Use these examples": entries.adding}
+    if entries.of_part(part):
+        choices = {f"Add to {target}": entries.adding, f"Replace {target}": entries.replacing}
+
+    def save(plan: Callable[[str, list[Example], str], Edit]) -> None:
+        _save(project, plan("importing a file", examples, part))
+
     with st.container(horizontal=True):
-        adding = partial(entries.adding, "adding a file", examples)
-        st.button(
-            "Add to my examples" if entries.examples else "Use these examples",
-            type="primary",
-            on_click=session.action(lambda: _save(project, adding()), "The examples are in."),
-        )
-        if entries.examples:
-            replacing = partial(entries.replacing, "replacing the examples", examples)
+        for label, plan in choices.items():
             st.button(
-                "Replace my examples",
-                on_click=session.action(
-                    lambda: _save(project, replacing()), "The examples are in."
-                ),
+                label,
+                type="primary" if plan == entries.adding else "secondary",
+                on_click=session.action(partial(save, plan), "The file is in."),
             )
 
 
-def _from_lines(project: Project, entries: Entries, key: str) -> None:
+def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None:
     def add() -> None:
         reading = read_pasted(st.session_state[key], st.session_state[f"{key}_intent"])
         if reading.skipped:
             place, content, reason = reading.skipped[0]
             raise TenshotError(f"Nothing was added because of “{content}” ({place}). {reason}")
-        _save(project, entries.adding("pasting lines", reading.examples))
+        _save(project, entries.adding("pasting lines", reading.examples, part))
 
     with st.form(f"{key}_form", border=False):
         st.text_area(

@@ -10,6 +10,7 @@ from core.errors import TenshotError
 from core.examples.example import Example
 from core.figures.style import Colours, intent_colours
 from core.workspace.database import default_home
+from core.workspace.entries import Edit
 from core.workspace.project import Project
 from core.workspace.projects import create_project, list_projects
 from core.workspace.runs import Run, Status, list_runs
@@ -65,6 +66,11 @@ def action(change: Callable[[], object], done: str | None = None) -> Callable[[]
             st.session_state["outcome"] = done
 
     return attempt
+
+
+def editing(current: Project, plan: Callable[[], Edit], done: str) -> Callable[[], None]:
+    """A callback that saves an edit, planned against the rows that this tab has on screen."""
+    return action(lambda: current.apply(plan()), done)
 
 
 def show_outcome() -> None:

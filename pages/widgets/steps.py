@@ -24,7 +24,7 @@ class Step(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{STEPS.index(self) + 1}. {self.name}"
+        return f"{STEPS.index(self) + 1}. {self.name}" if self in STEPS else self.name
 
 
 EXAMPLES = Step(
@@ -49,6 +49,10 @@ TEST = Step(
     "Test", ":material/chat:", "Say something to your classifier and see what it understands."
 )
 STEPS = [EXAMPLES, AUGMENT, MAP, TRAIN, TEST]
+QUALITY = Step(
+    "Quality", ":material/verified:", "Learn how good your classifier is, and what to fix next."
+)
+PAGES = [*STEPS, QUALITY]
 
 
 def begin(step: Step) -> Project:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from html import escape
+from typing import Any
 
 import streamlit as st
 
@@ -62,6 +63,12 @@ def bars(rows: Iterable[tuple[str, float, str]], colours: Colours) -> None:
         for name, share, figure in rows
     )
     st.html(f'<div class="bars">{"".join(drawn)}</div>')
+
+
+def share_column(title: str) -> Any:
+    return st.column_config.ProgressColumn(
+        title, min_value=0, max_value=1, format="percent", color="violet"
+    )
 
 
 def lines(rows: Iterable[str]) -> None:

@@ -7,11 +7,10 @@ from math import ceil
 
 import streamlit as st
 
-from core.augment.variant import Variant
+from core.augment.variant import Variant, accepted
 from core.examples.example import Example, count_by_intent
 from core.figures.style import Colours
 from core.workspace.project import Project
-from core.workspace.tasks import accepted
 
 from . import session, text
 

@@ -52,6 +52,7 @@ def test_values_that_look_special_stay_text():
 
 def test_a_label_that_looks_like_a_header_is_data():
     assert len(read("how are you,question\nwho is it,question\nbye now,end\n").examples) == 3
+    assert read("how much is it,question\nthanks a lot,thanks").examples[0][1] == "question"
 
 
 def test_incomplete_rows_are_listed_with_their_line():

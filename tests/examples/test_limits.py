@@ -38,7 +38,7 @@ CASES = {
     "cells.csv": (lambda: b"a," * 5_000_001, "cells"),
     "deep.json": (lambda: b"[" * 200 + b"]" * 200, "nested"),
     "deeper.json": (lambda: b"[" * 500_000, "nested"),
-    "deep.yml": (lambda: b"[" * 5_000, "nested"),
+    "deep.yml": (lambda: b"[" * 500 + b"]" * 500, "nested"),
     "aliases.yml": (alias_blow_up, "alias"),
     "bomb.zip": (lambda: zip_files({"a.json": b" " * 201_000_000}), "200 MB"),
     "liar.zip": (zip_that_understates_its_size, "damaged"),

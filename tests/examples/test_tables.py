@@ -25,7 +25,7 @@ ROWS = [(text, intent) for intent, texts in GROUPS.items() for text in texts]
 FIRST_ONLY = [
     [i if n == 0 else None, t] for i, texts in GROUPS.items() for n, t in enumerate(texts)
 ]
-COLUMNS = [list(GROUPS), *([(t + [None])[n] for t in GROUPS.values()] for n in range(3))]
+COLUMNS = [list(GROUPS), *([[*t, None][n] for t in GROUPS.values()] for n in range(3))]
 INTENT_ROWS = [[intent, *texts] for intent, texts in GROUPS.items()]
 SHAPES = {
     "row per example": [["Utterance", "Intent"], *ROWS],

@@ -7,8 +7,7 @@ def test_every_row_counts_when_the_support_is_capped(coffee, encoder, monkeypatc
     monkeypatch.setattr(head, "MAX_SUPPORT", 30)
     monkeypatch.setattr(head, "ROWS_PER_BLOCK", 16)
     texts = [example.text for example in coffee]
-    labels = [row // 10 for row in range(len(texts))]
     vectors = encoder.encode(texts)
-    fitted = head.fit_head(texts, vectors, labels)
+    fitted = head.fit_head(coffee, vectors)
     assert len(fitted.support) == 30
-    assert np.mean(fitted.scores(texts, vectors).argmax(axis=1) == labels) > 0.9
+    assert np.mean(fitted.scores(texts, vectors)[0].argmax(axis=1) == np.arange(60) // 10) > 0.9

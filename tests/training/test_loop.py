@@ -42,7 +42,9 @@ def train_table(corpus, fits=lambda rows: True):
         return table[rows]
 
     steps = []
-    run_curriculum(corpus, Recipe(learning_rate=0.3, min_steps=90), embed, [table], steps.append)
+    run_curriculum(
+        corpus, Recipe(learning_rate=0.3, min_steps=90, margin=0.4), embed, [table], steps.append
+    )
     return steps
 
 

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from core import OUT_OF_SCOPE, TenshotError, evaluate, list_variants, train
+from core import OUT_OF_SCOPE, Example, TenshotError, evaluate, list_variants, train
+from core.examples.example import names_as_examples
 from core.examples.samples import SAMPLES
 from core.model.encoder import load_encoder
 from core.training.pipeline import fit
@@ -32,7 +33,7 @@ def test_training_sees_the_listed_variants_and_no_others(coffee, small_encoder, 
     seen, tokenize = set(), encoder.tokenize
     monkeypatch.setattr(encoder, "tokenize", lambda texts: seen.update(texts) or tokenize(texts))
     fit(encoder, coffee, Recipe(), listed[1:])
-    variants_seen = seen - {example.text for example in coffee}
+    variants_seen = seen - {example.text for example in [*coffee, *names_as_examples(coffee)]}
     assert variants_seen <= {variant.text for variant in listed[1:]}
     assert len(variants_seen) > 0.9 * len(listed)
 
@@ -70,3 +71,9 @@ def test_out_of_scope_examples_are_refused_and_never_ranked(coffee, small_encode
 def test_bad_input_names_its_cause(examples, settings, cause):
     with pytest.raises(TenshotError, match=cause):
         train(examples, **settings)
+
+
+def test_only_names_that_read_as_words_count_as_examples():
+    names = ["card_lost", "TopUp", "17", "Q3_B", "intent_1", "intent_2", OUT_OF_SCOPE]
+    found = names_as_examples([Example("hello", name) for name in names])
+    assert found == [("card lost", "card_lost"), ("top up", "TopUp")]

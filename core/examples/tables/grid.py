@@ -67,10 +67,12 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
             return index
         if names_both_columns(row) and not _recurs(row, rows[index + 1 :]):
             return index
-    names_one = known.intersection(map(plain_name, rows[top].cells))
-    if options.header == "yes" or (names_one and not _recurs(rows[top], rows[top + 1 :])):
-        return top
-    return None
+    first, body = rows[top], rows[top + 1 :]
+    names = list(map(plain_name, first.cells))
+    # In “how much is it,question”, a sentence stands where a header would have a name.
+    is_example = mean_words(first.filled) > 2 and not set(names) & set(INTENT_NAMES)
+    is_named = known.intersection(names) and not is_example and not _recurs(first, body)
+    return top if is_named or options.header == "yes" else None
 
 
 def first_table_row(rows: Sequence[Row]) -> int:

@@ -1,0 +1,116 @@
+"""Small projects drawn from validation data, each with messages it should answer and refuse.
+
+Whole intents are held out to stand for messages that are near the topic but out of scope.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from string import ascii_lowercase
+from typing import NamedTuple
+
+import numpy as np
+
+from core import OUT_OF_SCOPE, Example, read_examples
+from core.examples.example import first_of_each_intent, intents_of
+from core.examples.samples import SAMPLES
+from core.model.encoder import load_encoder
+from core.training.recipe import Recipe
+from core.vectors import unit
+
+from .splits import held_out_rows, training_rows
+
+MAX_QUERIES = 1200
+# Set, intents kept, intents held out, examples per intent (0 for uneven), out-of-scope examples.
+TOPICAL = [
+    *[("clinc150", 10, 5, 10, 0)] * 4,
+    ("clinc150", 3, 2, 10, 0),
+    ("clinc150", 6, 3, 3, 0),
+    ("clinc150", 12, 4, 40, 0),
+    ("clinc150", 10, 5, 10, 20),
+    ("clinc150", 15, 5, 0, 0),
+    ("clinc150", 150, 0, 10, 0),
+    *[("banking77", 10, 5, 10, 0)] * 2,
+    ("banking77", 20, 6, 0, 10),
+    ("banking77", 62, 15, 10, 0),
+    *[("hwu64", 10, 5, 10, 0)] * 2,
+    ("hwu64", 2, 2, 1, 0),
+    ("hwu64", 20, 6, 5, 0),
+    ("hwu64", 52, 12, 10, 0),
+    ("snips", 5, 2, 10, 0),
+]
+
+
+class Episode(NamedTuple):
+    name: str
+    examples: list[Example]
+    answerable: list[Example]
+    near: list[str]
+    far: list[str]
+
+
+def episodes(data: Path) -> Iterator[Episode]:
+    random = Random(0)
+    reported = {
+        example.text
+        for name in ("test", "near_oos_test", "oos_test")
+        for example in read_examples(data / "clinc_banking" / f"{name}.csv")
+    }
+    off_topic = [one.text for one in read_examples(data / "clinc150" / "oos_valid.csv")]
+    off_topic = [text for text in off_topic if text not in reported]
+
+    def episode(
+        name: str, pool: list[Example], queries: list[Example], near: list[str], taught: int = 0
+    ) -> Episode:
+        kept = set(intents_of(pool)) - set(near)
+        queries = [query for query in queries if query.text not in reported]
+        answerable = [query for query in queries if query.intent in kept]
+        far = random.sample(off_topic, len(off_topic))
+        examples = [example for example in pool if example.intent in kept]
+        return Episode(
+            f"{name} {len(kept)}",
+            [*examples, *(Example(text, OUT_OF_SCOPE) for text in far[:taught])],
+            random.sample(answerable, min(len(answerable), MAX_QUERIES)),
+            [query.text for query in queries if query.intent in near],
+            [*far[taught:], *(_gibberish(random) for _ in range(20))],
+        )
+
+    encode = load_encoder(Recipe.encoder).encode
+    centres = {}
+    for name, kept, held_out, shots, taught in TOPICAL:
+        rows = training_rows(data, name)
+        intents = intents_of(rows)
+        if name not in centres:
+            vectors, labels = encode([row.text for row in rows]), np.array([r.intent for r in rows])
+            centres[name] = unit(np.stack([vectors[labels == one].mean(axis=0) for one in intents]))
+        closest = np.argsort(-centres[name] @ random.choice(centres[name]))[: kept + held_out]
+        topic = random.sample([intents[index] for index in closest], len(closest))
+        rows += read_examples(data / name / "train_full.csv")
+        pool = [
+            example
+            for intent in topic
+            for example in first_of_each_intent(
+                (row for row in rows if row.intent == intent and row.text not in reported),
+                shots or random.choice([2, 5, 5, 10, 20, 60]),
+            )
+        ]
+        yield episode(name, pool, held_out_rows(data, name, "valid"), topic[kept:], taught)
+
+    for name in ("sofmattress", "sofmattress", "trec6"):
+        pool, queries = training_rows(data, name), held_out_rows(data, name, "valid")
+        near = random.sample(intents_of(pool), len(intents_of(pool)) // 4 * (name != "trec6"))
+        found = episode(name, pool, queries + [row for row in pool if row.intent in near], near)
+        yield (
+            found._replace(far=found.far[-20:]) if name == "trec6" else found
+        )  # any question fits it
+    for sample in SAMPLES.values():
+        pool = read_examples(sample.examples_file)
+        near = random.sample(intents_of(pool), 1)
+        yield episode(sample.key, pool, read_examples(sample.test_file), near)
+
+
+def _gibberish(random: Random) -> str:
+    words = (
+        random.choices(ascii_lowercase, k=random.randint(3, 8)) for _ in range(random.randint(1, 3))
+    )
+    return " ".join(map("".join, words))

@@ -1,0 +1,112 @@
+"""The parts of a check that need an encoder."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..augment.eda import make_variants
+from ..augment.guards import Guard
+from ..augment.variant import Rejection, accepted
+from ..augment.words import FUNCTION_WORDS, split_words, without_word
+from ..examples.example import OUT_OF_SCOPE, Example, first_of_each_intent
+from ..model.classifier import Classifier
+from ..model.encoder import Encoder, load_encoder
+from ..progress import Report
+from ..training.pipeline import fit
+from ..training.recipe import Recipe
+from ..vectors import unit
+from .check import Crutch, Fold, HeldOut, Survey
+
+SURVEYED_PER_INTENT = 30
+NARROW_SIMILARITY = 0.85
+CRUTCH_SHARE = 0.6  # of its intent's examples have the word
+CRUTCH_SHARE_ELSEWHERE = 0.05
+ON_TOPIC = 0.08  # how much nearer than other intents a word must be to count as the intent's own
+PROBES_PER_CRUTCH = 12
+
+
+def survey_examples(report: Report, examples: list[Example], recipe: Recipe, device: str) -> Survey:
+    encoder = load_encoder(recipe.encoder, device, report)
+    sample = first_of_each_intent(
+        (e for e in examples if e.intent != OUT_OF_SCOPE), SURVEYED_PER_INTENT
+    )
+    vectors = encoder.encode([example.text for example in sample], report)
+    rows = defaultdict(list)
+    for row, example in enumerate(sample):
+        rows[example.intent].append(row)
+    narrow = []
+    for intent, own in rows.items():
+        pairs = (vectors[own] @ vectors[own].T)[np.triu_indices(len(own), 1)]
+        if len(own) > 2 and pairs.mean() > NARROW_SIMILARITY:
+            narrow.append(intent)
+    centres = dict(
+        zip(rows, unit(np.stack([vectors[own].mean(0) for own in rows.values()])), strict=True)
+    )
+    crutches = [
+        crutch
+        for crutch in _concentrated_words(sample)
+        if not _is_on_topic(
+            crutch, [sample[row].text for row in rows[crutch.intent]], centres, encoder
+        )
+    ]
+    return Survey(narrow, crutches)
+
+
+def train_and_test(
+    report: Report,
+    kept: list[Example],
+    left_out: list[Example],
+    recipe: Recipe,
+    rejected: frozenset[Rejection],
+    device: str,
+    crutches: list[Crutch],
+) -> Fold:
+    encoder = load_encoder(recipe.encoder, device, report)
+    variants = accepted(make_variants(kept, recipe, encoder.encode, report), rejected)
+    classifier = fit(encoder, kept, recipe, variants, report)
+    answers = classifier.predict_lazily([example.text for example in left_out])
+    rows = [
+        HeldOut(
+            example, *answer.ranking[0], dict(answer.ranking).get(example.intent, 0), answer.trust
+        )
+        for example, answer in zip(left_out, answers, strict=True)
+    ]
+    return Fold(rows, [_pull(classifier, crutch, left_out) for crutch in crutches])
+
+
+def _concentrated_words(examples: Sequence[Example]) -> list[Crutch]:
+    guard = Guard(examples)
+    sizes = Counter(example.intent for example in examples)
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    for text, intent in examples:
+        for key in dict.fromkeys(word.key for word in split_words(text)):
+            uses[key][intent] += 1
+    return [
+        Crutch(word, intent)
+        for word, counts in uses.items()
+        for intent, count in counts.most_common(1)
+        if count >= max(3, CRUTCH_SHARE * sizes[intent])
+        and counts.total() - count <= CRUTCH_SHARE_ELSEWHERE * (len(examples) - sizes[intent])
+        and (word == "please" or word not in FUNCTION_WORDS)
+        and not guard.is_deliberate(word, intent)
+    ]
+
+
+def _is_on_topic(
+    crutch: Crutch, texts: list[str], centres: dict[str, np.ndarray], encoder: Encoder
+) -> bool:
+    word, *rest = encoder.encode(
+        [crutch.word, *(without_word(text, crutch.word) for text in texts)]
+    )
+    others = [word @ centre for intent, centre in centres.items() if intent != crutch.intent]
+    return bool(word @ unit(np.mean(rest, axis=0)) - np.mean(others) > ON_TOPIC)
+
+
+def _pull(classifier: Classifier, crutch: Crutch, left_out: Sequence[Example]) -> float:
+    texts = [text for text, intent in left_out if intent != crutch.intent][:PROBES_PER_CRUTCH]
+    if not texts:
+        return 0.0
+    column = classifier.intents.index(crutch.intent)
+    with_word = classifier.scores([f"{text} {crutch.word}" for text in texts])
+    return float((with_word - classifier.scores(texts))[:, column].mean())

@@ -1,0 +1,145 @@
+"""What to fix next, most urgent first, each item with its fix."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..augment.words import split_words, without_word
+from ..examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, Example, count_by_intent, wording
+from .check import Check, HeldOut
+
+SUSPICION = 0.5  # how much more confidence another intent must get than the example's own
+OVERLAP_SHARE = 0.15
+MIN_CONFUSIONS = 3
+MIN_PULL = 0.02
+
+
+class Fix(NamedTuple):
+    label: str
+    changes: dict[Example, Example | None]  # None deletes
+
+
+class Item(NamedTuple):
+    kind: str
+    message: str
+    intents: list[str]
+    text: str | None = None
+    fixes: Sequence[Fix] = ()  # with none, the fix is to write more examples of the intent
+
+    @property
+    def key(self) -> str:
+        return "\n".join([self.kind, self.text or "", *self.intents])
+
+
+def todo_list(examples: Sequence[Example], check: Check | None) -> list[Item]:
+    """`check` may be from before some edits; what they settled is left out."""
+    examples = list(dict.fromkeys(examples))
+    items = list(conflicts(examples))
+    if check:
+        present = set(examples)
+        disputed = {wording(item.text or "") for item in items}
+        rows = [row for row in check.rows if row.example in present]
+        rows = [row for row in rows if wording(row.example.text) not in disputed]
+        counts = count_by_intent(examples)
+        rows = [row for row in rows if row.example.intent != OUT_OF_SCOPE and row.answer in counts]
+        items += [*_wrong_labels(rows), *_overlaps(rows, examples), *_crutches(check, examples)]
+        items += [
+            Item(
+                "too_similar",
+                f"The examples of “{intent}” all say nearly the same. Add some in other words.",
+                [intent],
+            )
+            for intent in check.survey.narrow_intents
+            if intent in counts
+        ]
+    return [*items, *_thin_intents(examples)]
+
+
+def conflicts(examples: Sequence[Example]) -> Iterator[Item]:
+    groups = defaultdict(list)
+    for example in examples:
+        groups[wording(example.text)].append(example)
+    for group in groups.values():
+        if len(intents := list(count_by_intent(group))) > 1:
+            yield Item(
+                "conflict",
+                f"“{group[0].text}” is under {_listed(intents)}, so no answer to it can be right.",
+                intents,
+                group[0].text,
+                [
+                    Fix(f"Keep under “{kept}”", {one: None for one in group if one.intent != kept})
+                    for kept in intents
+                ],
+            )
+
+
+def suspects(rows: Sequence[HeldOut]) -> list[HeldOut]:
+    """Examples that a model trained without them put elsewhere, the surest first."""
+    missed = [row for row in rows if row.example.intent not in (row.answer, OUT_OF_SCOPE)]
+    return sorted(missed, key=lambda row: row.label_confidence - row.confidence)
+
+
+def _wrong_labels(rows: Sequence[HeldOut]) -> Iterator[Item]:
+    for row in suspects(rows):
+        if row.confidence - row.label_confidence > SUSPICION:
+            text, intent = row.example
+            yield Item(
+                "wrong_label",
+                f"“{text}” is under “{intent}” but reads like “{row.answer}”.",
+                [intent, row.answer],
+                text,
+                [Fix(f"Move to “{row.answer}”", {row.example: Example(text, row.answer)})],
+            )
+
+
+def _overlaps(rows: Sequence[HeldOut], examples: Sequence[Example]) -> Iterator[Item]:
+    counts = count_by_intent(examples)
+    confusions = Counter(tuple(sorted([row.example.intent, row.answer])) for row in suspects(rows))
+    for pair, times in confusions.most_common():
+        if times >= max(MIN_CONFUSIONS, OVERLAP_SHARE * sum(counts[name] for name in pair)):
+            small, large = sorted(pair, key=counts.__getitem__)
+            moves = {one: Example(one.text, large) for one in examples if one.intent == small}
+            yield Item(
+                "overlap",
+                f"{_listed(pair)} were taken for each other {times} times. "
+                "Merge them, or add examples that show the difference.",
+                list(pair),
+                fixes=[Fix(f"Merge into “{large}”", dict(moves))],
+            )
+
+
+def _crutches(check: Check, examples: Sequence[Example]) -> Iterator[Item]:
+    for word, intent, pull in sorted(check.survey.crutches, key=lambda crutch: -crutch.pull):
+        having = [
+            example
+            for example in examples
+            if example.intent == intent and word in (w.key for w in split_words(example.text))
+        ]
+        if pull > MIN_PULL and len(having) > 1:
+            changes = {
+                one: Example(rest, intent)
+                for one in having[1:]
+                if (rest := without_word(one.text, word))
+            }
+            yield Item(
+                "accidental_word",
+                f"“{word}” is in {len(having)} examples of “{intent}” and hardly any others, "
+                "so the model takes it as a sign of that intent.",
+                [intent],
+                word,
+                [Fix("Remove it from all but one", dict(changes))],
+            )
+
+
+def _thin_intents(examples: Sequence[Example]) -> Iterator[Item]:
+    for intent, count in reversed(count_by_intent(examples).most_common()):
+        if 2 * count <= GOAL_PER_INTENT and intent != OUT_OF_SCOPE:
+            yield Item(
+                "too_few",
+                f"“{intent}” has only {count} of the {GOAL_PER_INTENT} examples it should have.",
+                [intent],
+            )
+
+
+def _listed(names: Sequence[str]) -> str:
+    return " and ".join(f"“{name}”" for name in names)

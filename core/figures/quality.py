@@ -1,0 +1,89 @@
+"""Figures of how good a classifier is."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+
+from ..evaluation.statistics import Rates
+from .style import ACCENT, GREY, plot_text, translucent
+
+MAX_INTENTS_SHOWN = 20
+RIGHT, WRONG, REFUSED = "#22A565", "#E5484D", "#4C7DF0"
+
+Cell = tuple[str, str]  # the right intent, and the answer
+
+
+def confusion_figure(confusions: Counter[Cell]) -> tuple[go.Figure, list[Cell]]:
+    """The matrix, and the cell that each of its points stands for. Points can be clicked."""
+    mistakes = Counter({name: 0 for cell in confusions for name in cell})
+    for (expected, answer), count in confusions.items():
+        mistakes.update({expected: count, answer: count} if expected != answer else {})
+    worst = {name for name, _ in mistakes.most_common(MAX_INTENTS_SHOWN)}
+    names = [
+        name
+        for name in dict.fromkeys([*(cell[0] for cell in confusions), *mistakes])
+        if name in worst
+    ]
+    cells = [cell for cell in confusions if worst.issuperset(cell)]
+    totals: Counter[str] = Counter()
+    for (expected, _), count in confusions.items():
+        totals[expected] += count
+    side = min(44, 480 // len(names))
+    squares = go.Scatter(
+        x=[names.index(answer) for _, answer in cells],
+        y=[names.index(expected) for expected, _ in cells],
+        mode="markers+text",
+        text=[str(confusions[cell]) for cell in cells],
+        marker={
+            "symbol": "square",
+            "size": side - 4,
+            "color": [
+                translucent(RIGHT if a == b else WRONG, 0.2 + 0.45 * confusions[a, b] / totals[a])
+                for a, b in cells
+            ],
+        },
+        unselected={"marker": {"opacity": 0.55}},
+        customdata=[[plot_text(expected), plot_text(answer)] for expected, answer in cells],
+        hovertemplate="%{text} of %{customdata[0]} taken for %{customdata[1]}<extra></extra>",
+    )
+    axis = {
+        "tickvals": list(range(len(names))),
+        "ticktext": [plot_text(name, 24, 1) for name in names],
+        "showgrid": True,
+        "gridcolor": translucent(GREY, 0.12),
+        "zeroline": False,
+        "fixedrange": True,
+    }
+    layout = {
+        "height": side * len(names) + 140,
+        "margin": {"l": 0, "r": 0, "t": 8, "b": 0},
+        "xaxis": axis | {"title": "Answer", "range": [-0.6, len(names) - 0.4], "tickangle": -40},
+        "yaxis": axis | {"title": "Right intent", "range": [len(names) - 0.4, -0.6]},
+    }
+    return go.Figure(squares, layout), cells
+
+
+def trade_off_figure(curve: Sequence[tuple[float, Rates]], strictness: float) -> go.Figure:
+    lines = [("Refused", REFUSED), ("Answered wrongly", WRONG), ("Off-topic answered", "#E8873A")]
+    figure = go.Figure(
+        [
+            go.Scatter(
+                x=[level for level, _ in curve],
+                y=[rates[index] for _, rates in curve],
+                name=name,
+                line={"color": colour, "width": 2.5},
+                hovertemplate="%{y:.1%}",
+            )
+            for index, (name, colour) in enumerate(lines)
+        ]
+    )
+    figure.add_vline(strictness, line={"color": ACCENT, "dash": "dot"})
+    return figure.update_layout(
+        height=280,
+        margin={"l": 0, "r": 0, "t": 8, "b": 0},
+        hovermode="x unified",
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
+        xaxis={"title": "Strictness", "tickformat": ".0%", "fixedrange": True},
+        yaxis={"tickformat": ".0%", "range": [0, 1.02], "fixedrange": True},
+    )

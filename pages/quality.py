@@ -1,0 +1,28 @@
+import streamlit as st
+
+from core.workspace.checks import stored_check
+from pages.widgets import comparison, estimate, refusals, session, steps, test_set, todos
+
+project = steps.begin(steps.QUALITY)
+examples = steps.ready_examples(project)
+stored = stored_check(project)
+check = stored.check if stored else None
+run = session.open_run(project)
+
+estimate.headline(project, examples, stored)
+tabs = st.tabs(
+    ["What to fix", "Intent by intent", "Refusals", "Test set", "Compare runs"],
+    key="quality_tab",
+    on_change="rerun",
+)
+views = [
+    lambda: todos.show(project, check),
+    lambda: estimate.details(check, session.colours(examples)),
+    lambda: refusals.show(project, run, check),
+    lambda: test_set.show(project, run),
+    lambda: comparison.show(project),
+]
+for tab, show in zip(tabs, views, strict=True):
+    if tab.open:
+        with tab:
+            show()

@@ -1,0 +1,112 @@
+"""Run a quality check, and show the accuracy that it estimates."""
+
+from collections import Counter
+
+import pandas as pd
+import streamlit as st
+
+from core.evaluation.check import FOLDS, TOO_FEW, Check, can_estimate
+from core.evaluation.statistics import interval
+from core.examples.example import OUT_OF_SCOPE, Example
+from core.figures.quality import MAX_INTENTS_SHOWN, confusion_figure
+from core.figures.style import Colours
+from core.workspace.checks import CheckJob, StoredCheck
+from core.workspace.project import Project
+from core.workspace.runs import fingerprint
+
+from . import session, text
+
+NEEDS_CHECK = "Press **Check the quality** above to see this."
+METHOD = (
+    f"The check trains {FOLDS} times, and each time tests on examples that it left out. "
+    "Real traffic is usually harder than examples that one person wrote."
+)
+
+
+def headline(project: Project, examples: list[Example], stored: StoredCheck | None) -> None:
+    studio = session.studio()
+    job = studio.check_of(project)
+    is_current = stored is not None and stored.fingerprint == fingerprint(examples)
+    with st.container(border=True):
+        if job and not job.ended.is_set():
+            _live(job)
+            return
+        if not can_estimate(examples):
+            st.info(TOO_FEW)
+            return
+        with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+            if stored:
+                scores = stored.check.scores
+                low, high = interval(scores.accuracy, scores.examples)
+                st.metric("Estimated accuracy", f"{scores.accuracy:.0%}", width="content")
+                st.markdown(
+                    f"**Probably between {low:.0%} and {high:.0%}** (a 95% interval).  \n:gray[{METHOD}]",
+                    width="stretch",
+                )
+            else:
+                st.markdown(f"**You need no test set.**  \n:gray[{METHOD}]", width="stretch")
+            st.button(
+                "Check again" if stored else "Check the quality",
+                type="secondary" if is_current else "primary",
+                icon=":material/fact_check:",
+                on_click=lambda: studio.check(project),
+            )
+        if stored and not is_current:
+            st.caption(":orange[Your examples have changed since this check.]")
+        if job and job.error:
+            text.error(job.error)
+
+
+@st.fragment(run_every=0.5)
+def _live(job: CheckJob) -> None:
+    if job.ended.is_set():
+        st.rerun()
+    share, task = job.progress
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.progress(share, text.as_markdown(f"{task}…"))
+        st.button("Cancel", on_click=job.cancel)
+    st.caption("You can leave this page; the check goes on.")
+
+
+def details(check: Check | None, colours: Colours) -> None:
+    if check is None:
+        st.caption(NEEDS_CHECK)
+        return
+    rows = [row for row in check.rows if row.example.intent != OUT_OF_SCOPE]
+    figure, cells = confusion_figure(Counter((row.example.intent, row.answer) for row in rows))
+    matrix, behind = st.columns([3, 2], gap="large")
+    event = matrix.plotly_chart(
+        figure, on_select="rerun", selection_mode="points", config={"displayModeBar": False}
+    )
+    with behind:
+        if points := event["selection"]["points"]:
+            expected, answer = cells[points[0]["point_index"]]
+            chosen = [row for row in rows if (row.example.intent, row.answer) == (expected, answer)]
+            st.html(f"{text.intent(expected, colours)} taken for {text.intent(answer, colours)}")
+            with st.container(height=400, border=False):
+                text.lines(
+                    f'<div class="pair">{text.typed(row.example.text)}'
+                    f'<span class="faint">{row.confidence:.0%}</span></div>'
+                    for row in chosen[:200]
+                )
+        else:
+            st.markdown("**Click a square to read the examples behind it.**")
+            st.caption(
+                "Green squares were answered rightly. Red ones were taken for another intent."
+            )
+            if len(check.scores.intents) > MAX_INTENTS_SHOWN:
+                st.caption(f"These are the {MAX_INTENTS_SHOWN} intents with the most mistakes.")
+    table = pd.DataFrame(
+        [{"intent": name} | vars(one) for name, one in check.scores.intents.items()]
+    )
+    shares = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+    st.dataframe(
+        table.round(2).sort_values("f1", kind="stable"),
+        hide_index=True,
+        column_config={"intent": "Intent", "examples": "Examples"}
+        | {name: text.share_column(title) for name, title in shares.items()},
+    )
+    st.caption(
+        "**Precision**: when the model gives this answer, how often it is right. **Recall**: how "
+        "many of this intent’s messages it finds. **F1** balances the two. The weakest come first."
+    )

@@ -1,0 +1,124 @@
+import io
+
+from openpyxl import Workbook
+from playwright.sync_api import expect
+
+from core import read_examples
+from core.examples.samples import SAMPLES
+from core.workspace.database import Database
+from core.workspace.projects import list_projects
+
+AWKWARD = "<img src=x> ![a](http://localhost/b) $5 or $6 :red[x] :smile: =1+1"
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def upload(page, name, data):
+    page.locator("input[type=file]").first.set_input_files(
+        {"name": name, "mimeType": "", "buffer": data}
+    )
+
+
+def rename(page, name):
+    press(page, "Edit intents")
+    page.get_by_role("textbox", name="New name").fill(name)
+    press(page, "Rename")
+
+
+def two_sheets(coffee):
+    book = Workbook()
+    for sheet, rows in [(book.active, coffee[:30]), (book.create_sheet("Old"), coffee[:2])]:
+        for row in [("Utterance", "Intent"), *rows]:
+            sheet.append(row)
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def test_import_edit_kill_the_server_and_find_everything_there(tab, server, coffee, home, tmp_path):
+    page = tab()
+    upload(page, "bot.xlsx", two_sheets(coffee))
+    page.get_by_role("combobox", name="Which is right").click()
+    page.get_by_role("option", name="Sheet: 31 rows").click()
+    press(page, "Use these examples")
+    expect(page.get_by_text("30 examples of 3 intents")).to_be_visible()
+
+    stale = tab()
+    expect(stale.locator(".intent").first).to_have_text("order_drink")
+    rename(page, AWKWARD)
+    expect(page.locator(".intent").first).to_have_text(AWKWARD)
+    rename(stale, "other")
+    expect(stale.get_by_text("changed in another tab")).to_be_visible()
+    stale.close()
+
+    tries = 0
+    page.keyboard.press("Escape")
+    page.get_by_test_id("stDataFrame").dblclick(position={"x": 150, "y": 52})
+    page.locator("#portal textarea").fill(AWKWARD)
+    page.keyboard.press("Enter")
+    while list_projects(Database(home))[0].entries().examples[0].text != AWKWARD:
+        assert (tries := tries + 1) < 300, "the edit was not saved"
+        page.wait_for_timeout(100)
+    page.get_by_role("link", name="2. Augment").click()
+    expect(page.locator(".typed").first).to_have_text(AWKWARD)
+    expect(page.get_by_test_id("stMain").locator("img, .katex")).to_have_count(0)
+
+    page.get_by_role("link", name="4. Train").click()
+    press(page, "Train")
+    expect(page.get_by_text("Run 1 trained in")).to_be_visible()
+    press(page, "Train again")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    server.kill()
+    page.close()
+
+    server.start()
+    page = tab("train")
+    expect(page.get_by_text("Run 2 was interrupted")).to_be_visible()
+    expect(page.get_by_text("Run 1 trained in")).to_be_visible()
+    page.get_by_role("link", name="1. Examples").click()
+    press(page, "Export")
+    with page.expect_download() as started:
+        press(page, "Download 30 examples")
+    started.value.save_as(tmp_path / "out.csv")
+    renamed = [(text, AWKWARD) for text in [AWKWARD, *(one.text for one in coffee[1:10])]]
+    assert read_examples(tmp_path / "out.csv") == [*renamed, *coffee[10:30]]
+    page.keyboard.press("Escape")
+    press(page, "Undo")
+    page.get_by_role("link", name="4. Train").click()
+    expect(page.get_by_text("Your examples have changed")).to_be_visible()
+
+
+def test_check_fix_and_choose_how_strict_to_be(tab):
+    page = tab()
+    rows = SAMPLES["coffee_shop"].examples_file.read_bytes().splitlines()[:31]
+    upload(page, "bot.csv", b"\n".join([*rows, b"One large cappuccino to take away,opening_hours"]))
+    press(page, "Use these examples")
+    press(page, "Skip to training")
+    press(page, "Train")
+    press(page, "Next: Test")
+    page.get_by_label("What might someone say?").fill("how tall is a giraffe")
+    page.keyboard.press("Enter")
+    expect(page.locator(".verdict")).to_have_text("None of these")
+    press(page, "Add to the test set")
+    expect(page.get_by_text("Added to the test set")).to_be_visible()
+
+    press(page, "Next: Quality")
+    press(page, "Check the quality")
+    expect(page.get_by_text("Probably between")).to_be_visible()
+    page.get_by_role("tab", name="Intent by intent").click()
+    page.locator(".scatterlayer .point").first.click(force=True)
+    expect(page.locator(".pair").first).to_be_visible()
+    page.get_by_role("tab", name="What to fix").click()
+    press(page, "Move to “order_drink”")
+    expect(page.get_by_text("changed since this check")).to_be_visible()
+
+    page.get_by_role("tab", name="Refusals").click()
+    expect(page.get_by_text("Off-topic answered").first).to_be_visible()
+    page.get_by_role("slider").press("Home")
+    expect(page.get_by_test_id("stMetricValue").last).to_have_text("100%")
+    page.get_by_role("link", name="5. Test").click()
+    page.get_by_label("What might someone say?").fill("how tall is a giraffe")
+    page.keyboard.press("Enter")
+    expect(page.locator(".verdict .intent")).to_be_visible()
+    expect(page.get_by_test_id("stException")).to_have_count(0)
