@@ -18,7 +18,8 @@ from core.model.head import fit_head
 
 from .episodes import Episode, episodes
 
-ANSWERED_BY_DEFAULT = 0.92  # of the in-scope messages, as the mean over episodes
+# The default is as strict as it can be while answering this share of clean in-scope messages.
+ANSWERED_BY_DEFAULT = 0.93
 NEAR, FAR = -1, -2
 CREDIT = (
     "Fitted by benchmarks/fit_calibration.py on non-test rows of BANKING77, CLINC150, HWU64, SNIPS, "
@@ -62,7 +63,7 @@ def fit_sharpness(observed: list[Observed]) -> np.ndarray:
     return np.asarray(minimize(loss, np.eye(len(SIGNS))[0] * 2.5).x)
 
 
-def fit_trust(observed: list[Observed]) -> np.ndarray:
+def fit_trust(observed: list[Observed], clean: list[Observed]) -> np.ndarray:
     """A logistic model of “the best intent is right”, shifted so that one half is the default."""
     weights = []
     for _, scores, labels in observed:
@@ -78,7 +79,7 @@ def fit_trust(observed: list[Observed]) -> np.ndarray:
     trust = model.coef_[0]
 
     def surplus(shift: float) -> float:
-        answered = [(one.signs[one.labels >= 0] @ trust + shift > 0).mean() for one in observed]
+        answered = [(one.signs[one.labels >= 0] @ trust + shift > 0).mean() for one in clean]
         return float(np.mean(answered)) - ANSWERED_BY_DEFAULT
 
     trust[0] += brentq(surplus, -5, 5)
@@ -94,7 +95,8 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         cache = options.cache or Path(scratch)
         observed = [observe(one, cache / f"{number}.npz") for number, one in enumerate(drawn)]
-    sharpness, trust = fit_sharpness(observed), fit_trust(observed)
+    clean = [one for one, episode in zip(observed, drawn, strict=True) if "clinc" in episode.name]
+    sharpness, trust = fit_sharpness(observed), fit_trust(observed, clean)
     weights = {"sharpness": sharpness.round(4).tolist(), "trust": trust.round(4).tolist()}
     content = {"source": CREDIT, "signs": SIGNS, **weights}
     CALIBRATION_FILE.write_text(json.dumps(content, indent=1) + "\n")

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 import streamlit as st
 
 from core.workspace.checks import stored_check
@@ -15,7 +17,7 @@ tabs = st.tabs(
     key="quality_tab",
     on_change="rerun",
 )
-views = [
+views: list[Callable[[], None]] = [
     lambda: todos.show(project, check),
     lambda: estimate.details(check, session.colours(examples)),
     lambda: refusals.show(project, run, check),

@@ -64,7 +64,7 @@ def wording(text: str) -> str:
 
 def name_as_words(intent: str) -> str:
     """`card_lost`, `CardLost` and `card-lost` all read “card lost”."""
-    return regex.sub(r"[\W_]+|(?<=\p{Ll})(?=\p{Lu})", " ", intent).strip().lower()
+    return str(regex.sub(r"[\W_]+|(?<=\p{Ll})(?=\p{Lu})", " ", intent)).strip().lower()
 
 
 def names_as_examples(examples: Sequence[Example]) -> list[Example]:

@@ -61,8 +61,8 @@ def augmentation_figure(
     styles.append({"mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False})
     for kind in reversed(STAGES):  # originals are drawn last, on top
         name, symbol, size = KINDS[kind]
-        own = [intents[row] for row in kinds[kind]], [hovers[row] for row in kinds[kind]]
-        styles.append(parts.markers(name, symbol, size * scale, *own, colours))
+        labels, words = ([values[row] for row in kinds[kind]] for values in (intents, hovers))
+        styles.append(parts.markers(name, symbol, size * scale, labels, words, colours))
     styles.append(parts.name_style(list(clusters), colours))
     legend = [parts.legend_entry(name, symbol) for name, symbol, _ in KINDS]
     frames = {STAGE_NAMES[stage]: frame(stage) for stage in STAGES}

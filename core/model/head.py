@@ -17,6 +17,7 @@ from ..vectors import Vectors
 SHARPNESS = 3.0
 SPELLING_WEIGHT = 0.3
 RIDGE = 0.2
+HANDICAP = 0.12
 MAX_SUPPORT = 2500  # bounds the cost, which would otherwise be cubic in the examples
 MAX_NGRAMS = 50_000
 ROWS_PER_BLOCK = 1024
@@ -36,11 +37,13 @@ class Head:
     ngrams: list[str]
     rarity: Vectors  # (ngrams,)
     ngram_weights: Vectors  # (ngrams, labels)
+    handicap: Vectors  # (labels,)
 
     def scores(self, texts: Sequence[str], vectors: Vectors) -> tuple[Vectors, Vectors]:
         """Near 1 for the right label and near 0 for the others; and spelling's part of that."""
         spelling = _tfidf(self._counter.transform(texts), self.rarity) @ self.ngram_weights
-        return _closeness(vectors, self.support) @ self.support_weights + spelling, spelling
+        meaning = _closeness(vectors, self.support) @ self.support_weights
+        return meaning + spelling - self.handicap, spelling
 
     @cached_property
     def _counter(self) -> Any:
@@ -81,7 +84,9 @@ def fit_head(examples: Sequence[Example], vectors: Vectors) -> Head:
     weights = np.ascontiguousarray(solve(left, right, assume_a="sym"), dtype=np.float32)
     ngram_weights = np.asarray(SPELLING_WEIGHT * (support_spellings @ weights), dtype=np.float32)
     ngrams = counter.get_feature_names_out().tolist()
-    return Head(vectors[support], weights, ngrams, rarity, ngram_weights)
+    # Many examples cover more ground, so an intent far above the usual size would swallow others.
+    handicap = HANDICAP * np.log(np.maximum(1, sizes / (2 * np.median(sizes))), dtype=np.float32)
+    return Head(vectors[support], weights, ngrams, rarity, ngram_weights, handicap)
 
 
 def _closeness(vectors: Vectors, others: Vectors) -> Vectors:

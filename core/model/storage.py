@@ -18,7 +18,7 @@ from .encoder import Encoder
 from .folder import HEAD, damaged, replacing
 from .head import Head
 
-HEAD_ARRAYS = ("support", "support_weights", "rarity", "ngram_weights")
+HEAD_ARRAYS = ("support", "support_weights", "rarity", "ngram_weights", "handicap")
 
 
 def save(classifier: Classifier, folder: Path) -> None:

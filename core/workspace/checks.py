@@ -85,7 +85,8 @@ class CheckJob:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        job = self._job = self._worker.submit(task, *args, **kwargs)
+        job = self._worker.submit(task, *args, **kwargs)
+        self._job = job
         if self._cancelled:
             self._worker.cancel(job)
         return job.result()

@@ -48,8 +48,8 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
         on_change=session.action(lambda: table.sheet.save(project, st.session_state[table.key])),
     )
     if table.sheet.incomplete:
-        rows = text.counted(table.sheet.incomplete, "row")
-        st.caption(f":orange[Not saved yet: {rows} without both a text and an intent.]")
+        unsaved = text.counted(table.sheet.incomplete, "row")
+        st.caption(f":orange[Not saved yet: {unsaved} without both a text and an intent.]")
     elif ids:
         st.caption("Double-click a cell to edit it. Add rows at the bottom; tick rows to delete.")
     if rows := entries.of_part(part):

@@ -1,5 +1,7 @@
 """Show what a file holds, and let the user choose a part, before anything changes."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 import streamlit as st
 
@@ -53,7 +55,7 @@ def show(reading: Reading, key: str) -> list[Example]:
 
 
 def _tables(reading: Reading, findings: Findings) -> None:
-    tables = [
+    tables: list[tuple[str, Sequence[object], list[str]]] = [
         ("Examples", reading.examples, ["Text", "Intent"]),
         ("Intents", list(findings.counts.items()), ["Intent", "Examples"]),
         ("Repeats", findings.repeats, ["Text", "Intent"]),
