@@ -54,3 +54,7 @@ else:
         )
     reshuffle = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))
     variant_list.show(project, examples, waiting.variants(examples, recipe), colours, reshuffle)
+st.caption(
+    "Training also uses each intent’s name as an example, where it reads as words. On clean text, "
+    "our benchmarks show no consistent gain from EDA or MixEmb; more real examples help more."
+)

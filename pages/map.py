@@ -56,4 +56,7 @@ else:
     captions = ["", "Trained on the originals.", "Plus the variants.", "Plus the mixes."]
     notes = zip(SNAPSHOT_NAMES, captions, trained.shapes, (GREY, *STAGE_COLOURS), strict=True)
     maps.show(training_figure(trained, colours, focus), notes, len(trained.examples), mapped)
-    st.caption("These are the examples it learned from. New messages will sit less neatly.")
+    st.caption(
+        "These are the examples it learned from, so new messages will sit less neatly. A long run "
+        "ends by stepping part of the way back, which loosens the last frame on purpose."
+    )

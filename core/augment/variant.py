@@ -27,9 +27,12 @@ class Variant(NamedTuple):
         for kind, i, j, k, m in SequenceMatcher(
             None, bare[0], bare[1], autojunk=False
         ).get_opcodes():
-            if kind != "equal" and self.operation == "deletion":
-                yield from ((word, "removed") for word in before[i:j])
-            yield from ((word, "kept" if kind == "equal" else "changed") for word in after[k:m])
+            if self.operation == "deletion":
+                yield from (
+                    (word, "kept" if kind == "equal" else "removed") for word in before[i:j]
+                )
+            else:
+                yield from ((word, "kept" if kind == "equal" else "changed") for word in after[k:m])
 
 
 def accepted(variants: Iterable[Variant], rejected: frozenset[Rejection]) -> list[Variant]:

@@ -66,6 +66,7 @@ def train(options: Namespace) -> None:
 
 def predict(options: Namespace) -> None:
     """Classify texts with a trained model."""
+    # An argument may hold bytes that are not text, which no tokenizer accepts.
     texts = [text.encode(errors="replace").decode() for text in options.texts]
     if options.file:
         texts += [row.text for row in read(options, labelled=False).rows]

@@ -93,7 +93,9 @@ def _flatten(vectors: Vectors, intents: Sequence[str], start: Vectors | None = N
     tsne = TSNE(
         perplexity=min(max(1.5 * per_intent, 15), 50, max(1, (len(vectors) - 1) / 3)),
         init="pca" if start is None else start * 10,
-        early_exaggeration=12 if start is None else 1,
+        # The defaults are meant for thousands of points, and tear small clusters in two.
+        early_exaggeration=3 if start is None else 1,
+        learning_rate=max(10, len(vectors) / 12),
         max_iter=750 if start is None else 300,
         angle=0.7,
         random_state=0,

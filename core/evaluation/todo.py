@@ -8,7 +8,7 @@ from ..augment.words import split_words, without_word
 from ..examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, Example, count_by_intent, wording
 from .check import Check, HeldOut
 
-SUSPICION = 0.5  # how much more confidence another intent must get than the example's own
+SUSPICION = 0.7  # how much more confidence another intent must get than the example's own
 OVERLAP_SHARE = 0.15
 MIN_CONFUSIONS = 3
 MIN_PULL = 0.02
@@ -85,7 +85,8 @@ def _wrong_labels(rows: Sequence[HeldOut]) -> Iterator[Item]:
             text, intent = row.example
             yield Item(
                 "wrong_label",
-                f"“{text}” is under “{intent}” but reads like “{row.answer}”.",
+                f"“{text}” is under “{intent}” but reads like “{row.answer}”. "
+                "If the label is right, add more examples like this one.",
                 [intent, row.answer],
                 text,
                 [Fix(f"Move to “{row.answer}”", {row.example: Example(text, row.answer)})],

@@ -43,9 +43,9 @@ def confusion_figure(confusions: Counter[Cell]) -> tuple[go.Figure, list[Cell]]:
                 for a, b in cells
             ],
         },
-        unselected={"marker": {"opacity": 0.55}},
+        unselected={"marker": {"opacity": 0.6}, "textfont": {"color": GREY}},
         customdata=[[plot_text(expected), plot_text(answer)] for expected, answer in cells],
-        hovertemplate="%{text} of %{customdata[0]} taken for %{customdata[1]}<extra></extra>",
+        hovertemplate="%{text} of %{customdata[0]} answered as %{customdata[1]}<extra></extra>",
     )
     axis = {
         "tickvals": list(range(len(names))),

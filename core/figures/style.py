@@ -7,7 +7,7 @@ from colorsys import hls_to_rgb
 
 from ..examples.example import OUT_OF_SCOPE
 
-ACCENT = "#6C5CE7"
+ACCENT = "#7B6CF0"
 GREY = "#8A8FA3"
 STAGE_COLOURS = ("#6C5CE7", "#12A594", "#E8873A")
 PALETTE = (

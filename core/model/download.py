@@ -46,6 +46,8 @@ def _download(name: str, report: Report) -> Path:
     task = f"Downloading {name.rpartition('/')[2]}, once only"
 
     class Bar(tqdm):  # type: ignore[misc]
+        monitor_interval = 0  # or its thread would go on reporting after the download
+
         def __init__(self, *args: Any, **options: Any) -> None:
             options.pop("name", None)
             super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})

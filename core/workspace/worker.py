@@ -119,7 +119,8 @@ class Worker:
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
                 number, kind, content = pickle.load(process.stdout)
-                job = self._jobs[number]
+                if (job := self._jobs.get(number)) is None:
+                    continue  # a library's own thread can report after the job has ended
                 if kind == "progress":
                     job.progress = content
                     if isinstance(content, Step):

@@ -29,7 +29,10 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
     with left.container(border=True, height="stretch"):
         if intent is None:
             st.html('<div class="verdict"><b>None of these</b></div>')
-            st.caption("The message is too unlike your examples. If it had to be one of them:")
+            st.caption(
+                "The message is too unlike your examples; the Quality page sets how strict to be. "
+                "If it had to be one of them:"
+            )
         else:
             st.html(f'<div class="verdict">{text.intent(intent, colours)}</div>')
             colour = colours.get(intent, GREY)

@@ -34,23 +34,23 @@ def headline(project: Project, examples: list[Example], stored: StoredCheck | No
         if not can_estimate(examples):
             st.info(TOO_FEW)
             return
-        with st.container(horizontal=True, vertical_alignment="center", gap="large"):
-            if stored:
-                scores = stored.check.scores
-                low, high = interval(scores.accuracy, scores.examples)
-                st.metric("Estimated accuracy", f"{scores.accuracy:.0%}", width="content")
-                st.markdown(
-                    f"**Probably between {low:.0%} and {high:.0%}** (a 95% interval).  \n:gray[{METHOD}]",
-                    width="stretch",
-                )
-            else:
-                st.markdown(f"**You need no test set.**  \n:gray[{METHOD}]", width="stretch")
-            st.button(
-                "Check again" if stored else "Check the quality",
-                type="secondary" if is_current else "primary",
-                icon=":material/fact_check:",
-                on_click=lambda: studio.check(project),
-            )
+        if stored:
+            figure, words, action = st.columns([1, 4, 1.4], vertical_alignment="center")
+            scores = stored.check.scores
+            low, high = interval(scores.accuracy, scores.examples)
+            figure.metric("Estimated accuracy", f"{scores.accuracy:.0%}")
+            lead = f"**Probably between {low:.0%} and {high:.0%}** (a 95% interval)."
+        else:
+            words, action = st.columns([5, 1.4], vertical_alignment="center")
+            lead = "**Estimate your accuracy, with no test set.**"
+        words.markdown(f"{lead}  \n:gray[{METHOD}]")
+        action.button(
+            "Check again" if stored else "Check the quality",
+            type="secondary" if is_current else "primary",
+            icon=":material/fact_check:",
+            on_click=lambda: studio.check(project),
+            width="stretch",
+        )
         if stored and not is_current:
             st.caption(":orange[Your examples have changed since this check.]")
         if job and job.error:
@@ -82,7 +82,7 @@ def details(check: Check | None, colours: Colours) -> None:
         if points := event["selection"]["points"]:
             expected, answer = cells[points[0]["point_index"]]
             chosen = [row for row in rows if (row.example.intent, row.answer) == (expected, answer)]
-            st.html(f"{text.intent(expected, colours)} taken for {text.intent(answer, colours)}")
+            st.html(f"{text.intent(expected, colours)} answered as {text.intent(answer, colours)}")
             with st.container(height=400, border=False):
                 text.lines(
                     f'<div class="pair">{text.typed(row.example.text)}'

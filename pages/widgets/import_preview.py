@@ -19,10 +19,10 @@ def show(reading: Reading, key: str) -> list[Example]:
     everything = reading.examples
     languages = languages_of(reading)
     source = ", ".join(filter(None, [reading.format, reading.encoding]))
-    spoken = f" in {', '.join(languages)}" if languages else ""
+    spoken = f"in {', '.join(languages)}" if languages else ""
     st.markdown(
         f"Found **{text.counted(len(everything), 'example')}** of "
-        f"**{text.counted(len(intents_of(everything)), 'intent')}**{text.as_markdown(spoken)} "
+        f"**{text.counted(len(intents_of(everything)), 'intent')}** {text.as_markdown(spoken)} "
         f":gray[({source})]"
     )
     if reading.notes:

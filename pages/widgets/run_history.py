@@ -13,7 +13,7 @@ WORDS = {Status.ACTIVE: "training", Status.DONE: "finished"}
 
 
 def show(runs: list[Run], opened: Run | None) -> None:
-    label = f"All runs ({len(runs)}, {text.megabytes(runs)} on disk)"
+    label = f"All runs: {len(runs)}, taking {text.megabytes(runs)} on disk"
     with st.expander(label, icon=":material/history:", key="run_history"):
         for run in runs:
             when = datetime.fromtimestamp(run.started).strftime("%d %b %Y, %H:%M")

@@ -11,9 +11,10 @@ from core.workspace.project import Project
 from . import editor, session, steps, text
 
 SHOWN = 12
+FIX = "a fix"
 TITLES = {
     "conflict": ("One text, several intents", "red"),
-    "wrong_label": ("Likely wrong label", "orange"),
+    "wrong_label": ("Is this label right?", "orange"),
     "overlap": ("Intents overlap", "orange"),
     "accidental_word": ("Accidental clue", "violet"),
     "too_similar": ("Too alike", "blue"),
@@ -40,7 +41,8 @@ def show(project: Project, check: Check | None) -> None:
         if hidden := len(found) - len(items):
             restore = session.action(lambda: project.change_settings(dismissed=[]))
             st.button(f"Show {hidden} dismissed", type="tertiary", on_click=restore)
-        editor.undo_buttons(project)
+        if any(step and step.label == FIX for step in project.history()):
+            editor.undo_buttons(project)
     for item in items[:SHOWN]:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             title, colour = TITLES[item.kind]
@@ -48,7 +50,7 @@ def show(project: Project, check: Check | None) -> None:
                 st.markdown(f":{colour}-badge[{title}]")
                 st.html(text.typed(item.message))
             for number, fix in enumerate(item.fixes):
-                edit = partial(entries.revising, "a fix", fix.changes)
+                edit = partial(entries.revising, FIX, fix.changes)
                 st.button(
                     text.as_markdown(fix.label),
                     key=f"fix_{hash(item.key)}_{number}",
