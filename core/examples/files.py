@@ -127,7 +127,8 @@ def _read_bundle(files: Bundle) -> Reading:
 def _checked(reading: Reading, labelled: bool) -> Reading:
     check_counts(len(reading.rows), len({row.intent for row in reading.rows} - {""}))
     if not reading.rows:
-        why = f" ({reading.skipped[0].reason.rstrip('.')})" if reading.skipped else ""
+        first = reading.skipped[0] if reading.skipped else None
+        why = f" ({first.place}: {first.reason.rstrip('.')})" if first else ""
         raise TenshotError(
             f"The file was read as {reading.format} but has no examples{why}; choose one that has."
         )

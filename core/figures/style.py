@@ -40,5 +40,5 @@ def plot_text(text: str, width: int = 60, lines: int = 3) -> str:
 def _colour(index: int) -> str:
     if index < len(PALETTE):
         return PALETTE[index]
-    channels = hls_to_rgb(index * GOLDEN_RATIO % 1, (0.45, 0.55, 0.62)[index % 3], 0.62)
+    channels = hls_to_rgb(index * GOLDEN_RATIO % 1, (0.4, 0.47, 0.54)[index % 3], 0.55)
     return "#" + bytes(round(255 * channel) for channel in channels).hex()

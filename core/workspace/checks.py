@@ -50,7 +50,7 @@ class CheckJob:
             return 0.0, self._job.progress.task if self._job else "Starting"
         steps = self._job.steps
         done = self._round + (steps[-1].fraction if steps else 0)
-        task = "Waiting for a training run" if self._job.call else "Training and testing"
+        task = "Waiting for a training run" if self._job.is_waiting else "Training and testing"
         return done / self._rounds, f"{task}: round {self._round + 1} of {self._rounds}"
 
     def cancel(self) -> None:

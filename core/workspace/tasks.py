@@ -11,6 +11,7 @@ import numpy as np
 from ..augment.corpus import Corpus, build_corpus
 from ..augment.mixemb import blend
 from ..augment.variant import Rejection, Variant, accepted
+from ..errors import TenshotError
 from ..evaluation.check import Fold, Survey
 from ..evaluation.maps import AugmentationMap, map_augmentation, map_training, mapped_examples
 from ..examples.example import Example
@@ -26,7 +27,7 @@ SAMPLES_PER_STAGE = 3
 
 
 class Hardware(NamedTuple):
-    label: str
+    label: str | None  # None if the device is not there
     advice: str | None
 
 
@@ -39,7 +40,10 @@ def download(report: Report, encoder: str) -> None:
 def hardware(report: Report, device: str) -> Hardware:
     from . import engine
 
-    chosen = engine.choose_device(device)
+    try:
+        chosen = engine.choose_device(device)
+    except TenshotError as error:  # an answer and not a failure, or the page would ask again
+        return Hardware(None, str(error))
     return Hardware(chosen.label, chosen.advice)
 
 

@@ -27,13 +27,17 @@ CRASHED = (
 @dataclass(eq=False)
 class Job(Generic[Result]):
     number: int
-    call: tuple[Callable[..., Result], tuple[Any, ...], dict[str, Any]] | None
+    call: tuple[Callable[..., Result], tuple[Any, ...], dict[str, Any]] | None  # until sent
     progress: Progress = field(default_factory=lambda: Progress("Starting the engine"))
     steps: list[Step] = field(default_factory=list)
     value: Any = None
     error: str | None = None
     cancelled: bool = False
     ended: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.call is not None
 
     def result(self) -> Result:
         self.ended.wait()
@@ -70,7 +74,7 @@ class Worker:
             if job.ended.is_set() or job.cancelled:
                 return
             job.cancelled = True
-            if job.call:
+            if job.is_waiting:
                 self._end(job, error="The job was cancelled.")
                 return
             self._send(job.number, None)
@@ -130,7 +134,7 @@ class Worker:
         with self._lock, suppress(OSError), process:
             process.kill()
             self._process = None
-            for job in [job for job in self._jobs.values() if not job.call]:
+            for job in [job for job in self._jobs.values() if not job.is_waiting]:
                 self._end(job, error=CRASHED)
 
     def _end(self, job: Job[Any], value: object = None, error: str | None = None) -> None:

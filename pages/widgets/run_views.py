@@ -36,10 +36,11 @@ def hardware(summary: str, device: str) -> None:
             text.error(job.error)
         else:
             label, advice = job.result()
-            st.caption(text.as_markdown(f"{summary} · trains on {label}"))
-            if advice:
-                explanation, _, command = advice.partition(": ")
-                st.warning(f"{explanation}:", icon=":material/memory:")
+            st.caption(text.as_markdown(f"{summary} · trains on {label}" if label else summary))
+            explanation, _, command = (advice or "").partition(": ")
+            if explanation:
+                st.warning(text.as_markdown(explanation), icon=":material/memory:")
+            if command:
                 st.code(command, language=None, wrap_lines=True)
 
     show()
@@ -71,6 +72,8 @@ def live(run: Run) -> None:
         label = "Stopping…"
     elif ahead := studio.runs_ahead(job):
         label = f"Waiting in the queue, behind {text.counted(ahead, 'other run')}."
+    elif job.is_waiting:
+        label = "Next in the queue."
     elif isinstance(event, Step):
         label = f"**{event.task}** · about {_duration(event.seconds_left)} left"
     else:

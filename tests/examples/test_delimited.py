@@ -28,6 +28,7 @@ def read(text, encoding="utf-8", **options):
         CLEAN.replace("\n", ",,\n"),
         CLEAN.replace('"', ""),
         CLEAN + "text,intent\n",
+        "text, intent\n" + "".join(f'"{text}", "{intent}"\n' for text, intent in ROWS),
         " Utterance , LABEL \n" + BODY,
         "Training Phrases,Category\n" + BODY,
         "Our examples, spring edition\n\n" + CLEAN,

@@ -69,5 +69,5 @@ def test_a_dead_worker_fails_its_run_and_the_next_one_trains(studio, ready):
 
 
 def test_a_tasks_error_reaches_the_page_as_a_sentence(studio):
-    with pytest.raises(TenshotError, match="no device"):
-        studio.preview(tasks.hardware, "tpu").result()
+    with pytest.raises(TenshotError, match="neither a folder"):
+        studio.preview(tasks.download, "./not/a/folder").result()

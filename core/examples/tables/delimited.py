@@ -92,6 +92,7 @@ def _split(text: str, separator: str, *, quoted: bool = True) -> list[Row]:
         lines_of(text),
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=f'{separator} "' in text,  # or the quotes in `a, "b"` would be kept
         strict=True,
     )
     rows: list[Row] = []

@@ -172,4 +172,4 @@ def _labels_head_groups(intents: Sequence[str]) -> bool:
     """Where labels repeat, a row without one is unlabelled; where they do not, it continues a group."""
     labels = [intent for intent in intents if intent]
     blanks = len(intents) - len(labels)
-    return bool(intents[0]) and len(labels) > 1 and 2 * blanks >= len(labels) == len(set(labels))
+    return bool(intents[0]) and len(labels) > 1 and blanks >= len(labels) == len(set(labels))
