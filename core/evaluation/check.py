@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from math import ceil, sqrt
 from random import Random
 from typing import NamedTuple, Self
 
 from ..examples.example import OUT_OF_SCOPE, Example, intents_of, wording
 from ..model.prediction import Prediction, Ranked
 from .scores import Scores, score
+from .statistics import interval
 
 FOLDS = 5
 TOO_FEW = "The quality cannot be estimated yet; give two intents a second example each."
@@ -59,6 +61,15 @@ class Check:
     def scores(self) -> Scores:
         examples = [row.example for row in self.rows]
         return score(examples, (row.prediction for row in self.rows), intents_of(examples))
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wider than a test set's, because the folds share most of their training examples.
+
+        It also reaches higher: the final model learns from more examples than any fold's did.
+        """
+        low, high = interval(self.scores.accuracy, ceil(self.scores.examples / 2))
+        return low, 1 - (1 - high) * sqrt(1 - 1 / FOLDS)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

@@ -7,7 +7,6 @@ from ..progress import Progress, Report, Step
 from ..training.recipe import Recipe
 from .check import Check, Fold, HeldOut, can_estimate, cross_validate
 from .scores import Scores
-from .statistics import interval
 from .todo import Item, suspects, todo_list
 
 
@@ -25,8 +24,7 @@ def assess(
     if not (estimate and can_estimate(examples)):
         return Quality(None, None, todo_list(examples, None), [])
     check = _run(examples, recipe, device, report)
-    bounds = interval(check.scores.accuracy, check.scores.examples)
-    return Quality(check.scores, bounds, todo_list(examples, check), suspects(check.rows))
+    return Quality(check.scores, check.interval, todo_list(examples, check), suspects(check.rows))
 
 
 def _run(examples: list[Example], recipe: Recipe, device: str, report: Report) -> Check:

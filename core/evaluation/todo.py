@@ -8,7 +8,7 @@ from ..augment.words import split_words, without_word
 from ..examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, Example, count_by_intent, wording
 from .check import Check, HeldOut
 
-SUSPICION = 0.7  # how much more confidence another intent must get than the example's own
+SUSPICIOUS_CONFIDENCE = 0.03  # in its own label; a hard but correct example usually gets more
 OVERLAP_SHARE = 0.15
 MIN_CONFUSIONS = 3
 MIN_PULL = 0.02
@@ -74,14 +74,14 @@ def conflicts(examples: Sequence[Example]) -> Iterator[Item]:
 
 
 def suspects(rows: Sequence[HeldOut]) -> list[HeldOut]:
-    """Examples that a model trained without them put elsewhere, the surest first."""
+    """Examples that a model trained without them put elsewhere, the least likely labels first."""
     missed = [row for row in rows if row.example.intent not in (row.answer, OUT_OF_SCOPE)]
-    return sorted(missed, key=lambda row: row.label_confidence - row.confidence)
+    return sorted(missed, key=lambda row: row.label_confidence)
 
 
 def _wrong_labels(rows: Sequence[HeldOut]) -> Iterator[Item]:
     for row in suspects(rows):
-        if row.confidence - row.label_confidence > SUSPICION:
+        if row.label_confidence < SUSPICIOUS_CONFIDENCE:
             text, intent = row.example
             yield Item(
                 "wrong_label",

@@ -6,7 +6,6 @@ import pandas as pd
 import streamlit as st
 
 from core.evaluation.check import FOLDS, TOO_FEW, Check, can_estimate
-from core.evaluation.statistics import interval
 from core.examples.example import OUT_OF_SCOPE, Example
 from core.figures.quality import MAX_INTENTS_SHOWN, confusion_figure
 from core.figures.style import Colours
@@ -37,9 +36,9 @@ def headline(project: Project, examples: list[Example], stored: StoredCheck | No
         if stored:
             figure, words, action = st.columns([1, 4, 1.4], vertical_alignment="center")
             scores = stored.check.scores
-            low, high = interval(scores.accuracy, scores.examples)
+            low, high = stored.check.interval
             figure.metric("Estimated accuracy", f"{scores.accuracy:.0%}")
-            lead = f"**Probably between {low:.0%} and {high:.0%}** (a 95% interval)."
+            lead = f"**Probably between {low:.0%} and {high:.0%}.**"
         else:
             words, action = st.columns([5, 1.4], vertical_alignment="center")
             lead = "**Estimate your accuracy, with no test set.**"
