@@ -6,7 +6,10 @@ from core.training.recipe import MAX_SEED, PRESETS
 from core.workspace.runs import Status, list_runs
 from pages.widgets import run_history, run_views, session, steps, text
 
-PRESET_CAPTIONS = ["Seconds. Right for most projects.", "Several times slower, a little better."]
+PRESET_CAPTIONS = [
+    "Seconds. Right for most projects.",
+    "A larger encoder, and several times slower.",
+]
 
 project = steps.begin(steps.TRAIN)
 examples = steps.ready_examples(project)

@@ -7,7 +7,15 @@ import yaml
 
 from ..errors import TenshotError
 from .decoding import decode
-from .limits import MAX_DEPTH, MAX_VALUES, MAX_YAML_VALUES, check_amount, check_size, too_deep
+from .limits import (
+    MAX_DEPTH,
+    MAX_VALUES,
+    MAX_YAML_VALUES,
+    check_amount,
+    check_counts,
+    check_size,
+    too_deep,
+)
 
 
 class NotJsonError(TenshotError):
@@ -27,6 +35,8 @@ def parse_json(content: str | bytes, name: str, *, numbers_as_text: bool = True)
             f"“{name}” is not valid JSON at line {error.lineno} ({error.msg}); "
             "correct it there, or export it again."
         ) from error
+    if isinstance(document, list):
+        check_counts(len(document))  # before the slower walk
     level = [document]
     for _ in range(MAX_DEPTH + 1):
         level = [

@@ -26,6 +26,7 @@ from .table import read_table
 
 SEPARATORS = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars", ",": "CSV"}
 SAMPLE_LINES = 200
+SAMPLE_CHARACTERS = 100_000
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@]")
 
@@ -64,7 +65,7 @@ def _unguard(cell: str) -> str:
 
 def _find_separator(text: str, options: ReadOptions) -> str:
     """The one that reveals a header or, failing that, cuts the most rows alike."""
-    lines = list(islice(lines_of(text[:1_000_000]), SAMPLE_LINES))
+    lines = list(islice(lines_of(text[:SAMPLE_CHARACTERS]), SAMPLE_LINES))
 
     def merit(separator: str) -> tuple[bool, int, bool]:
         try:
