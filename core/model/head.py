@@ -85,8 +85,10 @@ def fit_head(examples: Sequence[Example], vectors: Vectors) -> Head:
     ngram_weights = np.asarray(SPELLING_WEIGHT * (support_spellings @ weights), dtype=np.float32)
     ngrams = counter.get_feature_names_out().tolist()
     # Many examples cover more ground, so an intent far above the usual size would swallow others.
-    handicap = HANDICAP * np.log(np.maximum(1, sizes / (2 * np.median(sizes))), dtype=np.float32)
-    return Head(vectors[support], weights, ngrams, rarity, ngram_weights, handicap)
+    handicap = HANDICAP * np.log(np.maximum(1, sizes / (2 * np.median(sizes))))
+    return Head(
+        vectors[support], weights, ngrams, rarity, ngram_weights, handicap.astype(np.float32)
+    )
 
 
 def _closeness(vectors: Vectors, others: Vectors) -> Vectors:
