@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from contextlib import nullcontext
 from dataclasses import asdict
 from itertools import groupby
 from time import perf_counter
@@ -75,9 +76,9 @@ def predict(options: Namespace) -> None:
     with progress_bars("Loading the model"):
         classifier = api.load(options.model, options.device)
         from ..model.prediction import CUT_NOTE
-    with progress_bars("Predicting") as report:
-        # On a terminal the answers themselves show the progress.
-        for answer in classifier.predict_lazily(texts, silent if sys.stdout.isatty() else report):
+    # On a terminal the answers themselves show the progress.
+    with nullcontext(silent) if sys.stdout.isatty() else progress_bars("Predicting") as report:
+        for answer in classifier.predict_lazily(texts, report):
             if options.json:
                 print_json(answer.to_dict())
             else:
