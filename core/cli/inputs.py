@@ -8,14 +8,14 @@ from ..examples.example import Example
 from ..examples.files import read_file
 from ..examples.findings import examine, select
 from ..examples.reading import Reading, ReadOptions
+from ..training.recipe import USER_SETTINGS
 from .terminal import note
 
 SHOWN = 5
 
 
 def recipe_settings(options: Namespace) -> dict[str, Any]:
-    names = ("encoder", "seed", "variants", "rate", "operations", "strictness")
-    return {name: getattr(options, name, None) for name in names}
+    return {name: getattr(options, name, None) for name in USER_SETTINGS}
 
 
 def read(options: Namespace, *, labelled: bool = True) -> Reading:

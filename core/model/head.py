@@ -63,9 +63,8 @@ def fit_head(examples: Sequence[Example], vectors: Vectors) -> Head:
     support_spellings = spellings[support].T.tocsr()
     targets = np.eye(labels.max() + 1)
     sizes = np.bincount(labels)
-    say = np.sqrt(np.median(sizes) / sizes)[
-        labels, None
-    ]  # so that large intents do not drown small
+    # Each intent gets an equal say, so that large ones do not drown small ones.
+    say = np.sqrt(np.median(sizes) / sizes)[labels, None]
 
     def kernel(rows: slice | NDArray[np.intp]) -> NDArray[np.float64]:
         spelling = (spellings[rows] @ support_spellings).toarray()

@@ -9,6 +9,7 @@ from ..errors import TenshotError
 DEFAULT_STRICTNESS = 0.5
 MAX_STRICTNESS = 0.99
 MAX_VARIANTS = 16
+USER_SETTINGS = ("encoder", "seed", "variants", "rate", "operations", "strictness")
 MAX_SEED = 2**32 - 1
 
 

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 from ..augment.variant import Rejection
 from ..errors import TenshotError
 from ..examples.limits import check_counts, check_length
-from ..training.recipe import Recipe, make_recipe
+from ..training.recipe import USER_SETTINGS, Recipe, make_recipe
 from .database import Database
 from .entries import Edit, Entries, Entry
 
 UNDO_DEPTH = 200
 MAX_NAME_LENGTH = 80
-RECIPE_SETTINGS = ("preset", "encoder", "seed", "variants", "rate", "operations", "strictness")
+RECIPE_SETTINGS = ("preset", *USER_SETTINGS)
 
 
 class ConflictError(TenshotError):

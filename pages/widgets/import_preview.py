@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from core.examples.example import GOAL_PER_INTENT, Example, count_by_intent, intents_of
+from core.examples.example import GOAL_PER_INTENT, Example, intents_of
 from core.examples.findings import Findings, examine, languages_of, merge_names, select
 from core.examples.reading import Reading
 
@@ -36,7 +36,7 @@ def show(reading: Reading, key: str) -> list[Example]:
             chosen = st.multiselect(
                 "Languages", languages, placeholder="All", key=f"{key}_languages"
             )
-        if max(count_by_intent(everything).values()) > 2 * GOAL_PER_INTENT:
+        if max(findings.counts.values()) > 2 * GOAL_PER_INTENT:
             cap = st.number_input(
                 "Examples per intent, at most",
                 min_value=1,
