@@ -5,19 +5,25 @@ import streamlit as st
 from core.assets import ASSETS
 from core.errors import TenshotError
 from pages.widgets import session, sidebar, text
-from pages.widgets.steps import PAGES
+from pages.widgets.steps import PRESENT, SECTIONS
 
 
 def main() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
     st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=str(ASSETS / "icon.svg"))
     st.html(ASSETS / "style.css")
-    page = st.navigation([st.Page(step.file, title=step.label, icon=step.icon) for step in PAGES])
+    page = st.navigation(
+        {
+            section: [st.Page(step.file, title=step.label, icon=step.icon) for step in pages]
+            for section, pages in SECTIONS.items()
+        }
+    )
     st.set_page_config(page_title=f"{page.title.split()[-1]} · Tenshot")
     try:
-        sidebar.show()
-        page.run()
+        if page.title != PRESENT.name:
+            sidebar.show()
         session.studio().warm_up()
+        page.run()
     except TenshotError as error:
         text.error(str(error))
 

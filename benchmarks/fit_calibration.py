@@ -14,7 +14,8 @@ from sklearn.linear_model import LogisticRegression
 from core import train
 from core.examples.example import intents_of, names_as_examples
 from core.model.calibration import CALIBRATION_FILE, SIGNS, Clusters
-from core.model.head import fit_head
+from core.model.head import HEADS
+from core.training.recipe import PRESETS
 
 from .episodes import Episode, episodes
 
@@ -33,15 +34,16 @@ class Observed(NamedTuple):
     labels: np.ndarray  # an intent's column, NEAR or FAR
 
 
-def observe(episode: Episode, cache: Path) -> Observed:
+def observe(episode: Episode, preset: str, cache: Path) -> Observed:
     examples = list(dict.fromkeys(episode.examples))
-    rows = [*examples, *names_as_examples(examples)]
+    recipe = PRESETS[preset]
+    rows = [*examples, *(names_as_examples(examples) if recipe.names else [])]
     texts = [*(query.text for query in episode.answerable), *episode.near, *episode.far]
     if not cache.exists():
-        encode = train(examples).encoder.encode
+        encode = train(examples, preset).encoder.encode
         np.savez(cache, rows=encode([row.text for row in rows]), texts=encode(texts))
     vectors = np.load(cache)
-    scores, spelling = fit_head(rows, vectors["rows"]).scores(texts, vectors["texts"])
+    scores, spelling = HEADS[recipe.head].fit(rows, vectors["rows"]).scores(texts, vectors["texts"])
     signs = Clusters(examples, vectors["rows"]).signs(vectors["texts"], scores, spelling)
     intents = intents_of(examples)
     labels = [intents.index(query.intent) for query in episode.answerable]
@@ -90,15 +92,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--cache", type=Path, help="keeps the trained vectors between fittings")
+    parser.add_argument("--preset", default="fast", help="paper fits its own head's weights")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth episode")
     options = parser.parse_args()
-    drawn = list(episodes(options.data))
+    drawn = list(episodes(options.data))[:: options.every]
     with TemporaryDirectory() as scratch:
         cache = options.cache or Path(scratch)
-        observed = [observe(one, cache / f"{number}.npz") for number, one in enumerate(drawn)]
+        observed = [
+            observe(one, options.preset, cache / f"{number}.npz")
+            for number, one in enumerate(drawn)
+        ]
     clean = [one for one, episode in zip(observed, drawn, strict=True) if "clinc" in episode.name]
     sharpness, trust = fit_sharpness(observed), fit_trust(observed, clean)
     weights = {"sharpness": sharpness.round(4).tolist(), "trust": trust.round(4).tolist()}
-    content = {"source": CREDIT, "signs": SIGNS, **weights}
+    content = json.loads(CALIBRATION_FILE.read_bytes())
+    content |= {"source": CREDIT, "signs": SIGNS, PRESETS[options.preset].head: weights}
     CALIBRATION_FILE.write_text(json.dumps(content, indent=1) + "\n")
     print("Episode: in scope answered, near refused, far refused")
     for episode, (signs, _, labels) in zip(drawn, observed, strict=True):

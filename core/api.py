@@ -64,7 +64,7 @@ def list_variants(
     """The variants that `train` uses, given the same arguments."""
     recipe = make_recipe(preset, **settings)
     pairs = _examples(examples)
-    from .augment.eda import make_variants
+    from .augment.augmenters import make_variants
     from .model.encoder import load_encoder
 
     return make_variants(pairs, recipe, load_encoder(recipe.encoder, device, report).encode, report)

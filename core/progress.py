@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -15,13 +16,25 @@ class Progress:
         return min(1.0, self.done / self.total) if self.total else 0.0
 
 
+class Triplet(NamedTuple):
+    """Three rows of the corpus, and the cosine distances from the first to the other two."""
+
+    anchor: int
+    positive: int
+    negative: int
+    near: float
+    far: float
+
+
 @dataclass(frozen=True, kw_only=True)
 class Step(Progress):
-    """One finished training step."""
+    """A finished training step. A long run reports only some."""
 
     stage: int
-    loss: float
     ends_stage: bool
+    admitted: int  # how many rows the schedule allows
+    losses: list[float]  # of each step since the last report
+    triplet: Triplet | None  # this step's hardest
     seconds_left: float
 
 

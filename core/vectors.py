@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
+Rows = NDArray[np.int64]  # positions in some list
 
 
 def unit(vectors: Vectors) -> Vectors:

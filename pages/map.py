@@ -5,7 +5,7 @@ from core.examples.example import count_by_intent
 from core.figures.augmentation_map import augmentation_figure
 from core.figures.style import GREY, STAGE_COLOURS
 from core.figures.training import SNAPSHOT_NAMES, training_figure
-from core.training.curriculum import STAGE_NAMES
+from core.training.recipe import STAGE_NAMES
 from core.workspace import tasks
 from pages.widgets import maps, session, steps, text, waiting
 

@@ -2,7 +2,7 @@ import streamlit as st
 
 from core.evaluation.check import TOO_FEW, can_estimate
 from core.examples.example import intents_of
-from core.training.recipe import MAX_SEED, PRESETS
+from core.training.recipe import EVERYDAY_PRESETS, MAX_SEED
 from core.workspace.runs import Status, list_runs
 from pages.widgets import run_history, run_views, session, steps, text
 
@@ -43,7 +43,7 @@ with st.expander("Advanced", icon=":material/tune:"):
     left, middle, right = st.columns(3, gap="large")
     left.radio(
         "Preset",
-        PRESETS,
+        EVERYDAY_PRESETS,
         captions=PRESET_CAPTIONS,
         **session.setting(project, "preset", settings.get("preset", "fast")),
     )

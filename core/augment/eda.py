@@ -5,7 +5,7 @@ from itertools import cycle, islice
 from random import Random
 
 from ..examples.example import Example, wording
-from ..progress import Progress, Report, silent
+from ..progress import Progress, Report
 from ..training.recipe import Recipe
 from .guards import Guard
 from .operations import OPERATION_BY_NAME, Sentence
@@ -17,20 +17,19 @@ TRIES_PER_VARIANT = 6
 EXAMPLES_PER_ROUND = 200
 
 
-def make_variants(
-    examples: Sequence[Example], recipe: Recipe, encode: Encode, report: Report = silent
+def guarded_variants(
+    examples: Sequence[Example], recipe: Recipe, encode: Encode, report: Report
 ) -> list[Variant]:
     """Up to `recipe.variants` new wordings of each example, in the examples' order."""
-    if not recipe.variants or not recipe.operations:
+    if not recipe.operations:
         return []
     guard = Guard(examples)
     taken = {wording(example.text) for example in examples} | {""}
     wants_synonyms = bool({"synonym", "insertion"} & set(recipe.operations))
-    distinct = [example for example in dict.fromkeys(examples) if example.text.strip()]
     variants: list[Variant] = []
-    for start in range(0, len(distinct), EXAMPLES_PER_ROUND):
-        report(Progress("Writing variants", start, len(distinct)))
-        group = distinct[start : start + EXAMPLES_PER_ROUND]
+    for start in range(0, len(examples), EXAMPLES_PER_ROUND):
+        report(Progress("Writing variants", start, len(examples)))
+        group = examples[start : start + EXAMPLES_PER_ROUND]
         texts = [split_words(example.text) for example in group]
         fixed = [guard.fixed(words, e.intent) for words, e in zip(texts, group, strict=True)]
         synonyms = fitting_synonyms(texts, fixed, encode) if wants_synonyms else [{}] * len(group)

@@ -7,26 +7,8 @@ from functools import lru_cache
 from nltk.stem.snowball import EnglishStemmer
 
 from ..examples.example import Example, count_by_intent, name_as_words
-from .words import FUNCTION_WORDS, Word, split_words
+from .words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PIVOTS, Word, split_words
 
-NEGATIONS = frozenset(
-    """no not never none nothing nobody nowhere neither nor without cannot hardly barely except
-    unless unable aint arent cant couldnt didnt doesnt dont hadnt hasnt havent isnt mustnt shouldnt
-    wasnt werent wont wouldnt nope nicht nichts nie kein keine keinen keinem keiner nein ohne ne pas
-    non jamais sans rien aucun aucune nunca nada sin não sem senza mai niet geen
-    не нет ни без никогда нельзя 不 没 没有 别""".split()
-)
-NUMBERS = frozenset(
-    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
-    thousand million billion dozen half quarter once twice single double triple first second third
-    fourth fifth sixth seventh eighth ninth tenth""".split()
-)
-# These flip or redirect a request, whether or not the opposite intent exists yet.
-PIVOTS = frozenset(
-    """on off up down in out to from more less before after next last previous too yes now today tomorrow
-    what what's whats when where where's which who whom whose why how many much""".split()
-)
 ASKING = ("what", "which", "how")  # the next word is the question: “what time”, “how long”
 TYPICAL_SHARE = 0.3
 RARE_SHARE = 0.1

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ..assets import ASSETS
 from ..vectors import Vectors
-from .guards import NEGATIONS, NUMBERS, PIVOTS, stem
-from .words import FUNCTION_WORDS, Word
+from .guards import stem
+from .words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PIVOTS, Word
 
 Encode = Callable[[Sequence[str]], Vectors]
 Table = dict[str, dict[str, list[list[str]]]]  # word -> part of speech -> sense -> synonyms
@@ -48,6 +48,12 @@ def fitting_synonyms(
         if kept := [word for (word, most), shift in scored if shift < most * unrelated]:
             fitting[slot.sentence][slot.position] = kept
     return fitting
+
+
+def every_synonym(key: str) -> list[str]:
+    """Of every sense in the table, whether or not it fits."""
+    entry = _table().get(key) or _table().get(key.removesuffix("s"), {})
+    return sorted({word for senses in entry.values() for sense in senses for word in sense})
 
 
 def _slots(sentences: Sequence[Sequence[Word]], fixed: Sequence[set[int]]) -> Iterator[Slot]:

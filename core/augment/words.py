@@ -13,6 +13,24 @@ FUNCTION_WORDS = frozenset(
     might mine must my of or our please shall she should so some than that that's the their them
     then there there's these they this those us was we were will with would you your yours""".split()
 )
+NEGATIONS = frozenset(
+    """no not never none nothing nobody nowhere neither nor without cannot hardly barely except
+    unless unable aint arent cant couldnt didnt doesnt dont hadnt hasnt havent isnt mustnt shouldnt
+    wasnt werent wont wouldnt nope nicht nichts nie kein keine keinen keinem keiner nein ohne ne pas
+    non jamais sans rien aucun aucune nunca nada sin não sem senza mai niet geen
+    не нет ни без никогда нельзя 不 没 没有 别""".split()
+)
+NUMBERS = frozenset(
+    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
+    thousand million billion dozen half quarter once twice single double triple first second third
+    fourth fifth sixth seventh eighth ninth tenth""".split()
+)
+# These flip or redirect a request, whether or not the opposite intent exists yet.
+PIVOTS = frozenset(
+    """on off up down in out to from more less before after next last previous too yes now today tomorrow
+    what what's whats when where where's which who whom whose why how many much""".split()
+)
 
 
 class Word(NamedTuple):

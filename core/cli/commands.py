@@ -15,7 +15,7 @@ from ..examples.example import OUT_OF_SCOPE, Example, check_trainable
 from ..examples.findings import examine, languages_of
 from ..model.folder import check_destination
 from ..progress import silent
-from ..training.recipe import PRESETS, make_recipe
+from ..training.recipe import EVERYDAY_PRESETS, PRESETS, make_recipe
 from .inputs import chosen_examples, read, read_examples, recipe_settings
 from .terminal import note, print_json, printable, progress_bars
 
@@ -164,7 +164,7 @@ def download(options: Namespace) -> None:
     """Fetch the encoders now, to work offline later."""
     from ..model.download import fetch_encoder
 
-    presets = [options.preset] if options.preset else list(PRESETS)
+    presets = [options.preset] if options.preset else EVERYDAY_PRESETS
     for name in [options.encoder] if options.encoder else [PRESETS[p].encoder for p in presets]:
         with progress_bars("Connecting") as report:
             folder = fetch_encoder(name, report)

@@ -12,9 +12,11 @@ from ..augment.variant import OPERATIONS
 from ..errors import TenshotError
 from ..examples.export import FORMATS
 from ..examples.reading import ALL_SHEETS, CELL_LINES, LAYOUTS
+from ..lab.methods import BASES, DEFAULT_RACE, KNOBS, METHODS
 from ..training.recipe import PRESETS, Recipe
 from . import commands
 from .check import check
+from .experiment import experiment
 from .terminal import printable
 
 INTERRUPTED = 130
@@ -86,6 +88,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
     convert.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
     convert.add_argument("--to", choices=FORMATS, help="default: from the suffix of OUT")
     convert.add_argument("--with-variants", action="store_true", help="add the EDA variants")
+    command(experiment, _experiment_flags, _examples_file, _device_flag)
     download = command(commands.download)
     download.add_argument("--preset", choices=PRESETS, help="fetch only this preset's encoder")
     download.add_argument("--encoder", metavar="NAME", help="fetch only this encoder")
@@ -119,6 +122,32 @@ def _reading_flags(parser: Parser) -> None:
         "--cell-lines", choices=CELL_LINES, help="split a cell's lines into examples"
     )
     group.add_argument("--encoding", metavar="NAME", help="such as cp1250 or shift_jis")
+
+
+def _experiment_flags(parser: Parser) -> None:
+    def numbers(words: str) -> list[float]:
+        return [float(word) for word in words.split(",")]
+
+    add = parser.add_argument
+    add("kind", choices=["race", "sweep", "replay"])
+    add("--test", type=Path, metavar="FILE", help="default: hold out a third of the examples")
+    add("--base", choices=BASES, default="classroom", help="the recipe to vary; default: classroom")
+    add(
+        "--methods",
+        type=lambda names: names.split(","),
+        default=[],
+        metavar="LIST",
+        help=f"from {', '.join(METHODS)} and ratios such as 2:1:1, joined by + to combine them; "
+        f"a race's default: {','.join(DEFAULT_RACE)}",
+    )
+    add("--vary", choices=KNOBS, help="what a sweep changes")
+    add("--values", type=numbers, default=[], metavar="LIST", help="such as 0.1,0.2,0.4")
+    add("--seeds", type=int, default=5, metavar="N", help="runs of each method; default: 5")
+    add("--seed", type=int, metavar="N", help="the first seed; default: 0")
+    add("--steps", type=int, metavar="N", help="default: the base's")
+    add("--encoder", metavar="NAME", help="a Hugging Face name or a local folder")
+    add("-o", "--output", type=Path, metavar="DIR", help="keeps results, figures and finished runs")
+    add("--yes", action="store_true", help="start even if it would take over an hour")
 
 
 def _device_flag(parser: Parser) -> None:

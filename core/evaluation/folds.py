@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..augment.eda import make_variants
+from ..augment.augmenters import make_variants
 from ..augment.guards import Guard
 from ..augment.variant import Rejection, accepted
 from ..augment.words import FUNCTION_WORDS, split_words, without_word

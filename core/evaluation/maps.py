@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..augment.corpus import Corpus
-from ..augment.mixemb import blend
 from ..examples.example import Example, evenly
+from ..training.recipe import ORIGINALS, STAGES
 from ..vectors import Vectors, unit
 from .clusters import ClusterShape, measure_clusters
 
@@ -18,7 +18,7 @@ SCALE_NEIGHBOURS = 8
 @dataclass(frozen=True)
 class AugmentationMap:
     corpus: Corpus
-    positions: Vectors  # (texts + mixes, 2), the same in every frame
+    positions: Vectors  # (rows, 2), the same in every frame
     shapes: list[ClusterShape]  # one per stage
 
 
@@ -39,20 +39,23 @@ def mapped_examples(examples: Sequence[Example]) -> list[Example]:
 
 
 def map_augmentation(corpus: Corpus, vectors: Vectors) -> AugmentationMap:
-    firsts = [mix.first for mix in corpus.mixes]
-    seconds = [mix.second for mix in corpus.mixes]
-    weights = np.array([mix.weight for mix in corpus.mixes], dtype=np.float32)[:, None]
+    """`vectors` are those of the corpus's readable rows."""
+    everything, intents = corpus.with_mixes(vectors), np.array(corpus.row_intents, dtype=object)
+    admitted = (corpus.stages <= stage for stage in STAGES)
+    shapes = [measure_clusters(everything[rows], intents[rows].tolist()) for rows in admitted]
+    return AugmentationMap(corpus, place_corpus(corpus, vectors), shapes)
 
-    def with_mixes(points: Vectors) -> Vectors:
-        return np.concatenate([points, blend(points[firsts], points[seconds], weights)])
 
-    everything = with_mixes(vectors)
-    intents = [*corpus.intents, *(corpus.intents[first] for first in firsts)]
-    ends = (corpus.originals, len(corpus.texts), len(everything))
-    shapes = [measure_clusters(everything[:end], intents[:end]) for end in ends]
-    originals = _flatten(vectors[: corpus.originals], corpus.intents[: corpus.originals])
-    places = originals[corpus.origins] + _offsets(vectors, corpus, originals)
-    return AugmentationMap(corpus, with_mixes(places), shapes)
+def place_corpus(corpus: Corpus, vectors: Vectors, earlier: Vectors | None = None) -> Vectors:
+    """A place for every row. t-SNE lays out the originals and names, and the rest follow them."""
+    laid_out = np.flatnonzero(corpus.stages == ORIGINALS)
+    start = None if earlier is None else earlier[laid_out]
+    places = np.zeros((len(vectors), 2), dtype=np.float32)
+    places[laid_out] = _flatten(vectors[laid_out], corpus.labels[laid_out].tolist(), start)
+    texts = len(corpus.texts)
+    offsets = _offsets(vectors[:texts], corpus, places[: corpus.originals])
+    places[:texts] = places[corpus.origins] + offsets
+    return corpus.with_mixes(places)
 
 
 def _offsets(vectors: Vectors, corpus: Corpus, places: Vectors) -> Vectors:
@@ -83,7 +86,7 @@ def map_training(examples: Sequence[Example], snapshots: Sequence[Vectors]) -> T
     return TrainingMap(list(examples), positions, shapes)
 
 
-def _flatten(vectors: Vectors, intents: Sequence[str], start: Vectors | None = None) -> Vectors:
+def _flatten(vectors: Vectors, intents: Sequence[object], start: Vectors | None = None) -> Vectors:
     """Starting from the previous frame keeps each cluster where it was."""
     from sklearn.manifold import TSNE  # slow to import, and pages need only the classes above
 

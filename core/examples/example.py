@@ -28,6 +28,19 @@ def intents_of(examples: Iterable[Example]) -> list[str]:
     return [intent for intent in count_by_intent(examples) if intent != OUT_OF_SCOPE]
 
 
+def labels_of(examples: Sequence[Example]) -> list[int]:
+    """Each example's number: the intents in order, then out_of_scope."""
+    label_of = {name: label for label, name in enumerate([*intents_of(examples), OUT_OF_SCOPE])}
+    return [label_of[example.intent] for example in examples]
+
+
+def rows_by_intent(intents: Iterable[str]) -> dict[str, list[int]]:
+    rows: dict[str, list[int]] = {}
+    for row, intent in enumerate(intents):
+        rows.setdefault(intent, []).append(row)
+    return rows
+
+
 def turns(labels: Iterable[object]) -> list[int]:
     """For each label, how many times it has come before."""
     seen: Counter[object] = Counter()

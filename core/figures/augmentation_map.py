@@ -1,36 +1,42 @@
 """The map that plays originals → plus EDA → plus MixEmb."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 
 from ..evaluation.maps import AugmentationMap
-from ..training.curriculum import PLUS_MIXEMB, STAGE_NAMES, STAGES
+from ..examples.example import rows_by_intent
+from ..training.recipe import PLUS_MIXEMB, STAGE_NAMES, STAGES
 from . import cluster_parts as parts
-from .style import GREY, Colours, plot_text, translucent
-
-KINDS = (("original", "circle", 10), ("EDA variant", "diamond", 6), ("MixEmb mix", "cross", 6))
-OPACITIES = (1.0, 0.65, 0.85)
+from .cluster_parts import KINDS
+from .style import ACCENT, GREY, Colours, plot_text, translucent
 
 
 def augmentation_figure(
-    layout: AugmentationMap, colours: Colours, focus: Collection[str] = ()
+    layout: AugmentationMap,
+    colours: Colours,
+    focus: Collection[str] = (),
+    stage_names: Sequence[str] = STAGE_NAMES,
 ) -> go.Figure:
     corpus, places = layout.corpus, layout.positions
-    texts = len(corpus.texts)
-    intents = [*corpus.intents, *(corpus.intents[mix.first] for mix in corpus.mixes)]
-    hovers = [plot_text(text) for text in corpus.texts]
+    texts, intents, stage_of = len(corpus.readable), corpus.row_intents, corpus.stages
+    hovers = [plot_text(text) for text in corpus.readable]
     hovers += [f"{w:.0%} {hovers[a]}<br>{1 - w:.0%} {hovers[b]}" for a, b, w in corpus.mixes]
     # Each point waits, unseen, on its parent until its stage comes.
-    parents = np.array([*corpus.origins, *(a if w >= 0.5 else b for a, b, w in corpus.mixes)])
-    stage_of = np.searchsorted([corpus.originals, texts], np.arange(len(places)), side="right")
+    names = np.arange(len(corpus.texts), texts)
+    parents = np.array(
+        [*corpus.origins, *names, *(a if w >= 0.5 else b for a, b, w in corpus.mixes)]
+    )
+    kind_of = stage_of.copy()
+    kind_of[names] = len(KINDS) - 1
 
     shown = np.array([not focus or intent in focus for intent in intents])
-    kinds = [np.flatnonzero(shown & (stage_of == stage)) for stage in STAGES]
+    kinds = [np.flatnonzero(shown & (kind_of == kind)) for kind in range(len(KINDS))]
+    present = [kind for kind, rows in enumerate(kinds) if len(rows)]
     origins = np.array(corpus.origins)
     clusters = {}  # a variant counts as a stray only if its original does
-    for intent, members in parts.rows_by_intent(corpus.intents).items():
+    for intent, members in rows_by_intent(corpus.intents).items():
         if shown[members[0]]:
             own = np.array(members)
             originals = own[own < corpus.originals]
@@ -50,8 +56,8 @@ def augmentation_figure(
             lines | {"opacity": float(stage == PLUS_MIXEMB)},
             *(
                 parts.coordinates(now[kinds[kind]])
-                | {"marker": {"opacity": OPACITIES[kind] * (kind <= stage)}}
-                for kind in reversed(STAGES)
+                | {"marker": {"opacity": KINDS[kind].opacity * (KINDS[kind].stage <= stage)}}
+                for kind in reversed(present)
             ),
             parts.name_places(rings),
         ]
@@ -59,11 +65,32 @@ def augmentation_figure(
     styles = [parts.outline_style(colours[intent]) for intent in clusters]
     line = {"color": translucent(GREY, 0.25 * scale**2), "width": 0.7}
     styles.append({"mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False})
-    for kind in reversed(STAGES):  # originals are drawn last, on top
-        name, symbol, size = KINDS[kind]
+    for kind in reversed(present):  # originals are drawn last, on top
+        name, symbol, size, *_ = KINDS[kind]
         labels, words = ([values[row] for row in kinds[kind]] for values in (intents, hovers))
         styles.append(parts.markers(name, symbol, size * scale, labels, words, colours))
     styles.append(parts.name_style(list(clusters), colours))
-    legend = [parts.legend_entry(name, symbol) for name, symbol, _ in KINDS]
-    frames = {STAGE_NAMES[stage]: frame(stage) for stage in STAGES}
+    legend = [parts.legend_entry(*KINDS[kind][:2]) for kind in present]
+    frames = {stage_names[stage]: frame(stage) for stage in STAGES if len(kinds[stage])}
     return parts.animated(styles, frames, legend, places[shown])
+
+
+def point_out(figure: go.Figure, place: Sequence[float], text: str) -> go.Figure:
+    """Label one point, from the nearest corner."""
+    (left, right), (bottom, top) = figure.layout.xaxis.range, figure.layout.yaxis.range
+    x, y = map(float, place)
+    return figure.add_annotation(
+        x=x,
+        y=y,
+        ax=0.8 * (right if x > (left + right) / 2 else left),
+        ay=0.9 * (top if y > (bottom + top) / 2 else bottom),
+        axref="x",
+        ayref="y",
+        text=plot_text(text, 30, 2),
+        font={"color": "white", "size": 20},
+        bgcolor=ACCENT,
+        borderpad=8,
+        arrowcolor=ACCENT,
+        arrowwidth=3,
+        standoff=6,
+    )

@@ -1,30 +1,38 @@
 """The pieces of a cluster map: points, outlines, names, and the player."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
 
+from ..training.recipe import ORIGINALS, PLUS_EDA, PLUS_MIXEMB
 from ..vectors import Vectors
 from .style import ACCENT, GREY, Colours, plot_text, translucent
 
 Trace = dict[str, Any]
 
+
+class Kind(NamedTuple):
+    name: str
+    symbol: str
+    size: int
+    opacity: float
+    stage: int
+
+
+KINDS = (
+    Kind("original", "circle", 10, 1.0, ORIGINALS),
+    Kind("variant", "diamond", 6, 0.65, PLUS_EDA),
+    Kind("MixEmb mix", "cross", 6, 0.85, PLUS_MIXEMB),
+    Kind("intent’s name", "star", 11, 1.0, ORIGINALS),
+)
 MAX_NAMED_INTENTS = 25
 MAX_GLIDING_POINTS = 3000  # past this, browsers stutter, so frames cut instead
 OUTLINE_CORNERS = 28
 STRAY_FACTOR = 2
 _ANGLES = np.linspace(0, 2 * np.pi, OUTLINE_CORNERS, endpoint=False)
 _DIRECTIONS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
-
-
-def rows_by_intent(intents: Sequence[str]) -> dict[str, list[int]]:
-    rows = defaultdict(list)
-    for row, intent in enumerate(intents):
-        rows[intent].append(row)
-    return rows
 
 
 def coordinates(points: Any) -> Trace:
@@ -132,9 +140,10 @@ def animated(
     frames: dict[str, list[Trace]],
     extras: Sequence[Trace],
     points: Vectors,
+    pace: int = 1100,
 ) -> go.Figure:
     """A figure that opens on its first frame. Each frame moves the styled traces, in order."""
-    glide = 1100 if len(points) <= MAX_GLIDING_POINTS else 0
+    glide = pace if len(points) <= MAX_GLIDING_POINTS else 0
 
     def moving(hold: int) -> dict[str, Any]:
         return {
@@ -159,7 +168,7 @@ def animated(
             "bordercolor": ACCENT,
             "font": {"color": ACCENT, "size": 14},
             "buttons": [
-                {"label": "▶ Play", "method": "animate", "args": [list(frames), moving(1700)]}
+                {"label": "▶ Play", "method": "animate", "args": [list(frames), moving(pace + 600)]}
             ],
         }
     ]

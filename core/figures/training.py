@@ -6,7 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ..evaluation.maps import TrainingMap
-from ..training.curriculum import STAGE_NAMES, STAGES
+from ..examples.example import rows_by_intent
+from ..training.recipe import STAGE_NAMES, STAGES
 from . import cluster_parts as parts
 from .style import ACCENT, STAGE_COLOURS, Colours, plot_text
 
@@ -26,7 +27,7 @@ def stage_thumbnail(layout: TrainingMap, colours: Colours, stage: int) -> go.Fig
     return go.Figure(traces[:-1], parts.map_layout(points, 210))  # too small for names
 
 
-def loss_figure(losses: Sequence[float], total_steps: int) -> go.Figure:
+def loss_figure(losses: Sequence[float], stage_ends: Sequence[int]) -> go.Figure:
     figure = go.Figure(
         go.Scatter(
             x=list(range(1, len(losses) + 1)),
@@ -36,11 +37,11 @@ def loss_figure(losses: Sequence[float], total_steps: int) -> go.Figure:
             hovertemplate="Step %{x}: loss %{y:.3f}<extra></extra>",
         )
     )
-    length = total_steps / len(STAGES)
+    edges = [0.5, *(end + 0.5 for end in stage_ends)]
     for stage in STAGES:
         figure.add_vrect(
-            x0=stage * length + 0.5,
-            x1=(stage + 1) * length + 0.5,
+            x0=edges[stage],
+            x1=edges[stage + 1],
             fillcolor=STAGE_COLOURS[stage],
             opacity=0.1,
             line_width=0,
@@ -51,7 +52,7 @@ def loss_figure(losses: Sequence[float], total_steps: int) -> go.Figure:
     return figure.update_layout(
         height=260,
         margin={"l": 0, "r": 0, "t": 8, "b": 0},
-        xaxis={"title": "Step", "range": [0.5, total_steps + 0.5], "fixedrange": True},
+        xaxis={"title": "Step", "range": [edges[0], edges[-1]], "fixedrange": True},
         yaxis={"title": "Loss", "range": [0, 1.25 * max([0.01, *losses])], "fixedrange": True},
     )
 
@@ -62,7 +63,7 @@ def _traces(
     rows = [row for row, one in enumerate(layout.examples) if not focus or one.intent in focus]
     intents = [layout.examples[row].intent for row in rows]
     hovers = [plot_text(layout.examples[row].text) for row in rows]
-    clusters = parts.rows_by_intent(intents)
+    clusters = rows_by_intent(intents)
     scale = 1.0 if len(rows) <= 400 else 0.55
     styles = [parts.outline_style(colours[intent]) for intent in clusters]
     styles.append(parts.markers("example", "circle", size * scale, intents, hovers, colours))

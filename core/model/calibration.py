@@ -42,9 +42,8 @@ class Calibration(NamedTuple):
         return softmax(logits[:, :intents], axis=1), expit(signs @ self.trust) * in_scope
 
 
-def shipped_calibration() -> Calibration:
-    stored = json.loads(CALIBRATION_FILE.read_bytes())
-    return Calibration(stored["sharpness"], stored["trust"])
+def shipped_calibration(head: str) -> Calibration:
+    return Calibration(**json.loads(CALIBRATION_FILE.read_bytes())[head])
 
 
 class Clusters:

@@ -3,8 +3,10 @@
 import shutil
 import subprocess
 from dataclasses import dataclass
+from typing import Any
 
 import torch
+from numpy.typing import NDArray
 
 from ..errors import TenshotError
 
@@ -33,6 +35,11 @@ def choose_device(requested: str = "auto") -> Device:
     raise TenshotError(
         f"This computer has no device “{requested}”; choose auto or {' or '.join(devices)}."
     )
+
+
+def beside(other: Any, array: NDArray[Any]) -> torch.Tensor:
+    """The array as a tensor on the same device, without waiting for a GPU to be idle."""
+    return torch.from_numpy(array).to(other.device, non_blocking=other.device.type == "cuda")
 
 
 def is_out_of_memory(error: RuntimeError) -> bool:

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,16 @@ from torch.nn.functional import normalize
 from ..errors import TenshotError
 from ..examples.example import plain
 from ..progress import Progress, Report, silent
+from ..training.recipe import Recipe
 from ..vectors import Vectors
-from .device import Device, choose_device, is_out_of_memory, out_of_memory_error
+from .device import Device, beside, choose_device, is_out_of_memory, out_of_memory_error
 from .download import fetch_encoder
 from .packing import PADDING, lay_out
+from .readout import Readout
 
+Tokenised = Sequence[Sequence[int]]
+
+READING = "Reading texts"
 MAX_TOKENS = 128
 TOKENS_PER_BATCH = {"cpu": 2048, "mps": 8192, "cuda": 16384}
 # Architectures known to give the same vectors from packed rows, and where their positions start.
@@ -48,7 +54,13 @@ class Encoder:
             self.network.pooler = None
         self.first_position = FIRST_POSITION.get(self.network.config.model_type)
         self.max_tokens = min(MAX_TOKENS, self.tokenizer.model_max_length)
-        self.width = self.embed(self.tokenize(["ready"])).shape[1]
+        self.readout = Readout()
+        _, self._layers, self._width = self.pooled(["ready"], all_layers=True).shape
+
+    def new_readout(self, recipe: Recipe) -> Readout:
+        layers = self._layers if recipe.pooling == "all-layers" else 0
+        readout = Readout(layers, self._width if recipe.frozen else 0, recipe.seed)
+        return readout.to(self.device.name)
 
     def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
         batch = self.tokenizer(
@@ -65,12 +77,27 @@ class Encoder:
         could_be = len(text) > self.max_tokens // 2
         return could_be and len(self.tokenize([f"{text} and"])[0]) == len(self.tokenize([text])[0])
 
-    def embed(self, texts: Sequence[Sequence[int]]) -> torch.Tensor:
-        """Mean-pool one batch of tokenised texts into unit vectors, keeping gradients."""
+    def embed(self, texts: Tokenised) -> torch.Tensor:
+        """Unit vectors for one batch, keeping gradients."""
+        pooled = self._pool(texts, all_layers=self.readout.layer_logits is not None)
+        with torch.autocast(pooled.device.type, enabled=False):
+            return normalize(self.readout(pooled))
+
+    def encode(self, texts: Sequence[str], report: Report = silent, task: str = READING) -> Vectors:
+        """Unit vectors for any number of texts, in float32."""
+        return self._in_batches(self.embed, texts, report, task)
+
+    def pooled(
+        self, texts: Sequence[str], report: Report = silent, *, all_layers: bool = False
+    ) -> Vectors:
+        """The mean of each text's tokens as the network leaves it: (texts, layers, width)."""
+        return self._in_batches(partial(self._pool, all_layers=all_layers), texts, report, READING)
+
+    def _pool(self, texts: Tokenised, *, all_layers: bool) -> torch.Tensor:
         rows = lay_out(
             texts, self.tokenizer.pad_token_id or 0, packed=self.first_position is not None
         )
-        tokens, positions, owners = (torch.from_numpy(part).to(self.device.name) for part in rows)
+        tokens, positions, owners = (beside(self.network, part) for part in rows)
         if self.first_position is None:
             inputs = {"attention_mask": (owners != PADDING).long()}
         else:
@@ -79,27 +106,30 @@ class Encoder:
                 "attention_mask": apart * -1e9,
                 "position_ids": positions + self.first_position,
             }
-        states = self.network(input_ids=tokens, **inputs).last_hidden_state
+        output = self.network(input_ids=tokens, output_hidden_states=all_layers, **inputs)
+        layers = output.hidden_states if all_layers else [output.last_hidden_state]
         membership = torch.arange(len(texts), device=owners.device)[:, None] == owners.flatten()
         with torch.autocast(owners.device.type, enabled=False):
-            return normalize(membership.float() @ states.flatten(0, 1).float())
+            shares = membership / membership.sum(dim=1, keepdim=True)
+            return torch.stack([shares @ one.flatten(0, 1).float() for one in layers], dim=1)
 
-    def encode(
-        self, texts: Sequence[str], report: Report = silent, task: str = "Reading texts"
+    def _in_batches(
+        self,
+        read: Callable[[Tokenised], torch.Tensor],
+        texts: Sequence[str],
+        report: Report,
+        task: str,
     ) -> Vectors:
-        """Unit vectors for any number of texts, in float32."""
-        vectors = np.empty((len(texts), self.width), dtype=np.float32)
-        if not texts:
-            return vectors
-        tokenised = self.tokenize(texts)
+        tokenised = self.tokenize(texts or [""])  # even no vectors have a width
         ends = np.cumsum([len(tokens) for tokens in tokenised])
         budget = TOKENS_PER_BATCH[self.device.name.split(":")[0]]
+        parts = []
         start = 0
-        while start < len(texts):
+        while start < len(tokenised):
             stop = max(start + 1, int(np.searchsorted(ends, ends[start] + budget)))
             try:
                 with torch.inference_mode():
-                    vectors[start:stop] = self.embed(tokenised[start:stop]).cpu().numpy()
+                    parts.append(read(tokenised[start:stop]).cpu().numpy())
             except RuntimeError as error:
                 if not is_out_of_memory(error):
                     raise
@@ -109,7 +139,7 @@ class Encoder:
                 continue
             start = stop
             report(Progress(task, start, len(texts)))
-        return vectors
+        return np.concatenate(parts)[: len(texts)]
 
     def unfreeze(self) -> list[torch.nn.Parameter]:
         """The weights to tune. The word table stays fixed: it is half the weights and barely moves."""

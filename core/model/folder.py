@@ -14,7 +14,7 @@ from zipfile import ZipFile
 from ..errors import TenshotError
 
 FORMAT = "tenshot-model"
-VERSION = 1
+VERSION = 2
 MANIFEST = "tenshot.json"
 HEAD = "head.safetensors"
 FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", HEAD)

@@ -1,100 +1,34 @@
-"""Kernel ridge regression from a text's vector and spelling to a score for each label."""
+"""The last part of a model: from a text's vector to a score for each label."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.linalg import solve
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.preprocessing import normalize
 
-from ..examples.example import OUT_OF_SCOPE, Example, evenly, intents_of, plain
-from ..vectors import Vectors
-
-SHARPNESS = 3.0
-SPELLING_WEIGHT = 0.3
-RIDGE = 0.2
-HANDICAP = 0.12
-MAX_SUPPORT = 2500  # bounds the cost, which would otherwise be cubic in the examples
-MAX_NGRAMS = 50_000
-ROWS_PER_BLOCK = 1024
-MAX_SPELLED_CHARACTERS = 600  # about as much as the encoder reads
-NGRAMS: dict[str, Any] = {
-    "analyzer": "char_wb",
-    "ngram_range": (2, 5),
-    "dtype": np.float32,
-    "preprocessor": lambda text: plain(text)[:MAX_SPELLED_CHARACTERS],
-}
+from ..examples.example import Example, labels_of
+from ..vectors import Rows, Vectors
+from .ridge import RidgeHead
 
 
 @dataclass(frozen=True)
-class Head:
-    support: Vectors  # (support, width)
-    support_weights: Vectors  # (support, labels)
-    ngrams: list[str]
-    rarity: Vectors  # (ngrams,)
-    ngram_weights: Vectors  # (ngrams, labels)
-    handicap: Vectors  # (labels,)
+class NearestHead:
+    """A label scores the cosine of its nearest example."""
+
+    support: Vectors  # sorted by label
+    starts: Rows  # where each label's examples begin
+
+    @classmethod
+    def fit(cls, examples: Sequence[Example], vectors: Vectors) -> Self:
+        labels = labels_of(examples)
+        sizes = np.bincount(labels)
+        return cls(vectors[np.argsort(labels, kind="stable")], sizes.cumsum() - sizes)
 
     def scores(self, texts: Sequence[str], vectors: Vectors) -> tuple[Vectors, Vectors]:
-        """Near 1 for the right label and near 0 for the others; and spelling's part of that."""
-        spelling = _tfidf(self._counter.transform(texts), self.rarity) @ self.ngram_weights
-        meaning = _closeness(vectors, self.support) @ self.support_weights
-        return meaning + spelling - self.handicap, spelling
-
-    @cached_property
-    def _counter(self) -> Any:
-        return CountVectorizer(vocabulary=self.ngrams, **NGRAMS)
+        """The scores, and spelling's part of them, which here is none."""
+        scores = np.maximum.reduceat(vectors @ self.support.T, self.starts, axis=1)
+        return scores, np.zeros_like(scores)
 
 
-def fit_head(examples: Sequence[Example], vectors: Vectors) -> Head:
-    """Its labels are the intents in order, then out_of_scope if that has examples."""
-    label_of = {name: label for label, name in enumerate([*intents_of(examples), OUT_OF_SCOPE])}
-    labels = np.array([label_of[example.intent] for example in examples])
-    texts = [example.text for example in examples]
-    counter = CountVectorizer(max_features=MAX_NGRAMS, **NGRAMS)
-    counts = counter.fit_transform(texts)
-    rarity = np.log((1 + len(texts)) / (1 + counts.getnnz(axis=0))).astype(np.float32) + 1
-    spellings = _tfidf(counts, rarity)
-    support = np.array(evenly(labels.tolist(), MAX_SUPPORT))
-    support_spellings = spellings[support].T.tocsr()
-    targets = np.eye(labels.max() + 1)
-    sizes = np.bincount(labels)
-    # Each intent gets an equal say, so that large ones do not drown small ones.
-    say = np.sqrt(np.median(sizes) / sizes)[labels, None]
-
-    def kernel(rows: slice | NDArray[np.intp]) -> NDArray[np.float64]:
-        spelling = (spellings[rows] @ support_spellings).toarray()
-        meaning = _closeness(vectors[rows], vectors[support])
-        return np.asarray(meaning + SPELLING_WEIGHT * spelling, dtype=np.float64)
-
-    # Every row is a target, but only support rows get a weight: (KᵀK + λ·Kₛₛ) w = Kᵀy.
-    # With all rows as support, that is plain kernel ridge.
-    left = RIDGE * kernel(support) + 1e-5 * np.eye(len(support))
-    right = np.zeros((len(support), len(targets)))
-    for start in range(0, len(texts), ROWS_PER_BLOCK):
-        rows = slice(start, start + ROWS_PER_BLOCK)
-        block = say[rows] * kernel(rows)
-        left += block.T @ block
-        right += block.T @ (say[rows] * targets[labels[rows]])
-    weights = np.ascontiguousarray(solve(left, right, assume_a="sym"), dtype=np.float32)
-    ngram_weights = np.asarray(SPELLING_WEIGHT * (support_spellings @ weights), dtype=np.float32)
-    ngrams = counter.get_feature_names_out().tolist()
-    # Many examples cover more ground, so an intent far above the usual size would swallow others.
-    handicap = HANDICAP * np.log(np.maximum(1, sizes / (2 * np.median(sizes))))
-    return Head(
-        vectors[support], weights, ngrams, rarity, ngram_weights, handicap.astype(np.float32)
-    )
-
-
-def _closeness(vectors: Vectors, others: Vectors) -> Vectors:
-    return np.asarray(np.exp(SHARPNESS * (vectors @ others.T - 1)))
-
-
-def _tfidf(counts: Any, rarity: Vectors) -> Any:
-    weighted = counts.copy()
-    weighted.data = (1 + np.log(counts.data)) * rarity[counts.indices]
-    return normalize(weighted, copy=False)
+Head = RidgeHead | NearestHead
+HEADS: dict[str, type[Head]] = {"ridge": RidgeHead, "nearest": NearestHead}

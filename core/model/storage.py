@@ -1,6 +1,6 @@
 """Save and load a classifier, as JSON and safetensors only."""
 
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
@@ -16,20 +16,19 @@ from .classifier import Classifier
 from .device import choose_device
 from .encoder import Encoder
 from .folder import HEAD, damaged, replacing
-from .head import Head
-
-HEAD_ARRAYS = ("support", "support_weights", "rarity", "ngram_weights", "handicap")
+from .head import HEADS
 
 
 def save(classifier: Classifier, folder: Path) -> None:
+    parts = {field.name: getattr(classifier.head, field.name) for field in fields(classifier.head)}
+    arrays = {name: part for name, part in parts.items() if isinstance(part, np.ndarray)}
     manifest = {
         "recipe": asdict(classifier.recipe),
         "calibration": classifier.calibration._asdict(),
         "examples": classifier.examples,
-        "ngrams": classifier.head.ngrams,
+        **{name: part for name, part in parts.items() if name not in arrays},
     }
-    arrays = {name: getattr(classifier.head, name) for name in HEAD_ARRAYS}
-    arrays["vectors"] = classifier.vectors
+    arrays |= {"vectors": classifier.vectors, **classifier.encoder.readout.arrays()}
     try:
         with replacing(folder, manifest) as scratch:
             classifier.encoder.save(scratch)
@@ -45,13 +44,18 @@ def restore(folder: Path, manifest: dict[str, Any], device: str) -> Classifier:
     chosen = choose_device(device)
     try:
         arrays = load_file(folder / HEAD)
+        recipe = Recipe.from_dict(manifest["recipe"])
+        encoder = Encoder(folder, chosen)
+        encoder.readout = encoder.new_readout(recipe).restored(arrays)
+        head = HEADS[recipe.head]
+        stored: dict[str, Any] = manifest | arrays
         classifier = Classifier(
-            Encoder(folder, chosen),
-            Head(ngrams=manifest["ngrams"], **{name: arrays[name] for name in HEAD_ARRAYS}),
+            encoder,
+            head(**{field.name: stored[field.name] for field in fields(head)}),
             Calibration(**manifest["calibration"]),
             [Example(*row) for row in manifest["examples"]],
             arrays["vectors"],
-            Recipe.from_dict(manifest["recipe"]),
+            recipe,
         )
         classifier.predict("Do the parts fit together?")
     except TenshotError:

@@ -1,1 +1,1 @@
-"""The three-stage curriculum. Read `pipeline.py` first, then `curriculum.py` and `loop.py`."""
+"""The curriculum. Read `pipeline.py` first, then `loop.py` and the parts that it is given."""

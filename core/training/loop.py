@@ -1,7 +1,7 @@
 """The training loop: pull each intent's vectors together and push the intents apart."""
 
-from collections.abc import Callable, Sequence
-from math import sqrt
+from bisect import bisect_right
+from math import ceil
 from time import perf_counter
 
 import numpy as np
@@ -9,97 +9,80 @@ import torch
 
 from ..augment.corpus import Corpus
 from ..augment.mixemb import blend
-from ..model.device import is_out_of_memory, out_of_memory_error
+from ..model.device import beside, is_out_of_memory, out_of_memory_error
 from ..progress import Report, Step
-from .curriculum import STAGE_NAMES, STAGES, Group, batches, steps_per_stage
+from ..vectors import Rows
+from .batches import Sampler
+from .learners import Learner
 from .loss import triplet_loss
-from .recipe import Recipe
+from .negatives import STRATEGIES
+from .recipe import STAGE_NAMES, STAGES, Recipe
+from .schedules import SCHEDULES
 
-Embed = Callable[[list[int]], torch.Tensor]  # positions in the corpus -> their vectors
-
-WARM_UP_SHARE = 0.1
-MIN_KEPT_SHARE = 0.55
+MAX_REPORTS = 600
+GPU_STEPS_PER_REPORT = 10  # reading a loss makes the processor wait for the GPU
+MIN_BATCH_SIZE = 4
 
 
 def run_curriculum(
-    corpus: Corpus, recipe: Recipe, embed: Embed, weights: Sequence[torch.Tensor], report: Report
+    corpus: Corpus, recipe: Recipe, learner: Learner, steps: int, report: Report
 ) -> None:
-    random = np.random.default_rng(recipe.seed)
-    stage_length = steps_per_stage(corpus, recipe)
-    total = stage_length * len(STAGES)
-    optimizer = torch.optim.AdamW(weights, fused=True)
-    # A long run overfits its few examples. It does better with bolder steps, and then a retreat
-    # part of the way to the pretrained weights, which still know about everything else.
-    kept_share = max(MIN_KEPT_SHARE, recipe.min_steps / total)
-    peak_rate = recipe.learning_rate / sqrt(kept_share)
-    pretrained = [tensor.detach().clone() for tensor in weights] if kept_share < 1 else []
-    room = recipe.batch_size  # how many of a batch's groups fit in memory
+    schedule = SCHEDULES[recipe.schedule](corpus, recipe, steps)
+    sampler = Sampler(corpus, schedule.order, np.random.default_rng(recipe.seed))
+    draw, size = STRATEGIES[recipe.negatives].draw, recipe.batch_size
+    stage_ends = recipe.stage_ends(steps)
+    losses: list[torch.Tensor] = []
+    reported = 0
     started = perf_counter()
 
-    for stage in STAGES:
-        task = f"Stage {stage + 1} of {len(STAGES)}: {STAGE_NAMES[stage]}"
-        stage_batches = batches(corpus, stage, recipe, random)
-        for step in range(stage * stage_length, (stage + 1) * stage_length):
-            groups = next(stage_batches)
-            while (loss := _backward(groups[:room], embed, recipe.margin, optimizer)) is None:
-                room = min(room, len(groups)) // 2
-                if room < 2:
-                    raise out_of_memory_error()
-            if loss > 0:
-                torch.nn.utils.clip_grad_norm_(weights, 1.0)
-                optimizer.param_groups[0]["lr"] = peak_rate * _rate_share(step, total)
-                optimizer.step()
+    while (step := len(losses)) < steps:
+        admitted = schedule.admitted(step, losses)
+        sampler.admit(admitted)
+        batch = draw(sampler, size)
+        try:
+            vectors = learner.readout.project(row_vectors(corpus, batch.rows, learner), noisy=True)
+            loss = triplet_loss(vectors, batch, recipe, step / steps)
+            is_solved = vectors.is_cpu and loss.mean == 0  # so there is no gradient to compute
+            learner.descend(None if is_solved else loss.objective, step)
+        except RuntimeError as error:
+            if not is_out_of_memory(error):
+                raise
+            if (size := min(size, len(batch.rows)) // 2) < MIN_BATCH_SIZE:
+                raise out_of_memory_error() from error
+            continue
+        losses.append(loss.mean)
 
-            done = step + 1
-            seconds_left = (perf_counter() - started) / done * (total - done)
-            ends_stage = done % stage_length == 0
-            report(
-                Step(
-                    task,
-                    done,
-                    total,
-                    stage=stage,
-                    loss=loss,
-                    ends_stage=ends_stage,
-                    seconds_left=seconds_left,
-                )
+        done = step + 1
+        every = max(ceil(steps / MAX_REPORTS), 1 if vectors.is_cpu else GPU_STEPS_PER_REPORT)
+        if done % every == 0 or done in stage_ends:
+            stage = bisect_right(stage_ends, step)
+            event = Step(
+                _task(recipe, stage),
+                done,
+                steps,
+                stage=stage,
+                ends_stage=done in stage_ends,
+                admitted=admitted,
+                losses=torch.stack(losses[reported:]).tolist(),
+                triplet=loss.hardest(batch) if batch.pools.any() else None,
+                seconds_left=(perf_counter() - started) / done * (steps - done),
             )
-    optimizer.zero_grad()
-    for tensor, start in zip(weights, pretrained, strict=False):
-        tensor.detach().lerp_(start, 1 - kept_share)
+            reported = done
+            report(event)
+    learner.finish()
 
 
-def batch_vectors(groups: Sequence[Group], embed: Embed) -> tuple[torch.Tensor, torch.Tensor]:
-    """Encode each text once, append the mixes, and label each row with its group."""
-    texts = [text for group in groups for text in group.texts]
-    labels = [label for label, group in enumerate(groups) for _ in group.texts]
-    vectors = embed(texts)  # (texts, width)
-    if mixes := [mix for group in groups for mix in group.mixes]:
-        firsts = [texts.index(mix.first) for mix in mixes]
-        seconds = [texts.index(mix.second) for mix in mixes]
-        shares = vectors.new_tensor([[mix.weight] for mix in mixes])
-        vectors = torch.cat([vectors, blend(vectors[firsts], vectors[seconds], shares)])
-        labels += [labels[row] for row in firsts]
-    return vectors, torch.tensor(labels, device=vectors.device)
+def row_vectors(corpus: Corpus, rows: Rows, learner: Learner) -> torch.Tensor:
+    """Read each text once, and blend the mixes from their parents."""
+    if rows.max() < len(corpus.readable):
+        return learner.read(rows)
+    texts, places = np.unique(corpus.parents[rows], return_inverse=True)
+    vectors = learner.read(texts)  # (texts, width)
+    first, second = (vectors.index_select(0, beside(vectors, one)) for one in places.T)
+    return blend(first, second, beside(vectors, corpus.shares[rows]))
 
 
-def _backward(
-    groups: Sequence[Group], embed: Embed, margin: float, optimizer: torch.optim.Optimizer
-) -> float | None:
-    """Fill in the gradients and return the loss, or None if the batch does not fit in memory."""
-    optimizer.zero_grad()
-    try:
-        objective, loss = triplet_loss(*batch_vectors(groups, embed), margin)
-        if loss.item() > 0:  # with every triplet solved there is no gradient to compute
-            torch.autograd.backward(objective)
-    except RuntimeError as error:
-        if is_out_of_memory(error):
-            return None
-        raise
-    return loss.item()
-
-
-def _rate_share(step: int, total: int) -> float:
-    """Rise linearly to the full learning rate, then fall linearly towards zero."""
-    warm_up = max(1, round(WARM_UP_SHARE * total))
-    return min((step + 1) / warm_up, (total - step) / max(1, total - warm_up))
+def _task(recipe: Recipe, stage: int) -> str:
+    if recipe.schedule != "stages":
+        return "Training"
+    return f"Stage {stage + 1} of {len(STAGES)}: {STAGE_NAMES[stage]}"

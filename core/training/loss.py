@@ -1,22 +1,41 @@
-"""The triplet loss on cosine distance."""
+"""The triplet loss on cosine distance: max(0, d(anchor, positive) − d(anchor, negative) + margin)."""
+
+from typing import NamedTuple
 
 import torch
 from torch.nn.functional import normalize, relu
 
+from ..model.device import beside
+from ..progress import Triplet
+from .batches import Batch
+from .negatives import STRATEGIES
+from .recipe import Recipe
 
-def triplet_loss(
-    vectors: torch.Tensor, labels: torch.Tensor, margin: float
-) -> tuple[torch.Tensor, torch.Tensor]:
-    """max(0, d(anchor, positive) − d(anchor, negative) + margin), over every triplet in the batch.
 
-    Returns two means. The first, over triplets that are still wrong, is the one to descend: it
-    keeps its strength as most triplets get solved. The second, over all of them, is the one to plot.
-    """
+class Loss(NamedTuple):
+    objective: torch.Tensor  # the mean to descend
+    mean: torch.Tensor  # over all triplets: the one to plot
+    positive: torch.Tensor  # (pairs, 1) cosines
+    scores: torch.Tensor  # (pairs, rows) cosines
+    negatives: torch.Tensor  # (pairs, rows): true for each triplet
+
+    def hardest(self, batch: Batch) -> Triplet:
+        gaps = (self.scores - self.positive).detach().masked_fill(~self.negatives, -torch.inf)
+        pair, negative = divmod(int(gaps.argmax()), len(batch.rows))
+        anchor, positive = batch.rows[[batch.anchors[pair], batch.positives[pair]]].tolist()
+        near, far = 1 - self.positive[pair].item(), 1 - self.scores[pair, negative].item()
+        return Triplet(anchor, positive, int(batch.rows[negative]), near, far)
+
+
+def triplet_loss(vectors: torch.Tensor, batch: Batch, recipe: Recipe, progress: float) -> Loss:
+    anchors, positives, pools = (beside(vectors, part) for part in batch[1:])
     vectors = normalize(vectors)
-    distance = 1 - vectors @ vectors.T  # (n, n)
-    same = labels[:, None] == labels[None, :]
-    positive = same & ~torch.eye(len(labels), dtype=torch.bool, device=same.device)
-    triplet = positive[:, :, None] & ~same[:, None, :]  # (anchor, positive, negative)
-    losses = relu(distance[:, :, None] - distance[:, None, :] + margin) * triplet
+    scores = vectors[anchors] @ vectors.T  # a cosine distance is 1 − score
+    positive = scores.gather(1, positives[:, None])
+    negatives = STRATEGIES[recipe.negatives].choose(pools, scores, positive, progress)
+    losses = relu(scores - positive + recipe.margin) * negatives
     total = losses.sum()
-    return total / (losses > 0).sum().clamp(min=1), total.detach() / triplet.sum().clamp(min=1)
+    mean = total / negatives.sum().clamp(min=1)
+    # Among thousands of in-batch triplets the solved ones would drown the rest, so they drop out.
+    objective = total / (losses > 0).sum().clamp(min=1) if recipe.negatives == "in-batch" else mean
+    return Loss(objective, mean.detach(), positive, scores, negatives)

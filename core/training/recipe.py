@@ -1,6 +1,7 @@
 """Every setting that shapes a model. Presets are values of one dataclass."""
 
 from dataclasses import dataclass, replace
+from math import ceil
 from typing import Any, Self
 
 from ..augment.variant import OPERATIONS
@@ -9,23 +10,51 @@ from ..errors import TenshotError
 DEFAULT_STRICTNESS = 0.5
 MAX_STRICTNESS = 0.99
 MAX_VARIANTS = 16
+MAX_ROUNDS = 5
+MAX_STEPS = 100_000
 USER_SETTINGS = ("encoder", "seed", "variants", "rate", "operations", "strictness")
 MAX_SEED = 2**32 - 1
+STAGES = range(3)
+ORIGINALS, PLUS_EDA, PLUS_MIXEMB = STAGES
+STAGE_NAMES = ("Originals", "Plus EDA", "Plus MixEmb")
+
+CHOICES = {
+    "augmenter": ("guarded", "eda", "switchout", "permutation"),
+    "schedule": ("stages", "at-once", "reversed", "competence-linear", "competence-loss"),
+    "negatives": (
+        *("in-batch", "static", "dynamic", "minimum", "maximum"),
+        *("semi-hard", "decay-linear", "decay-exponential"),
+    ),
+    "pooling": ("last-layer", "all-layers"),
+    "head": ("ridge", "nearest"),
+}
 
 
 @dataclass(frozen=True)
 class Recipe:
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    frozen: bool = False  # train a small network on top, and leave the encoder as it is
+    pooling: str = "last-layer"
+    head: str = "ridge"
     seed: int = 0
 
+    names: bool = True  # whether an intent's name counts as an example
+    augmenter: str = "guarded"
     variants: int = 4
     rate: float = 0.2
     operations: tuple[str, ...] = OPERATIONS
     mix_alpha: float = 0.2  # 0 turns MixEmb off
+    mix_factor: int = 0  # each intent gets this × the number of intents; 0 mixes each text once
+    rounds: int = 1
 
+    schedule: str = "stages"
+    stage_ratio: tuple[int, ...] = (1, 1, 1)
+    first_competence: float = 0.1  # c0
+    negatives: str = "in-batch"
     margin: float = 0.2
     learning_rate: float = 1e-4
-    batch_size: int = 64
+    batch_size: int = 64  # texts for in-batch negatives, and otherwise triplets
+    steps: int = 0  # 0 works them out from the three fields below
     epochs: float = 6.0
     min_steps: int = 30
     max_steps: int = 600
@@ -38,30 +67,68 @@ class Recipe:
             ("number of variants", self.variants, 0, MAX_VARIANTS),
             ("strictness", self.strictness, 0, MAX_STRICTNESS),
             ("rate", self.rate, 0.01, 1),
+            ("α of MixEmb", self.mix_alpha, 0, 50),
+            ("number of rounds", self.rounds, 1, MAX_ROUNDS),
+            ("number of steps", self.steps, 0, MAX_STEPS),
+            ("first competence", self.first_competence, 0.01, 1),
         ]:
             if not low <= value <= high:
                 raise TenshotError(f"The {name} is {value}; choose one from {low} to {high}.")
-        if unknown := set(self.operations) - set(OPERATIONS):
+        chosen = [(name, getattr(self, name), known) for name, known in CHOICES.items()]
+        chosen += [("operation", operation, OPERATIONS) for operation in self.operations]
+        for name, choice, known in chosen:
+            if choice not in known:
+                raise TenshotError(
+                    f"There is no {name} “{choice}”; choose among {', '.join(known)}."
+                )
+        ratio = self.stage_ratio
+        if len(ratio) != len(STAGES) or min(ratio) < 0 or not sum(ratio):
             raise TenshotError(
-                f"There is no operation “{min(unknown)}”; choose among {', '.join(OPERATIONS)}."
+                f"The stage ratio is {':'.join(map(str, ratio))}; give three numbers, as in 2:1:1."
             )
+
+    def steps_for(self, examples: int) -> int:
+        steps = min(max(self.epochs * examples / self.batch_size, self.min_steps), self.max_steps)
+        return self.steps or len(STAGES) * ceil(steps / len(STAGES))
+
+    def stage_ends(self, steps: int) -> list[int]:
+        """How many steps are done when each stage ends."""
+        ratio = self.stage_ratio
+        return [round(steps * sum(ratio[: stage + 1]) / sum(ratio)) for stage in STAGES]
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        return replace(cls(**stored), operations=tuple(stored["operations"]))
+        return cls(**_with_tuples(stored))
 
 
 PRESETS = {
     "fast": Recipe(),
     "accurate": Recipe(encoder="sentence-transformers/all-mpnet-base-v2", learning_rate=4e-5),
+    # The method as it was published.
+    "paper": Recipe(
+        encoder="google-bert/bert-base-uncased",
+        frozen=True,
+        head="nearest",
+        names=False,
+        augmenter="eda",
+        mix_factor=4,
+        negatives="dynamic",
+        margin=0.4,
+        learning_rate=2e-5,
+        steps=15_000,
+    ),
 }
+EVERYDAY_PRESETS = ("fast", "accurate")
 
 
 def make_recipe(preset: str = "fast", **changes: Any) -> Recipe:
     """A preset with some fields changed. A change of None keeps the preset's value."""
     if preset not in PRESETS:
-        raise TenshotError(f"There is no preset “{preset}”; choose {' or '.join(PRESETS)}.")
+        raise TenshotError(f"There is no preset “{preset}”; choose among {', '.join(PRESETS)}.")
     given = {name: value for name, value in changes.items() if value is not None}
-    if "operations" in given:
-        given["operations"] = tuple(given["operations"])
-    return replace(PRESETS[preset], **given)
+    return replace(PRESETS[preset], **_with_tuples(given))
+
+
+def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    sequences = fields.keys() & {"operations", "stage_ratio"}
+    return fields | {name: tuple(fields[name]) for name in sequences}

@@ -17,18 +17,22 @@ from ..examples.bundle import ZIP_ERRORS, open_zip
 from ..examples.documents import parse_json
 from ..examples.example import Example
 from ..examples.limits import check_size
+from ..lab.experiment import Experiment
+from ..lab.outcome import Outcome
+from ..lab.results import standings
 from ..model.folder import FILES, MANIFEST, read_manifest
 from ..training.recipe import Recipe
 from .checks import StoredCheck, store_check, stored_check
 from .database import Database
 from .entries import TEST, TRAINING, Edit, Entry
+from .experiments import add_experiment, list_experiments
 from .project import Project
 from .projects import create_project, delete_project
 from .runs import Run, Status, begin_run, list_runs
 from .story import Story
 
 FORMAT = "tenshot-project"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".tenshot"
 CONTENTS = "project.json"
 
@@ -45,6 +49,10 @@ def export_project(project: Project, target: IO[bytes], *, with_runs: bool = Tru
         "rejections": sorted(project.rejections()),
         "runs": len(runs),
         "check": checked and [checked.check.to_json(), checked.fingerprint],
+        "experiments": [
+            [one.title, one.started, one.plan().to_json(), one.rows()]
+            for one in reversed(list_experiments(project))
+        ],
     }
     with _disk_errors(), ZipFile(target, "w") as archive:
         archive.writestr(CONTENTS, json.dumps(contents), ZIP_DEFLATED)
@@ -79,6 +87,8 @@ def import_project(database: Database, source: IO[bytes], name: str | None = Non
         project.set_rejected([(str(a), str(b)) for a, b in contents["rejections"]], True)
         if checked := contents["check"]:
             store_check(project, StoredCheck(Check.from_json(checked[0]), str(checked[1])))
+        for experiment in contents.get("experiments", []):  # version 1 has none
+            _import_experiment(project, *experiment)
         for index in range(contents["runs"]):
             _import_run(project, archive, f"runs/{index}")
     except (TenshotError, *ZIP_ERRORS, LookupError, TypeError, AttributeError) as error:
@@ -107,6 +117,17 @@ def _check_format(contents: dict[str, Any]) -> None:
             f"The project file has format version {contents['version']}, from a newer Tenshot "
             f"than this one, which reads version {VERSION}; upgrade Tenshot."
         )
+
+
+def _import_experiment(
+    project: Project, title: str, started: float, stored: str, rows: list[tuple[int, int, str]]
+) -> None:
+    """An unfinished one arrives stopped: a file must not start work."""
+    plan = Experiment.from_json(stored)
+    outcomes = {plan.trials[c][s].key: Outcome.from_json(outcome) for c, s, outcome in rows}
+    standings(plan, outcomes)  # fails if the two do not fit together
+    status = Status.DONE if len(outcomes) == len(plan.queue) else Status.CANCELLED
+    add_experiment(project, str(title), plan, status, float(started)).add(outcomes)
 
 
 def _import_run(project: Project, archive: ZipFile, prefix: str) -> None:

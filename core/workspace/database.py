@@ -10,8 +10,7 @@ from platformdirs import user_data_path
 
 from ..errors import TenshotError
 
-VERSION = 1
-SCHEMA = """
+_VERSION_1 = """
 CREATE TABLE projects (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
@@ -57,6 +56,27 @@ CREATE TABLE runs (
     examples TEXT NOT NULL
 )
 """
+_VERSION_2 = """
+CREATE TABLE experiments (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    title TEXT NOT NULL,
+    started REAL NOT NULL,
+    status TEXT NOT NULL,
+    error TEXT,
+    plan TEXT NOT NULL
+);
+CREATE TABLE trials (
+    experiment INTEGER NOT NULL REFERENCES experiments ON DELETE CASCADE,
+    contender INTEGER NOT NULL,
+    seed INTEGER NOT NULL,
+    outcome TEXT NOT NULL,
+    PRIMARY KEY (experiment, contender, seed)
+)
+"""
+MIGRATIONS = (_VERSION_1, _VERSION_2)  # each leads from the version before; never edit one
+VERSION = len(MIGRATIONS)
 
 
 def default_home() -> Path:
@@ -83,12 +103,13 @@ class Database:
                 f"“{self.path}” has format version {version}, from a newer Tenshot than this one, "
                 f"which reads version {VERSION}; upgrade Tenshot."
             )
-        if version == 0:
+        if version < VERSION:
             with self.writing() as connection:
-                if _version(connection) == 0:  # another process may have got there first
-                    for statement in SCHEMA.split(";"):
+                # Read again, as another process may have got there first.
+                for migration in MIGRATIONS[_version(connection) :]:
+                    for statement in migration.split(";"):
                         connection.execute(statement)
-                    connection.execute(f"PRAGMA user_version = {VERSION}")
+                connection.execute(f"PRAGMA user_version = {VERSION}")
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:

@@ -1,22 +1,22 @@
 """The heavy parts as a worker holds them: imported once, with encoders and models kept loaded."""
 
 import threading
-from collections.abc import Sequence
+from copy import deepcopy
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-
 from ..api import load
-from ..augment.eda import make_variants
+from ..augment.augmenters import make_variants
 from ..evaluation.explain import explain
 from ..evaluation.folds import survey_examples, train_and_test
+from ..examples.example import Example
 from ..model.classifier import Classifier
 from ..model.device import choose_device
-from ..model.encoder import Encoder, load_encoder
-from ..progress import Report, silent
+from ..model.encoder import load_encoder
+from ..model.memory import Memory
+from ..progress import Report
 from ..training.pipeline import fit
-from ..vectors import Vectors
+from ..training.recipe import Recipe
 
 __all__ = [
     "choose_device",
@@ -30,30 +30,26 @@ __all__ = [
     "train_and_test",
 ]
 
-MAX_REMEMBERED_TEXTS = 100_000
-
 _loading = threading.Lock()  # transformers changes global state while it loads
+_training = threading.Lock()
+_unsaved: dict[object, Classifier] = {}
 
 
-class Previewer:
+def previewer(name: str, device: str = "auto") -> Memory:
     """An untrained encoder that remembers its vectors, so that an edit costs only the new texts."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
-        self._known: dict[str, Vectors] = {}
-
-    def encode(self, texts: Sequence[str], report: Report = silent) -> Vectors:
-        if len(self._known) > MAX_REMEMBERED_TEXTS:
-            self._known = {}
-        known = self._known
-        new = [text for text in dict.fromkeys(texts) if text not in known]
-        known.update(zip(new, self._encoder.encode(new, report), strict=True))
-        return np.array([known[text] for text in texts], dtype=np.float32)
-
-
-def previewer(name: str) -> Previewer:
     with _loading:
-        return _previewer(name)
+        return _previewer(name, device)
+
+
+def unsaved_classifier(examples: list[Example], recipe: Recipe, report: Report) -> Classifier:
+    """A model for a presentation. It trains once, while its first sentence is being typed."""
+    key = (*examples, recipe)
+    with _training:
+        if key not in _unsaved:
+            _unsaved.clear()
+            encoder = deepcopy(previewer(recipe.encoder).encoder)
+            _unsaved[key] = fit(encoder, examples, recipe, report=report)
+        return _unsaved[key]
 
 
 def classifier(folder: Path) -> Classifier:
@@ -62,8 +58,8 @@ def classifier(folder: Path) -> Classifier:
 
 
 @lru_cache(maxsize=2)
-def _previewer(name: str) -> Previewer:
-    return Previewer(load_encoder(name))
+def _previewer(name: str, device: str) -> Memory:
+    return Memory(load_encoder(name, device))
 
 
 @lru_cache(maxsize=2)

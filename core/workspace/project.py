@@ -100,6 +100,9 @@ class Project:
     def recipe(self) -> Recipe:
         return recipe_from(self.settings())
 
+    def device(self) -> str:
+        return str(self.settings().get("device", "auto"))
+
     def rename(self, name: str) -> None:
         with self.database.writing() as connection:
             name = free_name(connection, name, self.id)

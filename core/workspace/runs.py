@@ -100,7 +100,7 @@ def begin_run(
     The system frees the lock however the process dies, which is how an interrupted run is known.
     """
     key = uuid.uuid4().hex
-    lock = _lock(project.database, key)
+    lock = job_lock(project.database, key)
     try:
         lock.acquire()
     except OSError as error:
@@ -147,7 +147,7 @@ def _true_status(database: Database, key: str, stored: Status) -> Status:
     if stored != Status.ACTIVE:
         return stored
     try:
-        with _lock(database, key):
+        with job_lock(database, key):
             return Status.INTERRUPTED
     except Timeout:
         return Status.ACTIVE
@@ -155,5 +155,5 @@ def _true_status(database: Database, key: str, stored: Status) -> Status:
         return Status.INTERRUPTED
 
 
-def _lock(database: Database, key: str) -> BaseFileLock:
+def job_lock(database: Database, key: str) -> BaseFileLock:
     return FileLock(database.home / "runs" / f"{key}.lock", timeout=0, thread_local=False)

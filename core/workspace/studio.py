@@ -13,10 +13,11 @@ from filelock import BaseFileLock
 from ..errors import TenshotError
 from ..examples.example import check_trainable
 from ..progress import Report
-from ..training.recipe import PRESETS
+from ..training.recipe import EVERYDAY_PRESETS, PRESETS
 from . import tasks
 from .checks import CheckJob
 from .database import Database
+from .laboratory import Laboratory
 from .project import Project
 from .runs import Run, Status, begin_run
 from .story import Story
@@ -31,6 +32,7 @@ class Studio:
         self._trainer = Worker(slots=1)
         # A second process, so that previews and tests answer while a model trains.
         self._helper = Worker(slots=8)
+        self.lab = Laboratory(self.database, self._trainer)
         self._lock = threading.Lock()
         self._previews: OrderedDict[bytes, Job[Any]] = OrderedDict()
         self._training: dict[str, Job[Story]] = {}
@@ -68,7 +70,7 @@ class Studio:
     def train(self, project: Project) -> Run:
         examples, recipe = project.entries().examples, project.recipe()
         check_trainable(examples)
-        device, rejected = project.settings().get("device", "auto"), project.rejections()
+        device, rejected = project.device(), project.rejections()
         run, lock = begin_run(project, examples, recipe)
         job = self._trainer.submit(tasks.train, examples, recipe, rejected, device, run.folder)
         self._training[run.key] = job
@@ -112,8 +114,10 @@ class Studio:
         del self._training[run.key]
 
     def _warm_up(self) -> None:
-        default, *others = (recipe.encoder for recipe in PRESETS.values())
+        default, *others = (PRESETS[name].encoder for name in EVERYDAY_PRESETS)
         self._trainer.submit(tasks.hardware, "auto")
+        with suppress(TenshotError):  # on a full disk they wait for the Resume button
+            self.lab.resume_interrupted()
         self.preview(tasks.download, default).ended.wait()
         self.preview(tasks.warm_up, default).ended.wait()
         for encoder in others:

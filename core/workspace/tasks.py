@@ -17,8 +17,7 @@ from ..evaluation.maps import AugmentationMap, map_augmentation, map_training, m
 from ..examples.example import Example
 from ..model.prediction import Influence, Neighbour, Prediction, nearest_examples
 from ..progress import Progress, Report, Step
-from ..training.curriculum import PLUS_MIXEMB
-from ..training.recipe import Recipe
+from ..training.recipe import PLUS_MIXEMB, Recipe
 from ..vectors import unit
 from .story import Addition, Story
 
@@ -81,7 +80,7 @@ def augmentation_map(
     shown = mapped_examples(examples)
     sources = set(shown)
     corpus = build_corpus(shown, [v for v in kept if (v.source, v.intent) in sources], recipe)
-    vectors = engine.previewer(recipe.encoder).encode(corpus.texts, report)
+    vectors = engine.previewer(recipe.encoder).encode(corpus.readable, report)
     report(Progress(f"Laying out {len(vectors):,} points"))
     return map_augmentation(corpus, vectors)
 
@@ -102,12 +101,12 @@ def train(
     shown = mapped_examples(examples)
     texts = [example.text for example in shown]
     snapshots = [encoder.encode(texts, report, "Mapping the examples before training")]
-    losses = []
+    losses: list[float] = []
 
     def watch(event: Progress) -> None:
         report(event)
         if isinstance(event, Step):
-            losses.append(event.loss)
+            losses.extend(event.losses)
             if event.ends_stage and event.stage != PLUS_MIXEMB:
                 snapshots.append(encoder.encode(texts))
 
@@ -160,8 +159,8 @@ def _additions(corpus: Corpus) -> list[Addition]:
 
     texts = corpus.texts
     # The most even mixes, since one that is 99% of a parent shows nothing.
-    evenest = sorted(corpus.mixes, key=lambda mix: abs(mix.weight - 0.5))[:2]
-    mixes = [f"{w:.0%} “{texts[a]}” + {1 - w:.0%} “{texts[b]}”" for a, b, w in evenest]
+    evenest = np.argsort(np.abs(corpus.shares[:, 0] - 0.5))[: min(2, len(corpus.mixes))]
+    mixes = [corpus.describe(row) for row in evenest]
     return [
         Addition(corpus.originals, spaced(texts[: corpus.originals])),
         Addition(len(texts) - corpus.originals, spaced(texts[corpus.originals :])),

@@ -22,6 +22,10 @@ AUTOPLAY = """<script>/* %s */ (() => {
 })()</script>"""
 
 
+def autoplay() -> None:
+    st.html(AUTOPLAY % uuid4(), unsafe_allow_javascript=True)
+
+
 def show(
     figure: go.Figure,
     notes: Iterable[tuple[str, str, ClusterShape, str]],
@@ -48,7 +52,7 @@ def show(
             "that centre is from the next one. Both are cosine distances over all intents, measured "
             "before flattening, because t-SNE, which draws the map, distorts sizes and gaps."
         )
-        st.html(AUTOPLAY % uuid4(), unsafe_allow_javascript=True)
+        autoplay()
     hints = ["Hover over a point to read it. Outlines leave out strays."]
     if len(count_by_intent(examples)) > MAX_NAMED_INTENTS:
         hints.append("Focus on a few intents to see their names.")

@@ -6,7 +6,7 @@ from core.examples.example import Example
 from core.figures.style import STAGE_COLOURS
 from core.figures.training import loss_figure, stage_thumbnail
 from core.progress import Step
-from core.training.curriculum import STAGE_NAMES, STAGES
+from core.training.recipe import STAGE_NAMES, STAGES
 from core.workspace import tasks
 from core.workspace.runs import Run, Status, list_runs
 
@@ -83,7 +83,9 @@ def live(run: Run) -> None:
         st.button("Cancel", disabled=job.cancelled, on_click=lambda: studio.cancel(run))
     stages(steps[-1].stage if steps else -1)
     if steps:
-        _loss([step.loss for step in steps], steps[-1].total)
+        _loss(
+            [loss for step in steps for loss in step.losses], run.recipe.stage_ends(steps[-1].total)
+        )
     st.caption("You can leave this page or close the tab; training goes on.")
 
 
@@ -110,7 +112,7 @@ def story(run: Run, examples: list[Example]) -> None:
             st.plotly_chart(figure, config=NO_TOOLBAR, key=f"stage_{stage}")
             st.caption(f"Afterwards: spread {shape.spread:.2f}, separation {shape.separation:.2f}")
             text.lines(f'<div class="faint">{text.typed(one[:240])}</div>' for one in added.samples)
-    _loss(told.losses, len(told.losses))
+    _loss(told.losses, run.recipe.stage_ends(len(told.losses)))
 
 
 def _stage_title(stage: int, caption: str, *, dimmed: bool = False) -> None:
@@ -120,8 +122,8 @@ def _stage_title(stage: int, caption: str, *, dimmed: bool = False) -> None:
     )
 
 
-def _loss(losses: list[float], total: int) -> None:
-    st.plotly_chart(loss_figure(losses, total), config=NO_TOOLBAR, key="loss")
+def _loss(losses: list[float], stage_ends: list[int]) -> None:
+    st.plotly_chart(loss_figure(losses, stage_ends), config=NO_TOOLBAR, key="loss")
     st.caption(
         "Loss measures how often, and how badly, a text sits too near another intent. "
         "It can rise when a stage brings in harder material; at zero, there was nothing to correct."

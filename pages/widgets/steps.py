@@ -52,7 +52,11 @@ STEPS = [EXAMPLES, AUGMENT, MAP, TRAIN, TEST]
 QUALITY = Step(
     "Quality", ":material/verified:", "Learn how good your classifier is, and what to fix next."
 )
-PAGES = [*STEPS, QUALITY]
+LAB = Step(
+    "Lab", ":material/science:", "See, teach and measure augmentation and curriculum learning."
+)
+PRESENT = Step("Present", ":material/slideshow:", "")
+SECTIONS = {"": [*STEPS, QUALITY], "Teach and demonstrate": [LAB, PRESENT]}
 
 
 def begin(step: Step) -> Project:

@@ -16,7 +16,11 @@ def as_markdown(message: str) -> str:
     """For widgets that take only Markdown. Our messages put users' text in “quotes”."""
 
     def literal(part: str) -> str:
-        if part.startswith("“") and part.endswith("”") and not re.fullmatch(r"“[\w ]*”", part):
+        if (
+            part.startswith("“")
+            and part.endswith("”")
+            and not re.fullmatch(r"“([\w ,%’+]|\b-\b)*”", part)
+        ):
             # Only a code span is safe from emoji codes, arrows and links.
             fence = "`" * (1 + max(map(len, re.findall("`+", part)), default=0))
             return f"{fence} {part[1:-1]} {fence}"

@@ -60,10 +60,14 @@ def _row(project: Project, variant: Variant, is_kept: bool) -> None:
     key = f"keep_{hash(variant)}"
     st.session_state[key] = is_kept
     toggle = session.action(lambda: project.set_rejected([(variant.source, variant.text)], is_kept))
-    words = " ".join(TAGS[change].format(escape(word)) for word, change in variant.changes())
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.checkbox("Use this variant", key=key, on_change=toggle, label_visibility="collapsed")
-        st.html(
-            f'<div class="variant {"" if is_kept else "rejected"}"><span class="faint">'
-            f'{variant.operation}</span><span class="typed">{words}</span></div>'
-        )
+        st.html(as_html(variant, is_kept=is_kept))
+
+
+def as_html(variant: Variant, *, is_kept: bool = True) -> str:
+    words = " ".join(TAGS[change].format(escape(word)) for word, change in variant.changes())
+    return (
+        f'<div class="variant {"" if is_kept else "rejected"}"><span class="faint">'
+        f'{variant.operation}</span><span class="typed">{words}</span></div>'
+    )

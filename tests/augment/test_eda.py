@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import Example
-from core.augment.eda import make_variants
+from core.augment.augmenters import make_variants
 from core.augment.synonyms import fitting_synonyms
 from core.augment.variant import OPERATIONS, Variant
 from core.augment.words import join_words, split_words

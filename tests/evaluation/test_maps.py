@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from core import Example
+from core.augment.augmenters import make_variants
 from core.augment.corpus import build_corpus
-from core.augment.eda import make_variants
 from core.evaluation import maps
 from core.figures.augmentation_map import augmentation_figure
 from core.figures.style import intent_colours
@@ -13,7 +13,7 @@ from core.training.recipe import Recipe
 
 def lay_out(examples, encoder):
     corpus = build_corpus(examples, make_variants(examples, Recipe(), encoder.encode), Recipe())
-    return maps.map_augmentation(corpus, encoder.encode(corpus.texts))
+    return maps.map_augmentation(corpus, encoder.encode(corpus.readable))
 
 
 def places(figure, frame, name):
@@ -36,8 +36,8 @@ def test_originals_stay_put_while_variants_leave_their_parents(layout):
     originals = places(figure, 0, "original")
     assert all((places(figure, frame, "original") == originals).all() for frame in (1, 2))
     parents = originals[layout.corpus.origins[layout.corpus.originals :]]
-    assert (places(figure, 0, "EDA variant") == parents).all()
-    assert (places(figure, 1, "EDA variant") != parents).any(axis=1).all()
+    assert (places(figure, 0, "variant") == parents).all()
+    assert (places(figure, 1, "variant") != parents).any(axis=1).all()
 
 
 def test_focus_shows_only_those_intents(layout):

@@ -54,7 +54,7 @@ def test_encoding_shrinks_its_batch_when_memory_runs_out(encoder, monkeypatch):
 def test_a_cached_encoder_never_touches_the_network(encoder, monkeypatch):
     attempts = []
     monkeypatch.setattr(socket, "getaddrinfo", lambda *a, **k: attempts.append(a) or [])
-    assert load_encoder(Recipe.encoder).width == 384
+    assert load_encoder(Recipe.encoder).encode([]).shape == (0, 384)
     assert not attempts
 
 
@@ -95,5 +95,5 @@ def test_an_encoders_folder_cannot_run_code(small_encoder, tmp_path):
     config = json.loads((folder / "config.json").read_text())
     config["auto_map"] = {"AutoModel": "custom.Model", "AutoConfig": "custom.Config"}
     (folder / "config.json").write_text(json.dumps(config))
-    assert load_encoder(str(folder)).width == 384
+    assert load_encoder(str(folder)).encode([]).shape == (0, 384)
     assert not (tmp_path / "ran").exists()

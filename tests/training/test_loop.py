@@ -1,82 +1,119 @@
-from itertools import islice
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 import torch
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
-from core import Example, TenshotError
-from core.augment.corpus import build_corpus
-from core.augment.variant import Variant
-from core.training.curriculum import ORIGINALS, PLUS_EDA, PLUS_MIXEMB, Group, batches
-from core.training.loop import batch_vectors, run_curriculum
-from core.training.loss import triplet_loss
-from core.training.recipe import Recipe
-
-
-@pytest.fixture
-def corpus():
-    examples = [Example(f"{intent}{n}", intent) for intent in "abcd" for n in range(5)]
-    examples.append(Example("alone", "e"))
-    variants = [
-        Variant(e.text, f"{e.text}-{n}", e.intent, "swap") for e in examples for n in range(2)
-    ]
-    return build_corpus(examples, variants, Recipe())
+from core import TenshotError
+from core.augment.mixemb import Mix
+from core.model.readout import Readout
+from core.training import loop
+from core.training.loop import row_vectors, run_curriculum
+from core.training.recipe import CHOICES, Recipe
 
 
-def drawn(corpus, stage):
-    stream = batches(corpus, stage, Recipe(), np.random.default_rng(0))
-    groups = [group for batch in islice(stream, 60) for group in batch]
-    assert all(len({corpus.intents[text] for text in group.texts}) == 1 for group in groups)
-    return {t for group in groups for t in group.texts}, {
-        m for group in groups for m in group.mixes
-    }
+class Table:
+    """A learner whose vectors are its weights."""
 
+    readout = Readout()
 
-def train_table(corpus, fits=lambda rows: True):
-    table = torch.randn(len(corpus.texts), 8, generator=torch.Generator().manual_seed(0))
-    table.requires_grad_()
+    def __init__(self, corpus, fits=lambda rows: True):
+        generator = torch.Generator().manual_seed(0)
+        self.vectors = torch.randn(len(corpus.readable), 8, generator=generator).requires_grad_()
+        self.optimizer = torch.optim.Adam([self.vectors], 0.1)
+        self.fits = fits
 
-    def embed(rows):
-        if not fits(rows):
+    def read(self, rows):
+        if not self.fits(rows):
             raise torch.OutOfMemoryError
-        return table[rows]
+        return self.vectors[rows]
 
-    steps = []
+    def descend(self, objective, step):
+        if objective is not None:
+            self.optimizer.zero_grad()
+            objective.backward()
+            self.optimizer.step()
+
+    def finish(self):
+        pass
+
+
+def train_table(corpus, steps=90, fits=lambda rows: True, **settings):
+    events = []
     run_curriculum(
-        corpus, Recipe(learning_rate=0.3, min_steps=90, margin=0.4), embed, [table], steps.append
+        corpus, Recipe(margin=0.4, **settings), Table(corpus, fits), steps, events.append
     )
-    return steps
+    return events
 
 
-def test_each_stage_adds_data_and_sees_none_from_later(corpus):
-    everything = set(range(len(corpus.texts)))
-    assert drawn(corpus, ORIGINALS) == (set(range(corpus.originals)), set())
-    assert drawn(corpus, PLUS_EDA) == (everything, set())
-    assert drawn(corpus, PLUS_MIXEMB) == (everything, set(corpus.mixes))
+@pytest.mark.parametrize("negatives", CHOICES["negatives"])
+@pytest.mark.parametrize(
+    ("schedule", "kinds"),
+    [
+        ("stages", [{0}, {0, 1}, {0, 1, 2}]),
+        ("reversed", [{2}, {1, 2}, {0, 1, 2}]),
+        ("at-once", [{0, 1, 2}] * 3),
+    ],
+)
+def test_no_stage_sees_later_data(corpus, monkeypatch, negatives, schedule, kinds):
+    seen = []
+
+    def spy(corpus, rows, learner):
+        seen.append(set(corpus.stages[rows].tolist()))
+        return row_vectors(corpus, rows, learner)
+
+    monkeypatch.setattr(loop, "row_vectors", spy)
+    train_table(corpus, 30, schedule=schedule, negatives=negatives)
+    assert [set().union(*seen[start : start + 10]) for start in (0, 10, 20)] == kinds
 
 
-def test_the_loss_is_a_margin_on_cosine_distance():
-    vectors = torch.tensor([[2.0, 0], [0, 3.0], [1.0, 0]])
-    objective, plotted = triplet_loss(vectors, torch.tensor([0, 0, 1]), margin=0.4)
-    assert objective.item() == plotted.item() == pytest.approx((1.4 + 0.4) / 2)
-    solved = torch.tensor([[1.0, 0], [1.0, 0.1], [0, 1.0]])
-    assert triplet_loss(solved, torch.tensor([0, 0, 1]), margin=0.4)[0].item() == 0
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.floats(0, 1))
+def test_a_mix_lies_on_the_segment_between_its_parents(corpus, weight):
+    corpus = replace(corpus, mixes=[Mix(0, 1, weight)])
+    row = len(corpus.readable)
+    first, second, mix = row_vectors(corpus, np.array([0, 1, row]), Table(corpus)).detach()
+    assert float(mix.dist(second) / first.dist(second)) == pytest.approx(weight, abs=1e-5)
+    assert float(mix.dist(first) / first.dist(second)) == pytest.approx(1 - weight, abs=1e-5)
+    assert corpus.row_intents[row] == corpus.intents[0]
 
 
-def test_a_mix_lies_between_its_parents_and_keeps_their_label(corpus):
-    mix = corpus.mixes[0]._replace(first=0, second=1, weight=0.25)
-    vectors, labels = batch_vectors(
-        [Group([2], []), Group([0, 1], [mix])], lambda r: torch.eye(3)[r]
-    )
-    assert vectors[-1].tolist() == [0.25, 0.75, 0]
-    assert labels.tolist() == [0, 1, 1, 1]
+@pytest.mark.parametrize(
+    ("ratio", "lengths"),
+    [((1, 1, 1), [30, 30, 30]), ((4, 1, 1), [60, 15, 15]), ((0, 2, 1), [0, 60, 30])],
+)
+def test_the_loop_learns_in_stages_of_any_ratio(corpus, ratio, lengths):
+    events = train_table(corpus, stage_ratio=ratio)
+    assert [event.stage for event in events] == np.repeat([0, 1, 2], lengths).tolist()
+    assert {event.done for event in events if event.ends_stage} == set(np.cumsum(lengths)) - {0}
+    assert events[-1].losses[0] < events[0].losses[0] / 5
 
 
-def test_the_loop_learns_in_three_equal_stages(corpus):
-    steps = train_table(corpus)
-    assert [step.stage for step in steps] == [0] * 30 + [1] * 30 + [2] * 30
-    assert [step.done for step in steps if step.ends_stage] == [30, 60, 90]
-    assert steps[-1].loss < steps[0].loss / 5
+@pytest.mark.parametrize(
+    ("schedule", "negatives"), list(product(CHOICES["schedule"][3:], ["in-batch", "semi-hard"]))
+)
+def test_competence_admits_more_as_it_goes(corpus, schedule, negatives):
+    events = train_table(corpus, schedule=schedule, negatives=negatives)
+    assert events[0].admitted == 10  # the two easiest rows of each intent
+    assert events[-1].admitted > len(corpus.labels) / 2
+
+
+def test_a_long_run_reports_less_often_but_loses_no_loss(corpus):
+    events = train_table(corpus, 1300, negatives="dynamic", batch_size=4)
+    assert len(events) < 600
+    assert sum(len(event.losses) for event in events) == 1300
+
+
+def test_the_reported_triplet_is_a_real_one(corpus):
+    [event] = train_table(corpus, 1, schedule="at-once")
+    anchor, positive, negative, near, far = event.triplet
+    assert corpus.labels[anchor] == corpus.labels[positive] != corpus.labels[negative]
+    a, *others = row_vectors(corpus, np.array([anchor, positive, negative]), Table(corpus)).detach()
+    distances = [1 - float(torch.cosine_similarity(a, other, dim=0)) for other in others]
+    assert distances == pytest.approx([near, far], abs=1e-5)
 
 
 def test_running_out_of_memory_shrinks_the_batch(corpus):

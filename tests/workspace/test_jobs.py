@@ -1,10 +1,15 @@
 import os
 import time
+from dataclasses import replace
 
 import pytest
 
 from core import TenshotError, load
+from core.lab.experiment import Data, race
+from core.lab.methods import BASES
 from core.workspace import tasks
+from core.workspace.archive import duplicate_project
+from core.workspace.experiments import list_experiments
 from core.workspace.runs import Status, list_runs
 from core.workspace.studio import Studio
 
@@ -71,3 +76,33 @@ def test_a_dead_worker_fails_its_run_and_the_next_one_trains(studio, ready):
 def test_a_tasks_error_reaches_the_page_as_a_sentence(studio):
     with pytest.raises(TenshotError, match="neither a folder"):
         studio.preview(tasks.download, "./not/a/folder").result()
+
+
+def test_an_experiment_gives_way_stops_and_resumes_without_redoing_runs(ready, home, coffee):
+    recipe = replace(BASES["classroom"].recipe, encoder=ready.recipe().encoder, steps=150)
+    plan = race(Data.of(coffee), recipe, ["none", "mixemb"], 6)
+    first = Studio(home)
+    stored = first.lab.start(ready, "A race", plan)
+    until(stored.outcomes)
+    first.train(ready)
+    assert statuses(ready) == [Status.DONE]
+    first.lab.cancel(stored)
+    assert [one.status for one in list_experiments(ready)] == [Status.CANCELLED]
+    stopped = stored.outcomes()
+    [copy] = list_experiments(duplicate_project(ready))
+    assert copy.status == Status.CANCELLED
+    assert copy.outcomes().items() >= stopped.items()
+
+    first.lab.resume(ready, stored)
+    until(lambda: len(stored.outcomes()) > len(stopped))
+    first.close()
+    until(lambda: first.lab.job_of(stored) is None)
+    kept = stored.outcomes()
+    assert len(kept) < 12
+
+    second = Studio(home)
+    second.lab.resume_interrupted()
+    until(lambda: list_experiments(ready)[0].status == Status.DONE)
+    second.close()
+    assert len(stored.outcomes()) == 12
+    assert stored.outcomes().items() > kept.items()  # a rerun would have other timings

@@ -1,0 +1,37 @@
+"""Write a recipe's variants, with its augmenter and in as many rounds as it asks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..examples.example import Example
+from ..progress import Report, silent
+from ..training.recipe import MAX_SEED, Recipe
+from .eda import guarded_variants
+from .published import published_variants
+from .synonyms import Encode
+from .variant import Variant
+
+
+def make_variants(
+    examples: Sequence[Example], recipe: Recipe, encode: Encode, report: Report = silent
+) -> list[Variant]:
+    """Each later round rewords every variant of the round before, once."""
+    if not recipe.variants:
+        return []
+
+    def one_round(sources: list[Example], settings: Recipe) -> list[Variant]:
+        if recipe.augmenter == "guarded":
+            return guarded_variants(sources, settings, encode, report)
+        return published_variants(sources, settings)
+
+    distinct = [example for example in dict.fromkeys(examples) if example.text.strip()]
+    variants = latest = one_round(distinct, recipe)
+    for number in range(1, recipe.rounds):
+        original = {Example(one.text, one.intent): one.source for one in latest}
+        settings = replace(recipe, variants=1, seed=(recipe.seed + number) % MAX_SEED)
+        latest = [
+            one._replace(source=original[Example(one.source, one.intent)])
+            for one in one_round(list(original), settings)
+        ]
+        variants = variants + latest
+    return variants

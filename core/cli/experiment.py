@@ -1,0 +1,77 @@
+"""The `experiment` command."""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .. import api
+from ..errors import TenshotError
+from .inputs import read_examples
+from .terminal import note, print_json, printable, progress_bars
+
+if TYPE_CHECKING:
+    from ..lab.experiment import Experiment
+    from ..lab.results import Standing
+
+
+def experiment(options: Namespace) -> None:
+    """Race methods, sweep a setting, or record a replay, as the Lab does."""
+    from ..lab.cost import LONG_SECONDS, in_words, seconds_for
+    from ..lab.folder import finished, run_all
+    from ..lab.results import records, standings, verdict
+
+    plan = _plan(options)
+    if options.kind == "replay" and not options.output:
+        raise TenshotError("A replay is a figure, so it needs a folder; add -o DIR.")
+    done = finished(plan.queue, options.output)
+    left = [trial for trial in plan.queue if trial.key not in done]
+    seconds = seconds_for(left)
+    duration = f"{len(left)} of {len(plan.queue)} runs to do: {in_words(seconds)} on two CPU cores"
+    if seconds > LONG_SECONDS and not options.yes:
+        raise TenshotError(f"{duration}; ask for less, or add --yes to start.")
+    note(f"{duration}.")
+    with progress_bars("Starting") as report:
+        outcomes = run_all(plan.queue, options.output, options.device, report)
+    table = standings(plan, outcomes)
+    if options.output:
+        _write_results(plan, table, options.output)
+    if options.json:
+        print_json({"results": records(plan, table), "verdict": verdict(plan, table)})
+        return
+    width = max(len(one.contender.title) for one in table)
+    for one in table:
+        value = "" if one.contender.value is None else f"{one.contender.value:<6g}"
+        span = " ({:.1%} to {:.1%})".format(*one.interval) if one.interval else ""
+        gain = f"  {one.gain_in_words}" if one.gain_interval else ""
+        print(f"{value}{one.contender.title:{width}}  {one.accuracy:.1%}{span}{gain}")
+    print(f"\n{printable(verdict(plan, table))}".rstrip())
+
+
+def _plan(options: Namespace) -> "Experiment":
+    from ..lab.experiment import Data, race, replay, sweep
+    from ..lab.methods import BASES, DEFAULT_RACE
+
+    given = {name: getattr(options, name) for name in ("encoder", "seed", "steps")}
+    base = replace(BASES[options.base].recipe, **{k: v for k, v in given.items() if v is not None})
+    data = Data.of(read_examples(options), api.read_examples(options.test) if options.test else [])
+    if (options.kind == "sweep") != bool(options.vary) or (options.values and not options.vary):
+        raise TenshotError("A sweep needs --vary, and only a sweep takes --vary and --values.")
+    if options.kind == "sweep":
+        return sweep(data, base, options.vary, options.seeds, options.values, options.methods)
+    if options.kind == "race":
+        return race(data, base, options.methods or DEFAULT_RACE, options.seeds)
+    if len(options.methods) > 1:
+        raise TenshotError("A replay shows one run; name one method, or join several with +.")
+    return replay(data, base, options.methods[0] if options.methods else "stages")
+
+
+def _write_results(plan: "Experiment", table: "list[Standing]", folder: Path) -> None:
+    from ..figures.reports import figures_of
+    from ..figures.standalone import standalone_html
+    from ..lab.folder import write
+    from ..lab.results import results_csv
+
+    write(folder / "results.csv", results_csv(plan, table))
+    for name, figure in figures_of(plan, table).items():
+        write(folder / f"{name}.html", standalone_html(figure))

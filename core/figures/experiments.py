@@ -1,0 +1,137 @@
+"""Figures of races and sweeps."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..lab.experiment import Experiment
+from ..lab.methods import KNOBS
+from ..lab.outcome import Curve, mean_curve
+from ..lab.results import Standing
+from .style import GREY, PALETTE, Colours, plot_text
+
+ACCURACY_AXIS = {"title": "Accuracy on unseen messages", "tickformat": ".0%"}
+
+
+def method_colours(experiment: Experiment) -> Colours:
+    """The one to beat is grey."""
+    first, *rivals = dict.fromkeys(one.title for one in experiment.contenders)
+    return {first: GREY} | {title: PALETTE[n % len(PALETTE)] for n, title in enumerate(rivals)}
+
+
+def curves_figure(
+    table: Sequence[Standing], colours: Colours, running: tuple[str, Curve] | None = None
+) -> go.Figure:
+    """Each contender's mean over its finished runs, and the run that is under way."""
+    curves = {
+        one.contender.title: mean_curve([run.accuracies for run in one.runs]) for one in table
+    }
+    lines = [_line(title, curve, colours) for title, curve in curves.items()]
+    if running:
+        lines.append(
+            _line(*running, colours, dash="dot") | {"showlegend": running[0] not in curves}
+        )
+    # Step 0 is far below the rest, and showing it would squeeze the race into a sliver.
+    trained = [value for line in lines for value in line["y"][1:]] or [0, 1]
+    room = max(0.01, (max(trained) - min(trained)) / 8)
+    span = [min(trained) - room, max(trained) + room]
+    return _figure(lines, {"title": "Step"}, ACCURACY_AXIS | {"range": span})
+
+
+def standings_figure(table: Sequence[Standing], colours: Colours) -> go.Figure:
+    """Each contender's gain over the first, with its interval. One that crosses zero may be luck."""
+    marks = [
+        _marks(one.contender.title, colours)
+        | {
+            "x": [100 * one.gain],
+            "y": [plot_text(one.contender.title, 24)],
+            "error_x": _whiskers([(100 * one.gain, *(100 * end for end in one.gain_interval))]),
+            "hovertemplate": f"{one.gain_in_words}<extra></extra>",
+            "showlegend": False,
+        }
+        for one in table
+        if one.gain is not None and one.gain_interval
+    ]
+    title = f"Points gained over “{plot_text(table[0].contender.title, 40, 1)}”"
+    figure = _figure(marks, {"title": title}, {"autorange": "reversed", "type": "category"})
+    return figure.add_vline(0, line={"color": GREY, "dash": "dash"})
+
+
+def sweep_figure(experiment: Experiment, table: Sequence[Standing], colours: Colours) -> go.Figure:
+    values = list(dict.fromkeys(one.value for one in experiment.contenders))
+    lines = []
+    for number, title in enumerate(colours):
+        own = [one for one in table if one.contender.title == title]
+        nudge = 0.05 * (number - (len(colours) - 1) / 2)  # or the intervals would hide each other
+        spans = [(one.accuracy, *(one.interval or (one.accuracy,) * 2)) for one in own]
+        line = {
+            "mode": "lines+markers",
+            "x": [values.index(one.contender.value) + nudge for one in own],
+            "y": [one.accuracy for one in own],
+            "error_y": _whiskers(spans) | {"thickness": 1},
+            "hovertemplate": "%{y:.1%}",
+        }
+        lines.append(_marks(title, colours) | line)
+    axis = {
+        "title": KNOBS[experiment.knob or ""].title,
+        "tickvals": list(range(len(values))),
+        "ticktext": [f"{value:g}" for value in values],
+        "range": [-0.3, len(values) - 0.7],
+        "zeroline": False,
+    }
+    return _figure(lines, axis, ACCURACY_AXIS)
+
+
+def layers_figure(table: Sequence[Standing], colours: Colours) -> go.Figure:
+    bars = [
+        {
+            "type": "bar",
+            "name": plot_text(one.contender.title),
+            "y": np.mean([run.layer_weights for run in one.runs], axis=0).tolist(),
+            "marker": {"color": colours[one.contender.title]},
+            "hovertemplate": "Layer %{x}: %{y:.0%}",
+        }
+        for one in table
+        if one.runs[0].layer_weights
+    ]
+    axis = {"title": "Layer (0 is the word table)", "dtick": 1}
+    return _figure(bars, axis, {"title": "Learned weight", "tickformat": ".0%"}, height=280)
+
+
+def _marks(title: str, colours: Colours) -> dict[str, Any]:
+    marker = {"color": colours[title], "size": 10}
+    return {"type": "scatter", "name": plot_text(title), "mode": "markers", "marker": marker}
+
+
+def _line(title: str, curve: Curve, colours: Colours, dash: str = "solid") -> dict[str, Any]:
+    return _marks(title, colours) | {
+        "mode": "lines",
+        "x": [step for step, _ in curve],
+        "y": [value for _, value in curve],
+        "line": {"color": colours[title], "width": 2.5, "dash": dash},
+        "hovertemplate": "Step %{x}: %{y:.1%}",
+    }
+
+
+def _whiskers(spans: Sequence[tuple[float, ...]]) -> dict[str, Any]:
+    return {
+        "array": [high - mean for mean, _, high in spans],
+        "arrayminus": [mean - low for mean, low, _ in spans],
+        "width": 4,
+    }
+
+
+def _figure(
+    traces: Sequence[dict[str, Any]], x: dict[str, Any], y: dict[str, Any], height: int = 380
+) -> go.Figure:
+    layout = {
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "xaxis": x | {"automargin": True},
+        "yaxis": y | {"automargin": True},
+        "showlegend": True,
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+    }
+    return go.Figure(traces, layout)

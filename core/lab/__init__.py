@@ -1,0 +1,1 @@
+"""Experiments on the methods: races, sweeps, replays and lessons."""

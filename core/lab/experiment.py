@@ -1,0 +1,200 @@
+"""An experiment's plan: who competes, on which data, and the single runs that this comes to."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from random import Random
+from typing import Any, NamedTuple, Self
+
+from ..errors import TenshotError
+from ..evaluation.statistics import split_overlap
+from ..examples.example import OUT_OF_SCOPE, Example, check_trainable, evenly, turns, wording
+from ..training.recipe import MAX_SEED, Recipe
+from .methods import KNOBS, combined
+
+MAX_EXAMPLES = 20_000
+MAX_HELD_OUT = 2000
+MAX_SEEDS = 30
+MAX_CONTENDERS = 40
+LEFT_OUT_EVERY = 3  # without a test set, every third example of an intent is held out
+CHECKPOINTS = {True: 12, False: 6}  # by `frozen`: a tuned encoder must read everything again
+
+
+class Data(NamedTuple):
+    examples: list[Example]
+    test: list[Example]  # if empty, each seed holds out some of the examples
+
+    @classmethod
+    def of(cls, examples: Sequence[Example], test: Sequence[Example] = ()) -> Self:
+        """Keeps the test rows that can be scored fairly."""
+        check_trainable(examples)
+        examples = [one for one in dict.fromkeys(examples) if one.intent != OUT_OF_SCOPE]
+        examples = _at_most(examples, MAX_EXAMPLES)
+        intents = {example.intent for example in examples}
+        fair = [one for one in split_overlap(test, examples)[0] if one.intent in intents]
+        data = cls(examples, _at_most(fair, MAX_HELD_OUT))
+        if not data.split(0)[1]:
+            raise TenshotError(
+                "There is nothing to test on; give an intent three examples, or add a test set."
+            )
+        return data
+
+    def split(self, seed: int, per_intent: int = 0) -> tuple[list[Example], list[Example]]:
+        """What to train on and what to score. With more per intent, a seed only adds examples."""
+        pool, held_out = Random(seed).sample(self.examples, len(self.examples)), self.test
+        if not held_out:
+            order = turns(example.intent for example in pool)
+            third = [
+                one for one, n in zip(pool, order, strict=True) if not (n + 1) % LEFT_OUT_EVERY
+            ]
+            hidden = set(third)
+            pool = [example for example in pool if example not in hidden]
+            known = {wording(example.text) for example in pool}
+            held_out = _at_most([e for e in third if wording(e.text) not in known], MAX_HELD_OUT)
+        order = turns(example.intent for example in pool)
+        kept = {one for one, n in zip(pool, order, strict=True) if n < (per_intent or len(pool))}
+        return [example for example in self.examples if example in kept], held_out
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One training run. Equal trials have equal keys, and are run once."""
+
+    recipe: Recipe
+    training: list[Example]
+    held_out: list[Example]
+    variant_seed: int
+    checkpoints: int
+    records: bool = False  # keeps a frame of the map at each checkpoint, to replay
+
+    @cached_property
+    def key(self) -> str:
+        content = json.dumps(vars(self) | {"recipe": asdict(self.recipe)})
+        return hashlib.sha256(content.encode()).hexdigest()
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+
+class Contender(NamedTuple):
+    title: str
+    recipe: Recipe
+    baseline: int | None = None  # the contender that this one is measured against
+    value: float | None = None  # of the swept knob
+
+
+@dataclass(frozen=True)
+class Experiment:
+    kind: str  # race, sweep or replay
+    data: Data
+    contenders: list[Contender]
+    seeds: int
+    knob: str | None = None
+    same_variants: bool = False  # for every seed, so that a frozen encoder reads them only once
+    curves: bool = True  # without them, a run is scored only before and after
+
+    def __post_init__(self) -> None:
+        least = 1 if self.kind == "replay" else 2
+        if not least <= self.seeds <= MAX_SEEDS:
+            raise TenshotError(f"The number of seeds is {self.seeds}; choose 2 to {MAX_SEEDS}.")
+        if not least <= len(self.contenders) <= MAX_CONTENDERS:
+            raise TenshotError(f"Choose from 2 to {MAX_CONTENDERS} different things to compare.")
+
+    @cached_property
+    def trials(self) -> list[list[Trial]]:
+        """By contender, then by seed. All get the same splits, seeds and number of steps."""
+        first = self.contenders[0].recipe
+        seeds = [(first.seed + number) % MAX_SEED for number in range(self.seeds)]
+        sizes = [int(one.value or 0) * (self.knob == "examples") for one in self.contenders]
+        splits = {(seed, n): self.data.split(seed, n) for seed in seeds for n in set(sizes)}
+        largest = max((training for training, _ in splits.values()), key=len)
+        steps = first.steps_for(len(largest) + len({example.intent for example in largest}))
+        records = self.kind == "replay"
+        return [
+            [
+                Trial(
+                    replace(contender.recipe, seed=seed, steps=steps),
+                    *splits[seed, size],
+                    first.seed if self.same_variants else seed,
+                    CHECKPOINTS[records or first.frozen] if self.curves else 1,
+                    records,
+                )
+                for seed in seeds
+            ]
+            for contender, size in zip(self.contenders, sizes, strict=True)
+        ]
+
+    @cached_property
+    def queue(self) -> list[Trial]:
+        """Each distinct trial, a seed at a time, so that every contender shows early."""
+        by_seed = (trial for trials in zip(*self.trials, strict=True) for trial in trials)
+        return list({trial.key: trial for trial in by_seed}.values())
+
+    def to_json(self) -> str:
+        contenders = [one._replace(recipe=asdict(one.recipe)) for one in self.contenders]  # type: ignore[arg-type]
+        plain = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return json.dumps(plain | {"contenders": contenders})
+
+    @classmethod
+    def from_json(cls, stored: str) -> Self:
+        plan = json.loads(stored)
+        data = Data(*([Example(*map(str, row)) for row in rows] for rows in plan["data"]))
+        contenders = [
+            Contender(str(title), Recipe.from_dict(recipe), *rest)
+            for title, recipe, *rest in plan["contenders"]
+        ]
+        return cls(**plan | {"data": data, "contenders": contenders})
+
+
+def race(data: Data, base: Recipe, methods: Sequence[str], seeds: int, **more: Any) -> Experiment:
+    """The first method is the one to beat."""
+    contenders = [_contender(base, spec) for spec in methods]
+    distinct = list({one.title: one for one in contenders}.values())
+    rivals = [one._replace(baseline=0) for one in distinct[1:]]
+    return Experiment("race", data, [*distinct[:1], *rivals], seeds, **more)
+
+
+def sweep(
+    data: Data,
+    base: Recipe,
+    knob: str,
+    seeds: int,
+    values: Sequence[float] = (),
+    methods: Sequence[str] = (),
+    **more: Any,
+) -> Experiment:
+    """At each value, every method is measured against no augmentation."""
+    title, field, usual_values, usual_methods = KNOBS[knob]
+    values = sorted(set(values or usual_values))
+    if knob in ("examples", "rounds"):
+        if any(value < 1 or not float(value).is_integer() for value in values):
+            raise TenshotError(f"{title} must be whole numbers from 1; change the values.")
+        values = [int(value) for value in values]
+    if knob == "examples":  # past the largest intent, every value would mean the same
+        most = 1 + max(turns(example.intent for example in data.split(0)[0]))
+        values = sorted({min(value, most) for value in values})
+    contenders: list[Contender] = []
+    for value in values:
+        baseline = len(contenders)
+        contenders.append(_contender(base, "none")._replace(value=value))
+        for spec in dict.fromkeys(methods or usual_methods):
+            name, recipe, *_ = _contender(base, spec)
+            turned: dict[str, Any] = {field: value} if field else {}
+            if name != contenders[baseline].title:
+                contenders.append(Contender(name, replace(recipe, **turned), baseline, value))
+    return Experiment("sweep", data, contenders, seeds, knob, **more)
+
+
+def replay(data: Data, base: Recipe, method: str) -> Experiment:
+    return Experiment("replay", data, [_contender(base, method)], 1)
+
+
+def _contender(base: Recipe, spec: str) -> Contender:
+    method = combined(spec)
+    return Contender(method.title, replace(base, **method.changes))
+
+
+def _at_most(examples: list[Example], count: int) -> list[Example]:
+    return [examples[row] for row in evenly((example.intent for example in examples), count)]

@@ -1,0 +1,60 @@
+"""Run experiments in this process, keeping each finished trial in a folder."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from ..errors import TenshotError
+from ..progress import Progress, Report
+from .experiment import Trial
+from .outcome import Outcome
+
+SUFFIX = ".run-1.json"  # the number is the format's version
+
+
+def finished(trials: Sequence[Trial], folder: Path | None) -> dict[str, Outcome]:
+    paths = {trial.key: folder / f"{trial.key}{SUFFIX}" for trial in trials} if folder else {}
+    try:
+        return {
+            k: Outcome.from_json(path.read_text()) for k, path in paths.items() if path.exists()
+        }
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise TenshotError(f"A run in “{folder}” is damaged; choose another folder.") from error
+
+
+def run_all(
+    trials: Sequence[Trial], folder: Path | None, device: str, report: Report
+) -> dict[str, Outcome]:
+    """Trials that the folder already holds are not run again."""
+    from ..model.encoder import load_encoder
+    from ..model.memory import Memory
+    from .trial import run_trial
+
+    memory = lru_cache(1)(lambda name: Memory(load_encoder(name, device, report)))
+    outcomes = finished(trials, folder)
+    for number, trial in enumerate(trials, 1):
+        if trial.key in outcomes:
+            continue
+
+        def numbered(event: Progress, number: int = number) -> None:
+            report(replace(event, task=f"Run {number} of {len(trials)}: {event.task}"))
+
+        outcomes[trial.key] = run_trial(trial, memory(trial.recipe.encoder), numbered)
+        if folder:
+            write(folder / f"{trial.key}{SUFFIX}", outcomes[trial.key].to_json().encode())
+    return outcomes
+
+
+def write(path: Path, content: bytes) -> None:
+    """Whole or not at all."""
+    scratch = path.with_name(f".saving-{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        scratch.write_bytes(content)
+        scratch.replace(path)
+    except OSError as error:
+        raise TenshotError(
+            f"“{path.parent}” cannot be written to ({error.strerror}); choose another folder."
+        ) from error

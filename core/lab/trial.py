@@ -1,0 +1,97 @@
+"""Run one trial through the one training loop, scoring it as it goes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from copy import deepcopy
+from dataclasses import replace
+from statistics import fmean
+from time import perf_counter
+
+import numpy as np
+import torch
+
+from ..augment.augmenters import make_variants
+from ..augment.corpus import Corpus, build_corpus
+from ..examples.example import intents_of
+from ..model.head import HEADS
+from ..model.memory import Memory
+from ..progress import Progress, Report, Step, silent
+from ..training.learners import Learner
+from ..training.loop import run_curriculum
+from ..training.pipeline import prepare
+from .experiment import Trial
+from .outcome import Checkpoint, Curve, Outcome
+from .recorder import Recorder
+
+LOSS_POINTS = 120
+_THREADS = torch.get_num_threads()
+
+
+def corpus_of(trial: Trial, memory: Memory, report: Report = silent) -> Corpus:
+    wording = replace(trial.recipe, seed=trial.variant_seed)
+    variants = make_variants(trial.training, wording, memory.encode, report)
+    return build_corpus(trial.training, variants, trial.recipe)
+
+
+def run_trial(trial: Trial, memory: Memory, report: Report = silent) -> Outcome:
+    """`memory` holds the recipe's encoder, which is left as it is."""
+    recipe, corpus = trial.recipe, corpus_of(trial, memory, report)
+    if recipe.frozen:  # read now, on every core and with progress
+        unread = [example.text for example in trial.held_out]
+        memory.pooled(unread, report, all_layers=recipe.pooling == "all-layers")
+    else:
+        memory = Memory(deepcopy(memory.encoder))
+    learner, steps = prepare(memory, corpus, recipe, report)
+    recorder = Recorder(corpus, recipe, steps, learner) if trial.records else None
+    accuracies: Curve = []
+    losses: list[float] = []
+    last: Step | None = None
+
+    def score(step: Step | None) -> list[bool]:
+        right = _right_answers(trial, corpus, learner)
+        accuracies.append((step.done if step else 0, fmean(right)))
+        if recorder:
+            recorder.add_frame(step)
+        return right
+
+    def watch(event: Progress) -> None:
+        nonlocal last
+        assert isinstance(event, Step)
+        last = event
+        losses.extend(event.losses)
+        if len(accuracies) * steps / trial.checkpoints <= event.done < steps:
+            score(event)
+        report(Checkpoint("Training", event.done, steps, accuracies=list(accuracies)))
+
+    started = perf_counter()
+    with one_thread() if recipe.frozen else nullcontext():
+        score(None)
+        run_curriculum(corpus, recipe, learner, steps, watch)
+        right = score(last)
+    chunks = np.array_split(np.arange(steps), min(steps, LOSS_POINTS))
+    return Outcome(
+        accuracies,
+        [(int(chunk[-1]) + 1, round(fmean(losses[n] for n in chunk), 5)) for chunk in chunks],
+        "".join("01"[one] for one in right),
+        learner.readout.layer_weights,
+        perf_counter() - started,
+        recorder.replay() if recorder else None,
+    )
+
+
+def _right_answers(trial: Trial, corpus: Corpus, learner: Learner) -> list[bool]:
+    rows = [*trial.training, *corpus.names]
+    head = HEADS[trial.recipe.head].fit(rows, learner.encode([row.text for row in rows]))
+    texts, intents = [example.text for example in trial.held_out], intents_of(rows)
+    best = head.scores(texts, learner.encode(texts))[0].argmax(axis=1)
+    return [intents[n] == example.intent for n, example in zip(best, trial.held_out, strict=True)]
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """The small network gains little from more, and threads that share a busy core stall."""
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(_THREADS)

@@ -1,0 +1,99 @@
+"""A schedule puts the corpus's rows in an order, and says how many of them each step may see."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Sequence
+from math import ceil, log, sqrt
+from typing import NamedTuple, SupportsFloat
+
+import numpy as np
+
+from ..augment.corpus import Corpus
+from ..examples.example import turns, wording
+from ..vectors import Rows, Vectors
+from .recipe import PLUS_MIXEMB, STAGES, Recipe
+
+Losses = Sequence[SupportsFloat]  # of the steps so far
+
+FULL_COMPETENCE_AT = 2 / 3  # of the run, which is when three equal stages admit everything too
+RECENT_STEPS = 5
+
+
+class Schedule(NamedTuple):
+    order: Rows
+    admitted: Callable[[int, Losses], int]
+
+
+def stages(corpus: Corpus, recipe: Recipe, steps: int) -> Schedule:
+    """Originals; plus their variants; plus the mixes."""
+    return _staged(corpus.stages, recipe.stage_ends(steps))
+
+
+def reversed_stages(corpus: Corpus, recipe: Recipe, steps: int) -> Schedule:
+    """Mixes; plus the variants; plus the originals."""
+    return _staged(PLUS_MIXEMB - corpus.stages, recipe.stage_ends(steps))
+
+
+def at_once(corpus: Corpus, recipe: Recipe, steps: int) -> Schedule:
+    return _staged(np.zeros_like(corpus.stages), recipe.stage_ends(steps))
+
+
+def competence_by_step(corpus: Corpus, recipe: Recipe, steps: int) -> Schedule:
+    full_at = FULL_COMPETENCE_AT * steps
+    return _easy_first(
+        corpus, lambda step, _: linear_competence(step, full_at, recipe.first_competence)
+    )
+
+
+def competence_by_loss(corpus: Corpus, recipe: Recipe, steps: int) -> Schedule:
+    return _easy_first(corpus, lambda _, losses: loss_competence(losses, recipe.first_competence))
+
+
+SCHEDULES = {
+    "stages": stages,
+    "at-once": at_once,
+    "reversed": reversed_stages,
+    "competence-linear": competence_by_step,
+    "competence-loss": competence_by_loss,
+}
+
+
+def linear_competence(step: int, full_at: float, c0: float) -> float:
+    return min(1.0, c0 + step * (1 - c0) / full_at)
+
+
+def loss_competence(losses: Losses, c0: float) -> float:
+    """√(1 − loss/T + c0), where T is the first step's loss."""
+    if not losses:
+        return c0
+    recent = [float(loss) for loss in losses[-RECENT_STEPS:]]
+    share = sum(recent) / len(recent) / max(float(losses[0]), 1e-9)
+    return min(1.0, sqrt(max(c0**2, 1 - share + c0)))
+
+
+def difficulties(corpus: Corpus) -> Vectors:
+    """−Σ log p(word): long texts and rare words are hard. A mix is as hard as its harder parent."""
+    texts = [wording(text).split() for text in corpus.readable]
+    counts = Counter(word for words in texts for word in words)
+    total = counts.total()
+    own = np.array([-sum(log(counts[word] / total) for word in words) for words in texts])
+    return np.asarray(own[corpus.parents].max(axis=1), dtype=np.float32)
+
+
+def _staged(stage_of: Rows, ends: list[int]) -> Schedule:
+    sizes = np.bincount(stage_of, minlength=len(STAGES)).cumsum().tolist()
+    # Reversed, a recipe with no mixes has nothing for its first stage, which then starts the next.
+    sizes = [size or min(filter(None, sizes)) for size in sizes]
+    order = np.argsort(stage_of, kind="stable")
+    return Schedule(order, lambda step, _: int(sizes[bisect_right(ends, step)]))
+
+
+def _easy_first(corpus: Corpus, competence: Callable[[int, Losses], float]) -> Schedule:
+    """In order of difficulty, a row's rank over their number is its cumulative distribution."""
+    order = np.argsort(difficulties(corpus), kind="stable")
+    # A triplet needs two rows of an intent, so each intent's two easiest are always in.
+    is_later = np.array(turns(corpus.labels[order].tolist())) >= 2
+    order, least = order[np.argsort(is_later, kind="stable")], int((~is_later).sum())
+    return Schedule(
+        order, lambda step, losses: max(least, ceil(competence(step, losses) * len(order)))
+    )

@@ -1,0 +1,38 @@
+from html import escape
+
+import streamlit as st
+
+from core.assets import ASSETS
+from pages.widgets import session, steps
+from pages.widgets.lab import source
+from pages.widgets.lab.slides import SLIDES, Talk
+
+st.html(ASSETS / "present.css")
+project = session.project()
+number = st.session_state.setdefault("slide", 0)
+sentence = st.session_state.get("sentence", "").strip()
+number = number if sentence else 0
+title, draw = SLIDES[number]
+
+st.html(f'<h1 class="slide-title">{escape(title)}</h1>')
+body = st.container(key="slide")
+
+
+def go_to(slide: int) -> None:
+    st.session_state["slide"] = slide
+    if number == len(SLIDES) - 1 and slide == 0:
+        st.session_state["sentence"] = ""
+
+
+with st.container(horizontal=True, vertical_alignment="center", key="slide_controls"):
+    if st.button("Exit", icon=":material/close:", type="tertiary"):
+        st.switch_page(steps.LAB.file)
+    chosen = source.choose(project)
+    st.space("stretch")
+    st.caption(f"{number + 1} of {len(SLIDES)}", width="content")
+    st.button("Back", disabled=not number, on_click=go_to, args=[number - 1], shortcut="Left")
+    following = (number + 1) % len(SLIDES)
+    label = "Next" if following else "Another sentence"
+    st.button(label, type="primary", on_click=go_to, args=[following], shortcut="Right")
+with body:
+    draw(Talk(project, chosen, sentence))

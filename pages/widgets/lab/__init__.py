@@ -1,0 +1,1 @@
+"""The parts of the Lab page and of the presentation view."""

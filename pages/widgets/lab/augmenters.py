@@ -1,0 +1,64 @@
+"""Every augmenter, the paper's rivals included, with the preview and the map of the five steps."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.examples.example import count_by_intent
+from core.figures.augmentation_map import augmentation_figure
+from core.lab.methods import FAMILIES
+from core.training.recipe import STAGE_NAMES, Recipe
+from core.workspace import tasks
+from core.workspace.project import Project
+
+from .. import session, text, variant_list, waiting
+from . import charts
+from .source import Source
+
+AUGMENTERS = {name: method for name, method in FAMILIES["Augmenters"].items() if name != "none"}
+SOURCES_SHOWN = 4
+
+
+def show(project: Project, source: Source) -> None:
+    name = st.pills(
+        "Augmenter",
+        list(AUGMENTERS),
+        format_func=lambda name: AUGMENTERS[name].title,
+        default="eda-mixemb",
+        required=True,
+        label_visibility="collapsed",
+    )
+    method, examples = AUGMENTERS[name], source.examples
+    colours = session.colours(examples)
+    left, right = st.columns([2, 3], gap="large")
+    left.markdown(method.summary)
+    rate = left.slider(
+        "Share of words changed",
+        0.05,
+        0.8,
+        Recipe.rate,
+        0.05,
+        format="percent",
+        disabled=name in ("mixemb", "permutation"),
+    )
+    recipe = replace(Recipe(names=False, rate=rate), **method.changes)
+    with left:
+        intent = st.selectbox("Intent", count_by_intent(examples))
+        variants = waiting.variants(examples, recipe)
+        own = [example.text for example in dict.fromkeys(examples) if example.intent == intent]
+        for original in own[:SOURCES_SHOWN] if variants else []:
+            lines = [variant_list.as_html(one) for one in variants if one.source == original]
+            st.container(border=True).html(f"<b>{text.typed(original)}</b>{''.join(lines)}")
+        if not variants:
+            st.caption("A mix has no words of its own. Hover over a cross to see its two parents.")
+    with right:
+        job = session.studio().preview(tasks.augmentation_map, examples, variants, recipe)
+        layout = waiting.wait_for(job, replaces="map")
+        added = method.title if name in ("switchout", "permutation") else "EDA"
+        names = STAGE_NAMES[0], f"Plus {added}", STAGE_NAMES[2]
+        charts.show(augmentation_figure(layout, colours, (), names), "map", plays=True)
+        before, after = layout.shapes[0], layout.shapes[-1]
+        st.caption(
+            f"The clusters’ spread went from {before.spread:.3f} to {after.spread:.3f}, and their "
+            f"separation from {before.separation:.3f} to {after.separation:.3f}."
+        )

@@ -1,0 +1,79 @@
+"""One lesson at a time: its question, its control, its figure, and what the run showed."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.figures.augmentation_map import augmentation_figure
+from core.figures.experiments import curves_figure, method_colours
+from core.figures.training import loss_figure
+from core.figures.triplets import before_and_after
+from core.lab.lessons import LESSONS, RECIPE, SEEDS, Taught, lesson_data
+from core.lab.outcome import mean_curve
+from core.lab.results import standings
+from core.workspace import lab_tasks, tasks
+from core.workspace.project import Project
+
+from .. import session, text, waiting
+from . import charts
+from .source import Source
+
+NAMES = list(LESSONS)
+HEIGHT = 400
+
+
+def show(project: Project, source: Source) -> None:
+    data = lesson_data(source.data)
+    menu, body = st.columns([1.5, 3], gap="medium")
+    name = menu.radio(
+        "Lesson",
+        NAMES,
+        format_func=lambda name: f"{NAMES.index(name) + 1}\\. {LESSONS[name].question}",
+        label_visibility="collapsed",
+        key="lesson",
+        persist_state="session",
+    )
+    lesson = LESSONS[name]
+    with body:
+        st.subheader(lesson.question, anchor=False)
+        st.markdown(lesson.introduction)
+        choice = st.pills(
+            lesson.control,
+            list(lesson.choices),
+            default=lesson.default,
+            required=True,
+            key=f"lesson_{name}",
+        )
+    studio = session.studio()
+    with menu:  # here, the progress bar does not push the figure about
+        waiting.wait_for(studio.preview(tasks.download, RECIPE.encoder))
+        job = studio.preview(lab_tasks.lesson, name, choice, data)
+        taught = waiting.wait_for(job, replaces="lesson")
+        st.success(f"**What this run showed**  \n{text.as_markdown(taught.finding)}")
+        if name != NAMES[-1]:
+            following = NAMES[NAMES.index(name) + 1]
+            st.button(
+                "Next lesson",
+                icon=":material/arrow_forward:",
+                icon_position="right",
+                on_click=lambda: st.session_state.update(lesson=following),
+            )
+    with body:
+        figure = _figure(name, taught).update_layout(height=HEIGHT)
+        charts.show(figure, f"lesson-{name}", plays=taught.map is not None)
+        st.caption(
+            f"Trained on the spot: {len(data.examples)} examples, a frozen encoder, {RECIPE.steps} "
+            f"steps and up to {SEEDS} seeds. A race can tell smaller differences apart."
+        )
+
+
+def _figure(name: str, taught: Taught) -> go.Figure:
+    plan = taught.experiment
+    recipe = plan.contenders[-1].recipe
+    if taught.map:
+        return augmentation_figure(taught.map, session.colours(plan.data.examples))
+    if taught.triplets:
+        return before_and_after(taught.triplets, recipe.margin)
+    if name == "stages":
+        losses = mean_curve([outcome.losses for outcome in taught.outcomes.values()])
+        return loss_figure([loss for _, loss in losses], recipe.stage_ends(recipe.steps))
+    return curves_figure(standings(plan, taught.outcomes), method_colours(plan))

@@ -1,0 +1,141 @@
+"""A stored experiment, while it runs and afterwards."""
+
+from datetime import datetime
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from core.figures.reports import figures_of
+from core.lab.cost import in_words, seconds_for
+from core.lab.experiment import Experiment
+from core.lab.methods import KNOBS
+from core.lab.outcome import Checkpoint, Curve
+from core.lab.results import Standing, results_csv, standings, verdict
+from core.workspace.experiments import StoredExperiment, list_experiments
+from core.workspace.project import Project
+from core.workspace.runs import Status
+
+from .. import session, text, waiting
+from . import charts
+
+INVITATIONS = {
+    "replay": "Record a run, then scrub through it: the map, the data admitted so far, the loss, "
+    "and the hardest triplet of each step shown.",
+    "race": "A race trains each method on the same splits, with the same seeds and number of "
+    "steps, and says whether the differences are more than luck.",
+    "sweep": "A sweep turns one setting, and measures the gain over no augmentation at each value.",
+}
+NOTES = {
+    "replay": "The green line joins the anchor to its positive, and the red one to its negative. "
+    "A triplet has a loss until its negative is past the grey margin. Its distances are those that "
+    "training saw, dropout included. A large project’s map shows a part of it.",
+    "race": "Figures are means over the seeds. Ranges are 95% intervals that allow for the seeds, the "
+    "test messages and the number of comparisons; a gain whose range includes zero may be luck.",
+}
+
+
+def choice_key(project: Project, kind: str) -> str:
+    return f"experiment_{project.id}_{kind}"
+
+
+def show(project: Project, kind: str) -> None:
+    stored = {one.id: one for one in list_experiments(project) if one.kind == kind}
+    if not stored:
+        st.info(INVITATIONS[kind], icon=":material/science:")
+        return
+    lab = session.studio().lab
+    numbers = {key: len(stored) - n for n, key in enumerate(stored)}
+
+    def label(key: int) -> str:
+        when = datetime.fromtimestamp(stored[key].started)
+        return f"{kind.title()} {numbers[key]}: {stored[key].title} · {when:%d %b, %H:%M}"
+
+    row = st.container(horizontal=True, vertical_alignment="center")
+    key = row.selectbox(
+        kind, stored, format_func=label, label_visibility="collapsed", key=choice_key(project, kind)
+    )
+    chosen = stored[key]
+    if lab.job_of(chosen):
+        row.button("Cancel", on_click=session.action(partial(lab.cancel, chosen)))
+        _live(chosen)
+        return
+    plan, outcomes = chosen.plan(), chosen.outcomes()
+    table = standings(plan, outcomes)
+    if len(outcomes) < len(plan.queue):
+        row.button("Resume", on_click=session.action(partial(lab.resume, project, chosen)))
+        if chosen.status == Status.FAILED:
+            text.error(chosen.error or "")
+        st.info(f"Stopped after {len(outcomes)} of {len(plan.queue)} runs. Resume does the rest.")
+    elif words := verdict(plan, table):
+        st.success(text.as_markdown(words), icon=":material/flag:")
+    if table:
+        csv = partial(results_csv, plan, table)
+        row.download_button(
+            "CSV", csv, f"tenshot-{kind}.csv", on_click="ignore", icon=":material/download:"
+        )
+        _draw(plan, table)
+    with row.popover("Delete", icon=":material/delete:"):
+        st.button(f"Delete this {kind} for good", on_click=session.action(chosen.delete))
+
+
+@st.fragment(run_every=1)
+def _live(stored: StoredExperiment) -> None:
+    job = session.studio().lab.job_of(stored)
+    if job is None:
+        st.rerun()
+    plan, outcomes = stored.plan(), stored.outcomes()
+    left = [trial for trial in plan.queue if trial.key not in outcomes]
+    share, label, running = float(len(outcomes)), "Waiting for another experiment to finish.", None
+    if (trial := job.trial) and (current := job.job):
+        event = current.progress
+        label = f"**Run {min(len(outcomes) + 1, len(plan.queue))} of {len(plan.queue)}** · "
+        if current.is_waiting:
+            label += "waiting for a training run"
+        elif isinstance(event, Checkpoint) and trial in left:
+            owners = zip(plan.contenders, plan.trials, strict=True)
+            title = next(one.title for one, trials in owners if trial in trials)
+            share, running = len(outcomes) + event.fraction, (title, event.accuracies)
+            label += f"{text.as_markdown(title)} · {in_words(seconds_for(left))} left"
+        else:
+            label += waiting.describe(event)
+    st.progress(min(1.0, share / len(plan.queue)), label)
+    _draw(plan, standings(plan, outcomes), running, is_live=True)
+    st.caption("You can leave this page, or even restart Tenshot; finished runs are kept.")
+
+
+def _draw(
+    plan: Experiment,
+    table: list[Standing],
+    running: tuple[str, Curve] | None = None,
+    *,
+    is_live: bool = False,
+) -> None:
+    figures = figures_of(plan, table, running)
+    places = (
+        dict(zip(("curves", "gains"), st.columns([3, 2]), strict=True))
+        if plan.kind == "race"
+        else {}
+    )
+    for name, figure in figures.items():
+        with places.get(name) or st.container():
+            charts.show(figure, name, downloads=not is_live)
+    if table and plan.kind != "replay":
+        st.dataframe(_rows(plan, table), hide_index=True, height="content")
+    if table:
+        st.caption(NOTES.get(plan.kind, NOTES["race"]))
+
+
+def _rows(plan: Experiment, table: list[Standing]) -> pd.DataFrame:
+    return pd.DataFrame(
+        ({KNOBS[plan.knob].title: f"{one.contender.value:g}"} if plan.knob else {})
+        | {
+            "Method": one.contender.title,
+            "Runs": str(len(one.runs)),
+            "Accuracy": f"{one.accuracy:.1%}",
+            "Range": "{:.0%} to {:.0%}".format(*one.interval) if one.interval else "",
+            "Gain": one.gain_in_words if one.gain_interval else "",
+            "Finding": one.finding.capitalize(),
+        }
+        for one in table
+    )

@@ -1,0 +1,165 @@
+"""Choose what to replay, race or sweep, learn how long it will take, and start it."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import streamlit as st
+
+from core.errors import TenshotError
+from core.lab import experiment
+from core.lab.cost import LONG_SECONDS, in_words, seconds_for
+from core.lab.methods import BASES, DEFAULT_RACE, FAMILIES, KNOBS, METHODS
+from core.training.recipe import Recipe
+from core.workspace.project import Project
+
+from .. import session, text
+from . import results
+from .source import Source
+
+COMBINATIONS = "Combinations"
+RATIOS = ("1:1:1", "2:1:1", "1:2:1", "1:1:2", "4:1:1")
+
+
+def replay(project: Project, source: Source) -> None:
+    with st.container(border=True):
+        with st.container(horizontal=True):
+            base, recipe = _base()
+            method = _combination("replay", recipe)
+        title = f"{METHODS[method.split('+')[1]].title}, {base}"
+        _start(
+            project, source, "Record", title, lambda: experiment.replay(source.data, recipe, method)
+        )
+    results.show(project, "replay")
+
+
+def race(project: Project, source: Source) -> None:
+    with st.container(border=True):
+        with st.container(horizontal=True):
+            base, recipe = _base()
+            family = st.selectbox("Compare", [*FAMILIES, COMBINATIONS])
+            seeds = _seeds()
+        if family == COMBINATIONS:
+            count = st.number_input("How many", 2, 6, 2, width=160)
+            methods = []
+            for number in range(count):
+                with st.container(horizontal=True):
+                    methods.append(_combination(str(number), recipe, labelled=not number))
+        else:
+            methods = st.multiselect(
+                "Methods; the first is the one to beat",
+                FAMILIES[family],
+                DEFAULT_RACE if family == "Augmenters" else list(FAMILIES[family]),
+                format_func=lambda name: METHODS[name].title,
+            )
+        title = f"{family}, {base}"
+        _start(
+            project,
+            source,
+            "Race",
+            title,
+            lambda: experiment.race(source.data, recipe, methods, seeds),
+        )
+    results.show(project, "race")
+
+
+def sweep(project: Project, source: Source) -> None:
+    with st.container(border=True):
+        with st.container(horizontal=True):
+            base, recipe = _base()
+            knob = st.selectbox("Vary", KNOBS, format_func=lambda name: KNOBS[name].title)
+            usual = ", ".join(f"{value:g}" for value in KNOBS[knob].values)
+            typed = st.text_input("Values", usual, max_chars=200)
+            seeds = _seeds()
+
+        def plan() -> experiment.Experiment:
+            try:
+                values = [float(word) for word in typed.replace(",", " ").split()]
+            except ValueError as error:
+                raise TenshotError(f"The values must be numbers, such as {usual}.") from error
+            return experiment.sweep(source.data, recipe, knob, seeds, values)
+
+        _start(project, source, "Sweep", f"{KNOBS[knob].title}, {base}", plan)
+    results.show(project, "sweep")
+
+
+def _base() -> tuple[str, Recipe]:
+    name = st.selectbox(
+        "Recipe",
+        BASES,
+        format_func=lambda name: BASES[name].title,
+        help="  \n".join(f"**{base.title}.** {base.summary}" for base in BASES.values()),
+        key="lab_base",
+        persist_state="session",
+    )
+    return f"{BASES[name].title} recipe", BASES[name].recipe
+
+
+def _seeds() -> int:
+    explanation = "How often each method runs. More runs tell smaller differences from luck."
+    return st.number_input("Seeds", 2, experiment.MAX_SEEDS, 5, help=explanation, width=160)
+
+
+def _combination(key: str, recipe: Recipe, *, labelled: bool = True) -> str:
+    """A choice from each family, starting on the recipe's own."""
+    own = "guarded" if recipe.augmenter == "guarded" else "eda-mixemb"
+    usual = own, recipe.schedule, recipe.negatives, recipe.pooling
+    visibility: Literal["visible", "collapsed"] = "visible" if labelled else "collapsed"
+    chosen = [
+        st.selectbox(
+            family.removesuffix("s") if family != "Negatives" else family,
+            methods,
+            list(methods).index(default),
+            format_func=lambda name: METHODS[name].title,
+            label_visibility=visibility,
+            key=f"{key}_{family}_{default}",
+        )
+        for (family, methods), default in zip(FAMILIES.items(), usual, strict=True)
+    ]
+    ratio = st.selectbox(
+        "Stage ratio",
+        RATIOS,
+        accept_new_options=True,
+        label_visibility=visibility,
+        key=f"{key}_ratio",
+    )
+    # What is as usual stays out of the name, apart from the augmenter and the schedule.
+    unusual = [name for name in [*chosen[2:], ratio] if name and name not in (*usual, RATIOS[0])]
+    return "+".join([*chosen[:2], *unusual])
+
+
+def _start(
+    project: Project,
+    source: Source,
+    verb: str,
+    title: str,
+    make_plan: Callable[[], experiment.Experiment],
+) -> None:
+    try:
+        plan = make_plan()
+        seconds = seconds_for(plan.queue)
+    except TenshotError as error:
+        st.warning(text.as_markdown(str(error)))
+        return
+    tested = "its test set" if plan.data.test else "a third of the examples, left out"
+    duration = f"{text.counted(len(plan.queue), 'run')}: {in_words(seconds)} on two CPU cores"
+    agreed = True
+    if seconds > LONG_SECONDS:
+        st.warning(f"This is long. {duration}.", icon=":material/schedule:")
+        agreed = st.checkbox("Start it anyway; I can cancel and resume it")
+
+    def start() -> None:
+        started = session.studio().lab.start(project, f"{title}, on {source.title}", plan)
+        st.session_state[results.choice_key(project, plan.kind)] = started.id
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            verb,
+            type="primary",
+            icon=":material/play_arrow:",
+            disabled=not agreed,
+            on_click=session.action(start),
+            key="start_experiment",
+        )
+        st.caption(
+            f"{duration}. Each has {plan.queue[0].recipe.steps:,} steps, and is scored on {tested}."
+        )

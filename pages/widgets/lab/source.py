@@ -1,0 +1,58 @@
+"""Whose examples the Lab works on: the project's, or a sample's."""
+
+from functools import cache
+from typing import NamedTuple
+
+import streamlit as st
+
+from core.errors import TenshotError
+from core.examples.example import Example, intents_of
+from core.examples.files import read_file
+from core.examples.samples import SAMPLES
+from core.lab.experiment import Data
+from core.workspace.project import Project
+
+OWN = "own"
+FIRST_SAMPLE = "online_store"  # the hardest, on which methods can differ most
+
+
+class Source(NamedTuple):
+    title: str
+    examples: list[Example]
+    test: list[Example]
+    is_own: bool = False
+
+    @property
+    def data(self) -> Data:
+        try:
+            return Data.of(self.examples, self.test)
+        except TenshotError as error:
+            raise TenshotError(f"{error} Or choose a sample above.") from error
+
+
+def choose(project: Project) -> Source:
+    entries = project.entries()
+    titles = {OWN: "This project’s examples"} if len(intents_of(entries.examples)) > 1 else {}
+    titles |= {
+        key: f"Sample: {SAMPLES[key].title}" for key in dict.fromkeys([FIRST_SAMPLE, *SAMPLES])
+    }
+    key = st.selectbox(
+        "Examples",
+        titles,
+        format_func=titles.__getitem__,
+        label_visibility="collapsed",
+        width=230,
+        key=f"lab_source_{project.id}",
+        persist_state="session",
+    )
+    if key == OWN:
+        return Source(project.name, entries.examples, entries.test_set, is_own=True)
+    return _sample(key)
+
+
+@cache
+def _sample(key: str) -> Source:
+    sample = SAMPLES[key]
+    files = sample.examples_file, sample.test_file
+    examples, test = (read_file(file).examples for file in files)
+    return Source(sample.title, examples, test)
