@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
 from core.lab.cost import seconds_for
@@ -16,6 +15,8 @@ from core.lab.folder import run_all
 from core.lab.outcome import Outcomes
 from core.lab.results import answers, points
 from core.progress import silent
+
+from .models import on_every_core
 
 Table = NDArray[np.float64]  # (seeds, texts)
 
@@ -30,14 +31,13 @@ class Measured:
 
 
 def measure(experiments: dict[str, Experiment], keep: Path | None) -> dict[str, Measured]:
-    """A process for each core, since small networks gain little from threads."""
     shares, seen = [], set[Trial]()
     for experiment in experiments.values():
         shares.append([trial for trial in experiment.queue if trial not in seen])
         seen.update(experiment.queue)
     shares.sort(key=seconds_for, reverse=True)
-    work = (delayed(run_all)(trials, keep, "auto", silent) for trials in shares)
-    outcomes = dict(ChainMap(*Parallel(n_jobs=-1, verbose=10)(work)))
+    parts = on_every_core(run_all, ((trials, keep, "auto", silent) for trials in shares))
+    outcomes = dict(ChainMap(*parts))
     return {name: Measured(experiment, outcomes) for name, experiment in experiments.items()}
 
 

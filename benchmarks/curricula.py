@@ -1,6 +1,5 @@
 """Schedules, negatives and pooling on intent data: the published findings, and Tenshot's default."""
 
-import argparse
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,10 +8,12 @@ from core.lab.experiment import Data, race
 from core.lab.methods import BASES, FAMILIES, METHODS
 
 from .claims import measure, print_accuracies, print_claims
+from .models import data_parser
 from .splits import held_out_rows, training_rows
 
 SETS = ("banking77", "hwu64", "trec6", "sofmattress")
-INTENTS = 21  # of a large set, in alphabetical order, which keeps related intents together
+# How many of a set's intents, in alphabetical order, which keeps related ones together.
+INTENTS = {"test": 21, "valid": 12}
 FROZEN_STEPS = 900
 # Each finding, as the method that should be ahead and the one behind it.
 FINDINGS = [
@@ -35,21 +36,19 @@ CHALLENGERS = ("at-once", "competence-linear", "competence-loss", "semi-hard", "
 
 def data_of(folder: Path, name: str, split: str) -> Data:
     examples = training_rows(folder, name)
-    kept = sorted(intents_of(examples), key=str.lower)[:INTENTS]
+    kept = sorted(intents_of(examples), key=str.lower)[: INTENTS[split]]
     return Data.of(
         [one for one in examples if one.intent in kept], held_out_rows(folder, name, split)
     )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser = data_parser(__doc__)
     parser.add_argument(
         "question",
         choices=["findings", "default"],
         help="the findings, frozen and on test rows; or whether any beats `fast` on validation rows",
     )
-    parser.add_argument("--keep", type=Path, help="a folder for finished runs, to resume from")
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
     if options.question == "findings":

@@ -47,9 +47,24 @@ class Episode(NamedTuple):
     answerable: list[Example]
     near: list[str]
     far: list[str]
+    name_only: tuple[str, ...] = ()  # intents whose examples are withheld
 
 
-def episodes(data: Path) -> Iterator[Episode]:
+def episodes(data: Path) -> list[Episode]:
+    """Then some of the usual-size ones again, with all or some intents known by name alone."""
+    drawn = list(_with_examples(data))
+    usual = [one for one in drawn if len(one.examples) == 100]
+    return drawn + [_by_name(one, 3 if n % 3 == 1 else 1) for n, one in enumerate(usual)]
+
+
+def _by_name(episode: Episode, every: int) -> Episode:
+    withheld = tuple(intents_of(episode.examples)[::every])
+    examples = [example for example in episode.examples if example.intent not in withheld]
+    name = f"{episode.name}, {len(withheld)} by name"
+    return episode._replace(name=name, examples=examples, name_only=withheld)
+
+
+def _with_examples(data: Path) -> Iterator[Episode]:
     random = Random(0)
     reported = {
         example.text
@@ -75,7 +90,7 @@ def episodes(data: Path) -> Iterator[Episode]:
             [*far[taught:], *(_gibberish(random) for _ in range(20))],
         )
 
-    encode = load_encoder(Recipe.encoder).encode
+    encode = load_encoder(Recipe.encoder, intent_aware=False).encode
     centres = {}
     for name, kept, held_out, shots, taught in TOPICAL:
         rows = training_rows(data, name)

@@ -1,9 +1,7 @@
 """Refit assets/calibration.json on validation episodes. Run it after any change to training."""
 
-import argparse
 import json
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +9,11 @@ from scipy.optimize import brentq, minimize
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
-from core import train
-from core.examples.example import intents_of, names_as_examples
-from core.model.calibration import CALIBRATION_FILE, SIGNS, Clusters
-from core.model.head import HEADS
-from core.training.recipe import PRESETS
+from core.model.calibration import CALIBRATION_FILE, SIGNS
+from core.training.recipe import PRESETS, make_recipe
 
 from .episodes import Episode, episodes
+from .models import data_parser, on_every_core, trained
 
 # The default is as strict as it can be while answering this share of clean in-scope messages.
 ANSWERED_BY_DEFAULT = 0.93
@@ -34,21 +30,14 @@ class Observed(NamedTuple):
     labels: np.ndarray  # an intent's column, NEAR or FAR
 
 
-def observe(episode: Episode, preset: str, cache: Path) -> Observed:
-    examples = list(dict.fromkeys(episode.examples))
-    recipe = PRESETS[preset]
-    rows = [*examples, *(names_as_examples(examples) if recipe.names else [])]
+def observe(episode: Episode, preset: str, keep: Path | None) -> Observed:
+    named = dict.fromkeys(episode.name_only, "")
+    classifier, _ = trained(episode.examples, make_recipe(preset, descriptions=named), keep)
     texts = [*(query.text for query in episode.answerable), *episode.near, *episode.far]
-    if not cache.exists():
-        encode = train(examples, preset).encoder.encode
-        np.savez(cache, rows=encode([row.text for row in rows]), texts=encode(texts))
-    vectors = np.load(cache)
-    scores, spelling = HEADS[recipe.head].fit(rows, vectors["rows"]).scores(texts, vectors["texts"])
-    signs = Clusters(examples, vectors["rows"]).signs(vectors["texts"], scores, spelling)
-    intents = intents_of(examples)
-    labels = [intents.index(query.intent) for query in episode.answerable]
+    scores, signs = classifier.evidence(texts)
+    labels = [classifier.intents.index(query.intent) for query in episode.answerable]
     labels += [NEAR] * len(episode.near) + [FAR] * len(episode.far)
-    return Observed(signs, scores[:, : len(intents)], np.array(labels))
+    return Observed(signs, scores[:, : len(classifier.intents)], np.array(labels))
 
 
 def fit_sharpness(observed: list[Observed]) -> np.ndarray:
@@ -89,20 +78,18 @@ def fit_trust(observed: list[Observed], clean: list[Observed]) -> np.ndarray:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--cache", type=Path, help="keeps the trained vectors between fittings")
+    parser = data_parser(__doc__)
     parser.add_argument("--preset", default="fast", help="paper fits its own head's weights")
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth episode")
+    parser.add_argument("--episodes", type=int, nargs="+", help="use only those with these numbers")
     options = parser.parse_args()
-    drawn = list(episodes(options.data))[:: options.every]
-    with TemporaryDirectory() as scratch:
-        cache = options.cache or Path(scratch)
-        observed = [
-            observe(one, options.preset, cache / f"{number}.npz")
-            for number, one in enumerate(drawn)
-        ]
-    clean = [one for one, episode in zip(observed, drawn, strict=True) if "clinc" in episode.name]
+    drawn = list(episodes(options.data))
+    drawn = [drawn[number] for number in options.episodes or range(len(drawn))]
+    observed = on_every_core(observe, ((one, options.preset, options.keep) for one in drawn))
+    clean = [
+        one
+        for one, episode in zip(observed, drawn, strict=True)
+        if "clinc" in episode.name and not episode.name_only
+    ]
     sharpness, trust = fit_sharpness(observed), fit_trust(observed, clean)
     weights = {"sharpness": sharpness.round(4).tolist(), "trust": trust.round(4).tolist()}
     content = json.loads(CALIBRATION_FILE.read_bytes())

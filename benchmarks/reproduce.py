@@ -1,6 +1,5 @@
 """Rerun the paper's experiments with the `paper` preset, and print each claim beside the result."""
 
-import argparse
 from pathlib import Path
 
 from core import read_examples
@@ -8,6 +7,7 @@ from core.lab.experiment import Data, Experiment, race, sweep
 from core.training.recipe import PRESETS
 
 from .claims import Measured, Table, measure, print_accuracies, print_claims
+from .models import data_parser
 
 SETS = ("snips", "trec6", "hwu64", "fewrel")
 STAGED, STEPWISE = "eda-mixemb", "eda-mixemb+at-once"
@@ -70,9 +70,7 @@ def print_results(measured: dict[str, Measured]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--keep", type=Path, help="a folder for finished runs, to resume from")
+    parser = data_parser(__doc__)
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
     print_results(measure(experiments(options.data, options.seeds), options.keep))

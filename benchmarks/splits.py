@@ -6,10 +6,11 @@ from random import Random
 from core import Example, read_examples
 
 MAX_DRAWN = 1000
+ENGLISH_INTENT_SETS = ("clinc150", "banking77", "hwu64", "sofmattress", "clinc_banking", "snips")
 
 
-def training_rows(data: Path, name: str) -> list[Example]:
-    file = "train_subset.csv" if name == "sofmattress" else "train_10.csv"
+def training_rows(data: Path, name: str, shots: int = 10) -> list[Example]:
+    file = "train_subset.csv" if name == "sofmattress" else f"train_{shots}.csv"
     return read_examples(data / name / file)
 
 

@@ -1,13 +1,15 @@
 """Refusals and calibration on test data, with default settings."""
 
-import argparse
-from pathlib import Path
+from argparse import Namespace
 from statistics import fmean
 
 import numpy as np
 
-from core import read_examples, train
+from core import read_examples
 from core.model.prediction import Prediction
+from core.training.recipe import PRESETS
+
+from .models import data_parser, on_every_core, trained
 
 SETS = ["clinc_banking", "sofmattress", "hwu64", "banking77", "clinc150"]
 BINS = 10
@@ -24,36 +26,38 @@ def refused(answers: list[Prediction]) -> str:
     return f"{100 * fmean(one.intent is None for one in answers):.1f}" if answers else ""
 
 
+def measure(options: Namespace, name: str) -> str:
+    folder = options.data / name
+    file = "train.csv" if name == "sofmattress" else "train_10.csv"
+    classifier, _ = trained(read_examples(folder / file), PRESETS[options.preset], options.keep)
+    test, far, near = (
+        read_examples(path) if (path := folder / f"{part}.csv").exists() else []
+        for part in ("test", "oos_test", "near_oos_test")
+    )
+    inside, outside, nearby = (
+        classifier.predict([e.text for e in rows]) for rows in (test, far, near)
+    )
+    pairs = list(zip(inside, test, strict=True))
+    right = [one.intent == row.intent for one, row in pairs] + [
+        one.intent is None for one in outside
+    ]
+    error = calibration_error(
+        [one.confidence for one in inside],
+        [one.ranking[0].intent == row.intent for one, row in pairs],
+    )
+    answered = 100 * fmean(one.intent is not None for one in inside)
+    cells = [f"{answered:.1f}", refused(outside), refused(nearby), f"{100 * fmean(right):.1f}"]
+    return f"| {name} | {' | '.join(cells)} | {error:.3f} |"
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser = data_parser(__doc__)
     parser.add_argument("--sets", nargs="+", default=SETS)
     parser.add_argument("--preset", default="fast")
     options = parser.parse_args()
     print("| Set | In scope answered | Far refused | Near refused | Right overall | ECE |")
     print("|---|---|---|---|---|---|")
-    for name in options.sets:
-        folder = options.data / name
-        file = "train.csv" if name == "sofmattress" else "train_10.csv"
-        classifier = train(folder / file, options.preset)
-        test, far, near = (
-            read_examples(path) if (path := folder / f"{part}.csv").exists() else []
-            for part in ("test", "oos_test", "near_oos_test")
-        )
-        inside, outside, nearby = (
-            classifier.predict([e.text for e in rows]) for rows in (test, far, near)
-        )
-        pairs = list(zip(inside, test, strict=True))
-        right = [one.intent == row.intent for one, row in pairs] + [
-            one.intent is None for one in outside
-        ]
-        error = calibration_error(
-            [one.confidence for one in inside],
-            [one.ranking[0].intent == row.intent for one, row in pairs],
-        )
-        answered = 100 * fmean(one.intent is not None for one in inside)
-        cells = [f"{answered:.1f}", refused(outside), refused(nearby), f"{100 * fmean(right):.1f}"]
-        print(f"| {name} | {' | '.join(cells)} | {error:.3f} |", flush=True)
+    print(*on_every_core(measure, ((options, name) for name in options.sets)), sep="\n")
 
 
 if __name__ == "__main__":

@@ -7,12 +7,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .examples.example import Example, check_trainable
+from .examples.example import Example, check_examples, check_trainable
 from .examples.files import read_file
 from .examples.reading import ReadOptions
 from .examples.saving import write_file
 from .progress import Report, silent
-from .training.recipe import make_recipe
+from .training.recipe import Recipe, recipe_for
 
 if TYPE_CHECKING:
     from .augment.variant import Variant
@@ -44,13 +44,12 @@ def train(
     **settings: Any,
 ) -> Classifier:
     """Train on a file or on (text, intent) pairs. `settings` are fields of `Recipe`."""
-    recipe = make_recipe(preset, **settings)
-    pairs = _examples(examples)
-    check_trainable(pairs)
-    from .model.encoder import load_encoder
+    pairs, recipe = _with_recipe(examples, preset, settings)
+    check_trainable(pairs, recipe.descriptions)
+    from .model.encoder import encoder_for
     from .training.pipeline import fit
 
-    return fit(load_encoder(recipe.encoder, device, report), pairs, recipe, report=report)
+    return fit(encoder_for(recipe, device, report), pairs, recipe, report=report)
 
 
 def list_variants(
@@ -62,12 +61,11 @@ def list_variants(
     **settings: Any,
 ) -> list[Variant]:
     """The variants that `train` uses, given the same arguments."""
-    recipe = make_recipe(preset, **settings)
-    pairs = _examples(examples)
+    pairs, recipe = _with_recipe(examples, preset, settings)
     from .augment.augmenters import make_variants
-    from .model.encoder import load_encoder
+    from .model.encoder import encoder_for
 
-    return make_variants(pairs, recipe, load_encoder(recipe.encoder, device, report).encode, report)
+    return make_variants(pairs, recipe, encoder_for(recipe, device, report).encode, report)
 
 
 def check(
@@ -80,9 +78,8 @@ def check(
     **settings: Any,
 ) -> Quality:
     """Estimate accuracy by cross-validation, and list what to fix."""
-    recipe = make_recipe(preset, **settings)
-    pairs = _examples(examples)
-    check_trainable(pairs)
+    pairs, recipe = _with_recipe(examples, preset, settings)
+    check_trainable(pairs, recipe.descriptions)
     from .evaluation.quality import assess
 
     return assess(pairs, recipe, estimate, device, report)
@@ -103,6 +100,17 @@ def evaluate(classifier: Classifier, examples: Examples, report: Report = silent
     pairs = _examples(examples)
     predictions = classifier.predict_lazily([pair.text for pair in pairs], report)
     return score(pairs, predictions, classifier.intents)
+
+
+def _with_recipe(
+    source: Examples, preset: str, settings: dict[str, Any]
+) -> tuple[list[Example], Recipe]:
+    if isinstance(source, str | PathLike):
+        reading = read_file(source)
+        source, settings = reading.examples, {"descriptions": reading.descriptions} | settings
+    pairs = _examples(source)
+    check_examples(pairs)
+    return pairs, recipe_for(pairs, preset, **settings)
 
 
 def _examples(source: Examples) -> list[Example]:

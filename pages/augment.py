@@ -20,12 +20,14 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.space("stretch")
     steps.link(steps.MAP, "Next: Map")
 
+steps.say_language(project, recipe)
 if "MixEmb" in view:
     mixer.show(examples, recipe, colours)
 else:
     st.markdown(
-        "EDA, short for *easy data augmentation*, rewords each example a little. Negations, numbers "
-        "and the words that tell your intents apart stay. A variant need not be good grammar, "
+        "EDA, short for *easy data augmentation*, rewords each example a little; Tenshot adds "
+        "typos and chat style. Negations and numbers never change, and the words that tell your "
+        "intents apart stay. A variant need not be good grammar, "
         "but if its meaning has changed, untick it and training will never see it."
     )
     with st.expander("Advanced", icon=":material/tune:"):
@@ -49,7 +51,8 @@ else:
             OPERATIONS,
             selection_mode="multi",
             help="**synonym** replaces a word, **insertion** adds a synonym, **swap** exchanges "
-            "two neighbours and **deletion** drops a word.",
+            "two neighbours, **deletion** drops a word, **typo** misspells one, and **chat** "
+            "shortens the text as people do in a chat.",
             **session.setting(project, "operations", list(recipe.operations)),
         )
     reshuffle = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))

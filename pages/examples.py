@@ -1,3 +1,5 @@
+from collections import Counter
+
 import streamlit as st
 
 from core.examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, count_by_intent, intents_of
@@ -5,8 +7,8 @@ from pages.widgets import editor, importing, session, steps, text
 
 project = steps.begin(steps.EXAMPLES)
 entries = project.entries()
-counts = count_by_intent(entries.examples)
-intents = intents_of(entries.examples)
+counts = Counter(dict.fromkeys(entries.intents, 0) | count_by_intent(entries.examples))
+intents = intents_of([*entries.examples, *entries.descriptions])
 
 with st.container():
     if not counts:
@@ -19,7 +21,9 @@ with st.container():
             summary = f"{text.counted(counts.total(), 'example')} of "
             st.markdown(f"**{summary}{text.counted(len(intents), 'intent')}**", width="stretch")
             if len(intents) > 1:
-                steps.link(steps.TRAIN, "Skip to training", primary=False)
+                label = "Skip to training" if entries.examples else "Next: Train"
+                steps.link(steps.TRAIN, label, primary=not entries.examples)
+            if len(intents) > 1 and entries.examples:
                 steps.link(steps.AUGMENT, "Next: Augment")
         # A new key after each import folds the panel away again.
         panel = f"add_{st.session_state.get('imports', 0)}"
@@ -47,5 +51,5 @@ with tally:
         if len(intents) < 2:
             st.info("Add a second intent, so that there is something to tell apart.")
         elif any(counts[name] < GOAL_PER_INTENT for name in intents):
-            st.caption("You can train with as few as one example each; more make it surer.")
+            st.caption("An intent works from its name alone; each example makes it surer.")
         st.caption(f"Use the intent `{OUT_OF_SCOPE}` for messages that belong to none.")

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from core.augment.variant import accepted
-from core.examples.example import count_by_intent
+from core.examples.example import count_by_intent, with_stand_ins
 from core.figures.augmentation_map import augmentation_figure
 from core.figures.style import GREY, STAGE_COLOURS
 from core.figures.training import SNAPSHOT_NAMES, training_figure
@@ -21,7 +21,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
         required=True,
         label_visibility="collapsed",
     )
-    mapped = run.examples() if run and view == "Training" else examples
+    mapped = (
+        with_stand_ins(run.examples(), run.recipe.descriptions)
+        if run and view == "Training"
+        else examples
+    )
     focus = st.multiselect(
         "Focus",
         count_by_intent(mapped),

@@ -10,14 +10,14 @@ from pages.widgets import answer, batch, session, steps
 project = steps.begin(steps.TEST)
 run = session.open_run(project)
 if run is None:
-    steps.ready_examples(project)
+    steps.ready_examples(project, names_suffice=True)
     if any(one.status == Status.ACTIVE for one in list_runs(project)):
         steps.first_do(steps.TRAIN, "Training is under way. Come back when it has finished.")
     steps.first_do(steps.TRAIN, "Train a classifier first. It takes one click.")
 
 entries = project.entries()
 learned = run.examples()
-colours = session.colours(entries.examples, learned)
+colours = session.colours(entries.examples, learned, run.recipe.descriptions)
 steps.warn_if_outdated(run, entries.examples)
 studio = session.studio()
 

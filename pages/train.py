@@ -12,7 +12,7 @@ PRESET_CAPTIONS = [
 ]
 
 project = steps.begin(steps.TRAIN)
-examples = steps.ready_examples(project)
+examples = steps.ready_examples(project, names_suffice=True)
 settings, recipe = project.settings(), project.recipe()
 runs = list_runs(project)
 active = [run for run in runs if run.status == Status.ACTIVE]
@@ -33,12 +33,13 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         on_click=session.action(train),
         width=170,
     )
-    intents = text.counted(len(intents_of(examples)), "intent")
+    intents = text.counted(len(intents_of([*examples, *recipe.descriptions])), "intent")
     summary = f"{text.counted(len(examples), 'example')} of {intents}"
     run_views.hardware(summary, settings.get("device", "auto"))
     if finished and not active:
         steps.link(steps.TEST, "Next: Test")
 
+steps.say_language(project, recipe)
 with st.expander("Advanced", icon=":material/tune:"):
     left, middle, right = st.columns(3, gap="large")
     left.radio(

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..examples.example import Example, evenly, names_as_examples
+from ..examples.example import Example, evenly, names_as_examples, with_stand_ins
 from ..training.recipe import ORIGINALS, PLUS_EDA, PLUS_MIXEMB, Recipe
 from ..vectors import Rows, Vectors
 from .mixemb import Mix, blend, plan_mixes
@@ -22,7 +22,7 @@ class Corpus:
     origins: list[int]  # the original that each text descends from
     originals: int
     mixes: list[Mix]
-    names: list[Example]  # the intents' names as words, which are never augmented
+    names: list[Example]  # the intents' names and descriptions, which are never augmented
 
     @cached_property
     def readable(self) -> list[str]:
@@ -105,5 +105,7 @@ def build_corpus(
     intents = [row.intent for row in rows]
     origins = [*position.values(), *(position[Example(v.source, v.intent)] for v in variants)]
     mixes = plan_mixes(intents, origins, recipe)
-    names = names_as_examples(examples) if recipe.names else []
+    names = names_as_examples(examples, recipe.descriptions)
+    if not recipe.names:  # then only an intent without examples needs its name
+        names = with_stand_ins(examples, recipe.descriptions)[len(position) :]
     return Corpus([row.text for row in rows], intents, origins, len(position), mixes, names)

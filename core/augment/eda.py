@@ -5,16 +5,26 @@ from itertools import cycle, islice
 from random import Random
 
 from ..examples.example import Example, wording
+from ..examples.language import english_examples
 from ..progress import Progress, Report
 from ..training.recipe import Recipe
+from . import operations, slips
 from .guards import Guard
-from .operations import OPERATION_BY_NAME, Sentence
+from .operations import Sentence
 from .synonyms import Encode, fitting_synonyms
 from .variant import Variant
 from .words import join_words, split_words
 
 TRIES_PER_VARIANT = 6
 EXAMPLES_PER_ROUND = 200
+OPERATION_BY_NAME = {
+    "synonym": operations.replace_synonyms,
+    "insertion": operations.insert_synonyms,
+    "swap": operations.swap_words,
+    "deletion": operations.delete_words,
+    "typo": slips.mistype,
+    "chat": slips.chat_style,
+}
 
 
 def guarded_variants(
@@ -23,7 +33,7 @@ def guarded_variants(
     """Up to `recipe.variants` new wordings of each example, in the examples' order."""
     if not recipe.operations:
         return []
-    guard = Guard(examples)
+    guard, english = Guard(examples), english_examples(examples)
     taken = {wording(example.text) for example in examples} | {""}
     wants_synonyms = bool({"synonym", "insertion"} & set(recipe.operations))
     variants: list[Variant] = []
@@ -32,10 +42,16 @@ def guarded_variants(
         group = examples[start : start + EXAMPLES_PER_ROUND]
         texts = [split_words(example.text) for example in group]
         fixed = [guard.fixed(words, e.intent) for words, e in zip(texts, group, strict=True)]
-        synonyms = fitting_synonyms(texts, fixed, encode) if wants_synonyms else [{}] * len(group)
+        open_to_synonyms = [
+            words if wants_synonyms and example in english else []
+            for words, example in zip(texts, group, strict=True)
+        ]
+        synonyms = fitting_synonyms(open_to_synonyms, fixed, encode)
         for i, example in enumerate(group):
             keyword = guard.keyword(texts[i], example.intent)
-            sentence = Sentence(texts[i], fixed[i], keyword, synonyms[i])
+            sentence = Sentence(
+                texts[i], fixed[i], keyword, synonyms[i], example in english, guard.is_new_word
+            )
             variants += islice(_vary(example, sentence, recipe, taken), recipe.variants)
     return variants
 
@@ -47,10 +63,10 @@ def _vary(
     # Seeded by the text, so that editing one example does not reshuffle the others.
     random = Random(f"{recipe.seed} {example.text}".encode(errors="replace"))
     count = max(1, round(recipe.rate * len(sentence.words)))
-    operations = [name for name in OPERATION_BY_NAME if name in recipe.operations]
-    if recipe.variants < len(operations):
-        random.shuffle(operations)
-    for operation in islice(cycle(operations), recipe.variants * TRIES_PER_VARIANT):
+    names = [name for name in OPERATION_BY_NAME if name in recipe.operations]
+    if recipe.variants < len(names):
+        random.shuffle(names)
+    for operation in islice(cycle(names), recipe.variants * TRIES_PER_VARIANT):
         text = join_words(OPERATION_BY_NAME[operation](sentence, count, random))
         if (key := wording(text)) not in taken:
             taken.add(key)

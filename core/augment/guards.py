@@ -7,7 +7,7 @@ from functools import lru_cache
 from nltk.stem.snowball import EnglishStemmer
 
 from ..examples.example import Example, count_by_intent, name_as_words
-from .words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PIVOTS, Word, split_words
+from .words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PIVOTS, UNSPACED_FIXED, Word, split_words
 
 ASKING = ("what", "which", "how")  # the next word is the question: “what time”, “how long”
 TYPICAL_SHARE = 0.3
@@ -25,6 +25,7 @@ class Guard:
         for stems, intent in sentences:
             for word in set(stems):
                 self._uses[word][intent] += 1
+        self._words = {word.key for text, _ in examples for word in split_words(text)}
         self._telling = _contrasting_words(sentences)
         sizes = count_by_intent(dict.fromkeys(examples))
         for intent in sizes:
@@ -42,14 +43,18 @@ class Guard:
         return {
             position
             for position, word in enumerate(words)
-            if _always_fixed(word.key)
+            if is_always_fixed(word.key)
             or stem(word.key) in self._telling[intent]
             or (position and words[position - 1].key in ASKING and word.key not in FUNCTION_WORDS)
         }
 
+    def is_new_word(self, key: str) -> bool:
+        """Whether a slip gave something that means nothing in this project."""
+        return not is_always_fixed(key) and key not in FUNCTION_WORDS and key not in self._words
+
     def is_deliberate(self, key: str, intent: str) -> bool:
         """Whether the word plainly carries meaning, and is not just frequent in the intent."""
-        return _always_fixed(key) or stem(key) in self._deliberate[intent]
+        return is_always_fixed(key) or stem(key) in self._deliberate[intent]
 
     def keyword(self, words: Sequence[Word], intent: str) -> int:
         """The position of the word that points to the intent most, which deletion must spare."""
@@ -65,10 +70,11 @@ class Guard:
 _FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
 
 
-def _always_fixed(key: str) -> bool:
+def is_always_fixed(key: str) -> bool:
     return (
         key in NEGATIONS
         or key in PIVOTS
+        or UNSPACED_FIXED.search(key) is not None
         or key.endswith("n't")
         or key.startswith("n'")
         or key.partition("-")[0] in NUMBERS

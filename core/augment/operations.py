@@ -13,11 +13,13 @@ class Sentence:
     fixed: set[int]
     keyword: int
     synonyms: dict[int, list[str]]  # by position; only those that fit this sentence
+    is_english: bool
+    is_new_word: Callable[[str], bool]
 
 
 def replace_synonyms(sentence: Sentence, count: int, random: Random) -> list[Word]:
     words = list(sentence.words)
-    for position in _some(list(sentence.synonyms), count, random):
+    for position in some(list(sentence.synonyms), count, random):
         synonym = random.choice(sentence.synonyms[position])
         words[position] = words[position]._replace(text=in_case_of(words[position].text, synonym))
         if position and words[position - 1].key in ("a", "an"):
@@ -31,9 +33,9 @@ def insert_synonyms(sentence: Sentence, count: int, random: Random) -> list[Word
     words = list(sentence.words)
     # A word put after “not” or “two” would take the negation or the number for itself.
     gaps = [gap for gap in range(1, len(words)) if gap - 1 not in sentence.fixed]
-    sources = _some(list(sentence.synonyms), count, random)
+    sources = some(list(sentence.synonyms), count, random)
     shouted = all(word.text == word.text.upper() for word in words)
-    for gap, source in zip(sorted(_some(gaps, len(sources), random))[::-1], sources, strict=False):
+    for gap, source in zip(sorted(some(gaps, len(sources), random))[::-1], sources, strict=False):
         synonym = random.choice(sentence.synonyms[source])
         words.insert(gap, Word("", synonym.upper() if shouted else synonym, ""))
     return words
@@ -47,7 +49,7 @@ def swap_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
         for left in range(len(words) - 1)
         if not ({left, left + 1} & sentence.fixed or words[left].closing or words[left + 1].opening)
     ]
-    for left in _some(lefts, (count + 1) // 2, random):  # each swap moves two words
+    for left in some(lefts, (count + 1) // 2, random):  # each swap moves two words
         first, second = words[left], words[left + 1]
         words[left] = first._replace(text=second.text)
         words[left + 1] = second._replace(text=first.text)
@@ -63,16 +65,8 @@ def delete_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
         and not word.opening
         and not word.closing.strip(".,;:!?")  # brackets and quotes come in pairs
     ]
-    return delete_at(sentence.words, _some(spare, count, random))
+    return delete_at(sentence.words, some(spare, count, random))
 
 
-def _some(positions: list[int], count: int, random: Random) -> list[int]:
+def some(positions: list[int], count: int, random: Random) -> list[int]:
     return random.sample(positions, min(count, len(positions)))
-
-
-OPERATION_BY_NAME: dict[str, Callable[[Sentence, int, Random], list[Word]]] = {
-    "synonym": replace_synonyms,
-    "insertion": insert_synonyms,
-    "swap": swap_words,
-    "deletion": delete_words,
-}

@@ -5,14 +5,16 @@ from functools import partial
 from random import Random
 
 from ..examples.example import Example
+from ..examples.language import are_multilingual
 from ..training.recipe import Recipe
 from .synonyms import every_synonym
 from .variant import Variant
-from .words import FUNCTION_WORDS, PIVOTS
+from .words import FUNCTION_WORDS, PIVOTS, split_words
 
 Change = Callable[[list[str], float, Random], list[str]]  # words and a rate -> new words
 
 STOP_WORDS = FUNCTION_WORDS | PIVOTS
+NEED_ENGLISH = ("synonym", "insertion")
 
 
 def replace_synonyms(words: list[str], rate: float, random: Random) -> list[str]:
@@ -60,22 +62,28 @@ EDA: dict[str, Change] = {
 
 def published_variants(examples: Sequence[Example], recipe: Recipe) -> list[Variant]:
     """Exactly `recipe.variants` of each example. As published, one may equal its source."""
-    vocabulary = sorted({word for example in examples for word in example.text.split()})
+    vocabulary = sorted({word for example in examples for word in _words(example.text)})
     augmenters: dict[str, dict[str, Change]] = {
         "eda": {name: change for name, change in EDA.items() if name in recipe.operations},
         "switchout": {"switchout": partial(switch_out, vocabulary)},
         "permutation": {"permutation": permute},
     }
     changes = list(augmenters[recipe.augmenter].items())
+    if are_multilingual(examples):
+        changes = [(name, change) for name, change in changes if name not in NEED_ENGLISH]
     variants = []
     for text, intent in examples if changes else []:
         random = Random(f"{recipe.seed} {text}".encode(errors="replace"))
         first = random.randrange(len(changes)) if recipe.variants < len(changes) else 0
         for turn in range(first, first + recipe.variants):
             name, change = changes[turn % len(changes)]
-            changed = " ".join(change(text.split(), recipe.rate, random))
+            changed = " ".join(change(_words(text), recipe.rate, random))
             variants.append(Variant(text, changed, intent, name))
     return variants
+
+
+def _words(text: str) -> list[str]:
+    return list(map(str, split_words(text)))
 
 
 def _count(words: list[str], rate: float) -> int:

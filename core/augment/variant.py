@@ -4,7 +4,13 @@ from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
-OPERATIONS = ("synonym", "insertion", "swap", "deletion")
+import regex
+
+from .words import UNSPACED_SCRIPTS
+
+UNSPACED = "|".join(UNSPACED_SCRIPTS)
+
+OPERATIONS = ("synonym", "insertion", "swap", "deletion", "typo", "chat")
 
 Change = Literal["kept", "changed", "removed"]
 Rejection = tuple[str, str]  # a variant's source and its text
@@ -17,22 +23,30 @@ class Variant(NamedTuple):
     operation: str
 
     def changes(self) -> Iterator[tuple[str, Change]]:
-        """The variant's words in order, with deleted ones where they stood."""
-        before, after = self.source.split(), self.text.split()
-        if len(before) == len(after):
+        """The variant in pieces, spaces included, with deleted words where they stood."""
+        before, after = _pieces(self.source), _pieces(self.text)
+        if len(before) == len(after) and self.operation != "chat":
             for old, new in zip(before, after, strict=True):
                 yield new, "kept" if old == new else "changed"
             return
-        bare = [[word.strip(".,;:!?") for word in words] for words in (before, after)]
-        for kind, i, j, k, m in SequenceMatcher(
-            None, bare[0], bare[1], autojunk=False
-        ).get_opcodes():
-            if self.operation == "deletion":
-                yield from (
-                    (word, "kept" if kind == "equal" else "removed") for word in before[i:j]
-                )
+        old_words, new_words = (
+            [one.strip(" .,;:!?").lower() for one in both] for both in (before, after)
+        )
+        matcher = SequenceMatcher(None, old_words, new_words, autojunk=False)
+        for kind, i, j, k, m in matcher.get_opcodes():
+            if kind == "delete":
+                yield from ((piece, "removed") for piece in before[i:j])
             else:
-                yield from ((word, "kept" if kind == "equal" else "changed") for word in after[k:m])
+                yield from (
+                    (piece, "kept" if kind == "equal" else "changed") for piece in after[k:m]
+                )
+
+
+def _pieces(text: str) -> list[str]:
+    """Words with the space before them. Unspaced text goes by character, as its words may shift."""
+    return list(
+        regex.findall(rf" ?(?:{UNSPACED}|(?:(?!{UNSPACED})\S)+)", " " + " ".join(text.split()))
+    )
 
 
 def accepted(variants: Iterable[Variant], rejected: frozenset[Rejection]) -> list[Variant]:

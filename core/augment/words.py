@@ -1,11 +1,18 @@
 """Split a text into words without losing a character of it."""
 
 from collections.abc import Container, Sequence
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import regex
 
 _WORD = regex.compile(r"(\p{P}*)(.*[^\p{P}])?(\p{P}*)")
+MAX_UNSPLIT = 3  # characters; so few are one word, though the segmenter may cut them
+UNSPACED_SCRIPTS = {
+    r"[\p{Hiragana}\p{Katakana}]": "japanese",
+    r"\p{Han}": "simplified_chinese",
+    r"\p{Thai}": "thai",
+}
 
 FUNCTION_WORDS = frozenset(
     """a about am an and any are as at be been being but by can could did do does for get got had
@@ -18,18 +25,27 @@ NEGATIONS = frozenset(
     unless unable aint arent cant couldnt didnt doesnt dont hadnt hasnt havent isnt mustnt shouldnt
     wasnt werent wont wouldnt nope nicht nichts nie kein keine keinen keinem keiner nein ohne ne pas
     non jamais sans rien aucun aucune nunca nada sin não sem senza mai niet geen
-    не нет ни без никогда нельзя 不 没 没有 别""".split()
+    не нет ни без никогда нельзя""".split()
 )
 NUMBERS = frozenset(
     """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
     thousand million billion dozen half quarter once twice single double triple first second third
-    fourth fifth sixth seventh eighth ninth tenth""".split()
+    fourth fifth sixth seventh eighth ninth tenth
+    null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf zwanzig dreißig hundert tausend
+    deux trois quatre cinq sept huit neuf dix douze vingt trente cent mille uno dos tres cuatro cinco
+    seis siete ocho nueve diez doce veinte treinta cien mil dois duas três quatro sete oito nove dez
+    tre quattro cinque sette otto dieci cento twee drie vijf zes zeven negen tien honderd
+    ноль один одна два две три четыре пять шесть семь восемь девять десять двадцать тридцать сто""".split()
 )
 # These flip or redirect a request, whether or not the opposite intent exists yet.
 PIVOTS = frozenset(
     """on off up down in out to from more less before after next last previous too yes now today tomorrow
     what what's whats when where where's which who whom whose why how many much""".split()
+)
+# Where words are not spaced, a negation, a number or a pivot may be part of a longer one.
+UNSPACED_FIXED = regex.compile(
+    "[不没沒别別无無未非勿零〇一二两兩三四五六七八九十百千万萬半开開关關]|ない|なく|なか|ません|ず|ไม่|อย่า|ห้าม"
 )
 
 
@@ -37,22 +53,44 @@ class Word(NamedTuple):
     opening: str  # punctuation before the word, such as ¿ or (
     text: str
     closing: str
+    gap: str = " "  # before the word; none in scripts that are written without spaces
 
     @property
     def key(self) -> str:
         return self.text.casefold().replace("’", "'")
 
     def __str__(self) -> str:
-        return "".join(self)
+        return self.opening + self.text + self.closing
 
 
 def split_words(text: str) -> list[Word]:
-    """Cut at spaces only, which keeps apostrophes, accents and every script intact."""
-    return [Word(*_WORD.match(chunk).groups("")) for chunk in text.split()]
+    """Cut at spaces, which keeps apostrophes and accents intact, and between unspaced words."""
+    return [
+        Word._make([*_WORD.match(piece).groups(""), "" if number else " "])
+        for chunk in text.split()
+        for number, piece in enumerate(_pieces(chunk))
+    ]
+
+
+def _pieces(chunk: str) -> list[str]:
+    for script, language in (
+        () if chunk.isascii() or len(chunk) <= MAX_UNSPLIT else UNSPACED_SCRIPTS.items()
+    ):
+        if regex.search(script, chunk):
+            pieces: list[str] = _segmenter(language).parse(chunk)
+            return pieces
+    return [chunk]
+
+
+@cache
+def _segmenter(language: str) -> Any:
+    import budoux
+
+    return getattr(budoux, f"load_default_{language}_parser")()
 
 
 def join_words(words: Sequence[Word]) -> str:
-    return " ".join(map(str, words))
+    return "".join(word.gap + str(word) for word in words).lstrip(" ")
 
 
 def delete_at(words: Sequence[Word], positions: Container[int]) -> list[Word]:

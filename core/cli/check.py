@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from .. import api
 from ..errors import TenshotError
-from .inputs import read_examples, recipe_settings
+from .inputs import read_project
 from .terminal import print_json, printable, progress_bars
 
 
@@ -18,15 +18,14 @@ def check(options: Namespace) -> None:
         raise TenshotError(
             "--min-accuracy takes a share such as 0.9, and needs the estimate; fix the flags."
         )
-    examples = read_examples(options)
+    examples, recipe = read_project(options)
     with progress_bars("Starting") as report:
         quality = api.check(
             examples,
-            options.preset,
             estimate=options.estimate,
             device=options.device,
             report=report,
-            **recipe_settings(options),
+            **vars(recipe),
         )
     scores = quality.scores
     conflicts = sum(item.kind == "conflict" for item in quality.todo)

@@ -15,8 +15,8 @@ from ..examples.example import OUT_OF_SCOPE, Example, check_trainable
 from ..examples.findings import examine, languages_of
 from ..model.folder import check_destination
 from ..progress import silent
-from ..training.recipe import EVERYDAY_PRESETS, PRESETS, make_recipe
-from .inputs import chosen_examples, read, read_examples, recipe_settings
+from ..training.recipe import EVERYDAY_PRESETS, MULTILINGUAL, PRESETS, Recipe
+from .inputs import chosen_examples, chosen_recipe, read, read_examples, read_project
 from .terminal import note, print_json, printable, progress_bars
 
 
@@ -28,15 +28,14 @@ def app(flags: list[str]) -> None:
 
 def train(options: Namespace) -> None:
     """Train a classifier and save it."""
-    recipe = make_recipe(options.preset, **recipe_settings(options))
-    examples = read_examples(options)
-    check_trainable(examples)
+    examples, recipe = read_project(options)
+    check_trainable(examples, recipe.descriptions)
     check_destination(options.output)
     with progress_bars("Starting") as report:
-        from ..model.encoder import load_encoder
+        from ..model.encoder import encoder_for
         from ..training.pipeline import fit
 
-        encoder = load_encoder(recipe.encoder, options.device, report)
+        encoder = encoder_for(recipe, options.device, report)
         if encoder.device.advice:
             note(encoder.device.advice)
         started = perf_counter()
@@ -50,7 +49,7 @@ def train(options: Namespace) -> None:
     summary = {
         "model": str(options.output),
         "intents": len(classifier.intents),
-        "examples": len(classifier.examples),
+        "examples": len(set(examples)),
         "encoder": recipe.encoder,
         "seed": recipe.seed,
         "device": encoder.device.name,
@@ -114,7 +113,7 @@ def evaluate(options: Namespace) -> None:
 
 def augment(options: Namespace) -> None:
     """List the variants that training would use."""
-    variants = _variants(read_examples(options), options)
+    variants = _variants(*read_project(options), options)
     for (source, intent), group in groupby(variants, lambda one: (one.source, one.intent)):
         if not options.json:
             print(printable(f"{source}  [{intent}]"))
@@ -133,11 +132,12 @@ def convert(options: Namespace) -> None:
     examples = chosen_examples(reading, options)
     findings = examine(examples)
     if options.with_variants:
-        examples += [
-            Example(variant.text, variant.intent) for variant in _variants(examples, options)
-        ]
+        variants = _variants(examples, chosen_recipe(examples, reading, options), options)
+        examples += [Example(variant.text, variant.intent) for variant in variants]
     language = options.language or next(iter(languages_of(reading)), "en")
     changes = api.write_examples(examples, options.output, options.to, language)
+    if reading.descriptions:
+        changes.append("Descriptions, and intents without examples, were left out.")
     if options.json:
         summary = {
             "format": reading.format,
@@ -165,7 +165,9 @@ def download(options: Namespace) -> None:
     from ..model.download import fetch_encoder
 
     presets = [options.preset] if options.preset else EVERYDAY_PRESETS
-    for name in [options.encoder] if options.encoder else [PRESETS[p].encoder for p in presets]:
+    names = [PRESETS[preset].encoder for preset in presets]
+    names += [MULTILINGUAL[name] for name in names if options.multilingual]
+    for name in [options.encoder] if options.encoder else names:
         with progress_bars("Connecting") as report:
             folder = fetch_encoder(name, report)
         if options.json:
@@ -174,12 +176,6 @@ def download(options: Namespace) -> None:
             print(f"{name} is ready in {folder}")
 
 
-def _variants(examples: list[Example], options: Namespace) -> list[Variant]:
+def _variants(examples: list[Example], recipe: Recipe, options: Namespace) -> list[Variant]:
     with progress_bars("Starting") as report:
-        return api.list_variants(
-            examples,
-            options.preset,
-            device=options.device,
-            report=report,
-            **recipe_settings(options),
-        )
+        return api.list_variants(examples, device=options.device, report=report, **vars(recipe))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from .. import api
 from ..errors import TenshotError
+from ..training.recipe import in_language_of, language_note
 from .inputs import read_examples
 from .terminal import note, print_json, printable, progress_bars
 
@@ -53,8 +54,11 @@ def _plan(options: Namespace) -> "Experiment":
     from ..lab.methods import BASES, DEFAULT_RACE
 
     given = {name: getattr(options, name) for name in ("encoder", "seed", "steps")}
-    base = replace(BASES[options.base].recipe, **{k: v for k, v in given.items() if v is not None})
     data = Data.of(read_examples(options), api.read_examples(options.test) if options.test else [])
+    base = in_language_of(data.examples, BASES[options.base].recipe)
+    base = replace(base, **{name: value for name, value in given.items() if value is not None})
+    if words := language_note(base, is_chosen=bool(options.encoder)):
+        note(words)
     if (options.kind == "sweep") != bool(options.vary) or (options.values and not options.vary):
         raise TenshotError("A sweep needs --vary, and only a sweep takes --vary and --values.")
     if options.kind == "sweep":

@@ -2,20 +2,29 @@
 
 from argparse import Namespace
 from dataclasses import fields
-from typing import Any
 
 from ..examples.example import Example
 from ..examples.files import read_file
 from ..examples.findings import examine, select
 from ..examples.reading import Reading, ReadOptions
-from ..training.recipe import USER_SETTINGS
+from ..training.recipe import USER_SETTINGS, Recipe, language_note, recipe_for
 from .terminal import note
 
 SHOWN = 5
 
 
-def recipe_settings(options: Namespace) -> dict[str, Any]:
-    return {name: getattr(options, name, None) for name in USER_SETTINGS}
+def read_project(options: Namespace) -> tuple[list[Example], Recipe]:
+    reading = read(options)
+    examples = chosen_examples(reading, options)
+    return examples, chosen_recipe(examples, reading, options)
+
+
+def chosen_recipe(examples: list[Example], reading: Reading, options: Namespace) -> Recipe:
+    settings = {name: getattr(options, name, None) for name in USER_SETTINGS}
+    recipe = recipe_for(examples, options.preset, descriptions=reading.descriptions, **settings)
+    if words := language_note(recipe, is_chosen=bool(options.encoder)):
+        note(words)
+    return recipe
 
 
 def read(options: Namespace, *, labelled: bool = True) -> Reading:

@@ -91,6 +91,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
     command(experiment, _experiment_flags, _examples_file, _device_flag)
     download = command(commands.download)
     download.add_argument("--preset", choices=PRESETS, help="fetch only this preset's encoder")
+    download.add_argument("--multilingual", action="store_true", help="also for other languages")
     download.add_argument("--encoder", metavar="NAME", help="fetch only this encoder")
 
     if words[0] in subparsers.choices:  # lets texts come after flags too

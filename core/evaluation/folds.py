@@ -11,7 +11,7 @@ from ..augment.variant import Rejection, accepted
 from ..augment.words import FUNCTION_WORDS, split_words, without_word
 from ..examples.example import OUT_OF_SCOPE, Example, first_of_each_intent
 from ..model.classifier import Classifier
-from ..model.encoder import Encoder, load_encoder
+from ..model.encoder import Encoder, encoder_for
 from ..progress import Report
 from ..training.pipeline import fit
 from ..training.recipe import Recipe
@@ -27,7 +27,7 @@ PROBES_PER_CRUTCH = 12
 
 
 def survey_examples(report: Report, examples: list[Example], recipe: Recipe, device: str) -> Survey:
-    encoder = load_encoder(recipe.encoder, device, report)
+    encoder = encoder_for(recipe, device, report)
     sample = first_of_each_intent(
         (e for e in examples if e.intent != OUT_OF_SCOPE), SURVEYED_PER_INTENT
     )
@@ -62,7 +62,7 @@ def train_and_test(
     device: str,
     crutches: list[Crutch],
 ) -> Fold:
-    encoder = load_encoder(recipe.encoder, device, report)
+    encoder = encoder_for(recipe, device, report)
     variants = accepted(make_variants(kept, recipe, encoder.encode, report), rejected)
     classifier = fit(encoder, kept, recipe, variants, report)
     answers = classifier.predict_lazily([example.text for example in left_out])

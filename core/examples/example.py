@@ -11,6 +11,7 @@ from ..errors import TenshotError
 
 OUT_OF_SCOPE = "out_of_scope"
 GOAL_PER_INTENT = 10
+_WORD = regex.compile(r"[\p{L}\p{M}]{3}|[\p{Han}\p{Hangul}]{2}")
 _PUNCTUATION = regex.compile(r"\p{P}+")
 
 
@@ -76,31 +77,54 @@ def wording(text: str) -> str:
 
 
 def name_as_words(intent: str) -> str:
-    """`card_lost`, `CardLost` and `card-lost` all read “card lost”."""
-    return str(regex.sub(r"[\W_]+|(?<=\p{Ll})(?=\p{Lu})", " ", intent)).strip().lower()
+    """`card_lost`, `CardLost` and `faq/card-lost` all read “card lost”."""
+    intent = regex.sub(r"(?i)^(faq|intent|chitchat|smalltalk)[/.](?=\p{L})", "", intent)
+    gaps = r"[^\p{L}\p{M}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})"
+    return str(regex.sub(gaps, " ", intent)).strip().lower()
 
 
-def names_as_examples(examples: Sequence[Example]) -> list[Example]:
-    """Each intent's name, where it has a real word and is not already a text."""
-    taken = {wording(example.text) for example in examples}
-    named = [Example(name_as_words(intent), intent) for intent in intents_of(examples)]
+def names_as_examples(
+    examples: Sequence[Example], descriptions: Sequence[Example] = ()
+) -> list[Example]:
+    """Each intent's name, where it has a real word, and its description; but no text twice."""
+    intents = intents_of([*examples, *descriptions])
+    named = [Example(name_as_words(intent), intent) for intent in intents]
     # “intent 1” and “intent 2” differ only in a number that no message will have.
     letters = [regex.sub(r"[\d\s]", "", text) for text, _ in named]
     uses = Counter(letters)
-    return [
+    rows = [
         name
         for name, key in zip(named, letters, strict=True)
-        if regex.search(r"\p{L}{3}", name.text) and uses[key] == 1 and name.text not in taken
+        if regex.search(_WORD, name.text) and uses[key] == 1
     ]
+    rows += [one for one in descriptions if one.text.strip() and one.intent != OUT_OF_SCOPE]
+    taken = {wording(example.text) for example in examples}
+    return [row for row in dict.fromkeys(rows) if wording(row.text) not in taken]
 
 
-def check_trainable(examples: Sequence[Example]) -> None:
+def with_stand_ins(examples: Sequence[Example], descriptions: Sequence[Example]) -> list[Example]:
+    """The distinct examples, then the name and description of each intent that has none."""
+    present = set(count_by_intent(examples))
+    names = names_as_examples(examples, descriptions) if descriptions else []
+    return [*dict.fromkeys(examples), *(name for name in names if name.intent not in present)]
+
+
+def check_examples(examples: Sequence[Example]) -> None:
     for number, example in enumerate(examples, 1):
         if not all(isinstance(field, str) and field.strip() for field in example):
             raise TenshotError(
                 f"Example {number} lacks a text or an intent; give both as non-empty strings."
             )
-    intents = intents_of(examples)
+
+
+def check_trainable(examples: Sequence[Example], descriptions: Sequence[Example] = ()) -> None:
+    check_examples(examples)
+    intents = intents_of(with_stand_ins(examples, descriptions))
+    if silent := set(intents_of(descriptions)) - set(intents):
+        raise TenshotError(
+            f"“{min(silent)}” has no example, and its name does not set it apart; "
+            "give it an example or a description."
+        )
     if not intents:
         raise TenshotError("There are no examples of any intent; add some for two intents or more.")
     if len(intents) == 1:

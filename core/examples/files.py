@@ -126,6 +126,8 @@ def _read_bundle(files: Bundle) -> Reading:
 
 def _checked(reading: Reading, labelled: bool) -> Reading:
     check_counts(len(reading.rows), len({row.intent for row in reading.rows} - {""}))
+    if labelled and reading.descriptions:
+        return reading
     if not reading.rows:
         first = reading.skipped[0] if reading.skipped else None
         why = f" ({first.place}: {first.reason.rstrip('.')})" if first else ""

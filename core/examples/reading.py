@@ -58,6 +58,7 @@ class Reading:
     encoding: str | None = None
     rows: list[Example] = field(default_factory=list)  # the intent is "" where there is none
     languages: list[str] = field(default_factory=list)  # one per row, "" where the file is silent
+    descriptions: list[Example] = field(default_factory=list)  # empty text only names the intent
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # choices made for the user, as sentences
     _characters: int = 0
@@ -79,6 +80,11 @@ class Reading:
             check_size(self._characters)
         if bool(text) != bool(intent):
             self.skip(place, text or intent, "It has no intent." if text else "It has no text.")
+
+    def describe(self, place: str, description: str, intent: str) -> None:
+        if not _OUT_OF_SCOPE_SPELLINGS.fullmatch(intent):
+            self.descriptions.append(Example(_tidy(description, place), _tidy(intent, place)))
+            check_counts(len(self.rows), len(self.descriptions))
 
     def skip(self, place: str, content: str, reason: str) -> None:
         self.skipped.append(Skipped(_printable(place), _printable(content[:500]), reason))

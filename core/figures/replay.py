@@ -86,7 +86,7 @@ def replay_figure(replay: Replay, losses: Curve, margin: float, colours: Colours
 
 
 def _core_of(points: Vectors) -> Vectors:
-    return points[parts.without_strays(points)] + np.float32(NAME_GAP)
+    return np.asarray(points[parts.without_strays(points)] + NAME_GAP, dtype=np.float32)
 
 
 def _curve(losses: Curve, colour: str, width: float) -> Trace:

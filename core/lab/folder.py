@@ -32,7 +32,9 @@ def run_all(
     from ..model.memory import Memory
     from .trial import run_trial
 
-    memory = lru_cache(1)(lambda name: Memory(load_encoder(name, device, report)))
+    memory = lru_cache(1)(
+        lambda name, aware: Memory(load_encoder(name, device, report, intent_aware=aware))
+    )
     outcomes = finished(trials, folder)
     for number, trial in enumerate(trials, 1):
         if trial.key in outcomes:
@@ -41,7 +43,9 @@ def run_all(
         def numbered(event: Progress, number: int = number) -> None:
             report(replace(event, task=f"Run {number} of {len(trials)}: {event.task}"))
 
-        outcomes[trial.key] = run_trial(trial, memory(trial.recipe.encoder), numbered)
+        outcomes[trial.key] = run_trial(
+            trial, memory(trial.recipe.encoder, trial.recipe.intent_aware), numbered
+        )
         if folder:
             write(folder / f"{trial.key}{SUFFIX}", outcomes[trial.key].to_json().encode())
     return outcomes

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ..evaluation.maps import AugmentationMap
 from ..examples.example import Example, first_of_each_intent, intents_of
+from ..training.recipe import Recipe, in_language_of
 from .experiment import Contender, Data, Experiment
 from .methods import BASES, FAMILIES, METHODS
 from .outcome import Outcome, ShownTriplet
@@ -120,13 +121,17 @@ def lesson_data(data: Data) -> Data:
     return Data.of(examples, few(test, MAX_TESTS_PER_INTENT))
 
 
+def lesson_recipe(data: Data) -> Recipe:
+    return in_language_of(data.examples, RECIPE)
+
+
 def lesson_experiment(name: str, choice: str, data: Data) -> Experiment:
-    lesson = LESSONS[name]
+    lesson, recipe = LESSONS[name], lesson_recipe(data)
     baseline = METHODS[lesson.baseline]
     title = {"augment": f"EDA at {choice}", "mixemb": "EDA then MixEmb"}.get(name, choice)
     changes = {**lesson.alongside, lesson.field: lesson.choices[choice]}
     contenders = [
-        Contender(baseline.title, replace(RECIPE, **baseline.changes)),
-        Contender(title, replace(RECIPE, **changes), baseline=0),
+        Contender(baseline.title, replace(recipe, **baseline.changes)),
+        Contender(title, replace(recipe, **changes), baseline=0),
     ]
     return Experiment("race", data, contenders, SEEDS, same_variants=True)

@@ -81,7 +81,7 @@ def standings(experiment: Experiment, outcomes: Outcomes) -> list[Standing]:
                 own.mean if own else runs[0].accuracy,
                 own and _accuracy_interval(own, table.shape[1]),
                 gain and gain.mean,
-                gain and _within(gain.interval(comparisons), -1),
+                gain and _gain_interval(gain, comparisons, table.shape[1]),
             )
         )
     return found
@@ -142,6 +142,12 @@ def _accuracy_interval(own: Estimate, texts: int) -> Interval:
     """Never narrower than Wilson's, which knows that 100% of a few texts is not certainty."""
     (low, high), (least, most) = own.interval(), interval(own.mean, texts)
     return _within((min(low, least), max(high, most)), 0)
+
+
+def _gain_interval(gain: Estimate, comparisons: int, texts: int) -> Interval:
+    """Two methods that agree on every one of n texts may still differ on 3 in n of all texts."""
+    low, high = gain.interval(comparisons)
+    return _within((min(low, gain.mean - 3 / texts), max(high, gain.mean + 3 / texts)), -1)
 
 
 def _within(span: Interval, floor: float) -> Interval:

@@ -15,6 +15,7 @@ from ..augment.corpus import Corpus, build_corpus
 from ..examples.example import intents_of
 from ..model.head import HEADS
 from ..model.memory import Memory
+from ..model.spelling import speller_for
 from ..progress import Progress, Report, Step, silent
 from ..training.learners import Learner
 from ..training.loop import run_curriculum
@@ -36,9 +37,10 @@ def corpus_of(trial: Trial, memory: Memory, report: Report = silent) -> Corpus:
 def run_trial(trial: Trial, memory: Memory, report: Report = silent) -> Outcome:
     """`memory` holds the recipe's encoder, which is left as it is."""
     recipe, corpus = trial.recipe, corpus_of(trial, memory, report)
+    speller = speller_for(recipe, trial.training, memory.encoder.knows)
+    texts = [speller.repair(example.text) for example in trial.held_out]
     if recipe.frozen:  # read now, on every core and with progress
-        unread = [example.text for example in trial.held_out]
-        memory.pooled(unread, report, all_layers=recipe.pooling == "all-layers")
+        memory.pooled(texts, report, all_layers=recipe.pooling == "all-layers")
     else:
         memory = Memory(deepcopy(memory.encoder))
     learner, steps = prepare(memory, corpus, recipe, report)
@@ -48,7 +50,7 @@ def run_trial(trial: Trial, memory: Memory, report: Report = silent) -> Outcome:
     last: Step | None = None
 
     def score(step: Step | None) -> list[bool]:
-        right = _right_answers(trial, corpus, learner)
+        right = _right_answers(trial, texts, corpus, learner)
         accuracies.append((step.done if step else 0, fmean(right)))
         if recorder:
             recorder.add_frame(step)
@@ -79,10 +81,10 @@ def run_trial(trial: Trial, memory: Memory, report: Report = silent) -> Outcome:
     )
 
 
-def _right_answers(trial: Trial, corpus: Corpus, learner: Learner) -> list[bool]:
+def _right_answers(trial: Trial, texts: list[str], corpus: Corpus, learner: Learner) -> list[bool]:
     rows = [*trial.training, *corpus.names]
     head = HEADS[trial.recipe.head].fit(rows, learner.encode([row.text for row in rows]))
-    texts, intents = [example.text for example in trial.held_out], intents_of(rows)
+    intents = intents_of(rows)
     best = head.scores(texts, learner.encode(texts))[0].argmax(axis=1)
     return [intents[n] == example.intent for n, example in zip(best, trial.held_out, strict=True)]
 

@@ -15,6 +15,7 @@ from .encoder import Encoder
 from .head import Head
 from .literals import Literals
 from .prediction import Neighbour, Prediction, Ranked, nearest_examples
+from .spelling import speller_for
 
 TEXTS_PER_BLOCK = 512
 LITERAL_CONFIDENCE = 0.99
@@ -33,11 +34,12 @@ class Classifier:
         self.encoder = encoder
         self.head = head  # scores the intents in order, then out_of_scope if it has examples
         self.calibration = calibration
-        self.examples = examples
+        self.examples = examples  # an intent that has none stands in with its name
         self.vectors = vectors  # one per example
         self.recipe = recipe
         self.intents = intents_of(examples)
         self._clusters = Clusters(examples, vectors)
+        self.speller = speller_for(recipe, examples, encoder.knows)
         self._literals = Literals(examples)
 
     def predict(self, texts: str | Sequence[str], report: Report = silent) -> list[Prediction]:
@@ -49,24 +51,32 @@ class Classifier:
         for start in range(0, len(texts), TEXTS_PER_BLOCK):
             report(Progress("Predicting", start, len(texts)))
             block = texts[start : start + TEXTS_PER_BLOCK]
-            vectors = self.encoder.encode(block)
-            scores, spelling = self.head.scores(block, vectors)
-            signs = self._clusters.signs(vectors, scores, spelling)
-            confidences, trust = self.calibration.apply(scores, signs, len(self.intents))
+            confidences, trust = self.calibration.apply(*self.evidence(block), len(self.intents))
             yield from map(self._answer, block, confidences, trust.tolist())
+
+    def evidence(self, texts: Sequence[str]) -> tuple[Vectors, Vectors]:
+        """What the calibration is given: the scores, and the signs of how far to trust them."""
+        vectors, scores, spelling = self._read(texts)
+        return scores, self._clusters.signs(vectors, scores, spelling)
 
     def scores(self, texts: Sequence[str]) -> Vectors:
         """The head's raw scores, which still move when a confidence is stuck near 1."""
-        return self.head.scores(texts, self.encoder.encode(texts))[0]
+        return self._read(texts)[1]
 
     def nearest(self, text: str, count: int = 5) -> list[Neighbour]:
         """The training examples closest in meaning to a text."""
-        return nearest_examples(self.examples, self.vectors, self.encoder.encode([text])[0], count)
+        return nearest_examples(self.examples, self.vectors, self._read([text])[0][0], count)
 
     def save(self, folder: str | PathLike[str]) -> None:
         from .storage import save  # storage builds classifiers, so it imports this module
 
         save(self, Path(folder))
+
+    def _read(self, texts: Sequence[str]) -> tuple[Vectors, Vectors, Vectors]:
+        """The vectors, the scores, and spelling's part of the scores."""
+        repaired = [self.speller.repair(text) for text in texts]
+        vectors = self.encoder.encode(repaired)
+        return vectors, *self.head.scores(repaired, vectors)
 
     def _answer(self, text: str, confidences: Vectors, trust: float) -> Prediction:
         if (allowed := self._literals.intents_for(text)) is not None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -17,6 +17,7 @@ from ..examples.example import plain
 from ..progress import Progress, Report, silent
 from ..training.recipe import Recipe
 from ..vectors import Vectors
+from .adapters import find_adapter, merge_adapter
 from .device import Device, beside, choose_device, is_out_of_memory, out_of_memory_error
 from .download import fetch_encoder
 from .packing import PADDING, lay_out
@@ -29,6 +30,11 @@ MAX_TOKENS = 128
 TOKENS_PER_BATCH = {"cpu": 2048, "mps": 8192, "cuda": 16384}
 # Architectures known to give the same vectors from packed rows, and where their positions start.
 FIRST_POSITION = {"bert": 0, "distilbert": 0, "mpnet": 2, "roberta": 2, "xlm-roberta": 2}
+
+
+class TokenStates(NamedTuple):
+    layers: list[torch.Tensor]  # each (slots, width); a text's tokens are in order
+    owners: torch.Tensor  # (slots,): the index of each token's text, or PADDING
 
 
 class Encoder:
@@ -72,6 +78,10 @@ class Encoder:
         )
         return [tokens or [0] for tokens in batch["input_ids"]]
 
+    def knows(self, word: str) -> bool:
+        """Whether the word is common enough to have a token of its own."""
+        return len(self.tokenizer.tokenize(f" {word}")) == 1
+
     def cuts(self, text: str) -> bool:
         """Whether the text is too long to be read to its end."""
         could_be = len(text) > self.max_tokens // 2
@@ -93,7 +103,7 @@ class Encoder:
         """The mean of each text's tokens as the network leaves it: (texts, layers, width)."""
         return self._in_batches(partial(self._pool, all_layers=all_layers), texts, report, READING)
 
-    def _pool(self, texts: Tokenised, *, all_layers: bool) -> torch.Tensor:
+    def token_states(self, texts: Tokenised, *, all_layers: bool = False) -> TokenStates:
         rows = lay_out(
             texts, self.tokenizer.pad_token_id or 0, packed=self.first_position is not None
         )
@@ -108,10 +118,14 @@ class Encoder:
             }
         output = self.network(input_ids=tokens, output_hidden_states=all_layers, **inputs)
         layers = output.hidden_states if all_layers else [output.last_hidden_state]
-        membership = torch.arange(len(texts), device=owners.device)[:, None] == owners.flatten()
+        return TokenStates([layer.flatten(0, 1) for layer in layers], owners.flatten())
+
+    def _pool(self, texts: Tokenised, *, all_layers: bool) -> torch.Tensor:
+        layers, owners = self.token_states(texts, all_layers=all_layers)
+        membership = torch.arange(len(texts), device=owners.device)[:, None] == owners
         with torch.autocast(owners.device.type, enabled=False):
             shares = membership / membership.sum(dim=1, keepdim=True)
-            return torch.stack([shares @ one.flatten(0, 1).float() for one in layers], dim=1)
+            return torch.stack([shares @ layer.float() for layer in layers], dim=1)
 
     def _in_batches(
         self,
@@ -163,13 +177,15 @@ def _plain_config(folder: Path) -> Any:
     )
 
 
-def load_encoder(name: str, device: str = "auto", report: Report = silent) -> Encoder:
+def load_encoder(
+    name: str, device: str = "auto", report: Report = silent, *, intent_aware: bool = True
+) -> Encoder:
     """Load a hub name or a local folder, downloading only what is not cached."""
     chosen = choose_device(device)
     folder = fetch_encoder(name, report)
     report(Progress("Loading the encoder"))
     try:
-        return Encoder(folder, chosen)
+        encoder = Encoder(folder, chosen)
     except Exception as error:  # transformers raises many unrelated types for a bad folder
         if isinstance(error, RuntimeError) and is_out_of_memory(error):
             raise out_of_memory_error() from error
@@ -177,3 +193,10 @@ def load_encoder(name: str, device: str = "auto", report: Report = silent) -> En
             f"“{name}” is damaged or is not a text encoder; "
             "choose a BERT-style model with a tokenizer and safetensors weights."
         ) from error
+    if intent_aware and (adapter := find_adapter(encoder.network, "intents")):
+        merge_adapter(encoder.network, adapter)
+    return encoder
+
+
+def encoder_for(recipe: Recipe, device: str = "auto", report: Report = silent) -> Encoder:
+    return load_encoder(recipe.encoder, device, report, intent_aware=recipe.intent_aware)

@@ -11,13 +11,13 @@ from scipy.linalg import solve
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
-from ..examples.example import Example, evenly, labels_of, plain
+from ..examples.example import Example, evenly, intents_of, labels_of, plain
 from ..vectors import Vectors
 
 SHARPNESS = 3.0
 SPELLING_WEIGHT = 0.3
 RIDGE = 0.2
-HANDICAP = 0.12
+HANDICAP, HEAD_START = 0.12, 0.09
 MAX_SUPPORT = 2500  # bounds the cost, which would otherwise be cubic in the examples
 MAX_NGRAMS = 50_000
 ROWS_PER_BLOCK = 1024
@@ -85,6 +85,9 @@ class RidgeHead:
         ngrams = counter.get_feature_names_out().tolist()
         # Many examples cover more ground, so an intent far above the usual size would swallow others.
         handicap = HANDICAP * np.log(np.maximum(1, sizes / (2 * np.median(sizes))))
+        # And one far below it, such as one with only a name, would hardly ever be the answer.
+        intents = len(intents_of(examples))
+        handicap[:intents] -= HEAD_START * np.log(np.maximum(1, np.median(sizes) / sizes[:intents]))
         return cls(
             vectors[support], weights, ngrams, rarity, ngram_weights, handicap.astype(np.float32)
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..augment.augmenters import make_variants
 from ..augment.corpus import Corpus, build_corpus
 from ..augment.variant import Variant
-from ..examples.example import Example, check_trainable
+from ..examples.example import Example, check_trainable, with_stand_ins
 from ..model.calibration import shipped_calibration
 from ..model.classifier import Classifier
 from ..model.encoder import Encoder
@@ -25,7 +25,7 @@ def fit(
     report: Report = silent,
 ) -> Classifier:
     """Change `encoder` in place. Pass `variants` to train on exactly those."""
-    check_trainable(examples)
+    check_trainable(examples, recipe.descriptions)
     examples = list(dict.fromkeys(examples))
     if variants is None:
         variants = make_variants(examples, recipe, encoder.encode, report)
@@ -38,7 +38,11 @@ def fit(
     vectors = encoder.encode([row.text for row in rows], report, "Finishing the classifier")
     head = HEADS[recipe.head].fit(rows, vectors)
     calibration = shipped_calibration(recipe.head)
-    return Classifier(encoder, head, calibration, examples, vectors[: len(examples)], recipe)
+    row_of = {row: number for number, row in enumerate(rows)}
+    known = with_stand_ins(examples, recipe.descriptions)
+    return Classifier(
+        encoder, head, calibration, known, vectors[[row_of[e] for e in known]], recipe
+    )
 
 
 def prepare(memory: Memory, corpus: Corpus, recipe: Recipe, report: Report) -> tuple[Learner, int]:

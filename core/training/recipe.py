@@ -1,11 +1,14 @@
 """Every setting that shapes a model. Presets are values of one dataclass."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 from typing import Any, Self
 
 from ..augment.variant import OPERATIONS
 from ..errors import TenshotError
+from ..examples.example import Example, with_stand_ins
+from ..examples.language import are_multilingual
 
 DEFAULT_STRICTNESS = 0.5
 MAX_STRICTNESS = 0.99
@@ -33,14 +36,17 @@ CHOICES = {
 @dataclass(frozen=True)
 class Recipe:
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    intent_aware: bool = True  # adds the shipped adapter, if the encoder has one
     frozen: bool = False  # train a small network on top, and leave the encoder as it is
     pooling: str = "last-layer"
     head: str = "ridge"
+    repairs_typos: bool = True  # reads a mistyped word as the examples' word, in English only
     seed: int = 0
 
     names: bool = True  # whether an intent's name counts as an example
+    descriptions: tuple[Example, ...] = ()  # count likewise; an empty one only names its intent
     augmenter: str = "guarded"
-    variants: int = 4
+    variants: int = 6
     rate: float = 0.2
     operations: tuple[str, ...] = OPERATIONS
     mix_alpha: float = 0.2  # 0 turns MixEmb off
@@ -98,7 +104,8 @@ class Recipe:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        return cls(**_with_tuples(stored))
+        version_1 = {"intent_aware": False, "repairs_typos": False}
+        return cls(**_with_tuples(version_1 | stored))
 
 
 PRESETS = {
@@ -107,10 +114,13 @@ PRESETS = {
     # The method as it was published.
     "paper": Recipe(
         encoder="google-bert/bert-base-uncased",
+        intent_aware=False,
         frozen=True,
         head="nearest",
+        repairs_typos=False,
         names=False,
         augmenter="eda",
+        variants=4,
         mix_factor=4,
         negatives="dynamic",
         margin=0.4,
@@ -119,6 +129,11 @@ PRESETS = {
     ),
 }
 EVERYDAY_PRESETS = ("fast", "accurate")
+MULTILINGUAL = {
+    PRESETS["fast"].encoder: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    PRESETS["accurate"].encoder: "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+    PRESETS["paper"].encoder: "google-bert/bert-base-multilingual-cased",
+}
 
 
 def make_recipe(preset: str = "fast", **changes: Any) -> Recipe:
@@ -129,6 +144,35 @@ def make_recipe(preset: str = "fast", **changes: Any) -> Recipe:
     return replace(PRESETS[preset], **_with_tuples(given))
 
 
+def recipe_for(examples: Sequence[Example], preset: str = "fast", **changes: Any) -> Recipe:
+    """Like `make_recipe`, with an encoder that suits the language unless one is named."""
+    recipe = make_recipe(preset, **changes)
+    suited = in_language_of(examples, recipe)
+    return replace(suited, encoder=changes.get("encoder") or suited.encoder)
+
+
+def in_language_of(examples: Sequence[Example], recipe: Recipe) -> Recipe:
+    """Tuning an English encoder on another language fails without any sign of it."""
+    if are_multilingual(with_stand_ins(examples, recipe.descriptions)):
+        encoder = MULTILINGUAL.get(recipe.encoder, recipe.encoder)
+        return replace(recipe, encoder=encoder, repairs_typos=False)
+    return recipe
+
+
+def language_note(recipe: Recipe, *, is_chosen: bool) -> str | None:
+    if is_chosen or recipe.encoder not in MULTILINGUAL.values():
+        return None
+    return (
+        "The examples are not all in English, so Tenshot uses the multilingual encoder "
+        f"{recipe.encoder.rpartition('/')[2]}, and no English synonyms."
+    )
+
+
 def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
-    sequences = fields.keys() & {"operations", "stage_ratio"}
-    return fields | {name: tuple(fields[name]) for name in sequences}
+    converted = {
+        name: tuple(fields[name]) for name in fields.keys() & {"operations", "stage_ratio"}
+    }
+    described = fields.get("descriptions", ())
+    if isinstance(described, Mapping):
+        described = [(text or "", intent) for intent, text in described.items()]
+    return fields | converted | {"descriptions": tuple(Example(*row) for row in described)}

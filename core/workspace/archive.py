@@ -24,7 +24,7 @@ from ..model.folder import FILES, MANIFEST, read_manifest
 from ..training.recipe import Recipe
 from .checks import StoredCheck, store_check, stored_check
 from .database import Database
-from .entries import TEST, TRAINING, Edit, Entry
+from .entries import PARTS, Edit, Entry
 from .experiments import add_experiment, list_experiments
 from .project import Project
 from .projects import create_project, delete_project
@@ -79,7 +79,7 @@ def import_project(database: Database, source: IO[bytes], name: str | None = Non
         contents = _read_json(archive, CONTENTS)
         _check_format(contents)
         entries = [Entry(*row) for row in contents["entries"]]
-        if any(entry.part not in (TRAINING, TEST) for entry in entries):
+        if any(entry.part not in PARTS for entry in entries):
             raise ValueError("unknown part")
         project = create_project(database, name or contents["name"])
         project.apply(Edit("importing the project", added=entries))

@@ -12,7 +12,7 @@ from ..evaluation.folds import survey_examples, train_and_test
 from ..examples.example import Example
 from ..model.classifier import Classifier
 from ..model.device import choose_device
-from ..model.encoder import load_encoder
+from ..model.encoder import encoder_for, load_encoder
 from ..model.memory import Memory
 from ..progress import Report
 from ..training.pipeline import fit
@@ -21,9 +21,9 @@ from ..training.recipe import Recipe
 __all__ = [
     "choose_device",
     "classifier",
+    "encoder_for",
     "explain",
     "fit",
-    "load_encoder",
     "make_variants",
     "previewer",
     "survey_examples",
@@ -35,10 +35,10 @@ _training = threading.Lock()
 _unsaved: dict[object, Classifier] = {}
 
 
-def previewer(name: str, device: str = "auto") -> Memory:
+def previewer(recipe: Recipe, device: str = "auto") -> Memory:
     """An untrained encoder that remembers its vectors, so that an edit costs only the new texts."""
     with _loading:
-        return _previewer(name, device)
+        return _previewer(recipe.encoder, device, recipe.intent_aware)
 
 
 def unsaved_classifier(examples: list[Example], recipe: Recipe, report: Report) -> Classifier:
@@ -47,7 +47,7 @@ def unsaved_classifier(examples: list[Example], recipe: Recipe, report: Report) 
     with _training:
         if key not in _unsaved:
             _unsaved.clear()
-            encoder = deepcopy(previewer(recipe.encoder).encoder)
+            encoder = deepcopy(previewer(recipe).encoder)
             _unsaved[key] = fit(encoder, examples, recipe, report=report)
         return _unsaved[key]
 
@@ -57,9 +57,9 @@ def classifier(folder: Path) -> Classifier:
         return _classifier(folder)
 
 
-@lru_cache(maxsize=2)
-def _previewer(name: str, device: str) -> Memory:
-    return Memory(load_encoder(name, device))
+@lru_cache(maxsize=3)
+def _previewer(name: str, device: str, intent_aware: bool) -> Memory:
+    return Memory(load_encoder(name, device, intent_aware=intent_aware))
 
 
 @lru_cache(maxsize=2)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from ..examples.example import Example
+from ..examples.example import Example, count_by_intent
 
-TRAINING, TEST = "training", "test"
+PARTS = TRAINING, TEST, DESCRIPTION = "training", "test", "description"
 
 
 class Entry(NamedTuple):
@@ -39,6 +39,31 @@ class Entries:
     @cached_property
     def test_set(self) -> list[Example]:
         return self.of_part(TEST)
+
+    @cached_property
+    def descriptions(self) -> list[Example]:
+        """An empty one only says that its intent exists."""
+        return self.of_part(DESCRIPTION)
+
+    @cached_property
+    def intents(self) -> list[str]:
+        """With or without examples, and including out_of_scope."""
+        return list(count_by_intent([*self.examples, *self.descriptions]))
+
+    def describing(self, edit: Edit, descriptions: Iterable[Example], *, only: bool) -> Edit:
+        """Extend an edit to set these intents' descriptions and, if `only`, to remove all others."""
+        wanted = dict.fromkeys(Entry(*one, DESCRIPTION) for one in descriptions)
+        reworded = {entry.intent for entry in wanted if entry.text}
+        own = {key: entry for key, entry in self.by_id.items() if entry.part == DESCRIPTION}
+        removed = {
+            key: Change(entry, None)
+            for key, entry in own.items()
+            if entry not in wanted and (only or entry.intent in reworded)
+        }
+        kept = {entry.intent for key, entry in own.items() if key not in removed}
+        present = set(own.values())
+        added = [e for e in wanted if e not in present and (e.text or e.intent not in kept)]
+        return Edit(edit.label, {**edit.changes, **removed}, [*edit.added, *added])
 
     def ids_of(self, intent: str) -> list[int]:
         return [key for key, entry in self.by_id.items() if entry.intent == intent]

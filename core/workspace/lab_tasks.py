@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..augment.variant import Variant
 from ..examples.example import Example
 from ..lab.experiment import Data, Trial
-from ..lab.lessons import RECIPE, Taught
+from ..lab.lessons import Taught, lesson_recipe
 from ..lab.outcome import Outcome
 from ..model.prediction import Neighbour, Prediction, nearest_examples
 from ..progress import Report
@@ -26,20 +26,20 @@ def trial(report: Report, planned: Trial, device: str) -> Outcome:
     from . import engine
 
     download(report, planned.recipe.encoder)
-    return run_trial(planned, engine.previewer(planned.recipe.encoder, device), report)
+    return run_trial(planned, engine.previewer(planned.recipe, device), report)
 
 
 def lesson(report: Report, name: str, choice: str, data: Data) -> Taught:
     from ..lab.teaching import teach
     from . import engine
 
-    return teach(name, choice, data, engine.previewer(RECIPE.encoder), report)
+    return teach(name, choice, data, engine.previewer(lesson_recipe(data)), report)
 
 
 def hear(report: Report, examples: list[Example], recipe: Recipe, sentence: str) -> Heard:
     from . import engine
 
-    encode = engine.previewer(recipe.encoder).encode
+    encode = engine.previewer(recipe).encode
     others = [example for example in examples if example.text != sentence]
     vectors = encode([example.text for example in others], report)
     [partner] = nearest_examples(others, vectors, encode([sentence])[0], 1)

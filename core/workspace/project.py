@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from ..augment.variant import Rejection
 from ..errors import TenshotError
+from ..examples.example import Example
 from ..examples.limits import check_counts, check_length
-from ..training.recipe import USER_SETTINGS, Recipe, make_recipe
+from ..training.recipe import USER_SETTINGS, Recipe, make_recipe, recipe_for
 from .database import Database
-from .entries import Edit, Entries, Entry
+from .entries import DESCRIPTION, Edit, Entries, Entry
 
 UNDO_DEPTH = 200
 MAX_NAME_LENGTH = 80
@@ -92,13 +93,19 @@ class Project:
     def change_settings(self, **changes: Any) -> None:
         with self.database.writing() as connection:
             settings = self._settings(connection) | changes
-            recipe_from(settings)
+            make_recipe(**_recipe_settings(settings))
             connection.execute(
                 "UPDATE projects SET settings = ? WHERE id = ?", [json.dumps(settings), self.id]
             )
 
     def recipe(self) -> Recipe:
-        return recipe_from(self.settings())
+        entries, settings = self.entries(), _recipe_settings(self.settings())
+        return recipe_for(entries.examples, descriptions=entries.descriptions, **settings)
+
+    def descriptions(self) -> list[Example]:
+        with self.database.reading() as connection:
+            query = "SELECT text, intent FROM entries WHERE project = ? AND part = ? ORDER BY id"
+            return [Example(*row) for row in connection.execute(query, [self.id, DESCRIPTION])]
 
     def device(self) -> str:
         return str(self.settings().get("device", "auto"))
@@ -174,8 +181,8 @@ class Project:
             )
 
 
-def recipe_from(settings: Mapping[str, Any]) -> Recipe:
-    return make_recipe(**{name: settings[name] for name in RECIPE_SETTINGS if name in settings})
+def _recipe_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: settings[name] for name in RECIPE_SETTINGS if name in settings}
 
 
 def free_name(connection: sqlite3.Connection, name: str, own_id: int | None = None) -> str:
@@ -190,7 +197,7 @@ def free_name(connection: sqlite3.Connection, name: str, own_id: int | None = No
 
 
 def _check(entry: Entry) -> None:
-    if not entry.text.strip() or not entry.intent.strip():
+    if not (entry.text.strip() or entry.part == DESCRIPTION) or not entry.intent.strip():
         raise TenshotError("An example needs both a text and an intent; fill in both.")
     check_length(entry.text, "The text")
     check_length(entry.intent, "The intent")

@@ -69,7 +69,7 @@ class Studio:
 
     def train(self, project: Project) -> Run:
         examples, recipe = project.entries().examples, project.recipe()
-        check_trainable(examples)
+        check_trainable(examples, recipe.descriptions)
         device, rejected = project.device(), project.rejections()
         run, lock = begin_run(project, examples, recipe)
         job = self._trainer.submit(tasks.train, examples, recipe, rejected, device, run.folder)
@@ -114,11 +114,11 @@ class Studio:
         del self._training[run.key]
 
     def _warm_up(self) -> None:
-        default, *others = (PRESETS[name].encoder for name in EVERYDAY_PRESETS)
+        default, *others = (PRESETS[name] for name in EVERYDAY_PRESETS)
         self._trainer.submit(tasks.hardware, "auto")
         with suppress(TenshotError):  # on a full disk they wait for the Resume button
             self.lab.resume_interrupted()
-        self.preview(tasks.download, default).ended.wait()
+        self.preview(tasks.download, default.encoder).ended.wait()
         self.preview(tasks.warm_up, default).ended.wait()
-        for encoder in others:
-            self.preview(tasks.download, encoder).ended.wait()
+        for recipe in others:
+            self.preview(tasks.download, recipe.encoder).ended.wait()

@@ -14,7 +14,7 @@ from ..augment.variant import Rejection, Variant, accepted
 from ..errors import TenshotError
 from ..evaluation.check import Fold, Survey
 from ..evaluation.maps import AugmentationMap, map_augmentation, map_training, mapped_examples
-from ..examples.example import Example
+from ..examples.example import Example, with_stand_ins
 from ..model.prediction import Influence, Neighbour, Prediction, nearest_examples
 from ..progress import Progress, Report, Step
 from ..training.recipe import PLUS_MIXEMB, Recipe
@@ -46,25 +46,25 @@ def hardware(report: Report, device: str) -> Hardware:
     return Hardware(chosen.label, chosen.advice)
 
 
-def warm_up(report: Report, encoder: str) -> None:
+def warm_up(report: Report, recipe: Recipe) -> None:
     from . import engine
 
-    engine.previewer(encoder)
+    engine.previewer(recipe)
 
 
 def variants(report: Report, examples: list[Example], recipe: Recipe) -> list[Variant]:
     from . import engine
 
-    return engine.make_variants(examples, recipe, engine.previewer(recipe.encoder).encode, report)
+    return engine.make_variants(examples, recipe, engine.previewer(recipe).encode, report)
 
 
 def mix_neighbours(
-    report: Report, examples: list[Example], encoder: str, first: str, second: str
+    report: Report, examples: list[Example], recipe: Recipe, first: str, second: str
 ) -> list[list[Neighbour]]:
     """The examples nearest to the mix at each λ from 0 to 1, so that a slider needs no new job."""
     from . import engine
 
-    encode = engine.previewer(encoder).encode
+    encode = engine.previewer(recipe).encode
     examples = list(dict.fromkeys(examples))
     vectors = encode([example.text for example in examples], report)
     a, b = encode([first, second])
@@ -80,7 +80,7 @@ def augmentation_map(
     shown = mapped_examples(examples)
     sources = set(shown)
     corpus = build_corpus(shown, [v for v in kept if (v.source, v.intent) in sources], recipe)
-    vectors = engine.previewer(recipe.encoder).encode(corpus.readable, report)
+    vectors = engine.previewer(recipe).encode(corpus.readable, report)
     report(Progress(f"Laying out {len(vectors):,} points"))
     return map_augmentation(corpus, vectors)
 
@@ -95,10 +95,10 @@ def train(
 ) -> Story:
     from . import engine
 
-    encoder = engine.load_encoder(recipe.encoder, device, report)
+    encoder = engine.encoder_for(recipe, device, report)
     started = perf_counter()
     kept = accepted(engine.make_variants(examples, recipe, encoder.encode, report), rejected)
-    shown = mapped_examples(examples)
+    shown = mapped_examples(with_stand_ins(examples, recipe.descriptions))
     texts = [example.text for example in shown]
     snapshots = [encoder.encode(texts, report, "Mapping the examples before training")]
     losses: list[float] = []
@@ -136,13 +136,13 @@ def fold(report: Report, *arguments: Any) -> Fold:
 
 def answer(
     report: Report, folder: Path, text: str
-) -> tuple[Prediction, list[Neighbour], list[Influence]]:
+) -> tuple[Prediction, list[Neighbour], list[Influence], dict[str, str]]:
     from . import engine
 
     classifier = engine.classifier(folder)
     [prediction] = classifier.predict(text)
     influences = engine.explain(classifier, text, prediction.ranking[0].intent)
-    return prediction, classifier.nearest(text), influences
+    return prediction, classifier.nearest(text), influences, classifier.speller.repairs(text)
 
 
 def answer_batch(report: Report, folder: Path, rows: list[Example]) -> list[Prediction]:

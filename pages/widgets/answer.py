@@ -21,7 +21,7 @@ RANKED_SHOWN = 5
 
 def show(project: Project, entries: Entries, run: Run, message: str, colours: Colours) -> None:
     job = session.studio().preview(tasks.answer, run.folder, message)
-    prediction, nearest, influences = waiting.wait_for(job)
+    prediction, nearest, influences, repairs = waiting.wait_for(job)
     intent = prediction.intent_at(stored_strictness(run.folder))
     if prediction.truncated:
         st.info(CUT_NOTE, icon=":material/content_cut:")
@@ -45,6 +45,9 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
                 f'<span class="typed">{words}</span>'
                 '<div class="faint">The stronger its colour, the more a word drove the answer.</div>'
             )
+        if repairs:
+            read_as = ", ".join(f"“{word}” as “{meant}”" for word, meant in repairs.items())
+            st.caption(text.as_markdown(f"It read {read_as}."))
         ranked = prediction.ranking[:RANKED_SHOWN]
         text.bars(((name, share, text.percent(share)) for name, share in ranked), colours)
     with right.container(border=True, height="stretch"):
@@ -53,7 +56,7 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
 
     # The likeliest correction comes first: the best intent that was not the answer.
     ranking = [ranked.intent for ranked in prediction.ranking if ranked.intent != intent]
-    current = intents_of(entries.examples)
+    current = intents_of([*entries.examples, *entries.descriptions])
     choices = dict.fromkeys(
         [*(name for name in ranking if name in current), *current, OUT_OF_SCOPE]
     )

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core.examples.example import count_by_intent
 from core.workspace.entries import Edit, Entries
 from core.workspace.project import Project
 
@@ -12,7 +11,7 @@ from . import session, text
 
 
 def intents(project: Project, entries: Entries) -> None:
-    names = list(count_by_intent(entries.examples))
+    names = entries.intents
     with st.popover("Edit intents", icon=":material/label:"):
         chosen = st.selectbox("Intent to change", names)
         ids = entries.ids_of(chosen)
@@ -41,7 +40,7 @@ def shown_rows(project: Project, entries: Entries, ids: list[int]) -> None:
     with st.popover(f"Edit the {rows} shown", icon=":material/checklist:", disabled=not ids):
         st.caption("Search or pick an intent first, to narrow down the rows.")
         with st.form("move_rows", border=False):
-            names = list(count_by_intent(entries.examples))
+            names = entries.intents
             st.selectbox("Move them to", names, accept_new_options=True, key="move_target")
             _submit(
                 "Move",

@@ -12,7 +12,7 @@ from core.workspace.entries import TRAINING, Entries
 from core.workspace.project import Project
 from core.workspace.sheet import Sheet
 
-from . import bulk_edit, exporting, session, text
+from . import bulk_edit, descriptions, exporting, session, text
 
 View = tuple[int, str, str, str | None]  # project, part, search, intent
 
@@ -52,10 +52,12 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
         st.caption(f":orange[Not saved yet: {unsaved} without both a text and an intent.]")
     elif ids:
         st.caption("Double-click a cell to edit it. Add rows at the bottom; tick rows to delete.")
-    if rows := entries.of_part(part):
-        with st.container(horizontal=True):
-            if part == TRAINING:
-                bulk_edit.intents(project, entries)
+    with st.container(horizontal=True):
+        if part == TRAINING:
+            descriptions.button(project, entries)
+        if part == TRAINING and entries.intents:
+            bulk_edit.intents(project, entries)
+        if rows := entries.of_part(part):
             bulk_edit.shown_rows(project, entries, ids)
             if st.button("Export", icon=":material/download:"):
                 exporting.show(project, rows, can_augment=part == TRAINING)

@@ -12,6 +12,7 @@ from core.examples.reading import Reading
 from . import text
 
 ROWS_SHOWN = 1000
+UNTROUBLING = ("Examples", "Intents", "Descriptions")
 
 
 def show(reading: Reading, key: str) -> list[Example]:
@@ -20,9 +21,10 @@ def show(reading: Reading, key: str) -> list[Example]:
     languages = languages_of(reading)
     source = ", ".join(filter(None, [reading.format, reading.encoding]))
     spoken = f"in {', '.join(languages)}" if languages else ""
+    intents = intents_of([*everything, *reading.descriptions])
     st.markdown(
         f"Found **{text.counted(len(everything), 'example')}** of "
-        f"**{text.counted(len(intents_of(everything)), 'intent')}** {text.as_markdown(spoken)} "
+        f"**{text.counted(len(intents), 'intent')}** {text.as_markdown(spoken)} "
         f":gray[({source})]"
     )
     if reading.notes:
@@ -36,7 +38,7 @@ def show(reading: Reading, key: str) -> list[Example]:
             chosen = st.multiselect(
                 "Languages", languages, placeholder="All", key=f"{key}_languages"
             )
-        if max(findings.counts.values()) > 2 * GOAL_PER_INTENT:
+        if max(findings.counts.values(), default=0) > 2 * GOAL_PER_INTENT:
             cap = st.number_input(
                 "Examples per intent, at most",
                 min_value=1,
@@ -55,9 +57,11 @@ def show(reading: Reading, key: str) -> list[Example]:
 
 
 def _tables(reading: Reading, findings: Findings) -> None:
+    named = {intent: 0 for _, intent in reading.descriptions}
     tables: list[tuple[str, Sequence[object], list[str]]] = [
         ("Examples", reading.examples, ["Text", "Intent"]),
-        ("Intents", list(findings.counts.items()), ["Intent", "Examples"]),
+        ("Intents", list((named | findings.counts).items()), ["Intent", "Examples"]),
+        ("Descriptions", [one for one in reading.descriptions if one.text], ["Text", "Intent"]),
         ("Repeats", findings.repeats, ["Text", "Intent"]),
         (
             "Under several intents",
@@ -69,8 +73,8 @@ def _tables(reading: Reading, findings: Findings) -> None:
     ]
     tables = [table for table in tables if table[1]]
     labels = [
-        f"{title} ({len(rows):,})" if index < 2 else f":orange[{title} ({len(rows):,})]"
-        for index, (title, rows, _) in enumerate(tables)
+        f"{title} ({len(rows):,})" if title in UNTROUBLING else f":orange[{title} ({len(rows):,})]"
+        for title, rows, _ in tables
     ]
     for tab, (title, rows, columns) in zip(st.tabs(labels), tables, strict=True):
         shown = rows[:ROWS_SHOWN] if title == "Examples" else rows

@@ -67,7 +67,10 @@ def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
         choices = {f"Add to {target}": entries.adding, f"Replace {target}": entries.replacing}
 
     def save(plan: Callable[[str, list[Example], str], Edit]) -> None:
-        _save(project, plan("importing a file", examples, part))
+        edit = plan("importing a file", examples, part)
+        if part == TRAINING:
+            edit = entries.describing(edit, reading.descriptions, only=plan == entries.replacing)
+        _save(project, edit)
 
     with st.container(horizontal=True):
         for label, plan in choices.items():
@@ -84,7 +87,9 @@ def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None
         if reading.skipped:
             place, content, reason = reading.skipped[0]
             raise TenshotError(f"Nothing was added because of “{content}” ({place}). {reason}")
-        _save(project, entries.adding("pasting lines", reading.examples, part))
+        edit = entries.adding("pasting lines", reading.examples, part)
+        described = reading.descriptions if part == TRAINING else []
+        _save(project, entries.describing(edit, described, only=False))
 
     with st.form(f"{key}_form", border=False):
         st.text_area(

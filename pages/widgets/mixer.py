@@ -41,5 +41,5 @@ def show(examples: list[Example], recipe: Recipe, colours: Colours) -> None:
         st.caption(f"{weight:.0%} of the first parent and {1 - weight:.0%} of the second")
         studio = session.studio()
         waiting.wait_for(studio.preview(tasks.download, recipe.encoder))
-        job = studio.preview(tasks.mix_neighbours, examples, recipe.encoder, first, second)
+        job = studio.preview(tasks.mix_neighbours, examples, recipe, first, second)
         text.neighbours(waiting.wait_for(job)[round(weight * tasks.MIX_STEPS)], colours)

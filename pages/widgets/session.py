@@ -1,6 +1,7 @@
 """What a tab is working on, and how its actions reach the workspace."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -49,9 +50,10 @@ def open_run(current: Project) -> Run | None:
     return next(reopened, finished[0] if finished else None)
 
 
-def colours(*example_sets: Iterable[Example]) -> Colours:
+def colours(first: Iterable[Example], *others: Iterable[Example]) -> Colours:
     """Pass the project's examples first, so that an intent has one colour on every page."""
-    return intent_colours(example.intent for examples in example_sets for example in examples)
+    everything = chain(first, project().descriptions(), *others)
+    return intent_colours(example.intent for example in everything)
 
 
 def action(change: Callable[[], object], done: str | None = None) -> Callable[[], None]:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.errors import TenshotError
 from core.examples.example import Example, check_trainable
+from core.training.recipe import Recipe, language_note
 from core.workspace.project import Project
 from core.workspace.runs import Run, fingerprint
 
@@ -78,20 +79,30 @@ def first_do(step: Step, reason: str) -> NoReturn:
     st.stop()
 
 
-def ready_examples(project: Project) -> list[Example]:
+def ready_examples(project: Project, *, names_suffice: bool = False) -> list[Example]:
     """The project's examples, if there are enough to go on with."""
-    examples = project.entries().examples
-    if not examples:
+    entries = project.entries()
+    if not entries.examples and not (names_suffice and entries.descriptions):
         first_do(EXAMPLES, "Add your examples first, or load a sample project with one click.")
     try:
-        check_trainable(examples)
+        check_trainable(entries.examples, entries.descriptions)
     except TenshotError as error:
         first_do(EXAMPLES, str(error))
-    return examples
+    return entries.examples
+
+
+def say_language(project: Project, recipe: Recipe) -> None:
+    if words := language_note(recipe, is_chosen=bool(project.settings().get("encoder"))):
+        st.info(text.as_markdown(words), icon=":material/translate:")
+
+
+def is_current(run: Run, examples: list[Example]) -> bool:
+    same_descriptions = set(run.recipe.descriptions) == set(session.project().descriptions())
+    return same_descriptions and run.fingerprint == fingerprint(examples)
 
 
 def warn_if_outdated(run: Run, examples: list[Example]) -> None:
-    if run.fingerprint != fingerprint(examples):
+    if not is_current(run, examples):
         st.warning(
             f"Your examples have changed since this model (run {run.number}) was trained. "
             "Train again to include the changes.",

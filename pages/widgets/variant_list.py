@@ -66,7 +66,10 @@ def _row(project: Project, variant: Variant, is_kept: bool) -> None:
 
 
 def as_html(variant: Variant, *, is_kept: bool = True) -> str:
-    words = " ".join(TAGS[change].format(escape(word)) for word, change in variant.changes())
+    words = "".join(
+        " " * piece.startswith(" ") + TAGS[change].format(escape(piece.strip()))
+        for piece, change in variant.changes()
+    ).lstrip()
     return (
         f'<div class="variant {"" if is_kept else "rejected"}"><span class="faint">'
         f'{variant.operation}</span><span class="typed">{words}</span></div>'

@@ -13,6 +13,7 @@ from core.examples.example import wording
 from core.training.recipe import Recipe
 
 WORDS = "i want to buy a big car please not don't 42 two café naïve Привет नमस्ते 你好 l'eau NASA 🙂 ok? (yes)"
+SPELLED_RIGHT = tuple(name for name in OPERATIONS if name != "typo")
 sentences = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=9).map(" ".join)
 projects = st.lists(
     st.builds(Example, sentences | st.text(min_size=1), st.sampled_from("abc")), max_size=6
@@ -46,13 +47,13 @@ def test_variants_are_new_and_keep_negations_and_numbers(encoder, examples, seed
         before, after = ([word.text for word in split_words(text)] for text in variant[:2])
         for guarded in ("not", "don't", "42", "two"):
             assert after.count(guarded) == before.count(guarded)
-        if variant.operation in ("swap", "deletion"):  # whole words, in their own case and script
-            assert not Counter(after) - Counter(before)
+        if variant.operation in ("swap", "deletion"):  # in their own case and script
+            assert not Counter("".join(after)) - Counter("".join(before))
 
 
-def test_a_project_gets_four_variants_of_most_examples_by_all_operations(coffee, encoder):
+def test_a_project_gets_six_variants_of_most_examples_by_all_operations(coffee, encoder):
     variants = make_variants(coffee, Recipe(), encoder.encode)
-    assert 3.4 * len(coffee) < len(variants) <= 4 * len(coffee)
+    assert 5 * len(coffee) < len(variants) <= 6 * len(coffee)
     assert {variant.operation for variant in variants} == set(OPERATIONS)
 
 
@@ -66,7 +67,7 @@ def test_the_word_that_tells_intents_apart_survives(pair, encoder):
     examples = [
         Example(f"please do the {word} thing for me quickly", str(n)) for n, word in enumerate(pair)
     ]
-    variants = texts_over_seeds(examples, encoder, rate=0.5)
+    variants = texts_over_seeds(examples, encoder, rate=0.5, operations=SPELLED_RIGHT)
     assert variants
     assert all(pair[int(variant.intent)] in variant.text.split() for variant in variants)
 
@@ -77,7 +78,8 @@ def test_a_word_typical_of_one_intent_survives_without_a_matching_pair(encoder):
         Example("the bank should increase it right away", "a"),
         Example("please lower the spending cap on this card", "b"),
     ]
-    variants = [v for v in texts_over_seeds(examples, encoder, rate=0.5) if v.intent == "a"]
+    variants = texts_over_seeds(examples, encoder, rate=0.5, operations=SPELLED_RIGHT)
+    variants = [variant for variant in variants if variant.intent == "a"]
     assert variants
     assert all("increase" in variant.text.split() for variant in variants)
 
@@ -105,9 +107,58 @@ def test_a_text_that_cannot_be_varied_gets_no_variants(encoder):
         ("buy a large car?", "synonym", [("large", "changed")]),
         ("buy a big auto car?", "insertion", [("auto", "changed")]),
         ("buy big a car?", "swap", [("big", "changed"), ("a", "changed")]),
+        ("hi buy big car?", "chat", [("hi", "changed"), ("a", "removed")]),
         ("buy a big?", "deletion", [("car?", "removed")]),
     ],
 )
 def test_changed_words_are_marked(text, operation, marked):
     changes = Variant("buy a big car?", text, "a", operation).changes()
-    assert [change for change in changes if change[1] != "kept"] == marked
+    assert [(piece.strip(), change) for piece, change in changes if change != "kept"] == marked
+
+
+@given(st.integers(0, 999))
+def test_a_typo_never_hits_or_makes_a_negation_a_number_or_a_rivals_word(seed):
+    examples = [
+        Example("never lock seven cards without notes", "a"),
+        Example("look at nothing, I cannot pay thirty 2024", "b"),
+    ]
+    recipe = Recipe(seed=seed, operations=("typo",), rate=1)
+    variants = make_variants(examples, recipe, lambda texts: [])
+    assert variants
+    for variant in variants:
+        pairs = zip(variant.source.split(), variant.text.split(), strict=True)
+        changed = {old: new for old, new in pairs if old != new}
+        assert changed.keys() <= {"lock", "cards", "notes", "look"}
+        assert not {"lock", "look", "not", "none"} & set(changed.values())
+
+
+def test_chat_style_shortens_and_keeps_the_meaning(encoder):
+    examples = [Example("Could you please not send the 3 invoices to me", "a")]
+    texts = [one.text for one in texts_over_seeds(examples, encoder, operations=("chat",))]
+    assert all("not send" in text and "3 invoices to" in text for text in texts)
+    assert any(" u " in f" {text} " for text in texts)
+
+
+def test_english_words_never_enter_another_language(coffee, encoder):
+    german = [Example("ich will das gift für die ratten bald kaufen, die sind fast im boot", "a")]
+    for augmenter, examples in [
+        ("eda", german),
+        ("guarded", german),
+        ("guarded", [*german, *coffee[:20]]),
+    ]:
+        variants = make_variants(examples, Recipe(augmenter=augmenter), encoder.encode)
+        own = [one.text for one in variants if one.intent == "a"]
+        assert own
+        assert all(
+            set(wording(text).split()) <= set(wording(german[0].text).split()) for text in own
+        )
+
+
+def test_chinese_is_augmented_by_its_own_words(encoder):
+    source = "不要把明天上午的闹钟设置为六点"
+    variants = texts_over_seeds([Example(source, "a")], encoder)
+    assert {variant.operation for variant in variants} == {"swap", "deletion"}
+    for _, text, _, _ in variants:
+        assert not Counter(text) - Counter(source)
+        assert "不" in text and "六" in text
+        assert all((word[0] in text) == (word in text) for word in ("闹钟", "设置", "明天"))

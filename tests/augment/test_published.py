@@ -20,7 +20,9 @@ projects = st.lists(
 
 
 def variants_of(examples, augmenter, **settings):
-    return make_variants(examples, Recipe(augmenter=augmenter, **settings), encode=None)
+    return make_variants(
+        examples, Recipe(augmenter=augmenter, **{"variants": 4} | settings), encode=None
+    )
 
 
 @given(projects, st.sampled_from(["eda", "switchout", "permutation"]), st.integers(0, 9))

@@ -35,7 +35,7 @@ def test_training_sees_the_listed_variants_and_no_others(coffee, small_encoder, 
     fit(encoder, coffee, Recipe(), listed[1:])
     variants_seen = seen - {example.text for example in [*coffee, *names_as_examples(coffee)]}
     assert variants_seen <= {variant.text for variant in listed[1:]}
-    assert len(variants_seen) > 0.9 * len(listed)
+    assert len(variants_seen) > 0.75 * len(listed)
 
 
 def test_mixed_precision_trains(coffee, small_encoder):

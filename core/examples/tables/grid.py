@@ -13,6 +13,7 @@ TEXT_NAMES = """text utterance phrase sentence example query question message in
 INTENT_NAMES = """intent label category class tag topic intentname intentlabel labeltext labelname
     classname target expectedintent intentdisplayname""".split()
 LANGUAGE_NAMES = ["language", "lang", "locale"]
+DESCRIPTION_NAMES = ["description", "intentdescription"]
 HEADER_SEARCH_ROWS = 30
 SAMPLE_ROWS = 1000
 

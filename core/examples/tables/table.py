@@ -7,6 +7,7 @@ from ...errors import TenshotError
 from ..reading import LAYOUTS, AmbiguousFileError, Reading, ReadOptions
 from .columns import Columns, find_columns
 from .grid import (
+    DESCRIPTION_NAMES,
     INTENT_NAMES,
     SAMPLE_ROWS,
     TEXT_NAMES,
@@ -152,15 +153,40 @@ def _read_example_rows(
         outcome = "gave one example per line" if split else "was kept as one example"
         reading.note(f"Each cell with several lines {outcome}.")
 
+    described = _read_descriptions(header, body, columns, reading) if header else set()
     above = ""
     for row, cells, intent in zip(body, texts, intents, strict=True):
         above = intent or above
+        if not cells and intent in described:
+            continue
         if split:
             cells = [line for text in cells for line in text.splitlines() if line.strip()]
         if not cells and not intent:
             reading.skip(row.place, " ".join(row.filled), "It has no text and no intent.")
         for text in cells or [""] * (not grouped):
             reading.add(row.place, text, above if grouped else intent, row.cell(columns.language))
+
+
+def _read_descriptions(
+    header: Row, body: Sequence[Row], columns: Columns, reading: Reading
+) -> set[str]:
+    """Returns the intents that the column covers. One that varies within an intent holds remarks."""
+    named = [n for n, name in enumerate(header.cells) if plain_name(name) in DESCRIPTION_NAMES]
+    if len(named) != 1 or named[0] in (*columns.texts, columns.intent):
+        return set()
+    found: dict[str, Row] = {}  # each intent's row with its description, or else its first
+    for row in body:
+        if intent := row.cell(columns.intent):
+            known, description = found.setdefault(intent, row).cell(named[0]), row.cell(named[0])
+            if known and description and description != known:
+                return set()
+            if description:
+                found[intent] = row
+    for intent, row in found.items():
+        reading.describe(row.place, row.cell(named[0]), intent)
+    if found:
+        reading.note("Each intent’s description counts as one more example of it.")
+    return set(found)
 
 
 def cells_hold_lists(multiline: int, intents: Sequence[str]) -> bool:

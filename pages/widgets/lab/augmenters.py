@@ -7,7 +7,7 @@ import streamlit as st
 from core.examples.example import count_by_intent
 from core.figures.augmentation_map import augmentation_figure
 from core.lab.methods import FAMILIES
-from core.training.recipe import STAGE_NAMES, Recipe
+from core.training.recipe import PRESETS, STAGE_NAMES, Recipe, recipe_for
 from core.workspace import tasks
 from core.workspace.project import Project
 
@@ -41,7 +41,8 @@ def show(project: Project, source: Source) -> None:
         format="percent",
         disabled=name in ("mixemb", "permutation"),
     )
-    recipe = replace(Recipe(names=False, rate=rate), **method.changes)
+    count = Recipe.variants if name == "guarded" else PRESETS["paper"].variants
+    recipe = replace(recipe_for(examples, names=False, rate=rate, variants=count), **method.changes)
     with left:
         intent = st.selectbox("Intent", count_by_intent(examples))
         variants = waiting.variants(examples, recipe)

@@ -7,7 +7,7 @@ from core.figures.augmentation_map import augmentation_figure
 from core.figures.experiments import curves_figure, method_colours
 from core.figures.training import loss_figure
 from core.figures.triplets import before_and_after
-from core.lab.lessons import LESSONS, RECIPE, SEEDS, Taught, lesson_data
+from core.lab.lessons import LESSONS, RECIPE, SEEDS, Taught, lesson_data, lesson_recipe
 from core.lab.outcome import mean_curve
 from core.lab.results import standings
 from core.workspace import lab_tasks, tasks
@@ -45,7 +45,7 @@ def show(project: Project, source: Source) -> None:
         )
     studio = session.studio()
     with menu:  # here, the progress bar does not push the figure about
-        waiting.wait_for(studio.preview(tasks.download, RECIPE.encoder))
+        waiting.wait_for(studio.preview(tasks.download, lesson_recipe(data).encoder))
         job = studio.preview(lab_tasks.lesson, name, choice, data)
         taught = waiting.wait_for(job, replaces="lesson")
         st.success(f"**What this run showed**  \n{text.as_markdown(taught.finding)}")

@@ -9,7 +9,7 @@ from core.errors import TenshotError
 from core.lab import experiment
 from core.lab.cost import LONG_SECONDS, in_words, seconds_for
 from core.lab.methods import BASES, DEFAULT_RACE, FAMILIES, KNOBS, METHODS
-from core.training.recipe import Recipe
+from core.training.recipe import Recipe, in_language_of
 from core.workspace.project import Project
 
 from .. import session, text
@@ -23,7 +23,7 @@ RATIOS = ("1:1:1", "2:1:1", "1:2:1", "1:1:2", "4:1:1")
 def replay(project: Project, source: Source) -> None:
     with st.container(border=True):
         with st.container(horizontal=True):
-            base, recipe = _base()
+            base, recipe = _base(source)
             method = _combination("replay", recipe)
         title = f"{METHODS[method.split('+')[1]].title}, {base}"
         _start(
@@ -35,7 +35,7 @@ def replay(project: Project, source: Source) -> None:
 def race(project: Project, source: Source) -> None:
     with st.container(border=True):
         with st.container(horizontal=True):
-            base, recipe = _base()
+            base, recipe = _base(source)
             family = st.selectbox("Compare", [*FAMILIES, COMBINATIONS])
             seeds = _seeds()
         if family == COMBINATIONS:
@@ -65,7 +65,7 @@ def race(project: Project, source: Source) -> None:
 def sweep(project: Project, source: Source) -> None:
     with st.container(border=True):
         with st.container(horizontal=True):
-            base, recipe = _base()
+            base, recipe = _base(source)
             knob = st.selectbox("Vary", KNOBS, format_func=lambda name: KNOBS[name].title)
             usual = ", ".join(f"{value:g}" for value in KNOBS[knob].values)
             typed = st.text_input("Values", usual, max_chars=200)
@@ -82,7 +82,7 @@ def sweep(project: Project, source: Source) -> None:
     results.show(project, "sweep")
 
 
-def _base() -> tuple[str, Recipe]:
+def _base(source: Source) -> tuple[str, Recipe]:
     name = st.selectbox(
         "Recipe",
         BASES,
@@ -91,7 +91,7 @@ def _base() -> tuple[str, Recipe]:
         key="lab_base",
         persist_state="session",
     )
-    return f"{BASES[name].title} recipe", BASES[name].recipe
+    return f"{BASES[name].title} recipe", in_language_of(source.examples, BASES[name].recipe)
 
 
 def _seeds() -> int:

@@ -14,10 +14,10 @@ from core.model.prediction import Prediction
 from core.training.recipe import Recipe
 from core.workspace import lab_tasks, tasks
 from core.workspace.project import Project
-from core.workspace.runs import Run, fingerprint
+from core.workspace.runs import Run
 from core.workspace.worker import Job
 
-from .. import maps, session, text, variant_list, waiting
+from .. import maps, session, steps, text, variant_list, waiting
 from .source import Source
 
 MAX_SENTENCE = 120  # what fits on a slide
@@ -46,7 +46,7 @@ class Talk:
     def run(self) -> Run | None:
         """The project's own model, if it was trained on these very examples."""
         run = session.open_run(self.project)
-        return run if run and run.fingerprint == fingerprint(self.examples) else None
+        return run if run and steps.is_current(run, self.examples) else None
 
     def heard(self) -> lab_tasks.Heard:
         studio = session.studio()
@@ -106,7 +106,7 @@ def blend(talk: Talk) -> None:
     )
     others = [one for one in talk.examples if one.text not in (talk.sentence, heard.partner.text)]
     job = session.studio().preview(
-        tasks.mix_neighbours, others, talk.recipe.encoder, talk.sentence, heard.partner.text
+        tasks.mix_neighbours, others, talk.recipe, talk.sentence, heard.partner.text
     )
     st.html('<p class="lead">A mix has no words. These real sentences are nearest to it:</p>')
     nearest = waiting.wait_for(job)[round(weight * tasks.MIX_STEPS)]

@@ -1,0 +1,52 @@
+"""Zero-shot and one-shot accuracy of a frozen encoder, with and without its adapter."""
+
+from argparse import Namespace
+from dataclasses import replace
+from statistics import fmean
+
+from core.examples.example import evenly, names_as_examples, turns
+from core.model.encoder import encoder_for
+from core.model.memory import Memory
+from core.training.recipe import PRESETS
+
+from .ablation import accuracy
+from .models import data_parser, on_every_core
+from .splits import ENGLISH_INTENT_SETS, held_out_rows, training_rows
+
+DRAWS = 3
+
+
+def measure(options: Namespace, name: str) -> list[float]:
+    """Zero-shot and one-shot with the plain encoder, then with the adapter."""
+    examples, test = (
+        training_rows(options.data, name),
+        held_out_rows(options.data, name, options.split),
+    )
+    messages = [test[row] for row in evenly((one.intent for one in test), options.messages)]
+    names, order = names_as_examples(examples), turns(one.intent for one in examples)
+    shots = [
+        [e for e, turn in zip(examples, order, strict=True) if turn == n] for n in range(DRAWS)
+    ]
+    found = []
+    for is_aware in (False, True):
+        memory = Memory(encoder_for(replace(PRESETS[options.preset], intent_aware=is_aware)))
+        found.append(accuracy(memory, names, messages))
+        found.append(fmean(accuracy(memory, [*one, *names], messages) for one in shots))
+    return found
+
+
+def main() -> None:
+    parser = data_parser(__doc__)
+    parser.add_argument("--preset", default="fast")
+    parser.add_argument("--split", choices=["valid", "test"], default="test")
+    parser.add_argument("--messages", type=int, default=1500, help="of each set, at most")
+    options = parser.parse_args()
+    sets = on_every_core(measure, ((options, name) for name in ENGLISH_INTENT_SETS))
+    means = list(map(fmean, zip(*sets, strict=True)))
+    print("| Set | Zero-shot, plain | Adapter | One-shot, plain | Adapter |\n|---|---|---|---|---|")
+    for name, row in [*zip(ENGLISH_INTENT_SETS, sets, strict=True), ("Mean", means)]:
+        print(f"| {name} | {' | '.join(f'{value:.1f}' for value in row[::2] + row[1::2])} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""Train the benchmarks' models, a process to each core, and share them between benchmarks."""
+
+import argparse
+import hashlib
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
+from pathlib import Path
+from time import perf_counter
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed
+
+from core import Example, load
+from core.model.classifier import Classifier
+from core.model.encoder import encoder_for
+from core.training.pipeline import fit
+from core.training.recipe import Recipe
+
+Result = TypeVar("Result")
+
+
+def data_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--keep", type=Path, help="a folder for finished runs, to resume from")
+    return parser
+
+
+def on_every_core(work: Callable[..., Result], jobs: Iterable[tuple[Any, ...]]) -> list[Result]:
+    """Separate processes use the cores better than one model's threads do."""
+    return list(Parallel(n_jobs=-1, batch_size=1)(delayed(work)(*job) for job in jobs))
+
+
+def trained(examples: list[Example], recipe: Recipe, keep: Path | None) -> tuple[Classifier, float]:
+    """A model, and the seconds that it took from a loaded encoder."""
+    key = hashlib.sha256(json.dumps([examples, asdict(recipe)]).encode()).hexdigest()[:20]
+    if keep and (keep / key / "seconds").exists():
+        return load(keep / key), float((keep / key / "seconds").read_text())
+    encoder = encoder_for(recipe)
+    started = perf_counter()
+    classifier = fit(encoder, examples, recipe)
+    seconds = perf_counter() - started
+    if keep:
+        classifier.save(keep / key)
+        (keep / key / "seconds").write_text(str(seconds))
+    return classifier, seconds
