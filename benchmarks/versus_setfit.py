@@ -10,9 +10,9 @@ from time import perf_counter
 from typing import NamedTuple
 
 from core import Example
-from core.model.encoder import load_encoder
+from core.model.encoder import encoder_for
 from core.training.pipeline import fit
-from core.training.recipe import Recipe
+from core.training.recipe import Recipe, recipe_for
 
 from .splits import held_out_rows, training_rows
 
@@ -24,9 +24,10 @@ class Outcome(NamedTuple):
 
 
 def run_tenshot(examples: list[Example], texts: list[str]) -> Outcome:
-    encoder = load_encoder(Recipe.encoder)
+    recipe = recipe_for(examples)
+    encoder = encoder_for(recipe)
     started = perf_counter()
-    classifier = fit(encoder, examples, Recipe())
+    classifier = fit(encoder, examples, recipe)
     trained = perf_counter()
     answers = [prediction.ranking[0].intent for prediction in classifier.predict(texts)]
     return Outcome(trained - started, perf_counter() - trained, answers)

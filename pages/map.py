@@ -44,7 +44,7 @@ if view == "Augmentation":
     variants = text.counted(len(corpus.texts) - corpus.originals, "variant")
     mixes = text.counted(len(corpus.mixes), "mix", "mixes")
     captions = [
-        f"{text.counted(corpus.originals, 'example')}, each a dot.",
+        f"{text.counted(corpus.originals, 'example')}, each a dot. A star is a name or description.",
         f"{variants} travel out from their originals, as far as their meaning moved. "
         "EDA widens a cluster.",
         f"{mixes}, each drawn on the line between its parents. MixEmb fills a cluster in, "

@@ -12,6 +12,7 @@ from ..assets import ROOT
 from ..augment.variant import Variant
 from ..errors import TenshotError
 from ..examples.example import OUT_OF_SCOPE, Example, check_trainable
+from ..examples.export import DESCRIPTIONS_LEFT_OUT
 from ..examples.findings import examine, languages_of
 from ..model.folder import check_destination
 from ..progress import silent
@@ -137,7 +138,7 @@ def convert(options: Namespace) -> None:
     language = options.language or next(iter(languages_of(reading)), "en")
     changes = api.write_examples(examples, options.output, options.to, language)
     if reading.descriptions:
-        changes.append("Descriptions, and intents without examples, were left out.")
+        changes.append(DESCRIPTIONS_LEFT_OUT)
     if options.json:
         summary = {
             "format": reading.format,

@@ -10,6 +10,8 @@ from .tables.table import cells_hold_lists
 from .tables.workbook import write_workbook
 from .written import Written
 
+DESCRIPTIONS_LEFT_OUT = "Descriptions, and intents that have no examples, are left out."
+
 
 class ExportFormat(NamedTuple):
     title: str

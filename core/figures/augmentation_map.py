@@ -42,6 +42,8 @@ def augmentation_figure(
             originals = own[own < corpus.originals]
             core = originals[parts.without_strays(places[originals])]
             clusters[intent] = own[np.isin(origins[own], core)]
+    for row in names[shown[names]]:  # an intent without examples is its name alone
+        clusters.setdefault(intents[row], np.array([row]))
     scale = 1.0 if shown.sum() <= 1500 else 0.7 if shown.sum() <= 4000 else 0.45
     padding = 0.018 * scale * float(np.ptp(places[shown], axis=0).max() + 0.1)
     mixes = [corpus.mixes[row - texts] for row in kinds[PLUS_MIXEMB]]

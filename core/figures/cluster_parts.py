@@ -25,7 +25,7 @@ KINDS = (
     Kind("original", "circle", 10, 1.0, ORIGINALS),
     Kind("variant", "diamond", 6, 0.65, PLUS_EDA),
     Kind("MixEmb mix", "cross", 6, 0.85, PLUS_MIXEMB),
-    Kind("intent’s name", "star", 11, 1.0, ORIGINALS),
+    Kind("name or description", "star", 11, 1.0, ORIGINALS),
 )
 MAX_NAMED_INTENTS = 25
 MAX_GLIDING_POINTS = 3000  # past this, browsers stutter, so frames cut instead
@@ -63,7 +63,8 @@ def markers(
 
 def legend_entry(name: str, symbol: str) -> Trace:
     marker = {"symbol": symbol, "size": 9, "color": GREY}
-    return {"x": [None], "y": [None], "name": name, "mode": "markers", "marker": marker}
+    # Far outside the map: a point with no place gets drawn in the corner during an animation.
+    return {"x": [99], "y": [99], "name": name, "mode": "markers", "marker": marker}
 
 
 def without_strays(points: Vectors) -> np.ndarray:

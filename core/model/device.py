@@ -65,7 +65,8 @@ def _available_devices() -> dict[str, Device]:
         devices.append(Device("mps", "Apple GPU"))
     features = torch.cpu.get_capabilities()
     bfloat16 = bool(features.get("avx512_bf16") or features.get("amx_bf16"))
-    devices.append(Device("cpu", f"CPU ({torch.get_num_threads()} threads)", bfloat16, advice))
+    threads = torch.get_num_threads()
+    devices.append(Device("cpu", f"CPU ({threads} thread{'s' * (threads > 1)})", bfloat16, advice))
     return {device.name: device for device in devices}
 
 

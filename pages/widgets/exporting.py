@@ -5,7 +5,7 @@ import streamlit as st
 from core.augment.variant import accepted
 from core.errors import TenshotError
 from core.examples.example import Example
-from core.examples.export import FORMATS
+from core.examples.export import DESCRIPTIONS_LEFT_OUT, FORMATS
 from core.workspace.project import Project
 
 from . import text, waiting
@@ -26,6 +26,8 @@ def show(project: Project, examples: list[Example], *, can_augment: bool) -> Non
     except TenshotError as error:
         text.error(str(error))
         return
+    if can_augment and project.descriptions():
+        changes = [*changes, DESCRIPTIONS_LEFT_OUT]
     if changes:
         listed = "".join(f"\n- {text.as_markdown(change)}" for change in changes)
         st.warning(f"**To suit this format, the file differs from your project:**\n{listed}")

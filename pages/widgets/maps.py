@@ -35,7 +35,10 @@ def show(
     """`notes` has a title, a caption, a measurement and a colour for each frame."""
     chart, side = st.columns([11, 4], gap="medium")
     with chart.container(border=True, key="map"):
-        config = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
+        config = {
+            "displaylogo": False,
+            "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"],
+        }
         st.plotly_chart(figure, config=config, alt="A t-SNE map with one cluster per intent")
     with side:
         st.html(

@@ -81,7 +81,7 @@ def lines(rows: Iterable[str]) -> None:
 
 def neighbours(nearest: Iterable[Neighbour], colours: Colours) -> None:
     lines(
-        f'<div class="pair">{typed(one.text)}<span class="faint">{one.similarity:.0%} alike</span>'
+        f'<div class="pair">{typed(one.text)}<span class="faint">{max(0, one.similarity):.0%} alike</span>'
         f'</div><div class="faint">{intent(one.intent, colours)}</div>'
         for one in nearest
     )

@@ -1,6 +1,7 @@
 """Choose what to replay, race or sweep, learn how long it will take, and start it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 import streamlit as st
@@ -16,6 +17,7 @@ from .. import session, text
 from . import results
 from .source import Source
 
+SCHEDULES = list(FAMILIES["Schedules"])
 COMBINATIONS = "Combinations"
 RATIOS = ("1:1:1", "2:1:1", "1:2:1", "1:1:2", "4:1:1")
 
@@ -39,11 +41,12 @@ def race(project: Project, source: Source) -> None:
             family = st.selectbox("Compare", [*FAMILIES, COMBINATIONS])
             seeds = _seeds()
         if family == COMBINATIONS:
-            count = st.number_input("How many", 2, 6, 2, width=160)
+            count = st.number_input("How many", 2, len(SCHEDULES), 2, width=160)
             methods = []
             for number in range(count):
                 with st.container(horizontal=True):
-                    methods.append(_combination(str(number), recipe, labelled=not number))
+                    start = replace(recipe, schedule=SCHEDULES[number % len(SCHEDULES)])
+                    methods.append(_combination(str(number), start, labelled=not number))
         else:
             methods = st.multiselect(
                 "Methods; the first is the one to beat",
