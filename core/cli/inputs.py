@@ -44,6 +44,6 @@ def chosen_examples(reading: Reading, options: Namespace) -> list[Example]:
         note(f"Skipped “{content[:60]}” ({place}). {reason}")
     if len(reading.skipped) > SHOWN:
         note(f"Skipped {len(reading.skipped) - SHOWN} more; tenshot convert --json lists them all.")
-    for names in examine(examples).lookalike_names[:SHOWN]:
+    for names in examine(examples, reading.descriptions).lookalike_names[:SHOWN]:
         note(f"“{'” and “'.join(names)}” differ only in case or spaces, and stay separate intents.")
     return examples

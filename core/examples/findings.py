@@ -17,7 +17,7 @@ class Findings:
     lookalike_names: list[list[str]]  # names that differ only in case or spaces, commonest first
 
 
-def examine(examples: Sequence[Example]) -> Findings:
+def examine(examples: Sequence[Example], descriptions: Sequence[Example] = ()) -> Findings:
     repeats = []
     first_text: dict[str, str] = {}
     intents_of_text: dict[str, list[str]] = defaultdict(list)
@@ -29,7 +29,7 @@ def examine(examples: Sequence[Example]) -> Findings:
             intents_of_text[text].append(example.intent)
     counts = count_by_intent(examples)
     spellings = defaultdict(list)
-    for name, _ in counts.most_common():
+    for name in dict(counts.most_common()) | count_by_intent(descriptions):
         spellings["".join(name.casefold().replace("_", " ").split())].append(name)
     return Findings(
         counts,

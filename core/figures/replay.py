@@ -13,7 +13,7 @@ from .style import ACCENT, GREY, Colours, plot_text
 from .triplets import ROLE_COLOURS, RULER, described, ruler
 
 PACE = 450
-NAME_GAP = 0.02
+NAME_GAP = 0.06
 SIDE = [0.66, 1]  # the share of the width that is not the map
 NOUNS = ("originals", "variants", "mixes")
 QUIET = {"hoverinfo": "skip", "showlegend": False}
@@ -86,7 +86,9 @@ def replay_figure(replay: Replay, losses: Curve, margin: float, colours: Colours
 
 
 def _core_of(points: Vectors) -> Vectors:
-    return np.asarray(points[parts.without_strays(points)] + NAME_GAP, dtype=np.float32)
+    return np.asarray(
+        points[parts.without_strays(points)] + np.array([0, NAME_GAP]), dtype=np.float32
+    )
 
 
 def _curve(losses: Curve, colour: str, width: float) -> Trace:

@@ -103,6 +103,7 @@ def verdict(experiment: Experiment, table: Sequence[Standing]) -> str:
         sentences.append(f"There was {NO_DIFFERENCE} between {rival}: {level[0].gain_in_words}.")
     elif level:
         whom = "the others" if sentences else "any of the others"
+        whom += " at the same value" if experiment.knob else ""
         largest = max(abs(one.gain or 0) for one in level)
         sentences.append(
             f"There was {NO_DIFFERENCE} between {baseline} and {whom}: "

@@ -103,6 +103,12 @@ class Entries:
             ):
                 revised = revisions[example]
                 changes[key] = Change(entry, Entry(*revised) if revised else None)
+        # An intent that is merged away takes its description along, or it would live on by name.
+        left = {e.intent for k, e in self.by_id.items() if e.part == TRAINING and k not in changes}
+        moved = {seen.intent: wanted.intent for seen, wanted in changes.values() if wanted}
+        for key, entry in self.by_id.items():
+            if entry.part == DESCRIPTION and entry.intent in moved and entry.intent not in left:
+                changes[key] = Change(entry, entry._replace(intent=moved[entry.intent]))
         return Edit(label, changes)
 
     def correcting(self, label: str, example: Example, part: str) -> Edit:

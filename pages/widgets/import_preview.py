@@ -15,8 +15,8 @@ ROWS_SHOWN = 1000
 UNTROUBLING = ("Examples", "Intents", "Descriptions")
 
 
-def show(reading: Reading, key: str) -> list[Example]:
-    """Returns the examples that the user has chosen."""
+def show(reading: Reading, key: str) -> tuple[list[Example], list[Example]]:
+    """Returns the examples and the descriptions that the user has chosen."""
     everything = reading.examples
     languages = languages_of(reading)
     source = ", ".join(filter(None, [reading.format, reading.encoding]))
@@ -29,7 +29,7 @@ def show(reading: Reading, key: str) -> list[Example]:
     )
     if reading.notes:
         st.caption(text.as_markdown(" ".join(reading.notes)))
-    findings = examine(everything)
+    findings = examine(everything, reading.descriptions)
     _tables(reading, findings)
 
     chosen, cap = [], None
@@ -49,11 +49,13 @@ def show(reading: Reading, key: str) -> list[Example]:
             )
     examples = select(reading, chosen, cap)
     label = "Merge the names that differ only in case or spaces"
+    descriptions = reading.descriptions
     if findings.lookalike_names and st.checkbox(label, value=True, key=f"{key}_merge"):
         examples = merge_names(examples, findings.lookalike_names)
+        descriptions = merge_names(descriptions, findings.lookalike_names)
     if (kept := len(set(examples))) < len(everything):
         st.caption(f"That makes {text.counted(kept, 'example')}, with exact repeats counted once.")
-    return examples
+    return examples, descriptions
 
 
 def _tables(reading: Reading, findings: Findings) -> None:

@@ -60,7 +60,7 @@ def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
             icon=":material/download:",
         )
         return
-    examples = import_preview.show(reading, key)
+    examples, descriptions = import_preview.show(reading, key)
     target = "my examples" if part == TRAINING else "the test set"
     choices = {"Use these examples": entries.adding}
     if entries.of_part(part):
@@ -69,7 +69,7 @@ def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
     def save(plan: Callable[[str, list[Example], str], Edit]) -> None:
         edit = plan("importing a file", examples, part)
         if part == TRAINING:
-            edit = entries.describing(edit, reading.descriptions, only=plan == entries.replacing)
+            edit = entries.describing(edit, descriptions, only=plan == entries.replacing)
         _save(project, edit)
 
     with st.container(horizontal=True):

@@ -77,3 +77,19 @@ def test_from_a_file_to_a_tested_classifier(tab, tmp_path):
     page.get_by_text("Training", exact=True).click()
     expect(page.locator(".stage").get_by_text("After stage 3")).to_be_visible()
     expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def test_intents_answer_before_they_have_examples(tab):
+    page = tab()
+    names = b"text,intent,description\n,track_order,\n,ask_refund,\n,Q3_B,wants a human agent\n"
+    upload = page.locator("input[type=file]").first
+    upload.set_input_files({"name": "names.csv", "mimeType": "text/csv", "buffer": names})
+    press(page, "Use these examples")
+    expect(page.get_by_text("0 examples of 3 intents")).to_be_visible()
+    press(page, "Next: Train")
+    press(page, "Train")
+    press(page, "Next: Test")
+    page.get_by_label("What might someone say?").fill("I want a human agnet")
+    page.keyboard.press("Enter")
+    expect(page.locator(".verdict")).to_have_text("Q3_B")
+    expect(page.get_by_text("It read “agnet” as “agent”")).to_be_visible()

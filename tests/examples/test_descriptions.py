@@ -13,6 +13,8 @@ words = st.text("abcé ,", min_size=1, max_size=12).map(str.strip).filter(bool)
 def test_a_description_column_describes_and_declares_intents(described, with_example):
     rows = [("", intent, description) for intent, description in described.items()]
     rows += [("hello there", rows[0][1], "")] * with_example
+    if with_example and not rows[0][2]:  # an intent with examples needs no declaring
+        del described[rows[0][1]]
     reading = read_bytes(write_csv(["Text", "Intent", "Description"], rows), "a.csv")
     assert {intent: text for text, intent in reading.descriptions} == described
     assert (len(reading.examples), reading.skipped) == (with_example, [])
@@ -33,3 +35,11 @@ def test_descriptions_follow_a_rename_and_come_back_with_undo(project):
     project.apply(project.entries().describing(Edit("import"), [Example("", "return")], only=False))
     project.undo(project.history().undo)
     assert (project.descriptions(), project.entries().examples) == (described, [])
+
+
+def test_an_intent_that_is_merged_away_does_not_live_on_by_name(project):
+    one, other = Example("send it back", "return"), Example("money back", "refund")
+    adding = project.entries().adding("adding", [one, other])
+    project.apply(project.entries().describing(adding, [Example("a return", "return")], only=True))
+    project.apply(project.entries().revising("merging", {one: one._replace(intent="refund")}))
+    assert project.entries().intents == ["refund"]

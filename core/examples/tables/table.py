@@ -182,9 +182,11 @@ def _read_descriptions(
                 return set()
             if description:
                 found[intent] = row
+    with_text = {row.cell(columns.intent) for row in body if any(map(row.cell, columns.texts))}
     for intent, row in found.items():
-        reading.describe(row.place, row.cell(named[0]), intent)
-    if found:
+        if row.cell(named[0]) or intent not in with_text:
+            reading.describe(row.place, row.cell(named[0]), intent)
+    if reading.descriptions:
         reading.note("Each intent’s description counts as one more example of it.")
     return set(found)
 

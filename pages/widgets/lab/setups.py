@@ -24,8 +24,9 @@ RATIOS = ("1:1:1", "2:1:1", "1:2:1", "1:1:2", "4:1:1")
 
 def replay(project: Project, source: Source) -> None:
     with st.container(border=True):
-        with st.container(horizontal=True):
+        with st.container(width=260):
             base, recipe = _base(source)
+        with st.container(horizontal=True):
             method = _combination("replay", recipe)
         title = f"{METHODS[method.split('+')[1]].title}, {base}"
         _start(
@@ -164,5 +165,5 @@ def _start(
             key="start_experiment",
         )
         st.caption(
-            f"{duration}. Each has {plan.queue[0].recipe.steps:,} steps, and is scored on {tested}."
+            f"{duration}. A run has {plan.queue[0].recipe.steps:,} steps, and is scored on {tested}."
         )

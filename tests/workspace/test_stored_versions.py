@@ -1,0 +1,69 @@
+"""Stored data keeps opening. The fixtures hold a toy encoder, and are never regenerated."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from core import load
+from core.lab.results import standings
+from core.workspace.archive import import_project
+from core.workspace.checks import stored_check
+from core.workspace.database import Database
+from core.workspace.experiments import list_experiments
+from core.workspace.projects import list_projects
+from core.workspace.runs import Status, list_runs
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+@pytest.fixture(params=["workspace", "project file"])
+def open_stored(request, home):
+    def opened(version):
+        if request.param == "workspace":
+            return list_projects(Database(shutil.copytree(FIXTURES / version / "workspace", home)))[
+                0
+            ]
+        with (FIXTURES / version / "project.tenshot").open("rb") as file:
+            return import_project(Database(home), file)
+
+    return opened
+
+
+def test_version_1_opens_whole(open_stored):
+    stored = open_stored("version_1")
+    assert list_experiments(stored) == []
+    entries = stored.entries()
+    assert (stored.name, stored.recipe().seed) == ("Café", 7)
+    assert (len(entries.examples), entries.test_set) == (4, [("refund me", "refund")])
+    assert stored.rejections() == {("where is my order", "where my order")}
+    assert stored_check(stored).check.scores.examples == 4
+    [run] = list_runs(stored)
+    assert (run.status, run.examples(), len(run.story().losses)) == (
+        Status.DONE,
+        entries.examples,
+        30,
+    )
+    [answer] = load(run.folder).predict("where is my parcel")
+    assert (answer.intent, answer.strictness) == ("track", 0.1)
+    assert (answer.confidence, answer.trust) == pytest.approx((0.9729, 0.9948), abs=1e-3)
+    stored.undo(stored.history().undo)
+    assert not stored.entries().test_set
+
+
+def test_version_2_opens_whole(open_stored):
+    stored = open_stored("version_2")
+    assert stored.descriptions() == [("wants a person", "help")]
+    replay, race = list_experiments(stored)
+    assert (race.status, replay.status) == (Status.CANCELLED, Status.DONE)
+    assert [len(one.runs) for one in standings(race.plan(), race.outcomes())] == [2, 1]
+    [recorded] = replay.outcomes().values()
+    assert [frame.step for frame in recorded.replay.frames] == [0, 1, 2, 3]
+    [run] = list_runs(stored)
+    [answer] = load(run.folder).predict("where is my parcle")
+    assert (answer.intent, answer.confidence) == ("track", pytest.approx(0.9675, abs=1e-3))
+
+
+def test_a_version_2_model_keeps_its_own_network_and_head():
+    [answer] = load(FIXTURES / "version_2" / "paper-model").predict("where is my parcle")
+    assert (answer.intent, answer.confidence) == ("track", pytest.approx(0.5298, abs=1e-3))
