@@ -2,9 +2,15 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from core import read_examples
-from core.lab.experiment import Data, Experiment, race, sweep
-from core.training.recipe import PRESETS
+from core.evaluation.maps import map_augmentation
+from core.lab.experiment import Data, Experiment, Trial, race, sweep
+from core.lab.trial import corpus_of
+from core.model.encoder import encoder_for
+from core.model.memory import Memory
+from core.training.recipe import PRESETS, STAGE_NAMES
 
 from .claims import Measured, Table, measure, print_accuracies, print_claims
 from .models import data_parser
@@ -69,11 +75,23 @@ def print_results(measured: dict[str, Measured]) -> None:
         print_accuracies({knob: measured[knob]})
 
 
+def print_clusters(trials: list[Trial]) -> None:
+    """Measured on BERT's vectors, since a t-SNE picture distorts sizes."""
+    memory = Memory(encoder_for(trials[0].recipe))
+    corpora = [corpus_of(trial, memory) for trial in trials]
+    shapes = [map_augmentation(one, memory.pooled(one.readable)[:, -1]).shapes for one in corpora]
+    print("\n| Data | Spread | Separation |\n|---|---|---|")
+    for name, (spread, separation) in zip(STAGE_NAMES, np.mean(shapes, axis=0), strict=True):
+        print(f"| {name} | {spread:.3f} | {separation:.3f} |")
+
+
 def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
-    print_results(measure(experiments(options.data, options.seeds), options.keep))
+    planned = experiments(options.data, options.seeds)
+    print_results(measure(planned, options.keep))
+    print_clusters(planned["snips"].trials[METHODS.index(STAGED)])
 
 
 if __name__ == "__main__":
