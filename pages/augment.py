@@ -58,6 +58,7 @@ else:
     reshuffle = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))
     variant_list.show(project, examples, waiting.variants(examples, recipe), colours, reshuffle)
 st.caption(
-    "Training also uses each intent’s name as an example, where it reads as words. On clean text, "
-    "our benchmarks show no consistent gain from EDA or MixEmb; more real examples help more."
+    "Training also uses each intent’s name and description, which are never changed. In our "
+    "benchmarks, variants and mixes add about one point on mistyped messages and nothing "
+    "measurable on clean ones; more real examples help more."
 )
