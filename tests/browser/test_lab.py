@@ -22,20 +22,17 @@ def test_a_class_from_a_lesson_to_a_race_a_replay_and_a_talk(tab):
     page.get_by_role("spinbutton", name="Seeds").fill("2")
     page.keyboard.press("Enter")
     expect(page.get_by_text("10 runs: ")).to_be_visible()
-    page.get_by_role("combobox", name="Compare").click()
-    page.get_by_role("option", name="Pooling").click()
-    expect(page.get_by_text("4 runs: ")).to_be_visible()
     page.locator(".st-key-start_experiment button").click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     choose(page, "Lessons")
     choose(page, "4:1:1")
     expect(finding).not_to_have_text(first, use_inner_text=True)
     choose(page, "Race")
-    expect(page.get_by_test_id("stAlert")).to_contain_text("“Last layer”")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("“No augmentation”")
     with download(page, "CSV").open(encoding="utf-8-sig") as file:
-        assert [row["runs"] for row in csv.DictReader(file)] == ["2"] * 2
+        assert [row["runs"] for row in csv.DictReader(file)] == ["2"] * 5
     assert download(page, "PNG").read_bytes().startswith(b"\x89PNG")
-    assert b"All layers" in download(page, "HTML").read_bytes()
+    assert b"SwitchOut" in download(page, "HTML").read_bytes()
 
     choose(page, "Replay")
     page.get_by_role("button", name="Record").click()
