@@ -37,7 +37,7 @@ def measure(options: Namespace, name: str) -> dict[str, list[float]]:
     clean = [test[row] for row in evenly((one.intent for one in test), MAX_MESSAGES)]
     both, named = (clean, mistyped(clean)), [*examples, *names_as_examples(examples)]
     plain, aware = (Memory(encoder_for(Recipe(intent_aware=flag))) for flag in (False, True))
-    speller = speller_for(Recipe(), examples, aware.encoder.knows)
+    speller = speller_for(Recipe(), examples, aware.encoder.tokens.knows)
     repaired = [[Example(speller.repair(text), intent) for text, intent in one] for one in both]
 
     runs = defaultdict(list)

@@ -41,7 +41,8 @@ def work_until_killed(home: Path, round_: str) -> None:
         print(name, flush=True)
         if number % EDITS_PER_RUN == EDITS_PER_RUN - 1:
             run, lock = begin_run(project, examples, first.recipe)
-            with replacing(run.folder, manifest) as scratch:
+            with replacing(run.folder, "trained") as (scratch, copied):
+                copied |= manifest
                 for file in FILES:
                     shutil.copy(first.folder / file, scratch)
             run.finish(Status.DONE, story)

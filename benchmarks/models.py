@@ -3,19 +3,21 @@
 import argparse
 import hashlib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from time import perf_counter
 from typing import Any, TypeVar
 
+import numpy as np
 from joblib import Parallel, delayed
 
 from core import Example, load
-from core.model.classifier import Classifier
+from core.model.classifier import Classifier, Reader
 from core.model.encoder import encoder_for
 from core.training.pipeline import fit
 from core.training.recipe import Recipe
+from core.vectors import Vectors
 
 Result = TypeVar("Result")
 
@@ -45,3 +47,17 @@ def trained(examples: list[Example], recipe: Recipe, keep: Path | None) -> tuple
         classifier.save(keep / key)
         (keep / key / "seconds").write_text(str(seconds))
     return classifier, seconds
+
+
+class Remembering:
+    """A model's encoder, for benchmarks that put the same texts through it again and again."""
+
+    def __init__(self, encoder: Reader) -> None:
+        self.kind, self.tokens, self.save = encoder.kind, encoder.tokens, encoder.save
+        self._encoder = encoder
+        self._known: dict[str, Vectors] = {}
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        new = [text for text in texts if text not in self._known]
+        self._known.update(zip(new, vectors := self._encoder.encode(new), strict=True))
+        return np.array([self._known[text] for text in texts]) if texts else vectors

@@ -25,3 +25,12 @@ def held_out_rows(data: Path, name: str, split: str) -> list[Example]:
     pool = read_examples(data / source.get(name, f"{name}/train_full.csv"))
     spare = [example for example in pool if example.text not in used and example.intent in intents]
     return Random(0).sample(spare, min(MAX_DRAWN, len(spare)))
+
+
+def log_rows(data: Path, name: str) -> list[Example]:
+    """They stand for a log. Their labels are only for scoring, and for the person who labels."""
+    source = "trec6" if name == "trec50" else name
+    tested = {row.text for row in read_examples(data / name / "test.csv")}
+    return [
+        row for row in read_examples(data / source / "train_full.csv") if row.text not in tested
+    ]

@@ -43,7 +43,7 @@ def measure(options: Namespace, name: str) -> str:
     ]
     error = calibration_error(
         [one.confidence for one in inside],
-        [one.ranking[0].intent == row.intent for one, row in pairs],
+        [one.best == row.intent for one, row in pairs],
     )
     answered = 100 * fmean(one.intent is not None for one in inside)
     cells = [f"{answered:.1f}", refused(outside), refused(nearby), f"{100 * fmean(right):.1f}"]

@@ -29,7 +29,7 @@ def run_tenshot(examples: list[Example], texts: list[str]) -> Outcome:
     started = perf_counter()
     classifier = fit(encoder, examples, recipe)
     trained = perf_counter()
-    answers = [prediction.ranking[0].intent for prediction in classifier.predict(texts)]
+    answers = [prediction.best for prediction in classifier.predict(texts)]
     return Outcome(trained - started, perf_counter() - trained, answers)
 
 

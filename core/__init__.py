@@ -1,6 +1,19 @@
 """Tenshot turns ten examples per intent into an intent classifier."""
 
-from .api import check, evaluate, list_variants, load, read_examples, train, write_examples
+from typing import Any
+
+from .api import (
+    check,
+    discover,
+    evaluate,
+    export,
+    list_variants,
+    load,
+    read_examples,
+    train,
+    train_student,
+    write_examples,
+)
 from .errors import TenshotError
 from .examples.example import OUT_OF_SCOPE, Example
 
@@ -9,10 +22,21 @@ __all__ = [
     "Example",
     "TenshotError",
     "check",
+    "discover",
     "evaluate",
+    "export",
     "list_variants",
     "load",
     "read_examples",
     "train",
+    "train_student",
     "write_examples",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "IntentClassifier":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .ship.estimator import IntentClassifier  # scikit-learn takes a second to import
+
+    return IntentClassifier

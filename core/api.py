@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .examples.example import Example, check_examples, check_trainable
 from .examples.files import read_file
+from .examples.log import Log, tally
 from .examples.reading import ReadOptions
 from .examples.saving import write_file
 from .progress import Report, silent
@@ -16,11 +17,14 @@ from .training.recipe import Recipe, recipe_for
 
 if TYPE_CHECKING:
     from .augment.variant import Variant
+    from .discovery.findings import Findings
     from .evaluation.quality import Quality
     from .evaluation.scores import Scores
     from .model.classifier import Classifier
+    from .ship.card import Summary
 
 Examples = str | PathLike[str] | Iterable[tuple[str, str]]
+Messages = str | PathLike[str] | Iterable[str]
 
 
 def read_examples(path: str | PathLike[str], **options: Any) -> list[Example]:
@@ -39,6 +43,7 @@ def train(
     examples: Examples,
     preset: str = "fast",
     *,
+    unlabelled: Messages = (),
     device: str = "auto",
     report: Report = silent,
     **settings: Any,
@@ -46,10 +51,42 @@ def train(
     """Train on a file or on (text, intent) pairs. `settings` are fields of `Recipe`."""
     pairs, recipe = _with_recipe(examples, preset, settings)
     check_trainable(pairs, recipe.descriptions)
+    log = _log(unlabelled)
     from .model.encoder import encoder_for
     from .training.pipeline import fit
 
-    return fit(encoder_for(recipe, device, report), pairs, recipe, report=report)
+    return fit(encoder_for(recipe, device, report), pairs, recipe, report=report, log=log)
+
+
+def train_student(teacher: Classifier, messages: Messages, report: Report = silent) -> Classifier:
+    """A model of a few MB, with no transformer, that learns from the teacher's labels."""
+    log = _log(messages)
+    from .training.student import teach_student
+
+    return teach_student(teacher, log, report)
+
+
+def discover(classifier: Classifier, messages: Messages, report: Report = silent) -> Findings:
+    """What a model covers and misses among unlabelled messages, and which are worth labelling."""
+    log = _log(messages)
+    from .discovery.survey import Survey
+
+    return Survey(classifier, log, report).findings(report)
+
+
+def export(
+    classifier: Classifier,
+    folder: str | PathLike[str],
+    *,
+    int8: bool = False,
+    test: Examples = (),
+    report: Report = silent,
+) -> Summary:
+    """Write a folder that predicts without torch. Its card gives its score on `test`."""
+    rows = _examples(test)
+    from .ship.export import export_model
+
+    return export_model(classifier, Path(folder), int8=int8, test=rows, report=report)
 
 
 def list_variants(
@@ -86,12 +123,9 @@ def check(
 
 
 def load(folder: str | PathLike[str], device: str = "auto") -> Classifier:
-    from .model.folder import read_manifest
+    from .model import storage
 
-    manifest = read_manifest(Path(folder))
-    from .model.storage import restore
-
-    return restore(Path(folder), manifest, device)
+    return storage.load(folder, device)
 
 
 def evaluate(classifier: Classifier, examples: Examples, report: Report = silent) -> Scores:
@@ -117,3 +151,9 @@ def _examples(source: Examples) -> list[Example]:
     if isinstance(source, str | PathLike):
         return read_examples(source)
     return [Example(*pair) for pair in source]
+
+
+def _log(source: Messages) -> Log:
+    if isinstance(source, str | PathLike):
+        source = (row.text for row in read_file(source, labelled=False).rows)
+    return tally(source)

@@ -6,7 +6,27 @@ from numpy.typing import NDArray
 Vectors = NDArray[np.float32]
 Rows = NDArray[np.int64]  # positions in some list
 
+ROWS_PER_BLOCK = 500
+
 
 def unit(vectors: Vectors) -> Vectors:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, 1e-12), dtype=np.float32)
+
+
+def softmax(logits: Vectors) -> Vectors:
+    """Of each row. Not SciPy's, which an exported model does without."""
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def nearest_rows(vectors: Vectors, count: int) -> tuple[Rows, Vectors]:
+    """For each unit vector, its nearest others and their cosines. Quadratic, so cap the rows."""
+    count = min(count, len(vectors) - 1)
+    rows, cosines = [], []
+    for start in range(0, len(vectors), ROWS_PER_BLOCK):
+        block = vectors[start : start + ROWS_PER_BLOCK] @ vectors.T
+        np.fill_diagonal(block[:, start:], -np.inf)
+        rows.append(np.argpartition(-block, count, axis=1)[:, :count].copy())
+        cosines.append(np.take_along_axis(block, rows[-1], axis=1))
+    return np.concatenate(rows), np.concatenate(cosines)

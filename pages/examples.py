@@ -3,7 +3,7 @@ from collections import Counter
 import streamlit as st
 
 from core.examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, count_by_intent, intents_of
-from pages.widgets import editor, importing, session, steps, text
+from pages.widgets import editor, importing, model_labels, session, steps, text
 
 project = steps.begin(steps.EXAMPLES)
 entries = project.entries()
@@ -35,6 +35,7 @@ with st.container():
 table, tally = st.columns([5, 2], gap="large")
 with table:
     editor.show(project, entries)
+    model_labels.show(project, entries)
 with tally:
     if not counts:
         st.caption("You can also type straight into the table: click its empty row.")

@@ -6,12 +6,15 @@ from core.workspace.checks import stored_check
 from pages.widgets import comparison, estimate, refusals, session, steps, test_set, todos
 
 project = steps.begin(steps.QUALITY)
-examples = steps.ready_examples(project)
+everything = steps.ready_examples(project)
+examples = project.entries().own_examples
 stored = stored_check(project)
 check = stored.check if stored else None
 run = session.open_run(project)
 
 estimate.headline(project, examples, stored)
+if left_out := len(everything) - len(examples):
+    st.caption(f"The check leaves out the examples that the model labelled: {left_out:,}.")
 tabs = st.tabs(
     ["What to fix", "Intent by intent", "Refusals", "Test set", "Compare runs"],
     key="quality_tab",
@@ -19,7 +22,7 @@ tabs = st.tabs(
 )
 views: list[Callable[[], None]] = [
     lambda: todos.show(project, check),
-    lambda: estimate.details(check, session.colours(examples)),
+    lambda: estimate.details(check, session.colours(everything)),
     lambda: refusals.show(project, run, check),
     lambda: test_set.show(project, run),
     lambda: comparison.show(project),

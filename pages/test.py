@@ -4,17 +4,10 @@ import streamlit as st
 
 from core.model.folder import zipped
 from core.workspace import tasks
-from core.workspace.runs import Status, list_runs
 from pages.widgets import answer, batch, session, steps
 
 project = steps.begin(steps.TEST)
-run = session.open_run(project)
-if run is None:
-    steps.ready_examples(project, names_suffice=True)
-    if any(one.status == Status.ACTIVE for one in list_runs(project)):
-        steps.first_do(steps.TRAIN, "Training is under way. Come back when it has finished.")
-    steps.first_do(steps.TRAIN, "Train a classifier first. It takes one click.")
-
+run = steps.ready_run(project)
 entries = project.entries()
 learned = run.examples()
 colours = session.colours(entries.examples, learned, run.recipe.descriptions)

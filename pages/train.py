@@ -3,6 +3,7 @@ import streamlit as st
 from core.evaluation.check import TOO_FEW, can_estimate
 from core.examples.example import intents_of
 from core.training.recipe import EVERYDAY_PRESETS, MAX_SEED
+from core.workspace.messages import Messages
 from core.workspace.runs import Status, list_runs
 from pages.widgets import run_history, run_views, session, steps, text
 
@@ -35,10 +36,17 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     )
     intents = text.counted(len(intents_of([*examples, *recipe.descriptions])), "intent")
     summary = f"{text.counted(len(examples), 'example')} of {intents}"
-    run_views.hardware(summary, settings.get("device", "auto"))
+    run_views.hardware(summary, project.device())
     if finished and not active:
         steps.link(steps.TEST, "Next: Test")
 
+if logged := Messages(project).size().distinct:
+    st.toggle(
+        f"Also learn from the {text.counted(logged, 'unlabelled message')} in Discover",
+        help="After the three stages, the model labels them itself and learns from those that it is "
+        "sure of. This helps most when there are thousands. Test messages are left out.",
+        **session.setting(project, "unlabelled", bool(settings.get("unlabelled"))),
+    )
 steps.say_language(project, recipe)
 with st.expander("Advanced", icon=":material/tune:"):
     left, middle, right = st.columns(3, gap="large")
@@ -59,7 +67,7 @@ with st.expander("Advanced", icon=":material/tune:"):
         "Device",
         ["auto", "cuda", "mps", "cpu"],
         help="**auto** takes an NVIDIA GPU (cuda), then an Apple GPU (mps), then the processor.",
-        **session.setting(project, "device", settings.get("device", "auto")),
+        **session.setting(project, "device", project.device()),
     )
     right.number_input(
         "Seed",

@@ -63,7 +63,7 @@ def batch_loss(
     ]
     named = [row for row, text in enumerate(texts) if text in pseudo_names]
     everything = [*texts, *others, *names, *(pseudo_names[texts[row]] for row in named)]
-    vectors = encoder.embed(encoder.tokenize(everything))
+    vectors = encoder.embed(encoder.tokens.split(everything))
     text, other, name, pseudo = vectors.split([len(texts)] * 3 + [len(named)])
     with_name = (contrast(text, name) + contrast(other, name)) / 2
     return with_name + contrast(text, other) + PSEUDO_NAME_WEIGHT * contrast(text[named], pseudo)

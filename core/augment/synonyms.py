@@ -56,6 +56,10 @@ def every_synonym(key: str) -> list[str]:
     return sorted({word for senses in entry.values() for sense in senses for word in sense})
 
 
+def common_words() -> list[str]:
+    return list(_table())
+
+
 def _slots(sentences: Sequence[Sequence[Word]], fixed: Sequence[set[int]]) -> Iterator[Slot]:
     for index, words in enumerate(sentences):
         keys = [word.key for word in words]

@@ -14,10 +14,18 @@ from ..errors import TenshotError
 from ..examples.example import OUT_OF_SCOPE, Example, check_trainable
 from ..examples.export import DESCRIPTIONS_LEFT_OUT
 from ..examples.findings import examine, languages_of
+from ..examples.log import log_outcome
 from ..model.folder import check_destination
 from ..progress import silent
 from ..training.recipe import EVERYDAY_PRESETS, MULTILINGUAL, PRESETS, Recipe
-from .inputs import chosen_examples, chosen_recipe, read, read_examples, read_project
+from .inputs import (
+    chosen_examples,
+    chosen_recipe,
+    read,
+    read_examples,
+    read_project,
+    read_unlabelled,
+)
 from .terminal import note, print_json, printable, progress_bars
 
 
@@ -32,6 +40,7 @@ def train(options: Namespace) -> None:
     examples, recipe = read_project(options)
     check_trainable(examples, recipe.descriptions)
     check_destination(options.output)
+    log = read_unlabelled(options)
     with progress_bars("Starting") as report:
         from ..model.encoder import encoder_for
         from ..training.pipeline import fit
@@ -40,13 +49,15 @@ def train(options: Namespace) -> None:
         if encoder.device.advice:
             note(encoder.device.advice)
         started = perf_counter()
-        classifier = fit(encoder, examples, recipe, report=report)
+        classifier = fit(encoder, examples, recipe, report=report, log=log)
         seconds = perf_counter() - started
     classifier.save(options.output)
     from ..evaluation.check import TOO_FEW, can_estimate
 
     if not can_estimate(examples):
         note(TOO_FEW)
+    if options.unlabelled:
+        note(log_outcome(classifier.self_labelled, len(log)))
     summary = {
         "model": str(options.output),
         "intents": len(classifier.intents),
@@ -54,6 +65,7 @@ def train(options: Namespace) -> None:
         "encoder": recipe.encoder,
         "seed": recipe.seed,
         "device": encoder.device.name,
+        "self_labelled": classifier.self_labelled,
         "seconds": seconds,
     }
     if options.json:

@@ -3,10 +3,12 @@
 from argparse import Namespace
 from dataclasses import fields
 
+from ..errors import TenshotError
 from ..examples.example import Example
 from ..examples.files import read_file
 from ..examples.findings import examine, select
-from ..examples.reading import Reading, ReadOptions
+from ..examples.log import Log, tally
+from ..examples.reading import AmbiguousFileError, Reading, ReadOptions
 from ..training.recipe import USER_SETTINGS, Recipe, language_note, recipe_for
 from .terminal import note
 
@@ -30,6 +32,26 @@ def chosen_recipe(examples: list[Example], reading: Reading, options: Namespace)
 def read(options: Namespace, *, labelled: bool = True) -> Reading:
     answers = {field.name: getattr(options, field.name) for field in fields(ReadOptions)}
     return read_file(options.file, ReadOptions(**answers), labelled=labelled)
+
+
+def read_log(options: Namespace) -> Log:
+    return tally(row.text for row in read(options, labelled=False).rows)
+
+
+def read_unlabelled(options: Namespace) -> Log:
+    """The flags for ambiguous files belong to the examples, so this file has its own."""
+    if not options.unlabelled:
+        return {}
+    answers = ReadOptions(text_column=options.unlabelled_column)
+    try:
+        return tally(
+            row.text for row in read_file(options.unlabelled, answers, labelled=False).rows
+        )
+    except AmbiguousFileError as error:
+        remedy = "save the messages as a .txt file, one on each line"
+        if error.option == "text_column":
+            remedy = f"pass --unlabelled-column with one of “{'”, “'.join(error.choices)}”"
+        raise TenshotError(f"In “{options.unlabelled}”: {error.cause}; {remedy}.") from error
 
 
 def read_examples(options: Namespace) -> list[Example]:

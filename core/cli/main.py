@@ -14,7 +14,7 @@ from ..examples.export import FORMATS
 from ..examples.reading import ALL_SHEETS, CELL_LINES, LAYOUTS
 from ..lab.methods import BASES, DEFAULT_RACE, KNOBS, METHODS
 from ..training.recipe import PRESETS, Recipe
-from . import commands
+from . import commands, logs, shipping
 from .check import check
 from .experiment import experiment
 from .terminal import printable
@@ -66,13 +66,13 @@ def _parse(words: list[str]) -> argparse.Namespace:
             add_group(added)
         return added
 
-    train = command(commands.train, _examples_file, _recipe_flags, _device_flag)
-    train.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="DIR", help="model folder"
-    )
+    train = command(commands.train, _examples_file, _output_folder, _recipe_flags, _device_flag)
     train.add_argument(
         "--strictness", type=float, help=f"higher refuses more; default: {Recipe.strictness}"
     )
+    add = train.add_argument
+    add("--unlabelled", type=Path, metavar="FILE", help="also learn from these messages")
+    add("--unlabelled-column", metavar="NAME", help="their column, if the file is ambiguous")
     predict = command(commands.predict, _model_folder, _reading_flags, _device_flag)
     predict.add_argument("texts", nargs="*", metavar="TEXT", help="texts to classify")
     predict.add_argument(
@@ -88,6 +88,14 @@ def _parse(words: list[str]) -> argparse.Namespace:
     convert.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
     convert.add_argument("--to", choices=FORMATS, help="default: from the suffix of OUT")
     convert.add_argument("--with-variants", action="store_true", help="add the EDA variants")
+    command(logs.discover, _model_folder, _log_file, _device_flag)
+    command(logs.student, _model_folder, _log_file, _output_folder, _test_file, _device_flag)
+    export = command(shipping.export, _model_folder, _output_folder, _test_file)
+    export.add_argument("--int8", action="store_true", help="faster, if it costs under 0.3 points")
+    add = command(shipping.serve, _model_folder, _device_flag).add_argument
+    add("--host", default="127.0.0.1", help="any but the default, 127.0.0.1, needs TENSHOT_TOKEN")
+    add("--port", type=int, default=8000, metavar="N", help="default: 8000")
+    add("--allow-host", action="append", default=[], metavar="NAME", help="a name that clients use")
     command(experiment, _experiment_flags, _examples_file, _device_flag)
     download = command(commands.download)
     download.add_argument("--preset", choices=PRESETS, help="fetch only this preset's encoder")
@@ -101,6 +109,21 @@ def _parse(words: list[str]) -> argparse.Namespace:
 
 def _model_folder(parser: Parser) -> None:
     parser.add_argument("model", type=Path, metavar="DIR", help="a trained model's folder")
+
+
+def _output_folder(parser: Parser) -> None:
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write"
+    )
+
+
+def _test_file(parser: Parser) -> None:
+    parser.add_argument("--test", type=Path, metavar="FILE", help="labelled texts to measure it on")
+
+
+def _log_file(parser: Parser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a table, or a .txt of messages")
+    _reading_flags(parser)
 
 
 def _examples_file(parser: Parser) -> None:

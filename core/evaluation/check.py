@@ -10,7 +10,7 @@ from random import Random
 from typing import NamedTuple, Self
 
 from ..examples.example import OUT_OF_SCOPE, Example, intents_of, wording
-from ..model.prediction import Prediction, Ranked
+from ..model.prediction import Prediction
 from .scores import Scores, score
 from .statistics import interval
 
@@ -29,7 +29,7 @@ class HeldOut(NamedTuple):
 
     @property
     def prediction(self) -> Prediction:
-        return Prediction(self.example.text, [Ranked(self.answer, self.confidence)], self.trust)
+        return Prediction(self.example.text, [self.answer], [self.confidence], self.trust)
 
 
 class Crutch(NamedTuple):

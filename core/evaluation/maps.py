@@ -51,7 +51,7 @@ def place_corpus(corpus: Corpus, vectors: Vectors, earlier: Vectors | None = Non
     laid_out = np.flatnonzero(corpus.stages == ORIGINALS)
     start = None if earlier is None else earlier[laid_out]
     places = np.zeros((len(vectors), 2), dtype=np.float32)
-    places[laid_out] = _flatten(vectors[laid_out], corpus.labels[laid_out].tolist(), start)
+    places[laid_out] = flatten(vectors[laid_out], corpus.labels[laid_out].tolist(), start)
     texts = len(corpus.texts)
     offsets = _offsets(vectors[:texts], corpus, places[: corpus.originals])
     places[:texts] = places[corpus.origins] + offsets
@@ -81,12 +81,12 @@ def map_training(examples: Sequence[Example], snapshots: Sequence[Vectors]) -> T
     intents = [example.intent for example in examples]
     positions: list[Vectors] = []
     for vectors in snapshots:
-        positions.append(_flatten(vectors, intents, positions[-1] if positions else None))
+        positions.append(flatten(vectors, intents, positions[-1] if positions else None))
     shapes = [measure_clusters(vectors, intents) for vectors in snapshots]
     return TrainingMap(list(examples), positions, shapes)
 
 
-def _flatten(vectors: Vectors, intents: Sequence[object], start: Vectors | None = None) -> Vectors:
+def flatten(vectors: Vectors, intents: Sequence[object], start: Vectors | None = None) -> Vectors:
     """Starting from the previous frame keeps each cluster where it was."""
     from sklearn.manifold import TSNE  # slow to import, and pages need only the classes above
 

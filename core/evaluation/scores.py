@@ -42,8 +42,8 @@ def score(
             expected[intent] += 1
             refused[intent] += prediction.intent is None
         if intent and intent != OUT_OF_SCOPE:
-            answered[prediction.ranking[0].intent] += 1
-            right[intent] += prediction.ranking[0].intent == intent
+            answered[prediction.best] += 1
+            right[intent] += prediction.best == intent
     outside, outside_refused = expected.pop(OUT_OF_SCOPE, 0), refused.pop(OUT_OF_SCOPE, 0)
     if not expected:
         raise TenshotError("No example has an intent to score; add some that are in scope.")

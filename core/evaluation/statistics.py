@@ -43,7 +43,7 @@ def compare(
         {
             row
             for row, (example, answer) in enumerate(zip(examples, answers, strict=True))
-            if answer.ranking[0].intent == example.intent
+            if answer.best == example.intent
         }
         for answers in (first, second)
     )

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-import chardet
-
 from ..errors import TenshotError
 from .limits import MAX_LINES, check_amount
 
@@ -37,6 +35,8 @@ OTHER_ENCODINGS = {  # never detected, but offered
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the name of the encoding that it was in."""
     if not encoding:
+        import chardet  # slow to load, and most commands read no file
+
         found = chardet.detect(
             data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False
         )

@@ -1,10 +1,12 @@
 """The model-written sample projects, and the template."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 from ..assets import ASSETS
-from .example import OUT_OF_SCOPE, Example
+from .example import OUT_OF_SCOPE, Example, intents_of
+from .files import read_file
 from .tables.delimited import write_csv
 
 
@@ -21,6 +23,10 @@ class Sample(NamedTuple):
     def test_file(self) -> Path:
         return ASSETS / "samples" / f"{self.key}_test.csv"
 
+    @property
+    def log_file(self) -> Path:
+        return ASSETS / "samples" / f"{self.key}_log.txt"
+
 
 SAMPLES = {
     sample.key: sample
@@ -30,6 +36,14 @@ SAMPLES = {
         Sample("online_store", "Online store", "Ten intents that overlap closely. The hard one."),
     ]
 }
+
+
+def sample_with(intents: Collection[str]) -> Sample | None:
+    """The sample that a project with these intents began as."""
+    for sample in SAMPLES.values():
+        if set(intents_of(read_file(sample.examples_file).examples)) <= set(intents):
+            return sample
+    return None
 
 
 def off_topic_messages() -> list[Example]:

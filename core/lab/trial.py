@@ -37,7 +37,7 @@ def corpus_of(trial: Trial, memory: Memory, report: Report = silent) -> Corpus:
 def run_trial(trial: Trial, memory: Memory, report: Report = silent) -> Outcome:
     """`memory` holds the recipe's encoder, which is left as it is."""
     recipe, corpus = trial.recipe, corpus_of(trial, memory, report)
-    speller = speller_for(recipe, trial.training, memory.encoder.knows)
+    speller = speller_for(recipe, trial.training, memory.encoder.tokens.knows)
     texts = [speller.repair(example.text) for example in trial.held_out]
     if recipe.frozen:  # read now, on every core and with progress
         memory.pooled(texts, report, all_layers=recipe.pooling == "all-layers")

@@ -9,11 +9,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, softmax
 
 from ..assets import ASSETS
-from ..examples.example import Example, intents_of
-from ..vectors import Vectors, unit
+from ..examples.example import Example, intents_of, rows_by_intent
+from ..vectors import Vectors, softmax, unit
 
 CALIBRATION_FILE = ASSETS / "calibration.json"
 SIGNS = (
@@ -38,8 +37,9 @@ class Calibration(NamedTuple):
     def apply(self, scores: Vectors, signs: Vectors, intents: int) -> tuple[Vectors, Vectors]:
         """Confidences (texts, intents) and trust (texts,). A further score is out_of_scope's."""
         logits = scores * np.exp(signs @ self.sharpness)[:, None]
-        in_scope = softmax(logits, axis=1)[:, :intents].sum(axis=1)
-        return softmax(logits[:, :intents], axis=1), expit(signs @ self.trust) * in_scope
+        in_scope = softmax(logits)[:, :intents].sum(axis=1)
+        likely_right = (1 + np.tanh(signs @ self.trust / 2)) / 2  # the logistic function
+        return softmax(logits[:, :intents]), likely_right * in_scope
 
 
 def shipped_calibration(head: str) -> Calibration:
@@ -50,10 +50,9 @@ class Clusters:
     """The shape of a model's examples, which says how near a good match is in this project."""
 
     def __init__(self, examples: Sequence[Example], vectors: Vectors) -> None:
-        rows: dict[str, list[int]] = {intent: [] for intent in intents_of(examples)}
-        for row, example in enumerate(examples):
-            rows.get(example.intent, []).append(row)
-        self._members = [vectors[own] for own in rows.values()]
+        rows = rows_by_intent(example.intent for example in examples)
+        self._members = [vectors[rows[intent]] for intent in intents_of(examples)]
+        self._log_sizes = np.log([min(len(own), MAX_COUNTED_EXAMPLES) for own in self._members])
         means = np.stack([members.mean(axis=0) for members in self._members])
         self._tightness = np.linalg.norm(means, axis=1)
         between = unit(means) @ unit(means).T
@@ -64,18 +63,19 @@ class Clusters:
         """The evidence for each text's best intent: (texts, SIGNS)."""
         intents = len(self._members)
         best = scores[:, :intents].argmax(axis=1)
-        signs = np.empty((len(vectors), len(SIGNS)), dtype=np.float32)
-        for intent in np.unique(best):
-            rows, members = best == intent, self._members[intent]
-            columns = np.broadcast_arrays(
-                1,
-                scores[rows, intent],
-                spelling[rows, intent],
-                (vectors[rows] @ members.T).max(axis=1),
-                np.log(min(len(members), MAX_COUNTED_EXAMPLES)),
-                self._tightness[intent],
-                self._crowding,
-                np.log(intents),
-            )
-            signs[rows] = np.stack(columns, axis=1)
-        return signs
+        nearest = np.empty(len(vectors), dtype=np.float32)
+        for intent in set(best.tolist()):
+            rows = best == intent
+            nearest[rows] = (vectors[rows] @ self._members[intent].T).max(axis=1)
+        chosen = np.arange(len(vectors)), best
+        columns = np.broadcast_arrays(
+            1,
+            scores[chosen],
+            spelling[chosen],
+            nearest,
+            self._log_sizes[best],
+            self._tightness[best],
+            self._crowding,
+            np.log(intents),
+        )
+        return np.stack(columns, axis=1, dtype=np.float32)

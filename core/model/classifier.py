@@ -1,46 +1,68 @@
-"""A trained model: a tuned encoder, a head, and the examples it learned from."""
+"""A model: an encoder, a head, and the examples it learned from. Every interface answers through it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from typing import Any, Generic, NamedTuple, Protocol
 
 import numpy as np
+from typing_extensions import TypeVar
 
 from ..examples.example import Example, intents_of
 from ..progress import Progress, Report, silent
 from ..training.recipe import Recipe
 from ..vectors import Vectors
 from .calibration import Calibration, Clusters
-from .encoder import Encoder
 from .head import Head
 from .literals import Literals
-from .prediction import Neighbour, Prediction, Ranked, nearest_examples
-from .spelling import speller_for
+from .prediction import Neighbour, Prediction, nearest_examples
+from .spelling import Speller, speller_for
 
 TEXTS_PER_BLOCK = 512
 LITERAL_CONFIDENCE = 0.99
 
 
-class Classifier:
-    def __init__(
-        self,
-        encoder: Encoder,
-        head: Head,
-        calibration: Calibration,
-        examples: list[Example],
-        vectors: Vectors,
-        recipe: Recipe,
-    ) -> None:
-        self.encoder = encoder
-        self.head = head  # scores the intents in order, then out_of_scope if it has examples
-        self.calibration = calibration
-        self.examples = examples  # an intent that has none stands in with its name
-        self.vectors = vectors  # one per example
-        self.recipe = recipe
-        self.intents = intents_of(examples)
-        self._clusters = Clusters(examples, vectors)
-        self.speller = speller_for(recipe, examples, encoder.knows)
-        self._literals = Literals(examples)
+class Lexicon(Protocol):
+    def knows(self, word: str) -> bool: ...
+
+    def cuts(self, text: str) -> bool: ...
+
+
+class Reader(Protocol):
+    """Turns texts into unit vectors: torch's encoder, ONNX Runtime's, or the small student."""
+
+    @property
+    def kind(self) -> str: ...
+
+    @property
+    def tokens(self) -> Lexicon: ...
+
+    def encode(self, texts: Sequence[str]) -> Vectors: ...
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        """Write its files, and return the arrays and values to store beside the head's."""
+
+
+AnyReader = TypeVar("AnyReader", bound=Reader, default=Reader, covariant=True)
+
+
+class Judgement(NamedTuple):
+    vectors: Vectors
+    confidences: Vectors  # (texts, intents)
+    trust: Vectors  # (texts,)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Classifier(Generic[AnyReader]):
+    encoder: AnyReader
+    head: Head  # scores the intents in order, then out_of_scope if it has learned that
+    calibration: Calibration
+    examples: list[Example]  # an intent that has none stands in with its name
+    vectors: Vectors  # one per example
+    recipe: Recipe
+    self_labelled: int = 0  # how many unlabelled messages it also learned from
 
     def predict(self, texts: str | Sequence[str], report: Report = silent) -> list[Prediction]:
         """One answer per text, in order."""
@@ -48,47 +70,70 @@ class Classifier:
 
     def predict_lazily(self, texts: Sequence[str], report: Report = silent) -> Iterator[Prediction]:
         """Like `predict`, for more answers than are worth holding in memory."""
-        for start in range(0, len(texts), TEXTS_PER_BLOCK):
-            report(Progress("Predicting", start, len(texts)))
-            block = texts[start : start + TEXTS_PER_BLOCK]
-            confidences, trust = self.calibration.apply(*self.evidence(block), len(self.intents))
-            yield from map(self._answer, block, confidences, trust.tolist())
+        strictness, cuts = self.recipe.strictness, self.encoder.tokens.cuts
+        for block in blocks(texts, report, "Predicting"):
+            _, confidences, trust = self.judge(block)
+            for text, shares, sure in zip(block, confidences.tolist(), trust.tolist(), strict=True):
+                yield Prediction(text, self.intents, shares, sure, strictness, cuts(text))
 
-    def evidence(self, texts: Sequence[str]) -> tuple[Vectors, Vectors]:
-        """What the calibration is given: the scores, and the signs of how far to trust them."""
-        vectors, scores, spelling = self._read(texts)
-        return scores, self._clusters.signs(vectors, scores, spelling)
+    def judge(self, texts: Sequence[str]) -> Judgement:
+        """The answers to one block of texts, as arrays."""
+        vectors, scores, signs = self.evidence(texts)
+        confidences, trust = self.calibration.apply(scores, signs, len(self.intents))
+        for row, text in enumerate(texts):
+            if (allowed := self._literals.intents_for(text)) is not None:
+                trust[row] = bool(allowed)
+            if allowed:
+                among = (confidences[row] + 1e-12) * [name in allowed for name in self.intents]
+                confidences[row] *= 1 - LITERAL_CONFIDENCE
+                confidences[row] += LITERAL_CONFIDENCE * among / among.sum()
+        return Judgement(vectors, confidences, trust)
+
+    def judge_all(self, texts: Sequence[str], report: Report, task: str) -> Judgement:
+        parts = zip(*map(self.judge, blocks(texts, report, task)), strict=True)
+        return Judgement(*(np.concatenate(part, dtype=np.float32) for part in parts))
+
+    def evidence(self, texts: Sequence[str]) -> tuple[Vectors, Vectors, Vectors]:
+        """The vectors, the head's raw scores, and the signs of how far to trust those."""
+        repaired = [self.speller.repair(text) for text in texts]
+        vectors = self.encoder.encode(repaired)
+        scores, spelling = self.head.scores(repaired, vectors)
+        return vectors, scores, self._clusters.signs(vectors, scores, spelling)
 
     def scores(self, texts: Sequence[str]) -> Vectors:
-        """The head's raw scores, which still move when a confidence is stuck near 1."""
-        return self._read(texts)[1]
+        """They still move when a confidence is stuck near 1."""
+        return self.evidence(texts)[1]
 
     def nearest(self, text: str, count: int = 5) -> list[Neighbour]:
         """The training examples closest in meaning to a text."""
-        return nearest_examples(self.examples, self.vectors, self._read([text])[0][0], count)
+        return nearest_examples(self.examples, self.vectors, self.evidence([text])[0][0], count)
 
     def save(self, folder: str | PathLike[str]) -> None:
         from .storage import save  # storage builds classifiers, so it imports this module
 
         save(self, Path(folder))
 
-    def _read(self, texts: Sequence[str]) -> tuple[Vectors, Vectors, Vectors]:
-        """The vectors, the scores, and spelling's part of the scores."""
-        repaired = [self.speller.repair(text) for text in texts]
-        vectors = self.encoder.encode(repaired)
-        return vectors, *self.head.scores(repaired, vectors)
+    @cached_property
+    def intents(self) -> list[str]:
+        return intents_of(self.examples)
 
-    def _answer(self, text: str, confidences: Vectors, trust: float) -> Prediction:
-        if (allowed := self._literals.intents_for(text)) is not None:
-            trust = float(bool(allowed))
-        if allowed:
-            among = (confidences + 1e-12) * [intent in allowed for intent in self.intents]
-            among /= among.sum()
-            confidences = LITERAL_CONFIDENCE * among + (1 - LITERAL_CONFIDENCE) * confidences
-        order = np.argsort(-confidences, kind="stable")
-        names = map(self.intents.__getitem__, order.tolist())
-        ranking = list(map(Ranked, names, confidences[order].tolist()))
-        return Prediction(text, ranking, trust, self.recipe.strictness, self.encoder.cuts(text))
+    @cached_property
+    def speller(self) -> Speller:
+        return speller_for(self.recipe, self.examples, self.encoder.tokens.knows)
+
+    @cached_property
+    def _clusters(self) -> Clusters:
+        return Clusters(self.examples, self.vectors)
+
+    @cached_property
+    def _literals(self) -> Literals:
+        return Literals(self.examples)
 
     def __repr__(self) -> str:
         return f"<Classifier of {len(self.intents)} intents from {len(self.examples)} examples>"
+
+
+def blocks(texts: Sequence[str], report: Report, task: str) -> Iterator[Sequence[str]]:
+    for start in range(0, len(texts), TEXTS_PER_BLOCK):
+        report(Progress(task, start, len(texts)))
+        yield texts[start : start + TEXTS_PER_BLOCK]

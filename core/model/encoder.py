@@ -3,27 +3,25 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 import numpy as np
 import torch
 import transformers
+from tokenizers import Tokenizer
 from torch.nn.functional import normalize
 
 from ..errors import TenshotError
-from ..examples.example import plain
 from ..progress import Progress, Report, silent
 from ..training.recipe import Recipe
 from ..vectors import Vectors
 from .adapters import find_adapter, merge_adapter
 from .device import Device, beside, choose_device, is_out_of_memory, out_of_memory_error
 from .download import fetch_encoder
-from .packing import PADDING, lay_out
+from .packing import PADDING
 from .readout import Readout
-
-Tokenised = Sequence[Sequence[int]]
+from .tokens import Tokenised, Tokens, batch_end
 
 READING = "Reading texts"
 MAX_TOKENS = 128
@@ -32,12 +30,9 @@ TOKENS_PER_BATCH = {"cpu": 2048, "mps": 8192, "cuda": 16384}
 FIRST_POSITION = {"bert": 0, "distilbert": 0, "mpnet": 2, "roberta": 2, "xlm-roberta": 2}
 
 
-class TokenStates(NamedTuple):
-    layers: list[torch.Tensor]  # each (slots, width); a text's tokens are in order
-    owners: torch.Tensor  # (slots,): the index of each token's text, or PADDING
-
-
 class Encoder:
+    kind = "trained"
+
     def __init__(self, folder: Path, device: Device) -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
@@ -59,7 +54,12 @@ class Encoder:
         if getattr(self.network, "pooler", None) is not None:
             self.network.pooler = None
         self.first_position = FIRST_POSITION.get(self.network.config.model_type)
-        self.max_tokens = min(MAX_TOKENS, self.tokenizer.model_max_length)
+        self.tokens = Tokens(
+            Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str()),
+            min(MAX_TOKENS, self.tokenizer.model_max_length),
+            self.tokenizer.pad_token_id or 0,
+            packed=self.first_position is not None,
+        )
         self.readout = Readout()
         _, self._layers, self._width = self.pooled(["ready"], all_layers=True).shape
 
@@ -68,30 +68,9 @@ class Encoder:
         readout = Readout(layers, self._width if recipe.frozen else 0, recipe.seed)
         return readout.to(self.device.name)
 
-    def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
-        batch = self.tokenizer(
-            [plain(text) for text in texts],
-            truncation=True,
-            max_length=self.max_tokens,
-            return_attention_mask=False,
-            return_token_type_ids=False,
-        )
-        return [tokens or [0] for tokens in batch["input_ids"]]
-
-    def knows(self, word: str) -> bool:
-        """Whether the word is common enough to have a token of its own."""
-        return len(self.tokenizer.tokenize(f" {word}")) == 1
-
-    def cuts(self, text: str) -> bool:
-        """Whether the text is too long to be read to its end."""
-        could_be = len(text) > self.max_tokens // 2
-        return could_be and len(self.tokenize([f"{text} and"])[0]) == len(self.tokenize([text])[0])
-
     def embed(self, texts: Tokenised) -> torch.Tensor:
         """Unit vectors for one batch, keeping gradients."""
-        pooled = self._pool(texts, all_layers=self.readout.layer_logits is not None)
-        with torch.autocast(pooled.device.type, enabled=False):
-            return normalize(self.readout(pooled))
+        return self.embed_rows(*self.rows(texts))
 
     def encode(self, texts: Sequence[str], report: Report = silent, task: str = READING) -> Vectors:
         """Unit vectors for any number of texts, in float32."""
@@ -101,30 +80,42 @@ class Encoder:
         self, texts: Sequence[str], report: Report = silent, *, all_layers: bool = False
     ) -> Vectors:
         """The mean of each text's tokens as the network leaves it: (texts, layers, width)."""
-        return self._in_batches(partial(self._pool, all_layers=all_layers), texts, report, READING)
 
-    def token_states(self, texts: Tokenised, *, all_layers: bool = False) -> TokenStates:
-        rows = lay_out(
-            texts, self.tokenizer.pad_token_id or 0, packed=self.first_position is not None
-        )
-        tokens, positions, owners = (beside(self.network, part) for part in rows)
+        def pool(batch: Tokenised) -> torch.Tensor:
+            return self._pool(self.rows(batch), all_layers=all_layers)
+
+        return self._in_batches(pool, texts, report, READING)
+
+    def rows(self, texts: Tokenised) -> list[torch.Tensor]:
+        """A batch's `Layout`, on the device."""
+        return [beside(self.network, part) for part in self.tokens.lay_out(texts)]
+
+    def embed_rows(self, *rows: torch.Tensor) -> torch.Tensor:
+        """Tensors in and tensors out, so that an export can trace it."""
+        pooled = self._pool(rows, all_layers=self.readout.layer_logits is not None)
+        with torch.autocast(pooled.device.type, enabled=False):
+            return normalize(self.readout(pooled))
+
+    def token_states(
+        self, rows: Sequence[torch.Tensor], *, all_layers: bool = False
+    ) -> list[torch.Tensor]:
+        """For each layer: (rows × width of the layout, width of the network)."""
+        tokens, positions, owners, _ = rows
         if self.first_position is None:
             inputs = {"attention_mask": (owners != PADDING).long()}
         else:
             apart = owners[:, None, :, None] != owners[:, None, None, :]  # (rows, 1, width, width)
             inputs = {
-                "attention_mask": apart * -1e9,
+                "attention_mask": apart.float() * -1e9,
                 "position_ids": positions + self.first_position,
             }
         output = self.network(input_ids=tokens, output_hidden_states=all_layers, **inputs)
         layers = output.hidden_states if all_layers else [output.last_hidden_state]
-        return TokenStates([layer.flatten(0, 1) for layer in layers], owners.flatten())
+        return [layer.flatten(0, 1) for layer in layers]
 
-    def _pool(self, texts: Tokenised, *, all_layers: bool) -> torch.Tensor:
-        layers, owners = self.token_states(texts, all_layers=all_layers)
-        membership = torch.arange(len(texts), device=owners.device)[:, None] == owners
-        with torch.autocast(owners.device.type, enabled=False):
-            shares = membership / membership.sum(dim=1, keepdim=True)
+    def _pool(self, rows: Sequence[torch.Tensor], *, all_layers: bool) -> torch.Tensor:
+        layers, shares = self.token_states(rows, all_layers=all_layers), rows[-1]
+        with torch.autocast(shares.device.type, enabled=False):
             return torch.stack([shares @ layer.float() for layer in layers], dim=1)
 
     def _in_batches(
@@ -134,13 +125,12 @@ class Encoder:
         report: Report,
         task: str,
     ) -> Vectors:
-        tokenised = self.tokenize(texts or [""])  # even no vectors have a width
-        ends = np.cumsum([len(tokens) for tokens in tokenised])
+        tokenised = self.tokens.split(texts or [""])  # even no vectors have a width
         budget = TOKENS_PER_BATCH[self.device.name.split(":")[0]]
         parts = []
         start = 0
         while start < len(tokenised):
-            stop = max(start + 1, int(np.searchsorted(ends, ends[start] + budget)))
+            stop = batch_end(tokenised, start, budget)
             try:
                 with torch.inference_mode():
                     parts.append(read(tokenised[start:stop]).cpu().numpy())
@@ -163,9 +153,16 @@ class Encoder:
         )
         return [weights for weights in self.network.parameters() if weights.requires_grad]
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path) -> dict[str, Any]:
         self.network.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
+        return self.readout.arrays()
+
+    @classmethod
+    def restore(cls, folder: Path, stored: dict[str, Any], device: str) -> Self:
+        encoder = cls(folder, choose_device(device))
+        encoder.readout = encoder.new_readout(Recipe.from_dict(stored["recipe"])).restored(stored)
+        return encoder
 
 
 def _plain_config(folder: Path) -> Any:

@@ -14,10 +14,21 @@ from zipfile import ZipFile
 from ..errors import TenshotError
 
 FORMAT = "tenshot-model"
-VERSION = 2
+VERSION = 3
 MANIFEST = "tenshot.json"
 HEAD = "head.safetensors"
-FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", HEAD)
+FILES_BY_KIND = {
+    "trained": (
+        "config.json",
+        "model.safetensors",
+        "tokenizer.json",
+        "tokenizer_config.json",
+        HEAD,
+    ),
+    "exported": ("encoder.onnx", "tokenizer.json", HEAD),
+    "student": (HEAD,),
+}
+FILES = FILES_BY_KIND["trained"]
 
 
 def damaged(folder: Path, problem: str) -> TenshotError:
@@ -34,7 +45,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             "or unzip the one downloaded from the app."
         )
     manifest = _intact_manifest(folder)
-    for name in FILES:
+    for name in FILES_BY_KIND[manifest["kind"]]:
         if not (folder / name).is_file():
             raise damaged(folder, f"{name} is missing")
         if _checksum(folder / name) != manifest["checksums"].get(name):
@@ -42,14 +53,20 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-def check_destination(folder: Path) -> None:
+def check_destination(folder: Path, kind: str = "trained") -> None:
     """Refuse a place where saving would overwrite something that is not a model's."""
     nearest = next(path for path in [folder, *folder.absolute().parents] if path.exists())
     if not nearest.is_dir():
         raise TenshotError(f"“{nearest}” is a file; choose a folder for the model.")
     if not os.access(nearest, os.W_OK):
         raise TenshotError(f"“{nearest}” cannot be written to; choose another folder.")
-    is_model = _parse_manifest(folder) or all((folder / n).exists() for n in (MANIFEST, HEAD))
+    present = _parse_manifest(folder)
+    if present and present["kind"] != kind:
+        raise TenshotError(
+            f"“{folder}” holds a model of another kind ({present['kind']}), which would be lost; "
+            "choose a new or empty folder."
+        )
+    is_model = present or all((folder / n).exists() for n in (MANIFEST, HEAD))
     if not is_model and any(not path.name.startswith(".") for path in folder.glob("*")):
         raise TenshotError(
             f"“{folder}” holds files that are not a Tenshot model; choose a new or empty folder."
@@ -57,17 +74,18 @@ def check_destination(folder: Path) -> None:
 
 
 @contextmanager
-def replacing(folder: Path, manifest: dict[str, Any]) -> Iterator[Path]:
-    """Yield a scratch folder to write FILES in; move them into place once all are on the disk."""
-    check_destination(folder)
+def replacing(folder: Path, kind: str) -> Iterator[tuple[Path, dict[str, Any]]]:
+    """Yield a scratch folder and a manifest to fill; move them in once all is on the disk."""
+    check_destination(folder, kind)
+    files = FILES_BY_KIND[kind]
+    manifest: dict[str, Any] = {"format": FORMAT, "version": VERSION, "kind": kind}
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".saving-", dir=folder) as name:
         scratch = Path(name)
-        yield scratch
-        checksums = {file: _checksum(scratch / file) for file in FILES}
-        content = {"format": FORMAT, "version": VERSION, "checksums": checksums, **manifest}
-        (scratch / MANIFEST).write_text(json.dumps(content), encoding="ascii")
-        _move_in(scratch, folder, [*FILES, MANIFEST])
+        yield scratch, manifest
+        manifest["checksums"] = {file: _checksum(scratch / file) for file in files}
+        (scratch / MANIFEST).write_text(json.dumps(manifest), encoding="ascii")
+        _move_in(scratch, folder, [*files, MANIFEST])
 
 
 def stored_strictness(folder: Path) -> float:
@@ -87,12 +105,20 @@ def store_strictness(folder: Path, strictness: float) -> None:
         ) from error
 
 
-def zipped(folder: Path) -> bytes:
+def model_bytes(folder: Path) -> int:
+    return sum(path.stat().st_size for path in _own_files(folder))
+
+
+def zipped(folder: Path, name: str = "tenshot-model") -> bytes:
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:  # weights barely compress
-        for name in (MANIFEST, *FILES):
-            archive.write(folder / name, f"tenshot-model/{name}")
+        for path in _own_files(folder):
+            archive.write(path, f"{name}/{path.name}")
     return buffer.getvalue()
+
+
+def _own_files(folder: Path) -> list[Path]:
+    return [folder / name for name in (MANIFEST, *FILES_BY_KIND[_intact_manifest(folder)["kind"]])]
 
 
 def _move_in(scratch: Path, folder: Path, names: list[str]) -> None:
@@ -123,7 +149,8 @@ def _parse_manifest(folder: Path) -> dict[str, Any] | None:
             f"The model in “{folder}” has format version {manifest['version']}, from a newer "
             f"Tenshot than this one, which reads version {VERSION}; upgrade Tenshot."
         )
-    return manifest if is_ours else None
+    kind = manifest.setdefault("kind", "trained")  # the only one before version 3
+    return manifest if is_ours and kind in list(FILES_BY_KIND) else None
 
 
 def _checksum(path: Path) -> int:

@@ -30,5 +30,16 @@ class NearestHead:
         return scores, np.zeros_like(scores)
 
 
-Head = RidgeHead | NearestHead
-HEADS: dict[str, type[Head]] = {"ridge": RidgeHead, "nearest": NearestHead}
+@dataclass(frozen=True)
+class LinearHead:
+    """The last layer of the small student."""
+
+    weights: Vectors  # (width, labels)
+
+    def scores(self, texts: Sequence[str], vectors: Vectors) -> tuple[Vectors, Vectors]:
+        scores = vectors @ self.weights
+        return scores, np.zeros_like(scores)
+
+
+Head = RidgeHead | NearestHead | LinearHead
+HEADS: dict[str, type[RidgeHead | NearestHead]] = {"ridge": RidgeHead, "nearest": NearestHead}

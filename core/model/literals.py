@@ -26,7 +26,7 @@ class Literals:
 def _keys(text: str) -> list[tuple[str, str]]:
     """From the most exact to the least."""
     keys = [("typed", text.strip()), ("plain", plain(text)), ("wording", wording(text))]
-    categories = {unicodedata.category(char)[0] for char in text}
-    if "L" not in categories:  # a number, else an emoji or symbol, else punctuation, else nothing
+    if not any(map(str.isalpha, text)):  # a number, else a symbol, else punctuation, else nothing
+        categories = {unicodedata.category(char)[0] for char in text}
         keys.append(("kind", next((kind for kind in "NSP" if kind in categories), "")))
     return keys

@@ -11,15 +11,14 @@ PADDING = -1
 MIN_PACKED_WIDTH = 32
 
 
-class Rows(NamedTuple):
-    """Three arrays of shape (rows, width)."""
-
-    tokens: NDArray[np.int64]
+class Layout(NamedTuple):
+    tokens: NDArray[np.int64]  # (rows, width), like the next two
     positions: NDArray[np.int64]  # restart at each text
     owners: NDArray[np.int64]  # the index of each token's text, or PADDING
+    shares: NDArray[np.float32]  # (texts, rows × width): each token's part in its text's mean
 
 
-def lay_out(texts: Sequence[Sequence[int]], pad_token: int, *, packed: bool) -> Rows:
+def lay_out(texts: Sequence[Sequence[int]], pad_token: int, *, packed: bool) -> Layout:
     """Place tokenised texts first-fit, longest first; or one to a row if not `packed`."""
     lengths = [len(tokens) for tokens in texts]
     width = max(*lengths, min(MIN_PACKED_WIDTH, sum(lengths)) if packed else 0)
@@ -36,4 +35,6 @@ def lay_out(texts: Sequence[Sequence[int]], pad_token: int, *, packed: bool) -> 
         owners[row, span] = index
         filled[row] += length
     used = np.count_nonzero(filled)
-    return Rows(tokens[:used], positions[:used], owners[:used])
+    membership = np.arange(len(texts))[:, None] == owners[:used].ravel()
+    shares = membership / np.array(lengths, dtype=np.float32)[:, None]
+    return Layout(tokens[:used], positions[:used], owners[:used], shares)

@@ -1,7 +1,8 @@
 """What a classifier answers. Free of torch, so that pages can hold it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,13 +30,24 @@ class Influence(NamedTuple):
     weight: float  # from −1, against the intent, to 1, the strongest for it
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Prediction:
     text: str
-    ranking: list[Ranked]  # best first
+    intents: Sequence[str]
+    confidences: Sequence[float]  # of each of those
     trust: float  # from 0 to 1: how much the text is like those that the model gets right
     strictness: float = DEFAULT_STRICTNESS
     truncated: bool = False
+
+    @cached_property
+    def ranking(self) -> list[Ranked]:
+        """Best first. Made only on request, as it takes longer than a student's whole answer."""
+        return sorted(map(Ranked, self.intents, self.confidences), key=lambda one: -one.confidence)
+
+    @property
+    def best(self) -> str:
+        """The top-ranked intent, even if the text is refused."""
+        return self.intents[self.confidences.index(self.confidence)]
 
     @property
     def intent(self) -> str | None:
@@ -44,10 +56,19 @@ class Prediction:
 
     @property
     def confidence(self) -> float:
-        return self.ranking[0].confidence
+        return max(self.confidences)
 
     def intent_at(self, strictness: float) -> str | None:
-        return self.ranking[0].intent if self.trust > strictness else None
+        return self.best if self.trust > strictness else None
+
+    def briefly(self) -> "Prediction":
+        """With the best intent alone in its ranking, to keep a large batch small."""
+        return replace(self, intents=[self.best], confidences=[self.confidence])
+
+    def __repr__(self) -> str:
+        return (
+            f"Prediction({self.text!r}, intent={self.intent!r}, confidence={self.confidence:.2f})"
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -55,7 +76,7 @@ class Prediction:
             "intent": self.intent,
             "confidence": self.confidence,
             "trust": self.trust,
-            "ranking": [ranked._asdict() for ranked in self.ranking],
+            "ranking": [{"intent": name, "confidence": share} for name, share in self.ranking],
         } | ({"note": CUT_NOTE} if self.truncated else {})
 
 

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import solve
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.preprocessing import normalize
 
-from ..examples.example import Example, evenly, intents_of, labels_of, plain
+from ..examples.example import Example, evenly, intents_of, labels_of
 from ..vectors import Vectors
+from .ngrams import Ngrams
 
 SHARPNESS = 3.0
 SPELLING_WEIGHT = 0.3
@@ -21,13 +19,6 @@ HANDICAP, HEAD_START = 0.12, 0.09
 MAX_SUPPORT = 2500  # bounds the cost, which would otherwise be cubic in the examples
 MAX_NGRAMS = 50_000
 ROWS_PER_BLOCK = 1024
-MAX_SPELLED_CHARACTERS = 600  # about as much as the encoder reads
-NGRAMS: dict[str, Any] = {
-    "analyzer": "char_wb",
-    "ngram_range": (2, 5),
-    "dtype": np.float32,
-    "preprocessor": lambda text: plain(text)[:MAX_SPELLED_CHARACTERS],
-}
 
 
 @dataclass(frozen=True)
@@ -41,22 +32,20 @@ class RidgeHead:
 
     def scores(self, texts: Sequence[str], vectors: Vectors) -> tuple[Vectors, Vectors]:
         """Near 1 for the right label and near 0 for the others; and spelling's part of that."""
-        spelling = _tfidf(self._counter.transform(texts), self.rarity) @ self.ngram_weights
+        spelling = self._spelling.times(texts, self.ngram_weights)
         meaning = _closeness(vectors, self.support) @ self.support_weights
         return meaning + spelling - self.handicap, spelling
 
     @cached_property
-    def _counter(self) -> Any:
-        return CountVectorizer(vocabulary=self.ngrams, **NGRAMS)
+    def _spelling(self) -> Ngrams:
+        return Ngrams(self.ngrams, self.rarity)
 
     @classmethod
     def fit(cls, examples: Sequence[Example], vectors: Vectors) -> Self:
         labels = np.array(labels_of(examples))
         texts = [example.text for example in examples]
-        counter = CountVectorizer(max_features=MAX_NGRAMS, **NGRAMS)
-        counts = counter.fit_transform(texts)
-        rarity = np.log((1 + len(texts)) / (1 + counts.getnnz(axis=0))).astype(np.float32) + 1
-        spellings = _tfidf(counts, rarity)
+        ngrams = Ngrams.fit(texts, MAX_NGRAMS)
+        spellings = ngrams.tfidf(texts)
         support = np.array(evenly(labels.tolist(), MAX_SUPPORT))
         support_spellings = spellings[support].T.tocsr()
         targets = np.eye(labels.max() + 1)
@@ -78,26 +67,24 @@ class RidgeHead:
             block = say[rows] * kernel(rows)
             left += block.T @ block
             right += block.T @ (say[rows] * targets[labels[rows]])
-        weights = np.ascontiguousarray(solve(left, right, assume_a="sym"), dtype=np.float32)
+        weights = np.ascontiguousarray(np.linalg.solve(left, right), dtype=np.float32)
         ngram_weights = np.asarray(
             SPELLING_WEIGHT * (support_spellings @ weights), dtype=np.float32
         )
-        ngrams = counter.get_feature_names_out().tolist()
         # Many examples cover more ground, so an intent far above the usual size would swallow others.
         handicap = HANDICAP * np.log(np.maximum(1, sizes / (2 * np.median(sizes))))
         # And one far below it, such as one with only a name, would hardly ever be the answer.
         intents = len(intents_of(examples))
         handicap[:intents] -= HEAD_START * np.log(np.maximum(1, np.median(sizes) / sizes[:intents]))
         return cls(
-            vectors[support], weights, ngrams, rarity, ngram_weights, handicap.astype(np.float32)
+            vectors[support],
+            weights,
+            ngrams.vocabulary,
+            ngrams.rarity,
+            ngram_weights,
+            handicap.astype(np.float32),
         )
 
 
 def _closeness(vectors: Vectors, others: Vectors) -> Vectors:
     return np.asarray(np.exp(SHARPNESS * (vectors @ others.T - 1)))
-
-
-def _tfidf(counts: Any, rarity: Vectors) -> Any:
-    weighted = counts.copy()
-    weighted.data = (1 + np.log(counts.data)) * rarity[counts.indices]
-    return normalize(weighted, copy=False)

@@ -46,15 +46,16 @@ class RoleTagger:
 
     def score_words(self, texts: Sequence[str]) -> tuple[list[list[Word]], torch.Tensor]:
         """Each text's words, and a score for each tag of each word: (all words, TAGS)."""
-        batch = self.encoder.tokenizer(texts, truncation=True, max_length=self.encoder.max_tokens)
+        encodings = self.encoder.tokens.tokenizer.encode_batch(list(texts))
         words, offset = [], 0
-        for one in batch.encodings:
+        for one in encodings:
             numbers = dict.fromkeys(number for number in one.word_ids if number is not None)
             words.append(
                 [Word(offset + one.word_to_tokens(n)[0], *one.word_to_chars(n)) for n in numbers]
             )
             offset += len(one.ids)
-        [states], owners = self.encoder.token_states(batch["input_ids"])
+        rows = self.encoder.rows([one.ids for one in encodings])
+        [states], owners = self.encoder.token_states(rows), rows[2].flatten()
         in_order = owners.argsort(stable=True)[int((owners == PADDING).sum()) :]
         return words, self.output(states[in_order[[word.token for own in words for word in own]]])
 

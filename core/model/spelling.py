@@ -31,7 +31,8 @@ class Speller:
         self._meant = lru_cache(maxsize=50_000)(self._guess)
 
     def repair(self, text: str) -> str:
-        return str(WORD.sub(lambda found: self._meant(found[0]), plain(text)))
+        text = plain(text)
+        return str(WORD.sub(lambda found: self._meant(found[0]), text)) if self._own else text
 
     def repairs(self, text: str) -> dict[str, str]:
         """What `repair` changes."""
@@ -51,5 +52,7 @@ class Speller:
 def speller_for(
     recipe: Recipe, examples: Sequence[Example], is_real: Callable[[str], bool]
 ) -> Speller:
+    if not recipe.repairs_typos:
+        return Speller([], is_real)
     rows = [*examples, *names_as_examples(examples, recipe.descriptions)]
-    return Speller((row.text for row in rows if recipe.repairs_typos), is_real)
+    return Speller((row.text for row in rows), is_real)

@@ -16,7 +16,7 @@ from ..vectors import Rows, Vectors
 from .recipe import Recipe
 
 WARM_UP_SHARE = 0.1
-MIN_KEPT_SHARE = 0.55
+STEPS_KEPT_WHOLE, MIN_KEPT_SHARE = 30, 0.55
 LAYER_TRAVEL = 6.0  # how far the layers' few weights can move in a run of any length
 
 
@@ -45,7 +45,7 @@ class Tuner:
         self._weights = encoder.unfreeze()
         # A long run overfits its few examples. It does better with bolder steps, and then a retreat
         # part of the way to the pretrained weights, which still know about everything else.
-        self._kept = min(1.0, max(MIN_KEPT_SHARE, recipe.min_steps / steps))
+        self._kept = min(1.0, max(MIN_KEPT_SHARE, STEPS_KEPT_WHOLE / steps))
         self._pretrained = [one.detach().clone() for one in self._weights if self._kept < 1]
         groups = _groups(
             self._weights, recipe.learning_rate / sqrt(self._kept), self.readout, steps
@@ -54,7 +54,7 @@ class Tuner:
         self.optimizer: torch.optim.Optimizer = torch.optim.AdamW(groups, fused=True)
 
     def read(self, texts: Rows) -> torch.Tensor:
-        tokens = self._encoder.tokenize([self._texts[row] for row in texts])
+        tokens = self._encoder.tokens.split([self._texts[row] for row in texts])
         device = self._encoder.device
         with torch.autocast(torch.device(device.name).type, torch.bfloat16, device.bfloat16):
             return self._encoder.embed(tokens)

@@ -1,4 +1,4 @@
-"""From examples to a classifier: augment, run the curriculum, fit the head."""
+"""From examples to a classifier: augment, run the curriculum, fit the head, learn from a log."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ from ..augment.augmenters import make_variants
 from ..augment.corpus import Corpus, build_corpus
 from ..augment.variant import Variant
 from ..examples.example import Example, check_trainable, with_stand_ins
+from ..examples.log import Log
 from ..model.calibration import shipped_calibration
 from ..model.classifier import Classifier
 from ..model.encoder import Encoder
@@ -15,6 +16,7 @@ from ..progress import Report, silent
 from .learners import Learner, Projector, Tuner
 from .loop import run_curriculum
 from .recipe import Recipe
+from .self_training import learn_from_log
 
 
 def fit(
@@ -23,7 +25,8 @@ def fit(
     recipe: Recipe,
     variants: Sequence[Variant] | None = None,
     report: Report = silent,
-) -> Classifier:
+    log: Log | None = None,
+) -> Classifier[Encoder]:
     """Change `encoder` in place. Pass `variants` to train on exactly those."""
     check_trainable(examples, recipe.descriptions)
     examples = list(dict.fromkeys(examples))
@@ -40,9 +43,9 @@ def fit(
     calibration = shipped_calibration(recipe.head)
     row_of = {row: number for number, row in enumerate(rows)}
     known = with_stand_ins(examples, recipe.descriptions)
-    return Classifier(
-        encoder, head, calibration, known, vectors[[row_of[e] for e in known]], recipe
-    )
+    own_vectors = vectors[[row_of[example] for example in known]]
+    classifier = Classifier(encoder, head, calibration, known, own_vectors, recipe)
+    return learn_from_log(classifier, log, report) if log else classifier
 
 
 def prepare(memory: Memory, corpus: Corpus, recipe: Recipe, report: Report) -> tuple[Learner, int]:

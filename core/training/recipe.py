@@ -62,7 +62,7 @@ class Recipe:
     batch_size: int = 64  # texts for in-batch negatives, and otherwise triplets
     steps: int = 0  # 0 works them out from the three fields below
     epochs: float = 6.0
-    min_steps: int = 30
+    min_steps: int = 12
     max_steps: int = 600
 
     strictness: float = DEFAULT_STRICTNESS  # an answer needs more trust than this

@@ -26,13 +26,14 @@ from .checks import StoredCheck, store_check, stored_check
 from .database import Database
 from .entries import PARTS, Edit, Entry
 from .experiments import add_experiment, list_experiments
+from .messages import Messages
 from .project import Project
 from .projects import create_project, delete_project
 from .runs import Run, Status, begin_run, list_runs
 from .story import Story
 
 FORMAT = "tenshot-project"
-VERSION = 2
+VERSION = 3
 SUFFIX = ".tenshot"
 CONTENTS = "project.json"
 
@@ -47,6 +48,8 @@ def export_project(project: Project, target: IO[bytes], *, with_runs: bool = Tru
         "settings": {k: v for k, v in project.settings().items() if k != "device"},
         "entries": list(project.entries().by_id.values()),
         "rejections": sorted(project.rejections()),
+        "messages": Messages(project).log(),
+        "dismissed": Messages(project).dismissed(),
         "runs": len(runs),
         "check": checked and [checked.check.to_json(), checked.fingerprint],
         "experiments": [
@@ -85,6 +88,8 @@ def import_project(database: Database, source: IO[bytes], name: str | None = Non
         project.apply(Edit("importing the project", added=entries))
         project.change_settings(**contents["settings"])
         project.set_rejected([(str(a), str(b)) for a, b in contents["rejections"]], True)
+        Messages(project).add(contents.get("messages", {}))  # from version 3 on
+        Messages(project).set_dismissed(contents.get("dismissed", []))
         if checked := contents["check"]:
             store_check(project, StoredCheck(Check.from_json(checked[0]), str(checked[1])))
         for experiment in contents.get("experiments", []):  # version 1 has none

@@ -46,7 +46,7 @@ class CheckJob(Chain):
 
     def _check(self) -> None:
         project = self._project
-        examples, recipe = project.entries().examples, project.recipe()
+        examples, recipe = project.entries().own_examples, project.recipe()
         device, rejected = project.device(), project.rejections()
         survey = self.do(tasks.survey, examples, recipe, device)
 

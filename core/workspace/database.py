@@ -75,7 +75,19 @@ CREATE TABLE trials (
     PRIMARY KEY (experiment, contender, seed)
 )
 """
-MIGRATIONS = (_VERSION_1, _VERSION_2)  # each leads from the version before; never edit one
+_VERSION_3 = """
+CREATE TABLE messages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+    plain TEXT NOT NULL,
+    text TEXT NOT NULL,
+    frequency INTEGER NOT NULL,
+    dismissed INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (project, plain)
+);
+CREATE INDEX messages_by_project ON messages (project, dismissed, frequency)
+"""
+MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3)  # each leads from the one before; never edit one
 VERSION = len(MIGRATIONS)
 
 

@@ -2,6 +2,7 @@
 
 import threading
 from copy import deepcopy
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from ..examples.example import Example
 from ..model.classifier import Classifier
 from ..model.device import choose_device
 from ..model.encoder import encoder_for, load_encoder
+from ..model.folder import stored_strictness
 from ..model.memory import Memory
 from ..progress import Report
 from ..training.pipeline import fit
@@ -55,6 +57,12 @@ def unsaved_classifier(examples: list[Example], recipe: Recipe, report: Report) 
 def classifier(folder: Path) -> Classifier:
     with _loading:
         return _classifier(folder)
+
+
+def classifier_as_stored(folder: Path) -> Classifier:
+    """With the strictness that was last chosen, which the loaded copy may be older than."""
+    loaded = classifier(folder)
+    return replace(loaded, recipe=replace(loaded.recipe, strictness=stored_strictness(folder)))
 
 
 @lru_cache(maxsize=3)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ..examples.example import Example, count_by_intent
 
-PARTS = TRAINING, TEST, DESCRIPTION = "training", "test", "description"
+TRAINING, TEST, DESCRIPTION, MODEL_LABELLED = "training", "test", "description", "model-labelled"
+PARTS = TRAINING, TEST, DESCRIPTION, MODEL_LABELLED
 
 
 class Entry(NamedTuple):
@@ -34,7 +35,17 @@ class Entries:
 
     @cached_property
     def examples(self) -> list[Example]:
+        """All that a model learns from."""
+        return [*self.own_examples, *self.model_labelled]
+
+    @cached_property
+    def own_examples(self) -> list[Example]:
+        """Those that a person labelled, which alone may measure a model."""
         return self.of_part(TRAINING)
+
+    @cached_property
+    def model_labelled(self) -> list[Example]:
+        return self.of_part(MODEL_LABELLED)
 
     @cached_property
     def test_set(self) -> list[Example]:
@@ -75,7 +86,8 @@ class Entries:
         return Edit(label, added=[entry for entry in entries if entry not in present])
 
     def replacing(self, label: str, examples: Iterable[Example], part: str = TRAINING) -> Edit:
-        removed = {key: Change(e, None) for key, e in self.by_id.items() if e.part == part}
+        parts = (TRAINING, MODEL_LABELLED) if part == TRAINING else (part,)
+        removed = {key: Change(e, None) for key, e in self.by_id.items() if e.part in parts}
         return Edit(label, removed, [Entry(*example, part) for example in dict.fromkeys(examples)])
 
     def moving(self, label: str, ids: Iterable[int], intent: str) -> Edit:
@@ -103,26 +115,28 @@ class Entries:
             ):
                 revised = revisions[example]
                 changes[key] = Change(entry, Entry(*revised) if revised else None)
-        # An intent that is merged away takes its description along, or it would live on by name.
+        # An intent that is merged away takes the rest along, or it would live on through them.
         left = {e.intent for k, e in self.by_id.items() if e.part == TRAINING and k not in changes}
         moved = {seen.intent: wanted.intent for seen, wanted in changes.values() if wanted}
         for key, entry in self.by_id.items():
-            if entry.part == DESCRIPTION and entry.intent in moved and entry.intent not in left:
+            follows = entry.part in (DESCRIPTION, MODEL_LABELLED)
+            if follows and entry.intent in moved and entry.intent not in left:
                 changes[key] = Change(entry, entry._replace(intent=moved[entry.intent]))
         return Edit(label, changes)
 
     def correcting(self, label: str, example: Example, part: str) -> Edit:
         """Add an example or, if its text is there already, move that to the right intent."""
-        same = [
-            k
-            for k, e in self.by_id.items()
-            if e.part == part and e.text.lower() == example.text.lower()
-        ]
-        return (
-            self.moving(label, same, example.intent)
-            if same
-            else self.adding(label, [example], part)
-        )
+        parts = (TRAINING, MODEL_LABELLED) if part == TRAINING else (part,)
+        same = {
+            key: Change(entry, Entry(entry.text, example.intent, part))
+            for key, entry in self.by_id.items()
+            if entry.part in parts and entry.text.lower() == example.text.lower()
+        }
+        return Edit(label, same) if same else self.adding(label, [example], part)
+
+    def without_model_labels(self) -> Edit:
+        ids = [key for key, entry in self.by_id.items() if entry.part == MODEL_LABELLED]
+        return self.deleting("removing the model’s labels", ids)
 
     def deleting(self, label: str, ids: Iterable[int]) -> Edit:
         return Edit(label, {key: Change(self.by_id[key], None) for key in ids})

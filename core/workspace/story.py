@@ -25,6 +25,8 @@ class Story:
     losses: list[float]
     additions: list[Addition]
     map: TrainingMap
+    unlabelled: int = 0  # how many messages it was given
+    self_labelled: int = 0  # and how many of those it used
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), default=lambda array: array.astype(float).round(4).tolist())
@@ -42,4 +44,6 @@ class Story:
                 [np.array(frame, dtype=np.float32) for frame in story["map"]["positions"]],
                 [ClusterShape(*map(float, shape)) for shape in story["map"]["shapes"]],
             ),
+            int(story.get("unlabelled", 0)),
+            int(story.get("self_labelled", 0)),
         )

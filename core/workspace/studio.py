@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Concatenate
@@ -18,6 +18,7 @@ from . import tasks
 from .checks import CheckJob
 from .database import Database
 from .laboratory import Laboratory
+from .messages import Messages
 from .project import Project
 from .runs import Run, Status, begin_run
 from .story import Story
@@ -35,6 +36,7 @@ class Studio:
         self.lab = Laboratory(self.database, self._trainer)
         self._lock = threading.Lock()
         self._previews: OrderedDict[bytes, Job[Any]] = OrderedDict()
+        self._slots: dict[Hashable, tuple[object, Job[Any]]] = {}
         self._training: dict[str, Job[Story]] = {}
         self._checks: dict[int, CheckJob] = {}
         self._is_warm = False
@@ -64,6 +66,30 @@ class Studio:
                 self._previews.popitem(last=False)
         return job
 
+    def start(
+        self,
+        slot: Hashable,
+        version: object,
+        task: Callable[Concatenate[Report, Arguments], Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Job[Result]:
+        """A long job for the helper, which any tab can find again. It ends the slot's earlier one."""
+        self.forget(slot)
+        job = self._helper.submit(task, *args, **kwargs)
+        self._slots[slot] = version, job
+        return job
+
+    def started(self, slot: Hashable, version: object) -> Job[Any] | None:
+        """The slot's job, if it was started for this version of its inputs."""
+        started_for, job = self._slots.get(slot, (None, None))
+        return job if started_for == version else None
+
+    def forget(self, slot: Hashable) -> None:
+        with self._lock:
+            if slot in self._slots:
+                self._helper.cancel(self._slots.pop(slot)[1])
+
     def abandon(self, job: Job[Any]) -> None:
         self._helper.cancel(job)
 
@@ -72,7 +98,8 @@ class Studio:
         check_trainable(examples, recipe.descriptions)
         device, rejected = project.device(), project.rejections()
         run, lock = begin_run(project, examples, recipe)
-        job = self._trainer.submit(tasks.train, examples, recipe, rejected, device, run.folder)
+        log = Messages(project) if project.settings().get("unlabelled") else None
+        job = self._trainer.submit(tasks.train, examples, recipe, rejected, device, run.folder, log)
         self._training[run.key] = job
         threading.Thread(target=self._record, args=[run, job, lock], daemon=True).start()
         return run

@@ -1,7 +1,6 @@
 """What the workers do. Each task imports the engine itself, so that the app never loads torch."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -19,6 +18,7 @@ from ..model.prediction import Influence, Neighbour, Prediction, nearest_example
 from ..progress import Progress, Report, Step
 from ..training.recipe import PLUS_MIXEMB, Recipe
 from ..vectors import unit
+from .messages import Messages
 from .story import Addition, Story
 
 MIX_STEPS = 20
@@ -92,6 +92,7 @@ def train(
     rejected: frozenset[Rejection],
     device: str,
     folder: Path,
+    messages: Messages | None = None,
 ) -> Story:
     from . import engine
 
@@ -110,7 +111,8 @@ def train(
             if event.ends_stage and event.stage != PLUS_MIXEMB:
                 snapshots.append(encoder.encode(texts))
 
-    classifier = engine.fit(encoder, examples, recipe, kept, watch)
+    log = messages.for_training() if messages else {}
+    classifier = engine.fit(encoder, examples, recipe, kept, watch, log)
     seconds = perf_counter() - started
     row_of = {example: row for row, example in enumerate(classifier.examples)}
     snapshots.append(classifier.vectors[[row_of[example] for example in shown]])
@@ -119,7 +121,8 @@ def train(
     report(Progress("Saving the model"))
     classifier.save(folder)
     additions = _additions(build_corpus(examples, kept, recipe))
-    return Story(encoder.device.label, seconds, losses, additions, training_map)
+    used = len(log), classifier.self_labelled
+    return Story(encoder.device.label, seconds, losses, additions, training_map, *used)
 
 
 def survey(report: Report, examples: list[Example], recipe: Recipe, device: str) -> Survey:
@@ -141,16 +144,15 @@ def answer(
 
     classifier = engine.classifier(folder)
     [prediction] = classifier.predict(text)
-    influences = engine.explain(classifier, text, prediction.ranking[0].intent)
+    influences = engine.explain(classifier, text, prediction.best)
     return prediction, classifier.nearest(text), influences, classifier.speller.repairs(text)
 
 
 def answer_batch(report: Report, folder: Path, rows: list[Example]) -> list[Prediction]:
-    """With the best intent alone in each ranking, to keep a large batch small."""
     from . import engine
 
     answers = engine.classifier(folder).predict_lazily([row.text for row in rows], report)
-    return [replace(one, ranking=one.ranking[:1]) for one in answers]
+    return [one.briefly() for one in answers]
 
 
 def _additions(corpus: Corpus) -> list[Addition]:

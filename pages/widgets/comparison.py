@@ -47,8 +47,6 @@ def show(project: Project) -> None:
     for title, changes in [("Fixed", result.fixed), ("Broken", result.broken)]:
         if changes:
             st.markdown(f"**{title}**")
-            cells = [
-                (*rows[n], before[n].ranking[0].intent, after[n].ranking[0].intent) for n in changes
-            ]
+            cells = [(*rows[n], before[n].best, after[n].best) for n in changes]
             columns = ["Message", "Right intent", "Before", "After"]
             st.dataframe(pd.DataFrame(cells, columns=columns), hide_index=True)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.examples.example import Example
+from core.examples.log import log_outcome
 from core.figures.style import STAGE_COLOURS
 from core.figures.training import loss_figure, stage_thumbnail
 from core.progress import Step
@@ -79,7 +80,7 @@ def live(run: Run) -> None:
     else:
         label = waiting.describe(event)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.progress(steps[-1].fraction if steps else event.fraction, label)
+        st.progress(event.fraction if event.total or not steps else steps[-1].fraction, label)
         st.button("Cancel", disabled=job.cancelled, on_click=lambda: studio.cancel(run))
     stages(steps[-1].stage if steps else -1)
     if steps:
@@ -112,6 +113,9 @@ def story(run: Run, examples: list[Example]) -> None:
             st.plotly_chart(figure, config=NO_TOOLBAR, key=f"stage_{stage}")
             st.caption(f"Afterwards: spread {shape.spread:.2f}, separation {shape.separation:.2f}")
             text.lines(f'<div class="faint">{text.typed(one[:240])}</div>' for one in added.samples)
+    if told.unlabelled:
+        outcome = log_outcome(told.self_labelled, told.unlabelled)
+        st.info(f"**Then the log.** {outcome}", icon=":material/travel_explore:")
     _loss(told.losses, run.recipe.stage_ends(len(told.losses)))
 
 

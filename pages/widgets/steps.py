@@ -9,7 +9,7 @@ from core.errors import TenshotError
 from core.examples.example import Example, check_trainable
 from core.training.recipe import Recipe, language_note
 from core.workspace.project import Project
-from core.workspace.runs import Run, fingerprint
+from core.workspace.runs import Run, Status, fingerprint, list_runs
 
 from . import session, text
 
@@ -53,11 +53,23 @@ STEPS = [EXAMPLES, AUGMENT, MAP, TRAIN, TEST]
 QUALITY = Step(
     "Quality", ":material/verified:", "Learn how good your classifier is, and what to fix next."
 )
+DISCOVER = Step(
+    "Discover",
+    ":material/travel_explore:",
+    "Drop in real messages, to see what your classifier covers, misses and could learn.",
+)
+SHIP = Step(
+    "Ship", ":material/rocket_launch:", "Hand your classifier to an engineer, ready to run."
+)
 LAB = Step(
     "Lab", ":material/science:", "See, teach and measure augmentation and curriculum learning."
 )
 PRESENT = Step("Present", ":material/slideshow:", "")
-SECTIONS = {"": [*STEPS, QUALITY], "Teach and demonstrate": [LAB, PRESENT]}
+SECTIONS = {
+    "": STEPS,
+    "Improve and hand over": [QUALITY, DISCOVER, SHIP],
+    "Teach and demonstrate": [LAB, PRESENT],
+}
 
 
 def begin(step: Step) -> Project:
@@ -89,6 +101,16 @@ def ready_examples(project: Project, *, names_suffice: bool = False) -> list[Exa
     except TenshotError as error:
         first_do(EXAMPLES, str(error))
     return entries.examples
+
+
+def ready_run(project: Project) -> Run:
+    """The open run, if there is one to go on with."""
+    if run := session.open_run(project):
+        return run
+    ready_examples(project, names_suffice=True)
+    if any(one.status == Status.ACTIVE for one in list_runs(project)):
+        first_do(TRAIN, "Training is under way. Come back when it has finished.")
+    first_do(TRAIN, "Train a classifier first. It takes one click.")
 
 
 def say_language(project: Project, recipe: Recipe) -> None:

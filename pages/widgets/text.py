@@ -29,6 +29,13 @@ def as_markdown(message: str) -> str:
     return "".join(map(literal, re.split("(“.*?”)", " ".join(message.split()))))
 
 
+def as_name(name: str) -> str:
+    """A user's name for something, as a widget's whole label."""
+    if re.fullmatch(r"[^\W_]+([_ ][^\W_]+)*", name):
+        return name
+    return as_markdown(f"“{name.replace('”', chr(34))}”")
+
+
 def error(message: str) -> None:
     st.error(as_markdown(message), icon=":material/error:")
 
@@ -52,6 +59,12 @@ def file_name(name: str, suffix: str) -> str:
 
 def typed(content: str) -> str:
     return f'<span class="typed">{escape(content)}</span>'
+
+
+def message(content: str, frequency: int) -> str:
+    return typed(content) + (
+        f' <span class="faint">× {frequency:,}</span>' if frequency > 1 else ""
+    )
 
 
 def intent(name: str, colours: Colours) -> str:

@@ -25,7 +25,7 @@ TITLES = {
 def show(project: Project, check: Check | None) -> None:
     entries = project.entries()
     dismissed = project.settings().get("dismissed", [])
-    found = todo_list(entries.examples, check)
+    found = todo_list(entries.own_examples, check)
     items = [item for item in found if item.key not in dismissed]
     with st.container(horizontal=True, vertical_alignment="center"):
         if items:

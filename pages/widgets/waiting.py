@@ -1,5 +1,6 @@
 """Wait for a worker, saying what it is doing."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -36,6 +37,26 @@ def wait_for(job: Job[Result], replaces: str | None = None) -> Result:
     if job.cancelled:  # dropped by another tab that shared it
         st.rerun()
     return job.result()
+
+
+def finished(job: Job[Any]) -> bool:
+    """Show a long job's progress, with a way to cancel it. The page runs again when it ends."""
+    if not job.ended.is_set():
+        _live(job)
+    elif job.error and not job.cancelled:
+        text.error(job.error)
+    return job.ended.is_set() and job.error is None
+
+
+@st.fragment(run_every=0.4)
+def _live(job: Job[Any]) -> None:
+    if job.ended.is_set():
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.progress(job.progress.fraction, "Stopping…" if job.cancelled else describe(job.progress))
+        stop = partial(session.studio().abandon, job)
+        st.button("Cancel", key=f"cancel_{job.number}", disabled=job.cancelled, on_click=stop)
+    st.caption("You can leave this page; the work goes on.")
 
 
 def variants(examples: list[Example], recipe: Recipe) -> list[Variant]:

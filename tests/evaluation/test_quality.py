@@ -8,11 +8,11 @@ from core.evaluation.check import Check, HeldOut, Survey, make_folds
 from core.evaluation.statistics import compare, interval, rates, split_overlap
 from core.evaluation.todo import todo_list
 from core.examples.example import wording
-from core.model.prediction import Prediction, Ranked
+from core.model.prediction import Prediction
 
 
 def answer(intent, trust=1.0):
-    return Prediction("", [Ranked(intent, 1)], trust)
+    return Prediction("", [intent], [1], trust)
 
 
 def fixed(examples, fix):

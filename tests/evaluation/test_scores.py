@@ -3,14 +3,14 @@ from sklearn.metrics import f1_score
 
 from core import OUT_OF_SCOPE, Example
 from core.evaluation.scores import score
-from core.model.prediction import Prediction, Ranked
+from core.model.prediction import Prediction
 
 
 def test_accuracy_scores_the_top_intent_and_reports_refusals_beside_it():
     expected = ["a", "a", "b", "new", OUT_OF_SCOPE, OUT_OF_SCOPE, ""]
     top = ["a", "b", "b", "a", "a", "b", "a"]
     refused = [True, False, False, False, True, False, False]
-    answers = [Prediction("", [Ranked(t, 1)], 1 - r) for t, r in zip(top, refused, strict=True)]
+    answers = [Prediction("", [t], [1], 1 - r) for t, r in zip(top, refused, strict=True)]
     scores = score([Example("", intent) for intent in expected], answers, ["a", "b"])
     assert (scores.accuracy, scores.examples, scores.refused) == (0.5, 4, 0.25)
     assert scores.macro_f1 == pytest.approx(f1_score(expected[:4], top[:4], average="macro"))

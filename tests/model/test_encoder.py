@@ -20,7 +20,8 @@ TEXTS = ["hi", "", "where is the nearest branch of your shop?", "a b c", "thanks
 def one_at_a_time(encoder):
     with torch.inference_mode():
         states = [
-            encoder.network(torch.tensor([t])).last_hidden_state for t in encoder.tokenize(TEXTS)
+            encoder.network(torch.tensor([t])).last_hidden_state
+            for t in encoder.tokens.split(TEXTS)
         ]
     return torch.nn.functional.normalize(torch.cat([state.mean(1) for state in states])).numpy()
 

@@ -10,7 +10,7 @@ TEXTS = ["freeze my account", "cancel the subscription", "lock three cards", "ne
 
 @pytest.fixture(scope="module")
 def speller(encoder):
-    return Speller(TEXTS, encoder.knows)
+    return Speller(TEXTS, encoder.tokens.knows)
 
 
 @pytest.mark.parametrize(

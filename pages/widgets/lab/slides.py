@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import streamlit as st
 
@@ -30,19 +31,19 @@ class Talk:
     source: Source
     sentence: str
 
-    @property
+    @cached_property
     def recipe(self) -> Recipe:
         return self.project.recipe() if self.source.is_own else Recipe()
 
-    @property
+    @cached_property
     def examples(self) -> list[Example]:
         return list(dict.fromkeys(self.source.examples))
 
-    @property
+    @cached_property
     def colours(self) -> Colours:
         return session.colours(self.source.examples)
 
-    @property
+    @cached_property
     def run(self) -> Run | None:
         """The project's own model, if it was trained on these very examples."""
         run = session.open_run(self.project)

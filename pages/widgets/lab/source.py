@@ -32,7 +32,7 @@ class Source(NamedTuple):
 
 def choose(project: Project) -> Source:
     entries = project.entries()
-    titles = {OWN: "This project’s examples"} if len(intents_of(entries.examples)) > 1 else {}
+    titles = {OWN: "This project’s examples"} if len(intents_of(entries.own_examples)) > 1 else {}
     titles |= {
         key: f"Sample: {SAMPLES[key].title}" for key in dict.fromkeys([FIRST_SAMPLE, *SAMPLES])
     }
@@ -46,7 +46,7 @@ def choose(project: Project) -> Source:
         persist_state="session",
     )
     if key == OWN:
-        return Source(project.name, entries.examples, entries.test_set, is_own=True)
+        return Source(project.name, entries.own_examples, entries.test_set, is_own=True)
     return _sample(key)
 
 

@@ -1,0 +1,47 @@
+"""The commands that hand a model over."""
+
+import os
+import sys
+from argparse import Namespace
+from dataclasses import asdict
+
+from .. import api
+from ..model.folder import check_destination
+from .terminal import print_json, progress_bars
+
+
+def export(options: Namespace) -> None:
+    """Write a model that predicts with ONNX Runtime, without torch."""
+    test = api.read_examples(options.test) if options.test else []
+    check_destination(options.output, "exported")
+    with progress_bars("Loading the model") as report:
+        model = api.load(options.model, "cpu")
+        summary = api.export(model, options.output, int8=options.int8, test=test, report=report)
+    if options.json:
+        precision, scores, cost = summary
+        measured = {"scores": scores and asdict(scores), "int8_cost": cost and cost._asdict()}
+        print_json({"model": str(options.output), "precision": precision, **measured})
+    else:
+        print(*summary.sentences(), f"The export is in {options.output}; see its README.md.")
+
+
+def serve(options: Namespace) -> None:
+    """Answer over HTTP."""
+    from ..ship import server
+
+    host, token = options.host, os.environ.get("TENSHOT_TOKEN")
+    server.check_token(host, token)
+    with progress_bars("Loading the model"):
+        app = server.make_app(
+            api.load(options.model, options.device), host, options.allow_host, token
+        )
+
+    def announce(port: int) -> None:
+        url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        if options.json:
+            print_json({"url": url})
+        else:
+            print(f"Serving {options.model} at {url}; try it at {url}/docs. Ctrl+C stops it.")
+        sys.stdout.flush()
+
+    server.run(app, host, options.port, announce)

@@ -1,0 +1,47 @@
+"""What Discover reports. Free of torch, so that pages can hold it."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ..model.prediction import Ranked
+
+
+class Message(NamedTuple):
+    text: str
+    frequency: int
+    ranking: list[Ranked]  # the likeliest few intents
+
+    @property
+    def intent(self) -> str:
+        return self.ranking[0].intent
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict() | {"ranking": [ranked._asdict() for ranked in self.ranking]}
+
+
+class MissingIntent(NamedTuple):
+    name: str
+    size: int  # in messages, counting repeats
+    typical: list[str]  # the most typical first
+    members: list[str]
+
+
+@dataclass(frozen=True)
+class Findings:
+    messages: int  # counting repeats, as the shares do
+    distinct: int
+    coverage: dict[str, float]  # the share that each intent would answer, largest first
+    refused: float
+    suggestions: list[Message]
+    queue: list[Message]
+    missing: list[MissingIntent]
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {
+            "suggestions": [
+                {"text": one.text, "frequency": one.frequency, **one.ranking[0]._asdict()}
+                for one in self.suggestions
+            ],
+            "queue": [one.to_dict() for one in self.queue],
+            "missing": [one._asdict() for one in self.missing],
+        }

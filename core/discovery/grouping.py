@@ -1,0 +1,44 @@
+"""Find groups of like messages among those that a model refuses."""
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+
+from ..vectors import Rows, Vectors, unit
+
+MAX_CLUSTERED = 4000  # clustering is quadratic; the rest join the group that they fit
+MAX_DISTANCE = 0.45  # the mean cosine distance between two parts of one group
+MIN_DISTINCT, MIN_SIZE = 3, 10  # a group needs either
+MAX_GROUPS = 15
+TYPICAL = 15
+
+
+def group(vectors: Vectors, counts: Rows, examples: Vectors) -> list[Rows]:
+    """The rows of each group, largest first. `vectors` come in random order."""
+    if not len(vectors):
+        return []
+    # Without what all texts share, one distance suits every encoder.
+    vectors = unit(vectors - examples.mean(axis=0))
+    order = np.argsort(-counts, kind="stable")
+    sample, rest = order[:MAX_CLUSTERED], order[MAX_CLUSTERED:]
+    labels = np.zeros(len(vectors), dtype=np.int64)
+    labels[sample] = 1
+    if len(sample) > 1:
+        distances = np.maximum(0, 1 - vectors[sample] @ vectors[sample].T)
+        tree = linkage(squareform(distances, checks=False), "average")
+        labels[sample] = fcluster(tree, MAX_DISTANCE, "distance")
+    largest = _by_size(labels, counts)[: 10 * MAX_GROUPS]
+    means = np.stack([vectors[labels == label].mean(axis=0) for label in largest])
+    nearness = vectors[rest] @ means.T
+    labels[rest] = largest[nearness.argmax(axis=1)] * (1 - nearness.max(axis=1) <= MAX_DISTANCE)
+    groups = (np.flatnonzero(labels == label) for label in _by_size(labels, counts)[: len(largest)])
+    return [g for g in groups if len(g) >= MIN_DISTINCT or counts[g].sum() >= MIN_SIZE][:MAX_GROUPS]
+
+
+def typical_of(vectors: Vectors, counts: Rows) -> Rows:
+    return np.argsort(-vectors @ (np.sqrt(counts) @ vectors), kind="stable")[:TYPICAL]
+
+
+def _by_size(labels: Rows, counts: Rows) -> Rows:
+    """Label 0 is no group."""
+    return 1 + np.argsort(-np.bincount(labels, counts)[1:], kind="stable")

@@ -1,0 +1,68 @@
+"""What a model made of each message, kept so that it reads none twice."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from ..model.classifier import Classifier, blocks
+from ..progress import Report
+from ..vectors import Rows, Vectors
+
+CHOICES = 5
+
+
+class Heard(NamedTuple):
+    """A row for each message."""
+
+    halves: NDArray[np.float16]  # the vectors, in half the memory
+    choices: Rows  # (messages, CHOICES): the likeliest intents, best first
+    confidences: Vectors  # (messages, CHOICES)
+    trust: Vectors
+
+    def vectors(self, rows: Rows) -> Vectors:
+        return self.halves[rows].astype(np.float32)
+
+    def take(self, rows: Rows) -> Self:
+        return self._make(part[rows] for part in self)
+
+
+def hear(model: Classifier, texts: Sequence[str], report: Report, cache: Path | None) -> Heard:
+    """The `cache` is this model's alone. It keeps what was read even if the listener cancels."""
+    keys = list(map(_key, texts))
+    known, parts = _cached(cache)
+    present, cached = set(known), len(known)
+    new = [text for text, key in zip(texts, keys, strict=True) if key not in present]
+    try:
+        for block in blocks(new, report, "Reading the messages"):
+            vectors, confidences, trust = model.judge(block)
+            choices = np.argsort(-confidences, axis=1, kind="stable")[:, :CHOICES].copy()
+            shares = np.take_along_axis(confidences, choices, axis=1)
+            parts.append(Heard(vectors.astype(np.float16), choices, shares, trust))
+            known += map(_key, block)
+    finally:
+        everything = Heard(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
+        if cache and everything and len(known) > cached:
+            with suppress(OSError, SafetensorError):  # on a full disk they are read again next time
+                save_file(everything._asdict() | {"keys": np.array(known)}, cache)
+    assert everything
+    row_of = dict(zip(known, range(len(known)), strict=True))
+    return everything.take(np.array([row_of[key] for key in keys]))
+
+
+def _cached(cache: Path | None) -> tuple[list[int], list[Heard]]:
+    with suppress(OSError, SafetensorError):
+        if cache:
+            stored = load_file(cache)
+            return stored.pop("keys").tolist(), [Heard(**stored)]
+    return [], []
+
+
+def _key(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=7).digest())

@@ -1,0 +1,45 @@
+"""Propose an intent's name for a group of messages."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from itertools import count
+
+import numpy as np
+
+from ..augment.words import FUNCTION_WORDS, split_words
+from ..examples.example import OUT_OF_SCOPE, name_as_words
+from ..model.classifier import Classifier
+from ..model.roles import NAMING_ROLES, RoleTagger, pseudo_name
+from ..vectors import Vectors
+
+MAX_WORDS = 4
+
+_tagger = cache(RoleTagger.shipped)
+
+
+def propose_name(model: Classifier, texts: Sequence[str], centre: Vectors, english: bool) -> str:
+    """The pseudo name that is nearest to the group, and whose words most of it uses."""
+    uses = Counter(key for text in texts for key in set(_keys(text)))
+    names = []
+    if english:  # the tagger knows no other language
+        for text, spans in zip(texts, _tagger("cpu").spans(texts), strict=True):
+            name = pseudo_name(text, [span for span in spans if span.role in NAMING_ROLES])
+            names.append(list(dict.fromkeys(_keys(name or "")))[:MAX_WORDS])
+    commonest = sorted(uses, key=lambda key: (-uses[key], key))[:2]
+    names = list(filter(None, names)) or [commonest or ["new", "intent"]]
+    shared = [np.mean([uses[key] for key in keys]) / len(texts) for keys in names]
+    nearness = model.encoder.encode([" ".join(keys) for keys in names]) @ centre
+    return "_".join(names[int(np.argmax(nearness + 0.3 * np.array(shared)))])
+
+
+def unused(name: str, taken: Sequence[str]) -> str:
+    """A name that exists already would merge the group into that intent."""
+    spoken = {name_as_words(one) for one in [*taken, OUT_OF_SCOPE]}
+    numbered = (name if number == 1 else f"{name}_{number}" for number in count(1))
+    return next(one for one in numbered if name_as_words(one) not in spoken)
+
+
+def _keys(text: str) -> list[str]:
+    keys = (word.key for word in split_words(text[:300]))
+    return [key.replace("'", "") for key in keys if key and key not in FUNCTION_WORDS]

@@ -1,0 +1,45 @@
+"""Messages that nobody has labelled."""
+
+from collections.abc import Iterable, Mapping
+from zlib import crc32
+
+from .example import plain, wording
+
+Log = dict[str, int]  # each distinct message, and how often it came
+
+
+def tally(texts: Iterable[str]) -> Log:
+    """Texts that a model reads alike are one message, spelled as it first came."""
+    first: dict[str, str] = {}
+    log: Log = {}
+    for text in filter(None, map(str.strip, texts)):
+        message = first.setdefault(plain(text), text)
+        log[message] = log.get(message, 0) + 1
+    return log
+
+
+def without(log: Mapping[str, int], texts: Iterable[str]) -> Log:
+    """Leave out these texts, in any case or punctuation."""
+    known = set(map(wording, texts))
+    return {text: count for text, count in log.items() if wording(text) not in known}
+
+
+def shuffled(texts: Iterable[str], seed: int = 0) -> list[str]:
+    """In an order that does not depend on the one they came in."""
+    return sorted(texts, key=lambda text: (crc32(plain(text).encode(errors="replace"), seed), text))
+
+
+def most_frequent(log: Mapping[str, int], count: int, seed: int = 0) -> list[str]:
+    """Ties are broken at random, and the result is in random order."""
+    return shuffled(sorted(shuffled(log, seed), key=lambda text: -log[text])[:count], seed)
+
+
+def log_outcome(used: int, messages: int) -> str:
+    if not used:
+        return (
+            f"None of the {messages:,} unlabelled messages was used: too few of them clearly belong "
+            "to the intents. The model is the same as without them."
+        )
+    return (
+        f"The model labelled {used:,} of the {messages:,} messages itself, and learned from them."
+    )

@@ -1,0 +1,60 @@
+"""The encoder of an exported model: ONNX Runtime and a tokenizer, with no torch."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from ..vectors import Vectors
+from .tokens import Tokenised, Tokens, batch_end
+
+GRAPH = "encoder.onnx"
+TOKENS_PER_BATCH = 256  # so that a batch stays in its core's cache
+MAX_THREADS = 8
+
+
+class OnnxEncoder:
+    kind = "exported"
+
+    def __init__(self, graph: Path, tokens: Tokens, precision: str) -> None:
+        self.graph, self.tokens, self.precision = graph, tokens, precision
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # a batch to each core beats every core on each batch
+        options.log_severity_level = 3
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._inputs = [one.name for one in self._session.get_inputs()]
+        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        tokenised = self.tokens.split(texts or [""])  # even no vectors have a width
+        batches = []
+        start = 0
+        while start < len(tokenised):
+            stop = batch_end(tokenised, start, TOKENS_PER_BATCH)
+            batches.append(tokenised[start:stop])
+            start = stop
+        each = self._threads.map if len(batches) > 1 else map
+        return np.concatenate(list(each(self._embed, batches)))[: len(texts)]
+
+    def _embed(self, texts: Tokenised) -> Vectors:
+        layout = self.tokens.lay_out(texts)
+        [vectors] = self._session.run(None, {name: getattr(layout, name) for name in self._inputs})
+        return np.asarray(vectors)
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        shutil.copyfile(self.graph, folder / GRAPH)
+        self.tokens.tokenizer.save(str(folder / "tokenizer.json"))
+        layout = [self.tokens.max_tokens, self.tokens.pad_token, self.tokens.packed]
+        return {"layout": layout, "precision": self.precision}
+
+    @classmethod
+    def restore(cls, folder: Path, stored: dict[str, Any]) -> Self:
+        tokens = Tokens(Tokenizer.from_file(str(folder / "tokenizer.json")), *stored["layout"])
+        return cls(folder / GRAPH, tokens, stored["precision"])

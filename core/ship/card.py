@@ -1,0 +1,105 @@
+"""An exported model's card: what it knows, how it was made, how good it is, and how to call it."""
+
+import re
+from typing import NamedTuple
+
+from ..evaluation.scores import Scores
+from ..evaluation.statistics import interval
+from ..examples.example import count_by_intent
+from ..model.classifier import Classifier
+
+
+class Int8Cost(NamedTuple):
+    points: float  # of accuracy
+    largest_shift: float  # in any confidence
+
+
+class Summary(NamedTuple):
+    precision: str
+    scores: Scores | None  # of the exported model itself
+    int8_cost: Int8Cost | None
+
+    def sentences(self) -> list[str]:
+        told = []
+        if scores := self.scores:
+            low, high = interval(scores.accuracy, scores.examples)
+            told.append(
+                f"In {self.precision}, accuracy is {scores.accuracy:.1%} (probably {low:.0%} to "
+                f"{high:.0%}) on {scores.examples:,} test messages; {scores.refused:.1%} are refused."
+            )
+            if scores.out_of_scope_refused is not None:
+                told.append(
+                    f"It refuses {scores.out_of_scope_refused:.1%} of "
+                    f"{scores.out_of_scope_examples:,} off-topic messages."
+                )
+        if cost := self.int8_cost:
+            told.append(
+                f"int8 costs about {cost.points:.2f} points of accuracy, and moved no confidence "
+                f"by more than {cost.largest_shift:.2f}."
+            )
+        return told
+
+
+CARD = """# Intent classifier
+
+It sorts a message into one of {count} intents, or refuses it. Exported by Tenshot, in {precision}.
+
+## Use it
+
+You need Python 3.11 or newer, and neither torch nor Tenshot. In this folder, run
+`pip install -r requirements.txt`, and then:
+
+```python
+from tenshot_model import load
+
+model = load()
+for answer in model.predict(["your message", "another one"]):
+    print(answer.intent, answer.confidence)  # the intent is None for a refusal
+```
+
+With Tenshot installed, `tenshot serve` and `tenshot predict` take this folder too.
+
+## Quality
+
+{quality}
+
+A message is refused unless its trust is above {recipe.strictness}. Near misses from the intents' own
+domain often get an answer. Only the first 100 words or so are read.
+
+## Intents
+
+| Intent | Examples |
+|---|---|
+{intents}
+
+## Recipe
+
+| Setting | Value |
+|---|---|
+| Encoder, whose licence covers these weights | {encoder} |
+| Seed | {recipe.seed} |
+| Variants per example | {recipe.variants}, at rate {recipe.rate} |
+| Model-labelled messages from a log | {self_labelled:,} |
+
+`tenshot.json` has every setting. It also holds the examples, so share this folder as you would share them.
+"""
+
+
+def model_card(model: Classifier, summary: Summary, estimate: str | None) -> str:
+    counts = count_by_intent(model.examples)
+    unmeasured = estimate or "Accuracy was not measured: export again with test messages."
+    return CARD.format(
+        count=len(model.intents),
+        precision=summary.precision,
+        quality=" ".join([unmeasured] * (summary.scores is None) + summary.sentences()),
+        intents="\n".join(f"| {_cell(name)} | {counts[name]:,} |" for name in model.intents),
+        recipe=model.recipe,
+        encoder=_cell(model.recipe.encoder),
+        self_labelled=model.self_labelled,
+    )
+
+
+def _cell(text: str) -> str:
+    """A code span, so that a name is never read as Markdown."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {' '.join(text.split())} {fence}".replace("|", r"\|")

@@ -1,0 +1,138 @@
+"""Write a folder that predicts with ONNX Runtime, and needs neither torch nor Tenshot."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from ..assets import ROOT
+from ..errors import TenshotError
+from ..evaluation.scores import score
+from ..evaluation.statistics import split_overlap
+from ..examples.example import Example
+from ..model.classifier import Classifier
+from ..model.encoder import Encoder
+from ..model.exported import OnnxEncoder
+from ..model.folder import check_destination
+from ..progress import Progress, Report
+from .card import Int8Cost, Summary, model_card
+from .graph import write_graph
+from .int8 import quantise
+
+MAX_INT8_POINTS = 0.3
+PROBES, SAMPLES = 600, 48
+# Copied beside the model, so that the export answers with the very code that Tenshot does.
+PACKAGE = "tenshot_model"
+RUNTIME = (
+    *("assets", "errors", "progress", "vectors", "augment/variant", "augment/words"),
+    *("examples/example", "examples/language", "training/recipe"),
+    *("model/calibration", "model/classifier", "model/exported", "model/folder", "model/head"),
+    *("model/literals", "model/ngrams", "model/packing", "model/prediction", "model/ridge"),
+    *("model/spelling", "model/storage", "model/tokens"),
+)
+REQUIREMENTS = (
+    *("numpy", "onnxruntime", "rapidfuzz", "regex"),
+    *("safetensors", "tokenizers", "typing-extensions"),
+)
+ENTRY = '''"""The exported intent classifier."""
+
+from pathlib import Path
+
+from .errors import TenshotError
+from .model import storage
+
+__all__ = ["TenshotError", "load"]
+
+
+def load(folder=Path(__file__).parents[1]):
+    return storage.load(folder)
+'''
+
+
+def export_model(
+    trained: Classifier,
+    folder: Path,
+    *,
+    int8: bool,
+    test: Sequence[Example],
+    report: Report,
+    estimate: str | None = None,
+) -> Summary:
+    """`estimate` is a sentence on the quality, for when there is no `test`."""
+    if not isinstance(trained.encoder, Encoder):
+        raise TenshotError(
+            "This model already predicts without torch; export the trained model that it came from."
+        )
+    check_destination(folder, OnnxEncoder.kind)
+    texts = [example.text for example in trained.examples]
+    samples = Random(0).sample(texts, min(len(texts), SAMPLES))
+    try:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            report(Progress("Writing the ONNX graph"))
+            encoder = write_graph(trained.encoder, Path(scratch, "float32.onnx"), samples)
+            exported, cost = replace(trained, encoder=encoder), None
+            if int8:
+                report(Progress("Rounding to int8"))
+                tokens, graph = encoder.tokens, Path(scratch, "int8.onnx")
+                quantise(encoder.graph, graph, tokens.lay_out(tokens.split(samples)))
+                exact, exported = (
+                    exported,
+                    replace(trained, encoder=OnnxEncoder(graph, tokens, "int8")),
+                )
+                cost = _int8_cost(exact, exported, [row.text for row in test], report)
+            fair, _ = split_overlap(test, trained.examples)
+            answers = exported.predict_lazily([row.text for row in fair], report)
+            scores = score(fair, answers, exported.intents) if fair else None
+            summary = Summary("int8" if int8 else "float32", scores, cost)
+            exported.save(folder)
+        _write_companions(folder, model_card(exported, summary, estimate))
+    except OSError as error:
+        raise TenshotError(
+            f"The export could not be written ({error.strerror}); free some disk space."
+        ) from error
+    return summary
+
+
+def _int8_cost(
+    exact: Classifier, rounded: Classifier, texts: list[str], report: Report
+) -> Int8Cost:
+    """The accuracy lost, by the exact model's own confidences.
+
+    Counting right answers would need tens of thousands of labels to see 0.3 points.
+    """
+    random = Random(0)
+    probes = random.sample(texts, min(len(texts), PROBES))
+    for example in random.choices(exact.examples, k=PROBES - len(probes)):
+        words = example.text.split()  # half of an example is about as hard as a new message
+        probes.append(" ".join(word for word in words if random.random() < 0.6) or example.text)
+    before, after = (
+        one.judge_all(probes, report, "Measuring what int8 costs").confidences
+        for one in (exact, rounded)
+    )
+    chosen = before[np.arange(len(probes)), after.argmax(axis=1)]
+    cost = Int8Cost(
+        100 * float(np.mean(before.max(axis=1) - chosen)), float(np.abs(before - after).max())
+    )
+    if cost.points >= MAX_INT8_POINTS:
+        raise TenshotError(
+            f"int8 would cost this model about {cost.points:.1f} points of accuracy, and the limit "
+            f"is {MAX_INT8_POINTS}; export it without int8."
+        )
+    return cost
+
+
+def _write_companions(folder: Path, card: str) -> None:
+    files = {
+        f"{PACKAGE}/{module}.py": (ROOT / "core" / f"{module}.py").read_text(encoding="utf-8")
+        for module in RUNTIME
+    }
+    files[f"{PACKAGE}/__init__.py"] = ENTRY
+    files["requirements.txt"] = "".join(f"{name}=={version(name)}\n" for name in REQUIREMENTS)
+    files["README.md"] = card
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(content, encoding="utf-8")

@@ -1,0 +1,54 @@
+"""Trace a tuned encoder into an ONNX graph."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ..errors import TenshotError
+from ..model.encoder import Encoder
+from ..model.exported import OnnxEncoder
+from ..model.packing import Layout
+
+OPSET = 20
+TRACED = ["a text", "a longer text than that one", "and a third " * 20]
+TOLERANCE = 1e-3
+
+
+class _Traced(torch.nn.Module):
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__()
+        self.network, self.readout = encoder.network, encoder.readout
+        self.forward = encoder.embed_rows
+
+
+def write_graph(encoder: Encoder, path: Path, samples: Sequence[str]) -> OnnxEncoder:
+    """A trace can bake in the shapes that it saw, so it is checked on the `samples`."""
+    axes = {name: {0: "rows", 1: "width"} for name in Layout._fields}
+    try:
+        with warnings.catch_warnings(action="ignore"), torch.no_grad():
+            torch.onnx.export(
+                _Traced(encoder).eval(),
+                tuple(encoder.rows(encoder.tokens.split(TRACED))),
+                path,
+                input_names=list(Layout._fields),
+                output_names=["vectors"],
+                dynamic_axes=axes | {"shares": {0: "texts", 1: "slots"}, "vectors": {0: "texts"}},
+                opset_version=OPSET,
+                dynamo=False,  # the newer exporter is slower, and needs another library
+            )
+        exported = OnnxEncoder(path, encoder.tokens, "float32")
+        for texts in (samples, samples[:1]):
+            np.testing.assert_allclose(
+                exported.encode(texts), encoder.encode(texts), atol=TOLERANCE
+            )
+    except OSError:
+        raise
+    except Exception as error:  # the tracer and the runtime raise many unrelated types
+        raise TenshotError(
+            f"This model’s encoder ({encoder.network.config.model_type}) cannot be written as ONNX; "
+            "serve the trained model as it is, or train with a preset’s encoder."
+        ) from error
+    return exported

@@ -1,0 +1,131 @@
+"""A model over HTTP. It keeps no state, so any number of replicas can share the traffic."""
+
+import socket
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
+
+import uvicorn
+from fastapi import Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
+from fastapi_offline import FastAPIOffline
+from pydantic import BaseModel, Field
+
+from ..errors import TenshotError
+from ..examples.limits import MAX_TEXT_LENGTH
+from ..model.classifier import Classifier
+from .batching import Batcher
+from .gate import Gate, is_loopback
+
+MAX_TEXTS = 1000
+MIN_TOKEN_LENGTH = 16
+RASA_FALLBACK, RASA_RANKING = "nlu_fallback", 10
+
+Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH, examples=["where is my parcel?"])]
+
+
+class Message(BaseModel):
+    text: Text
+
+
+class Messages(BaseModel):
+    texts: list[Text] = Field(max_length=MAX_TEXTS, fail_fast=True)
+
+
+class Ranked(BaseModel):
+    intent: str
+    confidence: float
+
+
+class Answer(BaseModel):
+    text: str
+    intent: str | None = Field(description="Null when the text is refused as out of scope.")
+    confidence: float
+    trust: float
+    ranking: list[Ranked]
+    note: str | None = Field(None, description="Present if the text was cut.")
+
+
+class Answers(BaseModel):
+    answers: list[Answer]
+
+
+class RasaIntent(BaseModel):
+    name: str
+    confidence: float
+
+
+class RasaParse(BaseModel):
+    text: str
+    intent: RasaIntent
+    entities: list[dict[str, Any]]
+    intent_ranking: list[RasaIntent]
+
+
+def make_app(model: Classifier, address: str, hosts: Sequence[str], token: str | None) -> FastAPI:
+    app = FastAPIOffline(title="Tenshot", redoc_url=None)  # its docs page needs no other site
+    app.add_middleware(Gate, address, hosts, token)
+    app.exception_handler(RequestValidationError)(_name_the_cause)
+    batcher = Batcher(model)
+    documented = [Depends(HTTPBearer(auto_error=False))] if token else []  # the gate checks it
+
+    @app.get("/health")
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @app.post("/predict", response_model=Answer, dependencies=documented)
+    async def predict(message: Message) -> JSONResponse:
+        [answer] = await batcher.predict([message.text])
+        return JSONResponse(answer.to_dict())
+
+    @app.post("/predict/batch", response_model=Answers, dependencies=documented)
+    async def predict_batch(messages: Messages) -> JSONResponse:
+        answers = await batcher.predict(messages.texts)
+        return JSONResponse({"answers": [answer.to_dict() for answer in answers]})
+
+    @app.post("/model/parse", dependencies=documented)
+    async def parse_as_rasa(message: Message) -> RasaParse:
+        [answer] = await batcher.predict([message.text])
+        # Like Rasa's own fallback, a refusal leads the ranking with the threshold as its confidence.
+        ranked = [(RASA_FALLBACK, answer.strictness)] * (answer.intent is None)
+        ranked += answer.ranking[:RASA_RANKING]
+        ranking = [RasaIntent(name=name, confidence=share) for name, share in ranked]
+        return RasaParse(text=message.text, intent=ranking[0], entities=[], intent_ranking=ranking)
+
+    return app
+
+
+def check_token(address: str, token: str | None) -> None:
+    if not is_loopback(address) and len(token or "") < MIN_TOKEN_LENGTH:
+        raise TenshotError(
+            f"Other computers could reach “{address}”; set TENSHOT_TOKEN to a secret of at least "
+            f"{MIN_TOKEN_LENGTH} characters, which clients must then send."
+        )
+
+
+def run(app: FastAPI, address: str, port: int, announce: Callable[[int], None]) -> None:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    try:
+        listener = socket.create_server((address, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise TenshotError(
+            f"Tenshot cannot listen on “{address}”, port {port} ({error}); choose another."
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms
+    announce(listener.getsockname()[1])
+    # No access log, which would hold the tokens that Rasa's clients put in the address.
+    config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none")
+    uvicorn.Server(config).run([listener])
+
+
+async def _name_the_cause(request: Request, error: RequestValidationError) -> JSONResponse:
+    """One sentence, which unlike the usual list does not echo the input."""
+    problem = error.errors()[0]
+    if problem["type"] == "json_invalid":
+        cause = f"The body is not valid JSON, at character {problem['loc'][-1]}"
+    elif len(problem["loc"]) == 1:
+        cause = "The body must be a JSON object, sent with “Content-Type: application/json”"
+    else:
+        cause = f"“{'.'.join(map(str, problem['loc'][1:]))}”: {problem['msg']}"
+    return JSONResponse({"detail": f"{cause}."}, 422)

@@ -1,0 +1,127 @@
+"""Train the small student: a TF-IDF network learns from a teacher's labels, then from the real ones."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import ceil
+from random import Random
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from ..augment.synonyms import common_words
+from ..augment.words import FUNCTION_WORDS, PIVOTS
+from ..errors import TenshotError
+from ..examples.example import OUT_OF_SCOPE, Example, names_as_examples
+from ..examples.log import most_frequent, without
+from ..model.calibration import SIGNS, Calibration
+from ..model.classifier import Classifier
+from ..model.head import LinearHead
+from ..model.ngrams import Ngrams
+from ..model.student import StudentEncoder
+from ..progress import Progress, Report
+from ..vectors import Vectors
+
+MIN_MESSAGES, MAX_MESSAGES = 100, 20_000
+FEATURES, WIDTH = 16_000, 96  # 3 MB in half precision
+BATCH_SIZE = 128
+EPOCHS, MIN_STEPS = 12, 400
+RATE, DROPOUT = 0.01, 0.5
+REAL_EPOCHS, REAL_RATE = 2, 0.0005
+SCRAMBLED = 4000
+FRAME = FUNCTION_WORDS | PIVOTS
+SHARPNESS = 12.0
+# The network learns confidence and trust from its teacher, so nothing is left to correct.
+AS_LEARNED = Calibration([0.0] * len(SIGNS), [30.0] + [0.0] * (len(SIGNS) - 1))
+
+
+def teach_student(teacher: Classifier, log: Mapping[str, int], report: Report) -> Classifier:
+    seed = teacher.recipe.seed
+    new = without(log, (example.text for example in teacher.examples))
+    messages = most_frequent(new, MAX_MESSAGES, seed)
+    if len(messages) < MIN_MESSAGES:
+        raise TenshotError(
+            f"The student learns from real messages, and has {len(messages)} new ones; "
+            f"give it at least {MIN_MESSAGES}, and thousands if you can."
+        )
+    real = [*teacher.examples, *names_as_examples(teacher.examples, teacher.recipe.descriptions)]
+    genuine = [*(example.text for example in real), *messages]
+    texts = [*genuine, *_scrambled(genuine, Random(seed))]
+    _, confidences, trust = teacher.judge_all(texts, report, "The teacher labels the messages")
+    ngrams = Ngrams.fit(genuine, FEATURES, pairs=True, unknown=True)
+    features = ngrams.tfidf(texts)
+
+    network = _Network(len(ngrams.vocabulary), len(teacher.intents), seed)
+    steps = max(MIN_STEPS, ceil(EPOCHS * len(texts) / BATCH_SIZE))
+    network.fit(features, np.column_stack([confidences, trust]), steps, RATE, report)
+    steps = ceil(REAL_EPOCHS * len(real) / BATCH_SIZE)
+    network.fit(features[: len(real)], _targets(real, teacher.intents), steps, REAL_RATE, report)
+
+    table, bias, weights = (part.detach().numpy() for part in network.parts)
+    encoder = StudentEncoder(ngrams, table, bias)
+    vectors = encoder.encode([example.text for example in teacher.examples])
+    recipe = replace(teacher.recipe, repairs_typos=False)
+    head = LinearHead(SHARPNESS * weights)
+    return Classifier(encoder, head, AS_LEARNED, teacher.examples, vectors, recipe, len(messages))
+
+
+class _Network:
+    """TF-IDF → 96 → ReLU → unit length → a score for each intent, and one for refusing."""
+
+    def __init__(self, features: int, intents: int, seed: int) -> None:
+        self._random = np.random.default_rng(seed)
+        shapes = (features, WIDTH), (WIDTH,), (WIDTH, intents + 1)
+        starts = (0.05 * self._random.standard_normal(shape, np.float32) for shape in shapes)
+        self.parts = [torch.from_numpy(start).requires_grad_() for start in starts]
+
+    def fit(self, features: Any, targets: Vectors, steps: int, rate: float, report: Report) -> None:
+        """`targets` has a confidence for each intent, and then the trust."""
+        optimizer = torch.optim.AdamW(self.parts, rate, fused=True)
+        for step in range(steps):
+            if step % 20 == 0:
+                report(Progress("Training the student", step, steps))
+            rows = self._random.integers(len(targets), size=BATCH_SIZE)
+            scores, wanted = self._scores(features[rows]), torch.from_numpy(targets[rows])
+            in_scope = scores[:, :-1].logsumexp(dim=1) - scores[:, -1]
+            loss = functional.cross_entropy(scores[:, :-1], wanted[:, :-1])
+            loss = loss + functional.binary_cross_entropy_with_logits(in_scope, wanted[:, -1])
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.param_groups[0]["lr"] = rate * (1 - step / steps)
+            optimizer.step()
+
+    def _scores(self, rows: Any) -> torch.Tensor:
+        table, bias, weights = self.parts
+        kept = rows.data * (self._random.random(rows.nnz) >= DROPOUT) / np.float32(1 - DROPOUT)
+        columns, starts = (torch.from_numpy(a).long() for a in (rows.indices, rows.indptr[:-1]))
+        hidden = functional.embedding_bag(
+            columns, table, starts, mode="sum", per_sample_weights=torch.from_numpy(kept)
+        )
+        return SHARPNESS * functional.normalize((hidden + bias).relu()) @ weights
+
+
+def _targets(examples: Sequence[Example], intents: list[str]) -> Vectors:
+    return np.array(
+        [
+            [1 / len(intents)] * len(intents) + [0]
+            if example.intent == OUT_OF_SCOPE
+            else [name == example.intent for name in intents] + [1]
+            for example in examples
+        ],
+        dtype=np.float32,
+    )
+
+
+def _scrambled(texts: Sequence[str], random: Random) -> list[str]:
+    """Texts with some or all topical words exchanged, so that the student sees its teacher refuse."""
+    others = common_words()
+
+    def scramble(text: str) -> str:
+        share = random.uniform(0.2, 1.2)
+        return " ".join(
+            word if word in FRAME or random.random() > share else random.choice(others)
+            for word in text.lower().split()[:40]
+        )
+
+    return [scramble(text) for text in random.choices(texts, k=SCRAMBLED)]

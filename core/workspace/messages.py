@@ -1,0 +1,74 @@
+"""A project's log of unlabelled messages."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..errors import TenshotError
+from ..examples.example import plain
+from ..examples.limits import MAX_EXAMPLES, check_length
+from ..examples.log import Log, without
+from .project import Project
+
+
+class Size(NamedTuple):
+    """Also tells one state of a log from another, as ids are never used twice."""
+
+    distinct: int
+    messages: int
+    last_id: int | None
+
+
+@dataclass(frozen=True)
+class Messages:
+    project: Project
+
+    def size(self) -> Size:
+        query = "SELECT count(*), total(frequency), max(id) FROM messages WHERE project = ?"
+        with self.project.database.reading() as connection:
+            distinct, messages, last_id = connection.execute(query, [self.project.id]).fetchone()
+        return Size(distinct, int(messages), last_id)
+
+    def log(self) -> Log:
+        query = "SELECT text, frequency FROM messages WHERE project = ? ORDER BY id"
+        with self.project.database.reading() as connection:
+            return dict(connection.execute(query, [self.project.id]))
+
+    def for_training(self) -> Log:
+        """A model that had learned from its test messages would be flattered by them."""
+        return without(self.log(), (row.text for row in self.project.entries().test_set))
+
+    def add(self, log: Mapping[str, int]) -> None:
+        for text, frequency in log.items():
+            check_length(text, "A message")
+            if not 0 < frequency < 2**40:
+                raise ValueError(frequency)
+        with self.project.database.writing() as connection:
+            connection.executemany(
+                "INSERT INTO messages (project, plain, text, frequency) VALUES (?, ?, ?, ?)"
+                " ON CONFLICT DO UPDATE SET frequency = frequency + excluded.frequency",
+                [(self.project.id, plain(text), text, count) for text, count in log.items()],
+            )
+            query = "SELECT count(*) FROM messages WHERE project = ?"
+            if connection.execute(query, [self.project.id]).fetchone()[0] > MAX_EXAMPLES:
+                raise TenshotError(
+                    f"That would pass the limit of {MAX_EXAMPLES:,} distinct messages; "
+                    "remove the old ones first."
+                )
+
+    def clear(self) -> None:
+        with self.project.database.writing() as connection:
+            connection.execute("DELETE FROM messages WHERE project = ?", [self.project.id])
+
+    def dismissed(self) -> list[str]:
+        """Those that the user rejected or skipped."""
+        query = "SELECT text FROM messages WHERE project = ? AND dismissed = 1"
+        with self.project.database.reading() as connection:
+            return [text for [text] in connection.execute(query, [self.project.id])]
+
+    def set_dismissed(self, texts: Iterable[str], dismissed: bool = True) -> None:
+        with self.project.database.writing() as connection:
+            connection.executemany(
+                "UPDATE messages SET dismissed = ? WHERE project = ? AND plain = ?",
+                [(dismissed, self.project.id, plain(text)) for text in texts],
+            )

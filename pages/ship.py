@@ -1,0 +1,47 @@
+from functools import partial
+
+import streamlit as st
+
+from core.model.folder import zipped
+from pages.widgets import shipping, steps
+
+project = steps.begin(steps.SHIP)
+run = steps.ready_run(project)
+entries = project.entries()
+steps.warn_if_outdated(run, entries.examples)
+
+left, right = st.columns(2, gap="medium")
+with left.container(border=True, height="stretch"):
+    st.subheader("Export for production", anchor=False)
+    st.markdown(
+        "One folder that gives the same answers as here, on ONNX Runtime, without torch. "
+        "Its model card lists the intents and the measured quality, and shows how to call it."
+    )
+    shipping.export(project, run, entries)
+with right.container(border=True, height="stretch"):
+    st.subheader("A tiny model", anchor=False)
+    st.markdown(
+        "A **student** of a few MB, with no transformer, learns to copy your classifier from "
+        "real messages. It is much faster, and less accurate."
+    )
+    shipping.student(project, run)
+
+with st.container(border=True):
+    st.subheader("Serve it", anchor=False)
+    st.markdown(
+        "Unzip any of these, and start a web service. It also answers at Rasa’s `/model/parse`, "
+        "and documents itself at `/docs`."
+    )
+    st.code(
+        "tenshot serve tenshot-export\n"
+        'curl http://127.0.0.1:8000/predict --json \'{"text": "a message"}\'',
+        language="bash",
+    )
+    st.download_button(
+        "Download the trained model as it is",
+        partial(zipped, run.folder),
+        "tenshot-model.zip",
+        type="tertiary",
+        icon=":material/download:",
+        on_click="ignore",
+    )

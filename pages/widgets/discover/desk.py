@@ -1,0 +1,38 @@
+"""The findings, less what the user has dealt with since they were made."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from core.discovery.findings import Findings
+from core.examples.example import Example, plain
+from core.figures.style import Colours
+from core.workspace.entries import Entries
+from core.workspace.messages import Messages
+
+from .. import session
+
+
+@dataclass(frozen=True)
+class Desk:
+    messages: Messages
+    entries: Entries
+    findings: Findings
+    colours: Colours
+
+    def is_open(self, text: str) -> bool:
+        return plain(text) not in self._settled
+
+    def add(self, label: str, examples: Iterable[Example], part: str) -> None:
+        self.messages.project.apply(self.entries.adding(label, examples, part))
+
+    def dismissing(self, texts: list[str], dismissed: bool = True) -> Callable[[], None]:
+        return session.action(partial(self.messages.set_dismissed, texts, dismissed))
+
+    @cached_property
+    def dismissed(self) -> list[str]:
+        return self.messages.dismissed()
+
+    @cached_property
+    def _settled(self) -> set[str]:
+        return set(map(plain, [*self.dismissed, *(e.text for e in self.entries.by_id.values())]))

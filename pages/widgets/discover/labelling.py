@@ -1,0 +1,71 @@
+"""The labelling queue: one message at a time, one key for each."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from core.discovery.findings import Message
+from core.examples.example import OUT_OF_SCOPE, Example
+from core.workspace.entries import TRAINING
+
+from .. import session, text
+from .desk import Desk
+
+
+def show(desk: Desk) -> None:
+    queue = desk.findings.queue
+    left = [message for message in queue if desk.is_open(message.text)]
+    if left:
+        st.caption(
+            "These messages would teach the model most, the most useful first. Press a key for "
+            "each, and stop when you like. Your answers become examples of your own."
+        )
+        done = len(queue) - len(left)
+        st.progress(done / len(queue), f"{done} of {len(queue)} done")
+        _question(desk, left[0])
+    else:
+        st.info("The queue is empty. Train again for a new one.", icon=":material/check_circle:")
+    if desk.dismissed:
+        st.button(
+            f"Bring back the {len(desk.dismissed):,} that you skipped, rejected or dismissed",
+            type="tertiary",
+            on_click=session.action(partial(_bring_back, desk)),
+        )
+
+
+def _bring_back(desk: Desk) -> None:
+    desk.messages.set_dismissed(desk.dismissed, False)
+    session.studio().forget(("discover", desk.messages.project.id))  # they were left out of it
+
+
+def _question(desk: Desk, message: Message) -> None:
+    key = f"label_{hash(message.text)}"  # so that a late key press cannot label the next one
+
+    def answer(intent: str) -> None:
+        desk.add("labelling a message", [Example(message.text, intent.strip())], TRAINING)
+
+    def choice(label: str, shortcut: str, act: Callable[[], None]) -> None:
+        st.button(label, f"{key}_{shortcut}", on_click=act, shortcut=shortcut)
+
+    intents = [name for name in desk.entries.intents if name != OUT_OF_SCOPE]
+    likely = [ranked.intent for ranked in message.ranking if ranked.intent in intents]
+    with st.container(border=True, gap="medium"):
+        st.html(f'<div class="verdict">{text.message(message.text, message.frequency)}</div>')
+        with st.container(horizontal=True):
+            for number, intent in enumerate(likely, 1):
+                choice(text.as_name(intent), str(number), session.action(partial(answer, intent)))
+        with st.container(horizontal=True):
+            choice("Off topic", "0", session.action(partial(answer, OUT_OF_SCOPE)))
+            choice("Skip", "S", desk.dismissing([message.text]))
+            st.selectbox(
+                "Another intent",
+                intents,
+                index=None,
+                placeholder="Another intent, or a new one",
+                accept_new_options=True,
+                label_visibility="collapsed",
+                key=key,
+                on_change=session.action(lambda: answer(st.session_state[key] or "")),
+                width=300,
+            )

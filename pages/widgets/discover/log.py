@@ -1,0 +1,67 @@
+"""Add messages to the project's log, or empty it."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.examples.files import read_file
+from core.examples.log import tally
+from core.examples.reading import Reading
+from core.examples.samples import sample_with
+from core.workspace.entries import Entries
+from core.workspace.messages import Messages, Size
+
+from .. import editor, session, text, uploads
+
+PREVIEWED = 3
+
+
+def show(messages: Messages, size: Size, entries: Entries) -> None:
+    if not size.distinct:
+        _upload(messages, size)
+        if sample := sample_with(entries.intents):
+            st.button(
+                "Or load this sample’s model-written log",
+                type="tertiary",
+                icon=":material/forum:",
+                on_click=session.action(
+                    lambda: _add(messages, read_file(sample.log_file, labelled=False))
+                ),
+            )
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        counts = (
+            f"**{text.counted(size.messages, 'message')}** &nbsp; :gray[{size.distinct:,} distinct]"
+        )
+        st.markdown(counts, width="stretch")
+        editor.undo_buttons(messages.project)
+        if st.button("Add more", icon=":material/add:"):
+            _dialog(messages, size)
+        with st.popover("Remove", icon=":material/delete:"):
+            st.markdown("Examples that you took from them stay. This cannot be undone.")
+            clear = session.action(messages.clear, "The messages were removed.")
+            st.button("Yes, remove all messages", type="primary", on_click=clear)
+
+
+@st.dialog("Add more messages", width="medium")
+def _dialog(messages: Messages, size: Size) -> None:
+    if messages.size() != size or "problem" in st.session_state:
+        st.rerun()
+    _upload(messages, size)
+
+
+def _upload(messages: Messages, size: Size) -> None:
+    label = "A .txt file with a message on each line, or a table. Any intents in it are ignored."
+    key = f"log_{messages.project.id}_{size.last_id}_{size.messages}"
+    if reading := uploads.read_upload(label, key, labelled=False):
+        texts = [row.text for row in reading.rows if row.text]
+        text.lines(f'<div class="faint">{text.typed(one[:200])}</div>' for one in texts[:PREVIEWED])
+        st.button(
+            f"Add {text.counted(len(texts), 'message')}",
+            type="primary",
+            on_click=session.action(partial(_add, messages, reading)),
+        )
+
+
+def _add(messages: Messages, reading: Reading) -> None:
+    messages.add(tally(row.text for row in reading.rows))

@@ -1,0 +1,57 @@
+"""Groups among the refused messages, each one click from being an intent."""
+
+import streamlit as st
+
+from core.discovery.findings import MissingIntent
+from core.examples.example import GOAL_PER_INTENT, Example
+from core.workspace.entries import MODEL_LABELLED
+
+from .. import session, text
+from .desk import Desk
+
+SHOWN = 3
+
+
+def show(desk: Desk) -> None:
+    groups = [group for group in desk.findings.missing if desk.is_open(group.typical[0])]
+    if not groups:
+        st.info("No group stands out among the refused messages.", icon=":material/check_circle:")
+        return
+    st.caption(
+        "Refused messages that are alike, the largest group first. A new intent starts with a "
+        "group’s most typical messages, as model-labelled examples. Type an intent that you already "
+        "have to add them there."
+    )
+    for group in groups:
+        _card(desk, group)
+
+
+def _card(desk: Desk, group: MissingIntent) -> None:
+    key = f"missing_{hash(group.typical[0])}"
+    typical = list(filter(desk.is_open, group.typical))[:GOAL_PER_INTENT]
+
+    def create() -> None:
+        name = st.session_state[key].strip()
+        desk.add("adding an intent", [Example(one, name) for one in typical], MODEL_LABELLED)
+
+    with st.container(border=True):
+        messages, controls = st.columns([3, 2], gap="large")
+        with messages:
+            share = text.percent(group.size / desk.findings.messages)
+            size = text.as_markdown(text.counted(group.size, "message"))
+            st.markdown(f"**{size}** &nbsp; :gray[{text.as_markdown(share)} of the log]")
+            text.lines(map(text.typed, typical[:SHOWN]))
+            if typical[SHOWN:]:
+                with st.popover(f"{len(typical) - SHOWN} more", type="tertiary"):
+                    text.lines(map(text.typed, typical[SHOWN:]))
+        with controls:
+            st.text_input("Proposed name", group.name, key=key)
+            with st.container(horizontal=True):
+                st.button(
+                    "Make it an intent",
+                    key=f"{key}_create",
+                    icon=":material/add:",
+                    on_click=session.action(create, "Added. Train again to use it."),
+                )
+                dismiss = desk.dismissing(group.members)
+                st.button("Dismiss", type="tertiary", key=f"{key}_dismiss", on_click=dismiss)

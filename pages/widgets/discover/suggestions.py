@@ -1,0 +1,50 @@
+"""Messages that the model is sure of, offered as examples."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from core.discovery.findings import Message
+from core.examples.example import Example
+from core.workspace.entries import MODEL_LABELLED
+
+from .. import session, text
+from .desk import Desk
+
+
+def show(desk: Desk) -> None:
+    current = set(desk.entries.intents)
+    offered = [s for s in desk.findings.suggestions if s.intent in current and desk.is_open(s.text)]
+    if not offered:
+        st.info("There is nothing to suggest. Train again, or add more messages.")
+        return
+    st.caption(
+        "The model is sure of these, and they are unlike the examples that you have. It can still be "
+        "wrong, so read them. Those that you accept are marked as model-labelled."
+    )
+
+    def accepting(chosen: list[Message]) -> Callable[[], None]:
+        examples = [Example(one.text, one.intent) for one in chosen]
+        return session.action(partial(desk.add, "accepting suggestions", examples, MODEL_LABELLED))
+
+    counts = Counter(one.intent for one in offered)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        intent = st.selectbox("Intent", counts, label_visibility="collapsed", key="suggested_for")
+        shown = [one for one in offered if one.intent == intent]
+        st.button(f"Accept these {len(shown)}", type="primary", on_click=accepting(shown))
+        st.button(f"Reject these {len(shown)}", on_click=desk.dismissing([s.text for s in shown]))
+        if len(counts) > 1:
+            label = f"Accept all {len(offered):,}, for every intent"
+            st.button(label, type="tertiary", on_click=accepting(offered))
+    with st.container(border=True, gap="xsmall"):
+        for one in shown:
+            key = f"suggestion_{hash(one.text)}"
+            with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+                st.html(text.message(one.text, one.frequency))
+                for label, icon, act in [
+                    ("Accept", ":material/check:", accepting([one])),
+                    ("Reject", ":material/close:", desk.dismissing([one.text])),
+                ]:
+                    st.button(label, f"{key}_{label}", on_click=act, type="tertiary", icon=icon)
