@@ -8,16 +8,19 @@ from core.workspace.messages import Messages
 from core.workspace.worker import Job
 from pages.widgets import model_labels, session, steps, waiting
 from pages.widgets.discover import coverage, labelling, log, missing, suggestions
-from pages.widgets.discover.desk import Desk
+from pages.widgets.discover.desk import Desk, slot_of
 
 project = steps.begin(steps.DISCOVER)
 messages, entries, studio = Messages(project), project.entries(), session.studio()
 size = messages.size()
-log.show(messages, size, entries)
 if not size.distinct:
+    log.begin(messages, size, entries)
     st.stop()
+toolbar = st.container(horizontal=True, vertical_alignment="center")
+with toolbar:
+    log.toolbar(messages, size)
 run = steps.ready_run(project)
-slot, version = ("discover", project.id), (run.key, size, stored_strictness(run.folder))
+slot, version = slot_of(messages), (run.key, size, stored_strictness(run.folder))
 
 
 def start() -> Job[model_tasks.Discovery]:
@@ -41,19 +44,11 @@ if not waiting.finished(job):
 
 findings, layout = job.result()
 desk = Desk(messages, entries, findings, session.colours(entries.examples, run.examples()))
-with st.container(horizontal=True, vertical_alignment="center"):
-    if steps.is_current(run, entries.examples):
-        st.caption(f"What run {run.number} makes of them.")
-    else:
-        st.caption(
-            f":orange[Your examples have changed since run {run.number}, which is shown here.]"
-        )
-        st.button(
-            "Train again",
-            type="primary",
-            icon=":material/play_arrow:",
-            on_click=session.action(train),
-        )
+if steps.is_current(run, entries.examples):
+    st.caption(f"This is what run {run.number} makes of them.")
+else:
+    st.caption(f"This is what run {run.number} makes of them. **Train again** to use your changes.")
+    toolbar.button("Train again", type="primary", on_click=session.action(train))
 views: dict[str, Callable[[], None]] = {
     "Coverage": lambda: coverage.show(findings, layout, desk.colours),
     "Missing intents": lambda: missing.show(desk),
@@ -66,3 +61,8 @@ for tab, show in zip(tabs, views.values(), strict=True):
         with tab:
             show()
 model_labels.show(project, entries)
+if desk.dismissed:
+    label = f"Bring back the messages that you set aside ({len(desk.dismissed):,})"
+    st.button(
+        label, type="tertiary", icon=":material/undo:", on_click=session.action(desk.bring_back)
+    )

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -9,6 +10,7 @@ from core.training.recipe import Recipe
 from core.workspace.database import Database
 from core.workspace.projects import create_project
 
+os.environ["OMP_NUM_THREADS"] = "1"  # two test processes run at once, and busy threads stall
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -74,3 +76,8 @@ def saved_model(classifier, tmp_path_factory):
 @pytest.fixture
 def model_copy(saved_model, tmp_path):
     return shutil.copytree(saved_model, tmp_path / "model")
+
+
+@pytest.fixture(scope="session")
+def coffee_log():
+    return SAMPLES["coffee_shop"].log_file.read_text(encoding="utf-8").splitlines()

@@ -9,6 +9,7 @@ import pytest
 from core import read_examples
 from core.cli.main import main
 from core.examples.samples import SAMPLES
+from core.examples.tables.delimited import write_csv
 
 COFFEE = SAMPLES["coffee_shop"]
 
@@ -123,3 +124,22 @@ def test_the_documented_python_runs(pytestconfig, tmp_path, monkeypatch, capsys)
     monkeypatch.chdir(tmp_path)
     exec(page.partition("```python")[2].partition("```")[0])
     assert capsys.readouterr().out.startswith("track")
+
+
+def test_a_log_is_surveyed_learned_from_and_taught_to_a_student(
+    run, small_encoder, coffee_log, tmp_path, capsys
+):
+    log, model = tmp_path / "log.csv", tmp_path / "model"
+    rows = [(text, f"thank you for saying {text}") for text in coffee_log]
+    log.write_bytes(write_csv(["customer", "bot"], rows))
+    training = ["train", COFFEE.examples_file, "-o", model, "--encoder", small_encoder]
+    assert main([*map(str, training), "--unlabelled", str(log)]) == 1
+    assert "--unlabelled-column" in capsys.readouterr().err
+    [summary] = run(*training, "--unlabelled", log, "--unlabelled-column", "customer", "--json")
+    assert summary["self_labelled"] > 50
+    [found] = run("discover", model, COFFEE.log_file, "--json")
+    assert sum(found["coverage"].values()) + found["refused"] == pytest.approx(1)
+    assert found["missing"][0]["name"] in "\n".join(run("discover", model, COFFEE.log_file))
+    [both] = run("student", model, COFFEE.log_file, "-o", tmp_path / "small", "--json")
+    assert both["student"]["megabytes"] < both["teacher"]["megabytes"] / 10
+    assert run("predict", tmp_path / "small", "when do you open")[0].startswith("opening_hours")

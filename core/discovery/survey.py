@@ -66,15 +66,17 @@ class Survey:
 
     def _missing(self, refused: Rows, report: Report) -> list[MissingIntent]:
         report(Progress("Grouping the refused messages"))
-        groups = group(self.heard.vectors(refused), self.counts[refused], self.model.vectors)
+        vectors, counts = self.heard.vectors(refused), self.counts[refused]
+        groups = group(vectors, counts, self.model.vectors, len(self.model.intents))
         english = not are_multilingual(self.model.examples)
         found: list[MissingIntent] = []
         for members in groups:
             report(Progress("Naming the groups", len(found), len(groups)))
             rows = refused[members]
-            vectors = self.heard.vectors(rows)
-            typical = [self.texts[row] for row in rows[typical_of(vectors, self.counts[rows])]]
-            name = propose_name(self.model, typical, vectors.mean(axis=0), english)
+            typical = [
+                self.texts[row] for row in rows[typical_of(vectors[members], counts[members])]
+            ]
+            name = propose_name(self.model, typical, vectors[members].mean(axis=0), english)
             name = unused(name, [*self.model.intents, *(one.name for one in found)])
             texts = [self.texts[row] for row in rows]
             found.append(MissingIntent(name, int(self.counts[rows].sum()), typical, texts))

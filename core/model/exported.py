@@ -15,7 +15,7 @@ from ..vectors import Vectors
 from .tokens import Tokenised, Tokens, batch_end
 
 GRAPH = "encoder.onnx"
-TOKENS_PER_BATCH = 256  # so that a batch stays in its core's cache
+TOKENS_PER_BATCH = 512  # so that a batch stays in its core's cache
 MAX_THREADS = 8
 
 

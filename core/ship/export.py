@@ -106,9 +106,11 @@ def _int8_cost(
     """
     random = Random(0)
     probes = random.sample(texts, min(len(texts), PROBES))
-    for example in random.choices(exact.examples, k=PROBES - len(probes)):
-        words = example.text.split()  # half of an example is about as hard as a new message
-        probes.append(" ".join(word for word in words if random.random() < 0.6) or example.text)
+    for _ in range(PROBES - len(probes)):
+        # Pieces of one example, or of two, are at least as hard as a new message.
+        sources = random.choices(exact.examples, k=random.randint(1, 2))
+        words = [word for example in sources for word in example.text.split()]
+        probes.append(" ".join(word for word in words if random.random() < 0.5) or words[0])
     before, after = (
         one.judge_all(probes, report, "Measuring what int8 costs").confidences
         for one in (exact, rounded)

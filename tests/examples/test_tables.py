@@ -239,3 +239,11 @@ def test_any_document_gives_examples_or_a_clear_error(data, name):
         assert read(data, name).examples
     except TenshotError as error:
         assert ";" in str(error)
+
+
+def test_a_chats_replies_are_not_taken_for_its_messages():
+    chat = b"said,replied\nwhere is it,It is on its way to you\nrefund me now,I am sorry to hear that\n"
+    with pytest.raises(AmbiguousFileError, match="text-column"):
+        read_bytes(chat, "log.csv", labelled=False)
+    chosen = read_bytes(chat, "log.csv", ReadOptions(text_column="said"), labelled=False)
+    assert [row.text for row in chosen.rows] == ["where is it", "refund me now"]

@@ -10,6 +10,7 @@ from ..reading import AmbiguousFileError, ReadOptions
 from .grid import INTENT_NAMES, LANGUAGE_NAMES, TEXT_NAMES, Row, is_worded, mean_words, plain_name
 
 NEVER_INTENTS = {"id", "note", "comment", "response", "answer", "date", *LANGUAGE_NAMES}
+SENTENCE_WORDS = 2
 
 
 class Columns(NamedTuple):
@@ -50,7 +51,7 @@ def find_columns(
     if options.intent_column and not options.text_column:
         texts = [index for index in texts if index not in intents]
     if not texts:
-        texts = _likely_texts([n for n in unnamed if n not in intents], values)
+        texts = _likely_texts([n for n in unnamed if n not in intents], values, labelled)
     elif len({plain_name(name_of(index)) for index in texts}) == 1 and len(texts) > 1:
         return Columns(
             texts,
@@ -88,7 +89,7 @@ def _named(names: Sequence[str], chosen: str | None, usual: Sequence[str], width
     )
 
 
-def _likely_texts(candidates: list[int], values: dict[int, list[str]]) -> list[int]:
+def _likely_texts(candidates: list[int], values: dict[int, list[str]], labelled: bool) -> list[int]:
     """Texts repeat less than intents do, and have more words."""
     worded = [index for index in candidates if is_worded(values[index])]
     if not worded:
@@ -98,4 +99,8 @@ def _likely_texts(candidates: list[int], values: dict[int, list[str]]) -> list[i
     distinct = {index: len(set(values[index])) for index in worded}
     varied = [index for index in worded if distinct[index] > 0.8 * max(distinct.values())]
     words = {index: mean_words(values[index]) for index in varied}
-    return [index for index in varied if words[index] * 1.3 > max(words.values())]
+    # In a chat's log the wordiest column may well hold the replies, so any with sentences could do.
+    enough = (
+        max(words.values()) / 1.3 if labelled else min(SENTENCE_WORDS, max(words.values()) / 1.3)
+    )
+    return [index for index in varied if words[index] > enough]

@@ -12,6 +12,8 @@ from core.workspace.messages import Messages
 
 from .. import session
 
+EDITS = NEW_INTENT, SUGGESTIONS, LABEL = "adding an intent", "accepting suggestions", "your label"
+
 
 @dataclass(frozen=True)
 class Desk:
@@ -26,8 +28,12 @@ class Desk:
     def add(self, label: str, examples: Iterable[Example], part: str) -> None:
         self.messages.project.apply(self.entries.adding(label, examples, part))
 
-    def dismissing(self, texts: list[str], dismissed: bool = True) -> Callable[[], None]:
-        return session.action(partial(self.messages.set_dismissed, texts, dismissed))
+    def bring_back(self) -> None:
+        self.messages.set_dismissed(self.dismissed, False)
+        session.studio().forget(slot_of(self.messages))  # its findings may have left them out
+
+    def dismissing(self, texts: list[str]) -> Callable[[], None]:
+        return session.action(partial(self.messages.set_dismissed, texts))
 
     @cached_property
     def dismissed(self) -> list[str]:
@@ -36,3 +42,7 @@ class Desk:
     @cached_property
     def _settled(self) -> set[str]:
         return set(map(plain, [*self.dismissed, *(e.text for e in self.entries.by_id.values())]))
+
+
+def slot_of(messages: Messages) -> tuple[str, int]:
+    return "discover", messages.project.id

@@ -10,7 +10,7 @@ from core.examples.example import OUT_OF_SCOPE, Example
 from core.workspace.entries import TRAINING
 
 from .. import session, text
-from .desk import Desk
+from .desk import LABEL, Desk
 
 
 def show(desk: Desk) -> None:
@@ -26,24 +26,13 @@ def show(desk: Desk) -> None:
         _question(desk, left[0])
     else:
         st.info("The queue is empty. Train again for a new one.", icon=":material/check_circle:")
-    if desk.dismissed:
-        st.button(
-            f"Bring back the {len(desk.dismissed):,} that you skipped, rejected or dismissed",
-            type="tertiary",
-            on_click=session.action(partial(_bring_back, desk)),
-        )
-
-
-def _bring_back(desk: Desk) -> None:
-    desk.messages.set_dismissed(desk.dismissed, False)
-    session.studio().forget(("discover", desk.messages.project.id))  # they were left out of it
 
 
 def _question(desk: Desk, message: Message) -> None:
     key = f"label_{hash(message.text)}"  # so that a late key press cannot label the next one
 
     def answer(intent: str) -> None:
-        desk.add("labelling a message", [Example(message.text, intent.strip())], TRAINING)
+        desk.add(LABEL, [Example(message.text, intent.strip())], TRAINING)
 
     def choice(label: str, shortcut: str, act: Callable[[], None]) -> None:
         st.button(label, f"{key}_{shortcut}", on_click=act, shortcut=shortcut)

@@ -12,35 +12,44 @@ from core.workspace.entries import Entries
 from core.workspace.messages import Messages, Size
 
 from .. import editor, session, text, uploads
+from .desk import EDITS
 
 PREVIEWED = 3
+PROMISES = {
+    "Coverage": "How much of the traffic each intent answers, and how much is refused.",
+    "Missing intents": "What people keep asking for that you have no intent for yet.",
+    "Suggested examples": "Real wordings to add to your intents, with one click.",
+    "Label": "The few messages that would teach the model most, a key press each.",
+}
 
 
-def show(messages: Messages, size: Size, entries: Entries) -> None:
-    if not size.distinct:
-        _upload(messages, size)
-        if sample := sample_with(entries.intents):
-            st.button(
-                "Or load this sample’s model-written log",
-                type="tertiary",
-                icon=":material/forum:",
-                on_click=session.action(
-                    lambda: _add(messages, read_file(sample.log_file, labelled=False))
-                ),
-            )
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        counts = (
-            f"**{text.counted(size.messages, 'message')}** &nbsp; :gray[{size.distinct:,} distinct]"
+def begin(messages: Messages, size: Size, entries: Entries) -> None:
+    _upload(messages, size)
+    if sample := sample_with(entries.intents):
+        load = partial(read_file, sample.log_file, labelled=False)
+        st.button(
+            "Or load this sample’s model-written log",
+            icon=":material/forum:",
+            on_click=session.action(lambda: _add(messages, load())),
         )
-        st.markdown(counts, width="stretch")
+    st.subheader("What you will see", anchor=False)
+    for column, (title, promise) in zip(st.columns(len(PROMISES)), PROMISES.items(), strict=True):
+        column.container(border=True, height="stretch").markdown(f"**{title}**  \n:gray[{promise}]")
+
+
+def toolbar(messages: Messages, size: Size) -> None:
+    counts = (
+        f"**{text.counted(size.messages, 'message')}** &nbsp; :gray[{size.distinct:,} distinct]"
+    )
+    st.markdown(counts, width="stretch")
+    if any(step and step.label in EDITS for step in messages.project.history()):
         editor.undo_buttons(messages.project)
-        if st.button("Add more", icon=":material/add:"):
-            _dialog(messages, size)
-        with st.popover("Remove", icon=":material/delete:"):
-            st.markdown("Examples that you took from them stay. This cannot be undone.")
-            clear = session.action(messages.clear, "The messages were removed.")
-            st.button("Yes, remove all messages", type="primary", on_click=clear)
+    if st.button("Add more", icon=":material/add:"):
+        _dialog(messages, size)
+    with st.popover("Remove", icon=":material/delete:"):
+        st.markdown("Examples that you took from them stay. This cannot be undone.")
+        clear = session.action(messages.clear, "The messages were removed.")
+        st.button("Yes, remove all messages", type="primary", on_click=clear)
 
 
 @st.dialog("Add more messages", width="medium")

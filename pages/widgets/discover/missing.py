@@ -7,7 +7,7 @@ from core.examples.example import GOAL_PER_INTENT, Example
 from core.workspace.entries import MODEL_LABELLED
 
 from .. import session, text
-from .desk import Desk
+from .desk import NEW_INTENT, Desk
 
 SHOWN = 3
 
@@ -32,7 +32,7 @@ def _card(desk: Desk, group: MissingIntent) -> None:
 
     def create() -> None:
         name = st.session_state[key].strip()
-        desk.add("adding an intent", [Example(one, name) for one in typical], MODEL_LABELLED)
+        desk.add(NEW_INTENT, [Example(one, name) for one in typical], MODEL_LABELLED)
 
     with st.container(border=True):
         messages, controls = st.columns([3, 2], gap="large")

@@ -11,7 +11,7 @@ from core.examples.example import Example
 from core.workspace.entries import MODEL_LABELLED
 
 from .. import session, text
-from .desk import Desk
+from .desk import SUGGESTIONS, Desk
 
 
 def show(desk: Desk) -> None:
@@ -27,7 +27,7 @@ def show(desk: Desk) -> None:
 
     def accepting(chosen: list[Message]) -> Callable[[], None]:
         examples = [Example(one.text, one.intent) for one in chosen]
-        return session.action(partial(desk.add, "accepting suggestions", examples, MODEL_LABELLED))
+        return session.action(partial(desk.add, SUGGESTIONS, examples, MODEL_LABELLED))
 
     counts = Counter(one.intent for one in offered)
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -1,0 +1,26 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from core.examples.example import plain
+from core.model.ngrams import Ngrams
+
+TEXTS = st.lists(st.text("abé 猫", max_size=12), min_size=1, max_size=6)
+
+
+@given(TEXTS, TEXTS)
+def test_they_are_scikit_learns_which_stored_models_were_fitted_with(known, new):
+    known = [*known, "a word"]
+    ngrams = Ngrams.fit(known, 10_000)
+    reference = TfidfVectorizer(
+        analyzer="char_wb",
+        ngram_range=(2, 5),
+        sublinear_tf=True,
+        preprocessor=plain,
+        vocabulary=ngrams.vocabulary,
+    )
+    expected = reference.fit(known).transform(new).toarray()
+    np.testing.assert_allclose(ngrams.tfidf(new).toarray(), expected, atol=1e-5)
+    identity = np.eye(len(ngrams.vocabulary), dtype=np.float32)
+    np.testing.assert_allclose(ngrams.times(new, identity), expected, atol=1e-5)

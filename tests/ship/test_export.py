@@ -1,0 +1,80 @@
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+import transformers
+
+from core import TenshotError, evaluate, export, load, train
+from core.cli.main import main
+
+ONLY_ITS_REQUIREMENTS = """
+import sys
+for name in "torch transformers sklearn scipy nltk pandas streamlit onnx tenshot core yaml".split():
+    sys.modules[name] = None
+"""
+
+
+def test_the_cards_snippet_runs_without_torch_or_tenshot(exported, classifier, coffee_test):
+    card = (exported / "README.md").read_text(encoding="utf-8")
+    [snippet] = re.findall(r"```python\n(.*?)```", card, re.DOTALL)
+    script = ONLY_ITS_REQUIREMENTS + snippet.replace("your message", "when do you open")
+    output = subprocess.check_output([sys.executable, "-c", script], cwd=exported, text=True)
+    assert output.split()[0] == "opening_hours"
+    assert f"accuracy is {evaluate(classifier, coffee_test).accuracy:.1%}" in card
+    assert all(intent in card for intent in classifier.intents)
+
+
+def test_python_the_command_and_the_export_agree(
+    classifier, saved_model, exported, hard_texts, assert_alike, capsys
+):
+    expected = classifier.predict(hard_texts)
+    for model in (classifier, load(exported)):
+        assert_alike([model.predict(text)[0].to_dict() for text in hard_texts], expected)
+    for folder in (saved_model, exported):
+        assert main(["predict", str(folder), "--json", *hard_texts]) == 0
+        assert_alike(map(json.loads, capsys.readouterr().out.splitlines()), expected)
+
+
+def test_int8_is_measured_and_answers_alike_alone_and_in_a_batch(
+    classifier, coffee_test, hard_texts, assert_alike, tmp_path
+):
+    summary = export(classifier, tmp_path, int8=True, test=coffee_test)
+    model = load(tmp_path)
+    assert summary.scores == evaluate(model, coffee_test)
+    assert summary.scores.accuracy >= evaluate(classifier, coffee_test).accuracy - 0.02
+    assert_alike(
+        [model.predict(text)[0].to_dict() for text in hard_texts], model.predict(hard_texts)
+    )
+
+
+def test_int8_is_refused_where_it_costs_too_much(classifier, tmp_path, monkeypatch):
+    monkeypatch.setattr("core.ship.int8.MAX_WEIGHT", 1)  # as if it had two bits
+    with pytest.raises(TenshotError, match="int8 would cost"):
+        export(classifier, tmp_path / "out", int8=True)
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("kind", ["mpnet", "xlm-roberta", "albert"])
+def test_other_encoders_and_the_papers_network_export(
+    kind, encoder, coffee, hard_texts, assert_alike, tmp_path
+):
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = transformers.AutoConfig.for_model(
+        kind, vocab_size=len(encoder.tokenizer), intermediate_size=32, **sizes
+    )
+    transformers.AutoModel.from_config(config).save_pretrained(tmp_path / "in")
+    encoder.tokenizer.save_pretrained(tmp_path / "in")
+    model = train(coffee[::3], "paper", encoder=str(tmp_path / "in"), steps=3, pooling="all-layers")
+    export(model, tmp_path / "out")
+    answers = load(tmp_path / "out").predict(hard_texts)
+    assert_alike([one.to_dict() for one in answers], model.predict(hard_texts))
+
+
+def test_an_export_never_replaces_the_trained_model(model_copy, exported, capsys):
+    assert main(["export", str(model_copy), "-o", str(model_copy)]) == 1
+    assert "would be lost" in capsys.readouterr().err
+    assert load(model_copy).encoder.kind == "trained"
+    with pytest.raises(TenshotError, match="already"):
+        export(load(exported), model_copy / "again")
