@@ -42,7 +42,7 @@ def work_until_killed(home: Path, round_: str) -> None:
         if number % EDITS_PER_RUN == EDITS_PER_RUN - 1:
             run, lock = begin_run(project, examples, first.recipe)
             with replacing(run.folder, "trained") as (scratch, copied):
-                copied |= manifest
+                copied.update(manifest)
                 for file in FILES:
                     shutil.copy(first.folder / file, scratch)
             run.finish(Status.DONE, story)

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from joblib import Parallel, delayed
 
 from core import Example, load
 from core.model.classifier import Classifier, Reader
-from core.model.encoder import encoder_for
+from core.model.encoder import Encoder, encoder_for
 from core.training.pipeline import fit
 from core.training.recipe import Recipe
 from core.vectors import Vectors
@@ -34,11 +34,13 @@ def on_every_core(work: Callable[..., Result], jobs: Iterable[tuple[Any, ...]]) 
     return list(Parallel(n_jobs=-1, batch_size=1)(delayed(work)(*job) for job in jobs))
 
 
-def trained(examples: list[Example], recipe: Recipe, keep: Path | None) -> tuple[Classifier, float]:
+def trained(
+    examples: list[Example], recipe: Recipe, keep: Path | None
+) -> tuple[Classifier[Encoder], float]:
     """A model, and the seconds that it took from a loaded encoder."""
     key = hashlib.sha256(json.dumps([examples, asdict(recipe)]).encode()).hexdigest()[:20]
     if keep and (keep / key / "seconds").exists():
-        return load(keep / key), float((keep / key / "seconds").read_text())
+        return cast(Any, load(keep / key)), float((keep / key / "seconds").read_text())
     encoder = encoder_for(recipe)
     started = perf_counter()
     classifier = fit(encoder, examples, recipe)

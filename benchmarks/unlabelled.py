@@ -39,6 +39,7 @@ def figures(model: Classifier, test: list[Example], far: list[Example]) -> str:
 
 def measure(options: Namespace, name: str) -> tuple[list[str], str]:
     data = options.data
+    plain: Classifier
     plain, _ = trained(
         training_rows(data, name, 5 if OFF_TOPIC[name] else 10), Recipe(), options.keep
     )
@@ -61,7 +62,7 @@ def measure(options: Namespace, name: str) -> tuple[list[str], str]:
         large, small, *_ = train_and_compare(best, folders, tally(own), [*test, *far], silent)
     cells = [
         f"{100 * (a or 0):.1f} / {100 * (b or 0):.1f}"
-        for a, b in zip(large[:2], small[:2], strict=True)
+        for a, b in zip(large[:3], small[:3], strict=True)
     ]
     ratio = small.texts_per_second / large.texts_per_second
     return lines, f"| {name} | {' | '.join(cells)} | {small.megabytes:.1f} MB | {ratio:.0f}× |"
@@ -75,8 +76,10 @@ def main() -> None:
     results = on_every_core(measure, ((options, name) for name in options.sets))
     print("| Set | Log | Used | Accuracy | In scope answered | Far refused | ECE |")
     print("|---" * 7 + "|", *(line for lines, _ in results for line in lines), sep="\n")
-    print("\n| Set | Accuracy, teacher / student | Far refused | Student’s size | Speed |")
-    print("|---" * 5 + "|", *(line for _, line in results), sep="\n")
+    print(
+        "\n| Set | Accuracy, teacher / student | In scope refused | Far refused | Student’s size | Speed |"
+    )
+    print("|---" * 6 + "|", *(line for _, line in results), sep="\n")
 
 
 if __name__ == "__main__":

@@ -3,66 +3,131 @@
 import argparse
 import json
 import subprocess
+from dataclasses import replace
 from pathlib import Path
-from statistics import fmean
+from random import Random
+from statistics import fmean, median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
-from core import Example
+from core import Example, evaluate, export, load
+from core.examples.example import intents_of
 from core.model.encoder import encoder_for
 from core.training.pipeline import fit
-from core.training.recipe import Recipe, recipe_for
+from core.training.recipe import Recipe
 
-from .splits import held_out_rows, training_rows
+from .splits import held_out_rows, log_rows, training_rows
+from .timing import tenshot, write_lines
+
+# A set, and how many of its intents are drawn at random.
+PROJECTS = [("clinc_banking", 10), ("hwu64", 10), ("clinc150", 10), ("banking77", 77)]
+BATCH, SINGLES = 4000, 100
+CUT_SHORT = 30  # steps; on 77 intents SetFit's defaults take over 36,000
+
+
+class Project(NamedTuple):
+    examples: list[Example]
+    test: list[Example]
+    batch: list[str]
 
 
 class Outcome(NamedTuple):
-    training: float  # seconds from a loaded encoder to a finished model
-    predicting: float
-    answers: list[str]
+    training: float | None  # seconds from a loaded encoder to a finished model
+    rate: float
+    single: float
+    accuracy: float | None
 
 
-def run_tenshot(examples: list[Example], texts: list[str]) -> Outcome:
-    recipe = recipe_for(examples)
-    encoder = encoder_for(recipe)
+def draw(data: Path, name: str, intents: int) -> Project:
+    examples, random = training_rows(data, name), Random(8)
+    kept = random.sample(intents_of(examples), intents)
+    texts = [row.text for row in log_rows(data, name.replace("_banking", "150"))]
+    return Project(
+        [row for row in examples if row.intent in kept],
+        [row for row in held_out_rows(data, name, "test") if row.intent in kept],
+        random.sample(texts, BATCH),
+    )
+
+
+def run_tenshot(project: Project, folder: Path, bfloat16: bool) -> dict[str, Outcome]:
+    encoder = encoder_for(Recipe(), "cpu")
+    encoder.device = replace(encoder.device, bfloat16=encoder.device.bfloat16 and bfloat16)
     started = perf_counter()
-    classifier = fit(encoder, examples, recipe)
-    trained = perf_counter()
-    answers = [prediction.best for prediction in classifier.predict(texts)]
-    return Outcome(trained - started, perf_counter() - trained, answers)
+    classifier = fit(encoder, project.examples, Recipe())
+    training = perf_counter() - started
+    classifier.save(folder / "Tenshot")
+    export(classifier, folder / "exported")
+    export(classifier, folder / "exported in int8", int8=True)
+    file = write_lines(folder / "batch.txt", project.batch)
+    outcomes = {}
+    for name in ("Tenshot", "exported", "exported in int8"):
+        # SetFit is timed once it is loaded, so the time that one text takes is left out.
+        whole, start = (tenshot("predict", folder / name, *a) for a in (["--file", file], ["hi"]))
+        model, singles = load(folder / name), []
+        for text in project.batch[:SINGLES]:
+            asked = perf_counter()
+            model.predict(text)
+            singles.append(perf_counter() - asked)
+        outcomes[name] = Outcome(
+            training if name == "Tenshot" else None,
+            BATCH / (whole.seconds - start.seconds),
+            median(singles),
+            evaluate(model, project.test).accuracy,
+        )
+    return outcomes
 
 
-def run_setfit(python: Path, examples: list[Example], texts: list[str]) -> Outcome:
+def run_setfit(python: Path, project: Project, folder: Path) -> Outcome:
+    is_whole = len(intents_of(project.examples)) <= 10
     job = {
         "encoder": Recipe.encoder,
-        "texts": [example.text for example in examples],
-        "intents": [example.intent for example in examples],
-        "test": texts,
+        "texts": [row.text for row in project.examples],
+        "intents": [row.intent for row in project.examples],
+        "max_steps": -1 if is_whole else CUT_SHORT,
+        "batch": project.batch,
+        "singles": project.batch[:SINGLES],
+        "test": [row.text for row in project.test] if is_whole else ["hi"],
     }
     command = [str(python.absolute()), "-P", str(Path(__file__).with_name("setfit_side.py"))]
-    with TemporaryDirectory() as scratch:  # SetFit leaves checkpoints where it runs
-        output = subprocess.check_output(command, input=json.dumps(job), cwd=scratch, text=True)
-    return Outcome(*json.loads(output.splitlines()[-1]))
+    # SetFit leaves checkpoints where it runs.
+    output = subprocess.check_output(command, input=json.dumps(job), cwd=folder, text=True)
+    training, rate, single, answers = json.loads(output.splitlines()[-1])
+    if not is_whole:
+        return Outcome(None, rate, single, None)
+    right = fmean(answer == row.intent for answer, row in zip(answers, project.test, strict=True))
+    return Outcome(training, rate, single, right)
+
+
+def cells(one: Outcome, rival: Outcome) -> list[str]:
+    def times(slow: float | None, fast: float) -> str:
+        return f" ({slow / fast:.1f}×)" if slow and one is not rival else ""
+
+    return [
+        f"{one.training:.1f} s{times(rival.training, one.training)}" if one.training else "",
+        f"{one.rate:.0f}{times(one.rate, rival.rate)}",
+        f"{1000 * one.single:.1f} ms{times(rival.single, one.single)}",
+        f"{100 * one.accuracy:.1f}" if one.accuracy else "",
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("setfit_python", type=Path, help="the Python of SetFit's environment")
-    parser.add_argument("--set", default="clinc_banking")
+    parser.add_argument("--no-bf16", dest="bfloat16", action="store_false")
     options = parser.parse_args()
-    examples = training_rows(options.data, options.set)
-    test = held_out_rows(options.data, options.set, "test")
-    texts = [example.text for example in test]
-
-    ours, theirs = run_tenshot(examples, texts), run_setfit(options.setfit_python, examples, texts)
-    print("| | Training | Texts per second | Accuracy |\n|---|---|---|---|")
-    for name, (training, predicting, answers) in [("Tenshot", ours), ("SetFit", theirs)]:
-        right = fmean(answer == row.intent for answer, row in zip(answers, test, strict=True))
-        print(f"| {name} | {training:.1f} s | {len(test) / predicting:.0f} | {100 * right:.1f} |")
-    training, predicting = theirs.training / ours.training, theirs.predicting / ours.predicting
-    print(f"| Ratio | {training:.1f}× | {predicting:.1f}× | |")
+    print(
+        "| Project | Model | Training | Texts a second | One text | Accuracy |\n" + "|---" * 6 + "|"
+    )
+    for name, intents in PROJECTS:
+        project = draw(options.data, name, intents)
+        with TemporaryDirectory() as scratch:
+            ours = run_tenshot(project, Path(scratch), options.bfloat16)
+            theirs = run_setfit(options.setfit_python, project, Path(scratch))
+        for model, outcome in {"SetFit": theirs, **ours}.items():
+            title = f"{name}, {intents} intents" * (outcome is theirs)
+            print(f"| {title} | {model} | {' | '.join(cells(outcome, theirs))} |", flush=True)
 
 
 if __name__ == "__main__":

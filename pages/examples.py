@@ -8,7 +8,7 @@ from pages.widgets import editor, importing, model_labels, session, steps, text
 project = steps.begin(steps.EXAMPLES)
 entries = project.entries()
 counts = Counter(dict.fromkeys(entries.intents, 0) | count_by_intent(entries.examples))
-intents = intents_of([*entries.examples, *entries.descriptions])
+intents = intents_of(entries.examples, entries.descriptions)
 
 with st.container():
     if not counts:

@@ -42,6 +42,10 @@ if view == "Augmentation":
     layout = waiting.wait_for(job, replaces="map")
     corpus = layout.corpus
     variants = text.counted(len(corpus.texts) - corpus.originals, "variant")
+    if len(corpus.texts) - corpus.originals < len(kept):
+        variants = (
+            f"A sample of {len(corpus.texts) - corpus.originals:,} of the {len(kept):,} variants"
+        )
     mixes = text.counted(len(corpus.mixes), "mix", "mixes")
     captions = [
         f"{text.counted(corpus.originals, 'example')}, each a dot. A star is a name or description.",

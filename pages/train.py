@@ -34,7 +34,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         on_click=session.action(train),
         width=170,
     )
-    intents = text.counted(len(intents_of([*examples, *recipe.descriptions])), "intent")
+    intents = text.counted(len(intents_of(examples, recipe.descriptions)), "intent")
     summary = f"{text.counted(len(examples), 'example')} of {intents}"
     run_views.hardware(summary, project.device())
     if finished and not active:

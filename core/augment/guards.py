@@ -20,16 +20,17 @@ class Guard:
     """Learns from a whole project which words tell its intents apart."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
-        sentences = [(_stems(text), intent) for text, intent in dict.fromkeys(examples)]
+        split = [(split_words(text), intent) for text, intent in dict.fromkeys(examples)]
+        sentences = [(_stems(words), intent) for words, intent in split]
         self._uses: dict[str, Counter[str]] = defaultdict(Counter)  # stem -> intent -> examples
         for stems, intent in sentences:
             for word in set(stems):
                 self._uses[word][intent] += 1
-        self._words = {word.key for text, _ in examples for word in split_words(text)}
+        self._words = {word.key for words, _ in split for word in words}
         self._telling = _contrasting_words(sentences)
         sizes = count_by_intent(dict.fromkeys(examples))
         for intent in sizes:
-            self._telling[intent].update(_stems(name_as_words(intent)))
+            self._telling[intent].update(_stems(split_words(name_as_words(intent))))
         self._deliberate = {intent: set(words) for intent, words in self._telling.items()}
         for word, uses in self._uses.items():
             common_in = sum(count > RARE_SHARE * sizes[intent] for intent, count in uses.items())
@@ -83,8 +84,8 @@ def is_always_fixed(key: str) -> bool:
     )
 
 
-def _stems(text: str) -> tuple[str, ...]:
-    return tuple(stem(word.key) for word in split_words(text) if word.text)
+def _stems(words: Sequence[Word]) -> tuple[str, ...]:
+    return tuple(stem(word.key) for word in words if word.text)
 
 
 def _contrasting_words(sentences: Sequence[tuple[tuple[str, ...], str]]) -> dict[str, set[str]]:

@@ -55,6 +55,8 @@ def student(options: Namespace) -> None:
         print_json(result._asdict() | {name: one._asdict() for name, one in both.items()})
         return
     for name, one in both.items():
-        accuracy = "" if one.accuracy is None else f"{one.accuracy:.1%} accurate, "
+        accuracy = (
+            "" if one.accuracy is None else f"{one.accuracy:.1%} right, {one.refused:.1%} refused, "
+        )
         print(f"The {name}: {accuracy}{one.megabytes:.1f} MB, {one.texts_per_second:,.0f} texts/s.")
     print(f"They agree on {result.agreement:.1%} of unseen messages. It is in {options.output}.")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,8 +29,10 @@ class Heard(NamedTuple):
     def vectors(self, rows: Rows) -> Vectors:
         return self.halves[rows].astype(np.float32)
 
-    def take(self, rows: Rows) -> Self:
-        return self._make(part[rows] for part in self)
+    def take(self, rows: Rows) -> "Heard":
+        return Heard(
+            self.halves[rows], self.choices[rows], self.confidences[rows], self.trust[rows]
+        )
 
 
 def hear(model: Classifier, texts: Sequence[str], report: Report, cache: Path | None) -> Heard:

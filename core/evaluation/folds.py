@@ -9,7 +9,7 @@ from ..augment.augmenters import make_variants
 from ..augment.guards import Guard
 from ..augment.variant import Rejection, accepted
 from ..augment.words import FUNCTION_WORDS, split_words, without_word
-from ..examples.example import OUT_OF_SCOPE, Example, first_of_each_intent
+from ..examples.example import OUT_OF_SCOPE, Example, first_of_each_intent, rows_by_intent
 from ..model.classifier import Classifier
 from ..model.encoder import Encoder, encoder_for
 from ..progress import Report
@@ -32,9 +32,7 @@ def survey_examples(report: Report, examples: list[Example], recipe: Recipe, dev
         (e for e in examples if e.intent != OUT_OF_SCOPE), SURVEYED_PER_INTENT
     )
     vectors = encoder.encode([example.text for example in sample], report)
-    rows = defaultdict(list)
-    for row, example in enumerate(sample):
-        rows[example.intent].append(row)
+    rows = rows_by_intent(example.intent for example in sample)
     narrow = []
     for intent, own in rows.items():
         pairs = (vectors[own] @ vectors[own].T)[np.triu_indices(len(own), 1)]

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..augment.corpus import Corpus
+from ..augment.variant import Variant
 from ..examples.example import Example, evenly
 from ..training.recipe import ORIGINALS, STAGES
 from ..vectors import Vectors, unit
 from .clusters import ClusterShape, measure_clusters
 
 MAX_MAPPED_EXAMPLES = 1500
+MAX_MAPPED_VARIANTS = 1200
 SCALE_NEIGHBOURS = 8
 
 
@@ -36,6 +38,17 @@ def mapped_examples(examples: Sequence[Example]) -> list[Example]:
     distinct = list(dict.fromkeys(examples))
     rows = evenly((example.intent for example in distinct), MAX_MAPPED_EXAMPLES)
     return [distinct[row] for row in rows]
+
+
+def mapped_variants(variants: Sequence[Variant], shown: Sequence[Example]) -> list[Variant]:
+    """All of the shown examples' or, as each must be read, a random few of each intent's."""
+    sources = set(shown)
+    own = [one for one in variants if (one.source, one.intent) in sources]
+    order = np.random.default_rng(0).permutation(len(own))
+    return [
+        own[row]
+        for row in sorted(order[evenly((own[n].intent for n in order), MAX_MAPPED_VARIANTS)])
+    ]
 
 
 def map_augmentation(corpus: Corpus, vectors: Vectors) -> AugmentationMap:

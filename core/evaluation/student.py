@@ -19,6 +19,7 @@ HELD_OUT_SHARE, MAX_HELD_OUT = 0.05, 500
 
 class Standing(NamedTuple):
     accuracy: float | None  # None without test messages
+    refused: float | None  # of the in-scope ones
     off_topic_refused: float | None
     megabytes: float
     texts_per_second: float
@@ -53,9 +54,15 @@ def train_and_compare(
         started = perf_counter()
         answers = [one.briefly() for one in model.predict_lazily(texts, report)]
         speed = len(texts) / (perf_counter() - started)
-        scores = score(test, answers, model.intents) if test else None
-        quality = (scores.accuracy, scores.out_of_scope_refused) if scores else (None, None)
-        standings.append(Standing(*quality, model_bytes(folder) / 1e6, speed))
+        standing = Standing(None, None, None, model_bytes(folder) / 1e6, speed)
+        if test:
+            scores = score(test, answers, model.intents)
+            standing = standing._replace(
+                accuracy=scores.accuracy,
+                refused=scores.refused,
+                off_topic_refused=scores.out_of_scope_refused,
+            )
+        standings.append(standing)
         decisions.append([one.intent for one in answers])
     agreement = fmean(first == second for first, second in zip(*decisions, strict=True))
     return Comparison(standings[0], standings[1], agreement, student.self_labelled)

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import regex
@@ -24,9 +25,9 @@ def count_by_intent(examples: Iterable[Example]) -> Counter[str]:
     return Counter(example.intent for example in examples)
 
 
-def intents_of(examples: Iterable[Example]) -> list[str]:
+def intents_of(*examples: Iterable[Example]) -> list[str]:
     """The intents a model can answer with, in order of first appearance."""
-    return [intent for intent in count_by_intent(examples) if intent != OUT_OF_SCOPE]
+    return [intent for intent in count_by_intent(chain(*examples)) if intent != OUT_OF_SCOPE]
 
 
 def labels_of(examples: Sequence[Example]) -> list[int]:
@@ -87,7 +88,7 @@ def names_as_examples(
     examples: Sequence[Example], descriptions: Sequence[Example] = ()
 ) -> list[Example]:
     """Each intent's name, where it has a real word, and its description; but no text twice."""
-    intents = intents_of([*examples, *descriptions])
+    intents = intents_of(examples, descriptions)
     named = [Example(name_as_words(intent), intent) for intent in intents]
     # “intent 1” and “intent 2” differ only in a number that no message will have.
     letters = [regex.sub(r"[\d\s]", "", text) for text, _ in named]

@@ -10,7 +10,15 @@ from typing import Any, NamedTuple, Self
 
 from ..errors import TenshotError
 from ..evaluation.statistics import split_overlap
-from ..examples.example import OUT_OF_SCOPE, Example, check_trainable, evenly, turns, wording
+from ..examples.example import (
+    OUT_OF_SCOPE,
+    Example,
+    check_trainable,
+    evenly,
+    first_of_each_intent,
+    turns,
+    wording,
+)
 from ..training.recipe import MAX_SEED, Recipe
 from .methods import KNOBS, combined
 
@@ -53,8 +61,7 @@ class Data(NamedTuple):
             pool = [example for example in pool if example not in hidden]
             known = {wording(example.text) for example in pool}
             held_out = _at_most([e for e in third if wording(e.text) not in known], MAX_HELD_OUT)
-        order = turns(example.intent for example in pool)
-        kept = {one for one, n in zip(pool, order, strict=True) if n < (per_intent or len(pool))}
+        kept = set(first_of_each_intent(pool, per_intent or len(pool)))
         return [example for example in self.examples if example in kept], held_out
 
 
@@ -163,7 +170,6 @@ def sweep(
     seeds: int,
     values: Sequence[float] = (),
     methods: Sequence[str] = (),
-    **more: Any,
 ) -> Experiment:
     """At each value, every method is measured against no augmentation."""
     title, field, usual_values, usual_methods = KNOBS[knob]
@@ -184,7 +190,7 @@ def sweep(
             turned: dict[str, Any] = {field: value} if field else {}
             if name != contenders[baseline].title:
                 contenders.append(Contender(name, replace(recipe, **turned), baseline, value))
-    return Experiment("sweep", data, contenders, seeds, knob, **more)
+    return Experiment("sweep", data, contenders, seeds, knob)
 
 
 def replay(data: Data, base: Recipe, method: str) -> Experiment:

@@ -1,7 +1,7 @@
 """Tag the roles in an English request, and join them into a pseudo intent name (Sung et al. 2023)."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import torch
 
@@ -46,7 +46,7 @@ class RoleTagger:
 
     def score_words(self, texts: Sequence[str]) -> tuple[list[list[Word]], torch.Tensor]:
         """Each text's words, and a score for each tag of each word: (all words, TAGS)."""
-        encodings = self.encoder.tokens.tokenizer.encode_batch(list(texts))
+        encodings: list[Any] = self.encoder.tokens.tokenizer.encode_batch(list(texts))
         words, offset = [], 0
         for one in encodings:
             numbers = dict.fromkeys(number for number in one.word_ids if number is not None)

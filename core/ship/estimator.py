@@ -68,6 +68,6 @@ class IntentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 def _texts(source: Any) -> list[str]:
     texts = column_or_1d(np.asarray(source, dtype=object)).tolist()
-    if not all(isinstance(text, str) for text in texts):
-        raise ValueError("X holds something that is not a text; give one string per row.")
+    if not texts or not all(isinstance(text, str) for text in texts):
+        raise ValueError("X is empty or holds something that is not a text; give a string per row.")
     return list(texts)

@@ -19,7 +19,7 @@ from ..model.packing import Layout
 from ..vectors import Vectors
 
 MAX_WEIGHT = 63  # with larger ones, AVX2's 16-bit sums overflow
-CONSTANTS = {
+CONSTANTS: dict[str, Any] = {
     "int8.zero": np.array(128, dtype=np.uint8),
     "int8.step": np.array(1 / 127, dtype=np.float32),
     "int8.channels": np.array([-1]),

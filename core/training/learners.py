@@ -22,7 +22,6 @@ LAYER_TRAVEL = 6.0  # how far the layers' few weights can move in a run of any l
 
 class Learner(Protocol):
     readout: Readout
-    optimizer: torch.optim.Optimizer
 
     def read(self, texts: Rows) -> torch.Tensor:
         """The vectors that MixEmb blends, with gradients."""
@@ -51,7 +50,7 @@ class Tuner:
             self._weights, recipe.learning_rate / sqrt(self._kept), self.readout, steps
         )
         self._peaks = [group["lr"] for group in groups]
-        self.optimizer: torch.optim.Optimizer = torch.optim.AdamW(groups, fused=True)
+        self._optimizer = torch.optim.AdamW(groups, fused=True)
 
     def read(self, texts: Rows) -> torch.Tensor:
         tokens = self._encoder.tokens.split([self._texts[row] for row in texts])
@@ -62,18 +61,18 @@ class Tuner:
     def descend(self, objective: torch.Tensor | None, step: int) -> None:
         if objective is None:
             return
-        self.optimizer.zero_grad()
+        self._optimizer.zero_grad()
         objective.backward()
         torch.nn.utils.clip_grad_norm_(self._weights, 1.0)
         # The rate rises linearly to its peak, then falls linearly towards zero.
         warm_up = max(1, round(WARM_UP_SHARE * self._steps))
         share = min((step + 1) / warm_up, (self._steps - step) / max(1, self._steps - warm_up))
-        for group, peak in zip(self.optimizer.param_groups, self._peaks, strict=True):
+        for group, peak in zip(self._optimizer.param_groups, self._peaks, strict=True):
             group["lr"] = peak * share
-        self.optimizer.step()
+        self._optimizer.step()
 
     def finish(self) -> None:
-        self.optimizer.zero_grad()
+        self._optimizer.zero_grad()
         for weights, start in zip(self._weights, self._pretrained, strict=False):
             weights.detach().lerp_(start, 1 - self._kept)
 
@@ -92,7 +91,7 @@ class Projector:
         self._table = self._pooled(texts, report)
         assert self.readout.projection
         weights = list(self.readout.projection.parameters())
-        self.optimizer: torch.optim.Optimizer = torch.optim.Adam(
+        self._optimizer = torch.optim.Adam(
             _groups(weights, recipe.learning_rate, self.readout, steps), fused=True
         )
 
@@ -100,13 +99,13 @@ class Projector:
         return self.readout.weigh_layers(self._table.index_select(0, beside(self._table, texts)))
 
     def descend(self, objective: torch.Tensor | None, step: int) -> None:
-        self.optimizer.zero_grad(set_to_none=False)  # with no loss, momentum still takes its step
+        self._optimizer.zero_grad(set_to_none=False)  # with no loss, momentum still takes its step
         if objective is not None:
             objective.backward()
-        self.optimizer.step()
+        self._optimizer.step()
 
     def finish(self) -> None:
-        self.optimizer.zero_grad()
+        self._optimizer.zero_grad()
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         with torch.no_grad():

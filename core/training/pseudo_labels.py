@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..examples.example import OUT_OF_SCOPE, labels_of, rows_by_intent
+from ..examples.example import OUT_OF_SCOPE, evenly, labels_of, rows_by_intent
 from ..model.classifier import Classifier, Judgement
 from ..vectors import Rows, Vectors, nearest_rows, unit
 
 NEIGHBOURS = 15
+MAX_VOTING_EXAMPLES = 5000
 NEIGHBOURS_SAY = 0.85  # against the teacher's own view of a message
 PASSES, BALANCING_PASSES = 15, 3
 MIN_CONFIDENCE = 0.7
@@ -38,10 +39,12 @@ def propagate(teacher: Classifier, judged: Judgement) -> tuple[Vectors, Vectors]
     An off-topic message that the teacher lets through is outvoted by the refused ones around it.
     """
     messages, intents = judged.confidences.shape
-    known = np.eye(intents + 1, dtype=np.float32)[labels_of(teacher.examples)]
+    labels = np.array(labels_of(teacher.examples))
+    voters = evenly(labels.tolist(), MAX_VOTING_EXAMPLES)
+    known = np.eye(intents + 1, dtype=np.float32)[labels[voters]]
     known[:, -1] = 1 - known[:, -1]  # the last column is trust
     own = np.vstack([np.column_stack([judged.confidences, judged.trust]), known])
-    votes = _votes(np.vstack([judged.vectors, teacher.vectors]))
+    votes = _votes(np.vstack([judged.vectors, teacher.vectors[voters]]))
     beliefs = own
     for number in range(PASSES):
         beliefs = NEIGHBOURS_SAY * (votes @ beliefs) + (1 - NEIGHBOURS_SAY) * own

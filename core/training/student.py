@@ -13,7 +13,7 @@ from torch.nn import functional
 from ..augment.synonyms import common_words
 from ..augment.words import FUNCTION_WORDS, PIVOTS
 from ..errors import TenshotError
-from ..examples.example import OUT_OF_SCOPE, Example, names_as_examples
+from ..examples.example import Example, evenly, names_as_examples
 from ..examples.log import most_frequent, without
 from ..model.calibration import SIGNS, Calibration
 from ..model.classifier import Classifier
@@ -46,6 +46,7 @@ def teach_student(teacher: Classifier, log: Mapping[str, int], report: Report) -
             f"give it at least {MIN_MESSAGES}, and thousands if you can."
         )
     real = [*teacher.examples, *names_as_examples(teacher.examples, teacher.recipe.descriptions)]
+    real = [real[row] for row in evenly((one.intent for one in real), MAX_MESSAGES)]
     genuine = [*(example.text for example in real), *messages]
     texts = [*genuine, *_scrambled(genuine, Random(seed))]
     _, confidences, trust = teacher.judge_all(texts, report, "The teacher labels the messages")
@@ -102,15 +103,10 @@ class _Network:
 
 
 def _targets(examples: Sequence[Example], intents: list[str]) -> Vectors:
-    return np.array(
-        [
-            [1 / len(intents)] * len(intents) + [0]
-            if example.intent == OUT_OF_SCOPE
-            else [name == example.intent for name in intents] + [1]
-            for example in examples
-        ],
-        dtype=np.float32,
-    )
+    """An example under out_of_scope favours no intent, and has no trust."""
+    own = np.array([e.intent for e in examples], object)[:, None] == np.array(intents, object)
+    in_scope = own.any(axis=1, keepdims=True)
+    return np.hstack([np.where(in_scope, own, 1 / len(intents)), in_scope], dtype=np.float32)
 
 
 def _scrambled(texts: Sequence[str], random: Random) -> list[str]:

@@ -9,6 +9,9 @@ from ..examples.example import plain
 from ..examples.limits import MAX_EXAMPLES, check_length
 from ..examples.log import Log, without
 from .project import Project
+from .runs import list_runs
+
+HEARD = "heard-1.safetensors"  # a run's cache of them; the number changes with what it holds
 
 
 class Size(NamedTuple):
@@ -59,6 +62,8 @@ class Messages:
     def clear(self) -> None:
         with self.project.database.writing() as connection:
             connection.execute("DELETE FROM messages WHERE project = ?", [self.project.id])
+        for run in list_runs(self.project):
+            (run.folder / HEARD).unlink(missing_ok=True)
 
     def dismissed(self) -> list[str]:
         """Those that the user rejected or skipped."""

@@ -17,9 +17,8 @@ from ..evaluation.student import Comparison, Standing, train_and_compare
 from ..examples.example import Example
 from ..progress import Progress, Report
 from ..ship.card import Summary
-from .messages import Messages
+from .messages import HEARD, Messages
 
-HEARD = "heard-1.safetensors"  # the number changes with what `Heard` holds
 STUDENT, COMPARISON = "student", "comparison.json"
 EXPORT = "tenshot-export"
 

@@ -12,7 +12,13 @@ from ..augment.mixemb import blend
 from ..augment.variant import Rejection, Variant, accepted
 from ..errors import TenshotError
 from ..evaluation.check import Fold, Survey
-from ..evaluation.maps import AugmentationMap, map_augmentation, map_training, mapped_examples
+from ..evaluation.maps import (
+    AugmentationMap,
+    map_augmentation,
+    map_training,
+    mapped_examples,
+    mapped_variants,
+)
 from ..examples.example import Example, with_stand_ins
 from ..model.prediction import Influence, Neighbour, Prediction, nearest_examples
 from ..progress import Progress, Report, Step
@@ -78,8 +84,7 @@ def augmentation_map(
     from . import engine
 
     shown = mapped_examples(examples)
-    sources = set(shown)
-    corpus = build_corpus(shown, [v for v in kept if (v.source, v.intent) in sources], recipe)
+    corpus = build_corpus(shown, mapped_variants(kept, shown), recipe)
     vectors = engine.previewer(recipe).encode(corpus.readable, report)
     report(Progress(f"Laying out {len(vectors):,} points"))
     return map_augmentation(corpus, vectors)

@@ -56,7 +56,7 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
 
     # The likeliest correction comes first: the best intent that was not the answer.
     ranking = [ranked.intent for ranked in prediction.ranking if ranked.intent != intent]
-    current = intents_of([*entries.examples, *entries.descriptions])
+    current = intents_of(entries.examples, entries.descriptions)
     choices = dict.fromkeys(
         [*(name for name in ranking if name in current), *current, OUT_OF_SCOPE]
     )

@@ -21,7 +21,7 @@ def show(reading: Reading, key: str) -> tuple[list[Example], list[Example]]:
     languages = languages_of(reading)
     source = ", ".join(filter(None, [reading.format, reading.encoding]))
     spoken = f"in {', '.join(languages)}" if languages else ""
-    intents = intents_of([*everything, *reading.descriptions])
+    intents = intents_of(everything, reading.descriptions)
     st.markdown(
         f"Found **{text.counted(len(everything), 'example')}** of "
         f"**{text.counted(len(intents), 'intent')}** {text.as_markdown(spoken)} "

@@ -79,6 +79,7 @@ def _compare(result: Comparison) -> None:
 
         return {
             "Accuracy": share(one.accuracy),
+            "Good messages refused": share(one.refused),
             "Off-topic refused": share(one.off_topic_refused),
             "Size": f"{one.megabytes:.1f} MB",
             "Messages a second": f"{one.texts_per_second:,.0f}",

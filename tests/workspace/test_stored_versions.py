@@ -11,6 +11,7 @@ from core.workspace.archive import import_project
 from core.workspace.checks import stored_check
 from core.workspace.database import Database
 from core.workspace.experiments import list_experiments
+from core.workspace.messages import Messages
 from core.workspace.projects import list_projects
 from core.workspace.runs import Status, list_runs
 
@@ -32,7 +33,7 @@ def open_stored(request, home):
 
 def test_version_1_opens_whole(open_stored):
     stored = open_stored("version_1")
-    assert list_experiments(stored) == []
+    assert (list_experiments(stored), Messages(stored).log()) == ([], {})
     entries = stored.entries()
     assert (stored.name, stored.recipe().seed) == ("Café", 7)
     assert (len(entries.examples), entries.test_set) == (4, [("refund me", "refund")])
@@ -67,3 +68,22 @@ def test_version_2_opens_whole(open_stored):
 def test_a_version_2_model_keeps_its_own_network_and_head():
     [answer] = load(FIXTURES / "version_2" / "paper-model").predict("where is my parcle")
     assert (answer.intent, answer.confidence) == ("track", pytest.approx(0.5298, abs=1e-3))
+
+
+def test_version_3_opens_whole(open_stored):
+    stored = open_stored("version_3")
+    messages = Messages(stored)
+    assert (messages.size()[:2], messages.dismissed()) == ((111, 113), ["Hello"])
+    assert stored.entries().model_labelled == [("refund my order", "refund")]
+    [run] = list_runs(stored)
+    model = load(run.folder)
+    assert (run.story().self_labelled, model.self_labelled) == (86, 86)
+    assert model.predict("my parcle back")[0].confidence == pytest.approx(0.5721, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("kind", "trust"), [("exported", 0.626), ("int8", 0.626), ("student", 0.949)]
+)
+def test_each_kind_of_version_3_model_answers(kind, trust):
+    [answer] = load(FIXTURES / "version_3" / kind).predict("my parcle back")
+    assert (answer.intent, answer.trust) == ("refund", pytest.approx(trust, abs=5e-3))

@@ -46,7 +46,7 @@ def race(project: Project, source: Source) -> None:
             methods = []
             for number in range(count):
                 with st.container(horizontal=True):
-                    start = replace(recipe, schedule=SCHEDULES[number % len(SCHEDULES)])
+                    start = replace(recipe, schedule=SCHEDULES[number])
                     methods.append(_combination(str(number), start, labelled=not number))
         else:
             methods = st.multiselect(

@@ -1,0 +1,131 @@
+"""How long people wait in the browser, by the project's size. Needs Chromium on the PATH."""
+
+import argparse
+import os
+import shutil
+import socket
+import subprocess
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter, sleep
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from core import Example
+from core.progress import silent
+from core.workspace import tasks
+from core.workspace.database import Database
+from core.workspace.projects import create_project
+from core.workspace.runs import Status, begin_run
+
+from .splits import training_rows
+from .timing import TENSHOT, print_table, sized_projects
+
+IDLE = "[data-test-script-state=notRunning]"
+WARM_UP_SECONDS = 20  # for the workers to start, as they do while someone reads the first page
+
+
+def prepare(home: Path, examples: list[Example]) -> None:
+    """A project with a model. How long that trained makes no difference to the pages."""
+    project = create_project(Database(home))
+    project.apply(project.entries().adding("importing", examples))
+    recipe = replace(project.recipe(), steps=3, variants=0)
+    run, lock = begin_run(project, examples, recipe)
+    run.finish(Status.DONE, tasks.train(silent, examples, recipe, frozenset(), "auto", run.folder))
+    lock.release()
+
+
+def wait(page: Page, act: Callable[[], object], shown: str) -> float:
+    """From the action until the page shows its result."""
+    started = perf_counter()
+    act()
+    page.wait_for_function(
+        "([selector, text]) => [...document.querySelectorAll(selector)]"
+        ".some(one => one.textContent.includes(text))",
+        arg=[*shown.split("|"), ""][:2],
+    )
+    seconds = perf_counter() - started
+    page.wait_for_selector(IDLE)
+    sleep(1)
+    return seconds
+
+
+def journey(page: Page) -> dict[str, float]:
+    def go(name: str, shown: str) -> float:
+        link = page.get_by_test_id("stSidebarNav").get_by_role("link", name=name)
+        return wait(page, lambda: link.dispatch_event("click"), shown)
+
+    def press(name: str, shown: str) -> float:
+        button = page.get_by_test_id("stMain").locator("button", has_text=name).first
+        return wait(page, lambda: button.dispatch_event("click"), shown)
+
+    def say(word: str) -> float:
+        page.get_by_label("What might someone say?").fill(f"what is my {word} balance")
+        return wait(page, lambda: page.keyboard.press("Enter"), f"[data-testid=stMain]|{word}")
+
+    def rejecting(number: int) -> float:
+        box = page.locator("[data-testid=stCheckbox] label").nth(number)
+        return wait(page, lambda: box.dispatch_event("click"), f"p|you rejected {number + 1}")
+
+    times = {"Augment, the first time": go("Augment", ".variant")}
+    times["Unticking a variant"] = median(map(rejecting, range(3)))
+    times["Map, the first time"] = go("Map", ".st-key-map .point")
+    go("Test", "label|What might")
+    sleep(3)
+    times["A test message"] = median(map(say, ["checking", "savings", "current"]))
+    times["Opening Examples"] = go("Examples", ".bar")
+    times["An edit (Undo)"] = press("Undo", "h3|Try a sample")
+    press("Redo", ".bar")
+    go("Train", "button|Train again")
+    press("Train again", "button|Cancel")
+    go("Test", "label|What might")
+    times["A test message, while training"] = median(map(say, ["joint", "travel", "usual"]))
+    return times
+
+
+def measure(browser: Browser, examples: list[Example]) -> dict[str, str]:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    page = browser.new_page(viewport={"width": 1366, "height": 900}, reduced_motion="reduce")
+    page.set_default_timeout(600_000)
+
+    def open_app() -> None:
+        while True:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            sleep(0.02)
+        page.goto(f"http://127.0.0.1:{port}", wait_until="commit")
+
+    with TemporaryDirectory() as home:
+        prepare(Path(home), examples)
+        command = [str(TENSHOT), "app", "--server.headless=true", f"--server.port={port}"]
+        environment = os.environ | {"TENSHOT_HOME": home}
+        with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as app:
+            try:
+                times = {"First screen after launch": wait(page, open_app, "h1|Examples")}
+                sleep(WARM_UP_SECONDS)
+                times |= journey(page)
+            finally:
+                app.kill()
+    page.close()
+    return {name: f"{seconds:.{2 if seconds < 1 else 1}f} s" for name, seconds in times.items()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--sizes", nargs="+", default=["100", "1,000", "1,500", "15,000"])
+    options = parser.parse_args()
+    projects = sized_projects(options.data) | {"1,500": training_rows(options.data, "clinc150")}
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        print_table("Examples", {size: measure(browser, projects[size]) for size in options.sizes})
+
+
+if __name__ == "__main__":
+    main()
