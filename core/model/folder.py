@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -85,6 +86,8 @@ def replacing(folder: Path, kind: str) -> Iterator[tuple[Path, dict[str, Any]]]:
         yield scratch, manifest
         manifest["checksums"] = {file: _checksum(scratch / file) for file in files}
         (scratch / MANIFEST).write_text(json.dumps(manifest), encoding="ascii")
+        for file in files:  # safetensors lets only the owner read, and a server is often another
+            shutil.copymode(scratch / MANIFEST, scratch / file)
         _move_in(scratch, folder, [*files, MANIFEST])
 
 

@@ -15,7 +15,9 @@ MAX_VOTING_EXAMPLES = 5000
 NEIGHBOURS_SAY = 0.85  # against the teacher's own view of a message
 PASSES, BALANCING_PASSES = 15, 3
 MIN_CONFIDENCE = 0.7
-MIN_TRUST = 0.6
+MIN_TRUST = 0.7
+# In a log with few plainly on-topic messages, those that pass are mostly the teacher's mistakes.
+PLAIN_TRUST, MIN_PLAIN_SHARE = 0.8, 0.25
 
 
 class PseudoLabels(NamedTuple):
@@ -28,6 +30,7 @@ def label(teacher: Classifier, texts: Sequence[str], judged: Judgement) -> Pseud
     labels = confidences.argmax(axis=1)
     sharpened = confidences**2  # averaging over neighbours has flattened them
     sure = (sharpened.max(axis=1) >= MIN_CONFIDENCE * sharpened.sum(axis=1)) & (trust >= MIN_TRUST)
+    sure &= np.mean(trust > PLAIN_TRUST) >= MIN_PLAIN_SHARE
     longest = max(len(example.text) for example in teacher.examples)
     short = np.array([len(text) <= longest for text in texts])
     return PseudoLabels(labels, sure & short & _at_usual_distance(teacher, judged.vectors, labels))

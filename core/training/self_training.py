@@ -17,8 +17,6 @@ from .pseudo_labels import label
 
 MAX_MESSAGES = 20_000
 MIN_MESSAGES = 50
-# With fewer usable messages than this the log is about something else, and those are mistakes.
-MIN_USABLE_SHARE = 0.15
 HELD_OUT_SHARE, MIN_HELD_OUT, MAX_HELD_OUT = 0.1, 25, 600
 
 
@@ -33,12 +31,12 @@ def learn_from_log(
     judged = teacher.judge_all(texts, report, "Reading the unlabelled messages")
     report(Progress("Comparing neighbours"))
     labels, passed = label(teacher, texts, judged)
-    if passed.mean() < MIN_USABLE_SHARE:
+    held_out = int(np.clip(HELD_OUT_SHARE * len(texts), MIN_HELD_OUT, MAX_HELD_OUT))
+    used = held_out + np.flatnonzero(passed[held_out:])
+    if not len(used):
         return teacher
 
     report(Progress("Learning from the messages"))
-    held_out = int(np.clip(HELD_OUT_SHARE * len(texts), MIN_HELD_OUT, MAX_HELD_OUT))
-    used = held_out + np.flatnonzero(passed[held_out:])
     known = set(teacher.examples)
     names = names_as_examples(teacher.examples, teacher.recipe.descriptions)
     names = [name for name in names if teacher.recipe.names and name not in known]
