@@ -22,8 +22,11 @@ def main() -> None:
     try:
         if page.title != PRESENT.name:
             sidebar.show()
-        session.studio().warm_up()
-        page.run()
+        studio = session.studio()
+        try:
+            page.run()
+        finally:  # only now, so that the workers do not slow the first screen
+            studio.warm_up()
     except TenshotError as error:
         text.error(str(error))
 

@@ -12,7 +12,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from core import Example
 from core.progress import silent
@@ -25,28 +25,28 @@ from .splits import training_rows
 from .timing import TENSHOT, print_table, sized_projects
 
 IDLE = "[data-test-script-state=notRunning]"
-WARM_UP_SECONDS = 20  # for the workers to start, as they do while someone reads the first page
+SHOWN = "selector => [...document.querySelectorAll(selector)].map(one => one.textContent).join()"
+WARM_UP_SECONDS = 15  # for the workers to start, as they do while someone reads the first page
 
 
 def prepare(home: Path, examples: list[Example]) -> None:
     """A project with a model. How long that trained makes no difference to the pages."""
     project = create_project(Database(home))
-    project.apply(project.entries().adding("importing", examples))
+    project.apply(project.entries().adding("importing", examples[1:]))
+    project.apply(project.entries().adding("adding one", examples[:1]))
     recipe = replace(project.recipe(), steps=3, variants=0)
     run, lock = begin_run(project, examples, recipe)
     run.finish(Status.DONE, tasks.train(silent, examples, recipe, frozenset(), "auto", run.folder))
     lock.release()
 
 
-def wait(page: Page, act: Callable[[], object], shown: str) -> float:
-    """From the action until the page shows its result."""
+def wait(page: Page, act: Callable[[], object], selector: str) -> float:
+    """From the action until something new is shown there."""
+    before = page.evaluate(SHOWN, selector)
     started = perf_counter()
     act()
-    page.wait_for_function(
-        "([selector, text]) => [...document.querySelectorAll(selector)]"
-        ".some(one => one.textContent.includes(text))",
-        arg=[*shown.split("|"), ""][:2],
-    )
+    changed = f"([selector, before]) => ![before, ''].includes(({SHOWN})(selector))"
+    page.wait_for_function(changed, arg=[selector, before], polling=20)
     seconds = perf_counter() - started
     page.wait_for_selector(IDLE)
     sleep(1)
@@ -54,34 +54,36 @@ def wait(page: Page, act: Callable[[], object], shown: str) -> float:
 
 
 def journey(page: Page) -> dict[str, float]:
-    def go(name: str, shown: str) -> float:
-        link = page.get_by_test_id("stSidebarNav").get_by_role("link", name=name)
-        return wait(page, lambda: link.dispatch_event("click"), shown)
+    def click(target: Locator, selector: str) -> float:
+        target.hover()  # so that finding it is not timed
+        page.mouse.down()
+        return wait(page, page.mouse.up, selector)
 
-    def press(name: str, shown: str) -> float:
-        button = page.get_by_test_id("stMain").locator("button", has_text=name).first
-        return wait(page, lambda: button.dispatch_event("click"), shown)
+    def go(name: str, selector: str = "h1") -> float:
+        return click(page.get_by_test_id("stSidebarNav").get_by_role("link", name=name), selector)
+
+    def press(name: str, selector: str) -> float:
+        return click(page.get_by_test_id("stMain").locator("button", has_text=name).first, selector)
 
     def say(word: str) -> float:
         page.get_by_label("What might someone say?").fill(f"what is my {word} balance")
-        return wait(page, lambda: page.keyboard.press("Enter"), f"[data-testid=stMain]|{word}")
+        return wait(page, lambda: page.keyboard.press("Enter"), ".lines")
 
-    def rejecting(number: int) -> float:
-        box = page.locator("[data-testid=stCheckbox] label").nth(number)
-        return wait(page, lambda: box.dispatch_event("click"), f"p|you rejected {number + 1}")
+    def untick(number: int) -> float:
+        return click(page.get_by_test_id("stCheckbox").nth(number), ".rejected")
 
     times = {"Augment, the first time": go("Augment", ".variant")}
-    times["Unticking a variant"] = median(map(rejecting, range(3)))
-    times["Map, the first time"] = go("Map", ".st-key-map .point")
-    go("Test", "label|What might")
+    times["Unticking a variant"] = median(map(untick, range(3)))
+    times["Map, the first time"] = go("Map", ".st-key-map .legendtext")
+    go("Test")
     sleep(3)
     times["A test message"] = median(map(say, ["checking", "savings", "current"]))
+    times["Opening Quality"] = go("Quality", "[role=tabpanel] [data-testid=stCaptionContainer]")
     times["Opening Examples"] = go("Examples", ".bar")
-    times["An edit (Undo)"] = press("Undo", "h3|Try a sample")
-    press("Redo", ".bar")
-    go("Train", "button|Train again")
-    press("Train again", "button|Cancel")
-    go("Test", "label|What might")
+    times["An edit (Undo)"] = press("Undo", ".bar")
+    go("Train")
+    press("Train again", "[data-testid=stProgress]")
+    go("Test")
     times["A test message, while training"] = median(map(say, ["joint", "travel", "usual"]))
     return times
 
@@ -107,7 +109,7 @@ def measure(browser: Browser, examples: list[Example]) -> dict[str, str]:
         environment = os.environ | {"TENSHOT_HOME": home}
         with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as app:
             try:
-                times = {"First screen after launch": wait(page, open_app, "h1|Examples")}
+                times = {"First screen after launch": wait(page, open_app, "h1")}
                 sleep(WARM_UP_SECONDS)
                 times |= journey(page)
             finally:

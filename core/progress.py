@@ -1,8 +1,10 @@
 """Events that long tasks report. A listener stops a task by raising from its callback."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+
+TEXTS_PER_BLOCK = 512
 
 
 @dataclass(frozen=True)
@@ -43,3 +45,9 @@ Report = Callable[[Progress], None]
 
 def silent(event: Progress) -> None:
     """The listener for callers that do not care."""
+
+
+def blocks(texts: Sequence[str], report: Report, task: str) -> Iterator[Sequence[str]]:
+    for start in range(0, len(texts), TEXTS_PER_BLOCK):
+        report(Progress(task, start, len(texts)))
+        yield texts[start : start + TEXTS_PER_BLOCK]

@@ -56,7 +56,9 @@ else:
             **session.setting(project, "operations", list(recipe.operations)),
         )
     reshuffle = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))
-    variant_list.show(project, examples, waiting.variants(examples, recipe), colours, reshuffle)
+    written = waiting.variants(examples, recipe)
+    variant_list.show(project, examples, written, colours, reshuffle)
+    waiting.prepare_map(examples, written, recipe)
 st.caption(
     "Training also uses each intent’s name and description, which are never changed. In our "
     "benchmarks, variants and mixes add about one point on mistyped messages and nothing "

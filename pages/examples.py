@@ -3,7 +3,7 @@ from collections import Counter
 import streamlit as st
 
 from core.examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, count_by_intent, intents_of
-from pages.widgets import editor, importing, model_labels, session, steps, text
+from pages.widgets import editor, importing, model_labels, session, steps, text, waiting
 
 project = steps.begin(steps.EXAMPLES)
 entries = project.entries()
@@ -54,3 +54,4 @@ with tally:
         elif any(counts[name] < GOAL_PER_INTENT for name in intents):
             st.caption("An intent works from its name alone; each example makes it surer.")
         st.caption(f"Use the intent `{OUT_OF_SCOPE}` for messages that belong to none.")
+waiting.prepare_variants(project, entries.examples)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
-from ..model.classifier import Classifier, blocks
-from ..progress import Report
+from ..model.classifier import Classifier
+from ..progress import Report, blocks
 from ..vectors import Rows, Vectors
 
 CHOICES = 5

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from zlib import crc32
 
 import numpy as np
 
@@ -44,11 +45,9 @@ def mapped_variants(variants: Sequence[Variant], shown: Sequence[Example]) -> li
     """All of the shown examples' or, as each must be read, a random few of each intent's."""
     sources = set(shown)
     own = [one for one in variants if (one.source, one.intent) in sources]
-    order = np.random.default_rng(0).permutation(len(own))
-    return [
-        own[row]
-        for row in sorted(order[evenly((own[n].intent for n in order), MAX_MAPPED_VARIANTS)])
-    ]
+    mixed = sorted(own, key=lambda one: crc32(one.text.encode(errors="replace")))
+    drawn = {mixed[row] for row in evenly((one.intent for one in mixed), MAX_MAPPED_VARIANTS)}
+    return [one for one in own if one in drawn]
 
 
 def map_augmentation(corpus: Corpus, vectors: Vectors) -> AugmentationMap:
@@ -112,7 +111,7 @@ def flatten(vectors: Vectors, intents: Sequence[object], start: Vectors | None =
         # The defaults are meant for thousands of points, and tear small clusters in two.
         early_exaggeration=3 if start is None else 1,
         learning_rate=max(10, len(vectors) / 12),
-        max_iter=750 if start is None else 300,
+        max_iter=300 if start is not None else 750 if len(vectors) < 1000 else 500,
         angle=0.7,
         random_state=0,
     )

@@ -192,7 +192,8 @@ def animated(
         }
     ]
     moves = [{"name": name, "data": traces} for name, traces in frames.items()]
-    return go.Figure([*data, *extras], layout, moves)
+    # Checking each point's colour would take longer than all the rest.
+    return go.Figure([*data, *extras], layout, moves, _validate=False)
 
 
 def _merged(style: Trace, place: Trace) -> Trace:

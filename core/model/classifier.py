@@ -11,7 +11,7 @@ import numpy as np
 from typing_extensions import TypeVar
 
 from ..examples.example import Example, intents_of
-from ..progress import Progress, Report, silent
+from ..progress import Report, blocks, silent
 from ..training.recipe import Recipe
 from ..vectors import Vectors
 from .calibration import Calibration, Clusters
@@ -20,7 +20,6 @@ from .literals import Literals
 from .prediction import Neighbour, Prediction, nearest_examples
 from .spelling import Speller, speller_for
 
-TEXTS_PER_BLOCK = 512
 LITERAL_CONFIDENCE = 0.99
 
 
@@ -131,9 +130,3 @@ class Classifier(Generic[AnyReader]):
 
     def __repr__(self) -> str:
         return f"<Classifier of {len(self.intents)} intents from {len(self.examples)} examples>"
-
-
-def blocks(texts: Sequence[str], report: Report, task: str) -> Iterator[Sequence[str]]:
-    for start in range(0, len(texts), TEXTS_PER_BLOCK):
-        report(Progress(task, start, len(texts)))
-        yield texts[start : start + TEXTS_PER_BLOCK]

@@ -76,15 +76,13 @@ class Encoder:
         """Unit vectors for any number of texts, in float32."""
         return self._in_batches(self.embed, texts, report, task)
 
-    def pooled(
-        self, texts: Sequence[str], report: Report = silent, *, all_layers: bool = False
-    ) -> Vectors:
+    def pooled(self, texts: Sequence[str], *, all_layers: bool = False) -> Vectors:
         """The mean of each text's tokens as the network leaves it: (texts, layers, width)."""
 
         def pool(batch: Tokenised) -> torch.Tensor:
             return self._pool(self.rows(batch), all_layers=all_layers)
 
-        return self._in_batches(pool, texts, report, READING)
+        return self._in_batches(pool, texts, silent, READING)
 
     def rows(self, texts: Tokenised) -> list[torch.Tensor]:
         """A batch's `Layout`, on the device."""

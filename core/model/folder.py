@@ -7,6 +7,7 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -92,6 +93,16 @@ def replacing(folder: Path, kind: str) -> Iterator[tuple[Path, dict[str, Any]]]:
 
 
 def stored_strictness(folder: Path) -> float:
+    """Pages ask on every click, and a manifest can be megabytes."""
+    try:
+        state = (folder / MANIFEST).stat()
+    except OSError as error:
+        raise damaged(folder, f"{MANIFEST} is missing or unreadable") from error
+    return _strictness(folder, state.st_ino, state.st_mtime_ns)
+
+
+@lru_cache(maxsize=16)
+def _strictness(folder: Path, *state: int) -> float:
     return float(_intact_manifest(folder)["recipe"]["strictness"])
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..progress import Report, silent
+from ..progress import Report, blocks, silent
 from ..vectors import Vectors, unit
-from .encoder import Encoder
+from .encoder import READING, Encoder
 
 MAX_BYTES = 400_000_000
 
@@ -24,9 +24,10 @@ class Memory:
         if self._bytes > MAX_BYTES:
             self._known, self._bytes = {}, 0
         known = self._known  # another thread may start a new one meanwhile
-        if new := [text for text in dict.fromkeys(texts) if (text, all_layers) not in known]:
-            vectors = self.encoder.pooled(new, report, all_layers=all_layers)
-            known.update(zip(((text, all_layers) for text in new), vectors, strict=True))
+        new = [text for text in dict.fromkeys(texts) if (text, all_layers) not in known]
+        for block in blocks(new, report, READING):  # so that a cancelled job's work is kept
+            vectors = self.encoder.pooled(block, all_layers=all_layers)
+            known.update(zip(((text, all_layers) for text in block), vectors, strict=True))
             self._bytes += vectors.nbytes
         return np.array([known[text, all_layers] for text in texts], dtype=np.float32)
 

@@ -20,6 +20,7 @@ from ..evaluation.maps import (
     mapped_variants,
 )
 from ..examples.example import Example, with_stand_ins
+from ..examples.language import are_multilingual
 from ..model.prediction import Influence, Neighbour, Prediction, nearest_examples
 from ..progress import Progress, Report, Step
 from ..training.recipe import PLUS_MIXEMB, Recipe
@@ -56,6 +57,7 @@ def warm_up(report: Report, recipe: Recipe) -> None:
     from . import engine
 
     engine.previewer(recipe)
+    are_multilingual([Example("load the detector", "")])
 
 
 def variants(report: Report, examples: list[Example], recipe: Recipe) -> list[Variant]:

@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 
 CANCEL_GRACE_SECONDS = 3
+NICENESS = 10
 CRASHED = (
     "The background process stopped, most likely for lack of memory; "
     "close other programs and try again."
@@ -50,8 +51,8 @@ class Job(Generic[Result]):
 class Worker:
     """Runs up to `slots` jobs at once, in the order they came."""
 
-    def __init__(self, slots: int) -> None:
-        self._slots = slots
+    def __init__(self, slots: int, *, gives_way: bool = False) -> None:
+        self._slots, self._gives_way = slots, gives_way
         self._numbers = count()
         self._lock = threading.RLock()
         self._jobs: dict[int, Job[Any]] = {}  # running, then waiting
@@ -108,7 +109,11 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) * self._gives_way,
         )
+        if self._gives_way and sys.platform != "win32":
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
         threading.Thread(target=self._listen, args=[process], daemon=True).start()
         return process
 

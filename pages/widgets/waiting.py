@@ -10,11 +10,13 @@ from core.examples.example import Example
 from core.progress import Progress
 from core.training.recipe import Recipe
 from core.workspace import tasks
+from core.workspace.project import Project
 from core.workspace.worker import Job, Result
 
 from . import session, text
 
 POLL_SECONDS = 0.15
+MAX_PREPARED = 300  # examples
 
 
 def describe(event: Progress) -> str:
@@ -26,10 +28,7 @@ def describe(event: Progress) -> str:
 def wait_for(job: Job[Result], replaces: str | None = None) -> Result:
     """Show progress until the result is in. An older job under the name `replaces` is dropped."""
     if replaces:
-        latest: dict[str, Job[Any]] = st.session_state.setdefault("jobs", {})
-        if latest.setdefault(replaces, job) is not job:
-            session.studio().abandon(latest[replaces])
-            latest[replaces] = job
+        supersede(replaces, job)
     slot = st.empty()
     while not job.ended.wait(POLL_SECONDS):
         slot.progress(job.progress.fraction, describe(job.progress))
@@ -37,6 +36,13 @@ def wait_for(job: Job[Result], replaces: str | None = None) -> Result:
     if job.cancelled:  # dropped by another tab that shared it
         st.rerun()
     return job.result()
+
+
+def supersede(name: str, job: Job[Any]) -> None:
+    latest: dict[str, Job[Any]] = st.session_state.setdefault("jobs", {})
+    if latest.setdefault(name, job) is not job:
+        session.studio().abandon(latest[name])
+        latest[name] = job
 
 
 def finished(job: Job[Any]) -> bool:
@@ -63,3 +69,14 @@ def variants(examples: list[Example], recipe: Recipe) -> list[Variant]:
     studio = session.studio()
     wait_for(studio.preview(tasks.download, recipe.encoder))
     return wait_for(studio.preview(tasks.variants, examples, recipe), replaces="variants")
+
+
+def prepare_variants(project: Project, examples: list[Example]) -> None:
+    """Write a small project's while its examples are being read, unless that needs a download."""
+    if 0 < len(examples) <= MAX_PREPARED and (recipe := project.recipe()).encoder == Recipe.encoder:
+        supersede("variants", session.studio().preview(tasks.variants, examples, recipe))
+
+
+def prepare_map(examples: list[Example], written: list[Variant], recipe: Recipe) -> None:
+    """Draw it while the variants are being read. After a rejection, its vectors still serve."""
+    supersede("map", session.studio().preview(tasks.augmentation_map, examples, written, recipe))

@@ -57,7 +57,7 @@ def test_an_empty_log_is_refused(classifier):
 
 
 def test_a_cancelled_reading_goes_on_where_it_stopped(classifier, tmp_path, monkeypatch):
-    monkeypatch.setattr("core.model.classifier.TEXTS_PER_BLOCK", 4)
+    monkeypatch.setattr("core.progress.TEXTS_PER_BLOCK", 4)
     texts, cache = [f"{n} lattes" for n in range(10)], tmp_path / "cache"
 
     def cancel(event):
