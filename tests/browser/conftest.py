@@ -9,6 +9,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from core.workspace.database import Database
+from core.workspace.projects import create_project
+
 PATIENCE_MS = 90_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -17,7 +20,7 @@ class Server:
     """The real `tenshot` command, run away from the checkout."""
 
     def __init__(self, folder):
-        self.folder = folder
+        self.folder, self.home = folder, folder / "home"
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
@@ -29,7 +32,7 @@ class Server:
         self.process = subprocess.Popen(
             [*command, f"--server.port={self.port}"],
             cwd=self.folder,
-            env=os.environ | {"HF_HUB_OFFLINE": "1"},
+            env=os.environ | {"HF_HUB_OFFLINE": "1", "TENSHOT_HOME": str(self.home)},
         )
         for _ in range(600):
             with socket.socket() as probe:
@@ -43,12 +46,20 @@ class Server:
         self.process.wait()
 
 
-@pytest.fixture
-def server(home, tmp_path, encoder):
-    server = Server(tmp_path)
+@pytest.fixture(scope="session")
+def running_server(tmp_path_factory, encoder):
+    """Shared, as starting its workers takes longer than most tests."""
+    server = Server(tmp_path_factory.mktemp("server"))
     server.start()
     yield server
     server.kill()
+
+
+@pytest.fixture
+def server(running_server):
+    """It opens on a new, empty project, which is the latest to have changed."""
+    create_project(Database(running_server.home))
+    return running_server
 
 
 @pytest.fixture(scope="session")

@@ -36,7 +36,7 @@ def two_sheets(coffee):
     return buffer.getvalue()
 
 
-def test_import_edit_kill_the_server_and_find_everything_there(tab, server, coffee, home, tmp_path):
+def test_import_edit_kill_the_server_and_find_everything_there(tab, server, coffee, tmp_path):
     page = tab()
     upload(page, "bot.xlsx", two_sheets(coffee))
     page.get_by_role("combobox", name="Which is right").click()
@@ -57,7 +57,7 @@ def test_import_edit_kill_the_server_and_find_everything_there(tab, server, coff
     page.get_by_test_id("stDataFrame").dblclick(position={"x": 150, "y": 52})
     page.locator("#portal textarea").fill(AWKWARD)
     page.keyboard.press("Enter")
-    while list_projects(Database(home))[0].entries().examples[0].text != AWKWARD:
+    while list_projects(Database(server.home))[0].entries().examples[0].text != AWKWARD:
         assert (tries := tries + 1) < 300, "the edit was not saved"
         page.wait_for_timeout(100)
     page.get_by_role("link", name="2. Augment").click()

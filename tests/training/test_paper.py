@@ -21,12 +21,13 @@ def test_the_network_is_the_published_one():
     assert torch.allclose(noisy[noisy != 0], clean[noisy != 0] / 0.6)
 
 
-def test_a_frozen_encoder_reads_each_variant_once_and_never_changes(coffee, small_encoder):
+def test_a_frozen_encoder_reads_each_variant_once_and_never_changes(
+    coffee, small_encoder, texts_read
+):
     encoder = load_encoder(small_encoder)
-    before, read, tokenize = encoder.pooled(["hello"]), [], encoder.tokenize
-    encoder.tokenize = lambda texts: read.extend(texts) or tokenize(texts)
+    before = encoder.pooled(["hello"])
     fit(encoder, coffee, make_recipe("paper", steps=30))
-    variants = [text for text in read if text not in dict(coffee)]
+    variants = [text for text in texts_read if text not in dict(coffee)]
     assert len(variants) == len(set(variants)) > 150
     assert np.array_equal(encoder.pooled(["hello"]), before)
 

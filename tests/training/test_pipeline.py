@@ -27,13 +27,14 @@ def test_the_seed_decides_the_model(coffee, small_encoder, tmp_path):
     assert manifests[0] == manifests[1] != manifests[2]
 
 
-def test_training_sees_the_listed_variants_and_no_others(coffee, small_encoder, monkeypatch):
+def test_training_sees_the_listed_variants_and_no_others(coffee, small_encoder, texts_read):
     listed = list_variants(coffee, encoder=small_encoder)
     encoder = load_encoder(small_encoder)
-    seen, tokenize = set(), encoder.tokenize
-    monkeypatch.setattr(encoder, "tokenize", lambda texts: seen.update(texts) or tokenize(texts))
-    fit(encoder, coffee, Recipe(), listed[1:])
-    variants_seen = seen - {example.text for example in [*coffee, *names_as_examples(coffee)]}
+    texts_read.clear()
+    fit(encoder, coffee, Recipe(steps=30), listed[1:])
+    variants_seen = set(texts_read) - {
+        example.text for example in [*coffee, *names_as_examples(coffee)]
+    }
     assert variants_seen <= {variant.text for variant in listed[1:]}
     assert len(variants_seen) > 0.75 * len(listed)
 

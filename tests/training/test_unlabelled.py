@@ -9,8 +9,8 @@ from core.training.self_training import learn_from_log
 TEST = read_examples(SAMPLES["coffee_shop"].test_file)
 
 
-def test_a_log_helps_a_weak_model_and_it_still_refuses(coffee, coffee_log, small_encoder, tmp_path):
-    teacher = train(coffee[::3], encoder=small_encoder)
+def test_a_log_helps_a_weak_model_and_it_still_refuses(coffee, coffee_log, tmp_path):
+    teacher = train(coffee[::5], steps=3)
     learn_from_log(teacher, tally(coffee_log), silent).save(tmp_path)
     model = load(tmp_path)
     assert 50 < model.self_labelled < len(coffee_log)
