@@ -9,7 +9,7 @@ from core import Example, read_examples, write_examples
 
 from .timing import print_table, sized_projects, tenshot, write_lines
 
-MAX_CHECKED = 1000  # examples; a check trains five times
+MAX_CHECKED = 100  # examples; a check trains five times
 
 
 def cell(*words: object) -> str:
@@ -42,10 +42,7 @@ def by_log(data: Path, model: Path, size: int) -> dict[str, str]:
     ]
     texts = [f"{random.choice(pool)} {number}" for number in range(size)]
     log = write_lines(model.with_name("log.txt"), texts)
-    return {
-        "`discover`": cell("discover", model, log),
-        "`student`": cell("student", model, log, "-o", model.with_name("student")),
-    }
+    return {"`discover`": cell("discover", model, log)}
 
 
 def main() -> None:

@@ -93,7 +93,7 @@ def measure(browser: Browser, examples: list[Example]) -> dict[str, str]:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     page = browser.new_page(viewport={"width": 1366, "height": 900}, reduced_motion="reduce")
-    page.set_default_timeout(600_000)
+    page.set_default_timeout(300_000)
 
     def open_app() -> None:
         while True:
@@ -121,7 +121,7 @@ def measure(browser: Browser, examples: list[Example]) -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--sizes", nargs="+", default=["100", "1,000", "1,500", "15,000"])
+    parser.add_argument("--sizes", nargs="+", default=["100", "1,500", "15,000"])
     options = parser.parse_args()
     projects = sized_projects(options.data) | {"1,500": training_rows(options.data, "clinc150")}
     with sync_playwright() as playwright:

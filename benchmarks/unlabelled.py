@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 from statistics import fmean
 from tempfile import TemporaryDirectory
+from typing import cast
 
 from core import Example, read_examples
 from core.evaluation.student import train_and_compare
@@ -39,11 +40,10 @@ def figures(model: Classifier, test: list[Example], far: list[Example]) -> str:
 
 def measure(options: Namespace, name: str) -> tuple[list[str], str]:
     data = options.data
-    plain: Classifier
     plain, _ = trained(
         training_rows(data, name, 5 if OFF_TOPIC[name] else 10), Recipe(), options.keep
     )
-    teacher = replace(plain, encoder=Remembering(plain.encoder))
+    teacher = replace(cast(Classifier, plain), encoder=Remembering(plain.encoder))
     test = held_out_rows(data, name, options.split)
     far = read_examples(data / "clinc150" / f"oos_{options.split}.csv")
     own = [row.text for row in log_rows(data, name)]

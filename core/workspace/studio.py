@@ -30,7 +30,7 @@ REMEMBERED_PREVIEWS = 24
 class Studio:
     def __init__(self, home: Path) -> None:
         self.database = Database(home)
-        self._trainer = Worker(slots=1, gives_way=True)  # to whatever a person is waiting for
+        self._trainer = Worker(slots=1)
         # A second process, so that previews and tests answer while a model trains.
         self._helper = Worker(slots=8)
         self.lab = Laboratory(self.database, self._trainer)

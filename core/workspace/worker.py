@@ -18,7 +18,8 @@ Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 
 CANCEL_GRACE_SECONDS = 3
-NICENESS = 10
+# Two workers share the cores, and a thread that spins while it waits would hold up the other's.
+SHARING = {"OMP_WAIT_POLICY": "PASSIVE"}
 CRASHED = (
     "The background process stopped, most likely for lack of memory; "
     "close other programs and try again."
@@ -51,8 +52,8 @@ class Job(Generic[Result]):
 class Worker:
     """Runs up to `slots` jobs at once, in the order they came."""
 
-    def __init__(self, slots: int, *, gives_way: bool = False) -> None:
-        self._slots, self._gives_way = slots, gives_way
+    def __init__(self, slots: int) -> None:
+        self._slots = slots
         self._numbers = count()
         self._lock = threading.RLock()
         self._jobs: dict[int, Job[Any]] = {}  # running, then waiting
@@ -108,12 +109,8 @@ class Worker:
             [sys.executable, "-P", "-m", f"{__package__}.worker_process"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) * self._gives_way,
+            env=SHARING | os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         )
-        if self._gives_way and sys.platform != "win32":
-            with suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
         threading.Thread(target=self._listen, args=[process], daemon=True).start()
         return process
 
