@@ -1,9 +1,7 @@
 """The encoder of an exported model: ONNX Runtime and a tokenizer, with no torch."""
 
-import os
 import shutil
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,8 +13,7 @@ from ..vectors import Vectors
 from .tokens import Tokenised, Tokens, batch_end
 
 GRAPH = "encoder.onnx"
-TOKENS_PER_BATCH = 512  # so that a batch stays in its core's cache
-MAX_THREADS = 8
+TOKENS_PER_BATCH = 1024
 
 
 class OnnxEncoder:
@@ -25,23 +22,22 @@ class OnnxEncoder:
     def __init__(self, graph: Path, tokens: Tokens, precision: str) -> None:
         self.graph, self.tokens, self.precision = graph, tokens, precision
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # a batch to each core beats every core on each batch
+        # Threads that went on spinning after a batch would slow the head down.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         options.log_severity_level = 3
         onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self._inputs = [one.name for one in self._session.get_inputs()]
-        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         tokenised = self.tokens.split(texts or [""])  # even no vectors have a width
-        batches = []
+        parts = []
         start = 0
         while start < len(tokenised):
             stop = batch_end(tokenised, start, TOKENS_PER_BATCH)
-            batches.append(tokenised[start:stop])
+            parts.append(self._embed(tokenised[start:stop]))
             start = stop
-        each = self._threads.map if len(batches) > 1 else map
-        return np.concatenate(list(each(self._embed, batches)))[: len(texts)]
+        return np.concatenate(parts)[: len(texts)]
 
     def _embed(self, texts: Tokenised) -> Vectors:
         layout = self.tokens.lay_out(texts)
