@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -29,6 +30,8 @@ TOKENS_PER_BATCH = {"cpu": 2048, "mps": 8192, "cuda": 16384}
 # Architectures known to give the same vectors from packed rows, and where their positions start.
 FIRST_POSITION = {"bert": 0, "distilbert": 0, "mpnet": 2, "roberta": 2, "xlm-roberta": 2}
 
+_loading = threading.Lock()  # transformers changes global state while it loads
+
 
 class Encoder:
     kind = "trained"
@@ -39,15 +42,16 @@ class Encoder:
         options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
         options["config"] = _plain_config(folder)
         self.device = device
-        self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, **options)
-        self.network: Any = transformers.AutoModel.from_pretrained(
-            folder,
-            use_safetensors=True,
-            dtype=torch.float32,
-            # Fused attention gains nothing on short texts, and its GPU gradients are not repeatable.
-            attn_implementation="eager",
-            **options,
-        )
+        with _loading:
+            self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, **options)
+            self.network: Any = transformers.AutoModel.from_pretrained(
+                folder,
+                use_safetensors=True,
+                dtype=torch.float32,
+                # Fused attention gains nothing on short texts, and its GPU gradients are not repeatable.
+                attn_implementation="eager",
+                **options,
+            )
         # Dropout stays off in training too: it costs time, and augmentation supplies the noise.
         self.network.to(device.name).eval()
         # A random pooler, added when the checkpoint has none, would make saved files differ.

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..api import load
 from ..augment.augmenters import make_variants
+from ..discovery.survey import Survey
 from ..evaluation.explain import explain
 from ..evaluation.folds import survey_examples, train_and_test
 from ..examples.example import Example
@@ -17,14 +18,17 @@ from ..model.encoder import encoder_for, load_encoder
 from ..model.folder import stored_strictness
 from ..model.memory import Memory
 from ..progress import Report
+from ..ship.export import export_model
 from ..training.pipeline import fit
 from ..training.recipe import Recipe
 
 __all__ = [
+    "Survey",
     "choose_device",
     "classifier",
     "encoder_for",
     "explain",
+    "export_model",
     "fit",
     "make_variants",
     "previewer",
@@ -32,7 +36,7 @@ __all__ = [
     "train_and_test",
 ]
 
-_loading = threading.Lock()  # transformers changes global state while it loads
+_loading = threading.Lock()  # so that two jobs do not each load the same model
 _training = threading.Lock()
 _unsaved: dict[object, Classifier] = {}
 

@@ -31,11 +31,12 @@ class Discovery(NamedTuple):
 
 
 def discover(report: Report, folder: Path, messages: Messages) -> Discovery:
-    from ..discovery.survey import Survey
     from . import engine
 
     report(Progress("Loading the model"))
-    survey = Survey(engine.classifier_as_stored(folder), messages.log(), report, folder / HEARD)
+    survey = engine.Survey(
+        engine.classifier_as_stored(folder), messages.log(), report, folder / HEARD
+    )
     entries = messages.project.entries()
     settled = [*messages.dismissed(), *(entry.text for entry in entries.by_id.values())]
     findings = survey.findings(report, settled)
@@ -47,14 +48,13 @@ def export(
     report: Report, folder: Path, int8: bool, test: list[Example], estimate: str | None
 ) -> tuple[Summary, Path]:
     """Also returns a zip of the export."""
-    from ..ship.export import export_model
     from . import engine
 
     model = engine.classifier_as_stored(folder)
     try:
         with _exporting, TemporaryDirectory(prefix=".saving-", dir=folder) as scratch:
             target = Path(scratch, EXPORT)
-            summary = export_model(
+            summary = engine.export_model(
                 model, target, int8=int8, test=test, report=report, estimate=estimate
             )
             packed = target.with_suffix(".zip")
