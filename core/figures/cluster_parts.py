@@ -124,7 +124,8 @@ def name_places(rings: Sequence[Vectors]) -> Trace:
 def map_layout(points: Vectors, height: int) -> dict[str, Any]:
     low, high = points.min(axis=0), points.max(axis=0)
     room = 0.07 * (high - low) + 0.03
-    x_range, y_range = np.stack([low - room, high + room], axis=1).tolist()
+    above = room * (1, 1.6)  # for two names, one over the other
+    x_range, y_range = np.stack([low - room, high + above], axis=1).tolist()
     return {
         "height": height,
         "margin": {"l": 4, "r": 4, "t": 4, "b": 4},
