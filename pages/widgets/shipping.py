@@ -17,8 +17,8 @@ from . import session, steps, text, waiting
 def export(project: Project, run: Run, entries: Entries) -> None:
     int8 = st.toggle(
         "Round to int8, for speed",
-        help="Smaller, and nearly twice as fast. Tenshot measures the cost, and refuses if it is 0.3 "
-        "points of accuracy or more. A doubtful message’s confidence can move by a tenth.",
+        help="Smaller, and somewhat faster. Tenshot measures the cost, and refuses if it is 0.3 "
+        "points of accuracy or more. A doubtful message’s confidence can move by 0.1 to 0.2.",
     )
     studio, slot = session.studio(), ("export", run.key)
     version = int8, stored_strictness(run.folder), fingerprint(entries.test_set)
