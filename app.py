@@ -4,8 +4,8 @@ import streamlit as st
 
 from core.assets import ASSETS
 from core.errors import TenshotError
-from pages.widgets import session, sidebar, text
-from pages.widgets.steps import PRESENT, SECTIONS
+from pages.widgets.common import session, sidebar, text
+from pages.widgets.common.steps import PRESENT, SECTIONS
 
 
 def main() -> None:
@@ -22,11 +22,11 @@ def main() -> None:
     try:
         if page.title != PRESENT.name:
             sidebar.show()
-        studio = session.studio()
+        jobs, device = session.jobs(), session.project().device()
         try:
             page.run()
         finally:  # only now, so that the workers do not slow the first screen
-            studio.warm_up()
+            jobs.warm_up(device)
     except TenshotError as error:
         text.error(str(error))
 

@@ -7,12 +7,12 @@ from statistics import fmean
 from typing import Any
 
 from core import Example
+from core.encoder.cache import CachedEncoder
+from core.encoder.encoder import encoder_for
 from core.examples.example import evenly, intents_of, names_as_examples
-from core.model.encoder import encoder_for
-from core.model.memory import Memory
 from core.model.ridge import RidgeHead
 from core.model.spelling import speller_for
-from core.training.recipe import Recipe
+from core.recipe import Recipe
 
 from .mistyping import mistyped
 from .models import data_parser, on_every_core, trained
@@ -24,10 +24,10 @@ ORIGINALS_ALONE: dict[str, Any] = {"variants": 0, "mix_alpha": 0}
 TUNED = {"Tuning on the originals alone": ORIGINALS_ALONE, "Tuning in three stages": {}}
 
 
-def accuracy(memory: Memory, rows: list[Example], messages: list[Example]) -> float:
-    head = RidgeHead.fit(rows, memory.encode([row.text for row in rows]))
+def accuracy(cache: CachedEncoder, rows: list[Example], messages: list[Example]) -> float:
+    head = RidgeHead.fit(rows, cache.encode([row.text for row in rows]))
     texts, intents = [message.text for message in messages], intents_of(rows)
-    best = head.scores(texts, memory.encode(texts))[0].argmax(axis=1)
+    best = head.scores(texts, cache.encode(texts))[0].argmax(axis=1)
     return 100 * fmean(intents[n] == one.intent for n, one in zip(best, messages, strict=True))
 
 
@@ -36,24 +36,24 @@ def measure(options: Namespace, name: str) -> dict[str, list[float]]:
     examples, test = training_rows(options.data, name), held_out_rows(options.data, name, "test")
     clean = [test[row] for row in evenly((one.intent for one in test), MAX_MESSAGES)]
     both, named = (clean, mistyped(clean)), [*examples, *names_as_examples(examples)]
-    plain, aware = (Memory(encoder_for(Recipe(intent_aware=flag))) for flag in (False, True))
+    plain, aware = (CachedEncoder(encoder_for(Recipe(intent_aware=flag))) for flag in (False, True))
     speller = speller_for(Recipe(), examples, aware.encoder.tokens.knows)
     repaired = [[Example(speller.repair(text), intent) for text, intent in one] for one in both]
 
     runs = defaultdict(list)
-    for title, memory, rows in [
+    for title, cache, rows in [
         ("The plain encoder, frozen", plain, examples),
         ("Names as examples", plain, named),
         ("The intent-aware adapter", aware, named),
     ]:
-        runs[title].append([accuracy(memory, rows, one) for one in both])
+        runs[title].append([accuracy(cache, rows, one) for one in both])
     for title, changes in TUNED.items():
         for seed in range(3 if len(examples) < SMALL_SET else 1):
             recipe = replace(Recipe(seed=seed), **changes)
-            memory = Memory(trained(examples, recipe, options.keep)[0].encoder)
-            runs[title].append([accuracy(memory, named, one) for one in both])
+            cache = CachedEncoder(trained(examples, recipe, options.keep)[0].encoder)
+            runs[title].append([accuracy(cache, named, one) for one in both])
             runs[f"{title}, with typo repair"].append(
-                [accuracy(memory, named, one) for one in repaired]
+                [accuracy(cache, named, one) for one in repaired]
             )
     return {title: list(map(fmean, zip(*each, strict=True))) for title, each in runs.items()}
 

@@ -5,10 +5,9 @@ from argparse import Namespace
 from itertools import product
 from statistics import fmean
 
-from core import evaluate
-from core.training.recipe import recipe_for
+from core.recipe import recipe_for
 
-from .models import data_parser, on_every_core, trained
+from .models import accuracy_on, data_parser, on_every_core, trained
 from .splits import ENGLISH_INTENT_SETS, held_out_rows, training_rows
 
 SETS = [*ENGLISH_INTENT_SETS, "de_massive", "ru_hwu20", "zh_xsid", "trec6"]
@@ -18,8 +17,8 @@ def measure(options: Namespace, name: str, seed: int) -> tuple[float, float]:
     examples = training_rows(options.data, name, options.shots)
     recipe = recipe_for(examples, options.preset, seed=seed, **options.recipe)
     classifier, seconds = trained(examples, recipe, options.keep)
-    scores = evaluate(classifier, held_out_rows(options.data, name, options.split))
-    return 100 * scores.accuracy, seconds
+    rows = held_out_rows(options.data, name, options.split)
+    return 100 * accuracy_on(classifier, rows), seconds
 
 
 def main() -> None:

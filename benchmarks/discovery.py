@@ -5,11 +5,11 @@ from collections import Counter
 from random import Random
 from statistics import fmean
 
-from core import Example, discover, evaluate
+from core import Example, discover
 from core.examples.example import intents_of
-from core.training.recipe import Recipe
+from core.recipe import Recipe
 
-from .models import data_parser, on_every_core, trained
+from .models import accuracy_on, data_parser, on_every_core, trained
 from .splits import held_out_rows, log_rows, training_rows
 
 SETS = ("clinc150", "banking77", "hwu64")
@@ -22,11 +22,11 @@ def queue(options: Namespace, name: str) -> str:
     examples, test = training_rows(options.data, name, 5), held_out_rows(options.data, name, "test")
     truth = dict(log_rows(options.data, name))
     model, _ = trained(examples, Recipe(), options.keep)
-    found, before = discover(model, truth), evaluate(model, test).accuracy
+    found, before = discover(model, truth), accuracy_on(model, test)
 
     def gain(texts: list[str]) -> float:
         more = [*examples, *(Example(text, truth[text]) for text in texts)]
-        return 100 * (evaluate(trained(more, Recipe(), options.keep)[0], test).accuracy - before)
+        return 100 * (accuracy_on(trained(more, Recipe(), options.keep)[0], test) - before)
 
     new = sorted(truth.keys() - dict(examples).keys())
     queued = gain([one.text for one in found.queue])

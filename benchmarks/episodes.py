@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from core import OUT_OF_SCOPE, Example, read_examples
+from core.encoder.encoder import load_encoder
 from core.examples.example import first_of_each_intent, intents_of
 from core.examples.samples import SAMPLES
-from core.model.encoder import load_encoder
-from core.training.recipe import Recipe
+from core.recipe import Recipe
 from core.vectors import unit
 
 from .splits import held_out_rows, training_rows

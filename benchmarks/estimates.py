@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 from random import Random
 
-from core import Example, check, evaluate, train
+from core import Example, check, train
 from core.examples.example import intents_of
 
+from .models import accuracy_on
 from .splits import held_out_rows, training_rows
 
 FLIPPED_SHARE = 0.05
@@ -17,8 +18,8 @@ def coverage(data: Path, name: str) -> str:
     quality = check(examples)
     assert quality.scores and quality.interval
     low, high = quality.interval
-    actual = evaluate(train(examples), held_out_rows(data, name, "test")).accuracy
-    estimate = f"{100 * quality.scores.accuracy:.1f} ({100 * low:.1f} to {100 * high:.1f})"
+    actual = accuracy_on(train(examples), held_out_rows(data, name, "test"))
+    estimate = f"{100 * (quality.scores.accuracy or 0):.1f} ({100 * low:.1f} to {100 * high:.1f})"
     return f"{estimate} | {100 * actual:.1f} | {'yes' if low <= actual <= high else 'no'}"
 
 

@@ -10,7 +10,7 @@ from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
 from core.model.calibration import CALIBRATION_FILE, SIGNS
-from core.training.recipe import PRESETS, make_recipe
+from core.recipe import PRESETS, make_recipe
 
 from .episodes import Episode, episodes
 from .models import data_parser, on_every_core, trained

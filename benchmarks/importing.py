@@ -6,9 +6,9 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from core import Example, read_examples
-from core.examples.export import FORMATS
-from core.examples.files import read_bytes
-from core.examples.findings import examine
+from core.formats.files import read_bytes
+from core.formats.summary import examine
+from core.formats.writing import FORMATS
 from core.workspace.database import Database
 from core.workspace.projects import create_project
 

@@ -4,10 +4,10 @@ from argparse import Namespace
 from dataclasses import replace
 from statistics import fmean
 
+from core.encoder.cache import CachedEncoder
+from core.encoder.encoder import encoder_for
 from core.examples.example import evenly, names_as_examples, turns
-from core.model.encoder import encoder_for
-from core.model.memory import Memory
-from core.training.recipe import PRESETS
+from core.recipe import PRESETS
 
 from .ablation import accuracy
 from .models import data_parser, on_every_core
@@ -29,9 +29,9 @@ def measure(options: Namespace, name: str) -> list[float]:
     ]
     found = []
     for is_aware in (False, True):
-        memory = Memory(encoder_for(replace(PRESETS[options.preset], intent_aware=is_aware)))
-        found.append(accuracy(memory, names, messages))
-        found.append(fmean(accuracy(memory, [*one, *names], messages) for one in shots))
+        cache = CachedEncoder(encoder_for(replace(PRESETS[options.preset], intent_aware=is_aware)))
+        found.append(accuracy(cache, names, messages))
+        found.append(fmean(accuracy(cache, [*one, *names], messages) for one in shots))
     return found
 
 

@@ -14,12 +14,12 @@ from tempfile import TemporaryDirectory
 from core import load
 from core.assets import ROOT
 from core.examples.samples import SAMPLES
+from core.jobs.manager import JobManager
 from core.model.folder import FILES, read_manifest, replacing
 from core.workspace.database import Database
 from core.workspace.entries import Edit, Entry
 from core.workspace.projects import create_project, list_projects, open_sample
 from core.workspace.runs import Status, begin_run, list_runs
-from core.workspace.studio import Studio
 
 ROWS_PER_EDIT = 50
 EDITS_PER_RUN = 15
@@ -33,7 +33,7 @@ def work_until_killed(home: Path, round_: str) -> None:
     """
     [project] = list_projects(Database(home))
     first = list_runs(project)[-1]
-    manifest, story, examples = read_manifest(first.folder), first.story(), first.examples()
+    manifest, history, examples = read_manifest(first.folder), first.history(), first.examples()
     print("ready", flush=True)
     for number in count():
         name = f"edit-{round_}-{number}"
@@ -45,19 +45,20 @@ def work_until_killed(home: Path, round_: str) -> None:
                 copied.update(manifest)
                 for file in FILES:
                     shutil.copy(first.folder / file, scratch)
-            run.finish(Status.DONE, story)
+            run.finish(Status.DONE, history)
             lock.release()
             print(run.key, flush=True)
 
 
 def stress(home: Path, kills: int, encoder: str | None = None) -> Counter[str]:
-    studio = Studio(home)
-    project = open_sample(create_project(studio.database), SAMPLES["coffee_shop"])
+    jobs = JobManager(home)
+    project = open_sample(create_project(jobs.database), SAMPLES["coffee_shop"])
     project.change_settings(encoder=encoder)
-    first = studio.train(project)
-    while studio.job_of(first):
-        time.sleep(0.1)
-    studio.close()
+    first = jobs.train(project)
+    job = jobs.find(("train", first.key))
+    assert job
+    job.result()
+    jobs.close()
     expected = load(first.folder).predict("when do you open")
 
     tally: Counter[str] = Counter()

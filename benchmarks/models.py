@@ -6,17 +6,18 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from time import perf_counter
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from joblib import Parallel, delayed
 
 from core import Example, load
-from core.model.classifier import Classifier, Reader
-from core.model.encoder import Encoder, encoder_for
-from core.training.pipeline import fit
-from core.training.recipe import Recipe
+from core.api import run_training
+from core.encoder.encoder import Encoder
+from core.evaluation.scores import score
+from core.model.classifier import Classifier, TextEncoder
+from core.progress import silent
+from core.recipe import Recipe
 from core.vectors import Vectors
 
 Result = TypeVar("Result")
@@ -41,20 +42,24 @@ def trained(
     key = hashlib.sha256(json.dumps([examples, asdict(recipe)]).encode()).hexdigest()[:20]
     if keep and (keep / key / "seconds").exists():
         return cast(Any, load(keep / key)), float((keep / key / "seconds").read_text())
-    encoder = encoder_for(recipe)
-    started = perf_counter()
-    classifier = fit(encoder, examples, recipe)
-    seconds = perf_counter() - started
+    classifier, _, seconds, *_ = run_training(examples, recipe, "auto", silent)
     if keep:
         classifier.save(keep / key)
         (keep / key / "seconds").write_text(str(seconds))
     return classifier, seconds
 
 
-class Remembering:
+def accuracy_on(model: Classifier, rows: list[Example]) -> float:
+    """The top-ranked intent's accuracy on every row, as published results count it."""
+    scores = score(rows, model.predict_lazily([row.text for row in rows]))
+    assert scores and scores.accuracy is not None
+    return scores.accuracy
+
+
+class CachedVectors:
     """A model's encoder, for benchmarks that put the same texts through it again and again."""
 
-    def __init__(self, encoder: Reader) -> None:
+    def __init__(self, encoder: TextEncoder) -> None:
         self.kind, self.tokens, self.save = encoder.kind, encoder.tokens, encoder.save
         self._encoder = encoder
         self._known: dict[str, Vectors] = {}

@@ -15,8 +15,8 @@ from time import perf_counter, sleep
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from core import Example
+from core.jobs import tasks
 from core.progress import silent
-from core.workspace import tasks
 from core.workspace.database import Database
 from core.workspace.projects import create_project
 from core.workspace.runs import Status, begin_run
@@ -36,7 +36,7 @@ def prepare(home: Path, examples: list[Example]) -> None:
     project.apply(project.entries().adding("adding one", examples[:1]))
     recipe = replace(project.recipe(), steps=3, variants=0)
     run, lock = begin_run(project, examples, recipe)
-    run.finish(Status.DONE, tasks.train(silent, examples, recipe, frozenset(), "auto", run.folder))
+    run.finish(Status.DONE, tasks.train(silent, "auto", examples, recipe, frozenset(), run.folder))
     lock.release()
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 
 from core import read_examples
-from core.evaluation.maps import map_augmentation
+from core.encoder.cache import CachedEncoder
+from core.encoder.encoder import encoder_for
 from core.lab.experiment import Data, Experiment, Trial, race, sweep
 from core.lab.trial import corpus_of
-from core.model.encoder import encoder_for
-from core.model.memory import Memory
-from core.training.recipe import PRESETS, STAGE_NAMES
+from core.maps.layout import map_augmentation
+from core.recipe import PRESETS, STAGE_NAMES
 
 from .claims import Measured, Table, measure, print_accuracies, print_claims
 from .models import data_parser
@@ -77,9 +77,9 @@ def print_results(measured: dict[str, Measured]) -> None:
 
 def print_clusters(trials: list[Trial]) -> None:
     """Measured on BERT's vectors, since a t-SNE picture distorts sizes."""
-    memory = Memory(encoder_for(trials[0].recipe))
-    corpora = [corpus_of(trial, memory) for trial in trials]
-    shapes = [map_augmentation(one, memory.pooled(one.readable)[:, -1]).shapes for one in corpora]
+    cache = CachedEncoder(encoder_for(trials[0].recipe))
+    corpora = [corpus_of(trial, cache) for trial in trials]
+    shapes = [map_augmentation(one, cache.pooled(one.readable)[:, -1]).shapes for one in corpora]
     print("\n| Data | Spread | Separation |\n|---|---|---|")
     for name, (spread, separation) in zip(STAGE_NAMES, np.mean(shapes, axis=0), strict=True):
         print(f"| {name} | {spread:.3f} | {separation:.3f} |")

@@ -7,7 +7,7 @@ import numpy as np
 
 from core import read_examples
 from core.model.prediction import Prediction
-from core.training.recipe import PRESETS
+from core.recipe import PRESETS
 
 from .models import data_parser, on_every_core, trained
 

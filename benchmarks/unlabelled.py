@@ -9,14 +9,14 @@ from tempfile import TemporaryDirectory
 from typing import cast
 
 from core import Example, read_examples
-from core.evaluation.student import train_and_compare
 from core.examples.log import tally
 from core.model.classifier import Classifier
 from core.progress import silent
-from core.training.recipe import Recipe
+from core.recipe import Recipe
+from core.ship.student import train_and_compare
 from core.training.self_training import learn_from_log
 
-from .models import Remembering, data_parser, on_every_core, trained
+from .models import CachedVectors, data_parser, on_every_core, trained
 from .splits import held_out_rows, log_rows, training_rows
 from .trust import calibration_error
 
@@ -43,7 +43,7 @@ def measure(options: Namespace, name: str) -> tuple[list[str], str]:
     plain, _ = trained(
         training_rows(data, name, 5 if OFF_TOPIC[name] else 10), Recipe(), options.keep
     )
-    teacher = replace(cast(Classifier, plain), encoder=Remembering(plain.encoder))
+    teacher = replace(cast(Classifier, plain), encoder=CachedVectors(plain.encoder))
     test = held_out_rows(data, name, options.split)
     far = read_examples(data / "clinc150" / f"oos_{options.split}.csv")
     own = [row.text for row in log_rows(data, name)]

@@ -11,12 +11,13 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
-from core import Example, evaluate, export, load
+from core import Example, export, load
+from core.encoder.encoder import encoder_for
 from core.examples.example import intents_of
-from core.model.encoder import encoder_for
+from core.recipe import Recipe
 from core.training.pipeline import fit
-from core.training.recipe import Recipe
 
+from .models import accuracy_on
 from .splits import held_out_rows, log_rows, training_rows
 from .timing import tenshot, write_lines
 
@@ -54,7 +55,7 @@ def run_tenshot(project: Project, folder: Path, bfloat16: bool) -> dict[str, Out
     encoder = encoder_for(Recipe(), "cpu")
     encoder.device = replace(encoder.device, bfloat16=encoder.device.bfloat16 and bfloat16)
     started = perf_counter()
-    classifier = fit(encoder, project.examples, Recipe())
+    classifier = fit(encoder, project.examples, Recipe()).classifier
     training = perf_counter() - started
     classifier.save(folder / "Tenshot")
     export(classifier, folder / "exported")
@@ -73,7 +74,7 @@ def run_tenshot(project: Project, folder: Path, bfloat16: bool) -> dict[str, Out
             training if name == "Tenshot" else None,
             BATCH / (whole.seconds - start.seconds),
             median(singles),
-            evaluate(model, project.test).accuracy,
+            accuracy_on(model, project.test),
         )
     return outcomes
 

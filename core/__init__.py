@@ -37,6 +37,6 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name != "IntentClassifier":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .ship.estimator import IntentClassifier  # scikit-learn takes a second to import
+    from .estimator import IntentClassifier  # scikit-learn takes a second to import
 
     return IntentClassifier

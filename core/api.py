@@ -1,27 +1,35 @@
-"""The Python API. Heavy libraries load on first use, so that a bad file fails at once."""
+"""Each use case, once: pages, commands and Python all call these.
+
+Heavy libraries load on first use, so that a bad file fails at once.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .errors import TenshotError
 from .examples.example import Example, check_examples, check_trainable
-from .examples.files import read_file
 from .examples.log import Log, tally
-from .examples.reading import ReadOptions
-from .examples.saving import write_file
+from .formats.files import read_file
+from .formats.reading import ReadOptions
+from .formats.writing import write_file
 from .progress import Report, silent
-from .training.recipe import Recipe, recipe_for
+from .recipe import Recipe, recipe_for
 
 if TYPE_CHECKING:
     from .augment.variant import Variant
+    from .discovery.analysis import LogAnalysis
     from .discovery.findings import Findings
     from .evaluation.quality import Quality
     from .evaluation.scores import Scores
-    from .model.classifier import Classifier
+    from .model.classifier import Classifier, TextEncoder
     from .ship.card import Summary
+    from .training.pipeline import TrainingResult
 
 Examples = str | PathLike[str] | Iterable[tuple[str, str]]
 Messages = str | PathLike[str] | Iterable[str]
@@ -41,7 +49,7 @@ def write_examples(
 
 def train(
     examples: Examples,
-    preset: str = "fast",
+    preset: str | Recipe = "fast",
     *,
     unlabelled: Messages = (),
     device: str = "auto",
@@ -50,12 +58,31 @@ def train(
 ) -> Classifier:
     """Train on a file or on (text, intent) pairs. `settings` are fields of `Recipe`."""
     pairs, recipe = _with_recipe(examples, preset, settings)
-    check_trainable(pairs, recipe.descriptions)
-    log = _log(unlabelled)
-    from .model.encoder import encoder_for
+    return run_training(pairs, recipe, device, report, log=_log(unlabelled)).classifier
+
+
+def run_training(
+    examples: list[Example], recipe: Recipe, device: str, report: Report, **options: Any
+) -> TrainingResult:
+    """Like `train`, with a record of the run. `options` are those of `pipeline.fit`."""
+    check_trainable(examples, recipe.descriptions)
+    from .encoder.encoder import encoder_for
     from .training.pipeline import fit
 
-    return fit(encoder_for(recipe, device, report), pairs, recipe, report=report, log=log)
+    return fit(encoder_for(recipe, device, report), examples, recipe, report, **options)
+
+
+def discover(classifier: Classifier, messages: Messages, report: Report = silent) -> Findings:
+    """What a model covers and misses among unlabelled messages, and which are worth labelling."""
+    return analyse_log(classifier, _log(messages), report).findings(report)
+
+
+def analyse_log(
+    classifier: Classifier, log: Log, report: Report, cache: Path | None = None
+) -> LogAnalysis:
+    from .discovery.analysis import LogAnalysis
+
+    return LogAnalysis(classifier, log, report, cache)
 
 
 def train_student(teacher: Classifier, messages: Messages, report: Report = silent) -> Classifier:
@@ -66,14 +93,6 @@ def train_student(teacher: Classifier, messages: Messages, report: Report = sile
     return teach_student(teacher, log, report)
 
 
-def discover(classifier: Classifier, messages: Messages, report: Report = silent) -> Findings:
-    """What a model covers and misses among unlabelled messages, and which are worth labelling."""
-    log = _log(messages)
-    from .discovery.survey import Survey
-
-    return Survey(classifier, log, report).findings(report)
-
-
 def export(
     classifier: Classifier,
     folder: str | PathLike[str],
@@ -81,17 +100,20 @@ def export(
     int8: bool = False,
     test: Examples = (),
     report: Report = silent,
+    estimate: str | None = None,
 ) -> Summary:
-    """Write a folder that predicts without torch. Its card gives its score on `test`."""
+    """Write a folder that predicts without torch. Its card has its score on `test`, or `estimate`."""
     rows = _examples(test)
     from .ship.export import export_model
 
-    return export_model(classifier, Path(folder), int8=int8, test=rows, report=report)
+    return export_model(
+        classifier, Path(folder), int8=int8, test=rows, report=report, estimate=estimate
+    )
 
 
 def list_variants(
     examples: Examples,
-    preset: str = "fast",
+    preset: str | Recipe = "fast",
     *,
     device: str = "auto",
     report: Report = silent,
@@ -100,14 +122,14 @@ def list_variants(
     """The variants that `train` uses, given the same arguments."""
     pairs, recipe = _with_recipe(examples, preset, settings)
     from .augment.augmenters import make_variants
-    from .model.encoder import encoder_for
+    from .encoder.encoder import encoder_for
 
     return make_variants(pairs, recipe, encoder_for(recipe, device, report).encode, report)
 
 
 def check(
     examples: Examples,
-    preset: str = "fast",
+    preset: str | Recipe = "fast",
     *,
     estimate: bool = True,
     device: str = "auto",
@@ -123,37 +145,59 @@ def check(
 
 
 def load(folder: str | PathLike[str], device: str = "auto") -> Classifier:
-    from .model import storage
+    """A saved model of any kind. Only a trained one needs torch, and only it can use a GPU."""
+    from .model.classifier import load_classifier
 
-    return storage.load(folder, device)
+    return load_classifier(Path(folder), partial(_restore_encoder, device=device))
 
 
 def evaluate(classifier: Classifier, examples: Examples, report: Report = silent) -> Scores:
+    """Score a model. Rows that are among its own examples count only if there are no others."""
     from .evaluation.scores import score
 
-    pairs = _examples(examples)
-    predictions = classifier.predict_lazily([pair.text for pair in pairs], report)
-    return score(pairs, predictions, classifier.intents)
+    rows = _examples(examples)
+    answers = [one.briefly() for one in classifier.predict_lazily([r.text for r in rows], report)]
+    if scores := score(rows, answers, classifier.examples):
+        return scores
+    if scores := score(rows, answers):
+        return replace(scores, learned=scores.rows)
+    raise TenshotError("No example has an intent to score; add some that have.")
+
+
+def _restore_encoder(folder: Path, stored: dict[str, Any], device: str) -> TextEncoder:
+    if stored["kind"] == "trained":
+        from .encoder.encoder import Encoder
+
+        return Encoder.restore(folder, stored, device)
+    if device.strip().lower() not in ("auto", "cpu"):
+        raise TenshotError(f"The model in “{folder}” runs on the processor; leave out the device.")
+    if stored["kind"] == "exported":
+        from .model.exported import OnnxEncoder
+
+        return OnnxEncoder.restore(folder, stored)
+    from .model.student import StudentEncoder
+
+    return StudentEncoder.restore(stored)
 
 
 def _with_recipe(
-    source: Examples, preset: str, settings: dict[str, Any]
+    source: Examples, preset: str | Recipe, settings: dict[str, Any]
 ) -> tuple[list[Example], Recipe]:
     if isinstance(source, str | PathLike):
         reading = read_file(source)
         source, settings = reading.examples, {"descriptions": reading.descriptions} | settings
     pairs = _examples(source)
     check_examples(pairs)
-    return pairs, recipe_for(pairs, preset, **settings)
+    return pairs, preset if isinstance(preset, Recipe) else recipe_for(pairs, preset, **settings)
+
+
+def _log(source: Messages) -> Log:
+    if isinstance(source, str | PathLike):
+        return read_file(source, labelled=False).log
+    return dict(source) if isinstance(source, Mapping) else tally(source)
 
 
 def _examples(source: Examples) -> list[Example]:
     if isinstance(source, str | PathLike):
         return read_examples(source)
     return [Example(*pair) for pair in source]
-
-
-def _log(source: Messages) -> Log:
-    if isinstance(source, str | PathLike):
-        source = (row.text for row in read_file(source, labelled=False).rows)
-    return tally(source)

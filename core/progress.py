@@ -29,7 +29,7 @@ class Triplet(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Step(Progress):
+class TrainingStep(Progress):
     """A finished training step. A long run reports only some."""
 
     stage: int

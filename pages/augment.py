@@ -1,8 +1,8 @@
 import streamlit as st
 
-from core.augment.variant import OPERATIONS
-from core.training.recipe import MAX_SEED, MAX_VARIANTS
-from pages.widgets import mixer, session, steps, variant_list, waiting
+from core.recipe import MAX_SEED, MAX_VARIANTS, OPERATIONS
+from pages.widgets.augment import mixer, variant_list
+from pages.widgets.common import session, steps, waiting
 
 project = steps.begin(steps.AUGMENT)
 examples = steps.ready_examples(project)

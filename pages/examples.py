@@ -3,7 +3,8 @@ from collections import Counter
 import streamlit as st
 
 from core.examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, count_by_intent, intents_of
-from pages.widgets import editor, importing, model_labels, session, steps, text, waiting
+from pages.widgets.common import session, steps, text, waiting
+from pages.widgets.examples import editor, importing, model_labels
 
 project = steps.begin(steps.EXAMPLES)
 entries = project.entries()

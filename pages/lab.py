@@ -1,6 +1,6 @@
 import streamlit as st
 
-from pages.widgets import steps
+from pages.widgets.common import steps
 from pages.widgets.lab import augmenters, lessons, setups, source
 
 SECTIONS = {

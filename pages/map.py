@@ -1,13 +1,14 @@
 import streamlit as st
 
 from core.augment.variant import accepted
-from core.examples.example import count_by_intent, with_stand_ins
-from core.figures.augmentation_map import augmentation_figure
+from core.examples.example import count_by_intent
+from core.figures.augmentation import augmentation_figure
 from core.figures.style import GREY, STAGE_COLOURS
 from core.figures.training import SNAPSHOT_NAMES, training_figure
-from core.training.recipe import STAGE_NAMES
-from core.workspace import tasks
-from pages.widgets import maps, session, steps, text, waiting
+from core.jobs.interface import tasks
+from core.recipe import STAGE_NAMES
+from pages.widgets.common import session, steps, text, waiting
+from pages.widgets.map import maps
 
 project = steps.begin(steps.MAP)
 examples = steps.ready_examples(project)
@@ -21,11 +22,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         required=True,
         label_visibility="collapsed",
     )
-    mapped = (
-        with_stand_ins(run.examples(), run.recipe.descriptions)
-        if run and view == "Training"
-        else examples
-    )
+    mapped = run.learned() if run and view == "Training" else examples
     focus = st.multiselect(
         "Focus",
         count_by_intent(mapped),
@@ -38,7 +35,7 @@ colours = session.colours(examples, mapped)
 if view == "Augmentation":
     recipe = project.recipe()
     kept = accepted(waiting.variants(examples, recipe), project.rejections())
-    job = session.studio().preview(tasks.augmentation_map, examples, kept, recipe)
+    job = session.preview(tasks.augmentation_map, examples, kept, recipe)
     layout = waiting.wait_for(job, replaces="map")
     corpus = layout.corpus
     variants = text.counted(len(corpus.texts) - corpus.originals, "variant")
@@ -60,7 +57,7 @@ elif run is None:
     steps.first_do(steps.TRAIN, "Train first. This map then shows the clusters after each stage.")
 else:
     steps.warn_if_outdated(run, examples)
-    trained = run.story().map
+    trained = run.history().map
     captions = ["", "Trained on the originals.", "Plus the variants.", "Plus the mixes."]
     notes = zip(SNAPSHOT_NAMES, captions, trained.shapes, (GREY, *STAGE_COLOURS), strict=True)
     maps.show(training_figure(trained, colours, focus), notes, len(trained.examples), mapped)

@@ -3,9 +3,9 @@ from html import escape
 import streamlit as st
 
 from core.assets import ASSETS
-from pages.widgets import session, steps
+from pages.widgets.common import session, steps
 from pages.widgets.lab import source
-from pages.widgets.lab.slides import SLIDES, Talk
+from pages.widgets.present.slides import SLIDES, Presentation
 
 st.html(ASSETS / "present.css")
 project = session.project()
@@ -35,4 +35,4 @@ with st.container(horizontal=True, vertical_alignment="center", key="slide_contr
     label = "Next" if following else "Another sentence"
     st.button(label, type="primary", on_click=go_to, args=[following], shortcut="Right")
 with body:
-    draw(Talk(project, chosen, sentence))
+    draw(Presentation(project, chosen, sentence))

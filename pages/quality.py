@@ -3,7 +3,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from core.workspace.checks import stored_check
-from pages.widgets import comparison, estimate, refusals, session, steps, test_set, todos
+from pages.widgets.common import session, steps
+from pages.widgets.quality import comparison, estimate, refusals, test_set, todos
 
 project = steps.begin(steps.QUALITY)
 everything = steps.ready_examples(project)

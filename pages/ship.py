@@ -1,9 +1,7 @@
-from functools import partial
-
 import streamlit as st
 
-from core.model.folder import zipped
-from pages.widgets import shipping, steps
+from pages.widgets.common import steps
+from pages.widgets.ship import shipping
 
 project = steps.begin(steps.SHIP)
 run = steps.ready_run(project)
@@ -37,11 +35,4 @@ with st.container(border=True):
         'curl http://127.0.0.1:8000/predict --json \'{"text": "a message"}\'',
         language="bash",
     )
-    st.download_button(
-        "Download the trained model as it is",
-        partial(zipped, run.folder),
-        "tenshot-model.zip",
-        type="tertiary",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    shipping.model_download(run, "Download the trained model as it is", kind="tertiary")

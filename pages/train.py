@@ -2,10 +2,11 @@ import streamlit as st
 
 from core.evaluation.check import TOO_FEW, can_estimate
 from core.examples.example import intents_of
-from core.training.recipe import EVERYDAY_PRESETS, MAX_SEED
-from core.workspace.messages import Messages
+from core.recipe import EVERYDAY_PRESETS, MAX_SEED
+from core.workspace.messages import MessageLog
 from core.workspace.runs import Status, list_runs
-from pages.widgets import run_history, run_views, session, steps, text
+from pages.widgets.common import session, steps, text
+from pages.widgets.train import run_history, run_views
 
 PRESET_CAPTIONS = [
     "Seconds. Right for most projects.",
@@ -20,27 +21,22 @@ active = [run for run in runs if run.status == Status.ACTIVE]
 finished = session.open_run(project)
 
 
-def train() -> None:
-    session.studio().train(project)
-    st.session_state.pop("run", None)
-
-
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     st.button(
         "Train again" if finished else "Train",
         type="secondary" if finished else "primary",
         icon=":material/play_arrow:",
         disabled=bool(active),
-        on_click=session.action(train),
+        on_click=session.action(lambda: session.train(project)),
         width=170,
     )
     intents = text.counted(len(intents_of(examples, recipe.descriptions)), "intent")
     summary = f"{text.counted(len(examples), 'example')} of {intents}"
-    run_views.hardware(summary, project.device())
+    run_views.hardware(summary)
     if finished and not active:
         steps.link(steps.TEST, "Next: Test")
 
-if logged := Messages(project).size().distinct:
+if logged := MessageLog(project).size().distinct:
     st.toggle(
         f"Also learn from the {text.counted(logged, 'unlabelled message')} in Discover",
         help="After the three stages, the model labels them itself and learns from those that it is "
@@ -87,7 +83,7 @@ with st.container():
             steps.warn_if_outdated(finished, examples)
             if not can_estimate(examples):
                 st.info(TOO_FEW)
-            run_views.story(finished, examples)
+            run_views.history(finished, examples)
         else:
             run_views.stages()
 if runs:

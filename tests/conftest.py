@@ -1,18 +1,36 @@
 import os
 import shutil
+import time
 
 import pytest
 from hypothesis import settings
 
-from core import read_examples, train
+from core import Example, read_examples, train
 from core.examples.samples import SAMPLES
-from core.training.recipe import Recipe
+from core.recipe import Recipe
+from core.workspace.archive import duplicate_project
 from core.workspace.database import Database
 from core.workspace.projects import create_project
 
 os.environ["OMP_NUM_THREADS"] = "1"  # two test processes run at once, and busy threads stall
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a server, or workers, stay in one process, which then starts them once."""
+    groups = {"browser": "server", "jobs": "workers", "pages": "workers"}
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(groups.get(item.path.parent.name, item.path.name)))
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return value
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +56,7 @@ def shared(pytestconfig):
 @pytest.fixture(scope="session")
 def encoder():
     """The default encoder, untrained. Do not tune it."""
-    from core.model.encoder import load_encoder
+    from core.encoder.encoder import load_encoder
 
     return load_encoder(Recipe.encoder, "cpu")
 
@@ -81,3 +99,37 @@ def model_copy(saved_model, tmp_path):
 @pytest.fixture(scope="session")
 def coffee_log():
     return SAMPLES["coffee_shop"].log_file.read_text(encoding="utf-8").splitlines()
+
+
+@pytest.fixture(scope="session")
+def jobs(tmp_path_factory):
+    """The job manager that the pages use under `AppTest`. Its workers serve every such test."""
+    from pages.widgets.common import session
+
+    manager = session._jobs(tmp_path_factory.mktemp("app"))
+    manager.warm_up = lambda device: None  # it would download the larger encoder
+    yield manager
+    manager.close()
+
+
+@pytest.fixture
+def app_project(jobs, monkeypatch):
+    monkeypatch.setenv("TENSHOT_HOME", str(jobs.database.home))
+    return create_project(jobs.database)
+
+
+@pytest.fixture(scope="session")
+def _trained_project(jobs, coffee, small_encoder):
+    project = create_project(jobs.database, "Trained")
+    entries = project.entries()
+    named = [Example("", "ask_refund")]
+    project.apply(entries.describing(entries.adding("", coffee[:30]), named, only=False))
+    project.change_settings(encoder=small_encoder)
+    jobs.find(("train", jobs.train(project).key)).result()
+    return project
+
+
+@pytest.fixture
+def trained_project(_trained_project, app_project):
+    """Three intents of the coffee shop, `ask_refund` by name alone, and one finished run."""
+    return duplicate_project(_trained_project)

@@ -1,15 +1,17 @@
+import re
 import subprocess
 import sys
 import tomllib
+from collections import Counter
 
 from core.assets import ROOT
 
 FIRST_SCREEN = """
 import sys
 from streamlit.testing.v1 import AppTest
-from core.workspace.studio import Studio
+from core.jobs.manager import JobManager
 
-Studio.warm_up = lambda self: None  # its downloads are not under test
+JobManager.warm_up = lambda *_: None  # its downloads are not under test
 app = AppTest.from_file("app.py", default_timeout=60).run()
 assert not app.exception, app.exception
 assert app.title[0].value == "Examples"
@@ -27,8 +29,11 @@ def test_the_app_is_private_by_default():
     assert config["browser"]["gatherUsageStats"] is False
 
 
-def test_the_wheel_lists_every_package():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+def test_no_two_classes_share_a_name():
     sources = [*ROOT.glob("core/**/*.py"), *ROOT.glob("pages/**/*.py")]
-    needed = {".".join(["tenshot", *path.parent.relative_to(ROOT).parts]) for path in sources}
-    assert needed <= set(listed)
+    names = Counter(
+        name
+        for path in sources
+        for name in re.findall(r"^class (\w+)", path.read_text("utf-8"), re.M)
+    )
+    assert [name for name, uses in names.items() if uses > 1] == []

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core import read_examples
-from core.examples.example import name_as_words, rows_by_intent, wording
+from core.examples.example import name_as_words, rows_by_intent
+from core.text.sameness import wording
 
 CREDITS = (
     "TOPv2, through Hinglish-TOP (Apache-2.0)",

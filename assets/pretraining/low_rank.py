@@ -8,7 +8,7 @@ import torch
 from safetensors.torch import save_file
 from tqdm import trange
 
-from core.model.adapters import fingerprint, linear_layers
+from core.encoder.adapters import fingerprint, linear_layers
 
 WARM_UP_SHARE = 0.08
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import torch
 from torch.nn.functional import cross_entropy
 
-from core.examples.example import wording
-from core.model.adapters import FOLDER
-from core.model.encoder import Encoder, load_encoder
-from core.model.roles import RoleTagger, pseudo_name
-from core.training.recipe import PRESETS
+from core.encoder.adapters import FOLDER
+from core.encoder.encoder import Encoder, load_encoder
+from core.encoder.roles import RoleTagger, pseudo_name
+from core.recipe import PRESETS
+from core.text.sameness import wording
 
 from . import intents as corpus
 from .intents import Intent

@@ -7,10 +7,10 @@ from random import Random
 
 import torch
 
-from core.model.adapters import FOLDER
-from core.model.encoder import load_encoder
-from core.model.roles import ROLES, TAGS, RoleTagger, Span, Word
-from core.training.recipe import Recipe
+from core.encoder.adapters import FOLDER
+from core.encoder.encoder import load_encoder
+from core.encoder.roles import ROLES, TAGS, RoleTagger, Span, TaggedWord
+from core.recipe import Recipe
 
 from .low_rank import LowRank
 
@@ -18,7 +18,7 @@ CREDIT = "Role labels by Sung et al. 2023 (Apache-2.0), on Schema-Guided Dialogu
 RANK, STEPS, BATCH_SIZE, RATE = 8, 400, 24, 3e-3
 
 
-def tag_of(word: Word, spans: list[Span]) -> int:
+def tag_of(word: TaggedWord, spans: list[Span]) -> int:
     for role, start, end in spans:
         if start <= word.start < end:
             return TAGS.index(f"{'B' if word.start == start else 'I'}-{role}")

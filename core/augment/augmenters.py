@@ -5,17 +5,18 @@ from dataclasses import replace
 
 from ..examples.example import Example
 from ..progress import Report, silent
-from ..training.recipe import MAX_SEED, Recipe
+from ..recipe import MAX_SEED, Recipe
+from .corpus import Corpus, build_corpus
 from .eda import guarded_variants
 from .published import published_variants
 from .synonyms import Encode
-from .variant import Variant
+from .variant import Rejection, Variant, accepted
 
 
 def make_variants(
     examples: Sequence[Example], recipe: Recipe, encode: Encode, report: Report = silent
 ) -> list[Variant]:
-    """Each later round rewords every variant of the round before, once."""
+    """The examples' variants. Each later round rewords every variant of the round before."""
     if not recipe.variants:
         return []
 
@@ -35,3 +36,17 @@ def make_variants(
         ]
         variants = variants + latest
     return variants
+
+
+def augment_examples(
+    examples: Sequence[Example],
+    recipe: Recipe,
+    encode: Encode,
+    report: Report = silent,
+    rejected: frozenset[Rejection] = frozenset(),
+    variant_seed: int | None = None,
+) -> Corpus:
+    """Write the variants, drop the rejected ones, and plan the mixes."""
+    for_variants = recipe if variant_seed is None else replace(recipe, seed=variant_seed)
+    variants = make_variants(examples, for_variants, encode, report)
+    return build_corpus(examples, accepted(variants, rejected), recipe)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..examples.example import Example, evenly, names_as_examples, with_stand_ins
-from ..training.recipe import ORIGINALS, PLUS_EDA, PLUS_MIXEMB, Recipe
+from ..recipe import ORIGINALS, PLUS_EDA, PLUS_MIXEMB, Recipe
 from ..vectors import Rows, Vectors
 from .mixemb import Mix, blend, plan_mixes
 from .variant import Variant

@@ -4,16 +4,18 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from random import Random
 
-from ..examples.example import Example, wording
-from ..examples.language import english_examples
+from ..examples.example import Example
 from ..progress import Progress, Report
-from ..training.recipe import Recipe
-from . import operations, slips
+from ..recipe import Recipe
+from ..text.language import english_texts
+from ..text.sameness import wording
+from ..text.words import join_words, split_words
+from . import operations
+from . import typos as typos
 from .guards import Guard
 from .operations import Sentence
 from .synonyms import Encode, fitting_synonyms
 from .variant import Variant
-from .words import join_words, split_words
 
 TRIES_PER_VARIANT = 6
 EXAMPLES_PER_ROUND = 200
@@ -22,8 +24,8 @@ OPERATION_BY_NAME = {
     "insertion": operations.insert_synonyms,
     "swap": operations.swap_words,
     "deletion": operations.delete_words,
-    "typo": slips.mistype,
-    "chat": slips.chat_style,
+    "typo": typos.mistype,
+    "chat": typos.chat_style,
 }
 
 
@@ -33,7 +35,7 @@ def guarded_variants(
     """Up to `recipe.variants` new wordings of each example, in the examples' order."""
     if not recipe.operations:
         return []
-    guard, english = Guard(examples), english_examples(examples)
+    guard, english = Guard(examples), english_texts([example.text for example in examples])
     taken = {wording(example.text) for example in examples} | {""}
     wants_synonyms = bool({"synonym", "insertion"} & set(recipe.operations))
     variants: list[Variant] = []
@@ -43,14 +45,14 @@ def guarded_variants(
         texts = [split_words(example.text) for example in group]
         fixed = [guard.fixed(words, e.intent) for words, e in zip(texts, group, strict=True)]
         open_to_synonyms = [
-            words if wants_synonyms and example in english else []
+            words if wants_synonyms and example.text in english else []
             for words, example in zip(texts, group, strict=True)
         ]
         synonyms = fitting_synonyms(open_to_synonyms, fixed, encode)
         for i, example in enumerate(group):
             keyword = guard.keyword(texts[i], example.intent)
             sentence = Sentence(
-                texts[i], fixed[i], keyword, synonyms[i], example in english, guard.is_new_word
+                texts[i], fixed[i], keyword, synonyms[i], example.text in english, guard.is_new_word
             )
             variants += islice(_vary(example, sentence, recipe, taken), recipe.variants)
     return variants
@@ -59,7 +61,7 @@ def guarded_variants(
 def _vary(
     example: Example, sentence: Sentence, recipe: Recipe, taken: set[str]
 ) -> Iterator[Variant]:
-    """Let the operations take turns; one that finds nothing new passes its turn on."""
+    """New variants, from each operation in turn. One that finds nothing new is passed over."""
     # Seeded by the text, so that editing one example does not reshuffle the others.
     random = Random(f"{recipe.seed} {example.text}".encode(errors="replace"))
     count = max(1, round(recipe.rate * len(sentence.words)))

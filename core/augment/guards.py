@@ -7,7 +7,15 @@ from functools import lru_cache
 from nltk.stem.snowball import EnglishStemmer
 
 from ..examples.example import Example, count_by_intent, name_as_words
-from .words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PIVOTS, UNSPACED_FIXED, Word, split_words
+from ..text.words import (
+    FUNCTION_WORDS,
+    NEGATIONS,
+    NUMBERS,
+    PIVOTS,
+    UNSPACED_FIXED,
+    Word,
+    split_words,
+)
 
 ASKING = ("what", "which", "how")  # the next word is the question: “what time”, “how long”
 TYPICAL_SHARE = 0.3
@@ -50,7 +58,7 @@ class Guard:
         }
 
     def is_new_word(self, key: str) -> bool:
-        """Whether a slip gave something that means nothing in this project."""
+        """Whether a typo gave something that means nothing in this project."""
         return not is_always_fixed(key) and key not in FUNCTION_WORDS and key not in self._words
 
     def is_deliberate(self, key: str, intent: str) -> bool:

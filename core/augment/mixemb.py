@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ..examples.example import rows_by_intent
-from ..training.recipe import Recipe
+from ..recipe import Recipe
 
 MAX_DRAWN_MIXES = 200_000  # the paper's number grows with the square of the intents
 
@@ -46,7 +46,7 @@ def plan_mixes(intents: Sequence[str], origins: Sequence[int], recipe: Recipe) -
 def _pair_up(
     intents: Sequence[str], origins: Sequence[int], random: np.random.Generator
 ) -> Iterator[tuple[int, int]]:
-    """Each text at most once."""
+    """Random pairs within each intent, using each text at most once."""
     unpaired: dict[str, list[int]] = defaultdict(list)
     for text in random.permutation(len(intents)).tolist():
         waiting = unpaired[intents[text]]  # all from one original, or they would have paired up
@@ -59,7 +59,7 @@ def _pair_up(
 def _draw_pairs(
     intents: Sequence[str], origins: Sequence[int], each: int, random: np.random.Generator
 ) -> Iterator[tuple[int, int]]:
-    """So many for each intent that has two originals."""
+    """`each` random pairs for every intent that has two originals."""
     for texts in rows_by_intent(intents).values():
         left = each if len({origins[text] for text in texts}) > 1 else 0
         while left:

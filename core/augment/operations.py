@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from .words import Word, delete_at, in_case_of
+from ..text.words import Word, delete_at, in_case_of
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def insert_synonyms(sentence: Sentence, count: int, random: Random) -> list[Word
 
 
 def swap_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
-    """Only neighbours trade places: a long jump could turn “tea, not coffee” around."""
+    """Swap neighbouring words only, as a long jump could turn “tea, not coffee” around."""
     words = list(sentence.words)
     lefts = [
         left

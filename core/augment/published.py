@@ -5,11 +5,11 @@ from functools import partial
 from random import Random
 
 from ..examples.example import Example
-from ..examples.language import are_multilingual
-from ..training.recipe import Recipe
+from ..recipe import Recipe
+from ..text.language import are_multilingual
+from ..text.words import FUNCTION_WORDS, PIVOTS, split_words
 from .synonyms import every_synonym
 from .variant import Variant
-from .words import FUNCTION_WORDS, PIVOTS, split_words
 
 Change = Callable[[list[str], float, Random], list[str]]  # words and a rate -> new words
 
@@ -69,7 +69,7 @@ def published_variants(examples: Sequence[Example], recipe: Recipe) -> list[Vari
         "permutation": {"permutation": permute},
     }
     changes = list(augmenters[recipe.augmenter].items())
-    if are_multilingual(examples):
+    if are_multilingual(example.text for example in examples):
         changes = [(name, change) for name, change in changes if name not in NEED_ENGLISH]
     variants = []
     for text, intent in examples if changes else []:

@@ -7,9 +7,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..assets import ASSETS
+from ..text.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PIVOTS, Word
 from ..vectors import Vectors
 from .guards import stem
-from .words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PIVOTS, Word
 
 Encode = Callable[[Sequence[str]], Vectors]
 Table = dict[str, dict[str, list[list[str]]]]  # word -> part of speech -> sense -> synonyms
@@ -26,7 +26,7 @@ BEFORE_VERB = frozenset("i you we they please can could will would should must d
 AFTER_VERB = frozenset("a an the my your our me us it some".split())
 
 
-class Slot(NamedTuple):
+class SynonymSlot(NamedTuple):
     sentence: int
     position: int
     candidates: dict[str, float]  # the most that each may shift the phrase
@@ -51,7 +51,7 @@ def fitting_synonyms(
 
 
 def every_synonym(key: str) -> list[str]:
-    """Of every sense in the table, whether or not it fits."""
+    """A word's synonyms in every sense, whether or not they fit the sentence."""
     entry = _table().get(key) or _table().get(key.removesuffix("s"), {})
     return sorted({word for senses in entry.values() for sense in senses for word in sense})
 
@@ -60,7 +60,7 @@ def common_words() -> list[str]:
     return list(_table())
 
 
-def _slots(sentences: Sequence[Sequence[Word]], fixed: Sequence[set[int]]) -> Iterator[Slot]:
+def _slots(sentences: Sequence[Sequence[Word]], fixed: Sequence[set[int]]) -> Iterator[SynonymSlot]:
     for index, words in enumerate(sentences):
         keys = [word.key for word in words]
         for position, key in enumerate(keys):
@@ -72,7 +72,7 @@ def _slots(sentences: Sequence[Sequence[Word]], fixed: Sequence[set[int]]) -> It
                 after = keys[position + 1 : position + 1 + CONTEXT_WORDS]
                 fillers = [key, UNRELATED_WORD, *candidates]
                 phrases = [" ".join([*before, filler, *after]) for filler in fillers]
-                yield Slot(index, position, candidates, phrases)
+                yield SynonymSlot(index, position, candidates, phrases)
 
 
 def _candidates(keys: Sequence[str], position: int) -> dict[str, float]:

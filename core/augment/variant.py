@@ -6,11 +6,10 @@ from typing import Literal, NamedTuple
 
 import regex
 
-from .words import UNSPACED_SCRIPTS
+from ..text.words import UNSPACED_SCRIPTS
 
 UNSPACED = "|".join(UNSPACED_SCRIPTS)
 
-OPERATIONS = ("synonym", "insertion", "swap", "deletion", "typo", "chat")
 
 Change = Literal["kept", "changed", "removed"]
 Rejection = tuple[str, str]  # a variant's source and its text

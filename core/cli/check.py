@@ -21,11 +21,7 @@ def check(options: Namespace) -> None:
     examples, recipe = read_project(options)
     with progress_bars("Starting") as report:
         quality = api.check(
-            examples,
-            estimate=options.estimate,
-            device=options.device,
-            report=report,
-            **vars(recipe),
+            examples, recipe, estimate=options.estimate, device=options.device, report=report
         )
     scores = quality.scores
     conflicts = sum(item.kind == "conflict" for item in quality.todo)
@@ -67,7 +63,7 @@ def check(options: Namespace) -> None:
         raise TenshotError(f"Texts under several intents: {conflicts}; keep each under one.")
     if least is not None and scores is None:
         raise TenshotError(TOO_FEW)
-    if least is not None and scores and scores.accuracy < least:
+    if least is not None and scores and (scores.accuracy or 0) < least:
         raise TenshotError(
             f"The estimated accuracy, {scores.accuracy:.1%}, is below {least:.1%}; "
             "work through the list and check again."

@@ -5,19 +5,18 @@ from argparse import Namespace
 from contextlib import nullcontext
 from dataclasses import asdict
 from itertools import groupby
-from time import perf_counter
 
 from .. import api
 from ..assets import ROOT
 from ..augment.variant import Variant
 from ..errors import TenshotError
 from ..examples.example import OUT_OF_SCOPE, Example, check_trainable
-from ..examples.export import DESCRIPTIONS_LEFT_OUT
-from ..examples.findings import examine, languages_of
 from ..examples.log import log_outcome
+from ..formats.summary import examine, languages_of
+from ..formats.writing import DESCRIPTIONS_LEFT_OUT
 from ..model.folder import check_destination
 from ..progress import silent
-from ..training.recipe import EVERYDAY_PRESETS, MULTILINGUAL, PRESETS, Recipe
+from ..recipe import EVERYDAY_PRESETS, MULTILINGUAL, PRESETS, Recipe
 from .inputs import (
     chosen_examples,
     chosen_recipe,
@@ -42,15 +41,13 @@ def train(options: Namespace) -> None:
     check_destination(options.output)
     log = read_unlabelled(options)
     with progress_bars("Starting") as report:
-        from ..model.encoder import encoder_for
-        from ..training.pipeline import fit
+        from ..encoder.device import choose_device
 
-        encoder = encoder_for(recipe, options.device, report)
-        if encoder.device.advice:
-            note(encoder.device.advice)
-        started = perf_counter()
-        classifier = fit(encoder, examples, recipe, report=report, log=log)
-        seconds = perf_counter() - started
+        if (device := choose_device(options.device)).advice:
+            note(device.advice)
+        classifier, _, seconds, *_ = api.run_training(
+            examples, recipe, device.name, report, log=log
+        )
     classifier.save(options.output)
     from ..evaluation.check import TOO_FEW, can_estimate
 
@@ -64,7 +61,7 @@ def train(options: Namespace) -> None:
         "examples": len(set(examples)),
         "encoder": recipe.encoder,
         "seed": recipe.seed,
-        "device": encoder.device.name,
+        "device": device.name,
         "self_labelled": classifier.self_labelled,
         "seconds": seconds,
     }
@@ -73,7 +70,7 @@ def train(options: Namespace) -> None:
     else:
         print(
             f"Learned {summary['intents']} intents from {summary['examples']} examples "
-            f"in {seconds:.1f} s on {encoder.device.label}. The model is in {options.output}."
+            f"in {seconds:.1f} s on {device.label}. The model is in {options.output}."
         )
 
 
@@ -105,6 +102,9 @@ def evaluate(options: Namespace) -> None:
     examples = read_examples(options)
     with progress_bars("Loading the model") as report:
         scores = api.evaluate(api.load(options.model, options.device), examples, report)
+    if scores.learned:
+        outcome = "so the score flatters" if scores.learned == len(examples) else "and not scored"
+        note(f"Among the model's own examples, {outcome}: {scores.learned:,} rows.")
     if scores.unknown_intents:
         note(f"Not in the model, so counted as wrong: {', '.join(scores.unknown_intents)}")
     if options.json:
@@ -175,7 +175,7 @@ def convert(options: Namespace) -> None:
 
 def download(options: Namespace) -> None:
     """Fetch the encoders now, to work offline later."""
-    from ..model.download import fetch_encoder
+    from ..encoder.download import fetch_encoder
 
     presets = [options.preset] if options.preset else EVERYDAY_PRESETS
     names = [PRESETS[preset].encoder for preset in presets]
@@ -191,4 +191,4 @@ def download(options: Namespace) -> None:
 
 def _variants(examples: list[Example], recipe: Recipe, options: Namespace) -> list[Variant]:
     with progress_bars("Starting") as report:
-        return api.list_variants(examples, device=options.device, report=report, **vars(recipe))
+        return api.list_variants(examples, recipe, device=options.device, report=report)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from .. import api
 from ..errors import TenshotError
-from ..training.recipe import in_language_of, language_note
+from ..recipe import in_language_of, language_note
 from .inputs import read_examples
 from .terminal import note, print_json, printable, progress_bars
 
@@ -71,8 +71,8 @@ def _plan(options: Namespace) -> "Experiment":
 
 
 def _write_results(plan: "Experiment", table: "list[Standing]", folder: Path) -> None:
-    from ..figures.reports import figures_of
-    from ..figures.standalone import standalone_html
+    from ..figures.experiments import figures_of
+    from ..figures.style import standalone_html
     from ..lab.folder import write
     from ..lab.results import results_csv
 

@@ -5,11 +5,11 @@ from dataclasses import fields
 
 from ..errors import TenshotError
 from ..examples.example import Example
-from ..examples.files import read_file
-from ..examples.findings import examine, select
-from ..examples.log import Log, tally
-from ..examples.reading import AmbiguousFileError, Reading, ReadOptions
-from ..training.recipe import USER_SETTINGS, Recipe, language_note, recipe_for
+from ..examples.log import Log
+from ..formats.files import read_file
+from ..formats.reading import AmbiguousFileError, Reading, ReadOptions
+from ..formats.summary import examine, select
+from ..recipe import USER_SETTINGS, Recipe, language_note, recipe_for
 from .terminal import note
 
 SHOWN = 5
@@ -34,19 +34,13 @@ def read(options: Namespace, *, labelled: bool = True) -> Reading:
     return read_file(options.file, ReadOptions(**answers), labelled=labelled)
 
 
-def read_log(options: Namespace) -> Log:
-    return tally(row.text for row in read(options, labelled=False).rows)
-
-
 def read_unlabelled(options: Namespace) -> Log:
-    """The flags for ambiguous files belong to the examples, so this file has its own."""
+    """The log that `--unlabelled` names. The usual flags for files belong to the examples."""
     if not options.unlabelled:
         return {}
     answers = ReadOptions(text_column=options.unlabelled_column)
     try:
-        return tally(
-            row.text for row in read_file(options.unlabelled, answers, labelled=False).rows
-        )
+        return read_file(options.unlabelled, answers, labelled=False).log
     except AmbiguousFileError as error:
         remedy = "save the messages as a .txt file, one on each line"
         if error.option == "text_column":

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from .. import api
 from ..model.folder import check_destination
-from .inputs import read_log
+from .inputs import read
 from .terminal import print_json, printable, progress_bars
 
 SHOWN = 10
@@ -12,12 +12,9 @@ SHOWN = 10
 
 def discover(options: Namespace) -> None:
     """See what a model covers and misses among unlabelled messages."""
-    log = read_log(options)
+    log = read(options, labelled=False).log
     with progress_bars("Loading the model") as report:
-        model = api.load(options.model, options.device)
-        from ..discovery.survey import Survey
-
-        found = Survey(model, log, report).findings(report)
+        found = api.discover(api.load(options.model, options.device), log, report)
     if options.json:
         print_json(found.to_dict())
         return
@@ -43,11 +40,14 @@ def discover(options: Namespace) -> None:
 
 def student(options: Namespace) -> None:
     """Teach a model of a few MB, with no transformer, from unlabelled messages."""
-    log, test = read_log(options), api.read_examples(options.test) if options.test else []
+    log, test = (
+        read(options, labelled=False).log,
+        api.read_examples(options.test) if options.test else [],
+    )
     check_destination(options.output, "student")
     with progress_bars("Loading the model") as report:
         teacher = api.load(options.model, options.device)
-        from ..evaluation.student import train_and_compare
+        from ..ship.student import train_and_compare
 
         result = train_and_compare(teacher, (options.model, options.output), log, test, report)
     both = {"teacher": result.teacher, "student": result.student}

@@ -8,12 +8,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from ..augment.variant import OPERATIONS
 from ..errors import TenshotError
-from ..examples.export import FORMATS
-from ..examples.reading import ALL_SHEETS, CELL_LINES, LAYOUTS
+from ..formats.reading import ALL_SHEETS, CELL_LINES, LAYOUTS
+from ..formats.writing import FORMATS
 from ..lab.methods import BASES, DEFAULT_RACE, KNOBS, METHODS
-from ..training.recipe import PRESETS, Recipe
+from ..recipe import OPERATIONS, PRESETS, Recipe
 from . import commands, logs, shipping
 from .check import check
 from .experiment import experiment

@@ -43,5 +43,5 @@ def typical_of(vectors: Vectors, counts: Rows) -> Rows:
 
 
 def _by_size(labels: Rows, counts: Rows) -> Rows:
-    """Label 0 is no group."""
+    """The groups' labels, largest first, without 0, which stands for no group."""
     return 1 + np.argsort(-np.bincount(labels, counts)[1:], kind="stable")

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..evaluation.maps import flatten
 from ..examples.example import OUT_OF_SCOPE, Example, evenly
+from ..maps.layout import flatten
 from ..vectors import Vectors
 from .findings import Findings
 
 if TYPE_CHECKING:
-    from .survey import Survey
+    from .analysis import LogAnalysis
 
 MAX_EXAMPLES, MAX_MESSAGES = 300, 700
 
@@ -24,17 +24,17 @@ class LogMap(NamedTuple):
     missing: dict[str, list[int]]  # each proposed intent's places in `messages`
 
 
-def map_log(survey: Survey, findings: Findings) -> LogMap:
-    model, rows = survey.model, np.arange(min(len(survey.texts), MAX_MESSAGES))
+def map_log(analysis: LogAnalysis, findings: Findings) -> LogMap:
+    model, rows = analysis.model, np.arange(min(len(analysis.texts), MAX_MESSAGES))
     drawn = evenly((example.intent for example in model.examples), MAX_EXAMPLES)
     examples = [model.examples[row] for row in drawn]
     messages = [
         Example(text, model.intents[best] if answered else OUT_OF_SCOPE)
         for text, best, answered in zip(
-            survey.texts, survey.heard.choices[rows, 0], survey.answered, strict=False
+            analysis.texts, analysis.predicted.choices[rows, 0], analysis.answered, strict=False
         )
     ]
-    vectors = np.vstack([model.vectors[drawn], survey.heard.vectors(rows)])
+    vectors = np.vstack([model.vectors[drawn], analysis.predicted.vectors(rows)])
     place = {message.text: number for number, message in enumerate(messages)}
     return LogMap(
         examples,

@@ -7,10 +7,10 @@ from itertools import count
 
 import numpy as np
 
-from ..augment.words import FUNCTION_WORDS, split_words
+from ..encoder.roles import NAMING_ROLES, RoleTagger, pseudo_name
 from ..examples.example import OUT_OF_SCOPE, name_as_words
 from ..model.classifier import Classifier
-from ..model.roles import NAMING_ROLES, RoleTagger, pseudo_name
+from ..text.words import FUNCTION_WORDS, split_words
 from ..vectors import Vectors
 
 MAX_WORDS = 4
@@ -34,7 +34,7 @@ def propose_name(model: Classifier, texts: Sequence[str], centre: Vectors, engli
 
 
 def unused(name: str, taken: Sequence[str]) -> str:
-    """A name that exists already would merge the group into that intent."""
+    """The name, numbered if it is taken, as that would merge the group into that intent."""
     spoken = {name_as_words(one) for one in [*taken, OUT_OF_SCOPE]}
     numbered = (name if number == 1 else f"{name}_{number}" for number in count(1))
     return next(one for one in numbered if name_as_words(one) not in spoken)

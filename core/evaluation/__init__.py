@@ -1,1 +1,1 @@
-"""Measurements of classifiers and of the clusters behind them."""
+"""Scores, cross-validation, and what to fix."""

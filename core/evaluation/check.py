@@ -1,16 +1,18 @@
-"""Cross-validation: train several times, each time testing on examples that were left out."""
+"""A quality check's folds and its result. Each fold is tested on by a model that left it out."""
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from math import ceil, sqrt
 from random import Random
 from typing import NamedTuple, Self
 
-from ..examples.example import OUT_OF_SCOPE, Example, intents_of, wording
+from ..examples.example import OUT_OF_SCOPE, Example, intents_of
 from ..model.prediction import Prediction
+from ..recipe import Recipe
+from ..text.sameness import wording
 from .scores import Scores, score
 from .statistics import interval
 
@@ -32,7 +34,7 @@ class HeldOut(NamedTuple):
         return Prediction(self.example.text, [self.answer], [self.confidence], self.trust)
 
 
-class Crutch(NamedTuple):
+class AccidentalWord(NamedTuple):
     """A word that marks one intent's examples without being about that intent."""
 
     word: str
@@ -40,47 +42,60 @@ class Crutch(NamedTuple):
     pull: float = 0.0  # how far adding it to other messages moves them towards the intent
 
 
-class Survey(NamedTuple):
+class ExamplePatterns(NamedTuple):
     """What the untrained encoder says about the examples."""
 
     narrow_intents: list[str]
-    crutches: list[Crutch]
+    accidental_words: list[AccidentalWord]
 
 
 class Fold(NamedTuple):
     rows: list[HeldOut]
-    pulls: list[float]  # one per crutch
+    pulls: list[float]  # one per accidental word
 
 
 @dataclass(frozen=True)
 class Check:
     rows: list[HeldOut]
-    survey: Survey
+    patterns: ExamplePatterns
+    recipe: Recipe | None = None  # not stored before release 0.4
+
+    def is_of(self, recipe: Recipe) -> bool:
+        """Whether it trained by this recipe. Strictness plays no part in training."""
+        return self.recipe is not None and recipe == replace(
+            self.recipe, strictness=recipe.strictness
+        )
 
     @cached_property
     def scores(self) -> Scores:
-        examples = [row.example for row in self.rows]
-        return score(examples, (row.prediction for row in self.rows), intents_of(examples))
+        scores = score([row.example for row in self.rows], (row.prediction for row in self.rows))
+        assert scores
+        return scores
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wider than a test set's, because the folds share most of their training examples.
+        """The accuracy's 95% interval, widened as the folds share most of their training examples.
 
         It also reaches higher: the final model learns from more examples than any fold's did.
         """
-        low, high = interval(self.scores.accuracy, ceil(self.scores.examples / 2))
+        low, high = interval(self.scores.accuracy or 0, ceil(self.scores.examples / 2))
         return low, 1 - (1 - high) * sqrt(1 - 1 / FOLDS)
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self))
+        return json.dumps(
+            {"rows": self.rows, "survey": self.patterns, "recipe": self.recipe}, default=asdict
+        )
 
     @classmethod
     def from_json(cls, stored: str) -> Self:
         check = json.loads(stored)
-        narrow, crutches = check["survey"]
+        narrow, accidental_words = check["survey"]
         return cls(
             [HeldOut(Example(*example), *rest) for example, *rest in check["rows"]],
-            Survey(narrow, [Crutch(*crutch) for crutch in crutches]),
+            ExamplePatterns(
+                narrow, [AccidentalWord(*accidental) for accidental in accidental_words]
+            ),
+            Recipe.from_dict(check["recipe"]) if check.get("recipe") else None,
         )
 
 
@@ -101,25 +116,3 @@ def make_folds(examples: Sequence[Example], seed: int) -> list[list[Example]]:
             for example, number in zip(group, numbers, strict=True):
                 folds[number].append(example)
     return [fold for fold in folds if fold]
-
-
-def cross_validate(
-    examples: Sequence[Example],
-    seed: int,
-    survey: Survey,
-    run_fold: Callable[[list[Example], list[Example], int, int], Fold],
-) -> Check:
-    """`run_fold` gets the examples to train on, those to test on, and which round of how many."""
-    folds = make_folds(examples, seed)
-    results = []
-    for number, left_out in enumerate(folds):
-        hidden = set(left_out)
-        kept = [example for example in examples if example not in hidden]
-        results.append(run_fold(kept, left_out, number, len(folds)))
-    order = {example: position for position, example in enumerate(examples)}
-    rows = sorted((row for fold in results for row in fold.rows), key=lambda r: order[r.example])
-    crutches = [
-        crutch._replace(pull=sum(fold.pulls[index] for fold in results) / len(results))
-        for index, crutch in enumerate(survey.crutches)
-    ]
-    return Check(rows, survey._replace(crutches=crutches))

@@ -5,31 +5,32 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..augment.augmenters import make_variants
 from ..augment.guards import Guard
-from ..augment.variant import Rejection, accepted
-from ..augment.words import FUNCTION_WORDS, split_words, without_word
+from ..augment.variant import Rejection
+from ..encoder.encoder import Encoder, encoder_for
 from ..examples.example import OUT_OF_SCOPE, Example, first_of_each_intent, rows_by_intent
 from ..model.classifier import Classifier
-from ..model.encoder import Encoder, encoder_for
 from ..progress import Report
+from ..recipe import Recipe
+from ..text.words import FUNCTION_WORDS, split_words, without_word
 from ..training.pipeline import fit
-from ..training.recipe import Recipe
 from ..vectors import unit
-from .check import Crutch, Fold, HeldOut, Survey
+from .check import AccidentalWord, ExamplePatterns, Fold, HeldOut
 
-SURVEYED_PER_INTENT = 30
+READ_PER_INTENT = 30
 NARROW_SIMILARITY = 0.85
-CRUTCH_SHARE = 0.6  # of its intent's examples have the word
-CRUTCH_SHARE_ELSEWHERE = 0.05
+ACCIDENTAL_SHARE = 0.6  # of its intent's examples have the word
+ACCIDENTAL_SHARE_ELSEWHERE = 0.05
 ON_TOPIC = 0.08  # how much nearer than other intents a word must be to count as the intent's own
-PROBES_PER_CRUTCH = 12
+PROBES_PER_WORD = 12
 
 
-def survey_examples(report: Report, examples: list[Example], recipe: Recipe, device: str) -> Survey:
+def find_patterns(
+    report: Report, device: str, examples: list[Example], recipe: Recipe
+) -> ExamplePatterns:
     encoder = encoder_for(recipe, device, report)
     sample = first_of_each_intent(
-        (e for e in examples if e.intent != OUT_OF_SCOPE), SURVEYED_PER_INTENT
+        (e for e in examples if e.intent != OUT_OF_SCOPE), READ_PER_INTENT
     )
     vectors = encoder.encode([example.text for example in sample], report)
     rows = rows_by_intent(example.intent for example in sample)
@@ -41,28 +42,27 @@ def survey_examples(report: Report, examples: list[Example], recipe: Recipe, dev
     centres = dict(
         zip(rows, unit(np.stack([vectors[own].mean(0) for own in rows.values()])), strict=True)
     )
-    crutches = [
-        crutch
-        for crutch in _concentrated_words(sample)
+    accidental_words = [
+        accidental
+        for accidental in _concentrated_words(sample)
         if not _is_on_topic(
-            crutch, [sample[row].text for row in rows[crutch.intent]], centres, encoder
+            accidental, [sample[row].text for row in rows[accidental.intent]], centres, encoder
         )
     ]
-    return Survey(narrow, crutches)
+    return ExamplePatterns(narrow, accidental_words)
 
 
 def train_and_test(
     report: Report,
+    device: str,
     kept: list[Example],
     left_out: list[Example],
     recipe: Recipe,
     rejected: frozenset[Rejection],
-    device: str,
-    crutches: list[Crutch],
+    accidental_words: list[AccidentalWord],
 ) -> Fold:
     encoder = encoder_for(recipe, device, report)
-    variants = accepted(make_variants(kept, recipe, encoder.encode, report), rejected)
-    classifier = fit(encoder, kept, recipe, variants, report)
+    classifier = fit(encoder, kept, recipe, report, rejected=rejected).classifier
     answers = classifier.predict_lazily([example.text for example in left_out])
     rows = [
         HeldOut(
@@ -70,10 +70,10 @@ def train_and_test(
         )
         for example, answer in zip(left_out, answers, strict=True)
     ]
-    return Fold(rows, [_pull(classifier, crutch, left_out) for crutch in crutches])
+    return Fold(rows, [_pull(classifier, accidental, left_out) for accidental in accidental_words])
 
 
-def _concentrated_words(examples: Sequence[Example]) -> list[Crutch]:
+def _concentrated_words(examples: Sequence[Example]) -> list[AccidentalWord]:
     guard = Guard(examples)
     sizes = Counter(example.intent for example in examples)
     uses: dict[str, Counter[str]] = defaultdict(Counter)
@@ -81,30 +81,30 @@ def _concentrated_words(examples: Sequence[Example]) -> list[Crutch]:
         for key in dict.fromkeys(word.key for word in split_words(text)):
             uses[key][intent] += 1
     return [
-        Crutch(word, intent)
+        AccidentalWord(word, intent)
         for word, counts in uses.items()
         for intent, count in counts.most_common(1)
-        if count >= max(3, CRUTCH_SHARE * sizes[intent])
-        and counts.total() - count <= CRUTCH_SHARE_ELSEWHERE * (len(examples) - sizes[intent])
+        if count >= max(3, ACCIDENTAL_SHARE * sizes[intent])
+        and counts.total() - count <= ACCIDENTAL_SHARE_ELSEWHERE * (len(examples) - sizes[intent])
         and (word == "please" or word not in FUNCTION_WORDS)
         and not guard.is_deliberate(word, intent)
     ]
 
 
 def _is_on_topic(
-    crutch: Crutch, texts: list[str], centres: dict[str, np.ndarray], encoder: Encoder
+    accidental: AccidentalWord, texts: list[str], centres: dict[str, np.ndarray], encoder: Encoder
 ) -> bool:
     word, *rest = encoder.encode(
-        [crutch.word, *(without_word(text, crutch.word) for text in texts)]
+        [accidental.word, *(without_word(text, accidental.word) for text in texts)]
     )
-    others = [word @ centre for intent, centre in centres.items() if intent != crutch.intent]
+    others = [word @ centre for intent, centre in centres.items() if intent != accidental.intent]
     return bool(word @ unit(np.mean(rest, axis=0)) - np.mean(others) > ON_TOPIC)
 
 
-def _pull(classifier: Classifier, crutch: Crutch, left_out: Sequence[Example]) -> float:
-    texts = [text for text, intent in left_out if intent != crutch.intent][:PROBES_PER_CRUTCH]
+def _pull(classifier: Classifier, accidental: AccidentalWord, left_out: Sequence[Example]) -> float:
+    texts = [text for text, intent in left_out if intent != accidental.intent][:PROBES_PER_WORD]
     if not texts:
         return 0.0
-    column = classifier.intents.index(crutch.intent)
-    with_word = classifier.scores([f"{text} {crutch.word}" for text in texts])
+    column = classifier.intents.index(accidental.intent)
+    with_word = classifier.scores([f"{text} {accidental.word}" for text in texts])
     return float((with_word - classifier.scores(texts))[:, column].mean())

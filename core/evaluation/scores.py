@@ -1,13 +1,13 @@
-"""Score predictions against the right answers."""
+"""The one scorer: predictions against the right answers, for every page, command and card."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from ..errors import TenshotError
-from ..examples.example import OUT_OF_SCOPE, Example
+from ..examples.example import OUT_OF_SCOPE, Example, intents_of
 from ..model.prediction import Prediction
+from ..text.sameness import wording
 
 
 @dataclass(frozen=True)
@@ -20,49 +20,77 @@ class IntentScore:
 
 @dataclass(frozen=True)
 class Scores:
-    accuracy: float  # of the top-ranked intent, over the in-scope examples
-    macro_f1: float
-    examples: int
-    refused: float  # the share of in-scope examples answered with “none of these”
+    """A share is None if there is no row of the kind that it counts."""
+
+    handled: float  # of all scored rows: the right intent or, if off topic, a refusal
+    wrong: float | None  # of the in-scope rows: answered with another intent
+    refused: float | None  # of the in-scope rows: answered with “none of these”
+    accuracy: float | None  # of the in-scope rows: the top-ranked intent is right, refused or not
+    macro_f1: float | None
+    examples: int  # the in-scope rows
     out_of_scope_examples: int
     out_of_scope_refused: float | None
-    unknown_intents: list[str]  # in the file but not in the model, so always wrong
+    learned: int  # rows that are among the model's examples
+    unknown_intents: list[str]  # in the rows but not in the model, so never right
     intents: dict[str, IntentScore]
+
+    @property
+    def rows(self) -> int:
+        return self.examples + self.out_of_scope_examples
+
+
+def is_handled(intent: str, prediction: Prediction) -> bool:
+    """Whether a message whose right label is `intent` got the answer that it should."""
+    return (prediction.intent or OUT_OF_SCOPE) == intent
 
 
 def score(
-    examples: Sequence[Example], predictions: Iterable[Prediction], known: Sequence[str]
-) -> Scores:
-    expected: Counter[str] = Counter()
-    answered: Counter[str] = Counter()
-    right: Counter[str] = Counter()
-    refused: Counter[str] = Counter()
-    for (_, intent), prediction in zip(examples, predictions, strict=True):
-        if intent:
-            expected[intent] += 1
-            refused[intent] += prediction.intent is None
-        if intent and intent != OUT_OF_SCOPE:
-            answered[prediction.best] += 1
-            right[intent] += prediction.best == intent
-    outside, outside_refused = expected.pop(OUT_OF_SCOPE, 0), refused.pop(OUT_OF_SCOPE, 0)
+    rows: Sequence[Example], predictions: Iterable[Prediction], learned: Sequence[Example] = ()
+) -> Scores | None:
+    """Leaves out rows with no label, and those among `learned`. None if that leaves no row."""
+    seen = set(split_overlap(rows, learned)[1] if learned else ())
+    expected, top, top_right, handled, refused = (Counter[str]() for _ in range(5))
+    for row, prediction in zip(rows, predictions, strict=True):
+        if row.intent and row not in seen:
+            expected[row.intent] += 1
+            handled[row.intent] += is_handled(row.intent, prediction)
+            refused[row.intent] += prediction.intent is None
+            top[prediction.best] += row.intent != OUT_OF_SCOPE
+            top_right[row.intent] += prediction.best == row.intent
     if not expected:
-        raise TenshotError("No example has an intent to score; add some that are in scope.")
+        return None
+    outside, outside_refused = expected.pop(OUT_OF_SCOPE, 0), handled.pop(OUT_OF_SCOPE, 0)
+    inside, inside_refused = expected.total(), refused.total() - outside_refused
     intents = {
         intent: IntentScore(
-            precision=right[intent] / max(1, answered[intent]),
-            recall=right[intent] / max(1, expected[intent]),
-            f1=2 * right[intent] / (answered[intent] + expected[intent]),
+            precision=top_right[intent] / max(1, top[intent]),
+            recall=top_right[intent] / max(1, expected[intent]),
+            f1=2 * top_right[intent] / (top[intent] + expected[intent]),
             examples=expected[intent],
         )
-        for intent in expected + answered
+        for intent in expected + top
     }
     return Scores(
-        accuracy=right.total() / expected.total(),
-        macro_f1=fmean(one.f1 for one in intents.values()),
-        examples=expected.total(),
-        refused=refused.total() / expected.total(),
+        handled=(handled.total() + outside_refused) / (inside + outside),
+        wrong=(inside - handled.total() - inside_refused) / inside if inside else None,
+        refused=inside_refused / inside if inside else None,
+        accuracy=top_right.total() / inside if inside else None,
+        macro_f1=fmean(one.f1 for one in intents.values()) if inside else None,
+        examples=inside,
         out_of_scope_examples=outside,
         out_of_scope_refused=outside_refused / outside if outside else None,
-        unknown_intents=sorted(expected.keys() - set(known)),
+        learned=sum(row in seen for row in rows if row.intent),
+        unknown_intents=sorted(expected.keys() - set(intents_of(learned))) if learned else [],
         intents=intents,
     )
+
+
+def split_overlap(
+    test_set: Sequence[Example], examples: Iterable[Example]
+) -> tuple[list[Example], list[Example]]:
+    """The test rows that are fair to score, and those that are also among the examples."""
+    seen = {wording(example.text) for example in examples}
+    parts: tuple[list[Example], list[Example]] = [], []
+    for row in test_set:
+        parts[wording(row.text) in seen].append(row)
+    return parts

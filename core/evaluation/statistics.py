@@ -1,16 +1,16 @@
-"""How sure a measurement is, and what a threshold costs."""
+"""How sure a measurement is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import comb, sqrt
 from typing import NamedTuple
 
-from ..examples.example import OUT_OF_SCOPE, Example, wording
+from ..examples.example import OUT_OF_SCOPE, Example
 from ..model.prediction import Prediction
 
 Z_95 = 1.96
 
 
-class Comparison(NamedTuple):
+class RunComparison(NamedTuple):
     accuracies: tuple[float, float]
     fixed: list[int]  # rows that only the second model got right
     broken: list[int]
@@ -19,12 +19,6 @@ class Comparison(NamedTuple):
     @property
     def is_noise(self) -> bool:
         return self.p_value >= 0.05
-
-
-class Rates(NamedTuple):
-    refused: float  # of the in-scope messages
-    wrong: float  # of the in-scope messages
-    off_topic_answered: float | None
 
 
 def interval(share: float, count: int) -> tuple[float, float]:
@@ -37,8 +31,8 @@ def interval(share: float, count: int) -> tuple[float, float]:
 
 def compare(
     examples: Sequence[Example], first: Sequence[Prediction], second: Sequence[Prediction]
-) -> Comparison:
-    """McNemar's exact test: only the rows on which the two disagree say anything."""
+) -> RunComparison:
+    """Which rows the second model fixed and broke, with McNemar's exact test of the difference."""
     before, after = (
         {
             row
@@ -51,34 +45,6 @@ def compare(
     changed = len(fixed) + len(broken)
     tail = sum(comb(changed, k) for k in range(min(len(fixed), len(broken)) + 1)) / 2**changed
     scored = max(1, sum(example.intent != OUT_OF_SCOPE for example in examples))
-    return Comparison(
+    return RunComparison(
         (len(before) / scored, len(after) / scored), fixed, broken, min(1.0, 2 * tail)
     )
-
-
-def rates(answers: Iterable[tuple[str, Prediction]], strictness: float) -> Rates:
-    """From pairs of the right intent and a prediction."""
-    inside = outside = refused = wrong = answered = 0
-    for intent, prediction in answers:
-        answer = prediction.intent_at(strictness)
-        if intent == OUT_OF_SCOPE:
-            outside += 1
-            answered += answer is not None
-        else:
-            inside += 1
-            refused += answer is None
-            wrong += answer not in (None, intent)
-    return Rates(
-        refused / max(1, inside), wrong / max(1, inside), answered / outside if outside else None
-    )
-
-
-def split_overlap(
-    test_set: Sequence[Example], examples: Iterable[Example]
-) -> tuple[list[Example], list[Example]]:
-    """The test rows that are fair to score, and those that are also among the examples."""
-    seen = {wording(example.text) for example in examples}
-    parts: tuple[list[Example], list[Example]] = [], []
-    for row in test_set:
-        parts[wording(row.text) in seen].append(row)
-    return parts

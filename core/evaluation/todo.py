@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..augment.words import split_words, without_word
-from ..examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, Example, count_by_intent, wording
+from ..examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, Example, count_by_intent
+from ..text.sameness import wording
+from ..text.words import split_words, without_word
 from .check import Check, HeldOut
 
 SUSPICIOUS_CONFIDENCE = 0.03  # in its own label; a hard but correct example usually gets more
@@ -32,7 +33,7 @@ class Item(NamedTuple):
 
 
 def todo_list(examples: Sequence[Example], check: Check | None) -> list[Item]:
-    """`check` may be from before some edits; what they settled is left out."""
+    """What to fix. `check` may be older than `examples`; what edits have settled is left out."""
     examples = list(dict.fromkeys(examples))
     items = list(conflicts(examples))
     if check:
@@ -42,14 +43,18 @@ def todo_list(examples: Sequence[Example], check: Check | None) -> list[Item]:
         rows = [row for row in rows if wording(row.example.text) not in disputed]
         counts = count_by_intent(examples)
         rows = [row for row in rows if row.example.intent != OUT_OF_SCOPE and row.answer in counts]
-        items += [*_wrong_labels(rows), *_overlaps(rows, examples), *_crutches(check, examples)]
+        items += [
+            *_wrong_labels(rows),
+            *_overlaps(rows, examples),
+            *_accidental_words(check, examples),
+        ]
         items += [
             Item(
                 "too_similar",
                 f"The examples of “{intent}” all say nearly the same. Add some in other words.",
                 [intent],
             )
-            for intent in check.survey.narrow_intents
+            for intent in check.patterns.narrow_intents
             if intent in counts
         ]
     return [*items, *_thin_intents(examples)]
@@ -109,8 +114,10 @@ def _overlaps(rows: Sequence[HeldOut], examples: Sequence[Example]) -> Iterator[
             )
 
 
-def _crutches(check: Check, examples: Sequence[Example]) -> Iterator[Item]:
-    for word, intent, pull in sorted(check.survey.crutches, key=lambda crutch: -crutch.pull):
+def _accidental_words(check: Check, examples: Sequence[Example]) -> Iterator[Item]:
+    for word, intent, pull in sorted(
+        check.patterns.accidental_words, key=lambda accidental: -accidental.pull
+    ):
         having = [
             example
             for example in examples

@@ -1,1 +1,1 @@
-"""Labelled examples, and the files they come from."""
+"""Labelled examples, logs of unlabelled messages, and their limits."""

@@ -1,6 +1,5 @@
 """An example, and what a set of them must satisfy."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -9,11 +8,11 @@ from typing import NamedTuple
 import regex
 
 from ..errors import TenshotError
+from ..text.sameness import wording
 
 OUT_OF_SCOPE = "out_of_scope"
 GOAL_PER_INTENT = 10
 _WORD = regex.compile(r"[\p{L}\p{M}]{3}|[\p{Han}\p{Hangul}]{2}")
-_PUNCTUATION = regex.compile(r"\p{P}+")
 
 
 class Example(NamedTuple):
@@ -63,18 +62,6 @@ def evenly(labels: Iterable[object], count: int) -> list[int]:
     """The positions of each label's first row, then of each one's second, up to `count` in all."""
     order = turns(labels)
     return sorted(sorted(range(len(order)), key=order.__getitem__)[:count])
-
-
-def plain(text: str) -> str:
-    """What a model reads: no case, odd spacing, curly apostrophes or closing punctuation."""
-    text = " ".join(unicodedata.normalize("NFKC", text).lower().replace("’", "'").split())
-    return text.rstrip(" .!?,;。").lstrip(" ¿¡") or text
-
-
-def wording(text: str) -> str:
-    """Equal for texts that differ only in case, spacing or punctuation."""
-    text = plain(text)
-    return " ".join(_PUNCTUATION.sub("", text).split()) or text
 
 
 def name_as_words(intent: str) -> str:

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Mapping
 from zlib import crc32
 
-from .example import plain, wording
+from ..text.sameness import plain, wording
 
 Log = dict[str, int]  # each distinct message, and how often it came
 
 
 def tally(texts: Iterable[str]) -> Log:
-    """Texts that a model reads alike are one message, spelled as it first came."""
+    """Count each message, spelled as it first came."""
     first: dict[str, str] = {}
     log: Log = {}
     for text in filter(None, map(str.strip, texts)):
-        message = first.setdefault(plain(text), text)
+        message = first.setdefault(wording(text), text)
         log[message] = log.get(message, 0) + 1
     return log
 

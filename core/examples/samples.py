@@ -1,13 +1,12 @@
-"""The model-written sample projects, and the template."""
+"""The model-written sample projects."""
 
+import csv
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 from ..assets import ASSETS
 from .example import OUT_OF_SCOPE, Example, intents_of
-from .files import read_file
-from .tables.delimited import write_csv
 
 
 class Sample(NamedTuple):
@@ -27,6 +26,12 @@ class Sample(NamedTuple):
     def log_file(self) -> Path:
         return ASSETS / "samples" / f"{self.key}_log.txt"
 
+    def examples(self) -> list[Example]:
+        return _read(self.examples_file)
+
+    def test_set(self) -> list[Example]:
+        return _read(self.test_file)
+
 
 SAMPLES = {
     sample.key: sample
@@ -38,27 +43,19 @@ SAMPLES = {
 }
 
 
-def sample_with(intents: Collection[str]) -> Sample | None:
-    """The sample that a project with these intents began as."""
-    for sample in SAMPLES.values():
-        if set(intents_of(read_file(sample.examples_file).examples)) <= set(intents):
-            return sample
-    return None
-
-
 def off_topic_messages() -> list[Example]:
     """Model-written messages that suit almost no chatbot."""
     lines = (ASSETS / "off_topic.txt").read_text(encoding="utf-8").splitlines()
     return [Example(line, OUT_OF_SCOPE) for line in lines]
 
 
-def template() -> bytes:
-    return write_csv(
-        Example._fields,
-        [
-            ("Where is my order?", "track_order"),
-            ("Has my parcel been sent yet?", "track_order"),
-            ("I want my money back", "ask_refund"),
-            ("How do I get a refund?", "ask_refund"),
-        ],
+def sample_with(intents: Collection[str]) -> Sample | None:
+    """The sample that a project with these intents began as."""
+    return next(
+        (s for s in SAMPLES.values() if set(intents_of(s.examples())) <= set(intents)), None
     )
+
+
+def _read(path: Path) -> list[Example]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return [Example(row["text"], row["intent"]) for row in csv.DictReader(file)]

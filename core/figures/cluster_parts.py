@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from ..training.recipe import ORIGINALS, PLUS_EDA, PLUS_MIXEMB
+from ..recipe import ORIGINALS, PLUS_EDA, PLUS_MIXEMB
 from ..vectors import Vectors
 from .style import ACCENT, GREY, Colours, plot_text, translucent
 

@@ -10,7 +10,9 @@ from ..lab.experiment import Experiment
 from ..lab.methods import KNOBS
 from ..lab.outcome import Curve, mean_curve
 from ..lab.results import Standing
-from .style import GREY, PALETTE, Colours, plot_text
+from . import experiments
+from .replay import replay_figure
+from .style import GREY, PALETTE, Colours, intent_colours, plot_text
 
 ACCURACY_AXIS = {"title": "Accuracy on unseen messages", "tickformat": ".0%"}
 
@@ -33,11 +35,11 @@ def curves_figure(
         lines.append(
             _line(*running, colours, dash="dot") | {"showlegend": running[0] not in curves}
         )
-    # Step 0 is far below the rest, and showing it would squeeze the race into a sliver.
+    # TrainingStep 0 is far below the rest, and showing it would squeeze the race into a sliver.
     trained = [value for line in lines for value in line["y"][1:]] or [0, 1]
     room = max(0.01, (max(trained) - min(trained)) / 8)
     span = [min(trained) - room, max(trained) + room]
-    return _figure(lines, {"title": "Step"}, ACCURACY_AXIS | {"range": span})
+    return _figure(lines, {"title": "TrainingStep"}, ACCURACY_AXIS | {"range": span})
 
 
 def standings_figure(table: Sequence[Standing], colours: Colours) -> go.Figure:
@@ -111,7 +113,7 @@ def _line(title: str, curve: Curve, colours: Colours, dash: str = "solid") -> di
         "x": [step for step, _ in curve],
         "y": [value for _, value in curve],
         "line": {"color": colours[title], "width": 2.5, "dash": dash},
-        "hovertemplate": "Step %{x}: %{y:.1%}",
+        "hovertemplate": "TrainingStep %{x}: %{y:.1%}",
     }
 
 
@@ -135,3 +137,23 @@ def _figure(
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
     }
     return go.Figure(traces, layout)
+
+
+def figures_of(
+    plan: Experiment, table: Sequence[Standing], running: tuple[str, Curve] | None = None
+) -> dict[str, go.Figure]:
+    colours = experiments.method_colours(plan)
+    figures = {}
+    if plan.kind == "sweep":
+        figures["sweep"] = experiments.sweep_figure(plan, table, colours)
+    elif table and (replay := (run := table[0].runs[0]).replay):
+        by_intent = intent_colours(example.intent for example in plan.data.examples)
+        margin = plan.contenders[0].recipe.margin
+        figures["replay"] = replay_figure(replay, run.losses, margin, by_intent)
+    else:
+        figures["curves"] = experiments.curves_figure(table, colours, running)
+        if any(one.gain_interval for one in table):
+            figures["gains"] = experiments.standings_figure(table, colours)
+    if plan.kind != "sweep" and any(one.runs[0].layer_weights for one in table):
+        figures["layers"] = experiments.layers_figure(table, colours)
+    return figures

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from ..evaluation.statistics import Rates
+from ..evaluation.scores import Scores
 from .style import ACCENT, GREY, plot_text, translucent
 
 MAX_INTENTS_SHOWN = 20
@@ -64,13 +64,14 @@ def confusion_figure(confusions: Counter[Cell]) -> tuple[go.Figure, list[Cell]]:
     return go.Figure(squares, layout), cells
 
 
-def trade_off_figure(curve: Sequence[tuple[float, Rates]], strictness: float) -> go.Figure:
+def trade_off_figure(curve: Sequence[tuple[float, Scores]], strictness: float) -> go.Figure:
     lines = [("Refused", REFUSED), ("Answered wrongly", WRONG), ("Off-topic answered", "#E8873A")]
+    rates = [(one.refused, one.wrong, 1 - (one.out_of_scope_refused or 0)) for _, one in curve]
     figure = go.Figure(
         [
             go.Scatter(
                 x=[level for level, _ in curve],
-                y=[rates[index] for _, rates in curve],
+                y=[row[index] for row in rates],
                 name=name,
                 line={"color": colour, "width": 2.5},
                 hovertemplate="%{y:.1%}",

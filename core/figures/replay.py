@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from ..examples.example import rows_by_intent
 from ..lab.outcome import Curve, Frame, Replay
-from ..training.recipe import STAGES
+from ..recipe import STAGES
 from ..vectors import Vectors
 from . import cluster_parts as parts
 from .cluster_parts import KINDS, Trace
@@ -99,7 +99,7 @@ def _curve(losses: Curve, colour: str, width: float) -> Trace:
 def _words(replay: Replay, moment: Frame, margin: float) -> Trace:
     counts = zip(moment.counts, replay.totals, NOUNS, strict=True)
     admitted = " · ".join(f"{count:,} {noun}" for count, total, noun in counts if total)
-    blocks = [f"<b>Step {moment.step:,}</b><br>Admitted: {admitted}", *[""] * 4]
+    blocks = [f"<b>TrainingStep {moment.step:,}</b><br>Admitted: {admitted}", *[""] * 4]
     if triplet := moment.triplet:
         loss = max(0, triplet.near - triplet.far + margin)
         sum_ = f"max(0, {triplet.near:.2f} − {triplet.far:.2f} + margin {margin:g})"

@@ -5,6 +5,8 @@ import textwrap
 from collections.abc import Iterable
 from colorsys import hls_to_rgb
 
+import plotly.graph_objects as go
+
 from ..examples.example import OUT_OF_SCOPE
 
 ACCENT = "#7B6CF0"
@@ -42,3 +44,12 @@ def _colour(index: int) -> str:
         return PALETTE[index]
     channels = hls_to_rgb(index * GOLDEN_RATIO % 1, (0.4, 0.47, 0.54)[index % 3], 0.55)
     return "#" + bytes(round(255 * channel) for channel in channels).hex()
+
+
+def standalone_html(figure: go.Figure) -> bytes:
+    # Inside the app, Plotly's default theme holds placeholder colours that only Streamlit knows.
+    themed = go.Figure(figure).update_layout(template="plotly_white")
+    page: str = themed.to_html(
+        include_plotlyjs=True, auto_play=False, config={"displaylogo": False}
+    )
+    return page.encode()

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from ..evaluation.maps import TrainingMap
 from ..examples.example import rows_by_intent
-from ..training.recipe import STAGE_NAMES, STAGES
+from ..maps.layout import TrainingMap
+from ..recipe import STAGE_NAMES, STAGES
 from . import cluster_parts as parts
 from .style import ACCENT, STAGE_COLOURS, Colours, plot_text
 
@@ -34,7 +34,7 @@ def loss_figure(losses: Sequence[float], stage_ends: Sequence[int]) -> go.Figure
             y=list(losses),
             mode="lines",
             line={"color": ACCENT, "width": 2.5},
-            hovertemplate="Step %{x}: loss %{y:.3f}<extra></extra>",
+            hovertemplate="TrainingStep %{x}: loss %{y:.3f}<extra></extra>",
         )
     )
     edges = [0.5, *(end + 0.5 for end in stage_ends)]
@@ -52,7 +52,7 @@ def loss_figure(losses: Sequence[float], stage_ends: Sequence[int]) -> go.Figure
     return figure.update_layout(
         height=260,
         margin={"l": 0, "r": 0, "t": 8, "b": 0},
-        xaxis={"title": "Step", "range": [edges[0], edges[-1]], "fixedrange": True},
+        xaxis={"title": "TrainingStep", "range": [edges[0], edges[-1]], "fixedrange": True},
         yaxis={"title": "Loss", "range": [0, 1.25 * max([0.01, *losses])], "fixedrange": True},
     )
 

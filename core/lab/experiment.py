@@ -9,7 +9,7 @@ from random import Random
 from typing import Any, NamedTuple, Self
 
 from ..errors import TenshotError
-from ..evaluation.statistics import split_overlap
+from ..evaluation.scores import split_overlap
 from ..examples.example import (
     OUT_OF_SCOPE,
     Example,
@@ -17,9 +17,9 @@ from ..examples.example import (
     evenly,
     first_of_each_intent,
     turns,
-    wording,
 )
-from ..training.recipe import MAX_SEED, Recipe
+from ..recipe import MAX_SEED, Recipe
+from ..text.sameness import wording
 from .methods import KNOBS, combined
 
 MAX_EXAMPLES = 20_000
@@ -156,7 +156,7 @@ class Experiment:
 
 
 def race(data: Data, base: Recipe, methods: Sequence[str], seeds: int, **more: Any) -> Experiment:
-    """The first method is the one to beat."""
+    """An experiment that measures each method against the first."""
     contenders = [_contender(base, spec) for spec in methods]
     distinct = list({one.title: one for one in contenders}.values())
     rivals = [one._replace(baseline=0) for one in distinct[1:]]

@@ -1,11 +1,11 @@
 """Run experiments in this process, keeping each finished trial in a folder."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from ..disk import disk_errors, write_whole
 from ..errors import TenshotError
 from ..progress import Progress, Report
 from .experiment import Trial
@@ -27,13 +27,13 @@ def finished(trials: Sequence[Trial], folder: Path | None) -> dict[str, Outcome]
 def run_all(
     trials: Sequence[Trial], folder: Path | None, device: str, report: Report
 ) -> dict[str, Outcome]:
-    """Trials that the folder already holds are not run again."""
-    from ..model.encoder import load_encoder
-    from ..model.memory import Memory
+    """Each trial's outcome, by its key. Those that the folder holds are not run again."""
+    from ..encoder.cache import CachedEncoder
+    from ..encoder.encoder import load_encoder
     from .trial import run_trial
 
-    memory = lru_cache(1)(
-        lambda name, aware: Memory(load_encoder(name, device, report, intent_aware=aware))
+    cache = lru_cache(1)(
+        lambda name, aware: CachedEncoder(load_encoder(name, device, report, intent_aware=aware))
     )
     outcomes = finished(trials, folder)
     for number, trial in enumerate(trials, 1):
@@ -44,7 +44,7 @@ def run_all(
             report(replace(event, task=f"Run {number} of {len(trials)}: {event.task}"))
 
         outcomes[trial.key] = run_trial(
-            trial, memory(trial.recipe.encoder, trial.recipe.intent_aware), numbered
+            trial, cache(trial.recipe.encoder, trial.recipe.intent_aware), numbered
         )
         if folder:
             write(folder / f"{trial.key}{SUFFIX}", outcomes[trial.key].to_json().encode())
@@ -52,13 +52,6 @@ def run_all(
 
 
 def write(path: Path, content: bytes) -> None:
-    """Whole or not at all."""
-    scratch = path.with_name(f".saving-{os.getpid()}")
-    try:
+    with disk_errors(f"“{path.parent}” cannot be written to", "choose another folder"):
         path.parent.mkdir(parents=True, exist_ok=True)
-        scratch.write_bytes(content)
-        scratch.replace(path)
-    except OSError as error:
-        raise TenshotError(
-            f"“{path.parent}” cannot be written to ({error.strerror}); choose another folder."
-        ) from error
+        write_whole(path, content)

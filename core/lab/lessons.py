@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..evaluation.maps import AugmentationMap
 from ..examples.example import Example, first_of_each_intent, intents_of
-from ..training.recipe import Recipe, in_language_of
+from ..maps.layout import AugmentationMap
+from ..recipe import Recipe, in_language_of
 from .experiment import Contender, Data, Experiment
 from .methods import BASES, FAMILIES, METHODS
 from .outcome import Outcome, ShownTriplet
@@ -96,7 +96,7 @@ LESSONS = {
 }
 
 
-class Taught(NamedTuple):
+class LessonResult(NamedTuple):
     """What a lesson's run showed. Each lesson fills in the part that it draws."""
 
     finding: str
@@ -107,7 +107,7 @@ class Taught(NamedTuple):
 
 
 def lesson_data(data: Data) -> Data:
-    """Small enough to answer in a moment."""
+    """A part of the data that is small enough for a lesson to answer in a moment."""
     intents = set(intents_of(data.examples)[:MAX_INTENTS])
 
     def few(examples: list[Example], count: int) -> list[Example]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..errors import TenshotError
-from ..training.recipe import PRESETS, Recipe
+from ..recipe import PRESETS, Recipe
 
 
 class Method(NamedTuple):

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..augment.corpus import Corpus
-from ..evaluation.maps import place_corpus
 from ..examples.example import evenly
-from ..progress import Step, Triplet
+from ..maps.layout import place_corpus
+from ..progress import TrainingStep, Triplet
+from ..recipe import STAGES, Recipe
 from ..training.learners import Learner
-from ..training.recipe import STAGES, Recipe
 from ..training.schedules import SCHEDULES
 from ..vectors import Rows, Vectors
 from .outcome import Frame, Replay, ShownTriplet
@@ -25,8 +25,8 @@ class Recorder:
         self._places: Vectors | None = None
         self._frames: list[Frame] = []
 
-    def add_frame(self, step: Step | None) -> None:
-        """None is the moment before training."""
+    def add_frame(self, step: TrainingStep | None) -> None:
+        """Record the map after a step or, for None, before training."""
         vectors = self._learner.encode(self._drawn.readable)
         self._places = place_corpus(self._drawn, vectors, self._places)
         admitted = self._schedule.order[: step.admitted if step else self._schedule.admitted(0, [])]

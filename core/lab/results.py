@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..evaluation.statistics import interval
-from ..examples.tables.delimited import write_csv
+from ..formats.tables.delimited import write_csv
 from .estimates import Estimate, estimate
 from .experiment import Contender, Experiment
 from .methods import KNOBS
@@ -62,7 +62,7 @@ def estimate_so_far(table: NDArray[np.float64]) -> Estimate | None:
 
 
 def standings(experiment: Experiment, outcomes: Outcomes) -> list[Standing]:
-    """Of the contenders that have finished a run."""
+    """Accuracy and gain, with intervals, of each contender that has finished a run."""
     contenders = experiment.contenders
     tables = [answers(experiment, outcomes, number) for number in range(len(contenders))]
     comparisons = sum(one.baseline is not None for one in contenders)

@@ -3,20 +3,19 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from copy import deepcopy
-from dataclasses import replace
 from statistics import fmean
 from time import perf_counter
 
 import numpy as np
 import torch
 
-from ..augment.augmenters import make_variants
-from ..augment.corpus import Corpus, build_corpus
+from ..augment.augmenters import augment_examples
+from ..augment.corpus import Corpus
+from ..encoder.cache import CachedEncoder
 from ..examples.example import intents_of
 from ..model.head import HEADS
-from ..model.memory import Memory
 from ..model.spelling import speller_for
-from ..progress import Progress, Report, Step, silent
+from ..progress import Progress, Report, TrainingStep, silent
 from ..training.learners import Learner
 from ..training.loop import run_curriculum
 from ..training.pipeline import prepare
@@ -28,28 +27,27 @@ LOSS_POINTS = 120
 _THREADS = torch.get_num_threads()
 
 
-def corpus_of(trial: Trial, memory: Memory, report: Report = silent) -> Corpus:
-    wording = replace(trial.recipe, seed=trial.variant_seed)
-    variants = make_variants(trial.training, wording, memory.encode, report)
-    return build_corpus(trial.training, variants, trial.recipe)
+def corpus_of(trial: Trial, cache: CachedEncoder, report: Report = silent) -> Corpus:
+    seed = trial.variant_seed
+    return augment_examples(trial.training, trial.recipe, cache.encode, report, variant_seed=seed)
 
 
-def run_trial(trial: Trial, memory: Memory, report: Report = silent) -> Outcome:
-    """`memory` holds the recipe's encoder, which is left as it is."""
-    recipe, corpus = trial.recipe, corpus_of(trial, memory, report)
-    speller = speller_for(recipe, trial.training, memory.encoder.tokens.knows)
+def run_trial(trial: Trial, cache: CachedEncoder, report: Report = silent) -> Outcome:
+    """`cache` holds the recipe's encoder, which is left as it is."""
+    recipe, corpus = trial.recipe, corpus_of(trial, cache, report)
+    speller = speller_for(recipe, trial.training, cache.encoder.tokens.knows)
     texts = [speller.repair(example.text) for example in trial.held_out]
     if recipe.frozen:  # read now, on every core and with progress
-        memory.pooled(texts, report, all_layers=recipe.pooling == "all-layers")
+        cache.pooled(texts, report, all_layers=recipe.pooling == "all-layers")
     else:
-        memory = Memory(deepcopy(memory.encoder))
-    learner, steps = prepare(memory, corpus, recipe, report)
+        cache = CachedEncoder(deepcopy(cache.encoder))
+    learner, steps = prepare(cache, corpus, recipe, report)
     recorder = Recorder(corpus, recipe, steps, learner) if trial.records else None
     accuracies: Curve = []
     losses: list[float] = []
-    last: Step | None = None
+    last: TrainingStep | None = None
 
-    def score(step: Step | None) -> list[bool]:
+    def score(step: TrainingStep | None) -> list[bool]:
         right = _right_answers(trial, texts, corpus, learner)
         accuracies.append((step.done if step else 0, fmean(right)))
         if recorder:
@@ -58,7 +56,7 @@ def run_trial(trial: Trial, memory: Memory, report: Report = silent) -> Outcome:
 
     def watch(event: Progress) -> None:
         nonlocal last
-        assert isinstance(event, Step)
+        assert isinstance(event, TrainingStep)
         last = event
         losses.extend(event.losses)
         if len(accuracies) * steps / trial.checkpoints <= event.done < steps:

@@ -1,1 +1,1 @@
-"""The encoder, the head on top of it, and the folder that stores both."""
+"""The classifier and its folder. It needs no torch, so an export carries this package."""

@@ -1,42 +1,46 @@
 """A model: an encoder, a head, and the examples it learned from. Every interface answers through it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol
 
 import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
 from typing_extensions import TypeVar
 
+from ..errors import TenshotError
 from ..examples.example import Example, intents_of
 from ..progress import Report, blocks, silent
-from ..training.recipe import Recipe
+from ..recipe import Recipe
 from ..vectors import Vectors
 from .calibration import Calibration, Clusters
-from .head import Head
-from .literals import Literals
+from .exact_matches import ExactMatches
+from .folder import HEAD, damaged, read_manifest, replacing
+from .head import HEADS, Head, LinearHead
 from .prediction import Neighbour, Prediction, nearest_examples
 from .spelling import Speller, speller_for
 
 LITERAL_CONFIDENCE = 0.99
 
 
-class Lexicon(Protocol):
+class Vocabulary(Protocol):
     def knows(self, word: str) -> bool: ...
 
     def cuts(self, text: str) -> bool: ...
 
 
-class Reader(Protocol):
+class TextEncoder(Protocol):
     """Turns texts into unit vectors: torch's encoder, ONNX Runtime's, or the small student."""
 
     @property
     def kind(self) -> str: ...
 
     @property
-    def tokens(self) -> Lexicon: ...
+    def tokens(self) -> Vocabulary: ...
 
     def encode(self, texts: Sequence[str]) -> Vectors: ...
 
@@ -44,7 +48,7 @@ class Reader(Protocol):
         """Write its files, and return the arrays and values to store beside the head's."""
 
 
-AnyReader = TypeVar("AnyReader", bound=Reader, default=Reader, covariant=True)
+AnyEncoder = TypeVar("AnyEncoder", bound=TextEncoder, default=TextEncoder, covariant=True)
 
 
 class Judgement(NamedTuple):
@@ -54,8 +58,8 @@ class Judgement(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Classifier(Generic[AnyReader]):
-    encoder: AnyReader
+class Classifier(Generic[AnyEncoder]):
+    encoder: AnyEncoder
     head: Head  # scores the intents in order, then out_of_scope if it has learned that
     calibration: Calibration
     examples: list[Example]  # an intent that has none stands in with its name
@@ -80,7 +84,7 @@ class Classifier(Generic[AnyReader]):
         vectors, scores, signs = self.evidence(texts)
         confidences, trust = self.calibration.apply(scores, signs, len(self.intents))
         for row, text in enumerate(texts):
-            if (allowed := self._literals.intents_for(text)) is not None:
+            if (allowed := self._exact_matches.intents_for(text)) is not None:
                 trust[row] = bool(allowed)
             if allowed:
                 among = (confidences[row] + 1e-12) * [name in allowed for name in self.intents]
@@ -100,7 +104,7 @@ class Classifier(Generic[AnyReader]):
         return vectors, scores, self._clusters.signs(vectors, scores, spelling)
 
     def scores(self, texts: Sequence[str]) -> Vectors:
-        """They still move when a confidence is stuck near 1."""
+        """Raw scores, which still move when a confidence is near 1."""
         return self.evidence(texts)[1]
 
     def nearest(self, text: str, count: int = 5) -> list[Neighbour]:
@@ -108,9 +112,28 @@ class Classifier(Generic[AnyReader]):
         return nearest_examples(self.examples, self.vectors, self.evidence([text])[0][0], count)
 
     def save(self, folder: str | PathLike[str]) -> None:
-        from .storage import save  # storage builds classifiers, so it imports this module
-
-        save(self, Path(folder))
+        """Write it as JSON, safetensors and ONNX only."""
+        parts = {field.name: getattr(self.head, field.name) for field in fields(self.head)}
+        parts |= {
+            "recipe": asdict(self.recipe),
+            "calibration": self.calibration._asdict(),
+            "examples": self.examples,
+            "vectors": self.vectors,
+            "self_labelled": self.self_labelled,
+        }
+        try:
+            with replacing(Path(folder), self.encoder.kind) as (scratch, manifest):
+                parts |= self.encoder.save(scratch)
+                arrays = {
+                    name: part for name, part in parts.items() if isinstance(part, np.ndarray)
+                }
+                manifest |= {name: part for name, part in parts.items() if name not in arrays}
+                save_file({n: np.ascontiguousarray(a) for n, a in arrays.items()}, scratch / HEAD)
+        except (OSError, SafetensorError) as error:
+            raise TenshotError(
+                f"The model could not be saved in “{folder}”; "
+                "free some disk space, or choose a folder that you may write to."
+            ) from error
 
     @cached_property
     def intents(self) -> list[str]:
@@ -125,8 +148,34 @@ class Classifier(Generic[AnyReader]):
         return Clusters(self.examples, self.vectors)
 
     @cached_property
-    def _literals(self) -> Literals:
-        return Literals(self.examples)
+    def _exact_matches(self) -> ExactMatches:
+        return ExactMatches(self.examples)
 
     def __repr__(self) -> str:
         return f"<Classifier of {len(self.intents)} intents from {len(self.examples)} examples>"
+
+
+def load_classifier(
+    folder: Path, restore_encoder: Callable[[Path, dict[str, Any]], TextEncoder]
+) -> Classifier:
+    """`restore_encoder` is given the folder and all that is stored there, its `kind` included."""
+    manifest = read_manifest(folder)
+    try:
+        stored: dict[str, Any] = manifest | load_file(folder / HEAD)
+        recipe = Recipe.from_dict(manifest["recipe"])
+        head = LinearHead if manifest["kind"] == "student" else HEADS[recipe.head]
+        classifier = Classifier(
+            restore_encoder(folder, stored),
+            head(**{field.name: stored[field.name] for field in fields(head)}),
+            Calibration(**manifest["calibration"]),
+            [Example(*row) for row in manifest["examples"]],
+            stored["vectors"],
+            recipe,
+            manifest.get("self_labelled", 0),  # from version 3 on
+        )
+        classifier.predict("Do the parts fit together?")
+    except (TenshotError, ImportError):
+        raise
+    except Exception as error:  # the manifest has no checksum, so anything may be wrong in it
+        raise damaged(folder, "its parts do not fit together") from error
+    return classifier

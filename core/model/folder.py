@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import ZipFile
 
+from ..disk import disk_errors, staging, write_whole
 from ..errors import TenshotError
 
 FORMAT = "tenshot-model"
@@ -82,18 +82,25 @@ def replacing(folder: Path, kind: str) -> Iterator[tuple[Path, dict[str, Any]]]:
     files = FILES_BY_KIND[kind]
     manifest: dict[str, Any] = {"format": FORMAT, "version": VERSION, "kind": kind}
     folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".saving-", dir=folder) as name:
-        scratch = Path(name)
+    with staging(folder, last=MANIFEST) as scratch:
         yield scratch, manifest
+        for unneeded in [path for path in scratch.iterdir() if path.name not in files]:
+            unneeded.unlink()
         manifest["checksums"] = {file: _checksum(scratch / file) for file in files}
         (scratch / MANIFEST).write_text(json.dumps(manifest), encoding="ascii")
         for file in files:  # safetensors lets only the owner read, and a server is often another
             shutil.copymode(scratch / MANIFEST, scratch / file)
-        _move_in(scratch, folder, [*files, MANIFEST])
+
+
+def store_strictness(folder: Path, strictness: float) -> None:
+    manifest = _intact_manifest(folder)
+    manifest["recipe"]["strictness"] = strictness
+    with disk_errors("The choice was not saved"):
+        write_whole(folder / MANIFEST, json.dumps(manifest).encode())
 
 
 def stored_strictness(folder: Path) -> float:
-    """Pages ask on every click, and a manifest can be megabytes."""
+    """The model's strictness. Cached, as pages ask on every click and a manifest can be large."""
     try:
         state = (folder / MANIFEST).stat()
     except OSError as error:
@@ -104,19 +111,6 @@ def stored_strictness(folder: Path) -> float:
 @lru_cache(maxsize=16)
 def _strictness(folder: Path, *state: int) -> float:
     return float(_intact_manifest(folder)["recipe"]["strictness"])
-
-
-def store_strictness(folder: Path, strictness: float) -> None:
-    manifest = _intact_manifest(folder)
-    manifest["recipe"]["strictness"] = strictness
-    try:
-        with TemporaryDirectory(prefix=".saving-", dir=folder) as scratch:
-            Path(scratch, MANIFEST).write_text(json.dumps(manifest), encoding="ascii")
-            _move_in(Path(scratch), folder, [MANIFEST])
-    except OSError as error:
-        raise TenshotError(
-            f"The choice was not saved ({error.strerror}); free some disk space."
-        ) from error
 
 
 def model_bytes(folder: Path) -> int:
@@ -133,14 +127,6 @@ def zipped(folder: Path, name: str = "tenshot-model") -> bytes:
 
 def _own_files(folder: Path) -> list[Path]:
     return [folder / name for name in (MANIFEST, *FILES_BY_KIND[_intact_manifest(folder)["kind"]])]
-
-
-def _move_in(scratch: Path, folder: Path, names: list[str]) -> None:
-    for name in names:
-        with (scratch / name).open("r+b") as stream:
-            os.fsync(stream.fileno())
-    for name in names:
-        (scratch / name).replace(folder / name)
 
 
 def _intact_manifest(folder: Path) -> dict[str, Any]:

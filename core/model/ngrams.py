@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..examples.example import plain
+from ..text.sameness import plain
 from ..vectors import Rows, Vectors
 
 MAX_CHARACTERS = 600  # about as much as the encoder reads
@@ -25,7 +25,7 @@ class Ngrams:
     def fit(
         cls, texts: Sequence[str], size: int, *, pairs: bool = False, unknown: bool = False
     ) -> Self:
-        """Keep the most frequent."""
+        """A vocabulary of the texts' `size` most frequent n-grams."""
         sentences = [_words(text) for text in texts]
         uses = Counter(chain.from_iterable(map(_pairs, sentences)) if pairs else ())
         for word, count in Counter(chain.from_iterable(sentences)).items():

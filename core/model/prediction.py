@@ -8,10 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..examples.example import Example
-from ..training.recipe import DEFAULT_STRICTNESS
+from ..recipe import DEFAULT_STRICTNESS
 from ..vectors import Vectors
 
 CUT_NOTE = "The message was cut: only its beginning, about 100 words, was read."
+
+
+def is_answered(trust: Any, strictness: float) -> Any:
+    """Whether a text gets an answer and not a refusal. Takes one trust, or an array of them."""
+    return trust > strictness
 
 
 class Ranked(NamedTuple):
@@ -41,7 +46,7 @@ class Prediction:
 
     @cached_property
     def ranking(self) -> list[Ranked]:
-        """Best first. Made only on request, as it takes longer than a student's whole answer."""
+        """The intents, likeliest first. Sorted on request, as that is slow beside a student."""
         return sorted(map(Ranked, self.intents, self.confidences), key=lambda one: -one.confidence)
 
     @property
@@ -59,7 +64,10 @@ class Prediction:
         return max(self.confidences)
 
     def intent_at(self, strictness: float) -> str | None:
-        return self.best if self.trust > strictness else None
+        return self.best if is_answered(self.trust, strictness) else None
+
+    def at(self, strictness: float) -> "Prediction":
+        return self if strictness == self.strictness else replace(self, strictness=strictness)
 
     def briefly(self) -> "Prediction":
         """With the best intent alone in its ranking, to keep a large batch small."""

@@ -8,12 +8,13 @@ import regex
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
-from ..augment.words import NEGATIONS, NUMBERS, PIVOTS
-from ..examples.example import Example, names_as_examples, plain
-from ..training.recipe import Recipe
+from ..examples.example import Example, names_as_examples
+from ..recipe import Recipe
+from ..text.sameness import plain
+from ..text.words import NEGATIONS, NUMBERS, PIVOTS
 
 WORD = regex.compile(r"(?<![\w'])[a-z]{3,30}(?![\w'])")
-TWO_SLIPS_FROM = 8  # letters
+TWO_TYPOS_FROM = 8  # letters
 NEVER_GUESSED = NEGATIONS | NUMBERS | PIVOTS
 ENDINGS = ("", "s", "es", "d", "ed", "ing", "er", "ly")
 
@@ -35,16 +36,16 @@ class Speller:
         return str(WORD.sub(lambda found: self._meant(found[0]), text)) if self._own else text
 
     def repairs(self, text: str) -> dict[str, str]:
-        """What `repair` changes."""
+        """Each word that `repair` would change, and what to."""
         meant = {word: self._meant(word) for word in WORD.findall(plain(text))}
         return {word: guess for word, guess in meant.items() if guess != word}
 
     def _guess(self, word: str) -> str:
         if word in self._own or word in NEVER_GUESSED:
             return word
-        slips = 1 + (len(word) >= TWO_SLIPS_FROM)
+        typos = 1 + (len(word) >= TWO_TYPOS_FROM)
         candidates = self._by_initial.get(word[0], [])
-        nearest = extractOne(word, candidates, scorer=OSA.distance, score_cutoff=slips)
+        nearest = extractOne(word, candidates, scorer=OSA.distance, score_cutoff=typos)
         bases = {word.removesuffix(ending) for ending in ENDINGS}
         return nearest[0] if nearest and not any(map(self._is_real, bases)) else word
 

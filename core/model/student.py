@@ -11,7 +11,7 @@ from .ngrams import MAX_CHARACTERS, Ngrams
 
 
 class Characters:
-    """It reads pieces of words, so it needs no typo repair."""
+    """The student's vocabulary. It reads pieces of words, so no word is unknown to it."""
 
     def knows(self, word: str) -> bool:
         return True

@@ -1,15 +1,29 @@
-"""From texts to batches of token numbers, the same way for torch and for ONNX Runtime."""
+"""From texts to batches of token numbers, the same way for torch and for ONNX Runtime.
+
+Several short texts lie end to end in each row, so that almost no work goes on padding.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from ..examples.example import plain
-from .packing import Layout, lay_out
+from ..text.sameness import plain
 
 Tokenised = Sequence[Sequence[int]]
+# Wider rows waste less on padding but more on attention between unrelated texts.
+MIN_PACKED_WIDTH = 32
+PADDING = -1
+
+
+class Layout(NamedTuple):
+    tokens: NDArray[np.int64]  # (rows, width), like the next two
+    positions: NDArray[np.int64]  # restart at each text
+    owners: NDArray[np.int64]  # the index of each token's text, or PADDING
+    shares: NDArray[np.float32]  # (texts, rows × width): each token's part in its text's mean
 
 
 @dataclass(frozen=True)
@@ -44,3 +58,25 @@ def batch_end(texts: Tokenised, start: int, budget: int) -> int:
     """Where a batch of about `budget` tokens ends. It has at least one text."""
     ends = np.cumsum([len(tokens) for tokens in texts[start : start + budget]])
     return start + max(1, int(np.searchsorted(ends, budget)))
+
+
+def lay_out(texts: Sequence[Sequence[int]], pad_token: int, *, packed: bool) -> Layout:
+    """Place tokenised texts first-fit, longest first; or one to a row if not `packed`."""
+    lengths = [len(tokens) for tokens in texts]
+    width = max(*lengths, min(MIN_PACKED_WIDTH, sum(lengths)) if packed else 0)
+    tokens = np.full((len(texts), width), pad_token, dtype=np.int64)
+    positions = np.zeros_like(tokens)
+    owners = np.full_like(tokens, PADDING)
+    filled = np.zeros(len(texts), dtype=np.int64)
+    for index in sorted(range(len(texts)), key=lambda index: -lengths[index]):
+        length = lengths[index]
+        row = int(np.argmax(filled + length <= width)) if packed else index
+        span = slice(filled[row], filled[row] + length)
+        tokens[row, span] = texts[index]
+        positions[row, span] = np.arange(length)
+        owners[row, span] = index
+        filled[row] += length
+    used = np.count_nonzero(filled)
+    membership = np.arange(len(texts))[:, None] == owners[:used].ravel()
+    shares = membership / np.array(lengths, dtype=np.float32)[:, None]
+    return Layout(tokens[:used], positions[:used], owners[:used], shares)

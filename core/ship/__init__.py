@@ -1,1 +1,1 @@
-"""Hand a model over: export it, serve it, or use it from scikit-learn."""
+"""Hand a model over: export it, serve it, or teach a small student."""

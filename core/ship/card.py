@@ -22,11 +22,12 @@ class Summary(NamedTuple):
     def sentences(self) -> list[str]:
         told = []
         if scores := self.scores:
-            low, high = interval(scores.accuracy, scores.examples)
-            told.append(
-                f"In {self.precision}, accuracy is {scores.accuracy:.1%} (probably {low:.0%} to "
-                f"{high:.0%}) on {scores.examples:,} test messages; {scores.refused:.1%} are refused."
-            )
+            if scores.accuracy is not None:
+                low, high = interval(scores.accuracy, scores.examples)
+                told.append(
+                    f"In {self.precision}, accuracy is {scores.accuracy:.1%} (probably {low:.0%} to "
+                    f"{high:.0%}) on {scores.examples:,} test messages; {scores.refused:.1%} are refused."
+                )
             if scores.out_of_scope_refused is not None:
                 told.append(
                     f"It refuses {scores.out_of_scope_refused:.1%} of "

@@ -1,5 +1,6 @@
 """Write a folder that predicts with ONNX Runtime, and needs neither torch nor Tenshot."""
 
+import ast
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
@@ -10,12 +11,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from ..assets import ROOT
+from ..disk import disk_errors, staging
+from ..encoder.encoder import Encoder
 from ..errors import TenshotError
 from ..evaluation.scores import score
-from ..evaluation.statistics import split_overlap
 from ..examples.example import Example
 from ..model.classifier import Classifier
-from ..model.encoder import Encoder
 from ..model.exported import OnnxEncoder
 from ..model.folder import check_destination
 from ..progress import Progress, Report
@@ -23,17 +24,11 @@ from .card import Int8Cost, Summary, model_card
 from .graph import write_graph
 from .int8 import quantise
 
+CORE = ROOT / "core"
 MAX_INT8_POINTS = 0.3
 PROBES, SAMPLES = 600, 48
 # Copied beside the model, so that the export answers with the very code that Tenshot does.
 PACKAGE = "tenshot_model"
-RUNTIME = (
-    *("assets", "errors", "progress", "vectors", "augment/variant", "augment/words"),
-    *("examples/example", "examples/language", "training/recipe"),
-    *("model/calibration", "model/classifier", "model/exported", "model/folder", "model/head"),
-    *("model/literals", "model/ngrams", "model/packing", "model/prediction", "model/ridge"),
-    *("model/spelling", "model/storage", "model/tokens"),
-)
 REQUIREMENTS = (
     *("numpy", "onnxruntime", "rapidfuzz", "regex"),
     *("safetensors", "tokenizers", "typing-extensions"),
@@ -43,13 +38,14 @@ ENTRY = '''"""The exported intent classifier."""
 from pathlib import Path
 
 from .errors import TenshotError
-from .model import storage
+from .model.classifier import load_classifier
+from .model.exported import OnnxEncoder
 
 __all__ = ["TenshotError", "load"]
 
 
 def load(folder=Path(__file__).parents[1]):
-    return storage.load(folder)
+    return load_classifier(Path(folder), OnnxEncoder.restore)
 '''
 
 
@@ -62,7 +58,7 @@ def export_model(
     report: Report,
     estimate: str | None = None,
 ) -> Summary:
-    """`estimate` is a sentence on the quality, for when there is no `test`."""
+    """Write the export and its card, which quotes `estimate` if `test` gives no score."""
     if not isinstance(trained.encoder, Encoder):
         raise TenshotError(
             "This model already predicts without torch; export the trained model that it came from."
@@ -70,7 +66,7 @@ def export_model(
     check_destination(folder, OnnxEncoder.kind)
     texts = [example.text for example in trained.examples]
     samples = Random(0).sample(texts, min(len(texts), SAMPLES))
-    try:
+    with disk_errors("The export could not be written"):
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             report(Progress("Writing the ONNX graph"))
             encoder = write_graph(trained.encoder, Path(scratch, "float32.onnx"), samples)
@@ -84,16 +80,11 @@ def export_model(
                     replace(trained, encoder=OnnxEncoder(graph, tokens, "int8")),
                 )
                 cost = _int8_cost(exact, exported, [row.text for row in test], report)
-            fair, _ = split_overlap(test, trained.examples)
-            answers = exported.predict_lazily([row.text for row in fair], report)
-            scores = score(fair, answers, exported.intents) if fair else None
+            answers = exported.predict_lazily([row.text for row in test], report)
+            scores = score(test, answers, exported.examples)
             summary = Summary("int8" if int8 else "float32", scores, cost)
             exported.save(folder)
         _write_companions(folder, model_card(exported, summary, estimate))
-    except OSError as error:
-        raise TenshotError(
-            f"The export could not be written ({error.strerror}); free some disk space."
-        ) from error
     return summary
 
 
@@ -128,13 +119,25 @@ def _int8_cost(
 
 
 def _write_companions(folder: Path, card: str) -> None:
-    files = {
-        f"{PACKAGE}/{module}.py": (ROOT / "core" / f"{module}.py").read_text(encoding="utf-8")
-        for module in RUNTIME
-    }
+    files = {f"{PACKAGE}/{path.relative_to(CORE)}": code for path, code in _runtime().items()}
     files[f"{PACKAGE}/__init__.py"] = ENTRY
     files["requirements.txt"] = "".join(f"{name}=={version(name)}\n" for name in REQUIREMENTS)
     files["README.md"] = card
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(content, encoding="utf-8")
+    with staging(folder) as scratch:
+        for name, content in files.items():
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / name).write_text(content, encoding="utf-8")
+
+
+def _runtime() -> dict[Path, str]:
+    """The source of the `model` package, and of every module of ours that it imports."""
+    sources, waiting = {}, list((CORE / "model").glob("*.py"))
+    while waiting:
+        if (path := waiting.pop()) not in sources:
+            sources[path] = path.read_text(encoding="utf-8")
+            waiting += [
+                path.parents[node.level - 1] / f"{node.module.replace('.', '/')}.py"
+                for node in ast.walk(ast.parse(sources[path]))
+                if isinstance(node, ast.ImportFrom) and node.level and node.module
+            ]
+    return sources

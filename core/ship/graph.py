@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from ..encoder.encoder import Encoder
 from ..errors import TenshotError
-from ..model.encoder import Encoder
 from ..model.exported import OnnxEncoder
-from ..model.packing import Layout
+from ..model.tokens import Layout
 
 OPSET = 20
 TRACED = ["a text", "a longer text than that one", "and a third " * 20]
@@ -25,7 +25,7 @@ class _Traced(torch.nn.Module):
 
 
 def write_graph(encoder: Encoder, path: Path, samples: Sequence[str]) -> OnnxEncoder:
-    """A trace can bake in the shapes that it saw, so it is checked on the `samples`."""
+    """Trace the encoder, and check it on `samples`, as a trace can fix the shapes that it saw."""
     axes = {name: {0: "rows", 1: "width"} for name in Layout._fields}
     try:
         with warnings.catch_warnings(action="ignore"), torch.no_grad():

@@ -15,7 +15,7 @@ import onnx
 import onnxruntime
 from onnx import helper, numpy_helper
 
-from ..model.packing import Layout
+from ..model.tokens import Layout
 from ..vectors import Vectors
 
 MAX_WEIGHT = 63  # with larger ones, AVX2's 16-bit sums overflow

@@ -15,8 +15,8 @@ from pydantic import BaseModel, Field
 from ..errors import TenshotError
 from ..examples.limits import MAX_TEXT_LENGTH
 from ..model.classifier import Classifier
+from .access import AccessCheck, is_loopback
 from .batching import Batcher
-from .gate import Gate, is_loopback
 
 MAX_TEXTS = 1000
 MIN_TOKEN_LENGTH = 16
@@ -25,15 +25,15 @@ RASA_FALLBACK, RASA_RANKING = "nlu_fallback", 10
 Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH, examples=["where is my parcel?"])]
 
 
-class Message(BaseModel):
+class TextRequest(BaseModel):
     text: Text
 
 
-class Messages(BaseModel):
+class BatchRequest(BaseModel):
     texts: list[Text] = Field(max_length=MAX_TEXTS, fail_fast=True)
 
 
-class Ranked(BaseModel):
+class RankedIntent(BaseModel):
     intent: str
     confidence: float
 
@@ -43,7 +43,7 @@ class Answer(BaseModel):
     intent: str | None = Field(description="Null when the text is refused as out of scope.")
     confidence: float
     trust: float
-    ranking: list[Ranked]
+    ranking: list[RankedIntent]
     note: str | None = Field(None, description="Present if the text was cut.")
 
 
@@ -65,27 +65,29 @@ class RasaParse(BaseModel):
 
 def make_app(model: Classifier, address: str, hosts: Sequence[str], token: str | None) -> FastAPI:
     app = FastAPIOffline(title="Tenshot", redoc_url=None)  # its docs page needs no other site
-    app.add_middleware(Gate, address, hosts, token)
+    app.add_middleware(AccessCheck, address, hosts, token)
     app.exception_handler(RequestValidationError)(_name_the_cause)
     batcher = Batcher(model)
-    documented = [Depends(HTTPBearer(auto_error=False))] if token else []  # the gate checks it
+    documented = (
+        [Depends(HTTPBearer(auto_error=False))] if token else []
+    )  # the access check checks it
 
     @app.get("/health")
     async def health() -> dict[str, str]:
         return {"status": "ok"}
 
     @app.post("/predict", response_model=Answer, dependencies=documented)
-    async def predict(message: Message) -> JSONResponse:
+    async def predict(message: TextRequest) -> JSONResponse:
         [answer] = await batcher.predict([message.text])
         return JSONResponse(answer.to_dict())
 
     @app.post("/predict/batch", response_model=Answers, dependencies=documented)
-    async def predict_batch(messages: Messages) -> JSONResponse:
+    async def predict_batch(messages: BatchRequest) -> JSONResponse:
         answers = await batcher.predict(messages.texts)
         return JSONResponse({"answers": [answer.to_dict() for answer in answers]})
 
     @app.post("/model/parse", dependencies=documented)
-    async def parse_as_rasa(message: Message) -> RasaParse:
+    async def parse_as_rasa(message: TextRequest) -> RasaParse:
         [answer] = await batcher.predict([message.text])
         # Like Rasa's own fallback, a refusal leads the ranking with the threshold as its confidence.
         ranked = [(RASA_FALLBACK, answer.strictness)] * (answer.intent is None)

@@ -59,7 +59,7 @@ class Sampler:
         return self._batch(*self._draw_triplets(count))
 
     def static_triplets(self, count: int) -> Batch:
-        """An anchor keeps the negative that it drew first."""
+        """Triplets in which each anchor keeps the negative that it drew first."""
         anchors, positives, negatives = self._draw_triplets(count)
         is_new = self._first_negatives[anchors] < 0
         self._first_negatives[anchors[is_new]] = negatives[is_new]
@@ -91,7 +91,7 @@ class Sampler:
         return Batch(rows, anchors, positives, negatives[:, None] == np.arange(len(rows)))
 
     def _group(self, intent: int, texts: int) -> list[int]:
-        """Rows that take so many texts to read. A mix takes two, which then join for nothing."""
+        """Rows of one intent that need `texts` texts encoded. A mix needs its parents, which join."""
         start, size = self._starts[intent], self._sizes[intent]
         deck = self._decks.setdefault(intent, self._deal(self._members[start : start + size]))
         rows: list[int] = []

@@ -7,13 +7,13 @@ from typing import Any, Protocol
 import torch
 from torch.nn.functional import normalize
 
-from ..model.device import beside
-from ..model.encoder import Encoder
-from ..model.memory import Memory
-from ..model.readout import Readout
+from ..encoder.cache import CachedEncoder
+from ..encoder.device import beside
+from ..encoder.encoder import Encoder
+from ..encoder.readout import Readout
 from ..progress import Report
+from ..recipe import Recipe
 from ..vectors import Rows, Vectors
-from .recipe import Recipe
 
 WARM_UP_SHARE = 0.1
 STEPS_KEPT_WHOLE, MIN_KEPT_SHARE = 30, 0.55
@@ -36,14 +36,14 @@ class Learner(Protocol):
 
 
 class Tuner:
-    """Changes the encoder in place, gently."""
+    """Tunes the encoder's own weights, in place."""
 
     def __init__(self, encoder: Encoder, texts: list[str], recipe: Recipe, steps: int) -> None:
         self._encoder, self._texts, self._steps = encoder, texts, steps
         self.readout = encoder.readout = encoder.new_readout(recipe)
         self._weights = encoder.unfreeze()
-        # A long run overfits its few examples. It does better with bolder steps, and then a retreat
-        # part of the way to the pretrained weights, which still know about everything else.
+        # A long run overfits its few examples. It does better with bolder steps, and then a step
+        # part of the way back to the pretrained weights, which still know about everything else.
         self._kept = min(1.0, max(MIN_KEPT_SHARE, STEPS_KEPT_WHOLE / steps))
         self._pretrained = [one.detach().clone() for one in self._weights if self._kept < 1]
         groups = _groups(
@@ -84,10 +84,10 @@ class Projector:
     """Reads each text once, then trains the readout alone with plain Adam, as published."""
 
     def __init__(
-        self, memory: Memory, texts: list[str], recipe: Recipe, steps: int, report: Report
+        self, cache: CachedEncoder, texts: list[str], recipe: Recipe, steps: int, report: Report
     ) -> None:
-        self._memory, self._all_layers = memory, recipe.pooling == "all-layers"
-        self.readout = memory.encoder.new_readout(recipe)
+        self._cache, self._all_layers = cache, recipe.pooling == "all-layers"
+        self.readout = cache.encoder.new_readout(recipe)
         self._table = self._pooled(texts, report)
         assert self.readout.projection
         weights = list(self.readout.projection.parameters())
@@ -112,8 +112,8 @@ class Projector:
             return normalize(self.readout(self._pooled(texts))).cpu().numpy()
 
     def _pooled(self, texts: Sequence[str], *report: Report) -> torch.Tensor:
-        pooled = self._memory.pooled(texts, *report, all_layers=self._all_layers)
-        return torch.from_numpy(pooled).to(self._memory.encoder.device.name)
+        pooled = self._cache.pooled(texts, *report, all_layers=self._all_layers)
+        return torch.from_numpy(pooled).to(self._cache.encoder.device.name)
 
 
 def _groups(

@@ -9,14 +9,14 @@ import torch
 
 from ..augment.corpus import Corpus
 from ..augment.mixemb import blend
-from ..model.device import beside, is_out_of_memory, out_of_memory_error
-from ..progress import Report, Step
+from ..encoder.device import beside, is_out_of_memory, out_of_memory_error
+from ..progress import Report, TrainingStep
+from ..recipe import STAGE_NAMES, STAGES, Recipe
 from ..vectors import Rows
 from .batches import Sampler
 from .learners import Learner
 from .loss import triplet_loss
 from .negatives import STRATEGIES
-from .recipe import STAGE_NAMES, STAGES, Recipe
 from .schedules import SCHEDULES
 
 MAX_REPORTS = 600
@@ -56,7 +56,7 @@ def run_curriculum(
         every = max(ceil(steps / MAX_REPORTS), 1 if vectors.is_cpu else GPU_STEPS_PER_REPORT)
         if done % every == 0 or done in stage_ends:
             stage = bisect_right(stage_ends, step)
-            event = Step(
+            event = TrainingStep(
                 _task(recipe, stage),
                 done,
                 steps,

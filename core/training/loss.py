@@ -5,11 +5,11 @@ from typing import NamedTuple
 import torch
 from torch.nn.functional import normalize, relu
 
-from ..model.device import beside
+from ..encoder.device import beside
 from ..progress import Triplet
+from ..recipe import Recipe
 from .batches import Batch
 from .negatives import STRATEGIES
-from .recipe import Recipe
 
 
 class Loss(NamedTuple):

@@ -1,56 +1,82 @@
 """From examples to a classifier: augment, run the curriculum, fit the head, learn from a log."""
 
 from collections.abc import Sequence
+from time import perf_counter
+from typing import NamedTuple
 
-from ..augment.augmenters import make_variants
-from ..augment.corpus import Corpus, build_corpus
-from ..augment.variant import Variant
+from ..augment.augmenters import augment_examples
+from ..augment.corpus import Corpus
+from ..augment.variant import Rejection
+from ..encoder.cache import CachedEncoder
+from ..encoder.encoder import Encoder
 from ..examples.example import Example, check_trainable, with_stand_ins
 from ..examples.log import Log
 from ..model.calibration import shipped_calibration
 from ..model.classifier import Classifier
-from ..model.encoder import Encoder
 from ..model.head import HEADS
-from ..model.memory import Memory
-from ..progress import Report, silent
+from ..progress import Progress, Report, TrainingStep, silent
+from ..recipe import PLUS_MIXEMB, Recipe
+from ..vectors import Vectors
 from .learners import Learner, Projector, Tuner
 from .loop import run_curriculum
-from .recipe import Recipe
 from .self_training import learn_from_log
+
+
+class TrainingResult(NamedTuple):
+    classifier: Classifier[Encoder]
+    corpus: Corpus
+    seconds: float
+    losses: list[float]
+    snapshots: list[Vectors]  # of the watched examples: before training, and after each stage
 
 
 def fit(
     encoder: Encoder,
     examples: Sequence[Example],
     recipe: Recipe,
-    variants: Sequence[Variant] | None = None,
     report: Report = silent,
+    *,
+    rejected: frozenset[Rejection] = frozenset(),
     log: Log | None = None,
-) -> Classifier[Encoder]:
-    """Change `encoder` in place. Pass `variants` to train on exactly those."""
+    watched: Sequence[Example] = (),
+) -> TrainingResult:
+    """Train a classifier, changing `encoder` in place."""
     check_trainable(examples, recipe.descriptions)
-    examples = list(dict.fromkeys(examples))
-    if variants is None:
-        variants = make_variants(examples, recipe, encoder.encode, report)
-    corpus = build_corpus(examples, variants, recipe)
-    learner, steps = prepare(Memory(encoder), corpus, recipe, report)
-    run_curriculum(corpus, recipe, learner, steps, report)
+    started, examples = perf_counter(), list(dict.fromkeys(examples))
+    corpus = augment_examples(examples, recipe, encoder.encode, report, rejected)
+    texts = [example.text for example in watched]
+    snapshots = [encoder.encode(texts, report, "Mapping the examples")] if texts else []
+    losses: list[float] = []
+
+    def record(event: Progress) -> None:
+        report(event)
+        if isinstance(event, TrainingStep):
+            losses.extend(event.losses)
+            if texts and event.ends_stage and event.stage != PLUS_MIXEMB:
+                snapshots.append(encoder.encode(texts))
+
+    learner, steps = prepare(CachedEncoder(encoder), corpus, recipe, report)
+    run_curriculum(corpus, recipe, learner, steps, record)
     encoder.readout = learner.readout
 
     rows = [*examples, *corpus.names]
     vectors = encoder.encode([row.text for row in rows], report, "Finishing the classifier")
-    head = HEADS[recipe.head].fit(rows, vectors)
-    calibration = shipped_calibration(recipe.head)
     row_of = {row: number for number, row in enumerate(rows)}
+    snapshots.append(vectors[[row_of[example] for example in watched]])
     known = with_stand_ins(examples, recipe.descriptions)
+    head, calibration = HEADS[recipe.head].fit(rows, vectors), shipped_calibration(recipe.head)
     own_vectors = vectors[[row_of[example] for example in known]]
     classifier = Classifier(encoder, head, calibration, known, own_vectors, recipe)
-    return learn_from_log(classifier, log, report) if log else classifier
+    if log:
+        classifier = learn_from_log(classifier, log, report)
+    return TrainingResult(classifier, corpus, perf_counter() - started, losses, snapshots)
 
 
-def prepare(memory: Memory, corpus: Corpus, recipe: Recipe, report: Report) -> tuple[Learner, int]:
+def prepare(
+    cache: CachedEncoder, corpus: Corpus, recipe: Recipe, report: Report
+) -> tuple[Learner, int]:
     """What to train, and for how many steps. Only a frozen recipe leaves the encoder unchanged."""
     steps = recipe.steps_for(corpus.originals + len(corpus.names))
     if recipe.frozen:
-        return Projector(memory, corpus.readable, recipe, steps, report), steps
-    return Tuner(memory.encoder, corpus.readable, recipe, steps), steps
+        return Projector(cache, corpus.readable, recipe, steps, report), steps
+    return Tuner(cache.encoder, corpus.readable, recipe, steps), steps

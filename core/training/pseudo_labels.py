@@ -70,7 +70,7 @@ def _votes(vectors: Vectors) -> csr_array:
 
 
 def _at_usual_distance(teacher: Classifier, vectors: Vectors, labels: Rows) -> np.ndarray:
-    """From the intent's centre: between half the examples' smallest and twice their largest."""
+    """Whether each is from half to twice as far from its intent's centre as the examples are."""
     rows = rows_by_intent(example.intent for example in teacher.examples)
     rows.pop(OUT_OF_SCOPE, None)
     members = [teacher.vectors[own] for own in rows.values()]

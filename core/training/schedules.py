@@ -9,9 +9,10 @@ from typing import NamedTuple, SupportsFloat
 import numpy as np
 
 from ..augment.corpus import Corpus
-from ..examples.example import turns, wording
+from ..examples.example import turns
+from ..recipe import PLUS_MIXEMB, STAGES, Recipe
+from ..text.sameness import wording
 from ..vectors import Rows, Vectors
-from .recipe import PLUS_MIXEMB, STAGES, Recipe
 
 Losses = Sequence[SupportsFloat]  # of the steps so far
 
@@ -89,7 +90,7 @@ def _staged(stage_of: Rows, ends: list[int]) -> Schedule:
 
 
 def _easy_first(corpus: Corpus, competence: Callable[[int, Losses], float]) -> Schedule:
-    """In order of difficulty, a row's rank over their number is its cumulative distribution."""
+    """A schedule that admits the easiest rows, as large a share of all as the competence."""
     order = np.argsort(difficulties(corpus), kind="stable")
     # A triplet needs two rows of an intent, so each intent's two easiest are always in.
     is_later = np.array(turns(corpus.labels[order].tolist())) >= 2

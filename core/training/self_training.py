@@ -9,7 +9,7 @@ from scipy.optimize import brentq
 from ..examples.example import Example, names_as_examples
 from ..examples.log import most_frequent, without
 from ..model.calibration import Calibration
-from ..model.classifier import AnyReader, Classifier
+from ..model.classifier import AnyEncoder, Classifier
 from ..model.head import HEADS
 from ..progress import Progress, Report
 from ..vectors import Vectors
@@ -21,9 +21,9 @@ HELD_OUT_SHARE, MIN_HELD_OUT, MAX_HELD_OUT = 0.1, 25, 600
 
 
 def learn_from_log(
-    teacher: Classifier[AnyReader], log: Mapping[str, int], report: Report
-) -> Classifier[AnyReader]:
-    """The teacher itself, if the log has too little to learn from."""
+    teacher: Classifier[AnyEncoder], log: Mapping[str, int], report: Report
+) -> Classifier[AnyEncoder]:
+    """The teacher with its head refitted on the log; unchanged if the log has too little to use."""
     new = without(log, (example.text for example in teacher.examples))
     texts = most_frequent(new, MAX_MESSAGES, teacher.recipe.seed)
     if len(texts) < MIN_MESSAGES:
@@ -53,9 +53,9 @@ def learn_from_log(
 def _as_sure_as(
     model: Classifier, texts: list[str], confidence: Vectors, trust: Vectors
 ) -> Calibration:
-    """Its own labels make a model sure of everything, so it would stop refusing.
+    """A calibration that gives these held-out texts the teacher's mean confidence and trust.
 
-    So it is set back until, on messages that it left out, it is on average as sure as its teacher.
+    Without it, a model that learned from its own labels is sure of everything and stops refusing.
     """
     _, scores, signs = model.evidence(texts)
 

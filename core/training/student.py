@@ -11,7 +11,6 @@ import torch
 from torch.nn import functional
 
 from ..augment.synonyms import common_words
-from ..augment.words import FUNCTION_WORDS, PIVOTS
 from ..errors import TenshotError
 from ..examples.example import Example, evenly, names_as_examples
 from ..examples.log import most_frequent, without
@@ -21,6 +20,7 @@ from ..model.head import LinearHead
 from ..model.ngrams import Ngrams
 from ..model.student import StudentEncoder
 from ..progress import Progress, Report
+from ..text.words import FUNCTION_WORDS, PIVOTS
 from ..vectors import Vectors
 
 MIN_MESSAGES, MAX_MESSAGES = 100, 20_000

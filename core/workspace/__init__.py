@@ -1,1 +1,1 @@
-"""What the app keeps between visits, and the background jobs that work on it."""
+"""What the app keeps between visits."""

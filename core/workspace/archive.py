@@ -3,39 +3,38 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
-from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from ..disk import disk_errors, staging
 from ..errors import TenshotError
 from ..evaluation.check import Check
-from ..examples.bundle import ZIP_ERRORS, open_zip
-from ..examples.documents import parse_json
 from ..examples.example import Example
 from ..examples.limits import check_size
+from ..formats.bundle import ZIP_ERRORS, open_zip
+from ..formats.documents import parse_json
 from ..lab.experiment import Experiment
 from ..lab.outcome import Outcome
 from ..lab.results import standings
 from ..model.folder import FILES, MANIFEST, read_manifest
-from ..training.recipe import Recipe
+from ..recipe import Recipe
 from .checks import StoredCheck, store_check, stored_check
 from .database import Database
 from .entries import PARTS, Edit, Entry
 from .experiments import add_experiment, list_experiments
-from .messages import Messages
+from .history import TrainingHistory
+from .messages import MessageLog
 from .project import Project
 from .projects import create_project, delete_project
 from .runs import Run, Status, begin_run, list_runs
-from .story import Story
 
 FORMAT = "tenshot-project"
 VERSION = 3
 SUFFIX = ".tenshot"
 CONTENTS = "project.json"
+NOT_COPIED = "The project's files could not be copied", "free some disk space, or delete old runs"
 
 
 def export_project(project: Project, target: IO[bytes], *, with_runs: bool = True) -> None:
@@ -48,8 +47,8 @@ def export_project(project: Project, target: IO[bytes], *, with_runs: bool = Tru
         "settings": {k: v for k, v in project.settings().items() if k != "device"},
         "entries": list(project.entries().by_id.values()),
         "rejections": sorted(project.rejections()),
-        "messages": Messages(project).log(),
-        "dismissed": Messages(project).dismissed(),
+        "messages": MessageLog(project).log(),
+        "dismissed": MessageLog(project).dismissed(),
         "runs": len(runs),
         "check": checked and [checked.check.to_json(), checked.fingerprint],
         "experiments": [
@@ -57,14 +56,14 @@ def export_project(project: Project, target: IO[bytes], *, with_runs: bool = Tru
             for one in reversed(list_experiments(project))
         ],
     }
-    with _disk_errors(), ZipFile(target, "w") as archive:
+    with disk_errors(*NOT_COPIED), ZipFile(target, "w") as archive:
         archive.writestr(CONTENTS, json.dumps(contents), ZIP_DEFLATED)
         for index, run in enumerate(runs):
             record = {
                 "started": run.started,
                 "recipe": asdict(run.recipe),
                 "examples": run.examples(),
-                "story": run.story().to_json(),
+                "story": run.history().to_json(),
             }
             archive.writestr(f"runs/{index}/run.json", json.dumps(record))
             for name in (MANIFEST, *FILES):
@@ -72,7 +71,7 @@ def export_project(project: Project, target: IO[bytes], *, with_runs: bool = Tru
 
 
 def import_project(database: Database, source: IO[bytes], name: str | None = None) -> Project:
-    """Always a new project, and none at all if any part of the file is bad."""
+    """Make a new project from the file; or, if any part of it is bad, none at all."""
     project = None
     try:
         packed_size = source.seek(0, os.SEEK_END)
@@ -88,8 +87,8 @@ def import_project(database: Database, source: IO[bytes], name: str | None = Non
         project.apply(Edit("importing the project", added=entries))
         project.change_settings(**contents["settings"])
         project.set_rejected([(str(a), str(b)) for a, b in contents["rejections"]], True)
-        Messages(project).add(contents.get("messages", {}))  # from version 3 on
-        Messages(project).set_dismissed(contents.get("dismissed", []))
+        MessageLog(project).add(contents.get("messages", {}))  # from version 3 on
+        MessageLog(project).set_dismissed(contents.get("dismissed", []))
         if checked := contents["check"]:
             store_check(project, StoredCheck(Check.from_json(checked[0]), str(checked[1])))
         for experiment in contents.get("experiments", []):  # version 1 has none
@@ -109,7 +108,7 @@ def import_project(database: Database, source: IO[bytes], name: str | None = Non
 
 
 def duplicate_project(project: Project) -> Project:
-    with _disk_errors(), TemporaryFile(dir=project.database.home) as scratch:
+    with disk_errors(*NOT_COPIED), TemporaryFile(dir=project.database.home) as scratch:
         export_project(project, scratch)
         return import_project(project.database, scratch, f"{project.name} copy")
 
@@ -127,7 +126,7 @@ def _check_format(contents: dict[str, Any]) -> None:
 def _import_experiment(
     project: Project, title: str, started: float, stored: str, rows: list[tuple[int, int, str]]
 ) -> None:
-    """An unfinished one arrives stopped: a file must not start work."""
+    """Store an experiment. An unfinished one arrives stopped, as a file must not start work."""
     plan = Experiment.from_json(stored)
     outcomes = {plan.trials[c][s].key: Outcome.from_json(outcome) for c, s, outcome in rows}
     standings(plan, outcomes)  # fails if the two do not fit together
@@ -138,29 +137,28 @@ def _import_experiment(
 def _import_run(project: Project, archive: ZipFile, prefix: str) -> None:
     record = _read_json(archive, f"{prefix}/run.json")
     examples = [Example(str(text), str(intent)) for text, intent in record["examples"]]
-    story = Story.from_json(record["story"])
+    history = TrainingHistory.from_json(record["story"])
     run, lock = begin_run(
         project, examples, Recipe.from_dict(record["recipe"]), float(record["started"])
     )
     try:
         _unpack_model(archive, prefix, run)
-        run.finish(Status.DONE, story)
+        run.finish(Status.DONE, history)
     finally:
         lock.release()
 
 
 def _unpack_model(archive: ZipFile, prefix: str, run: Run) -> None:
-    """Only the names that a model has are looked up, so the archive chooses no path."""
-    with _disk_errors():
+    """Copy a model's files by their known names, so that the archive chooses no path."""
+    with disk_errors(*NOT_COPIED):
         run.folder.mkdir()
-        for name in (MANIFEST, *FILES):
-            with (
-                archive.open(f"{prefix}/{name}") as packed,
-                Path(run.folder, name).open("wb") as file,
-            ):
-                shutil.copyfileobj(packed, file)
-                file.flush()
-                os.fsync(file.fileno())
+        with staging(run.folder) as scratch:
+            for name in (MANIFEST, *FILES):
+                with (
+                    archive.open(f"{prefix}/{name}") as packed,
+                    (scratch / name).open("wb") as file,
+                ):
+                    shutil.copyfileobj(packed, file)
     read_manifest(run.folder)
 
 
@@ -168,14 +166,3 @@ def _read_json(archive: ZipFile, name: str) -> Any:
     size = archive.getinfo(name).file_size
     check_size(size)
     return parse_json(archive.open(name).read(size + 1).decode(), name, numbers_as_text=False)
-
-
-@contextmanager
-def _disk_errors() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise TenshotError(
-            f"The project's files could not be copied ({error.strerror}); "
-            "free some disk space, or delete old runs."
-        ) from error

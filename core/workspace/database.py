@@ -97,7 +97,7 @@ def default_home() -> Path:
 
 
 class Database:
-    """Keeps SQLite's rollback journal: unlike a write-ahead log, it opens on a full disk."""
+    """The workspace's database. It keeps the rollback journal, which opens on a full disk."""
 
     def __init__(self, home: Path) -> None:
         self.home = home

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..examples.example import Example, count_by_intent
+from ..text.sameness import wording
 
 TRAINING, TEST, DESCRIPTION, MODEL_LABELLED = "training", "test", "description", "model-labelled"
 PARTS = TRAINING, TEST, DESCRIPTION, MODEL_LABELLED
@@ -53,12 +54,12 @@ class Entries:
 
     @cached_property
     def descriptions(self) -> list[Example]:
-        """An empty one only says that its intent exists."""
+        """The intents' descriptions. An empty one only says that its intent exists."""
         return self.of_part(DESCRIPTION)
 
     @cached_property
     def intents(self) -> list[str]:
-        """With or without examples, and including out_of_scope."""
+        """Every intent, with or without examples, out_of_scope included."""
         return list(count_by_intent([*self.examples, *self.descriptions]))
 
     def describing(self, edit: Edit, descriptions: Iterable[Example], *, only: bool) -> Edit:
@@ -80,18 +81,21 @@ class Entries:
         return [key for key, entry in self.by_id.items() if entry.intent == intent]
 
     def adding(self, label: str, examples: Iterable[Example], part: str = TRAINING) -> Edit:
-        """Leaves out what is already there."""
+        """An edit that adds the examples which are not there yet."""
         present = set(self.by_id.values())
         entries = dict.fromkeys(Entry(*example, part) for example in examples)
         return Edit(label, added=[entry for entry in entries if entry not in present])
 
     def replacing(self, label: str, examples: Iterable[Example], part: str = TRAINING) -> Edit:
-        parts = (TRAINING, MODEL_LABELLED) if part == TRAINING else (part,)
-        removed = {key: Change(e, None) for key, e in self.by_id.items() if e.part in parts}
+        removed = {
+            key: Change(e, None)
+            for key, e in self.by_id.items()
+            if e.part in _with_model_labels(part)
+        }
         return Edit(label, removed, [Entry(*example, part) for example in dict.fromkeys(examples)])
 
     def moving(self, label: str, ids: Iterable[int], intent: str) -> Edit:
-        """Renames an intent when given all of its ids, and merges when the name is taken."""
+        """An edit that relabels rows. Given all of an intent's, it renames or merges the intent."""
         seen = self.by_id
         return Edit(
             label, {i: Change(seen[i], seen[i]._replace(intent=intent.strip())) for i in ids}
@@ -119,18 +123,17 @@ class Entries:
         left = {e.intent for k, e in self.by_id.items() if e.part == TRAINING and k not in changes}
         moved = {seen.intent: wanted.intent for seen, wanted in changes.values() if wanted}
         for key, entry in self.by_id.items():
-            follows = entry.part in (DESCRIPTION, MODEL_LABELLED)
-            if follows and entry.intent in moved and entry.intent not in left:
+            if entry.part != TRAINING and entry.intent in moved and entry.intent not in left:
                 changes[key] = Change(entry, entry._replace(intent=moved[entry.intent]))
         return Edit(label, changes)
 
     def correcting(self, label: str, example: Example, part: str) -> Edit:
         """Add an example or, if its text is there already, move that to the right intent."""
-        parts = (TRAINING, MODEL_LABELLED) if part == TRAINING else (part,)
         same = {
             key: Change(entry, Entry(entry.text, example.intent, part))
             for key, entry in self.by_id.items()
-            if entry.part in parts and entry.text.lower() == example.text.lower()
+            if entry.part in _with_model_labels(part)
+            and wording(entry.text) == wording(example.text)
         }
         return Edit(label, same) if same else self.adding(label, [example], part)
 
@@ -143,3 +146,7 @@ class Entries:
 
     def of_part(self, part: str) -> list[Example]:
         return [Example(e.text, e.intent) for e in self.by_id.values() if e.part == part]
+
+
+def _with_model_labels(part: str) -> tuple[str, ...]:
+    return (TRAINING, MODEL_LABELLED) if part == TRAINING else (part,)

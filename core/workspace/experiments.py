@@ -31,7 +31,7 @@ class StoredExperiment:
         return {trials[c][s].key: Outcome.from_json(stored) for c, s, stored in self.rows()}
 
     def rows(self) -> list[tuple[int, int, str]]:
-        """Stored by position, since a trial's key changes when a release adds a recipe field."""
+        """Each outcome by contender and seed, as a trial's key changes with new recipe fields."""
         with self.database.reading() as connection:
             query = "SELECT contender, seed, outcome FROM trials WHERE experiment = ?"
             return connection.execute(query, [self.id]).fetchall()

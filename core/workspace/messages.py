@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..errors import TenshotError
-from ..examples.example import plain
 from ..examples.limits import MAX_EXAMPLES, check_length
 from ..examples.log import Log, without
+from ..text.sameness import plain, wording
 from .project import Project
 from .runs import list_runs
 
-HEARD = "heard-1.safetensors"  # a run's cache of them; the number changes with what it holds
+PREDICTIONS = "heard-1.safetensors"  # a run's cache; the number changes with what it holds
 
 
 class Size(NamedTuple):
-    """Also tells one state of a log from another, as ids are never used twice."""
+    """A log's counts. They also tell its states apart, as ids are never used twice."""
 
     distinct: int
     messages: int
@@ -23,7 +23,7 @@ class Size(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Messages:
+class MessageLog:
     project: Project
 
     def size(self) -> Size:
@@ -38,7 +38,7 @@ class Messages:
             return dict(connection.execute(query, [self.project.id]))
 
     def for_training(self) -> Log:
-        """A model that had learned from its test messages would be flattered by them."""
+        """The log without the test messages, which a model must not learn from."""
         return without(self.log(), (row.text for row in self.project.entries().test_set))
 
     def add(self, log: Mapping[str, int]) -> None:
@@ -47,10 +47,15 @@ class Messages:
             if not 0 < frequency < 2**40:
                 raise ValueError(frequency)
         with self.project.database.writing() as connection:
+            stored = connection.execute(
+                "SELECT text FROM messages WHERE project = ?", [self.project.id]
+            )
+            spelling = {wording(text): text for [text] in stored}
+            rows = [(spelling.setdefault(wording(t), t), count) for t, count in log.items()]
             connection.executemany(
                 "INSERT INTO messages (project, plain, text, frequency) VALUES (?, ?, ?, ?)"
                 " ON CONFLICT DO UPDATE SET frequency = frequency + excluded.frequency",
-                [(self.project.id, plain(text), text, count) for text, count in log.items()],
+                [(self.project.id, plain(text), text, count) for text, count in rows],
             )
             query = "SELECT count(*) FROM messages WHERE project = ?"
             if connection.execute(query, [self.project.id]).fetchone()[0] > MAX_EXAMPLES:
@@ -63,7 +68,7 @@ class Messages:
         with self.project.database.writing() as connection:
             connection.execute("DELETE FROM messages WHERE project = ?", [self.project.id])
         for run in list_runs(self.project):
-            (run.folder / HEARD).unlink(missing_ok=True)
+            (run.folder / PREDICTIONS).unlink(missing_ok=True)
 
     def dismissed(self) -> list[str]:
         """Those that the user rejected or skipped."""

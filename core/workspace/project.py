@@ -11,7 +11,7 @@ from ..augment.variant import Rejection
 from ..errors import TenshotError
 from ..examples.example import Example
 from ..examples.limits import check_counts, check_length
-from ..training.recipe import USER_SETTINGS, Recipe, make_recipe, recipe_for
+from ..recipe import USER_SETTINGS, Recipe, make_recipe, recipe_for
 from .database import Database
 from .entries import DESCRIPTION, Edit, Entries, Entry
 
@@ -28,14 +28,14 @@ class ConflictError(TenshotError):
         )
 
 
-class HistoryStep(NamedTuple):
+class UndoStep(NamedTuple):
     id: int
     label: str
 
 
-class History(NamedTuple):
-    undo: HistoryStep | None
-    redo: HistoryStep | None
+class UndoHistory(NamedTuple):
+    undo: UndoStep | None
+    redo: UndoStep | None
 
 
 @dataclass(frozen=True)
@@ -75,18 +75,18 @@ class Project:
             )
         return ids
 
-    def history(self) -> History:
+    def history(self) -> UndoHistory:
         with self.database.reading() as connection:
             return self._history(connection)
 
-    def undo(self, step: HistoryStep) -> None:
+    def undo(self, step: UndoStep) -> None:
         self._reverse(step, undone=True)
 
-    def redo(self, step: HistoryStep) -> None:
+    def redo(self, step: UndoStep) -> None:
         self._reverse(step, undone=False)
 
     def settings(self) -> dict[str, Any]:
-        """Only what the user has chosen, so that a new release's defaults reach the rest."""
+        """The settings that the user has chosen. The rest follow each release's defaults."""
         with self.database.reading() as connection:
             return self._settings(connection)
 
@@ -158,15 +158,15 @@ class Project:
         connection.execute("UPDATE projects SET changed = ? WHERE id = ?", [time.time(), self.id])
         return previous
 
-    def _history(self, connection: sqlite3.Connection) -> History:
+    def _history(self, connection: sqlite3.Connection) -> UndoHistory:
         query = (
             "SELECT id, label FROM edits WHERE project = ? AND undone = ? ORDER BY id {} LIMIT 1"
         )
         undo = connection.execute(query.format("DESC"), [self.id, False]).fetchone()
         redo = connection.execute(query.format("ASC"), [self.id, True]).fetchone()
-        return History(undo and HistoryStep(*undo), redo and HistoryStep(*redo))
+        return UndoHistory(undo and UndoStep(*undo), redo and UndoStep(*redo))
 
-    def _reverse(self, step: HistoryStep, *, undone: bool) -> None:
+    def _reverse(self, step: UndoStep, *, undone: bool) -> None:
         with self.database.writing() as connection:
             history = self._history(connection)
             if step != (history.undo if undone else history.redo):

@@ -2,7 +2,6 @@
 
 import time
 
-from ..examples.files import read_file
 from ..examples.samples import Sample
 from .database import Database
 from .entries import TEST, Edit, Entry
@@ -33,8 +32,8 @@ def open_sample(current: Project, sample: Sample) -> Project:
         current = create_project(current.database, sample.title)
     elif current.name == FIRST_NAME:
         current.rename(sample.title)
-    entries = [Entry(*example) for example in read_file(sample.examples_file).examples]
-    entries += [Entry(*example, TEST) for example in read_file(sample.test_file).examples]
+    entries = [Entry(*example) for example in sample.examples()]
+    entries += [Entry(*example, TEST) for example in sample.test_set()]
     current.apply(Edit("loading the sample", added=entries))
     return current
 

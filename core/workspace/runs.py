@@ -12,12 +12,14 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from ..disk import disk_errors
 from ..errors import TenshotError
-from ..examples.example import Example
-from ..training.recipe import Recipe
+from ..examples.example import Example, with_stand_ins
+from ..model.folder import stored_strictness
+from ..recipe import Recipe
 from .database import Database
+from .history import TrainingHistory
 from .project import Project
-from .story import Story
 
 
 class Status(StrEnum):
@@ -46,20 +48,30 @@ class Run:
     def examples(self) -> list[Example]:
         return [Example(*row) for row in json.loads(self._column("examples"))]
 
-    def story(self) -> Story:
-        return Story.from_json(self._column("story"))
+    def learned(self) -> list[Example]:
+        """Its examples, and the names that stood in for intents without any."""
+        return with_stand_ins(self.examples(), self.recipe.descriptions)
+
+    def strictness(self) -> float:
+        """As last chosen, which may be later than the training."""
+        return stored_strictness(self.folder)
+
+    def history(self) -> TrainingHistory:
+        return TrainingHistory.from_json(self._column("story"))
 
     def disk_bytes(self) -> int:
         return sum(path.stat().st_size for path in self.folder.rglob("*") if path.is_file())
 
-    def finish(self, status: Status, story: Story | None = None, error: str | None = None) -> None:
-        """Call with DONE only once the model is on the disk."""
+    def finish(
+        self, status: Status, history: TrainingHistory | None = None, error: str | None = None
+    ) -> None:
+        """Record how the run ended. Pass DONE only once the model is on the disk."""
         if status != Status.DONE:
             shutil.rmtree(self.folder, ignore_errors=True)
         with self.database.writing() as connection:
             connection.execute(
                 "UPDATE runs SET status = ?, story = ?, error = ? WHERE key = ?",
-                [status, story and story.to_json(), error, self.key],
+                [status, history and history.to_json(), error, self.key],
             )
 
     def delete(self) -> None:
@@ -88,7 +100,7 @@ class Run:
 
 
 def fingerprint(examples: Iterable[Example]) -> str:
-    """Equal for the same examples in any order."""
+    """A hash that is equal for the same examples in any order."""
     return hashlib.sha256(json.dumps(sorted(set(examples))).encode()).hexdigest()
 
 
@@ -101,12 +113,8 @@ def begin_run(
     """
     key = uuid.uuid4().hex
     lock = job_lock(project.database, key)
-    try:
+    with disk_errors("The run cannot start"):
         lock.acquire()
-    except OSError as error:
-        raise TenshotError(
-            f"The run cannot start ({error.strerror}); free some disk space."
-        ) from error
     with project.database.writing() as connection:
         connection.execute(
             "INSERT INTO runs SELECT :key, :project, coalesce(max(number), 0) + 1, :started,"

@@ -1,1 +1,1 @@
-"""Parts that the pages are built from."""
+"""What the pages are built from: a folder for each page, and `common`."""

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from core import Example
 from core.augment.augmenters import make_variants
 from core.augment.synonyms import fitting_synonyms
-from core.augment.variant import OPERATIONS, Variant
-from core.augment.words import join_words, split_words
-from core.examples.example import wording
-from core.training.recipe import Recipe
+from core.augment.variant import Variant
+from core.recipe import OPERATIONS, Recipe
+from core.text.sameness import wording
+from core.text.words import join_words, split_words
 
 WORDS = "i want to buy a big car please not don't 42 two café naïve Привет नमस्ते 你好 l'eau NASA 🙂 ok? (yes)"
 SPELLED_RIGHT = tuple(name for name in OPERATIONS if name != "typo")

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.augment.mixemb import blend, plan_mixes
-from core.training.recipe import Recipe
+from core.recipe import Recipe
 
 
 @given(st.lists(st.integers(0, 8), max_size=40), st.integers(0, 99))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from core import Example
 from core.augment.augmenters import make_variants
-from core.training.recipe import Recipe
+from core.recipe import Recipe
 
 words = st.sampled_from("please book a big table not for two 家 café now?".split())
 projects = st.lists(

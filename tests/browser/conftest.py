@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -12,22 +13,23 @@ from playwright.sync_api import expect, sync_playwright
 from core.workspace.database import Database
 from core.workspace.projects import create_project
 
-PATIENCE_MS = 90_000
+TENSHOT = Path(sys.executable).with_name("tenshot")
+PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
 class Server:
     """The real `tenshot` command, run away from the checkout."""
 
-    def __init__(self, folder):
-        self.folder, self.home = folder, folder / "home"
+    def __init__(self, folder, program=TENSHOT):
+        self.folder, self.home, self.program = folder, folder / "home", program
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
 
     def start(self):
-        command = [Path(sys.executable).with_name("tenshot"), "app", "--server.headless=true"]
+        command = [self.program, "app", "--server.headless=true"]
         # Offline, which also shows that the journey needs no network once the encoder is cached.
         self.process = subprocess.Popen(
             [*command, f"--server.port={self.port}"],
@@ -46,6 +48,28 @@ class Server:
         self.process.wait()
 
 
+def settled(page):
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+
+
+def press(page, name):
+    """Click a button, by its label or the start of it."""
+    page.locator(
+        "button:visible", has_text=re.compile(rf"^\s*([a-z_0-9]+)?\s*{re.escape(name)}")
+    ).first.click()
+
+
+def go(page, name):
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
+    expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        press(page, name)
+    return started.value.path()
+
+
 @pytest.fixture(scope="session")
 def running_server(tmp_path_factory, encoder):
     """Shared, as starting its workers takes longer than most tests."""
@@ -58,8 +82,15 @@ def running_server(tmp_path_factory, encoder):
 @pytest.fixture
 def server(running_server):
     """It opens on a new, empty project, which is the latest to have changed."""
-    create_project(Database(running_server.home))
+    running_server.project = create_project(Database(running_server.home))
     return running_server
+
+
+@pytest.fixture
+def quick(server, small_encoder):
+    """The project, on an encoder that trains several times faster."""
+    server.project.change_settings(encoder=small_encoder)
+    return server.project
 
 
 @pytest.fixture(scope="session")
@@ -73,17 +104,24 @@ def browser():
 
 @pytest.fixture
 def tab(browser, server):
-    """Opens tabs on the app. None of them may call any other host."""
-    context = browser.new_context(viewport={"width": 1366, "height": 1000})
+    """Opens tabs on the app. None may show a traceback, or call any other host."""
+    context = browser.new_context(viewport={"width": 1366, "height": 1000}, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE_MS)
-    requests = []
+    requests, tracebacks = [], []
     context.on("request", lambda request: requests.append(request.url))
 
     def open_tab(path=""):
         page = context.new_page()
+
+        def give_up(traceback):  # at once, and not when the next step times out
+            tracebacks.append(traceback.inner_text())
+            page.close()
+
+        page.add_locator_handler(page.get_by_test_id("stException").first, give_up)
         page.goto(f"{server.url}/{path}")
         return page
 
     yield open_tab
     context.close()
+    assert not tracebacks
     assert all(url.startswith((server.url, "blob:", "data:")) for url in requests)

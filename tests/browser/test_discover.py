@@ -5,22 +5,15 @@ from playwright.sync_api import expect
 
 from core import load
 from core.examples.samples import SAMPLES
-
-
-def press(page, name):
-    page.get_by_test_id("stMain").locator("button", has_text=name).first.click()
-
-
-def go(page, name):
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
-    expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
+from tests.browser.conftest import go, press, settled
 
 
 def test_from_a_log_to_a_new_intent_to_a_shipped_model(tab, tmp_path):
     page = tab()
     press(page, "Load coffee shop")
     press(page, "Skip to training")
-    page.get_by_role("button", name="Train", exact=True).click()
+    expect(page.get_by_text("trains on")).to_be_visible()
+    press(page, "Train")
     expect(page.get_by_text("Run 1 trained in")).to_be_visible()
 
     go(page, "Discover")
@@ -44,7 +37,7 @@ def test_from_a_log_to_a_new_intent_to_a_shipped_model(tab, tmp_path):
         asked = question.inner_text()
         page.keyboard.press(key)
         expect(question).not_to_have_text(asked, use_inner_text=True)
-        expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+        settled(page)
 
     go(page, "Train")
     page.get_by_text("Also learn from the").click()

@@ -5,21 +5,12 @@ from playwright.sync_api import expect
 
 from core import load
 from core.examples.samples import SAMPLES
+from tests.browser.conftest import download, press
 
 COFFEE = SAMPLES["coffee_shop"]
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        press(page, name)
-    return started.value.path()
-
-
-def test_from_a_file_to_a_tested_classifier(tab, tmp_path):
+def test_from_a_file_to_a_tested_classifier(tab, quick, tmp_path):
     page = tab("test")
     expect(page.get_by_text("Add your examples first")).to_be_visible()
     press(page, "Go to Examples")
@@ -38,6 +29,7 @@ def test_from_a_file_to_a_tested_classifier(tab, tmp_path):
     page.get_by_text("Blended meanings").click()
     expect(page.get_by_text("% alike")).to_have_count(5)
 
+    page.emulate_media(reduced_motion="no-preference")
     press(page, "Next: Map")
     expect(page.get_by_text(f"{kept} variants travel")).to_be_visible()
     # The map plays by itself, and ends with the mixes showing.
@@ -46,6 +38,7 @@ def test_from_a_file_to_a_tested_classifier(tab, tmp_path):
             ?.data?.find(trace => trace.name == 'MixEmb mix').marker.opacity > 0"""
     )
 
+    page.emulate_media(reduced_motion="reduce")
     press(page, "Next: Train")
     expect(page.get_by_text("trains on")).to_be_visible()
     press(page, "Train")

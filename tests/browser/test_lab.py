@@ -2,15 +2,11 @@ import csv
 
 from playwright.sync_api import expect
 
+from tests.browser.conftest import download
+
 
 def choose(page, option):
     page.get_by_test_id("stButtonGroup").get_by_text(option, exact=True).click()
-
-
-def download(page, label):
-    with page.expect_download() as started:
-        page.get_by_test_id("stMain").locator("button", has_text=label).first.click()
-    return started.value.path()
 
 
 def test_a_class_from_a_lesson_to_a_race_a_replay_and_a_talk(tab):

@@ -7,12 +7,9 @@ from core import read_examples
 from core.examples.samples import SAMPLES
 from core.workspace.database import Database
 from core.workspace.projects import list_projects
+from tests.browser.conftest import press
 
 AWKWARD = "<img src=x> ![a](http://localhost/b) $5 or $6 :red[x] :smile: =1+1"
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def upload(page, name, data):
@@ -36,13 +33,15 @@ def two_sheets(coffee):
     return buffer.getvalue()
 
 
-def test_import_edit_kill_the_server_and_find_everything_there(tab, server, coffee, tmp_path):
+def test_import_edit_kill_the_server_and_find_everything_there(
+    tab, server, quick, coffee, tmp_path
+):
     page = tab()
     upload(page, "bot.xlsx", two_sheets(coffee))
     page.get_by_role("combobox", name="Which is right").click()
     page.get_by_role("option", name="Sheet: 31 rows").click()
     press(page, "Use these examples")
-    expect(page.get_by_text("30 examples of 3 intents")).to_be_visible()
+    expect(page.get_by_text("30 examples of 3 intents", exact=True)).to_be_visible()
 
     stale = tab()
     expect(stale.locator(".intent").first).to_have_text("order_drink")

@@ -4,11 +4,12 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from core import OUT_OF_SCOPE, Example, check
-from core.evaluation.check import Check, HeldOut, Survey, make_folds
-from core.evaluation.statistics import compare, interval, rates, split_overlap
+from core.evaluation.check import Check, ExamplePatterns, HeldOut, make_folds
+from core.evaluation.scores import score, split_overlap
+from core.evaluation.statistics import compare, interval
 from core.evaluation.todo import todo_list
-from core.examples.example import wording
 from core.model.prediction import Prediction
+from core.text.sameness import wording
 
 
 def answer(intent, trust=1.0):
@@ -85,7 +86,7 @@ def test_each_fix_does_what_it_says(quality, flawed):
 def test_overlapping_intents_can_be_merged_and_then_leave_the_list():
     examples = [Example(f"text {n}", "abc"[n % 3]) for n in range(30)]
     rows = [HeldOut(one, one.intent.replace("b", "a"), 0.5, 0.4, 1) for one in examples]
-    result = Check.from_json(Check(rows, Survey([], [])).to_json())
+    result = Check.from_json(Check(rows, ExamplePatterns([], [])).to_json())
     [item] = todo_list(examples, result)
     assert (item.kind, item.intents) == ("overlap", ["a", "b"])
     assert todo_list(fixed(examples, item.fixes[0]), result) == []
@@ -115,7 +116,10 @@ def test_a_comparison_says_when_it_is_noise(gained, lost, is_noise):
 
 def test_strictness_trades_wrong_answers_for_refusals():
     answers = [("a", answer("a", 0.9)), ("a", answer("b", 0.4)), (OUT_OF_SCOPE, answer("a", 0.2))]
-    assert [rates(answers, level) for level in (0.1, 0.5)] == [(0, 0.5, 1), (0.5, 0, 0)]
+    rows = [Example("", intent) for intent, _ in answers]
+    both = (score(rows, [one.at(level) for _, one in answers]) for level in (0.1, 0.5))
+    rates = [(one.refused, one.wrong, one.out_of_scope_refused) for one in both]
+    assert rates == [(0, 0.5, 0), (0.5, 0, 1)]
 
 
 def test_test_rows_that_were_trained_on_are_set_apart():

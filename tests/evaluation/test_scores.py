@@ -1,7 +1,7 @@
 import pytest
 from sklearn.metrics import f1_score
 
-from core import OUT_OF_SCOPE, Example
+from core import OUT_OF_SCOPE, Example, evaluate
 from core.evaluation.scores import score
 from core.model.prediction import Prediction
 
@@ -11,8 +11,19 @@ def test_accuracy_scores_the_top_intent_and_reports_refusals_beside_it():
     top = ["a", "b", "b", "a", "a", "b", "a"]
     refused = [True, False, False, False, True, False, False]
     answers = [Prediction("", [t], [1], 1 - r) for t, r in zip(top, refused, strict=True)]
-    scores = score([Example("", intent) for intent in expected], answers, ["a", "b"])
+    scores = score(
+        [Example("", intent) for intent in expected],
+        answers,
+        [Example("x", "a"), Example("y", "b")],
+    )
     assert (scores.accuracy, scores.examples, scores.refused) == (0.5, 4, 0.25)
     assert scores.macro_f1 == pytest.approx(f1_score(expected[:4], top[:4], average="macro"))
     assert (scores.out_of_scope_refused, scores.unknown_intents) == (0.5, ["new"])
     assert (scores.intents["b"].precision, scores.intents["b"].recall) == (0.5, 1)
+
+
+def test_a_models_own_examples_count_only_when_there_is_nothing_else(classifier, coffee):
+    mixed = evaluate(classifier, [*coffee, ("when do you open", "find_store")])
+    assert (mixed.examples, mixed.learned, mixed.accuracy) == (1, 60, 0)
+    own = evaluate(classifier, coffee)
+    assert (own.examples, own.learned, own.accuracy) == (60, 60, 1)

@@ -6,42 +6,42 @@ import pytest
 
 from core import evaluate, train
 from core.cli.main import main
+from core.encoder.cache import CachedEncoder
+from core.encoder.encoder import load_encoder
 from core.examples.samples import SAMPLES
-from core.figures.reports import figures_of
-from core.figures.standalone import standalone_html
+from core.figures.experiments import figures_of
+from core.figures.style import standalone_html
 from core.lab.experiment import Data, race, replay
+from core.lab.lesson_runs import run_lesson
 from core.lab.lessons import LESSONS, lesson_data
 from core.lab.methods import BASES
 from core.lab.outcome import Outcome
 from core.lab.results import standings
-from core.lab.teaching import teach
 from core.lab.trial import run_trial
-from core.model.encoder import load_encoder
-from core.model.memory import Memory
 from core.progress import silent
 
 
 @pytest.fixture(scope="module")
-def memory(small_encoder):
-    return Memory(load_encoder(small_encoder))
+def cache(small_encoder):
+    return CachedEncoder(load_encoder(small_encoder))
 
 
 @pytest.mark.parametrize("base", ["classroom", "fast"])
-def test_a_trial_is_the_training_that_users_get(coffee, memory, small_encoder, base):
+def test_a_trial_is_the_training_that_users_get(coffee, cache, small_encoder, base):
     recipe = replace(BASES[base].recipe, encoder=small_encoder, steps=9)
     trial = race(Data.of(coffee), recipe, ["stages", "none"], 2).queue[0]
-    before = memory.encoder.encode(["hello"])
-    outcome = run_trial(trial, memory)
+    before = cache.encoder.encode(["hello"])
+    outcome = run_trial(trial, cache)
     classifier = train(trial.training, **vars(trial.recipe))
     assert outcome.accuracy == pytest.approx(evaluate(classifier, trial.held_out).accuracy)
-    assert np.array_equal(memory.encoder.encode(["hello"]), before)
+    assert np.array_equal(cache.encoder.encode(["hello"]), before)
 
 
-def test_a_replay_shows_what_each_step_had_and_keeps_text_as_text(coffee, memory):
+def test_a_replay_shows_what_each_step_had_and_keeps_text_as_text(coffee, cache):
     examples = [one._replace(text=f"{one.text} </script><b>") for one in coffee[:30]]
     plan = replay(Data.of(examples), replace(BASES["classroom"].recipe, steps=12), "stages")
     [trial] = plan.queue
-    outcome = Outcome.from_json(run_trial(trial, memory).to_json())
+    outcome = Outcome.from_json(run_trial(trial, cache).to_json())
     frames, stages = outcome.replay.frames, outcome.replay.stages
     assert [frame.step for frame in frames] == list(range(13))
     assert [frame.counts for frame in frames[4::4]] == [[21, 0, 0], [21, 84, 0], [21, 84, 36]]
@@ -57,10 +57,10 @@ def test_a_replay_shows_what_each_step_had_and_keeps_text_as_text(coffee, memory
 
 
 @pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_reports_its_own_run(coffee, memory, name):
+def test_a_lesson_reports_its_own_run(coffee, cache, name):
     data, choices = lesson_data(Data.of(coffee[:30])), list(LESSONS[name].choices)
     first, last = (
-        teach(name, choice, data, memory, silent) for choice in (choices[0], choices[-1])
+        run_lesson(name, choice, data, cache, silent) for choice in (choices[0], choices[-1])
     )
     assert first.finding != last.finding
     assert "nan" not in first.finding + last.finding

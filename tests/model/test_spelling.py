@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.examples.example import plain
 from core.model.spelling import Speller
+from core.text.sameness import plain
 
 TEXTS = ["freeze my account", "cancel the subscription", "lock three cards", "never mind"]
 

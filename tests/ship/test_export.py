@@ -8,6 +8,10 @@ import transformers
 
 from core import TenshotError, evaluate, export, load, train
 from core.cli.main import main
+from core.examples.log import tally
+from core.examples.samples import off_topic_messages
+from core.progress import silent
+from core.ship.student import train_and_compare
 
 ONLY_ITS_REQUIREMENTS = """
 import sys
@@ -78,3 +82,15 @@ def test_an_export_never_replaces_the_trained_model(model_copy, exported, capsys
     assert load(model_copy).encoder.kind == "trained"
     with pytest.raises(TenshotError, match="already"):
         export(load(exported), model_copy / "again")
+
+
+def test_off_topic_rows_alone_are_a_test_set(
+    saved_model, classifier, coffee_log, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("core.training.student.SCRAMBLED", 10)
+    monkeypatch.setattr("core.training.student.MIN_STEPS", 10)
+    rows = off_topic_messages()
+    assert export(classifier, tmp_path / "out", test=rows).scores.out_of_scope_refused > 0.8
+    folders, log = (saved_model, tmp_path / "student"), tally(coffee_log)
+    result = train_and_compare(classifier, folders, log, rows, silent)
+    assert (result.teacher.accuracy, result.teacher.off_topic_refused > 0.8) == (None, True)

@@ -4,7 +4,7 @@ from core import Example
 from core.augment.corpus import build_corpus
 from core.augment.variant import Variant
 from core.model.tokens import Tokens
-from core.training.recipe import Recipe
+from core.recipe import Recipe
 
 
 @pytest.fixture

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from core import TenshotError
 from core.augment.mixemb import Mix
-from core.model.readout import Readout
+from core.encoder.readout import Readout
+from core.recipe import CHOICES, Recipe
 from core.training import loop
 from core.training.loop import row_vectors, run_curriculum
-from core.training.recipe import CHOICES, Recipe
 
 
 class Table:

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import torch
 
+from core.recipe import CHOICES, Recipe
 from core.training.batches import Batch, Sampler
 from core.training.loss import triplet_loss
 from core.training.negatives import STRATEGIES
-from core.training.recipe import CHOICES, Recipe
 
 # The positive scores 0.80. The last row is of the anchor's own intent, so is no candidate.
 SCORES = torch.tensor([[0.10, 0.70, 0.73, 0.745, 0.768, 0.79, 0.95, 0.99]])

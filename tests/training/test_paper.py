@@ -3,11 +3,11 @@ import pytest
 import torch
 
 from core import evaluate, load, train
+from core.encoder.encoder import load_encoder
+from core.encoder.readout import Readout
 from core.examples.samples import SAMPLES
-from core.model.encoder import load_encoder
-from core.model.readout import Readout
+from core.recipe import make_recipe
 from core.training.pipeline import fit
-from core.training.recipe import make_recipe
 
 
 def test_the_network_is_the_published_one():

@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from core import OUT_OF_SCOPE, Example, TenshotError, evaluate, list_variants, train
+from core.encoder.encoder import load_encoder
 from core.examples.example import names_as_examples
 from core.examples.samples import SAMPLES
-from core.model.encoder import load_encoder
+from core.recipe import Recipe
 from core.training.pipeline import fit
-from core.training.recipe import Recipe
 
 
 def test_a_sample_project_is_learned(classifier):
@@ -28,11 +28,22 @@ def test_the_seed_decides_the_model(coffee, small_encoder, tmp_path):
 
 
 def test_training_sees_the_listed_variants_and_no_others(coffee, small_encoder, texts_read):
-    listed = list_variants(coffee, encoder=small_encoder)
-    encoder = load_encoder(small_encoder)
-    texts_read.clear()
-    fit(encoder, coffee, Recipe(steps=30), listed[1:])
-    variants_seen = set(texts_read) - {
+    settings = {"operations": ("swap", "deletion", "typo", "chat")}  # synonyms read phrases too
+    listed = list_variants(coffee, encoder=small_encoder, **settings)
+
+    def forget_until_training(event):
+        if event.task == "Writing variants":
+            texts_read.clear()
+
+    rejected = frozenset([listed[0][:2]])
+    fit(
+        load_encoder(small_encoder),
+        coffee,
+        Recipe(steps=30, **settings),
+        forget_until_training,
+        rejected=rejected,
+    )
+    variants_seen = set(filter(None, texts_read)) - {
         example.text for example in [*coffee, *names_as_examples(coffee)]
     }
     assert variants_seen <= {variant.text for variant in listed[1:]}
@@ -42,7 +53,7 @@ def test_training_sees_the_listed_variants_and_no_others(coffee, small_encoder, 
 def test_mixed_precision_trains(coffee, small_encoder):
     encoder = load_encoder(small_encoder, "cpu")
     encoder.device = replace(encoder.device, bfloat16=True)
-    classifier = fit(encoder, coffee[:20], Recipe(min_steps=3, variants=0))
+    classifier = fit(encoder, coffee[:20], Recipe(min_steps=3, variants=0)).classifier
     assert evaluate(classifier, coffee[:20]).accuracy == 1
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from core import Example
 from core.augment.corpus import build_corpus
-from core.training.recipe import CHOICES, Recipe
+from core.recipe import CHOICES, Recipe
 from core.training.schedules import SCHEDULES, difficulties, linear_competence, loss_competence
 
 c0s = st.floats(0.01, 1)

@@ -5,9 +5,9 @@ import zipfile
 import pytest
 
 from core import TenshotError, load
-from core.examples.bundle import zip_files
+from core.formats.bundle import zip_files
+from core.jobs import tasks
 from core.progress import silent
-from core.workspace import tasks
 from core.workspace.archive import duplicate_project, export_project, import_project
 from core.workspace.database import Database
 from core.workspace.entries import TEST
@@ -24,7 +24,7 @@ def trained(tmp_path_factory, coffee, small_encoder):
     project.set_rejected([("a", "b")], True)
     run, lock = begin_run(project, coffee[:20], project.recipe())
     run.finish(
-        Status.DONE, tasks.train(silent, coffee[:20], run.recipe, frozenset(), "cpu", run.folder)
+        Status.DONE, tasks.train(silent, "cpu", coffee[:20], run.recipe, frozenset(), run.folder)
     )
     lock.release()
     return project
@@ -50,7 +50,7 @@ def everything(project):
         list(project.entries().by_id.values()),
         project.recipe(),
         project.rejections(),
-        (run.started, run.recipe, run.examples(), run.story().to_json()),
+        (run.started, run.recipe, run.examples(), run.history().to_json()),
         load(run.folder).predict("a latte"),
     )
 

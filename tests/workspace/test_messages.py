@@ -4,36 +4,36 @@ from core import Example, TenshotError
 from core.examples.log import tally
 from core.workspace.archive import duplicate_project
 from core.workspace.entries import MODEL_LABELLED, TEST, TRAINING
-from core.workspace.messages import Messages
+from core.workspace.messages import MessageLog
 
 OWN = [Example("a latte", "order"), Example("when do you open", "hours")]
 SUGGESTED = [Example("one tea", "order"), Example("wifi code", "wifi")]
 
 
 def test_repeats_add_up_across_files_and_travel_with_the_project(project):
-    messages = Messages(project)
+    messages = MessageLog(project)
     messages.add(tally(["Hello", "hello!", "bye"]))
     before = messages.size()
     messages.add(tally(["HELLO"]))
     messages.set_dismissed(["Bye."])
     assert messages.size() != before
-    copy = Messages(duplicate_project(project))
+    copy = MessageLog(duplicate_project(project))
     messages.clear()
     assert (messages.log(), copy.log(), copy.dismissed()) == ({}, {"Hello": 3, "bye": 1}, ["bye"])
 
 
 def test_past_the_limit_nothing_is_added(project, monkeypatch):
     monkeypatch.setattr("core.workspace.messages.MAX_EXAMPLES", 2)
-    Messages(project).add({"a": 1})
+    MessageLog(project).add({"a": 1})
     with pytest.raises(TenshotError, match="limit"):
-        Messages(project).add({"a": 1, "b": 1, "c": 1})
-    assert Messages(project).log() == {"a": 1}
+        MessageLog(project).add({"a": 1, "b": 1, "c": 1})
+    assert MessageLog(project).log() == {"a": 1}
 
 
 def test_test_messages_are_not_learned_from(project):
-    Messages(project).add({"Refund me!": 2, "hello": 1})
+    MessageLog(project).add({"Refund me!": 2, "hello": 1})
     project.apply(project.entries().adding("", [Example("refund me", "refund")], TEST))
-    assert Messages(project).for_training() == {"hello": 1}
+    assert MessageLog(project).for_training() == {"hello": 1}
 
 
 def test_the_models_labels_stay_apart_until_a_person_corrects_them(project):

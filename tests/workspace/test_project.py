@@ -11,10 +11,10 @@ from core import Example, TenshotError
 from core.assets import ROOT
 from core.examples.samples import SAMPLES
 from core.workspace.database import Database
-from core.workspace.entries import Entry
+from core.workspace.entries import TEST, TRAINING, Entry
 from core.workspace.project import ConflictError
 from core.workspace.projects import create_project, delete_project, list_projects, open_sample
-from core.workspace.sheet import Sheet
+from core.workspace.table_edits import TableEdits
 
 ROWS = [Example("hi", "greet"), Example("hello", "greet"), Example("bye", "leave")]
 FULL_DISK = """
@@ -91,22 +91,22 @@ def test_a_bad_edit_changes_nothing(filled, bad):
 
 
 def test_a_table_saves_each_change_once_and_waits_for_half_rows(filled):
-    sheet = Sheet(filled.entries(), list(filled.entries().by_id))
-    sheet.save(filled, table_state(added=[{"text": "yo"}]))
-    assert (filled.entries().examples, sheet.incomplete) == (ROWS, 1)
+    edits = TableEdits(filled.entries(), list(filled.entries().by_id))
+    edits.save(filled, table_state(added=[{"text": "yo"}]))
+    assert (filled.entries().examples, edits.incomplete) == (ROWS, 1)
     added = [{"text": "yo", "intent": "greet"}, {"text": "ciao", "intent": "leave"}]
-    sheet.save(filled, table_state(added=added))
-    sheet.save(filled, table_state({0: {"text": "hey"}}, added, [1]))
-    sheet.save(filled, table_state({0: {"text": "hey"}}, added[1:], [1]))
+    edits.save(filled, table_state(added=added))
+    edits.save(filled, table_state({0: {"text": "hey"}}, added, [1]))
+    edits.save(filled, table_state({0: {"text": "hey"}}, added[1:], [1]))
     assert filled.entries().examples == [("hey", "greet"), ROWS[2], ("ciao", "leave")]
-    assert sheet.known == filled.entries().by_id
+    assert edits.known == filled.entries().by_id
 
 
 def test_a_stale_table_does_not_overwrite_another_tab(filled):
-    sheet = Sheet(filled.entries(), list(filled.entries().by_id))
+    edits = TableEdits(filled.entries(), list(filled.entries().by_id))
     filled.apply(filled.entries().moving("other tab", [1], "wave"))
     with pytest.raises(ConflictError):
-        sheet.save(filled, table_state({0: {"text": "hey"}}))
+        edits.save(filled, table_state({0: {"text": "hey"}}))
     assert filled.entries().by_id[1] == Entry("hi", "wave")
 
 
@@ -144,3 +144,14 @@ def test_with_no_room_to_write_the_workspace_opens_and_an_edit_says_why(filled, 
 
 def test_killing_the_process_loses_nothing_confirmed(home, small_encoder):
     assert stress(home, 4, small_encoder)["edits"] > 0
+
+
+def test_a_merge_takes_the_test_rows_along(filled):
+    filled.apply(filled.entries().adding("", [("see you", "leave")], TEST))
+    filled.apply(filled.entries().revising("", {ROWS[2]: Example("bye", "greet")}))
+    assert filled.entries().test_set == [("see you", "greet")]
+
+
+def test_a_correction_moves_the_same_text_in_any_spelling(filled):
+    filled.apply(filled.entries().correcting("", Example("Hello!", "leave"), TRAINING))
+    assert filled.entries().examples == [ROWS[0], ("hello", "leave"), ROWS[2]]

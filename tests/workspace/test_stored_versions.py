@@ -11,7 +11,7 @@ from core.workspace.archive import import_project
 from core.workspace.checks import stored_check
 from core.workspace.database import Database
 from core.workspace.experiments import list_experiments
-from core.workspace.messages import Messages
+from core.workspace.messages import MessageLog
 from core.workspace.projects import list_projects
 from core.workspace.runs import Status, list_runs
 
@@ -33,14 +33,14 @@ def open_stored(request, home):
 
 def test_version_1_opens_whole(open_stored):
     stored = open_stored("version_1")
-    assert (list_experiments(stored), Messages(stored).log()) == ([], {})
+    assert (list_experiments(stored), MessageLog(stored).log()) == ([], {})
     entries = stored.entries()
     assert (stored.name, stored.recipe().seed) == ("Café", 7)
     assert (len(entries.examples), entries.test_set) == (4, [("refund me", "refund")])
     assert stored.rejections() == {("where is my order", "where my order")}
     assert stored_check(stored).check.scores.examples == 4
     [run] = list_runs(stored)
-    assert (run.status, run.examples(), len(run.story().losses)) == (
+    assert (run.status, run.examples(), len(run.history().losses)) == (
         Status.DONE,
         entries.examples,
         30,
@@ -72,12 +72,12 @@ def test_a_version_2_model_keeps_its_own_network_and_head():
 
 def test_version_3_opens_whole(open_stored):
     stored = open_stored("version_3")
-    messages = Messages(stored)
+    messages = MessageLog(stored)
     assert (messages.size()[:2], messages.dismissed()) == ((111, 113), ["Hello"])
     assert stored.entries().model_labelled == [("refund my order", "refund")]
     [run] = list_runs(stored)
     model = load(run.folder)
-    assert (run.story().self_labelled, model.self_labelled) == (86, 86)
+    assert (run.history().self_labelled, model.self_labelled) == (86, 86)
     assert model.predict("my parcle back")[0].confidence == pytest.approx(0.5721, abs=1e-3)
 
 

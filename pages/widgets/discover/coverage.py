@@ -7,7 +7,7 @@ from core.discovery.log_map import LogMap
 from core.figures.log_map import log_figure
 from core.figures.style import Colours
 
-from .. import text
+from ..common import text
 
 LISTED = 200
 

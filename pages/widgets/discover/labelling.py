@@ -9,13 +9,13 @@ from core.discovery.findings import Message
 from core.examples.example import OUT_OF_SCOPE, Example
 from core.workspace.entries import TRAINING
 
-from .. import session, text
-from .desk import LABEL, Desk
+from ..common import session, text
+from .open_findings import LABEL, OpenFindings
 
 
-def show(desk: Desk) -> None:
-    queue = desk.findings.queue
-    left = [message for message in queue if desk.is_open(message.text)]
+def show(pending: OpenFindings) -> None:
+    queue = pending.findings.queue
+    left = [message for message in queue if pending.is_open(message.text)]
     if left:
         st.caption(
             "These messages would teach the model most, the most useful first. Press a key for "
@@ -23,21 +23,21 @@ def show(desk: Desk) -> None:
         )
         done = len(queue) - len(left)
         st.progress(done / len(queue), f"{done} of {len(queue)} done")
-        _question(desk, left[0])
+        _question(pending, left[0])
     else:
         st.info("The queue is empty. Train again for a new one.", icon=":material/check_circle:")
 
 
-def _question(desk: Desk, message: Message) -> None:
+def _question(pending: OpenFindings, message: Message) -> None:
     key = f"label_{hash(message.text)}"  # so that a late key press cannot label the next one
 
     def answer(intent: str) -> None:
-        desk.add(LABEL, [Example(message.text, intent.strip())], TRAINING)
+        pending.add(LABEL, [Example(message.text, intent.strip())], TRAINING)
 
     def choice(label: str, shortcut: str, act: Callable[[], None]) -> None:
         st.button(label, f"{key}_{shortcut}", on_click=act, shortcut=shortcut)
 
-    intents = [name for name in desk.entries.intents if name != OUT_OF_SCOPE]
+    intents = [name for name in pending.entries.intents if name != OUT_OF_SCOPE]
     likely = [ranked.intent for ranked in message.ranking if ranked.intent in intents]
     with st.container(border=True, gap="medium"):
         st.html(f'<div class="verdict">{text.message(message.text, message.frequency)}</div>')
@@ -46,7 +46,7 @@ def _question(desk: Desk, message: Message) -> None:
                 choice(text.as_name(intent), str(number), session.action(partial(answer, intent)))
         with st.container(horizontal=True):
             choice("Off topic", "0", session.action(partial(answer, OUT_OF_SCOPE)))
-            choice("Skip", "S", desk.dismissing([message.text]))
+            choice("Skip", "S", pending.dismissing([message.text]))
             st.selectbox(
                 "Another intent",
                 intents,

@@ -4,15 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from core.examples.files import read_file
-from core.examples.log import tally
-from core.examples.reading import Reading
 from core.examples.samples import sample_with
+from core.formats.files import read_file
 from core.workspace.entries import Entries
-from core.workspace.messages import Messages, Size
+from core.workspace.messages import MessageLog, Size
 
-from .. import editor, session, text, uploads
-from .desk import EDITS
+from ..common import session, text, uploads
+from ..examples import editor
+from .open_findings import EDITS
 
 PREVIEWED = 3
 PROMISES = {
@@ -23,21 +22,21 @@ PROMISES = {
 }
 
 
-def begin(messages: Messages, size: Size, entries: Entries) -> None:
+def begin(messages: MessageLog, size: Size, entries: Entries) -> None:
     _upload(messages, size)
     if sample := sample_with(entries.intents):
         load = partial(read_file, sample.log_file, labelled=False)
         st.button(
             "Or load this sample’s model-written log",
             icon=":material/forum:",
-            on_click=session.action(lambda: _add(messages, load())),
+            on_click=session.action(lambda: messages.add(load().log)),
         )
     st.subheader("What you will see", anchor=False)
     for column, (title, promise) in zip(st.columns(len(PROMISES)), PROMISES.items(), strict=True):
         column.container(border=True, height="stretch").markdown(f"**{title}**  \n:gray[{promise}]")
 
 
-def toolbar(messages: Messages, size: Size) -> None:
+def toolbar(messages: MessageLog, size: Size) -> None:
     counts = (
         f"**{text.counted(size.messages, 'message')}** &nbsp; :gray[{size.distinct:,} distinct]"
     )
@@ -53,13 +52,13 @@ def toolbar(messages: Messages, size: Size) -> None:
 
 
 @st.dialog("Add more messages", width="medium")
-def _dialog(messages: Messages, size: Size) -> None:
+def _dialog(messages: MessageLog, size: Size) -> None:
     if messages.size() != size or "problem" in st.session_state:
         st.rerun()
     _upload(messages, size)
 
 
-def _upload(messages: Messages, size: Size) -> None:
+def _upload(messages: MessageLog, size: Size) -> None:
     label = "A .txt file with a message on each line, or a table. Any intents in it are ignored."
     key = f"log_{messages.project.id}_{size.last_id}_{size.messages}"
     if reading := uploads.read_upload(label, key, labelled=False):
@@ -68,9 +67,5 @@ def _upload(messages: Messages, size: Size) -> None:
         st.button(
             f"Add {text.counted(len(texts), 'message')}",
             type="primary",
-            on_click=session.action(partial(_add, messages, reading)),
+            on_click=session.action(lambda: messages.add(reading.log)),
         )
-
-
-def _add(messages: Messages, reading: Reading) -> None:
-    messages.add(tally(row.text for row in reading.rows))

@@ -6,14 +6,14 @@ from core.discovery.findings import MissingIntent
 from core.examples.example import GOAL_PER_INTENT, Example
 from core.workspace.entries import MODEL_LABELLED
 
-from .. import session, text
-from .desk import NEW_INTENT, Desk
+from ..common import session, text
+from .open_findings import NEW_INTENT, OpenFindings
 
 SHOWN = 3
 
 
-def show(desk: Desk) -> None:
-    groups = [group for group in desk.findings.missing if desk.is_open(group.typical[0])]
+def show(pending: OpenFindings) -> None:
+    groups = [group for group in pending.findings.missing if pending.is_open(group.typical[0])]
     if not groups:
         st.info("No group stands out among the refused messages.", icon=":material/check_circle:")
         return
@@ -23,21 +23,21 @@ def show(desk: Desk) -> None:
         "have to add them there."
     )
     for group in groups:
-        _card(desk, group)
+        _card(pending, group)
 
 
-def _card(desk: Desk, group: MissingIntent) -> None:
+def _card(pending: OpenFindings, group: MissingIntent) -> None:
     key = f"missing_{hash(group.typical[0])}"
-    typical = list(filter(desk.is_open, group.typical))[:GOAL_PER_INTENT]
+    typical = list(filter(pending.is_open, group.typical))[:GOAL_PER_INTENT]
 
     def create() -> None:
         name = st.session_state[key].strip()
-        desk.add(NEW_INTENT, [Example(one, name) for one in typical], MODEL_LABELLED)
+        pending.add(NEW_INTENT, [Example(one, name) for one in typical], MODEL_LABELLED)
 
     with st.container(border=True):
         messages, controls = st.columns([3, 2], gap="large")
         with messages:
-            share = text.percent(group.size / desk.findings.messages)
+            share = text.percent(group.size / pending.findings.messages)
             size = text.as_markdown(text.counted(group.size, "message"))
             st.markdown(f"**{size}** &nbsp; :gray[{text.as_markdown(share)} of the log]")
             text.lines(map(text.typed, typical[:SHOWN]))
@@ -53,5 +53,5 @@ def _card(desk: Desk, group: MissingIntent) -> None:
                     icon=":material/add:",
                     on_click=session.action(create, "Added. Train again to use it."),
                 )
-                dismiss = desk.dismissing(group.members)
+                dismiss = pending.dismissing(group.members)
                 st.button("Dismiss", type="tertiary", key=f"{key}_dismiss", on_click=dismiss)

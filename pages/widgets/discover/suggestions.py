@@ -10,13 +10,15 @@ from core.discovery.findings import Message
 from core.examples.example import Example
 from core.workspace.entries import MODEL_LABELLED
 
-from .. import session, text
-from .desk import SUGGESTIONS, Desk
+from ..common import session, text
+from .open_findings import SUGGESTIONS, OpenFindings
 
 
-def show(desk: Desk) -> None:
-    current = set(desk.entries.intents)
-    offered = [s for s in desk.findings.suggestions if s.intent in current and desk.is_open(s.text)]
+def show(pending: OpenFindings) -> None:
+    current = set(pending.entries.intents)
+    offered = [
+        s for s in pending.findings.suggestions if s.intent in current and pending.is_open(s.text)
+    ]
     if not offered:
         st.info("There is nothing to suggest. Train again, or add more messages.")
         return
@@ -27,14 +29,16 @@ def show(desk: Desk) -> None:
 
     def accepting(chosen: list[Message]) -> Callable[[], None]:
         examples = [Example(one.text, one.intent) for one in chosen]
-        return session.action(partial(desk.add, SUGGESTIONS, examples, MODEL_LABELLED))
+        return session.action(partial(pending.add, SUGGESTIONS, examples, MODEL_LABELLED))
 
     counts = Counter(one.intent for one in offered)
     with st.container(horizontal=True, vertical_alignment="center"):
         intent = st.selectbox("Intent", counts, label_visibility="collapsed", key="suggested_for")
         shown = [one for one in offered if one.intent == intent]
         st.button(f"Accept these {len(shown)}", type="primary", on_click=accepting(shown))
-        st.button(f"Reject these {len(shown)}", on_click=desk.dismissing([s.text for s in shown]))
+        st.button(
+            f"Reject these {len(shown)}", on_click=pending.dismissing([s.text for s in shown])
+        )
         if len(counts) > 1:
             label = f"Accept all {len(offered):,}, for every intent"
             st.button(label, type="tertiary", on_click=accepting(offered))
@@ -45,6 +49,6 @@ def show(desk: Desk) -> None:
                 st.html(text.message(one.text, one.frequency))
                 for label, icon, act in [
                     ("Accept", ":material/check:", accepting([one])),
-                    ("Reject", ":material/close:", desk.dismissing([one.text])),
+                    ("Reject", ":material/close:", pending.dismissing([one.text])),
                 ]:
                     st.button(label, f"{key}_{label}", on_click=act, type="tertiary", icon=icon)

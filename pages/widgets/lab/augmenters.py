@@ -5,13 +5,14 @@ from dataclasses import replace
 import streamlit as st
 
 from core.examples.example import count_by_intent
-from core.figures.augmentation_map import augmentation_figure
+from core.figures.augmentation import augmentation_figure
+from core.jobs.interface import tasks
 from core.lab.methods import FAMILIES
-from core.training.recipe import PRESETS, STAGE_NAMES, Recipe, recipe_for
-from core.workspace import tasks
+from core.recipe import PRESETS, STAGE_NAMES, Recipe, recipe_for
 from core.workspace.project import Project
 
-from .. import session, text, variant_list, waiting
+from ..augment import variant_list
+from ..common import session, text, waiting
 from . import charts
 from .source import Source
 
@@ -53,7 +54,7 @@ def show(project: Project, source: Source) -> None:
         if not variants:
             st.caption("A mix has no words of its own. Hover over a cross to see its two parents.")
     with right:
-        job = session.studio().preview(tasks.augmentation_map, examples, variants, recipe)
+        job = session.preview(tasks.augmentation_map, examples, variants, recipe)
         layout = waiting.wait_for(job, replaces="map")
         added = method.title if name in ("switchout", "permutation") else "EDA"
         names = STAGE_NAMES[0], f"Plus {added}", STAGE_NAMES[2]

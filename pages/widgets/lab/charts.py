@@ -6,9 +6,9 @@ from uuid import uuid4
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.figures.standalone import standalone_html
+from core.figures.style import standalone_html
 
-from .. import maps
+from ..map import maps
 
 # The browser has the drawn figure, so it makes the picture: this presses Plotly's own button.
 SNAPSHOT = """<script>/* %s */

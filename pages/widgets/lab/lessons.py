@@ -3,17 +3,17 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.figures.augmentation_map import augmentation_figure
+from core.figures.augmentation import augmentation_figure
 from core.figures.experiments import curves_figure, method_colours
 from core.figures.training import loss_figure
 from core.figures.triplets import before_and_after
-from core.lab.lessons import LESSONS, RECIPE, SEEDS, Taught, lesson_data, lesson_recipe
+from core.jobs.interface import tasks
+from core.lab.lessons import LESSONS, RECIPE, SEEDS, LessonResult, lesson_data, lesson_recipe
 from core.lab.outcome import mean_curve
 from core.lab.results import standings
-from core.workspace import lab_tasks, tasks
 from core.workspace.project import Project
 
-from .. import session, text, waiting
+from ..common import session, text, waiting
 from . import charts
 from .source import Source
 
@@ -43,12 +43,11 @@ def show(project: Project, source: Source) -> None:
             required=True,
             key=f"lesson_{name}",
         )
-    studio = session.studio()
     with menu:  # here, the progress bar does not push the figure about
-        waiting.wait_for(studio.preview(tasks.download, lesson_recipe(data).encoder))
-        job = studio.preview(lab_tasks.lesson, name, choice, data)
-        taught = waiting.wait_for(job, replaces="lesson")
-        st.success(f"**What this run showed**  \n{text.as_markdown(taught.finding)}")
+        waiting.wait_for(session.jobs().download(lesson_recipe(data).encoder))
+        job = session.preview(tasks.lesson, name, choice, data)
+        result = waiting.wait_for(job, replaces="lesson")
+        st.success(f"**What this run showed**  \n{text.as_markdown(result.finding)}")
         if name != NAMES[-1]:
             following = NAMES[NAMES.index(name) + 1]
             st.button(
@@ -58,22 +57,22 @@ def show(project: Project, source: Source) -> None:
                 on_click=lambda: st.session_state.update(lesson=following),
             )
     with body:
-        figure = _figure(name, taught).update_layout(height=HEIGHT)
-        charts.show(figure, f"lesson-{name}", plays=taught.map is not None)
+        figure = _figure(name, result).update_layout(height=HEIGHT)
+        charts.show(figure, f"lesson-{name}", plays=result.map is not None)
         st.caption(
             f"Trained on the spot: {len(data.examples)} examples, a frozen encoder, {RECIPE.steps} "
             f"steps and up to {SEEDS} seeds. A race can tell smaller differences apart."
         )
 
 
-def _figure(name: str, taught: Taught) -> go.Figure:
-    plan = taught.experiment
+def _figure(name: str, result: LessonResult) -> go.Figure:
+    plan = result.experiment
     recipe = plan.contenders[-1].recipe
-    if taught.map:
-        return augmentation_figure(taught.map, session.colours(plan.data.examples))
-    if taught.triplets:
-        return before_and_after(taught.triplets, recipe.margin)
+    if result.map:
+        return augmentation_figure(result.map, session.colours(plan.data.examples))
+    if result.triplets:
+        return before_and_after(result.triplets, recipe.margin)
     if name == "stages":
-        losses = mean_curve([outcome.losses for outcome in taught.outcomes.values()])
+        losses = mean_curve([outcome.losses for outcome in result.outcomes.values()])
         return loss_figure([loss for _, loss in losses], recipe.stage_ends(recipe.steps))
-    return curves_figure(standings(plan, taught.outcomes), method_colours(plan))
+    return curves_figure(standings(plan, result.outcomes), method_colours(plan))

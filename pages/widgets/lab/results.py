@@ -6,17 +6,18 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.figures.reports import figures_of
+from core.figures.experiments import figures_of
+from core.jobs.worker import JobSequence
 from core.lab.cost import in_words, seconds_for
 from core.lab.experiment import Experiment
 from core.lab.methods import KNOBS
-from core.lab.outcome import Checkpoint, Curve
+from core.lab.outcome import Checkpoint, Curve, Outcome
 from core.lab.results import Standing, results_csv, standings, verdict
 from core.workspace.experiments import StoredExperiment, list_experiments
 from core.workspace.project import Project
 from core.workspace.runs import Status
 
-from .. import session, text, waiting
+from ..common import session, text, waiting
 from . import charts
 
 INVITATIONS = {
@@ -44,7 +45,7 @@ def show(project: Project, kind: str) -> None:
     if not stored:
         st.info(INVITATIONS[kind], icon=":material/science:")
         return
-    lab = session.studio().lab
+    jobs = session.jobs()
     numbers = {key: len(stored) - n for n, key in enumerate(stored)}
 
     def label(key: int) -> str:
@@ -56,14 +57,13 @@ def show(project: Project, kind: str) -> None:
         kind, stored, format_func=label, label_visibility="collapsed", key=choice_key(project, kind)
     )
     chosen = stored[key]
-    if lab.job_of(chosen):
-        row.button("Cancel", on_click=session.action(partial(lab.cancel, chosen)))
-        _live(chosen)
+    if isinstance(job := jobs.find(("experiment", key)), JobSequence) and not job.ended.is_set():
+        _running(chosen, job)
         return
     plan, outcomes = chosen.plan(), chosen.outcomes()
     table = standings(plan, outcomes)
     if len(outcomes) < len(plan.queue):
-        row.button("Resume", on_click=session.action(partial(lab.resume, project, chosen)))
+        row.button("Resume", on_click=session.action(partial(jobs.run_experiment, project, chosen)))
         if chosen.status == Status.FAILED:
             text.error(chosen.error or "")
         st.info(f"Stopped after {len(outcomes)} of {len(plan.queue)} runs. Resume does the rest.")
@@ -79,29 +79,33 @@ def show(project: Project, kind: str) -> None:
         st.button(f"Delete this {kind} for good", on_click=session.action(chosen.delete))
 
 
-@st.fragment(run_every=1)
-def _live(stored: StoredExperiment) -> None:
-    job = session.studio().lab.job_of(stored)
-    if job is None:
-        st.rerun()
-    plan, outcomes = stored.plan(), stored.outcomes()
-    left = [trial for trial in plan.queue if trial.key not in outcomes]
-    share, label, running = float(len(outcomes)), "Waiting for another experiment to finish.", None
-    if (trial := job.trial) and (current := job.job):
-        event = current.progress
-        label = f"**Run {min(len(outcomes) + 1, len(plan.queue))} of {len(plan.queue)}** · "
-        if current.is_waiting:
-            label += "waiting for a training run"
-        elif isinstance(event, Checkpoint) and trial in left:
-            owners = zip(plan.contenders, plan.trials, strict=True)
-            title = next(one.title for one, trials in owners if trial in trials)
-            share, running = len(outcomes) + event.fraction, (title, event.accuracies)
-            label += f"{text.as_markdown(title)} · {in_words(seconds_for(left))} left"
-        else:
-            label += waiting.describe(event)
-    st.progress(min(1.0, share / len(plan.queue)), label)
-    _draw(plan, standings(plan, outcomes), running, is_live=True)
-    st.caption("You can leave this page, or even restart Tenshot; finished runs are kept.")
+def _running(stored: StoredExperiment, job: JobSequence) -> None:
+    plan = stored.plan()
+    outcomes: dict[str, Outcome] = {}
+    curve: tuple[str, Curve] | None = None  # of the trial that is under way
+
+    def status() -> tuple[float, str]:
+        nonlocal outcomes, curve
+        outcomes, curve, total = stored.outcomes(), None, len(plan.queue)
+        left = [trial for trial in plan.queue if trial.key not in outcomes]
+        if not (left and job.current):
+            return len(
+                outcomes
+            ) / total, "Waiting for another experiment to finish." if left else ""
+        event, label = job.current.progress, f"**Run {len(outcomes) + 1} of {total}** · "
+        if job.current.is_waiting:
+            return len(outcomes) / total, f"{label}waiting for a training run"
+        if not isinstance(event, Checkpoint) or job.current.ended.is_set():
+            return len(outcomes) / total, label + waiting.describe(event)
+        owners = zip(plan.contenders, plan.trials, strict=True)
+        curve = next(one.title for one, trials in owners if left[0] in trials), event.accuracies
+        label += f"{text.as_markdown(curve[0])} · {in_words(seconds_for(left))} left"
+        return (len(outcomes) + event.fraction) / total, label
+
+    def details() -> None:
+        _draw(plan, standings(plan, outcomes), curve, is_live=True)
+
+    waiting.live(job, status, details, partial(session.jobs().cancel_experiment, stored), seconds=1)
 
 
 def _draw(

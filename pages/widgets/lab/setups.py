@@ -10,10 +10,11 @@ from core.errors import TenshotError
 from core.lab import experiment
 from core.lab.cost import LONG_SECONDS, in_words, seconds_for
 from core.lab.methods import BASES, DEFAULT_RACE, FAMILIES, KNOBS, METHODS
-from core.training.recipe import Recipe, in_language_of
+from core.recipe import Recipe, in_language_of
+from core.workspace.experiments import add_experiment
 from core.workspace.project import Project
 
-from .. import session, text
+from ..common import session, text
 from . import results
 from .source import Source
 
@@ -152,7 +153,8 @@ def _start(
         agreed = st.checkbox("Start it anyway; I can cancel and resume it")
 
     def start() -> None:
-        started = session.studio().lab.start(project, f"{title}, on {source.title}", plan)
+        started = add_experiment(project, f"{title}, on {source.title}", plan)
+        session.jobs().run_experiment(project, started)
         st.session_state[results.choice_key(project, plan.kind)] = started.id
 
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -1,13 +1,11 @@
 """Whose examples the Lab works on: the project's, or a sample's."""
 
-from functools import cache
 from typing import NamedTuple
 
 import streamlit as st
 
 from core.errors import TenshotError
 from core.examples.example import Example, intents_of
-from core.examples.files import read_file
 from core.examples.samples import SAMPLES
 from core.lab.experiment import Data
 from core.workspace.project import Project
@@ -47,12 +45,4 @@ def choose(project: Project) -> Source:
     )
     if key == OWN:
         return Source(project.name, entries.own_examples, entries.test_set, is_own=True)
-    return _sample(key)
-
-
-@cache
-def _sample(key: str) -> Source:
-    sample = SAMPLES[key]
-    files = sample.examples_file, sample.test_file
-    examples, test = (read_file(file).examples for file in files)
-    return Source(sample.title, examples, test)
+    return Source(SAMPLES[key].title, SAMPLES[key].examples(), SAMPLES[key].test_set())

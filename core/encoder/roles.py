@@ -1,0 +1,92 @@
+"""Tag the roles in an English request, and join them into a pseudo intent name (Sung et al. 2023)."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import torch
+
+from ..errors import TenshotError
+from ..model.tokens import PADDING
+from ..progress import Progress, Report, silent
+from ..recipe import Recipe
+from .adapters import find_adapter, merge_adapter
+from .encoder import Encoder, load_encoder
+
+ROLES = ("Action", "Argument", "Request", "Query", "Slot", "Problem")
+NAMING_ROLES = ("Action", "Argument", "Query")  # a text with none of these has no name
+TAGS = ("O", *(f"{position}-{role}" for role in ROLES for position in "BI"))
+TEXTS_PER_BATCH = 128
+
+
+class Span(NamedTuple):
+    role: str
+    start: int
+    end: int  # exclusive
+
+
+class TaggedWord(NamedTuple):
+    token: int  # its first, counted through all the texts
+    start: int
+    end: int
+
+
+class RoleTagger:
+    def __init__(self, encoder: Encoder) -> None:
+        self.encoder = encoder
+        self.output = torch.nn.Linear(encoder.network.config.hidden_size, len(TAGS))
+        self.output.to(encoder.device.name)
+
+    @classmethod
+    def shipped(cls, device: str = "auto", report: Report = silent) -> Self:
+        tagger = cls(load_encoder(Recipe.encoder, device, report, intent_aware=False))
+        if (adapter := find_adapter(tagger.encoder.network, "roles")) is None:
+            raise TenshotError(f"“{Recipe.encoder}” has changed on the hub; upgrade Tenshot.")
+        tagger.output.load_state_dict(merge_adapter(tagger.encoder.network, adapter))
+        return tagger
+
+    def score_words(self, texts: Sequence[str]) -> tuple[list[list[TaggedWord]], torch.Tensor]:
+        """Each text's words, and a score for each tag of each word: (all words, TAGS)."""
+        encodings: list[Any] = self.encoder.tokens.tokenizer.encode_batch(list(texts))
+        words, offset = [], 0
+        for one in encodings:
+            numbers = dict.fromkeys(number for number in one.word_ids if number is not None)
+            words.append(
+                [
+                    TaggedWord(offset + one.word_to_tokens(n)[0], *one.word_to_chars(n))
+                    for n in numbers
+                ]
+            )
+            offset += len(one.ids)
+        rows = self.encoder.rows([one.ids for one in encodings])
+        [states], owners = self.encoder.token_states(rows), rows[2].flatten()
+        in_order = owners.argsort(stable=True)[int((owners == PADDING).sum()) :]
+        return words, self.output(states[in_order[[word.token for own in words for word in own]]])
+
+    def spans(self, texts: Sequence[str], report: Report = silent) -> list[list[Span]]:
+        found = []
+        for start in range(0, len(texts), TEXTS_PER_BATCH):
+            report(Progress("Tagging roles", start, len(texts)))
+            with torch.inference_mode():
+                words, scores = self.score_words(texts[start : start + TEXTS_PER_BATCH])
+            tags = iter(scores.argmax(dim=1).tolist())
+            found += [_join([(word, TAGS[next(tags)]) for word in own]) for own in words]
+        return found
+
+
+def pseudo_name(text: str, spans: Sequence[Span]) -> str | None:
+    if not any(span.role in NAMING_ROLES for span in spans):
+        return None
+    return " ".join(text[start:end] for _, start, end in spans).lower()
+
+
+def _join(tagged: Sequence[tuple[TaggedWord, str]]) -> list[Span]:
+    spans: list[Span] = []
+    previous = ""
+    for word, tag in tagged:
+        position, _, role = tag.partition("-")
+        if position == "I" and role == previous:
+            spans[-1] = spans[-1]._replace(end=word.end)
+        elif role:
+            spans.append(Span(role, word.start, word.end))
+        previous = role
+    return spans

@@ -1,0 +1,74 @@
+"""Tenshot as a scikit-learn classifier of raw texts."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
+
+from .api import train
+from .examples.example import OUT_OF_SCOPE
+from .model.prediction import is_answered
+from .progress import silent
+from .recipe import DEFAULT_STRICTNESS
+
+
+class IntentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """`settings` are any others that `train` takes. The trained classifier is `model_`."""
+
+    def __init__(
+        self,
+        preset: str = "fast",
+        *,
+        encoder: str | None = None,
+        seed: int = 0,
+        strictness: float = DEFAULT_STRICTNESS,
+        device: str = "auto",
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.preset = preset
+        self.encoder = encoder
+        self.seed = seed
+        self.strictness = strictness
+        self.device = device
+        self.settings = settings
+
+    def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
+        texts, labels = _texts(X), column_or_1d(y)
+        check_consistent_length(texts, labels)
+        self.classes_ = np.unique(labels)
+        settings = self.get_params()
+        settings |= settings.pop("settings") or {}
+        self.model_ = train(zip(texts, map(str, labels), strict=True), **settings)
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:  # noqa: N803
+        """The likeliest class. It refuses only if `out_of_scope` is one of the classes."""
+        check_is_fitted(self)
+        return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
+
+    def predict_proba(self, X: Any) -> np.ndarray:  # noqa: N803
+        """The confidences. Where `out_of_scope` is a class, a refused text has all of its there."""
+        check_is_fitted(self)
+        _, confidences, trust = self.model_.judge_all(_texts(X), silent, "Predicting")
+        column = {str(label): number for number, label in enumerate(self.classes_)}
+        shares = np.zeros((len(trust), len(column)))
+        known = [n for n, intent in enumerate(self.model_.intents) if intent in column]
+        shares[:, [column[self.model_.intents[n]] for n in known]] = confidences[:, known]
+        if OUT_OF_SCOPE in column:
+            refused = ~is_answered(trust, self.model_.recipe.strictness)
+            shares[refused] = np.eye(len(column))[column[OUT_OF_SCOPE]]
+        return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+
+def _texts(source: Any) -> list[str]:
+    texts = column_or_1d(np.asarray(source, dtype=object)).tolist()
+    if not texts or not all(isinstance(text, str) for text in texts):
+        raise ValueError("X is empty or holds something that is not a text; give a string per row.")
+    return list(texts)

@@ -1,0 +1,125 @@
+"""The map that plays originals → plus EDA → plus MixEmb."""
+
+from collections.abc import Collection, Sequence
+from math import gamma
+
+import numpy as np
+import plotly.graph_objects as go
+
+from ..examples.example import rows_by_intent
+from ..maps.layout import AugmentationMap
+from ..recipe import PLUS_MIXEMB, STAGE_NAMES, STAGES
+from . import cluster_parts as parts
+from .cluster_parts import KINDS
+from .style import ACCENT, GREY, STAGE_COLOURS, Colours, plot_text, translucent
+
+
+def augmentation_figure(
+    layout: AugmentationMap,
+    colours: Colours,
+    focus: Collection[str] = (),
+    stage_names: Sequence[str] = STAGE_NAMES,
+) -> go.Figure:
+    corpus, places = layout.corpus, layout.positions
+    texts, intents, stage_of = len(corpus.readable), corpus.row_intents, corpus.stages
+    hovers = [plot_text(text) for text in corpus.readable]
+    hovers += [f"{w:.0%} {hovers[a]}<br>{1 - w:.0%} {hovers[b]}" for a, b, w in corpus.mixes]
+    # Each point waits, unseen, on its parent until its stage comes.
+    names = np.arange(len(corpus.texts), texts)
+    parents = np.array(
+        [*corpus.origins, *names, *(a if w >= 0.5 else b for a, b, w in corpus.mixes)]
+    )
+    kind_of = stage_of.copy()
+    kind_of[names] = len(KINDS) - 1
+
+    shown = np.array([not focus or intent in focus for intent in intents])
+    kinds = [np.flatnonzero(shown & (kind_of == kind)) for kind in range(len(KINDS))]
+    present = [kind for kind, rows in enumerate(kinds) if len(rows)]
+    origins = np.array(corpus.origins)
+    clusters = {}  # a variant counts as a stray only if its original does
+    for intent, members in rows_by_intent(corpus.intents).items():
+        if shown[members[0]]:
+            own = np.array(members)
+            originals = own[own < corpus.originals]
+            core = originals[parts.without_strays(places[originals])]
+            clusters[intent] = own[np.isin(origins[own], core)]
+    for row in names[shown[names]]:  # an intent without examples is its name alone
+        clusters.setdefault(intents[row], np.array([row]))
+    scale = 1.0 if shown.sum() <= 1500 else 0.7 if shown.sum() <= 4000 else 0.45
+    padding = 0.018 * scale * float(np.ptp(places[shown], axis=0).max() + 0.1)
+    mixes = [corpus.mixes[row - texts] for row in kinds[PLUS_MIXEMB]]
+
+    def frame(stage: int) -> list[parts.Trace]:
+        now = np.where((stage_of <= stage)[:, None], places, places[parents])
+        rings = [parts.outline(now[rows], padding) for rows in clusters.values()]
+        gap = [np.nan, np.nan]
+        lines = parts.coordinates([[places[a], places[b], gap] for a, b, _ in mixes])
+        return [
+            *map(parts.closed, rings),
+            lines | {"opacity": float(stage == PLUS_MIXEMB)},
+            *(
+                parts.coordinates(now[kinds[kind]])
+                | {"marker": {"opacity": KINDS[kind].opacity * (KINDS[kind].stage <= stage)}}
+                for kind in reversed(present)
+            ),
+            parts.name_places(rings),
+        ]
+
+    styles = [parts.outline_style(colours[intent]) for intent in clusters]
+    line = {"color": translucent(GREY, 0.25 * scale**2), "width": 0.7}
+    styles.append({"mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False})
+    for kind in reversed(present):  # originals are drawn last, on top
+        name, symbol, size, *_ = KINDS[kind]
+        labels, words = ([values[row] for row in kinds[kind]] for values in (intents, hovers))
+        styles.append(parts.markers(name, symbol, size * scale, labels, words, colours))
+    styles.append(parts.name_style(list(clusters), colours))
+    legend = [parts.legend_entry(*KINDS[kind][:2]) for kind in present]
+    frames = {stage_names[stage]: frame(stage) for stage in STAGES if len(kinds[stage])}
+    return parts.animated(styles, frames, legend, places[shown])
+
+
+def point_out(figure: go.Figure, place: Sequence[float], text: str) -> go.Figure:
+    """Label one point, from the nearest corner."""
+    (left, right), (bottom, top) = figure.layout.xaxis.range, figure.layout.yaxis.range
+    x, y = map(float, place)
+    return figure.add_annotation(
+        x=x,
+        y=y,
+        ax=0.8 * (right if x > (left + right) / 2 else left),
+        ay=0.9 * (top if y > (bottom + top) / 2 else bottom),
+        axref="x",
+        ayref="y",
+        text=plot_text(text, 30, 2),
+        font={"color": "white", "size": 20},
+        bgcolor=ACCENT,
+        borderpad=8,
+        arrowcolor=ACCENT,
+        arrowwidth=3,
+        standoff=6,
+    )
+
+
+def beta_figure(alpha: float, chosen: float) -> go.Figure:
+    shares = np.linspace(0.01, 0.99, 99)
+    density = gamma(2 * alpha) / gamma(alpha) ** 2 * (shares * (1 - shares)) ** (alpha - 1)
+    curve = go.Scatter(
+        x=shares,
+        y=density,
+        fill="tozeroy",
+        fillcolor=translucent(ACCENT, 0.15),
+        line={"color": ACCENT},
+        hoverinfo="skip",
+    )
+    figure = go.Figure(curve)
+    figure.add_vline(chosen, line={"color": STAGE_COLOURS[-1], "width": 3})
+    return figure.update_layout(
+        height=200,
+        margin={"l": 0, "r": 0, "t": 8, "b": 0},
+        xaxis={"title": "λ", "range": [-0.01, 1.01], "fixedrange": True},
+        yaxis={
+            "title": "How often",
+            "showticklabels": False,
+            "showgrid": False,
+            "fixedrange": True,
+        },
+    )

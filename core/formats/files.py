@@ -1,0 +1,141 @@
+"""The one way in for files, shared by the pages, the commands and the Python API."""
+
+import re
+from os import PathLike
+from pathlib import Path, PurePath
+
+from ..errors import TenshotError
+from ..examples.example import Example
+from ..examples.limits import MAX_FILE_BYTES, check_counts, check_size
+from .bundle import Bundle, is_zip, read_folder, unzip
+from .decoding import decode, lines_of
+from .documents import NotJsonError, parse_json, parse_yaml
+from .platforms.registry import read_platform_bundle, read_platform_json, read_platform_yaml
+from .reading import Reading, ReadOptions
+from .tables.delimited import read_delimited
+from .tables.records import read_records
+from .tables.workbook import is_workbook, read_workbook
+
+NO_OPTIONS = ReadOptions()
+OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
+
+
+def read_file(
+    path: str | PathLike[str], options: ReadOptions = NO_OPTIONS, *, labelled: bool = True
+) -> Reading:
+    """Read a file, or a folder of a platform's files."""
+    path = Path(path)
+    try:
+        if path.is_dir():
+            return _checked(_read_bundle(read_folder(path)), labelled)
+        check_size(path.stat().st_size)
+        with path.open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)  # a pipe has no size to check
+    except OSError as error:
+        raise TenshotError(
+            f"“{path}” cannot be read ({error.strerror}); check the path."
+        ) from error
+    return read_bytes(data, path.name, options, labelled=labelled)
+
+
+def read_bytes(
+    data: bytes, name: str, options: ReadOptions = NO_OPTIONS, *, labelled: bool = True
+) -> Reading:
+    """Read examples or, if not `labelled`, texts that may come without intents."""
+    check_size(len(data))
+    if data.startswith(OLD_OFFICE_MARK):
+        raise TenshotError(
+            "The file is an old .xls workbook or has a password; save it as a plain .xlsx or as CSV."
+        )
+    if is_zip(data):
+        files = unzip(data)
+        if is_workbook(files):
+            return _checked(read_workbook(data, files, options, labelled), labelled)
+        return _checked(_read_bundle(files), labelled)
+    text, encoding = decode(data, options.encoding)
+    reading = _read_text(text, name, options, labelled)
+    reading.encoding = encoding
+    return _checked(reading, labelled)
+
+
+def read_pasted(text: str, intent: str = "") -> Reading:
+    """Lines of “text, intent”, cells from a spreadsheet, or texts that all have one `intent`."""
+    reading = Reading("Pasted lines")
+    if not intent.strip() and ("\t" in text or re.match(r"\s*text *, *intent\s", text, re.I)):
+        return _checked(read_delimited(text, NO_OPTIONS, labelled=True), labelled=True)
+    for number, line in enumerate(lines_of(text), 1):
+        if not line.strip():
+            continue
+        if intent.strip() or "," not in line:
+            reading.add(f"Line {number}", line, intent)
+        else:
+            words, _, label = line.rpartition(",")
+            reading.add(f"Line {number}", re.sub(r'^\s*"([^"]*)"\s*$', r"\1", words), label)
+    if not reading.examples:
+        raise TenshotError(
+            "No line has both a text and an intent; "
+            "end each with a comma and its intent, or name one intent for all of them."
+        )
+    return reading
+
+
+def _read_text(text: str, name: str, options: ReadOptions, labelled: bool) -> Reading:
+    suffix = PurePath(name).suffix.lower()
+    if not text or text.isspace():
+        raise TenshotError("The file is empty; add one row per example, with a text and an intent.")
+    if suffix == ".txt" and not labelled:
+        return _read_lines(text)
+    if suffix in (".yml", ".yaml") or re.search(r"^nlu:\s*$", text[:2000], re.MULTILINE):
+        documents = parse_yaml(text, name)
+        table = documents[0] if len(documents) == 1 else documents
+        return read_platform_yaml(documents) or read_records(table, "YAML", options, labelled)
+    is_json = suffix in (".json", ".jsonl", ".ndjson")
+    if is_json or re.match(r"\s*[\[{]", text):
+        try:
+            return _read_json(text, name, options, labelled)
+        except NotJsonError:
+            if is_json:  # otherwise it is a table whose first text starts with a bracket
+                raise
+    return read_delimited(text, options, labelled)
+
+
+def _read_json(text: str, name: str, options: ReadOptions, labelled: bool) -> Reading:
+    if re.match(r"\s*(\{.*\}|\[.*\])[ \t]*[\r\n]\s*[\[{]", text[:100_000]):
+        # One array with a record on each of the same lines, so that errors name the right one.
+        joined = re.sub(r"(?<=[}\]])(?=[ \t]*[\r\n])", ",", text.rstrip())
+        return read_records(parse_json(f"[{joined}]", name), "JSON Lines", options, labelled)
+    document = parse_json(text, name)
+    return read_platform_json(document) or read_records(document, "JSON", options, labelled)
+
+
+def _read_lines(text: str) -> Reading:
+    """Blank lines stay, so that answers line up with the file."""
+    check_counts(text.count("\n"))
+    rows = [Example(line.strip(), "") for line in lines_of(text)]
+    return Reading("Text, one per line", rows=rows, languages=[""] * len(rows))
+
+
+def _read_bundle(files: Bundle) -> Reading:
+    if reading := read_platform_bundle(files):
+        return reading
+    raise TenshotError(
+        "There is no Rasa, Dialogflow ES, Lex V2 or Alexa export in it; "
+        "if it holds a table of examples, choose that file itself."
+    )
+
+
+def _checked(reading: Reading, labelled: bool) -> Reading:
+    check_counts(len(reading.rows), len({row.intent for row in reading.rows} - {""}))
+    if labelled and reading.descriptions:
+        return reading
+    if not reading.rows:
+        first = reading.skipped[0] if reading.skipped else None
+        why = f" ({first.place}: {first.reason.rstrip('.')})" if first else ""
+        raise TenshotError(
+            f"The file was read as {reading.format} but has no examples{why}; choose one that has."
+        )
+    if labelled and not reading.examples:
+        raise TenshotError(
+            "The file has texts but no intent column; add one, under a header named “intent”."
+        )
+    return reading

@@ -1,0 +1,104 @@
+"""Azure's conversational language understanding (CLU), read and written."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from ...examples.example import Example
+from ..reading import Reading, Written
+from .fitting import Rules, fit, fit_language
+from .luis import NONE_INTENT, read_utterances
+from .parts import language_tag, list_of, records_in
+
+PROJECT_NAME_LENGTH = 50
+RULES = Rules(
+    "Azure CLU",
+    clean_name=lambda name: "_".join(re.findall(r"[^:$&%*()+~#/?]+", name)).strip(),
+    name_length=50,
+    fallback=NONE_INTENT,
+    text_length=500,
+    repeat_key=lambda example: example.text,
+    intents=500,
+    examples=50_000,
+)
+# CLU names every other language without a region.
+LANGUAGES = {
+    "en": "en-us",
+    "en-gb": "en-gb",
+    "pt": "pt-br",
+    "pt-pt": "pt-pt",
+    "zh": "zh-hans",
+    "zh-hant": "zh-hant",
+    "zh-tw": "zh-hant",
+    "zh-hk": "zh-hant",
+    "no": "nb",
+}
+
+
+def recognises(document: Any) -> bool:
+    if isinstance(document, dict):
+        assets = document.get("assets")
+        return "projectFileVersion" in document or (
+            isinstance(assets, dict) and "utterances" in assets
+        )
+    return any(
+        {"text", "intent"} <= row.keys() and _is_clu_row(row) for row in records_in(document)
+    )
+
+
+def _is_clu_row(row: dict[str, Any]) -> bool:
+    """A text, an intent and a language could be anybody's table."""
+    return (
+        row.get("dataset") in ("Train", "Test")
+        or ("language" in row and row.get("entities") == [])
+        or any({"category", "offset"} <= e.keys() for e in records_in(row.get("entities")))
+    )
+
+
+def read(document: Any, reading: Reading) -> None:
+    project = document if isinstance(document, dict) else {"assets": {"utterances": document}}
+    assets = project["assets"]
+    declared = [intent["category"] for intent in list_of(assets.get("intents"))]
+    language = language_tag((project.get("metadata") or {}).get("language"))
+    read_utterances(assets.get("utterances"), declared, language, reading)
+
+
+def write(examples: Sequence[Example], name: str, language: str) -> Written:
+    fitted, changes = fit(examples, RULES)
+    tag = fit_language(language, changes)
+    root = tag.partition("-")[0]
+    tag = LANGUAGES.get(tag) or LANGUAGES.get(root, root)
+    words = re.findall(r"[A-Za-z0-9_.-]+", name)
+    project_name = "_".join(words).lstrip("_.-")[:PROJECT_NAME_LENGTH] or "Tenshot"
+    if project_name != name:
+        changes.append(f"The project was renamed “{project_name}” to suit {RULES.platform}.")
+    intents = dict.fromkeys([NONE_INTENT, *(intent for _, intent in fitted)])
+    project = {
+        "projectFileVersion": "2023-04-01",
+        "stringIndexType": "Utf16CodeUnit",
+        "metadata": {
+            "projectKind": "Conversation",
+            "projectName": project_name,
+            "multilingual": False,
+            "description": "",
+            "language": tag,
+            "settings": {"confidenceThreshold": 0},
+        },
+        "assets": {
+            "projectKind": "Conversation",
+            "intents": [{"category": intent} for intent in intents],
+            "entities": [],
+            "utterances": [
+                {
+                    "text": text,
+                    "intent": intent,
+                    "language": tag,
+                    "dataset": "Train",
+                    "entities": [],
+                }
+                for text, intent in fitted
+            ],
+        },
+    }
+    return Written(json.dumps(project, ensure_ascii=False, indent=2).encode(), changes)

@@ -1,0 +1,194 @@
+"""A Dialogflow ES agent, read and written."""
+
+import json
+import re
+import uuid
+from collections.abc import Sequence
+from typing import Any
+
+from ...errors import TenshotError
+from ...examples.example import OUT_OF_SCOPE, Example
+from ..bundle import Bundle, zip_files
+from ..reading import Reading, Written
+from .fitting import Rules, check_upload_size, fit, fit_language, texts_by_intent, unique
+from .parts import (
+    add_intent,
+    language_tag,
+    list_of,
+    parse_json_files,
+    records_in,
+    skip_empty_intent,
+    text_of,
+)
+from .slots import Slot, SlotFiller
+
+FALLBACK = "Default Fallback Intent"
+PHRASES, ENTRIES = "_usersays_", "_entries_"
+TEMPLATE_ENTITY = re.compile(r"(?<!\w)@((?:sys\.)?[\w-]+)(?::([\w-]+))?")  # @type:alias
+RULES = Rules(
+    "Dialogflow ES",
+    name_length=100,
+    fallback=FALLBACK,
+    text_length=768,
+    intents=2_000,
+    examples=100_000,
+    examples_per_intent=2_000,
+)
+UPLOAD_MEGABYTES = 50
+# These are languages of their own. Any other locale is an addition to its root language.
+LANGUAGES = {tag: tag for tag in ("zh-cn", "zh-hk", "zh-tw", "pt-br")} | {
+    "zh": "zh-cn",
+    "zh-hant": "zh-tw",
+}
+
+
+def recognises(document: Any) -> bool:
+    """One file out of an agent."""
+    if isinstance(document, dict):
+        return {"name", "userSays"} <= document.keys()
+    return any({"data", "isTemplate"} <= phrase.keys() for phrase in records_in(document))
+
+
+def read(document: Any, reading: Reading) -> None:
+    if isinstance(document, list):
+        raise TenshotError(
+            "The file has the phrases of one Dialogflow intent but not its name; "
+            "choose the agent's whole zip or folder."
+        )
+    _read_intent(document, [], "", SlotFiller(reading), reading)
+
+
+def find(files: Bundle) -> list[str]:
+    """The intents' files, known by their phrases or by the agent beside their folder."""
+    names = [name for name in files if name.endswith(".json")]
+    folders = {_folder(name) for name in names if PHRASES in name or b'"userSays"' in files[name]}
+    agents = [name for name in names if name.rpartition("/")[2] == "agent.json"]
+    folders |= {name.removesuffix("agent.json") + "intents" for name in agents}
+    return [name for name in names if _folder(name) in folders]
+
+
+def read_files(files: Bundle, reading: Reading) -> None:
+    names = find(files)
+    roots = {_folder(name).removesuffix("intents") for name in names}
+    agents = [f"{root}agent.json" for root in sorted(roots) if f"{root}agent.json" in files]
+    entities = [n for n in files if _folder(n).endswith("entities") and n.endswith(".json")]
+    documents = parse_json_files(files, [*names, *agents, *entities])
+    language = language_tag(documents[agents[0]].get("language")) if agents else ""
+    slots = SlotFiller(reading)
+    for name in entities:
+        entries, (stem, tag) = documents[name], _split(name, ENTRIES)
+        if isinstance(entries, dict):  # old exports have them inline
+            entries, stem, tag = entries.get("entries"), name.removesuffix(".json"), language
+        if not documents.get(f"{stem}.json", {}).get("isRegexp"):
+            values = [text_of(entry.get("value")) for entry in list_of(entries)]
+            slots.define(stem.rpartition("/")[2], [v for v in values if "@" not in v], tag)
+
+    intents: dict[str, Any] = {}
+    phrases: dict[str, list[tuple[str, Any]]] = {}
+    for name in names:
+        if PHRASES in name and isinstance(documents[name], list):
+            stem, tag = _split(name, PHRASES)
+            phrases.setdefault(stem, []).append((tag, documents[name]))
+        else:
+            intents[name.removesuffix(".json")] = documents[name]
+    for stem in intents | phrases:
+        if stem not in intents:
+            reading.note("Phrases whose intent file is missing took their own file's name.")
+        intent = intents.get(stem, {"name": stem.rpartition("/")[2]})
+        _read_intent(intent, phrases.get(stem, []), language, slots, reading)
+
+
+def _folder(name: str) -> str:
+    return name.rpartition("/")[0]
+
+
+def _split(name: str, mark: str) -> tuple[str, str]:
+    stem, _, language = name.removesuffix(".json").rpartition(mark)
+    return stem, language_tag(language)
+
+
+def _read_intent(
+    intent: Any, phrases: list[tuple[str, Any]], language: str, slots: SlotFiller, reading: Reading
+) -> None:
+    name = OUT_OF_SCOPE if intent.get("fallbackIntent") is True else text_of(intent["name"])
+    lists = [(tag, said) for tag, said in [(language, intent.get("userSays")), *phrases] if said]
+    for tag, said in lists:
+        add_intent(reading, name, (_text(phrase, tag, slots) for phrase in list_of(said)), tag)
+    if not lists:
+        skip_empty_intent(reading, name)
+
+
+def _text(phrase: Any, language: str, slots: SlotFiller) -> str:
+    text = "".join(text_of(part.get("text")) for part in list_of(phrase["data"]))
+    if phrase.get("isTemplate") is not True:
+        return text
+    return slots.fill(text, TEMPLATE_ENTITY, lambda m: Slot(m[2] or m[1], m[1]), language)
+
+
+def write(examples: Sequence[Example], name: str, language: str) -> Written:
+    fitted, changes = fit(examples, RULES)
+    tag = fit_language(language, changes)
+    root = tag.partition("-")[0]
+    tag = LANGUAGES.get(tag) or LANGUAGES.get(root, root)
+    documents: dict[str, Any] = {
+        "package.json": {"version": "1.0.0"},
+        "agent.json": {
+            "description": "",
+            "language": tag,
+            "supportedLanguages": [],
+            "defaultTimezone": "Etc/GMT",
+            "isPrivate": True,
+            "customClassifierMode": "use.after",
+            "mlMinConfidence": 0.3,
+            "onePlatformApiVersion": "v2",
+        },
+    }
+    stems: set[str] = set()
+    groups: dict[str, list[str]] = {FALLBACK: [], **texts_by_intent(fitted)}
+    for intent, texts in groups.items():
+        # The real name is inside the file, so this one only has to be harmless.
+        harmless = re.sub(r"[^A-Za-z0-9 _-]+|_(?=usersays)", "-", intent).strip("- ") or "intent"
+        stem = unique(harmless, RULES.name_length, stems, str.casefold)
+        documents[f"intents/{stem}.json"] = _intent(intent)
+        if texts:
+            documents[f"intents/{stem}{PHRASES}{tag}.json"] = [
+                {
+                    "id": _id(f"{intent}\n{number}"),
+                    "data": [{"text": text, "userDefined": False}],
+                    "isTemplate": False,
+                    "count": 0,
+                    "lang": tag,
+                    "updated": 0,
+                }
+                for number, text in enumerate(texts)
+            ]
+    files = {path: json.dumps(doc, ensure_ascii=False).encode() for path, doc in documents.items()}
+    check_upload_size(sum(map(len, files.values())), UPLOAD_MEGABYTES, RULES, changes)
+    return Written(zip_files(files), changes)
+
+
+def _intent(name: str) -> dict[str, Any]:
+    response: dict[str, Any] = {
+        "resetContexts": False,
+        "action": "input.unknown" if name == FALLBACK else "",
+        "affectedContexts": [],
+        "parameters": [],
+        "messages": [],
+        "speech": [],
+    }
+    return {
+        "id": _id(name),
+        "name": name,
+        "auto": True,
+        "contexts": [],
+        "responses": [response],
+        "priority": 500_000,
+        "webhookUsed": False,
+        "webhookForSlotFilling": False,
+        "fallbackIntent": name == FALLBACK,
+        "events": [],
+    }
+
+
+def _id(name: str) -> str:
+    return str(uuid.uuid5(uuid.NAMESPACE_OID, name))

@@ -1,0 +1,60 @@
+"""What the readers share. A value of the wrong shape raises, and the registry words the error."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ...examples.example import OUT_OF_SCOPE
+from ...examples.limits import MAX_VALUES, check_amount, check_length
+from ..bundle import Bundle
+from ..documents import parse_json
+from ..reading import Reading
+
+MAX_LANGUAGE_LENGTH = 35
+
+
+def text_of(value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    raise TypeError("not a text")
+
+
+def list_of(value: Any) -> list[Any]:
+    if not value or isinstance(value, list):
+        return value or []
+    raise TypeError("not a list")
+
+
+def records_in(value: Any) -> list[dict[str, Any]]:
+    """For recognising a format, which must not fail on another one."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def language_tag(value: Any) -> str:
+    """“en_US” and “en-us” are one language."""
+    tag = value[:MAX_LANGUAGE_LENGTH].strip() if isinstance(value, str) else ""
+    return tag.lower().replace("_", "-") if tag.isascii() and tag.isprintable() else ""
+
+
+def place_of(intent: str) -> str:
+    return f"Intent “{intent[:80]}”"
+
+
+def add_intent(reading: Reading, name: str, texts: Iterable[Any], language: str = "") -> None:
+    name, place, number = name.strip(), place_of(name), 0
+    for number, text in enumerate(texts, 1):
+        reading.add(f"{place}, example {number}", text_of(text), name, language)
+    if not number:
+        skip_empty_intent(reading, name)
+
+
+def skip_empty_intent(reading: Reading, name: str) -> None:
+    check_length(name, "The name of an intent")
+    if name != OUT_OF_SCOPE:  # most bots have a fallback, and few give it examples
+        reading.skip(place_of(name), name, "The intent has no examples.")
+
+
+def parse_json_files(files: Bundle, names: list[str]) -> dict[str, Any]:
+    """Many files share the limit of one."""
+    values = sum(files[name].count(mark) for name in names for mark in b",[{")
+    check_amount(values, MAX_VALUES, "values")
+    return {name: parse_json(files[name], name) for name in names}

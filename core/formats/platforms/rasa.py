@@ -1,0 +1,188 @@
+"""Rasa's YAML training data, read from a file or a project, and written."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ...examples.example import OUT_OF_SCOPE, Example
+from ...examples.limits import MAX_LINES, MAX_YAML_VALUES, check_amount, check_length, check_size
+from ..bundle import Bundle
+from ..documents import parse_yaml
+from ..reading import Reading, Written
+from .fitting import Rules, fit, texts_by_intent
+from .parts import language_tag, list_of, place_of, records_in, skip_empty_intent, text_of
+
+FALLBACK = "nlu_fallback"
+OTHER_BLOCKS = {"synonym": "synonyms", "regex": "regular expressions", "lookup": "lookup values"}
+TEST_FOLDERS = {"test", "tests", "train_test_split"}
+# [text](entity), [text]{...} and [text][{...}, {...}]. Each part stops at its own opening
+# bracket, which keeps the search linear.
+ENTITY = re.compile(r"\[([^\[\]]+)\](?:\([^()]+\)|\{[^{}]+\}|\[ *\{[^\[\]]+\])")
+NLU_KEY = re.compile(rb"""\bnlu["']? *:""")
+CONFIG_LANGUAGE = re.compile(rb"""(?m)(?:^|\xbf)language: *["']?([\w-]+)""")  # \xbf ends a BOM
+YAML_WORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
+
+
+def recognises(documents: list[Any]) -> bool:
+    """A domain, config or stories file counts too, or its lists would be read as examples."""
+    return any(
+        records_in(document.get("nlu"))
+        or document.get("nlu") == ""
+        or isinstance(document.get("responses", document.get("session_config")), dict)
+        or ("version" in document and _lists_names(document.get("intents")))
+        or {"language", "pipeline"} <= document.keys()
+        or any("steps" in s for key in ("stories", "rules") for s in records_in(document.get(key)))
+        for document in records_in(documents)
+    )
+
+
+def _lists_names(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(item, str) for item in value)
+
+
+def read(documents: list[Any], reading: Reading) -> None:
+    _Budget().spend(documents)
+    _read_documents(documents, reading, "")
+    if not reading.rows:
+        reading.skip("The file", "", "Rasa keeps examples under “nlu”, usually in data/nlu.yml.")
+
+
+def find(files: Bundle) -> list[str]:
+    """Only these are parsed, so that a project's other YAML can be anything."""
+    return [
+        name
+        for name, content in files.items()
+        if name.lower().endswith((".yml", ".yaml"))
+        and b"examples" in (narrow := content.replace(b"\0", b""))  # UTF-16 too
+        and NLU_KEY.search(narrow)
+    ]
+
+
+def read_files(files: Bundle, reading: Reading) -> None:
+    root = posixpath.commonprefix(list(files)).rpartition("/")[0]
+    languages = {
+        posixpath.dirname(name): language_tag(match[1].decode())
+        for name, content in files.items()
+        if posixpath.basename(name) in ("config.yml", "config.yaml")
+        and (match := CONFIG_LANGUAGE.search(content))
+    }
+    budget = _Budget()
+    for name in find(files):
+        if TEST_FOLDERS.intersection(name.removeprefix(root).lower().split("/")):
+            reading.skip(f"File “{name}”", name, "It is in a folder of test data.")
+            continue
+        documents = parse_yaml(files[name], name)
+        budget.spend(documents)
+        folders = name.split("/", 20)[:-1]
+        nearest = ("/".join(folders[:depth]) for depth in range(len(folders), -1, -1))
+        _read_documents(documents, reading, next(filter(None, map(languages.get, nearest)), ""))
+
+
+class _Budget:
+    """The files of a project share the limits of one, with every alias written out."""
+
+    values = characters = lines = 0
+
+    def spend(self, documents: list[Any]) -> None:
+        nodes = list(documents)
+        while nodes:
+            node = nodes.pop()
+            self.values += 1
+            check_amount(self.values, MAX_YAML_VALUES, "values, counting each use of an alias")
+            if isinstance(node, str):
+                self.characters += len(node)
+                self.lines += node.count("\n")
+                check_size(self.characters)
+                check_amount(self.lines, MAX_LINES, "lines")
+            else:
+                nodes += [*node, *node.values()] if isinstance(node, dict) else node
+
+
+def _read_documents(documents: list[Any], reading: Reading, language: str) -> None:
+    for document in records_in(documents):
+        blocks = document.get("nlu")
+        if isinstance(blocks, dict) and "examples" not in blocks:
+            continue  # an endpoint
+        for number, block in enumerate(list_of(blocks), 1):
+            if isinstance(block, dict) and "intent" in block:
+                _read_intent(block, reading, _language(block) or language)
+            elif kind := next((key for key in OTHER_BLOCKS if key in block), None):
+                reason = f"It lists {OTHER_BLOCKS[kind]}, not examples of an intent."
+                reading.skip(f"Block {number}", text_of(block[kind]), reason)
+            else:
+                reading.skip(f"Block {number}", str(block), "It names no intent.")
+
+
+def _read_intent(block: dict[str, Any], reading: Reading, language: str) -> None:
+    name = text_of(block["intent"]).strip()
+    intent, number = OUT_OF_SCOPE if name == FALLBACK else name, 0
+    for number, (text, own_language) in enumerate(_examples(block, reading), 1):
+        place = f"{place_of(name)}, example {number}"
+        check_length(text, place)
+        reading.add(place, ENTITY.sub(r"\1", text), intent, own_language or language)
+    if not number:
+        skip_empty_intent(reading, intent)
+
+
+def _examples(block: dict[str, Any], reading: Reading) -> Iterator[tuple[str, str]]:
+    examples = block.get("examples")
+    if not isinstance(examples, str):
+        for item in list_of(examples):
+            if isinstance(item, dict) and "text" not in item:
+                reading.skip(place_of(block["intent"]), str(item), "It has no “text”.")
+            else:  # a bare string is a block that lost its “|”
+                text = text_of(item["text"] if isinstance(item, dict) else item)
+                yield text.strip(), _language(item)
+        return
+    for line in map(str.strip, examples.split("\n")):
+        if line.startswith("-"):
+            yield line[1:].strip(), ""
+        elif line:
+            reason = "It does not start with “-”, so Rasa ignores it too."
+            reading.skip(place_of(block["intent"]), line, reason)
+
+
+def _language(node: Any) -> str:
+    metadata = node.get("metadata") if isinstance(node, dict) else None
+    return language_tag(metadata.get("language")) if isinstance(metadata, dict) else ""
+
+
+def _clean_name(name: str) -> str:
+    """One “/” makes a retrieval intent, and Rasa refuses a second."""
+    group, slash, rest = name.strip("/ ").partition("/")
+    return group + slash + rest.replace("/", "_")
+
+
+def _part_brackets(text: str) -> str:
+    return re.sub(r"\](?=[(\[{])", "] ", text) if "[" in text else text
+
+
+RULES = Rules(
+    "Rasa",
+    clean_name=_clean_name,
+    names_ignore_case=False,
+    reserved=(FALLBACK,),
+    clean_text=_part_brackets,
+    cleaning="A space was put after “]” where Rasa would see an entity",
+)
+
+
+def write(examples: Sequence[Example], name: str, language: str) -> Written:
+    fitted, changes = fit(examples, RULES)
+    lines = ['version: "3.1"', "", "nlu:"]
+    for intent, texts in texts_by_intent(fitted).items():
+        is_plain = re.fullmatch(r"[A-Za-z][\w/-]*", intent) and intent.lower() not in YAML_WORDS
+        lines.append(f"- intent: {intent if is_plain else _quoted(intent)}")
+        if any("\n" in text for text in texts):
+            lines += ["  examples:", *(f"  - text: {_quoted(text)}" for text in texts)]
+        else:
+            lines += ["  examples: |", *(f"    - {text}" for text in texts)]
+    if any("\\u" in line.lower() for line in lines):
+        lines.append("# Keep these “quotes”: Rasa expands backslash escapes in a pure ASCII file.")
+    return Written("\n".join([*lines, ""]).encode(), changes)
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)  # a JSON string is a YAML string

@@ -1,0 +1,115 @@
+"""What a reader takes, and what readers and writers give back."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..errors import TenshotError
+from ..examples.example import OUT_OF_SCOPE, Example
+from ..examples.limits import check_counts, check_length, check_size
+from ..examples.log import Log, tally
+
+LAYOUTS = {
+    "row-per-example": "each row has a text and its intent",
+    "column-per-intent": "each column has an intent at the top and its texts below",
+    "row-per-intent": "each row has an intent first and its texts after it",
+}
+CELL_LINES = {"split": "several examples", "keep": "one example"}
+ALL_SHEETS = "*"
+_OUT_OF_SCOPE_SPELLINGS = re.compile(r"out[ _-]?of[ _-]?scope", re.IGNORECASE)
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Answers for files that are ambiguous. A column is a header or a number from 1."""
+
+    encoding: str | None = None
+    sheet: str | None = None  # a name, or ALL_SHEETS
+    layout: str | None = None  # a key of LAYOUTS
+    header: str | None = None  # "yes" or "no"
+    text_column: str | None = None
+    intent_column: str | None = None
+    cell_lines: str | None = None  # a key of CELL_LINES
+
+
+class AmbiguousFileError(TenshotError):
+    """The file can be read in several ways. A page asks; a command names the flag."""
+
+    def __init__(self, cause: str, option: str, choices: dict[str, str]) -> None:
+        listed = ", ".join(f"“{choice}”" for choice in list(choices)[:8])
+        super().__init__(f"{cause}; pass --{option.replace('_', '-')} with one of {listed}.")
+        self.cause = cause
+        self.option = option  # a field of ReadOptions
+        self.choices = choices  # value -> a glimpse of what it means
+
+    def describe(self, choice: str) -> str:
+        return f"{choice}: {self.choices[choice]}"
+
+
+class Skipped(NamedTuple):
+    place: str
+    content: str
+    reason: str
+
+
+@dataclass
+class Reading:
+    format: str
+    encoding: str | None = None
+    rows: list[Example] = field(default_factory=list)  # the intent is "" where there is none
+    languages: list[str] = field(default_factory=list)  # one per row, "" where the file is silent
+    descriptions: list[Example] = field(default_factory=list)  # empty text only names the intent
+    skipped: list[Skipped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # choices made for the user, as sentences
+    _characters: int = 0
+
+    @property
+    def examples(self) -> list[Example]:
+        return [row for row in self.rows if row.intent]
+
+    @property
+    def log(self) -> Log:
+        return tally(row.text for row in self.rows)
+
+    def add(self, place: str, text: str, intent: str, language: str = "") -> None:
+        """Keep a row; note why if it is not a usable example. Every reader ends here."""
+        text, intent = _tidy(text, place), _tidy(intent, place)
+        if _OUT_OF_SCOPE_SPELLINGS.fullmatch(intent):
+            intent = OUT_OF_SCOPE
+        if text:
+            self.rows.append(Example(text, intent))
+            self.languages.append(language)
+            self._characters += len(text)  # filled slots can outgrow the file
+            check_counts(len(self.rows))
+            check_size(self._characters)
+        if bool(text) != bool(intent):
+            self.skip(place, text or intent, "It has no intent." if text else "It has no text.")
+
+    def describe(self, place: str, description: str, intent: str) -> None:
+        if not _OUT_OF_SCOPE_SPELLINGS.fullmatch(intent):
+            self.descriptions.append(Example(_tidy(description, place), _tidy(intent, place)))
+            check_counts(len(self.rows), len(self.descriptions))
+
+    def skip(self, place: str, content: str, reason: str) -> None:
+        self.skipped.append(Skipped(_printable(place), _printable(content[:500]), reason))
+        check_counts(len(self.skipped))
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(_printable(sentence))
+
+
+def _tidy(text: str, place: str) -> str:
+    text = text.strip()
+    check_length(text, place)
+    return _printable(text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _printable(text: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+class Written(NamedTuple):
+    data: bytes
+    changes: list[str]  # a sentence for each thing that had to change to suit the format

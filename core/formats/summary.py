@@ -1,0 +1,70 @@
+"""What is in a file, before anything is done with it, and choosing a part of it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from ..errors import TenshotError
+from ..examples.example import Example, count_by_intent, first_of_each_intent
+from .reading import Reading
+
+
+@dataclass(frozen=True)
+class FileSummary:
+    counts: Counter[str]  # examples per intent, repeats included
+    repeats: list[
+        Example
+    ]  # later copies within an intent, as platforms count them: but for case and spacing
+    conflicts: dict[str, list[str]]  # text -> its several intents
+    lookalike_names: list[list[str]]  # names that differ only in case or spaces, commonest first
+
+
+def examine(examples: Sequence[Example], descriptions: Sequence[Example] = ()) -> FileSummary:
+    repeats = []
+    first_text: dict[str, str] = {}
+    intents_of_text: dict[str, list[str]] = defaultdict(list)
+    for example in examples:
+        text = first_text.setdefault(" ".join(example.text.lower().split()), example.text)
+        if example.intent in intents_of_text[text]:
+            repeats.append(example)
+        else:
+            intents_of_text[text].append(example.intent)
+    counts = count_by_intent(examples)
+    spellings = defaultdict(list)
+    for name in dict(counts.most_common()) | count_by_intent(descriptions):
+        spellings["".join(name.casefold().replace("_", " ").split())].append(name)
+    return FileSummary(
+        counts,
+        repeats,
+        {text: intents for text, intents in intents_of_text.items() if len(intents) > 1},
+        [names for names in spellings.values() if len(names) > 1],
+    )
+
+
+def languages_of(reading: Reading) -> list[str]:
+    """The commonest first."""
+    return [language for language, _ in Counter(reading.languages).most_common() if language]
+
+
+def select(
+    reading: Reading, languages: Collection[str] = (), per_intent: int | None = None
+) -> list[Example]:
+    """The file's examples: all of them, unless languages or a cap are given."""
+    found = languages_of(reading)
+    if missing := set(languages) - set(found):
+        raise TenshotError(
+            f"The file has no examples marked “{min(missing)}”; "
+            + (f"choose among {', '.join(found)}." if found else "it does not name its languages.")
+        )
+    examples = [
+        row
+        for row, language in zip(reading.rows, reading.languages, strict=True)
+        if row.intent and (not languages or language in languages or not language)
+    ]
+    return examples if per_intent is None else first_of_each_intent(examples, per_intent)
+
+
+def merge_names(examples: Iterable[Example], groups: Iterable[Sequence[str]]) -> list[Example]:
+    """Give each group of names its first."""
+    kept = {name: group[0] for group in groups for name in group}
+    return [Example(text, kept.get(intent, intent)) for text, intent in examples]

@@ -1,0 +1,94 @@
+"""Tables written as JSON, JSON Lines or YAML."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...errors import TenshotError
+from ...examples.limits import MAX_COLUMNS, MAX_VALUES, check_amount, check_counts
+from ..reading import Reading, ReadOptions
+from .grid import TEXT_NAMES, Row, make_row, names_both_columns, plain_name
+from .table import read_table
+
+HEADER = Row("Header", ["text", "intent"])
+
+
+def read_records(document: Any, format_name: str, options: ReadOptions, labelled: bool) -> Reading:
+    reading = Reading(format_name)
+    rows = list(filter(None, _rows(document, reading)))
+    if len(rows) < 2:
+        raise TenshotError(
+            f"The {format_name} holds no examples in a shape that Tenshot knows; "
+            "give a list of records, each with a “text” and an “intent”."
+        )
+    # A JSON string is one text, line breaks and all, because a list is how JSON gives several.
+    exact = ReadOptions(**vars(options) | {"cell_lines": options.cell_lines or "keep"})
+    read_table(rows, exact, labelled, reading)
+    return reading
+
+
+def _rows(document: Any, reading: Reading) -> Iterator[Row | None]:
+    if isinstance(document, list):
+        yield from _list_rows(document)
+    if not isinstance(document, dict):
+        return
+    values = list(document.values())
+    if names_both_columns(Row("", list(document))):
+        if all(isinstance(value, list | dict) for value in values):  # a list for each column
+            columns = [list(v.values()) if isinstance(v, dict) else v for v in values]
+            check_counts(max(map(len, columns)))
+            yield from _list_rows(
+                [dict(zip(document, row, strict=False)) for row in zip(*columns, strict=False)]
+            )
+        else:
+            yield from _list_rows([document])
+    elif tables := {key: value for key, value in document.items() if _is_table(value)}:
+        name = "train" if "train" in tables else max(tables, key=lambda key: len(tables[key]))
+        for other in tables.keys() - {name}:
+            reading.skip(f"Key “{other}”", other, f"Only the records under “{name}” were read.")
+        yield from _list_rows(tables[name])
+    elif len(values) == 1 and isinstance(values[0], dict):
+        yield from _rows(values[0], reading)
+    else:  # each intent with its texts
+        yield HEADER
+        for key, value in document.items():
+            if isinstance(value, dict):
+                value = next((v for k, v in value.items() if plain_name(k) in TEXT_NAMES), None)
+            if isinstance(value, list):
+                check_counts(len(value))
+                yield from (make_row(f"Key “{key}”", [_text(text), key]) for text in value)
+
+
+def _list_rows(items: list[Any]) -> Iterator[Row | None]:
+    check_counts(len(items))
+    keys = list(dict.fromkeys(key for item in items if isinstance(item, dict) for key in item))
+    check_amount(len(keys), MAX_COLUMNS, "columns")
+    check_amount(len(keys) * len(items), MAX_VALUES, "cells")
+    if keys or not any(isinstance(item, list) for item in items):
+        yield Row("Header", keys or ["text"])
+    listed = [key for key in keys if plain_name(key) in TEXT_NAMES]
+    count = 0
+    for number, item in enumerate(items, 1):
+        place = f"Record {number}"
+        if not isinstance(item, dict):
+            yield make_row(place, list(map(_text, item if isinstance(item, list) else [item])))
+            continue
+        key = next((key for key in listed if isinstance(item.get(key), list)), None)
+        count += len(item[key]) if key else 1
+        check_counts(count)
+        check_amount(len(keys) * count, MAX_VALUES, "cells")
+        for record in ({**item, key: text} for text in item[key]) if key else [item]:
+            yield make_row(place, [_text(record.get(name)) for name in keys])
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(item, dict | list) for item in value[:1])
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dict):  # such as {"name": "greet", "confidence": 1}
+        value = value.get("text", value.get("name"))
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    return (
+        value if isinstance(value, str) else str(value).lower() if isinstance(value, bool) else ""
+    )

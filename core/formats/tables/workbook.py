@@ -1,0 +1,168 @@
+"""Excel workbooks, read and written. openpyxl is slow to import, so it loads on first use."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from ...errors import TenshotError
+from ...examples.limits import MAX_EXAMPLES, MAX_LINES, MAX_VALUES, check_amount
+from ..bundle import Bundle
+from ..reading import ALL_SHEETS, AmbiguousFileError, Reading, ReadOptions
+from .columns import find_columns
+from .grid import HEADER_SEARCH_ROWS, INTENT_NAMES, Row, find_header, make_row, plain_name
+from .table import read_table
+
+Sheets = dict[str, list[Row]]
+
+# XML cannot carry these, so Excel spells them _x0007_; and it spells that spelling's “_” too.
+UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_?)")
+SPELLED = re.compile("_x([0-9A-Fa-f]{4})_")
+MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]+(\d{1,7})"')
+
+
+def is_workbook(files: Bundle) -> bool:
+    return "xl/workbook.xml" in files
+
+
+def read_workbook(data: bytes, files: Bundle, options: ReadOptions, labelled: bool) -> Reading:
+    sheets = _load(data, files)
+    reading = Reading("Excel workbook")
+    if options.sheet not in (None, ALL_SHEETS, *sheets):
+        raise _which_sheet(f"There is no sheet “{options.sheet}” with anything on it", sheets)
+    chosen = [options.sheet] if options.sheet in sheets else list(sheets)
+    tables = [name for name in chosen if _has_intents(sheets[name], options)]
+    if len(chosen) > 1 and not tables:
+        reading.note("Each sheet was read as one intent, named after the sheet.")
+        for name, rows in sheets.items():
+            _read_intent_sheet(name, rows, options, reading)
+        return reading
+    if len(chosen) > 1 and options.sheet is None:
+        headed = [name for name in tables if find_header(sheets[name], options) is not None]
+        chosen = headed or tables
+        if len(chosen) > 1:
+            raise _which_sheet("More than one sheet could hold the examples", sheets)
+        for name in sheets.keys() - set(chosen):
+            reading.skip(f"Sheet “{name}”", name, f"Only the sheet “{chosen[0]}” was read.")
+    for rows in [sheets[name] for name in chosen] or [[]]:
+        read_table(rows, options, labelled, reading)
+    return reading
+
+
+def write_workbook(header: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("Examples")
+    sheet.column_dimensions["A"].width, sheet.column_dimensions["B"].width = 80, 30
+    sheet.freeze_panes = "A2"
+
+    def text_cell(text: str) -> Any:
+        cell = WriteOnlyCell(sheet, UNWRITABLE.sub(lambda m: f"_x{ord(m[0]):04X}_", text))
+        cell.data_type, cell.number_format = "s", "@"  # never a formula, even after an edit
+        return cell
+
+    for row in [header, *rows]:
+        sheet.append(list(map(text_cell, row)))
+    buffer = io.BytesIO()
+    workbook.save(buffer)
+    return buffer.getvalue()
+
+
+def _which_sheet(cause: str, sheets: Sheets) -> AmbiguousFileError:
+    choices = {name: f"{len(rows):,} rows" for name, rows in sheets.items()}
+    return AmbiguousFileError(cause, "sheet", choices | {ALL_SHEETS: "all of them"})
+
+
+def _has_intents(rows: list[Row], options: ReadOptions) -> bool:
+    header_at = find_header(rows, options)
+    if header_at is None:
+        return 2 * sum(len(row.filled) > 1 for row in rows) > len(rows)
+    names = map(plain_name, rows[header_at].cells)
+    return bool(options.intent_column) or any(name in INTENT_NAMES for name in names)
+
+
+def _read_intent_sheet(name: str, rows: list[Row], options: ReadOptions, reading: Reading) -> None:
+    header_at = find_header(rows, replace(options, text_column=options.text_column or name))
+    header = [] if header_at is None else rows[header_at].cells
+    if body := rows[0 if header_at is None else header_at + 1 :]:
+        is_single = all(len(row.filled) == 1 for row in body)
+        index = None if is_single else find_columns(header, body, options, labelled=False).texts[0]
+        for row in body:
+            for line in (row.filled[0] if is_single else row.cell(index)).splitlines():
+                if line.strip():
+                    reading.add(row.place, line, name)
+
+
+def _load(data: bytes, files: Bundle) -> Sheets:
+    """The visible sheets that have anything on them."""
+    from openpyxl import load_workbook
+
+    parts = [content for name, content in files.items() if name.startswith("xl/")]
+    # Counting tags refuses in moments what parsing would take minutes to.
+    check_amount(sum(part.count(b"<") for part in parts), 3 * MAX_VALUES, "XML tags")
+    values = sum(part.count(b"</v>") + part.count(b"</is>") for part in parts)
+    longest = max(part.count(b"</row>") for part in parts)
+    check_amount(min(values, longest) - HEADER_SEARCH_ROWS, MAX_EXAMPLES, "examples")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about styles and extensions that are not needed
+            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            sheets = {one.title: _rows(one, files[one._worksheet_path]) for one in visible}
+    except TenshotError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its parsers raise
+        raise TenshotError(
+            "The workbook is damaged; open it and save it again as .xlsx."
+        ) from error
+    return {name: rows for name, rows in sheets.items() if rows}
+
+
+def _rows(sheet: Any, xml: bytes) -> list[Row]:
+    from openpyxl.utils import column_index_from_string
+
+    # openpyxl's quick mode does not report merged cells, so they come from the sheet's XML.
+    merge_ends = {
+        (int(top), column_index_from_string(letters.decode()) - 1): int(bottom)
+        for letters, top, bottom in MERGED.findall(xml)
+    }
+    carried: dict[int, tuple[int, str]] = {}  # column -> last row, text
+    sheet.reset_dimensions()  # the stated size is often wrong
+    rows = []
+    cell_count = 0
+    for number, source in enumerate(sheet.iter_rows(), 1):
+        cell_count += len(source)
+        check_amount(number, MAX_LINES, "rows")
+        check_amount(cell_count, MAX_VALUES, "cells")
+        cells = list(map(_shown, source))
+        if not any(cells):
+            continue
+        carried = {index: merge for index, merge in carried.items() if merge[0] >= number}
+        for index, (_, text) in carried.items():
+            cells += [""] * (index + 1 - len(cells))
+            cells[index] = text
+        for index, text in enumerate(cells):
+            if (number, index) in merge_ends:
+                carried[index] = merge_ends[number, index], text
+        rows.append(make_row(f"Sheet “{sheet.title}”, row {number}", cells))
+    return list(filter(None, rows))
+
+
+def _shown(cell: Any) -> str:
+    """About what Excel displays, so that 7 formatted as 000 is “007”."""
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return SPELLED.sub(lambda match: chr(int(match[1], 16)), value)
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        digits = f"{value:.15g}"
+        return digits.zfill(len(cell.number_format)) if set(cell.number_format) == {"0"} else digits
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else str(value)

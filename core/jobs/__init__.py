@@ -1,0 +1,1 @@
+"""The app's background work, and the processes that do it."""

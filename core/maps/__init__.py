@@ -1,0 +1,1 @@
+"""Two-dimensional maps of the texts' vectors, and measurements of their clusters."""

@@ -1,0 +1,137 @@
+"""Flatten vectors into t-SNE maps that play as frames, and measure their clusters beforehand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from ..augment.corpus import Corpus
+from ..augment.variant import Variant
+from ..examples.example import Example, evenly
+from ..recipe import ORIGINALS, STAGES
+from ..vectors import Vectors, unit
+
+MAX_MAPPED_EXAMPLES = 1500
+MAX_MAPPED_VARIANTS = 1200
+SCALE_NEIGHBOURS = 8
+
+
+class ClusterShape(NamedTuple):
+    spread: float  # mean cosine distance from a point to its intent's centre
+    separation: float  # mean cosine distance from a centre to the nearest other centre
+
+
+@dataclass(frozen=True)
+class AugmentationMap:
+    corpus: Corpus
+    positions: Vectors  # (rows, 2), the same in every frame
+    shapes: list[ClusterShape]  # one per stage
+
+
+@dataclass(frozen=True)
+class TrainingMap:
+    """The same examples before training and after each stage."""
+
+    examples: list[Example]
+    positions: list[Vectors]
+    shapes: list[ClusterShape]
+
+
+def mapped_examples(examples: Sequence[Example]) -> list[Example]:
+    """The examples to draw: all or, in a large project, the first few of each intent."""
+    distinct = list(dict.fromkeys(examples))
+    rows = evenly((example.intent for example in distinct), MAX_MAPPED_EXAMPLES)
+    return [distinct[row] for row in rows]
+
+
+def mapped_variants(variants: Sequence[Variant], shown: Sequence[Example]) -> list[Variant]:
+    """The variants to draw: the shown examples' or, past the limit, a random few per intent."""
+    sources = set(shown)
+    own = [one for one in variants if (one.source, one.intent) in sources]
+    mixed = sorted(own, key=lambda one: crc32(one.text.encode(errors="replace")))
+    drawn = {mixed[row] for row in evenly((one.intent for one in mixed), MAX_MAPPED_VARIANTS)}
+    return [one for one in own if one in drawn]
+
+
+def map_augmentation(corpus: Corpus, vectors: Vectors) -> AugmentationMap:
+    """Lay out a corpus, given the vectors of its readable rows."""
+    everything, intents = corpus.with_mixes(vectors), np.array(corpus.row_intents, dtype=object)
+    admitted = (corpus.stages <= stage for stage in STAGES)
+    shapes = [measure_clusters(everything[rows], intents[rows].tolist()) for rows in admitted]
+    return AugmentationMap(corpus, place_corpus(corpus, vectors), shapes)
+
+
+def place_corpus(corpus: Corpus, vectors: Vectors, earlier: Vectors | None = None) -> Vectors:
+    """A place for every row. t-SNE lays out the originals and names, and the rest follow them."""
+    laid_out = np.flatnonzero(corpus.stages == ORIGINALS)
+    start = None if earlier is None else earlier[laid_out]
+    places = np.zeros((len(vectors), 2), dtype=np.float32)
+    places[laid_out] = flatten(vectors[laid_out], corpus.labels[laid_out].tolist(), start)
+    texts = len(corpus.texts)
+    offsets = _offsets(vectors[:texts], corpus, places[: corpus.originals])
+    places[:texts] = places[corpus.origins] + offsets
+    return corpus.with_mixes(places)
+
+
+def _offsets(vectors: Vectors, corpus: Corpus, places: Vectors) -> Vectors:
+    """Where each text sits relative to its original.
+
+    t-SNE collapses near-copies into one dot, which would hide every variant. So a variant leaves in
+    the direction that its vector moved, and as far as it moved, at the scale of the map nearby.
+    """
+    originals = vectors[: corpus.originals]
+    centred = originals - originals.mean(axis=0)
+    projection = np.linalg.solve(centred.T @ centred + np.eye(centred.shape[1]), centred.T @ places)
+    moves = vectors - vectors[corpus.origins]
+
+    distances = np.sqrt(np.maximum(2 - 2 * originals @ originals.T, 1e-6))
+    nearest = np.argsort(distances, axis=1)[:, 1 : 1 + SCALE_NEIGHBOURS]
+    on_map = np.linalg.norm(places[:, None] - places[nearest], axis=-1)
+    scale = np.median(on_map) / max(np.median(np.take_along_axis(distances, nearest, 1)), 0.1)
+    lengths = scale * np.linalg.norm(moves, axis=1, keepdims=True)
+    return np.asarray(unit(moves @ projection) * lengths, dtype=np.float32)
+
+
+def map_training(examples: Sequence[Example], snapshots: Sequence[Vectors]) -> TrainingMap:
+    intents = [example.intent for example in examples]
+    positions: list[Vectors] = []
+    for vectors in snapshots:
+        positions.append(flatten(vectors, intents, positions[-1] if positions else None))
+    shapes = [measure_clusters(vectors, intents) for vectors in snapshots]
+    return TrainingMap(list(examples), positions, shapes)
+
+
+def flatten(vectors: Vectors, intents: Sequence[object], start: Vectors | None = None) -> Vectors:
+    """t-SNE positions. `start`, the previous frame's, keeps each cluster where it was."""
+    from sklearn.manifold import TSNE  # slow to import, and pages need only the classes above
+
+    # A little noise, because t-SNE fails on identical points.
+    vectors = vectors + np.random.default_rng(0).normal(0, 1e-5, vectors.shape).astype(np.float32)
+    per_intent = len(vectors) / len(set(intents))
+    tsne = TSNE(
+        perplexity=min(max(1.5 * per_intent, 15), 50, max(1, (len(vectors) - 1) / 3)),
+        init="pca" if start is None else start * 10,
+        # The defaults are meant for thousands of points, and tear small clusters in two.
+        early_exaggeration=3 if start is None else 1,
+        learning_rate=max(10, len(vectors) / 12),
+        max_iter=300 if start is not None else 750 if len(vectors) < 1000 else 500,
+        angle=0.7,
+        random_state=0,
+    )
+    points = tsne.fit_transform(vectors)
+    points -= points.mean(axis=0)
+    return np.asarray(points / max(np.abs(points).max(), 1e-9), dtype=np.float32)
+
+
+def measure_clusters(vectors: Vectors, intents: Sequence[str]) -> ClusterShape:
+    names, labels = np.unique(np.array(intents, dtype=object), return_inverse=True)
+    vectors = unit(vectors)
+    sums = np.zeros((len(names), vectors.shape[1]), dtype=np.float32)
+    np.add.at(sums, labels, vectors)
+    centres = unit(sums)
+    between = 1 - centres @ centres.T
+    np.fill_diagonal(between, np.inf)
+    spread = 1 - np.einsum("ij,ij->i", vectors, centres[labels]).mean()
+    return ClusterShape(max(0.0, float(spread)), max(0.0, float(between.min(axis=1).mean())))

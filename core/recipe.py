@@ -1,0 +1,178 @@
+"""Every setting that shapes a model. Presets are values of one dataclass."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import ceil
+from typing import Any, Self
+
+from .errors import TenshotError
+from .examples.example import Example, with_stand_ins
+from .text.language import are_multilingual
+
+DEFAULT_STRICTNESS = 0.5
+MAX_STRICTNESS = 0.99
+MAX_VARIANTS = 16
+MAX_ROUNDS = 5
+MAX_STEPS = 100_000
+USER_SETTINGS = ("encoder", "seed", "variants", "rate", "operations", "strictness")
+MAX_SEED = 2**32 - 1
+OPERATIONS = ("synonym", "insertion", "swap", "deletion", "typo", "chat")
+STAGES = range(3)
+ORIGINALS, PLUS_EDA, PLUS_MIXEMB = STAGES
+STAGE_NAMES = ("Originals", "Plus EDA", "Plus MixEmb")
+
+CHOICES = {
+    "augmenter": ("guarded", "eda", "switchout", "permutation"),
+    "schedule": ("stages", "at-once", "reversed", "competence-linear", "competence-loss"),
+    "negatives": (
+        *("in-batch", "static", "dynamic", "minimum", "maximum"),
+        *("semi-hard", "decay-linear", "decay-exponential"),
+    ),
+    "pooling": ("last-layer", "all-layers"),
+    "head": ("ridge", "nearest"),
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    intent_aware: bool = True  # adds the shipped adapter, if the encoder has one
+    frozen: bool = False  # train a small network on top, and leave the encoder as it is
+    pooling: str = "last-layer"
+    head: str = "ridge"
+    repairs_typos: bool = True  # reads a mistyped word as the examples' word, in English only
+    seed: int = 0
+
+    names: bool = True  # whether an intent's name counts as an example
+    descriptions: tuple[Example, ...] = ()  # count likewise; an empty one only names its intent
+    augmenter: str = "guarded"
+    variants: int = 6
+    rate: float = 0.2
+    operations: tuple[str, ...] = OPERATIONS
+    mix_alpha: float = 0.2  # 0 turns MixEmb off
+    mix_factor: int = 0  # each intent gets this × the number of intents; 0 mixes each text once
+    rounds: int = 1
+
+    schedule: str = "stages"
+    stage_ratio: tuple[int, ...] = (1, 1, 1)
+    first_competence: float = 0.1  # c0
+    negatives: str = "in-batch"
+    margin: float = 0.2
+    learning_rate: float = 1e-4
+    batch_size: int = 64  # texts for in-batch negatives, and otherwise triplets
+    steps: int = 0  # 0 works them out from the three fields below
+    epochs: float = 6.0
+    min_steps: int = 12
+    max_steps: int = 600
+
+    strictness: float = DEFAULT_STRICTNESS  # an answer needs more trust than this
+
+    def __post_init__(self) -> None:
+        for name, value, low, high in [
+            ("seed", self.seed, 0, MAX_SEED),
+            ("number of variants", self.variants, 0, MAX_VARIANTS),
+            ("strictness", self.strictness, 0, MAX_STRICTNESS),
+            ("rate", self.rate, 0.01, 1),
+            ("α of MixEmb", self.mix_alpha, 0, 50),
+            ("number of rounds", self.rounds, 1, MAX_ROUNDS),
+            ("number of steps", self.steps, 0, MAX_STEPS),
+            ("first competence", self.first_competence, 0.01, 1),
+        ]:
+            if not low <= value <= high:
+                raise TenshotError(f"The {name} is {value}; choose one from {low} to {high}.")
+        chosen = [(name, getattr(self, name), known) for name, known in CHOICES.items()]
+        chosen += [("operation", operation, OPERATIONS) for operation in self.operations]
+        for name, choice, known in chosen:
+            if choice not in known:
+                raise TenshotError(
+                    f"There is no {name} “{choice}”; choose among {', '.join(known)}."
+                )
+        ratio = self.stage_ratio
+        if len(ratio) != len(STAGES) or min(ratio) < 0 or not sum(ratio):
+            raise TenshotError(
+                f"The stage ratio is {':'.join(map(str, ratio))}; give three numbers, as in 2:1:1."
+            )
+
+    def steps_for(self, examples: int) -> int:
+        steps = min(max(self.epochs * examples / self.batch_size, self.min_steps), self.max_steps)
+        return self.steps or len(STAGES) * ceil(steps / len(STAGES))
+
+    def stage_ends(self, steps: int) -> list[int]:
+        """How many steps are done when each stage ends."""
+        ratio = self.stage_ratio
+        return [round(steps * sum(ratio[: stage + 1]) / sum(ratio)) for stage in STAGES]
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> Self:
+        version_1 = {"intent_aware": False, "repairs_typos": False}
+        return cls(**_with_tuples(version_1 | stored))
+
+
+PRESETS = {
+    "fast": Recipe(),
+    "accurate": Recipe(encoder="sentence-transformers/all-mpnet-base-v2", learning_rate=4e-5),
+    # The method as it was published.
+    "paper": Recipe(
+        encoder="google-bert/bert-base-uncased",
+        intent_aware=False,
+        frozen=True,
+        head="nearest",
+        repairs_typos=False,
+        names=False,
+        augmenter="eda",
+        variants=4,
+        mix_factor=4,
+        negatives="dynamic",
+        margin=0.4,
+        learning_rate=2e-5,
+        steps=15_000,
+    ),
+}
+EVERYDAY_PRESETS = ("fast", "accurate")
+MULTILINGUAL = {
+    PRESETS["fast"].encoder: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    PRESETS["accurate"].encoder: "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+    PRESETS["paper"].encoder: "google-bert/bert-base-multilingual-cased",
+}
+
+
+def make_recipe(preset: str = "fast", **changes: Any) -> Recipe:
+    """A preset with some fields changed. A change of None keeps the preset's value."""
+    if preset not in PRESETS:
+        raise TenshotError(f"There is no preset “{preset}”; choose among {', '.join(PRESETS)}.")
+    given = {name: value for name, value in changes.items() if value is not None}
+    return replace(PRESETS[preset], **_with_tuples(given))
+
+
+def recipe_for(examples: Sequence[Example], preset: str = "fast", **changes: Any) -> Recipe:
+    """Like `make_recipe`, with an encoder that suits the language unless one is named."""
+    recipe = make_recipe(preset, **changes)
+    suited = in_language_of(examples, recipe)
+    return replace(suited, encoder=changes.get("encoder") or suited.encoder)
+
+
+def in_language_of(examples: Sequence[Example], recipe: Recipe) -> Recipe:
+    """Tuning an English encoder on another language fails without any sign of it."""
+    if are_multilingual(row.text for row in with_stand_ins(examples, recipe.descriptions)):
+        encoder = MULTILINGUAL.get(recipe.encoder, recipe.encoder)
+        return replace(recipe, encoder=encoder, repairs_typos=False)
+    return recipe
+
+
+def language_note(recipe: Recipe, *, is_chosen: bool) -> str | None:
+    if is_chosen or recipe.encoder not in MULTILINGUAL.values():
+        return None
+    return (
+        "The examples are not all in English, so Tenshot uses the multilingual encoder "
+        f"{recipe.encoder.rpartition('/')[2]}, and no English synonyms."
+    )
+
+
+def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    converted = {
+        name: tuple(fields[name]) for name in fields.keys() & {"operations", "stage_ratio"}
+    }
+    described = fields.get("descriptions", ())
+    if isinstance(described, Mapping):
+        described = [(text or "", intent) for intent, text in described.items()]
+    return fields | converted | {"descriptions": tuple(Example(*row) for row in described)}

@@ -1,0 +1,1 @@
+"""Words, language, and when two texts are the same."""

@@ -1,0 +1,39 @@
+"""Whether texts are English, which decides the encoder and the word lists that may be used."""
+
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from math import inf
+from zlib import crc32
+
+import regex
+
+from .sameness import plain
+
+SAMPLE_SIZE = 500
+# How much likelier another language must be, as a log. Short English texts often lose by a little.
+LIKELY, CERTAIN = 3, 8
+FOREIGN_SHARE = 0.1
+
+
+def english_texts(texts: Collection[str]) -> set[str]:
+    """Those in English; but none in a multilingual project, where a short text could pass for it."""
+    return set() if are_multilingual(texts) else {t for t in texts if _foreignness(t) < LIKELY}
+
+
+def are_multilingual(texts: Iterable[str]) -> bool:
+    """Whether more than a few stray texts are in other languages."""
+    sample = sorted(set(texts), key=lambda text: crc32(text.encode(errors="replace")))[:SAMPLE_SIZE]
+    return sum(_foreignness(text) > CERTAIN for text in sample) > FOREIGN_SHARE * len(sample)
+
+
+@lru_cache(maxsize=50_000)
+def _foreignness(text: str) -> float:
+    import py3langid  # slow to load, and the first screen does not need it
+
+    words = plain(text[:300])
+    if not regex.search(r"\p{L}", words):
+        return 0.0
+    if len(regex.findall(r"[^\P{L}\p{Latin}]", words)) > len(regex.findall(r"\p{Latin}", words)):
+        return inf  # the detector is unsure of a word or two, but another script leaves no doubt
+    ranking = py3langid.rank(words)
+    return float(ranking[0][1] - dict(ranking)["en"])

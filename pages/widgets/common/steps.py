@@ -1,0 +1,132 @@
+"""The steps of the journey, and the frame that each page sits in."""
+
+from html import escape
+from typing import NamedTuple, NoReturn
+
+import streamlit as st
+
+from core.errors import TenshotError
+from core.examples.example import Example, check_trainable
+from core.recipe import Recipe, language_note
+from core.workspace.project import Project
+from core.workspace.runs import Run, Status, fingerprint, list_runs
+
+from . import session, text
+
+
+class Page(NamedTuple):
+    name: str
+    icon: str
+    purpose: str
+
+    @property
+    def file(self) -> str:
+        return f"pages/{self.name.lower()}.py"
+
+    @property
+    def label(self) -> str:
+        return f"{STEPS.index(self) + 1}. {self.name}" if self in STEPS else self.name
+
+
+EXAMPLES = Page(
+    "Examples",
+    ":material/edit_note:",
+    "Give about ten things people might say for each intent, the request behind their words.",
+)
+AUGMENT = Page(
+    "Augment",
+    ":material/auto_awesome:",
+    "See the extra practice material that Tenshot makes from your examples, and reject any of it.",
+)
+MAP = Page(
+    "Map",
+    ":material/scatter_plot:",
+    "Watch each intent’s cluster grow; texts with similar meanings sit close together.",
+)
+TRAIN = Page(
+    "Train", ":material/model_training:", "Teach a classifier your intents, in three short stages."
+)
+TEST = Page(
+    "Test", ":material/chat:", "Say something to your classifier and see what it understands."
+)
+STEPS = [EXAMPLES, AUGMENT, MAP, TRAIN, TEST]
+QUALITY = Page(
+    "Quality", ":material/verified:", "Learn how good your classifier is, and what to fix next."
+)
+DISCOVER = Page(
+    "Discover",
+    ":material/travel_explore:",
+    "Drop in real messages, to see what your classifier covers, misses and could learn.",
+)
+SHIP = Page(
+    "Ship", ":material/rocket_launch:", "Hand your classifier to an engineer, ready to run."
+)
+LAB = Page(
+    "Lab", ":material/science:", "See, teach and measure augmentation and curriculum learning."
+)
+PRESENT = Page("Present", ":material/slideshow:", "")
+SECTIONS = {
+    "": STEPS,
+    "Improve and hand over": [QUALITY, DISCOVER, SHIP],
+    "Teach and demonstrate": [LAB, PRESENT],
+}
+
+
+def begin(step: Page) -> Project:
+    st.title(step.name, anchor=False)
+    st.html(f'<p class="purpose">{escape(step.purpose)}</p>')
+    session.show_outcome()
+    return session.project()
+
+
+def link(step: Page, label: str, *, primary: bool = True) -> None:
+    kind = "primary" if primary else "secondary"
+    if st.button(label, type=kind, icon=":material/arrow_forward:", icon_position="right"):  # type: ignore[arg-type]
+        st.switch_page(step.file)
+
+
+def first_do(step: Page, reason: str) -> NoReturn:
+    st.info(text.as_markdown(reason), icon=step.icon)
+    link(step, f"Go to {step.name}")
+    st.stop()
+
+
+def ready_examples(project: Project, *, names_suffice: bool = False) -> list[Example]:
+    """The project's examples, if there are enough to go on with."""
+    entries = project.entries()
+    if not entries.examples and not (names_suffice and entries.descriptions):
+        first_do(EXAMPLES, "Add your examples first, or load a sample project with one click.")
+    try:
+        check_trainable(entries.examples, entries.descriptions)
+    except TenshotError as error:
+        first_do(EXAMPLES, str(error))
+    return entries.examples
+
+
+def ready_run(project: Project) -> Run:
+    """The open run, if there is one to go on with."""
+    if run := session.open_run(project):
+        return run
+    ready_examples(project, names_suffice=True)
+    if any(one.status == Status.ACTIVE for one in list_runs(project)):
+        first_do(TRAIN, "Training is under way. Come back when it has finished.")
+    first_do(TRAIN, "Train a classifier first. It takes one click.")
+
+
+def say_language(project: Project, recipe: Recipe) -> None:
+    if words := language_note(recipe, is_chosen=bool(project.settings().get("encoder"))):
+        st.info(text.as_markdown(words), icon=":material/translate:")
+
+
+def is_current(run: Run, examples: list[Example]) -> bool:
+    same_descriptions = set(run.recipe.descriptions) == set(session.project().descriptions())
+    return same_descriptions and run.fingerprint == fingerprint(examples)
+
+
+def warn_if_outdated(run: Run, examples: list[Example]) -> None:
+    if not is_current(run, examples):
+        st.warning(
+            f"Your examples have changed since this model (run {run.number}) was trained. "
+            "Train again to include the changes.",
+            icon=":material/history:",
+        )

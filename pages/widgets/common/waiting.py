@@ -1,0 +1,117 @@
+"""Wait for a worker, saying what it is doing."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from core.augment.variant import Variant
+from core.examples.example import Example
+from core.jobs.interface import Explanation, tasks
+from core.jobs.worker import Job, Result
+from core.model.prediction import Prediction
+from core.progress import Progress
+from core.recipe import Recipe
+from core.workspace.project import Project
+from core.workspace.runs import Run
+
+from . import session, text
+
+POLL_SECONDS = 0.15
+MAX_PREPARED = 300  # examples
+
+
+def describe(event: Progress) -> str:
+    unit = " MB" if event.task.startswith("Downloading") else ""
+    count = f" {event.done:,} of {event.total:,}{unit}" if event.total else ""
+    return text.as_markdown(f"{event.task}…{count}")
+
+
+def wait_for(job: Job[Result], replaces: str | None = None) -> Result:
+    """Show progress until the result is in. An older job under the name `replaces` is dropped."""
+    if replaces:
+        supersede(replaces, job)
+    slot = st.empty()
+    while not job.ended.wait(POLL_SECONDS):
+        slot.progress(job.progress.fraction, describe(job.progress))
+    slot.empty()
+    if job.cancelled:  # dropped by another tab that shared it
+        st.rerun()
+    return job.result()
+
+
+def supersede(name: str, job: Job[Any]) -> None:
+    latest: dict[str, Job[Any]] = st.session_state.setdefault("jobs", {})
+    if latest.setdefault(name, job) is not job:
+        latest[name].cancel()
+        latest[name] = job
+
+
+def finished(job: Job[Any]) -> bool:
+    """Show a long job's progress, with a way to cancel it. The page runs again when it ends."""
+    if not job.ended.is_set():
+        live(job)
+    elif job.error and not job.cancelled:
+        text.error(job.error)
+    return job.ended.is_set() and job.error is None
+
+
+def live(
+    job: Job[Any],
+    status: Callable[[], tuple[float, str]] | None = None,
+    details: Callable[[], None] = lambda: None,
+    cancel: Callable[[], None] | None = None,
+    seconds: float = 0.5,
+) -> None:
+    """A bar with Cancel, and `details` below, redrawn until the job ends and the page runs again.
+
+    `status` gives the bar's share and label, in place of the job's own progress.
+    """
+
+    @st.fragment(run_every=seconds)
+    def draw() -> None:
+        if job.ended.is_set():
+            st.rerun()
+        share, label = status() if status else (job.progress.fraction, describe(job.progress))
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.progress(min(1.0, share), "Stopping…" if job.cancelled else label)
+            stop = session.action(cancel or job.cancel)
+            st.button("Cancel", key=f"cancel_{id(job)}", disabled=job.cancelled, on_click=stop)
+        details()
+        st.caption("You can leave this page or close the tab; the work goes on.")
+
+    draw()
+
+
+@st.fragment(run_every=0.5)
+def rerun_when(condition: Callable[[], bool]) -> None:
+    if condition():
+        st.rerun()
+
+
+def explanation(run: Run, message: str) -> Explanation:
+    found = wait_for(session.preview(tasks.answer, run.folder, message))
+    return found._replace(prediction=found.prediction.at(run.strictness()))
+
+
+def answers(run: Run, rows: list[Example], replaces: str | None = None) -> list[Prediction]:
+    """A run's predictions. They are kept, so a change of strictness needs no new job."""
+    job = session.preview(tasks.answer_batch, run.folder, [row.text for row in rows])
+    strictness = run.strictness()
+    return [one.at(strictness) for one in wait_for(job, replaces)]
+
+
+def variants(examples: list[Example], recipe: Recipe) -> list[Variant]:
+    wait_for(session.jobs().download(recipe.encoder))
+    return wait_for(session.preview(tasks.variants, examples, recipe), replaces="variants")
+
+
+def prepare_variants(project: Project, examples: list[Example]) -> None:
+    """Start on a small project's variants before Augment opens, unless that needs a download."""
+    if 0 < len(examples) <= MAX_PREPARED and (recipe := project.recipe()).encoder == Recipe.encoder:
+        supersede("variants", session.preview(tasks.variants, examples, recipe))
+
+
+def prepare_map(examples: list[Example], written: list[Variant], recipe: Recipe) -> None:
+    """Start on the map before its page opens. After a rejection, its vectors still serve."""
+    supersede("map", session.preview(tasks.augmentation_map, examples, written, recipe))

@@ -1,0 +1,118 @@
+"""The editable table of examples."""
+
+from functools import partial
+from typing import NamedTuple
+from uuid import uuid4
+
+import pandas as pd
+import streamlit as st
+
+from core.examples.example import Example, count_by_intent
+from core.workspace.entries import TRAINING, Entries
+from core.workspace.project import Project
+from core.workspace.table_edits import TableEdits
+
+from ..common import session, text
+from . import bulk_edit, descriptions, exporting
+
+View = tuple[int, str, str, str | None]  # project, part, search, intent
+
+
+class OpenTable(NamedTuple):
+    key: str
+    view: View
+    edits: TableEdits
+    frame: pd.DataFrame
+
+
+def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
+    search, intent = _toolbar(project, entries.of_part(part))
+    ids = [
+        key
+        for key, entry in entries.by_id.items()
+        if entry.part == part
+        and intent in (None, entry.intent)
+        and (not search or search.casefold() in entry.text.casefold())
+    ]
+    table = _open_table(entries, ids, (project.id, part, search, intent))
+    st.data_editor(
+        table.frame,
+        key=table.key,
+        num_rows="dynamic",
+        hide_index=True,
+        height=390 if len(table.frame) > 3 else "content",
+        placeholder="",
+        column_config={
+            "text": st.column_config.TextColumn("What someone says", width="large"),
+            "intent": st.column_config.TextColumn("Intent", default=intent),
+        },
+        on_change=session.action(lambda: table.edits.save(project, st.session_state[table.key])),
+    )
+    if table.edits.incomplete:
+        unsaved = text.counted(table.edits.incomplete, "row")
+        st.caption(f":orange[Not saved yet: {unsaved} without both a text and an intent.]")
+    elif ids:
+        st.caption("Double-click a cell to edit it. Add rows at the bottom; tick rows to delete.")
+    with st.container(horizontal=True):
+        if part == TRAINING:
+            descriptions.button(project, entries)
+        if part == TRAINING and entries.intents:
+            bulk_edit.intents(project, entries)
+        if rows := entries.of_part(part):
+            bulk_edit.shown_rows(project, entries, ids)
+            if st.button("Export", icon=":material/download:"):
+                exporting.show(project, rows, can_augment=part == TRAINING)
+
+
+def undo_buttons(project: Project) -> None:
+    history = project.history()
+    if not any(history):
+        return
+    for name, step, reverse in [
+        ("Undo", history.undo, project.undo),
+        ("Redo", history.redo, project.redo),
+    ]:
+        st.button(
+            name,
+            icon=f":material/{name.lower()}:",
+            disabled=step is None,
+            help=step and f"{name} {step.label}",
+            on_click=session.action(partial(reverse, step)) if step else None,
+        )
+
+
+def _toolbar(project: Project, rows: list[Example]) -> tuple[str, str | None]:
+    search, intent = "", None
+    if wanted := st.session_state.pop("wanted_intent", None):  # another page sent the user here
+        st.session_state["shown_intent"] = wanted
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if rows:
+            search = st.text_input(
+                "Search",
+                placeholder="Search",
+                icon=":material/search:",
+                label_visibility="collapsed",
+            )
+            intent = st.selectbox(
+                "Intent",
+                count_by_intent(rows),
+                index=None,
+                placeholder="All intents",
+                label_visibility="collapsed",
+                key="shown_intent",
+            )
+        undo_buttons(project)
+    return search, intent
+
+
+def _open_table(entries: Entries, ids: list[int], view: View) -> OpenTable:
+    """The table that is already on screen, unless something other than itself changed its rows."""
+    table: OpenTable | None = st.session_state.get("table")
+    is_current = table and table.view == view and table.edits.known == entries.by_id
+    if not (table and is_current and table.key in st.session_state):
+        edits = TableEdits(entries, ids, view[1])
+        frame = pd.DataFrame(
+            [row[:2] for row in edits.rows], columns=["text", "intent"], dtype="str"
+        )
+        table = st.session_state["table"] = OpenTable(f"table_{uuid4().hex}", view, edits, frame)
+    return table

@@ -1,0 +1,83 @@
+"""Show what a file holds, and let the user choose a part, before anything changes."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from core.examples.example import GOAL_PER_INTENT, Example, intents_of
+from core.formats.reading import Reading
+from core.formats.summary import FileSummary, examine, languages_of, merge_names, select
+
+from ..common import text
+
+ROWS_SHOWN = 1000
+UNTROUBLING = ("Examples", "Intents", "Descriptions")
+
+
+def show(reading: Reading, key: str) -> tuple[list[Example], list[Example]]:
+    """Returns the examples and the descriptions that the user has chosen."""
+    everything = reading.examples
+    languages = languages_of(reading)
+    source = ", ".join(filter(None, [reading.format, reading.encoding]))
+    spoken = f"in {', '.join(languages)}" if languages else ""
+    intents = intents_of(everything, reading.descriptions)
+    st.markdown(
+        f"Found **{text.counted(len(everything), 'example')}** of "
+        f"**{text.counted(len(intents), 'intent')}** {text.as_markdown(spoken)} "
+        f":gray[({source})]"
+    )
+    if reading.notes:
+        st.caption(text.as_markdown(" ".join(reading.notes)))
+    summary = examine(everything, reading.descriptions)
+    _tables(reading, summary)
+
+    chosen, cap = [], None
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(languages) > 1:
+            chosen = st.multiselect(
+                "Languages", languages, placeholder="All", key=f"{key}_languages"
+            )
+        if max(summary.counts.values(), default=0) > 2 * GOAL_PER_INTENT:
+            cap = st.number_input(
+                "Examples per intent, at most",
+                min_value=1,
+                value=None,
+                placeholder="Keep all",
+                key=f"{key}_cap",
+                width=260,
+            )
+    examples = select(reading, chosen, cap)
+    label = "Merge the names that differ only in case or spaces"
+    descriptions = reading.descriptions
+    if summary.lookalike_names and st.checkbox(label, value=True, key=f"{key}_merge"):
+        examples = merge_names(examples, summary.lookalike_names)
+        descriptions = merge_names(descriptions, summary.lookalike_names)
+    if (kept := len(set(examples))) < len(everything):
+        st.caption(f"That makes {text.counted(kept, 'example')}, with exact repeats counted once.")
+    return examples, descriptions
+
+
+def _tables(reading: Reading, summary: FileSummary) -> None:
+    named = {intent: 0 for _, intent in reading.descriptions}
+    tables: list[tuple[str, Sequence[object], list[str]]] = [
+        ("Examples", reading.examples, ["Text", "Intent"]),
+        ("Intents", list((named | summary.counts).items()), ["Intent", "Examples"]),
+        ("Descriptions", [one for one in reading.descriptions if one.text], ["Text", "Intent"]),
+        ("Repeats", summary.repeats, ["Text", "Intent"]),
+        (
+            "Under several intents",
+            [(words, ", ".join(intents)) for words, intents in summary.conflicts.items()],
+            ["Text", "Intents"],
+        ),
+        ("Similar names", [[" / ".join(names)] for names in summary.lookalike_names], ["Names"]),
+        ("Skipped", reading.skipped, ["Where", "What", "Why"]),
+    ]
+    tables = [table for table in tables if table[1]]
+    labels = [
+        f"{title} ({len(rows):,})" if title in UNTROUBLING else f":orange[{title} ({len(rows):,})]"
+        for title, rows, _ in tables
+    ]
+    for tab, (title, rows, columns) in zip(st.tabs(labels), tables, strict=True):
+        shown = rows[:ROWS_SHOWN] if title == "Examples" else rows
+        tab.dataframe(pd.DataFrame(shown, columns=columns), height=215, hide_index=True)

@@ -1,0 +1,116 @@
+"""Bring examples in: from a file, from pasted lines, or from a sample."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from core.errors import TenshotError
+from core.examples.example import Example
+from core.examples.samples import SAMPLES, Sample
+from core.formats.files import read_pasted
+from core.formats.writing import template
+from core.workspace.entries import TRAINING, Edit, Entries
+from core.workspace.project import Project
+from core.workspace.projects import open_sample
+
+from ..common import session, uploads
+from . import import_preview
+
+
+def samples(project: Project) -> None:
+    def load(sample: Sample) -> None:
+        session.switch_to(open_sample(project, sample))
+        _reset_sources()
+
+    for column, sample in zip(st.columns(len(SAMPLES)), SAMPLES.values(), strict=True):
+        with column.container(border=True, height="stretch"):
+            st.markdown(f"**{sample.title}**  \n:gray[{sample.summary}]")
+            st.button(
+                f"Load {sample.title.lower()}", on_click=session.action(partial(load, sample))
+            )
+    st.caption("The samples are model-written. Each comes with test messages, clean and mistyped.")
+
+
+def sources(
+    project: Project, entries: Entries, part: str = TRAINING, *, with_samples: bool = False
+) -> None:
+    key = f"{part}_{project.id}_{st.session_state.get('imports', 0)}"
+    tabs = st.tabs(["Upload a file", "Paste lines", *["Samples"] * with_samples])
+    with tabs[0]:
+        _from_file(project, entries, part, f"upload_{key}")
+    with tabs[1]:
+        _from_lines(project, entries, part, f"paste_{key}")
+    if with_samples:
+        with tabs[2]:
+            samples(project)
+            st.caption("A sample opens as a project of its own, and this one stays as it is.")
+
+
+def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
+    label = (
+        "A table (CSV, Excel or JSON), or an export from Rasa, Dialogflow ES, Watson, LUIS, "
+        "Azure CLU, Lex V2 or Alexa"
+    )
+    reading = uploads.read_upload(label, key)
+    if reading is None:
+        st.download_button(
+            "Download a template",
+            template(),
+            "template.csv",
+            type="tertiary",
+            icon=":material/download:",
+        )
+        return
+    examples, descriptions = import_preview.show(reading, key)
+    target = "my examples" if part == TRAINING else "the test set"
+    choices = {"Use these examples": entries.adding}
+    if entries.of_part(part):
+        choices = {f"Add to {target}": entries.adding, f"Replace {target}": entries.replacing}
+
+    def save(plan: Callable[[str, list[Example], str], Edit]) -> None:
+        edit = plan("importing a file", examples, part)
+        if part == TRAINING:
+            edit = entries.describing(edit, descriptions, only=plan == entries.replacing)
+        _save(project, edit)
+
+    with st.container(horizontal=True):
+        for label, plan in choices.items():
+            st.button(
+                label,
+                type="primary" if plan == entries.adding else "secondary",
+                on_click=session.action(partial(save, plan), "The file is in."),
+            )
+
+
+def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None:
+    def add() -> None:
+        reading = read_pasted(st.session_state[key], st.session_state[f"{key}_intent"])
+        if reading.skipped:
+            place, content, reason = reading.skipped[0]
+            raise TenshotError(f"Nothing was added because of “{content}” ({place}). {reason}")
+        edit = entries.adding("pasting lines", reading.examples, part)
+        described = reading.descriptions if part == TRAINING else []
+        _save(project, entries.describing(edit, described, only=False))
+
+    with st.form(f"{key}_form", border=False):
+        st.text_area(
+            "One example per line: the text, a comma, the intent. Cells from a spreadsheet work too.",
+            placeholder="Where is my order?, track_order\nI want my money back, ask_refund",
+            height=140,
+            key=key,
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.text_input("Or paste only texts, all for this intent", key=f"{key}_intent")
+            st.form_submit_button(
+                "Add these lines", type="primary", on_click=session.action(add, "The lines are in.")
+            )
+
+
+def _save(project: Project, edit: Edit) -> None:
+    project.apply(edit)
+    _reset_sources()
+
+
+def _reset_sources() -> None:
+    st.session_state["imports"] = st.session_state.get("imports", 0) + 1

@@ -1,0 +1,37 @@
+"""The examples whose labels came from the model, kept apart from a person's."""
+
+import pandas as pd
+import streamlit as st
+
+from core.workspace.entries import MODEL_LABELLED, Entries
+from core.workspace.project import Project
+
+from ..common import session, text
+
+
+def show(project: Project, entries: Entries) -> None:
+    ids = [key for key, entry in entries.by_id.items() if entry.part == MODEL_LABELLED]
+    if not ids:
+        return
+    label = text.counted(len(ids), "model-labelled example")
+    with st.expander(label, icon=":material/smart_toy:", key="model_labels"):
+        st.caption("They are trained on, but never enter a test set or a quality estimate.")
+        ticked = st.dataframe(
+            pd.DataFrame(entries.model_labelled, columns=["What someone says", "Intent"]),
+            hide_index=True,
+            on_select="rerun",
+            key=f"model_labels_{hash(tuple(ids))}",
+        )["selection"]["rows"]
+        some = entries.deleting("removing the model’s labels", [ids[row] for row in ticked])
+        done = "Removed. Undo brings them back."
+        with st.container(horizontal=True):
+            st.button(
+                "Remove the ticked",
+                disabled=not ticked,
+                on_click=session.editing(project, lambda: some, done),
+            )
+            st.button(
+                "Remove them all",
+                icon=":material/delete:",
+                on_click=session.editing(project, entries.without_model_labels, done),
+            )

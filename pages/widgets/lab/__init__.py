@@ -1,1 +1,0 @@
-"""The parts of the Lab page and of the presentation view."""

@@ -1,0 +1,69 @@
+"""One message's answer: the ranking, the reasons, and a way to correct it."""
+
+from functools import partial
+from html import escape
+
+import streamlit as st
+
+from core.examples.example import OUT_OF_SCOPE, Example, intents_of
+from core.figures.style import GREY, Colours, translucent
+from core.model.prediction import CUT_NOTE
+from core.workspace.entries import TEST, TRAINING, Entries
+from core.workspace.project import Project
+from core.workspace.runs import Run
+
+from ..common import session, text, waiting
+
+RANKED_SHOWN = 5
+
+
+def show(project: Project, entries: Entries, run: Run, message: str, colours: Colours) -> None:
+    prediction, nearest, influences, repairs = waiting.explanation(run, message)
+    intent = prediction.intent
+    if prediction.truncated:
+        st.info(CUT_NOTE, icon=":material/content_cut:")
+    left, right = st.columns(2, gap="medium")
+    with left.container(border=True, height="stretch"):
+        if intent is None:
+            st.html('<div class="verdict"><b>None of these</b></div>')
+            st.caption(
+                "The message is too unlike your examples; the Quality page sets how strict to be. "
+                "If it had to be one of them:"
+            )
+        else:
+            st.html(f'<div class="verdict">{text.intent(intent, colours)}</div>')
+            colour = colours.get(intent, GREY)
+            words = " ".join(
+                f'<mark style="background:{translucent(colour, round(0.5 * max(0, weight), 2))}">'
+                f"{escape(word)}</mark>"
+                for word, weight in influences
+            )
+            st.html(
+                f'<span class="typed">{words}</span>'
+                '<div class="faint">The stronger its colour, the more a word drove the answer.</div>'
+            )
+        if repairs:
+            read_as = ", ".join(f"“{word}” as “{meant}”" for word, meant in repairs.items())
+            st.caption(text.as_markdown(f"It read {read_as}."))
+        ranked = prediction.ranking[:RANKED_SHOWN]
+        text.bars(((name, share, text.percent(share)) for name, share in ranked), colours)
+    with right.container(border=True, height="stretch"):
+        st.subheader("Nearest examples", anchor=False)
+        text.neighbours(nearest, colours)
+
+    # The likeliest correction comes first: the best intent that was not the answer.
+    ranking = [ranked.intent for ranked in prediction.ranking if ranked.intent != intent]
+    current = intents_of(entries.examples, entries.descriptions)
+    choices = dict.fromkeys(
+        [*(name for name in ranking if name in current), *current, OUT_OF_SCOPE]
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        right_intent = st.selectbox(
+            "Wrong? It should be", choices, accept_new_options=True, width=300
+        )
+        corrected = Example(message.strip(), (right_intent or "").strip())
+        for part, place in [(TRAINING, "the examples"), (TEST, "the test set")]:
+            edit = partial(entries.correcting, "a correction", corrected, part)
+            st.button(
+                f"Add to {place}", on_click=session.editing(project, edit, f"Added to {place}.")
+            )

@@ -1,0 +1,97 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core import TenshotError, discover
+from core.discovery import grouping
+from core.discovery.naming import unused
+from core.discovery.predictions import predict_log
+from core.examples.log import most_frequent, tally
+from core.progress import silent
+from core.text.sameness import plain, wording
+from core.vectors import unit
+
+
+@pytest.fixture(scope="module")
+def found(classifier, coffee_log):
+    return discover(classifier, [*coffee_log, classifier.examples[0].text.upper()])
+
+
+def test_coverage_is_what_predict_would_answer(found, classifier, coffee_log):
+    answers = Counter(one.intent for one in classifier.predict(coffee_log))
+    answers[classifier.examples[0].intent] += 1
+    assert found.distinct < found.messages == answers.total()
+    assert found.refused == pytest.approx(answers.pop(None) / found.messages)
+    assert found.coverage == pytest.approx({k: n / found.messages for k, n in answers.items()})
+
+
+def test_nothing_proposed_is_an_example_already(found, classifier):
+    known = {plain(example.text) for example in classifier.examples}
+    for proposed in (found.suggestions, found.queue):
+        texts = [plain(one.text) for one in proposed]
+        assert len(set(texts) - known) == len(texts) > 20
+    assert min(one.ranking[0].confidence for one in found.suggestions) >= 0.95
+    assert np.median([one.ranking[0].confidence for one in found.queue[:10]]) < 0.7
+
+
+def test_missing_intents_are_found_and_named(found):
+    sizes = [one.size for one in found.missing]
+    assert sizes == sorted(sizes, reverse=True)
+    names = " ".join(one.name for one in found.missing[:5])
+    assert "wifi" in names and "park" in names
+
+
+@pytest.mark.parametrize("messages", [["?"], ["a latte please"], ["quantum physics"] * 30])
+def test_a_log_of_one_message_is_surveyed(classifier, messages):
+    found = discover(classifier, messages)
+    assert (found.messages, found.distinct) == (len(messages), 1)
+    assert [one.size for one in found.missing] == [30] * (len(messages) == 30)
+
+
+def test_an_empty_log_is_refused(classifier):
+    with pytest.raises(TenshotError, match="no messages"):
+        discover(classifier, ["", "  "])
+
+
+def test_a_cancelled_reading_goes_on_where_it_stopped(classifier, tmp_path, monkeypatch):
+    monkeypatch.setattr("core.progress.TEXTS_PER_BLOCK", 4)
+    texts, cache = [f"{n} lattes" for n in range(10)], tmp_path / "cache"
+
+    def cancel(event):
+        if event.done == 8:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        predict_log(classifier, texts, cancel, cache)
+    events = []
+    resumed = predict_log(classifier, texts[::-1], events.append, cache)
+    assert [event.total for event in events] == [2]
+    cache.write_bytes(b"damaged")
+    assert resumed.trust == pytest.approx(
+        predict_log(classifier, texts[::-1], silent, cache).trust, abs=1e-3
+    )
+
+
+def test_messages_beyond_the_sample_join_their_group(monkeypatch):
+    monkeypatch.setattr(grouping, "MAX_CLUSTERED", 30)
+    random = np.random.default_rng(0)
+    kinds = random.permutation([0] * 120 + [1] * 80)
+    vectors = unit(np.eye(16)[kinds] + random.normal(0, 0.05, (200, 16)))
+    first, second = grouping.group(vectors, np.ones(200), np.zeros((1, 16)), intents=60)
+    assert (kinds[first].tolist(), kinds[second].tolist()) == ([0] * 120, [1] * 80)
+
+
+def test_a_proposed_name_never_merges_into_an_intent():
+    assert unused("opening_hours", ["OpeningHours", "opening_hours_2"]) == "opening_hours_3"
+    assert unused("out_of_scope", []) == "out_of_scope_2"
+
+
+@given(st.lists(st.text("aAb !\n", max_size=4)), st.randoms())
+def test_repeats_are_counted_once_in_any_order(texts, random):
+    log, other = tally(texts), tally(random.sample(texts, len(texts)))
+    assert sum(log.values()) == sum(bool(text.strip()) for text in texts)
+    assert len(set(map(wording, log))) == len(log)
+    assert list(map(wording, most_frequent(log, 3))) == list(map(wording, most_frequent(other, 3)))

@@ -1,0 +1,112 @@
+import os
+from dataclasses import replace
+
+import pytest
+
+from core import TenshotError, load
+from core.jobs.interface import tasks
+from core.lab.experiment import Data, race
+from core.lab.methods import BASES
+from core.workspace.archive import duplicate_project
+from core.workspace.experiments import add_experiment, list_experiments
+from core.workspace.messages import MessageLog
+from core.workspace.runs import Status, list_runs
+from tests.conftest import until
+
+
+@pytest.fixture
+def ready(app_project, coffee, small_encoder):
+    project = app_project
+    project.apply(project.entries().adding("test", coffee))
+    project.change_settings(encoder=small_encoder)
+    return project
+
+
+def statuses(project):
+    until(lambda: all(run.status != Status.ACTIVE for run in list_runs(project)))
+    return [run.status for run in reversed(list_runs(project))]
+
+
+def test_a_run_keeps_its_examples_story_and_model(jobs, ready, coffee):
+    listed = jobs.preview("cpu", tasks.variants, coffee, ready.recipe()).result()
+    ready.set_rejected([listed[0][:2]], True)
+    run = jobs.train(ready)
+    assert statuses(ready) == [Status.DONE]
+    history = run.history()
+    assert run.examples() == coffee
+    assert [added.size for added in history.additions[:2]] == [len(coffee), len(listed) - 1]
+    assert history.map.shapes[-1].separation > history.map.shapes[0].separation
+    [expected] = load(run.folder).predict("a latte please")
+    assert jobs.preview("cpu", tasks.answer, run.folder, "a latte please").result()[0] == expected
+
+
+def test_runs_queue_and_can_be_cancelled(jobs, ready):
+    first, second, third = (jobs.train(ready) for _ in range(3))
+    assert jobs.runs_ahead(third) == 2
+    jobs.find(("train", second.key)).cancel()
+    until(lambda: jobs.find(("train", first.key)).steps)
+    jobs.find(("train", first.key)).cancel()
+    assert statuses(ready) == [Status.CANCELLED, Status.CANCELLED, Status.DONE]
+    assert not first.folder.exists()
+
+
+def test_a_dead_worker_fails_its_run_and_the_next_one_trains(jobs, ready):
+    run = jobs.train(ready)
+    jobs.train(ready)
+    until(lambda: jobs.find(("train", run.key)).steps)
+    os.kill(jobs._trainer._process.pid, 9)
+    assert statuses(ready) == [Status.FAILED, Status.DONE]
+    assert "memory" in list_runs(ready)[-1].error
+
+
+def test_a_tasks_error_reaches_the_page_as_a_sentence(jobs):
+    with pytest.raises(TenshotError, match="neither a folder"):
+        jobs.download("./not/a/folder").result()
+
+
+def test_an_experiment_gives_way_stops_and_resumes_without_redoing_runs(jobs, ready, coffee):
+    recipe = replace(BASES["classroom"].recipe, encoder=ready.recipe().encoder, steps=100)
+    plan = race(Data.of(coffee), recipe, ["none", "mixemb"], 6)
+    stored = add_experiment(ready, "A race", plan)
+    jobs.run_experiment(ready, stored)
+    until(stored.outcomes)
+    jobs.train(ready)
+    assert statuses(ready) == [Status.DONE]
+    jobs.cancel_experiment(stored)
+    assert [one.status for one in list_experiments(ready)] == [Status.CANCELLED]
+    stopped = stored.outcomes()
+    [copy] = list_experiments(duplicate_project(ready))
+    assert copy.status == Status.CANCELLED
+    assert copy.outcomes().items() >= stopped.items()
+
+    jobs.run_experiment(ready, stored)
+    until(lambda: len(stored.outcomes()) > len(stopped))
+    jobs.close()
+    jobs.find(("experiment", stored.id)).ended.wait()
+    kept = stored.outcomes()
+    assert len(kept) < 12
+
+    until(lambda: jobs._trainer._process is None)
+    jobs.resume_experiments()
+    until(lambda: list_experiments(ready)[0].status == Status.DONE)
+    assert len(stored.outcomes()) == 12
+    assert stored.outcomes().items() > kept.items()  # a rerun would have other timings
+
+
+def test_every_task_runs_on_the_projects_device(jobs, trained_project):
+    [run] = list_runs(trained_project)
+    examples, recipe, log = run.examples(), run.recipe, MessageLog(trained_project)
+    for task, *arguments in [
+        (tasks.variants, examples, recipe),
+        (tasks.augmentation_map, examples, [], recipe),
+        (tasks.mix_neighbours, examples, recipe, ("a", "b")),
+        (tasks.lesson, "stages", "1:1:1", Data.of(examples)),
+        (tasks.answer, run.folder, "hi"),
+        (tasks.answer_batch, run.folder, ["hi"]),
+        (tasks.answer_unsaved, examples, recipe, "hi"),
+        (tasks.discover, run.folder, log),
+        (tasks.export, run.folder, False, [], None),
+        (tasks.student, run.folder, log),
+    ]:
+        with pytest.raises(TenshotError, match="no device “cuda:9”"):
+            jobs.preview("cuda:9", task, *arguments).result()
