@@ -9,9 +9,9 @@ from pages.widgets.quality import comparison, estimate, refusals, test_set, todo
 project = steps.begin(steps.QUALITY)
 everything = steps.ready_examples(project)
 examples = project.entries().own_examples
-stored = stored_check(project)
-check = stored.check if stored else None
 run = session.open_run(project)
+stored = stored_check(project, run.strictness() if run else project.recipe().strictness)
+check = stored.check if stored else None
 
 estimate.headline(project, examples, stored)
 if left_out := len(everything) - len(examples):

@@ -10,7 +10,7 @@ from .terminal import print_json, printable, progress_bars
 
 
 def check(options: Namespace) -> None:
-    """Estimate the accuracy of a file's examples, and list what to fix."""
+    """Estimate how good a file's examples are, and list what to fix."""
     from ..evaluation.check import TOO_FEW
 
     least = options.min_accuracy
@@ -28,6 +28,8 @@ def check(options: Namespace) -> None:
     if options.json:
         print_json(
             {
+                "handled": scores and scores.handled,
+                "handled_interval": quality.handled_interval,
                 "accuracy": scores and scores.accuracy,
                 "interval": quality.interval,
                 "macro_f1": scores and scores.macro_f1,
@@ -48,9 +50,13 @@ def check(options: Namespace) -> None:
             }
         )
     else:
-        if scores and quality.interval:
-            low, high = quality.interval
-            print(f"Estimated accuracy {scores.accuracy:.1%}, probably {low:.0%} to {high:.0%}.")
+        if scores and quality.handled_interval:
+            low, high = quality.handled_interval
+            print(
+                f"Handled right: an estimated {scores.handled:.1%}, probably {low:.0%} to {high:.0%}."
+            )
+            print(*(f"{name}: {share:.1%}." for name, share in scores.mistakes.items()))
+            print(f"Top-ranked accuracy, which ignores refusals: {scores.accuracy:.1%}.")
             print("Real traffic is usually harder.")
         elif options.estimate:
             print(TOO_FEW)
@@ -65,6 +71,6 @@ def check(options: Namespace) -> None:
         raise TenshotError(TOO_FEW)
     if least is not None and scores and (scores.accuracy or 0) < least:
         raise TenshotError(
-            f"The estimated accuracy, {scores.accuracy:.1%}, is below {least:.1%}; "
+            f"The estimated top-ranked accuracy, {scores.accuracy:.1%}, is below {least:.1%}; "
             "work through the list and check again."
         )

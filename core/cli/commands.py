@@ -91,7 +91,8 @@ def predict(options: Namespace) -> None:
             if options.json:
                 print_json(answer.to_dict())
             else:
-                cells = answer.intent or OUT_OF_SCOPE, f"{answer.confidence:.0%}", answer.text
+                confidence = f"{answer.confidence:.0%}" if answer.intent else "-"
+                cells = answer.intent or OUT_OF_SCOPE, confidence, answer.text
                 print(*map(printable, cells), sep="\t", flush=sys.stdout.isatty())
                 if answer.truncated:
                     note(CUT_NOTE)
@@ -110,18 +111,14 @@ def evaluate(options: Namespace) -> None:
     if options.json:
         print_json(asdict(scores))
         return
-    width = max(len("intent"), *map(len, scores.intents))
-    print(f"{'intent':{width}}  precision  recall      F1  examples")
-    for intent, one in scores.intents.items():
-        figures = f"{one.precision:9.1%}  {one.recall:6.1%}  {one.f1:6.1%}  {one.examples:8}"
-        print(f"{printable(intent):{width}}  {figures}")
-    print(
-        f"\nAccuracy {scores.accuracy:.1%} and macro F1 {scores.macro_f1:.1%} "
-        f"on {scores.examples} examples; {scores.refused:.1%} of them refused."
-    )
-    if scores.out_of_scope_refused is not None:
-        count = scores.out_of_scope_examples
-        print(f"Refused {scores.out_of_scope_refused:.1%} of {count} out-of-scope examples.")
+    if scores.intents:
+        width = max(len("intent"), *map(len, scores.intents))
+        print(f"{'intent':{width}}  precision  recall      F1  examples")
+        for intent, one in scores.intents.items():
+            figures = f"{one.precision:9.1%}  {one.recall:6.1%}  {one.f1:6.1%}  {one.examples:8}"
+            print(f"{printable(intent):{width}}  {figures}")
+        print(f"These count the top-ranked intent. Macro F1: {scores.macro_f1:.1%}.\n")
+    print(scores.sentences())
 
 
 def augment(options: Namespace) -> None:

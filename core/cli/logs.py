@@ -52,11 +52,10 @@ def student(options: Namespace) -> None:
         result = train_and_compare(teacher, (options.model, options.output), log, test, report)
     both = {"teacher": result.teacher, "student": result.student}
     if options.json:
-        print_json(result._asdict() | {name: one._asdict() for name, one in both.items()})
+        shared = {"agreement": result.agreement, "messages": result.messages}
+        print_json(shared | {name: one._asdict() for name, one in both.items()})
         return
     for name, one in both.items():
-        accuracy = (
-            "" if one.accuracy is None else f"{one.accuracy:.1%} right, {one.refused:.1%} refused, "
-        )
-        print(f"The {name}: {accuracy}{one.megabytes:.1f} MB, {one.texts_per_second:,.0f} texts/s.")
+        handled = "" if one.handled is None else f"{one.handled:.1%} handled right, "
+        print(f"The {name}: {handled}{one.megabytes:.1f} MB, {one.texts_per_second:,.0f} texts/s.")
     print(f"They agree on {result.agreement:.1%} of unseen messages. It is in {options.output}.")

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 from ..examples.example import OUT_OF_SCOPE, Example, intents_of
 from ..model.prediction import Prediction
-from ..recipe import Recipe
+from ..recipe import DEFAULT_STRICTNESS, Recipe
 from ..text.sameness import wording
 from .scores import Scores, score
 from .statistics import interval
@@ -59,6 +59,7 @@ class Check:
     rows: list[HeldOut]
     patterns: ExamplePatterns
     recipe: Recipe | None = None  # not stored before release 0.4
+    strictness: float = DEFAULT_STRICTNESS  # that its scores count refusals at; not stored
 
     def is_of(self, recipe: Recipe) -> bool:
         """Whether it trained by this recipe. Strictness plays no part in training."""
@@ -68,18 +69,19 @@ class Check:
 
     @cached_property
     def scores(self) -> Scores:
-        scores = score([row.example for row in self.rows], (row.prediction for row in self.rows))
+        answers = (row.prediction.at(self.strictness) for row in self.rows)
+        scores = score([row.example for row in self.rows], answers)
         assert scores
         return scores
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The accuracy's 95% interval, widened as the folds share most of their training examples.
+        """Of the top-ranked accuracy."""
+        return _widened(self.scores.accuracy or 0, self.scores.examples)
 
-        It also reaches higher: the final model learns from more examples than any fold's did.
-        """
-        low, high = interval(self.scores.accuracy or 0, ceil(self.scores.examples / 2))
-        return low, 1 - (1 - high) * sqrt(1 - 1 / FOLDS)
+    @property
+    def handled_interval(self) -> tuple[float, float]:
+        return _widened(self.scores.handled, self.scores.rows)
 
     def to_json(self) -> str:
         return json.dumps(
@@ -97,6 +99,15 @@ class Check:
             ),
             Recipe.from_dict(check["recipe"]) if check.get("recipe") else None,
         )
+
+
+def _widened(share: float, rows: int) -> tuple[float, float]:
+    """A 95% interval, wider than a test set's as the folds share most of their training examples.
+
+    It also reaches higher: the final model learns from more examples than any fold's did.
+    """
+    low, high = interval(share, ceil(rows / 2))
+    return low, 1 - (1 - high) * sqrt(1 - 1 / FOLDS)
 
 
 def can_estimate(examples: Sequence[Example]) -> bool:

@@ -16,9 +16,10 @@ from .todo import Item, suspects, todo_list
 @dataclass(frozen=True)
 class Quality:
     scores: Scores | None  # None when it cannot be estimated yet
-    interval: tuple[float, float] | None
+    interval: tuple[float, float] | None  # of the top-ranked accuracy
     todo: list[Item]
     suspects: list[HeldOut]
+    handled_interval: tuple[float, float] | None = None
 
 
 def run_check_step(report: Report, device: str, name: str, *arguments: Any) -> Any:
@@ -34,7 +35,8 @@ def assess(
     if not (estimate and can_estimate(examples)):
         return Quality(None, None, todo_list(examples, None), [])
     check = cross_validate(examples, recipe, device, report)
-    return Quality(check.scores, check.interval, todo_list(examples, check), suspects(check.rows))
+    todo = todo_list(examples, check)
+    return Quality(check.scores, check.interval, todo, suspects(check.rows), check.handled_interval)
 
 
 def cross_validate(
@@ -64,4 +66,4 @@ def cross_validate(
     rows = sorted((row for fold in results for row in fold.rows), key=lambda r: order[r.example])
     pulls = zip(*(fold.pulls for fold in results), strict=True)
     words = [w._replace(pull=sum(p) / len(p)) for w, p in zip(words, pulls, strict=True)]
-    return Check(rows, patterns._replace(accidental_words=words), recipe)
+    return Check(rows, patterns._replace(accidental_words=words), recipe, recipe.strictness)

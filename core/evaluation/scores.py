@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import NamedTuple
 
 from ..examples.example import OUT_OF_SCOPE, Example, intents_of
 from ..model.prediction import Prediction
 from ..text.sameness import wording
+from .statistics import interval, mcnemar
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,37 @@ class Scores:
     @property
     def rows(self) -> int:
         return self.examples + self.out_of_scope_examples
+
+    @property
+    def mistakes(self) -> dict[str, float]:
+        """Each kind that these rows can show, by the name that users see."""
+        refused = self.out_of_scope_refused
+        shares = {
+            "Wrong answers": self.wrong,
+            "Good messages refused": self.refused,
+            "Off-topic answered": None if refused is None else 1 - refused,
+        }
+        return {name: share for name, share in shares.items() if share is not None}
+
+    def sentences(self) -> str:
+        low, high = interval(self.handled, self.rows)
+        told = [
+            f"Handled right: {self.handled:.1%} of {self.rows:,} messages "
+            f"(probably {low:.0%} to {high:.0%})."
+        ]
+        told += [f"{name}: {share:.1%}." for name, share in self.mistakes.items()]
+        if self.accuracy is not None:
+            told.append(f"Top-ranked accuracy, which ignores refusals: {self.accuracy:.1%}.")
+        return " ".join(told)
+
+
+class RunComparison(NamedTuple):
+    fixed: list[int]  # rows that only the second model handled right
+    broken: list[int]
+
+    @property
+    def is_noise(self) -> bool:
+        return mcnemar(len(self.fixed), len(self.broken)) >= 0.05
 
 
 def is_handled(intent: str, prediction: Prediction) -> bool:
@@ -83,6 +116,16 @@ def score(
         unknown_intents=sorted(expected.keys() - set(intents_of(learned))) if learned else [],
         intents=intents,
     )
+
+
+def compare(
+    rows: Sequence[Example], first: Sequence[Prediction], second: Sequence[Prediction]
+) -> RunComparison:
+    before, after = (
+        {n for n, row in enumerate(rows) if is_handled(row.intent, answers[n])}
+        for answers in (first, second)
+    )
+    return RunComparison(sorted(after - before), sorted(before - after))
 
 
 def split_overlap(

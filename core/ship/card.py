@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 
 from ..evaluation.scores import Scores
-from ..evaluation.statistics import interval
 from ..examples.example import count_by_intent
 from ..model.classifier import Classifier
 
@@ -20,19 +19,7 @@ class Summary(NamedTuple):
     int8_cost: Int8Cost | None
 
     def sentences(self) -> list[str]:
-        told = []
-        if scores := self.scores:
-            if scores.accuracy is not None:
-                low, high = interval(scores.accuracy, scores.examples)
-                told.append(
-                    f"In {self.precision}, accuracy is {scores.accuracy:.1%} (probably {low:.0%} to "
-                    f"{high:.0%}) on {scores.examples:,} test messages; {scores.refused:.1%} are refused."
-                )
-            if scores.out_of_scope_refused is not None:
-                told.append(
-                    f"It refuses {scores.out_of_scope_refused:.1%} of "
-                    f"{scores.out_of_scope_examples:,} off-topic messages."
-                )
+        told = [self.scores.sentences()] if self.scores else []
         if cost := self.int8_cost:
             told.append(
                 f"int8 costs about {cost.points:.2f} points of accuracy, and moved no confidence "
@@ -88,7 +75,7 @@ domain often get an answer. Only the first 100 words or so are read.
 
 def model_card(model: Classifier, summary: Summary, estimate: str | None) -> str:
     counts = count_by_intent(model.examples)
-    unmeasured = estimate or "Accuracy was not measured: export again with test messages."
+    unmeasured = estimate or "Its quality was not measured: export again with test messages."
     return CARD.format(
         count=len(model.intents),
         precision=summary.precision,

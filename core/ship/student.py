@@ -1,27 +1,34 @@
-"""A student beside its teacher: accuracy, size and speed."""
+"""A student beside its teacher: how many messages each handles right, its size and its speed."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 from time import perf_counter
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ..evaluation.scores import score, split_overlap
 from ..examples.example import Example
 from ..examples.log import shuffled, without
 from ..model.classifier import Classifier
 from ..model.folder import model_bytes
+from ..model.prediction import Prediction
 from ..progress import Report
 
 HELD_OUT_SHARE, MAX_HELD_OUT = 0.05, 500
 
+Answer = tuple[str, float]  # the top-ranked intent, and the trust
+
 
 class ModelFigures(NamedTuple):
-    accuracy: float | None  # None without test messages
-    refused: float | None  # of the in-scope ones
+    """The shares are those of `Scores`, and None without test messages."""
+
+    accuracy: float | None
+    refused: float | None
     off_topic_refused: float | None
     megabytes: float
     texts_per_second: float
+    handled: float | None = None
+    wrong: float | None = None
 
 
 class StudentComparison(NamedTuple):
@@ -29,6 +36,25 @@ class StudentComparison(NamedTuple):
     student: ModelFigures
     agreement: float  # the share of unseen messages that get the same answer, or refusal, from both
     messages: int  # that the student learned from
+    answers: Sequence[tuple[str, Answer, Answer]] = ()  # the label or "", then each model's
+
+    def at(self, strictness: float) -> Self:
+        """With its shares counted again from the answers, at this strictness."""
+        if not self.answers:  # release 0.3 stored none
+            return self
+        rows = [Example("", label) for label, *_ in self.answers]
+        both, decisions = [], []
+        for figures, own in zip(self[:2], list(zip(*self.answers, strict=True))[1:], strict=True):
+            predictions = [Prediction("", [best], [1], trust, strictness) for best, trust in own]
+            decisions.append([one.intent for one in predictions])
+            if s := score(rows, predictions):
+                costs = figures.megabytes, figures.texts_per_second
+                figures = ModelFigures(
+                    s.accuracy, s.refused, s.out_of_scope_refused, *costs, s.handled, s.wrong
+                )
+            both.append(figures)
+        agreement = fmean(first == second for first, second in zip(*decisions, strict=True))
+        return self._replace(teacher=both[0], student=both[1], agreement=agreement)
 
 
 def train_and_compare(
@@ -46,21 +72,15 @@ def train_and_compare(
     held_out = [] if test else shuffled(log)[: min(round(HELD_OUT_SHARE * len(log)), MAX_HELD_OUT)]
     student = teach_student(teacher, without(log, held_out), report)
     student.save(folders[1])
-    texts = held_out or [row.text for row in test]
-    both, decisions = [], []
+    rows = test or [Example(text, "") for text in held_out]
+    figures, answers = [], []
     for model, folder in zip((teacher, student), folders, strict=True):
         model.predict("warm")
         started = perf_counter()
-        answers = [one.briefly() for one in model.predict_lazily(texts, report)]
-        speed = len(texts) / (perf_counter() - started)
-        figures = ModelFigures(None, None, None, model_bytes(folder) / 1e6, speed)
-        if test and (scores := score(test, answers)):
-            figures = figures._replace(
-                accuracy=scores.accuracy,
-                refused=scores.refused,
-                off_topic_refused=scores.out_of_scope_refused,
-            )
-        both.append(figures)
-        decisions.append([one.intent for one in answers])
-    agreement = fmean(first == second for first, second in zip(*decisions, strict=True))
-    return StudentComparison(both[0], both[1], agreement, student.self_labelled)
+        predictions = model.predict_lazily([row.text for row in rows], report)
+        answers.append([(one.best, one.trust) for one in predictions])
+        speed = len(rows) / (perf_counter() - started)
+        figures.append(ModelFigures(None, None, None, model_bytes(folder) / 1e6, speed))
+    table = list(zip((row.intent for row in rows), answers[0], answers[1], strict=True))
+    comparison = StudentComparison(figures[0], figures[1], 0, student.self_labelled, table)
+    return comparison.at(teacher.recipe.strictness)

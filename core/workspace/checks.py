@@ -1,9 +1,10 @@
 """Each project's latest quality check."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..evaluation.check import Check
-from ..recipe import Recipe
+from ..recipe import DEFAULT_STRICTNESS, Recipe
 from .project import Project
 
 
@@ -15,11 +16,15 @@ class StoredCheck(NamedTuple):
         return self.fingerprint == examples_fingerprint and self.check.is_of(recipe)
 
 
-def stored_check(project: Project) -> StoredCheck | None:
+def stored_check(project: Project, strictness: float = DEFAULT_STRICTNESS) -> StoredCheck | None:
     with project.database.reading() as connection:
         query = "SELECT result, fingerprint FROM checks WHERE project = ?"
         row = connection.execute(query, [project.id]).fetchone()
-    return StoredCheck(Check.from_json(row[0]), row[1]) if row else None
+    return (
+        StoredCheck(replace(Check.from_json(row[0]), strictness=strictness), row[1])
+        if row
+        else None
+    )
 
 
 def store_check(project: Project, stored: StoredCheck) -> None:

@@ -57,13 +57,14 @@ def test_from_a_file_to_a_tested_classifier(tab, quick, tmp_path):
     expect(page.locator(".verdict")).to_have_text("opening_hours")
     page.get_by_role("tab", name="Many messages").click()
     page.locator("input[type=file]").first.set_input_files(COFFEE.test_file)
-    accuracy = page.get_by_test_id("stMetricValue").first.inner_text()
-    assert float(accuracy.rstrip("%")) > 85
+    handled = page.get_by_test_id("stMetricValue").first.inner_text()
     with download(page, "Download the results").open(encoding="utf-8-sig") as file:
         results = list(csv.DictReader(file))
     zipfile.ZipFile(download(page, "Download the model")).extractall(tmp_path)
     answers = load(tmp_path / "tenshot-model").predict([row["text"] for row in results])
     assert len(results) == 180
+    right = sum(row["right"] == "True" for row in results)
+    assert (handled, right > 120) == (f"{right / 180:.1%}", True)
     assert [one.intent or "out_of_scope" for one in answers] == [row["intent"] for row in results]
 
     page.get_by_role("link", name="3. Map").click()

@@ -104,7 +104,7 @@ def test_check_fix_and_choose_how_strict_to_be(tab):
 
     press(page, "Next: Quality")
     press(page, "Check the quality")
-    expect(page.get_by_text("Probably between")).to_be_visible()
+    expect(page.get_by_text("probably between")).to_be_visible()
     page.get_by_role("tab", name="Intent by intent").click()
     page.locator(".scatterlayer .point").first.click(force=True)
     expect(page.locator(".pair").first).to_be_visible()
@@ -115,7 +115,7 @@ def test_check_fix_and_choose_how_strict_to_be(tab):
     page.get_by_role("tab", name="Refusals").click()
     expect(page.get_by_text("Off-topic answered").first).to_be_visible()
     page.get_by_role("slider").press("Home")
-    expect(page.get_by_test_id("stMetricValue").last).to_have_text("100%")
+    expect(page.get_by_text("Off-topic answered 100.0%")).to_be_visible()
     page.get_by_role("link", name="5. Test").click()
     page.get_by_label("What might someone say?").fill("how tall is a giraffe")
     page.keyboard.press("Enter")

@@ -47,8 +47,13 @@ def test_evaluate_reports_overall_and_per_intent(run, saved_model):
     assert min(scores["accuracy"], scores["macro_f1"]) > 0.9
     assert scores["intents"]["find_store"]["examples"] == 30
     assert (
-        f"Accuracy {scores['accuracy']:.1%}" in run("evaluate", saved_model, COFFEE.test_file)[-1]
+        f"Handled right: {scores['handled']:.1%}"
+        in run("evaluate", saved_model, COFFEE.test_file)[-1]
     )
+
+
+def test_a_refused_text_shows_no_confidence(run, saved_model):
+    assert run("predict", saved_model, "explain gravity") == ["out_of_scope\t-\texplain gravity"]
 
 
 def test_augment_lists_variants(run):

@@ -5,8 +5,8 @@ from scipy.stats import binomtest
 
 from core import OUT_OF_SCOPE, Example, check
 from core.evaluation.check import Check, ExamplePatterns, HeldOut, make_folds
-from core.evaluation.scores import score, split_overlap
-from core.evaluation.statistics import compare, interval
+from core.evaluation.scores import compare, score, split_overlap
+from core.evaluation.statistics import interval
 from core.evaluation.todo import todo_list
 from core.model.prediction import Prediction
 from core.text.sameness import wording
@@ -125,3 +125,9 @@ def test_strictness_trades_wrong_answers_for_refusals():
 def test_test_rows_that_were_trained_on_are_set_apart():
     rows = [Example("Don't go!", "a"), Example("stay", "a")]
     assert split_overlap(rows, [Example("dont go", "b")]) == (rows[1:], rows[:1])
+
+
+def test_refusing_good_messages_is_worse_and_not_noise():
+    rows, answers = [Example("", "a")] * 10, [answer("a", 0.8)] * 10
+    result = compare(rows, answers, [one.at(0.99) for one in answers])
+    assert (len(result.broken), result.is_noise) == (10, False)

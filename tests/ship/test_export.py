@@ -26,7 +26,7 @@ def test_the_cards_snippet_runs_without_torch_or_tenshot(exported, classifier, c
     script = ONLY_ITS_REQUIREMENTS + snippet.replace("your message", "when do you open")
     output = subprocess.check_output([sys.executable, "-c", script], cwd=exported, text=True)
     assert output.split()[0] == "opening_hours"
-    assert f"accuracy is {evaluate(classifier, coffee_test).accuracy:.1%}" in card
+    assert f"Handled right: {evaluate(classifier, coffee_test).handled:.1%}" in card
     assert all(intent in card for intent in classifier.intents)
 
 
@@ -94,3 +94,5 @@ def test_off_topic_rows_alone_are_a_test_set(
     folders, log = (saved_model, tmp_path / "student"), tally(coffee_log)
     result = train_and_compare(classifier, folders, log, rows, silent)
     assert (result.teacher.accuracy, result.teacher.off_topic_refused > 0.8) == (None, True)
+    lax = result.at(0)
+    assert (result.teacher.handled > 0.8, lax.teacher.handled, lax.student.handled) == (True, 0, 0)

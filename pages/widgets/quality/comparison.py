@@ -3,13 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from core.evaluation.scores import split_overlap
-from core.evaluation.statistics import compare
+from core.evaluation.scores import compare, score, split_overlap
 from core.examples.example import OUT_OF_SCOPE
 from core.workspace.project import Project
 from core.workspace.runs import Status, list_runs
 
-from ..common import waiting
+from ..common import scoreboard, waiting
 
 
 def show(project: Project) -> None:
@@ -20,8 +19,7 @@ def show(project: Project) -> None:
     left, right = st.columns(2, gap="large")
     first = runs[left.selectbox("Before", runs, index=1, format_func="Run {}".format)]
     second = runs[right.selectbox("After", runs, format_func="Run {}".format)]
-    in_scope = [row for row in project.entries().test_set if row.intent != OUT_OF_SCOPE]
-    rows, overlap = split_overlap(in_scope, [*first.learned(), *second.learned()])
+    rows, overlap = split_overlap(project.entries().test_set, [*first.learned(), *second.learned()])
     if not rows:
         st.info(
             "A comparison needs messages that neither run learned from. Add some to the test set."
@@ -29,8 +27,11 @@ def show(project: Project) -> None:
         return
     before, after = (waiting.answers(run, rows) for run in (first, second))
     result = compare(rows, before, after)
-    for column, accuracy in zip((left, right), result.accuracies, strict=True):
-        column.metric("Accuracy", f"{accuracy:.1%}", border=True)
+    for column, run, answers in [(left, first, before), (right, second, after)]:
+        if scores := score(rows, answers):
+            with column:
+                scoreboard.show(scores)
+                st.caption(f"At a strictness of {run.strictness():.0%}.")
     changed = (
         f"{len(result.fixed)} fixed and {len(result.broken)} broken, of {len(rows):,} messages"
     )
@@ -44,6 +45,9 @@ def show(project: Project) -> None:
     for title, changes in [("Fixed", result.fixed), ("Broken", result.broken)]:
         if changes:
             st.markdown(f"**{title}**")
-            cells = [(*rows[n], before[n].best, after[n].best) for n in changes]
+            cells = [
+                (*rows[n], *(run[n].intent or OUT_OF_SCOPE for run in (before, after)))
+                for n in changes
+            ]
             columns = ["Message", "Right intent", "Before", "After"]
             st.dataframe(pd.DataFrame(cells, columns=columns), hide_index=True)

@@ -1,4 +1,4 @@
-"""Run a quality check, and show the accuracy that it estimates."""
+"""Run a quality check, and show what it estimates."""
 
 from collections import Counter
 
@@ -13,7 +13,7 @@ from core.workspace.checks import StoredCheck
 from core.workspace.project import Project
 from core.workspace.runs import fingerprint
 
-from ..common import session, text, waiting
+from ..common import scoreboard, session, text, waiting
 
 NEEDS_CHECK = "Press **Check the quality** above to see this."
 METHOD = (
@@ -35,14 +35,15 @@ def headline(project: Project, examples: list[Example], stored: StoredCheck | No
             st.info(TOO_FEW)
             return
         if stored:
-            figure, words, action = st.columns([1, 4, 1.4], vertical_alignment="center")
+            figure, words, action = st.columns([1.2, 4, 1.4], vertical_alignment="center")
             scores = stored.check.scores
-            low, high = stored.check.interval
-            figure.metric("Estimated accuracy", f"{scores.accuracy:.0%}")
-            lead = f"**Probably between {low:.0%} and {high:.0%}.**"
+            low, high = stored.check.handled_interval
+            meaning = scoreboard.MEANINGS[scoreboard.HANDLED]
+            figure.metric(scoreboard.HANDLED, f"{scores.handled:.0%}", help=meaning)
+            lead = f"**An estimate: probably between {low:.0%} and {high:.0%}.**"
         else:
             words, action = st.columns([5, 1.4], vertical_alignment="center")
-            lead = "**Estimate your accuracy, with no test set.**"
+            lead = "**Estimate how many messages it handles right, with no test set.**"
         words.markdown(f"{lead}  \n:gray[{METHOD}]")
         action.button(
             "Check again" if stored else "Check the quality",
@@ -51,6 +52,8 @@ def headline(project: Project, examples: list[Example], stored: StoredCheck | No
             on_click=lambda: session.jobs().check(project),
             width="stretch",
         )
+        if stored:
+            scoreboard.mistakes(stored.check.scores)
         if stored and not is_current:
             changed = "settings" if stored.fingerprint == fingerprint(examples) else "examples"
             st.caption(f":orange[Your {changed} have changed since this check. Check again.]")
@@ -97,6 +100,7 @@ def details(check: Check | None, colours: Colours) -> None:
         | {name: text.share_column(title) for name, title in shares.items()},
     )
     st.caption(
+        "These count the top-ranked intent, even where the message would be refused. "
         "**Precision**: when the model gives this answer, how often it is right. **Recall**: how "
         "many of this intent’s messages it finds. **F1** balances the two. The weakest come first."
     )

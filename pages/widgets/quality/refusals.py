@@ -13,7 +13,7 @@ from core.recipe import MAX_STRICTNESS
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
-from ..common import session, steps, text, waiting
+from ..common import scoreboard, session, steps, text, waiting
 from . import estimate
 
 MIN_TEST_ROWS = 30
@@ -46,22 +46,18 @@ def show(project: Project, run: Run | None, check: Check | None) -> None:
     )
     answers, source = _answers(project, run, check)
     now = _score_at(answers, strictness)
-    figures = {
-        "Good messages refused": now.refused,
-        "Wrong answers": now.wrong,
-        "Off-topic answered": 1 - (now.out_of_scope_refused or 0),
-    }
     with controls:
-        with st.container(horizontal=True):
-            for label, share in figures.items():
-                st.metric(label, None if share is None else f"{share:.0%}")
+        if now.examples:
+            scoreboard.show(now)
+        else:
+            scoreboard.mistakes(now)
         st.caption(f"{source} Run {run.number}’s model stores your choice, in downloads too.")
     if now.examples:
         sample = answers[:: 1 + len(answers) // CURVE_ROWS]
         curve = [(level / 100, _score_at(sample, level / 100)) for level in range(0, 100, 3)]
         chart.plotly_chart(trade_off_figure(curve, strictness), config={"displayModeBar": False})
     else:
-        chart.info(estimate.NEEDS_CHECK.replace("this", "the first two rates"))
+        chart.info(estimate.NEEDS_CHECK.replace("this", "what it does to good messages"))
 
 
 def _score_at(answers: list[tuple[Example, Prediction]], strictness: float) -> Scores:

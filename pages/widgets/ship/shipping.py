@@ -62,7 +62,7 @@ def student(project: Project, run: Run) -> None:
         return
     comparison = stored_comparison(run.folder)
     if comparison:
-        _compare(comparison)
+        _compare(comparison.at(run.strictness()))
 
     def start() -> None:
         jobs.start(slot, run.key, project.device(), tasks.student, run.folder, messages)
@@ -87,10 +87,12 @@ def _compare(result: StudentComparison) -> None:
         def share(value: float | None) -> str | None:
             return None if value is None else f"{value:.1%}"
 
+        refused = one.off_topic_refused
         return {
-            "Accuracy": share(one.accuracy),
+            "**Handled right**": share(one.handled),
+            "Wrong answers": share(one.wrong),
             "Good messages refused": share(one.refused),
-            "Off-topic refused": share(one.off_topic_refused),
+            "Off-topic answered": share(None if refused is None else 1 - refused),
             "Size": f"{one.megabytes:.1f} MB",
             "Messages a second": f"{one.texts_per_second:,.0f}",
         }
@@ -100,7 +102,7 @@ def _compare(result: StudentComparison) -> None:
         f"| {name} | {cell} | {small[name]} |\n" for name, cell in teacher.items() if cell
     )
     st.markdown(f"| | Your classifier | The student |\n|---|--:|--:|\n{rows}")
-    source = "messages that it never saw" if result.teacher.accuracy is None else "the test set"
+    source = "messages that it never saw" if result.teacher.handled is None else "the test set"
     st.caption(
         f"It learned from {text.counted(result.messages, 'message')}, and agrees with its teacher on "
         f"{result.agreement:.0%} of {source}. It needs thousands to come close."
@@ -108,12 +110,12 @@ def _compare(result: StudentComparison) -> None:
 
 
 def _estimate(project: Project, run: Run) -> str | None:
-    stored = stored_check(project)
+    stored = stored_check(project, run.strictness())
     if stored is None or not stored.is_of(run.fingerprint, run.recipe):
         return None
-    low, high = stored.check.interval
+    scores, (low, high) = stored.check.scores, stored.check.handled_interval
+    mistakes = " ".join(f"{name}: {share:.0%}." for name, share in scores.mistakes.items())
     return (
-        f"Cross-validation on the examples, in float32, estimates an accuracy of "
-        f"{stored.check.scores.accuracy:.0%} (probably {low:.0%} to {high:.0%}). "
-        "Real traffic is usually harder."
+        f"Handled right: an estimated {scores.handled:.0%} (probably {low:.0%} to {high:.0%}). "
+        f"{mistakes} Cross-validation on the examples gave these, and real traffic is usually harder."
     )

@@ -3,13 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from core.evaluation.scores import Scores, score, split_overlap
-from core.evaluation.statistics import interval
+from core.evaluation.scores import is_handled, score, split_overlap
 from core.examples.example import OUT_OF_SCOPE, Example
 from core.formats.tables.delimited import write_csv
 from core.workspace.runs import Run
 
-from ..common import text, uploads, waiting
+from ..common import scoreboard, text, uploads, waiting
 
 
 def show(run: Run, test_set: list[Example]) -> None:
@@ -25,18 +24,35 @@ def show(run: Run, test_set: list[Example]) -> None:
 def results(run: Run, rows: list[Example]) -> None:
     answers = waiting.answers(run, rows, replaces="batch")
     table = pd.DataFrame(
-        [(one.text, one.intent or OUT_OF_SCOPE, round(one.confidence, 3)) for one in answers],
+        # A refusal has no confidence: the model's is in an intent that it did not give.
+        [
+            (a.text, a.intent or OUT_OF_SCOPE, round(a.confidence, 3) if a.intent else None)
+            for a in answers
+        ],
         columns=["text", "intent", "confidence"],
+        dtype=object,
     )
     shown = table
     if any(row.intent for row in rows):
-        table["expected"] = [row.intent for row in rows]
-        table["right"] = (table["intent"] == table["expected"]).where(table["expected"] != "", None)
         learned = run.learned()
+        seen = set(split_overlap(rows, learned)[1])
+        table["expected"] = [row.intent for row in rows]
+        marks = (
+            is_handled(r.intent, a) if r.intent and r not in seen else None
+            for r, a in zip(rows, answers, strict=True)
+        )
+        table["right"] = pd.Series(marks, dtype=object)
         if scores := score(rows, answers, learned):
-            _summary(scores)
-        if seen := len(split_overlap(rows, learned)[1]):
-            st.caption(f"Left out of the score, because the model learned from them: {seen:,}.")
+            scoreboard.show(scores)
+            if scores.unknown_intents:
+                names = ", ".join(f"“{name}”" for name in scores.unknown_intents[:10])
+                st.warning(
+                    text.as_markdown(f"The model never learned {names}, so those count as wrong.")
+                )
+        if seen:
+            st.caption(
+                f"Left out of the score, because the model learned from them: {len(seen):,}."
+            )
         if st.toggle("Show only the mistakes"):
             shown = table[table["right"].eq(False)]
     if cut := sum(one.truncated for one in answers):
@@ -44,6 +60,7 @@ def results(run: Run, rows: list[Example]) -> None:
     st.dataframe(
         shown,
         hide_index=True,
+        placeholder="",
         column_config={
             "text": st.column_config.TextColumn("Message", width="large"),
             "intent": "Answer",
@@ -59,29 +76,3 @@ def results(run: Run, rows: list[Example]) -> None:
         icon=":material/download:",
         on_click="ignore",
     )
-
-
-def _summary(scores: Scores) -> None:
-    low, high = interval(scores.accuracy or 0, scores.examples or 1)
-    figures = [
-        (
-            "Accuracy",
-            scores.accuracy,
-            f"How often the top-ranked intent is right: probably {low:.0%} to {high:.0%}, "
-            f"from {text.counted(scores.examples, 'message')}.",
-        ),
-        ("Macro F1", scores.macro_f1, "Like accuracy, but every intent counts equally."),
-        ("Good messages refused", scores.refused, "Answered with “none of these”, wrongly."),
-        (
-            "Off-topic refused",
-            scores.out_of_scope_refused,
-            "Answered with “none of these”, rightly.",
-        ),
-    ]
-    with st.container(horizontal=True):
-        for label, share, meaning in figures:
-            if share is not None:
-                st.metric(label, f"{share:.1%}", help=meaning, border=True)
-    if scores.unknown_intents:
-        names = ", ".join(f"“{name}”" for name in scores.unknown_intents[:10])
-        st.warning(text.as_markdown(f"The model never learned {names}, so those count as wrong."))
