@@ -1,8 +1,11 @@
 """Whether texts are English, which decides the encoder and the word lists that may be used."""
 
+import io
+import lzma
 from collections.abc import Collection, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import inf
+from typing import Any
 from zlib import crc32
 
 import regex
@@ -28,12 +31,28 @@ def are_multilingual(texts: Iterable[str]) -> bool:
 
 @lru_cache(maxsize=50_000)
 def _foreignness(text: str) -> float:
-    import py3langid  # slow to load, and the first screen does not need it
-
     words = plain(text[:300])
     if not regex.search(r"\p{L}", words):
         return 0.0
     if len(regex.findall(r"[^\P{L}\p{Latin}]", words)) > len(regex.findall(r"\p{Latin}", words)):
         return inf  # the detector is unsure of a word or two, but another script leaves no doubt
-    ranking = py3langid.rank(words)
+    ranking = _detector().rank(words)
     return float(ranking[0][1] - dict(ranking)["en"])
+
+
+@cache
+def _detector() -> Any:
+    """py3langid's detector, unpacked in memory: its own loader needs 68 MB of temporary space."""
+    import numpy as np
+    from py3langid import langid  # slow to load, and the first screen does not need it
+
+    packed = (langid.MODEL_DIR / langid.MODEL_FILE).read_bytes()
+    with np.load(io.BytesIO(lzma.decompress(packed))) as model:
+        return langid.LanguageIdentifier(
+            model["ptc"],
+            model["pc"],
+            model["classes"].tolist(),
+            memoryview(model["nextmove"]),  # which gives Python's integers, as it expects
+            model["out_feat"].tolist(),
+            tk_row=model["nextmove_row"].tolist(),
+        )

@@ -1,7 +1,9 @@
+import py3langid
 import pytest
 
 from core import Example, read_examples
 from core.recipe import MULTILINGUAL, Recipe, language_note, recipe_for
+from core.text.language import _detector
 
 FOREIGN = {
     "Russian": ["привет", "где мой заказ", "верните деньги"],
@@ -38,3 +40,10 @@ def test_every_benchmark_is_placed_right(shared):
     files = sorted(shared.glob("datasets/*/train_[1s][0u]*.csv"))
     foreign = [path.parent.name for path in files if recipe_for(read_examples(path)) != Recipe()]
     assert foreign == ["de_massive", "ru_hwu20", "zh_xsid"]
+
+
+def test_the_detector_is_the_librarys_but_needs_no_temporary_space(monkeypatch, tmp_path):
+    with monkeypatch.context() as patch:
+        patch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
+        detector = _detector.__wrapped__()
+    assert all(detector.rank(text) == py3langid.rank(text) for text in FOREIGN["German"])
