@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
+from os import PathLike, fspath
 from typing import Any, Self
 
 from .errors import TenshotError
@@ -68,6 +69,10 @@ class Recipe:
     strictness: float = DEFAULT_STRICTNESS  # an answer needs more trust than this
 
     def __post_init__(self) -> None:
+        for name, given in list(vars(self).items()):
+            object.__setattr__(self, name, _built_in(given))
+        if not isinstance(self.seed, int):
+            raise TenshotError(f"The seed is {self.seed}; choose a whole number.")
         for name, value, low, high in [
             ("seed", self.seed, 0, MAX_SEED),
             ("number of variants", self.variants, 0, MAX_VARIANTS),
@@ -106,6 +111,15 @@ class Recipe:
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         version_1 = {"intent_aware": False, "repairs_typos": False}
         return cls(**_with_tuples(version_1 | stored))
+
+
+def _built_in(value: Any) -> Any:
+    """A NumPy number or a path as a value that JSON can store."""
+    if type(value) is tuple:
+        return tuple(map(_built_in, value))
+    if isinstance(value, PathLike):
+        return fspath(value)
+    return value.item() if hasattr(value, "item") else value
 
 
 PRESETS = {

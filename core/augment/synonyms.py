@@ -14,6 +14,7 @@ from .guards import stem
 Encode = Callable[[Sequence[str]], Vectors]
 Table = dict[str, dict[str, list[list[str]]]]  # word -> part of speech -> sense -> synonyms
 
+MAX_WORDS = 128  # the encoder reads no further, so a synonym there would change nothing
 CONTEXT_WORDS = 2
 CANDIDATES_PER_WORD = 4
 # A stand-in that means something else. A synonym must move the phrase far less than it does.
@@ -63,7 +64,7 @@ def common_words() -> list[str]:
 def _slots(sentences: Sequence[Sequence[Word]], fixed: Sequence[set[int]]) -> Iterator[SynonymSlot]:
     for index, words in enumerate(sentences):
         keys = [word.key for word in words]
-        for position, key in enumerate(keys):
+        for position, key in enumerate(keys[:MAX_WORDS]):
             is_name = position > 0 and words[position].text.istitle()
             if position in fixed[index] or key in FUNCTION_WORDS or is_name:
                 continue

@@ -162,3 +162,9 @@ def test_chinese_is_augmented_by_its_own_words(encoder):
         assert not Counter(text) - Counter(source)
         assert "不" in text and "六" in text
         assert all((word[0] in text) == (word in text) for word in ("闹钟", "设置", "明天"))
+
+
+def test_synonyms_are_sought_only_as_far_as_the_encoder_reads(encoder):
+    words = split_words("i want to buy a big car " * 400)
+    [found] = fitting_synonyms([words], [set()], encoder.encode)
+    assert encoder.tokens.max_tokens - 7 <= max(found) < encoder.tokens.max_tokens
