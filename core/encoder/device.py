@@ -2,8 +2,11 @@
 
 import shutil
 import subprocess
-from dataclasses import dataclass
-from typing import Any
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import torch
 from numpy.typing import NDArray
@@ -11,6 +14,8 @@ from numpy.typing import NDArray
 from ..errors import TenshotError
 
 CUDA_INDEX = "https://download.pytorch.org/whl/cu130"
+
+_gpu = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -22,19 +27,46 @@ class Device:
     advice: str | None = None
 
 
+class Failure(NamedTuple):
+    cause: str
+    remedy: str
+
+
 def choose_device(requested: str = "auto") -> Device:
-    """Take the named device or, for `auto`, the first of CUDA, MPS and CPU."""
+    """Take the named device or, for `auto`, the first of CUDA, MPS and CPU that works."""
     devices = _available_devices()
     name = requested.strip().lower()
     if name == "auto":
-        return next(iter(devices.values()))
+        return _first_working(list(devices.values()))
     if device := devices.get("cuda:0" if name == "cuda" else name):
+        if failure := _failure(device):
+            raise TenshotError(f"{failure.cause}; choose the cpu device, or {failure.remedy}.")
         return device
     if name.startswith("cuda") and (advice := devices["cpu"].advice):
         raise TenshotError(advice)
     raise TenshotError(
         f"This computer has no device “{requested}”; choose auto or {' or '.join(devices)}."
     )
+
+
+@contextmanager
+def using(device: str | torch.device) -> Iterator[None]:
+    """Surrounds all work on a device, so that a GPU has one thread at a time and repeats itself.
+
+    MPS is not thread-safe. On CUDA, the gradients of indexing are summed in a varying order
+    unless torch is told otherwise, by a switch that all threads share.
+    """
+    if str(device) == "cpu":
+        yield
+        return
+    with _gpu:
+        mode = torch.get_deterministic_debug_mode()
+        if not str(device).startswith("mps"):  # which has no such kernels, and would only warn
+            torch.set_deterministic_debug_mode(mode or "warn")
+        try:
+            yield
+        finally:
+            torch.set_deterministic_debug_mode(mode)
 
 
 def beside(other: Any, array: NDArray[Any]) -> torch.Tensor:
@@ -53,6 +85,34 @@ def out_of_memory_error() -> TenshotError:
         "The device ran out of memory even with the smallest batch; "
         "close other programs, or choose the fast preset or the cpu device."
     )
+
+
+def _first_working(devices: list[Device]) -> Device:
+    first, *others = devices
+    if not (failure := _failure(first)):
+        return first
+    chosen = _first_working(others)
+    advice = f"{failure.cause}, so Tenshot uses {chosen.label}; {failure.remedy}."
+    return replace(chosen, advice=advice)
+
+
+def _failure(device: Device) -> Failure | None:
+    """Why a GPU cannot compute. torch also lists cards that it has no kernels for."""
+    if device.name == "cpu":
+        return None
+    try:
+        with using(device.name):
+            ones = torch.ones(2, 2, device=device.name)
+            (ones @ ones).sum().item()
+    except RuntimeError as error:
+        if is_out_of_memory(error):
+            return Failure(f"{device.label} has no free memory", "close the programs that use it")
+        reason = str(error).partition("\n")[0]
+        return Failure(
+            f"PyTorch cannot run on {device.label} ({reason})",
+            "install a build of PyTorch that supports it, from pytorch.org",
+        )
+    return None
 
 
 def _available_devices() -> dict[str, Device]:

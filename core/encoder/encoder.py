@@ -4,6 +4,7 @@ import json
 import re
 import threading
 from collections.abc import Callable, Sequence
+from copy import copy, deepcopy
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,8 +20,9 @@ from ..progress import Progress, Report, silent
 from ..recipe import Recipe
 from ..vectors import Vectors
 from .adapters import find_adapter, merge_adapter
-from .device import Device, beside, choose_device, is_out_of_memory, out_of_memory_error
-from .download import fetch_encoder
+from .device import Device, beside, choose_device, is_out_of_memory, out_of_memory_error, using
+from .download import REVISIONS, fetch_encoder
+from .modules import Modules, UnusableEncoderError, read_modules
 from .readout import Readout
 
 READING = "Reading texts"
@@ -35,41 +37,33 @@ _loading = threading.Lock()  # transformers changes global state while it loads
 class Encoder:
     kind = "trained"
 
-    def __init__(self, folder: Path, device: Device) -> None:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
-        options["config"] = _plain_config(folder)
+    def __init__(self, folder: Path, device: Device, modules: Modules | None = None) -> None:
+        """Without `modules`, it takes those that the folder describes."""
         self.device = device
-        with _loading:
-            self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, **options)
-            self.network: Any = transformers.AutoModel.from_pretrained(
-                folder,
-                use_safetensors=True,
-                dtype=torch.float32,
-                # Fused attention gains nothing on short texts, and its GPU gradients are not repeatable.
-                attn_implementation="eager",
-                **options,
-            )
-        # Dropout stays off in training too: it costs time, and augmentation supplies the noise.
-        self.network.to(device.name).eval()
-        # A random pooler, added when the checkpoint has none, would make saved files differ.
-        if getattr(self.network, "pooler", None) is not None:
-            self.network.pooler = None
+        self.tokenizer, self.network = _read_pretrained(folder)
+        tokenizer = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
+        tokenizer.no_padding()
+        self.modules = modules or read_modules(folder, tokenizer)
         self.first_position = FIRST_POSITION.get(self.network.config.model_type)
         self.tokens = Tokens(
-            Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str()),
+            tokenizer,
             min(MAX_TOKENS, self.tokenizer.model_max_length),
             self.tokenizer.pad_token_id or 0,
             packed=self.first_position is not None,
+            style=self.modules.style,
         )
         self.readout = Readout()
+        with using(device.name):
+            # Dropout stays off in training too: it costs time, and augmentation supplies the noise.
+            self.network.to(device.name).eval()
+            self.modules.dense.to(device.name)
         _, self._layers, self._width = self.pooled(["ready"], all_layers=True).shape
 
     def new_readout(self, recipe: Recipe) -> Readout:
         layers = self._layers if recipe.pooling == "all-layers" else 0
         readout = Readout(layers, self._width if recipe.frozen else 0, recipe.seed)
-        return readout.to(self.device.name)
+        with using(self.device.name):
+            return readout.to(self.device.name)
 
     def embed(self, texts: Tokenised) -> torch.Tensor:
         """Unit vectors for one batch, keeping gradients."""
@@ -80,7 +74,7 @@ class Encoder:
         return self._in_batches(self.embed, texts, report, task)
 
     def pooled(self, texts: Sequence[str], *, all_layers: bool = False) -> Vectors:
-        """The mean of each text's tokens as the network leaves it: (texts, layers, width)."""
+        """Each text's pooled tokens, before any readout: (texts, layers, width)."""
 
         def pool(batch: Tokenised) -> torch.Tensor:
             return self._pool(self.rows(batch), all_layers=all_layers)
@@ -117,7 +111,9 @@ class Encoder:
     def _pool(self, rows: Sequence[torch.Tensor], *, all_layers: bool) -> torch.Tensor:
         layers, shares = self.token_states(rows, all_layers=all_layers), rows[-1]
         with torch.autocast(shares.device.type, enabled=False):
-            return torch.stack([shares @ layer.float() for layer in layers], dim=1)
+            pooled = torch.stack([shares @ layer.float() for layer in layers], dim=1)
+            vectors: torch.Tensor = self.modules.dense(pooled)
+            return vectors
 
     def _in_batches(
         self,
@@ -133,7 +129,7 @@ class Encoder:
         while start < len(tokenised):
             stop = batch_end(tokenised, start, budget)
             try:
-                with torch.inference_mode():
+                with using(self.device.name), torch.inference_mode():
                     parts.append(read(tokenised[start:stop]).cpu().numpy())
             except RuntimeError as error:
                 if not is_out_of_memory(error):
@@ -152,18 +148,62 @@ class Encoder:
         getattr(self.network, "embeddings", self.network.get_input_embeddings()).requires_grad_(
             False
         )
-        return [weights for weights in self.network.parameters() if weights.requires_grad]
+        every = [*self.network.parameters(), *self.modules.dense.parameters()]
+        return [weights for weights in every if weights.requires_grad]
 
     def save(self, folder: Path) -> dict[str, Any]:
-        self.network.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
-        return self.readout.arrays()
+        with using(self.device.name):
+            weights = {name: tensor.cpu() for name, tensor in self.network.state_dict().items()}
+            stored = self.readout.arrays() | self.modules.stored()
+        self.network.save_pretrained(folder, state_dict=weights)
+        return stored
 
     @classmethod
     def restore(cls, folder: Path, stored: dict[str, Any], device: str) -> Self:
-        encoder = cls(folder, choose_device(device))
-        encoder.readout = encoder.new_readout(Recipe.from_dict(stored["recipe"])).restored(stored)
+        encoder = cls(folder, choose_device(device), Modules.restore(stored))
+        readout = encoder.new_readout(Recipe.from_dict(stored["recipe"]))
+        with using(encoder.device.name):
+            encoder.readout = readout.restored(stored)
         return encoder
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        other = copy(self)
+        with using(self.device.name):
+            vars(other).update(deepcopy(vars(self), memo))
+        return other
+
+
+def _read_pretrained(folder: Path) -> tuple[Any, Any]:
+    """The tokenizer and the network, on the processor."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    with _loading:
+        config = _plain_config(folder)
+        if type(config) in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING:
+            raise UnusableEncoderError(
+                f"is an encoder-decoder model ({config.model_type}), which Tenshot cannot run"
+            )
+        options = {"config": config, "local_files_only": True, "trust_remote_code": False}
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options)
+        network, loading = transformers.AutoModel.from_pretrained(
+            folder,
+            use_safetensors=True,
+            dtype=torch.float32,
+            # Fused attention gains nothing on short texts, and its GPU gradients are not repeatable.
+            attn_implementation="eager",
+            output_loading_info=True,
+            **options,
+        )
+    # transformers makes up what a folder lacks: a vocabulary of special tokens, or random weights.
+    if len(tokenizer) <= len(tokenizer.all_special_tokens):
+        raise UnusableEncoderError("has no tokenizer")
+    if missing := sorted(key for key in loading["missing_keys"] if not key.startswith("pooler.")):
+        raise UnusableEncoderError(f"lacks {len(missing)} of its weights, such as {missing[0]}")
+    # The pooler is never used, and a random one would make saved files differ.
+    if getattr(network, "pooler", None) is not None:
+        network.pooler = None
+    return tokenizer, network
 
 
 def _plain_config(folder: Path) -> Any:
@@ -183,7 +223,10 @@ def load_encoder(
     folder = fetch_encoder(name, report)
     report(Progress("Loading the encoder"))
     try:
-        encoder = Encoder(folder, chosen)
+        # The presets' settings and calibration were chosen on lower-case text.
+        encoder = Encoder(folder, chosen, Modules() if name in REVISIONS else None)
+    except UnusableEncoderError as error:
+        raise TenshotError(f"“{name}” {error}; choose another encoder.") from error
     except Exception as error:  # transformers raises many unrelated types for a bad folder
         if isinstance(error, RuntimeError) and is_out_of_memory(error):
             raise out_of_memory_error() from error
@@ -191,8 +234,9 @@ def load_encoder(
             f"“{name}” is damaged or is not a text encoder; "
             "choose a BERT-style model with a tokenizer and safetensors weights."
         ) from error
-    if intent_aware and (adapter := find_adapter(encoder.network, "intents")):
-        merge_adapter(encoder.network, adapter)
+    with using(chosen.name):
+        if intent_aware and (adapter := find_adapter(encoder.network, "intents")):
+            merge_adapter(encoder.network, adapter)
     return encoder
 
 

@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from ..vectors import Vectors
-from .device import beside
+from .device import beside, using
 
 HIDDEN, OUTPUT = 200, 30
 DROPOUT = 0.4
@@ -28,7 +28,10 @@ class Readout(nn.Module):
 
     @property
     def layer_weights(self) -> list[float]:
-        return [] if self.layer_logits is None else self.layer_logits.softmax(0).tolist()
+        if self.layer_logits is None:
+            return []
+        with using(self.layer_logits.device):
+            return self.layer_logits.softmax(0).tolist()
 
     def forward(self, pooled: torch.Tensor) -> torch.Tensor:
         return self.project(self.weigh_layers(pooled))

@@ -10,6 +10,7 @@ from ..model.tokens import PADDING
 from ..progress import Progress, Report, silent
 from ..recipe import Recipe
 from .adapters import find_adapter, merge_adapter
+from .device import using
 from .encoder import Encoder, load_encoder
 
 ROLES = ("Action", "Argument", "Request", "Query", "Slot", "Problem")
@@ -34,14 +35,16 @@ class RoleTagger:
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
         self.output = torch.nn.Linear(encoder.network.config.hidden_size, len(TAGS))
-        self.output.to(encoder.device.name)
+        with using(encoder.device.name):
+            self.output.to(encoder.device.name)
 
     @classmethod
     def shipped(cls, device: str = "auto", report: Report = silent) -> Self:
         tagger = cls(load_encoder(Recipe.encoder, device, report, intent_aware=False))
-        if (adapter := find_adapter(tagger.encoder.network, "roles")) is None:
-            raise TenshotError(f"“{Recipe.encoder}” has changed on the hub; upgrade Tenshot.")
-        tagger.output.load_state_dict(merge_adapter(tagger.encoder.network, adapter))
+        with using(tagger.encoder.device.name):
+            if (adapter := find_adapter(tagger.encoder.network, "roles")) is None:
+                raise TenshotError(f"“{Recipe.encoder}” is damaged; delete its download.")
+            tagger.output.load_state_dict(merge_adapter(tagger.encoder.network, adapter))
         return tagger
 
     def score_words(self, texts: Sequence[str]) -> tuple[list[list[TaggedWord]], torch.Tensor]:
@@ -66,9 +69,9 @@ class RoleTagger:
         found = []
         for start in range(0, len(texts), TEXTS_PER_BATCH):
             report(Progress("Tagging roles", start, len(texts)))
-            with torch.inference_mode():
+            with using(self.encoder.device.name), torch.inference_mode():
                 words, scores = self.score_words(texts[start : start + TEXTS_PER_BATCH])
-            tags = iter(scores.argmax(dim=1).tolist())
+                tags = iter(scores.argmax(dim=1).tolist())
             found += [_join([(word, TAGS[next(tags)]) for word in own]) for own in words]
         return found
 

@@ -23,6 +23,7 @@ from .folder import HEAD, damaged, read_manifest, replacing
 from .head import HEADS, Head, LinearHead
 from .prediction import Neighbour, Prediction, nearest_examples
 from .spelling import Speller, speller_for
+from .tokens import with_case_of
 
 LITERAL_CONFIDENCE = 0.99
 
@@ -99,7 +100,7 @@ class Classifier(Generic[AnyEncoder]):
     def evidence(self, texts: Sequence[str]) -> tuple[Vectors, Vectors, Vectors]:
         """The vectors, the head's raw scores, and the signs of how far to trust those."""
         repaired = [self.speller.repair(text) for text in texts]
-        vectors = self.encoder.encode(repaired)
+        vectors = self.encoder.encode(list(map(with_case_of, texts, repaired)))
         scores, spelling = self.head.scores(repaired, vectors)
         return vectors, scores, self._clusters.signs(vectors, scores, spelling)
 

@@ -10,7 +10,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from ..vectors import Vectors
-from .tokens import Tokenised, Tokens, batch_end
+from .tokens import Style, Tokenised, Tokens, batch_end
 
 GRAPH = "encoder.onnx"
 TOKENS_PER_BATCH = 1024
@@ -48,9 +48,11 @@ class OnnxEncoder:
         shutil.copyfile(self.graph, folder / GRAPH)
         self.tokens.tokenizer.save(str(folder / "tokenizer.json"))
         layout = [self.tokens.max_tokens, self.tokens.pad_token, self.tokens.packed]
-        return {"layout": layout, "precision": self.precision}
+        return {"layout": layout, "style": self.tokens.style._asdict(), "precision": self.precision}
 
     @classmethod
     def restore(cls, folder: Path, stored: dict[str, Any]) -> Self:
-        tokens = Tokens(Tokenizer.from_file(str(folder / "tokenizer.json")), *stored["layout"])
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        max_tokens, pad_token, packed = stored["layout"]
+        tokens = Tokens(tokenizer, max_tokens, pad_token, packed, Style(**stored.get("style", {})))
         return cls(folder / GRAPH, tokens, stored["precision"])

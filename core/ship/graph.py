@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from ..encoder.device import using
 from ..encoder.encoder import Encoder
 from ..errors import TenshotError
 from ..model.exported import OnnxEncoder
@@ -21,6 +22,7 @@ class _Traced(torch.nn.Module):
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
         self.network, self.readout = encoder.network, encoder.readout
+        self.dense = encoder.modules.dense
         self.forward = encoder.embed_rows
 
 
@@ -28,7 +30,7 @@ def write_graph(encoder: Encoder, path: Path, samples: Sequence[str]) -> OnnxEnc
     """Trace the encoder, and check it on `samples`, as a trace can fix the shapes that it saw."""
     axes = {name: {0: "rows", 1: "width"} for name in Layout._fields}
     try:
-        with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        with using(encoder.device.name), warnings.catch_warnings(action="ignore"), torch.no_grad():
             torch.onnx.export(
                 _Traced(encoder).eval(),
                 tuple(encoder.rows(encoder.tokens.split(TRACED))),

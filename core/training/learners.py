@@ -8,7 +8,7 @@ import torch
 from torch.nn.functional import normalize
 
 from ..encoder.cache import CachedEncoder
-from ..encoder.device import beside
+from ..encoder.device import beside, using
 from ..encoder.encoder import Encoder
 from ..encoder.readout import Readout
 from ..progress import Report
@@ -21,6 +21,7 @@ LAYER_TRAVEL = 6.0  # how far the layers' few weights can move in a run of any l
 
 
 class Learner(Protocol):
+    device: str
     readout: Readout
 
     def read(self, texts: Rows) -> torch.Tensor:
@@ -40,12 +41,14 @@ class Tuner:
 
     def __init__(self, encoder: Encoder, texts: list[str], recipe: Recipe, steps: int) -> None:
         self._encoder, self._texts, self._steps = encoder, texts, steps
+        self.device = encoder.device.name
         self.readout = encoder.readout = encoder.new_readout(recipe)
         self._weights = encoder.unfreeze()
         # A long run overfits its few examples. It does better with bolder steps, and then a step
         # part of the way back to the pretrained weights, which still know about everything else.
         self._kept = min(1.0, max(MIN_KEPT_SHARE, STEPS_KEPT_WHOLE / steps))
-        self._pretrained = [one.detach().clone() for one in self._weights if self._kept < 1]
+        with using(self.device):
+            self._pretrained = [one.detach().clone() for one in self._weights if self._kept < 1]
         groups = _groups(
             self._weights, recipe.learning_rate / sqrt(self._kept), self.readout, steps
         )
@@ -87,6 +90,7 @@ class Projector:
         self, cache: CachedEncoder, texts: list[str], recipe: Recipe, steps: int, report: Report
     ) -> None:
         self._cache, self._all_layers = cache, recipe.pooling == "all-layers"
+        self.device = cache.encoder.device.name
         self.readout = cache.encoder.new_readout(recipe)
         self._table = self._pooled(texts, report)
         assert self.readout.projection
@@ -108,12 +112,13 @@ class Projector:
         self._optimizer.zero_grad()
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        with torch.no_grad():
+        with using(self.device), torch.no_grad():
             return normalize(self.readout(self._pooled(texts))).cpu().numpy()
 
     def _pooled(self, texts: Sequence[str], *report: Report) -> torch.Tensor:
         pooled = self._cache.pooled(texts, *report, all_layers=self._all_layers)
-        return torch.from_numpy(pooled).to(self._cache.encoder.device.name)
+        with using(self.device):
+            return torch.from_numpy(pooled).to(self.device)
 
 
 def _groups(

@@ -9,7 +9,7 @@ import torch
 
 from ..augment.corpus import Corpus
 from ..augment.mixemb import blend
-from ..encoder.device import beside, is_out_of_memory, out_of_memory_error
+from ..encoder.device import beside, is_out_of_memory, out_of_memory_error, using
 from ..progress import Report, TrainingStep
 from ..recipe import STAGE_NAMES, STAGES, Recipe
 from ..vectors import Rows
@@ -25,6 +25,14 @@ MIN_BATCH_SIZE = 4
 
 
 def run_curriculum(
+    corpus: Corpus, recipe: Recipe, learner: Learner, steps: int, report: Report
+) -> None:
+    with using(learner.device):
+        _take_steps(corpus, recipe, learner, steps, report)
+        learner.finish()
+
+
+def _take_steps(
     corpus: Corpus, recipe: Recipe, learner: Learner, steps: int, report: Report
 ) -> None:
     schedule = SCHEDULES[recipe.schedule](corpus, recipe, steps)
@@ -69,7 +77,6 @@ def run_curriculum(
             )
             reported = done
             report(event)
-    learner.finish()
 
 
 def row_vectors(corpus: Corpus, rows: Rows, learner: Learner) -> torch.Tensor:

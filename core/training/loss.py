@@ -30,7 +30,8 @@ class Loss(NamedTuple):
 def triplet_loss(vectors: torch.Tensor, batch: Batch, recipe: Recipe, progress: float) -> Loss:
     anchors, positives, pools = (beside(vectors, part) for part in batch[1:])
     vectors = normalize(vectors)
-    scores = vectors[anchors] @ vectors.T  # a cosine distance is 1 − score
+    # Not vectors[anchors], whose gradient several CPU threads would sum in a varying order.
+    scores = vectors.index_select(0, anchors) @ vectors.T  # a cosine distance is 1 − score
     positive = scores.gather(1, positives[:, None])
     negatives = STRATEGIES[recipe.negatives].choose(pools, scores, positive, progress)
     losses = relu(scores - positive + recipe.margin) * negatives

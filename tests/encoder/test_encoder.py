@@ -1,8 +1,12 @@
 import json
 import os
+import re
 import shutil
 import socket
+import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +14,7 @@ import torch
 import transformers
 
 from core import TenshotError
-from core.encoder.device import choose_device
+from core.encoder.device import choose_device, using
 from core.encoder.encoder import FIRST_POSITION, load_encoder
 from core.recipe import Recipe
 
@@ -73,10 +77,57 @@ def test_cuda_comes_first_and_only_recent_cards_mix_precision(monkeypatch):
     monkeypatch.setattr(torch.cuda, "get_device_name", lambda index: "Card")
     monkeypatch.setattr(torch.cuda, "get_device_capability", lambda index: [(8, 6), (6, 1)][index])
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", lambda *shape, device: torch.zeros(shape))
     assert (choose_device().name, choose_device().bfloat16) == ("cuda:0", True)
     assert not choose_device("cuda:1").bfloat16
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     assert choose_device().name == "mps"
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        ("CUDA error: no kernel image is available\nMore", r"Old card \(CUDA error.*available\)"),
+        ("CUDA error: out of memory", "Old card has no free memory"),
+    ],
+)
+def test_a_card_that_cannot_compute_gives_way_to_the_cpu(error, message, monkeypatch):
+    def fail(*shape, device):
+        raise RuntimeError(error)
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch.cuda, "get_device_name", lambda index: "Old card")
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda index: (6, 1))
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+    monkeypatch.setattr(torch, "ones", fail)
+    assert choose_device().name == "cpu"
+    assert re.search(f"{message}, so Tenshot uses CPU", choose_device().advice)
+    with pytest.raises(TenshotError, match=message):
+        choose_device("cuda")
+
+
+def test_a_gpu_has_one_thread_at_a_time_and_the_cpu_any_number():
+    def work(device):
+        with using(device):
+            return device
+
+    with ThreadPoolExecutor(2) as threads:
+        with using("mps"):
+            waiting = threads.submit(work, "mps")
+            assert threads.submit(work, "cpu").result(10) == "cpu"
+            assert not wait([waiting], 0.1).done
+        assert waiting.result(10) == "mps"
+
+
+def test_training_and_predicting_work_on_another_device(tmp_path):
+    """In a process of its own, as torch cannot forget a device."""
+    script = Path(__file__).with_name("fake_device.py")
+    environment = os.environ | {"PYTHONPATH": str(script.parents[2])}
+    result = subprocess.run(
+        [sys.executable, script, tmp_path], env=environment, capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stderr
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="stands in for nvidia-smi with a shell script")

@@ -18,7 +18,7 @@ from core.training.loop import row_vectors, run_curriculum
 class Table:
     """A learner whose vectors are its weights."""
 
-    readout = Readout()
+    device, readout = "cpu", Readout()
 
     def __init__(self, corpus, fits=lambda rows: True):
         generator = torch.Generator().manual_seed(0)
