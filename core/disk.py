@@ -1,20 +1,23 @@
 """Write files whole or not at all, and say why when that fails."""
 
 import os
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from secrets import token_hex
 
 from .errors import TenshotError
+
+SCRATCH_PREFIX, LOCK_SUFFIX = ".saving-", ".lock"
 
 
 @contextmanager
 def staging(folder: Path, last: str = "") -> Iterator[Path]:
     """A scratch folder. Its files move into `folder` once all are on the disk, `last` last."""
-    with TemporaryDirectory(prefix=".saving-", dir=folder) as scratch:
-        yield Path(scratch)
-        files = [path for path in Path(scratch).rglob("*") if path.is_file()]
+    with _scratch_folder(folder) as scratch:
+        yield scratch
+        files = [path for path in scratch.rglob("*") if path.is_file()]
         for path in files:
             with path.open("r+b") as stream:
                 os.fsync(stream.fileno())
@@ -36,3 +39,29 @@ def disk_errors(failure: str, remedy: str = "free some disk space") -> Iterator[
         yield
     except OSError as error:
         raise TenshotError(f"{failure} ({error.strerror}); {remedy}.") from error
+
+
+@contextmanager
+def _scratch_folder(folder: Path) -> Iterator[Path]:
+    """A hidden folder, made only once the lock beside it is held. Any death frees the lock."""
+    from filelock import FileLock  # here, so that a model which only predicts starts sooner
+
+    for other in list(folder.glob(f"{SCRATCH_PREFIX}*{LOCK_SUFFIX}")):
+        if other.with_suffix("").is_dir():  # or else its owner may be about to lock it
+            with suppress(OSError):  # which includes the lock being held
+                with FileLock(other, timeout=0):
+                    shutil.rmtree(other.with_suffix(""))
+                other.unlink()
+    folder.stat()  # it must exist, and locking would make it
+    scratch = folder / f"{SCRATCH_PREFIX}{token_hex(6)}"
+    lock = FileLock(scratch.with_suffix(LOCK_SUFFIX), timeout=0)
+    with suppress(OSError):  # on a network disk without locks, no other save can get it either
+        lock.acquire()
+    try:
+        scratch.mkdir(0o700)
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+        lock.release()
+        if not scratch.exists():  # Windows keeps an open file, so the next save tries again
+            scratch.with_suffix(LOCK_SUFFIX).unlink(missing_ok=True)

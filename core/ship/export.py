@@ -30,7 +30,7 @@ PROBES, SAMPLES = 600, 48
 # Copied beside the model, so that the export answers with the very code that Tenshot does.
 PACKAGE = "tenshot_model"
 REQUIREMENTS = (
-    *("numpy", "onnxruntime", "rapidfuzz", "regex"),
+    *("filelock", "numpy", "onnxruntime", "rapidfuzz", "regex"),
     *("safetensors", "tokenizers", "typing-extensions"),
 )
 ENTRY = '''"""The exported intent classifier."""
