@@ -1,13 +1,16 @@
 """Tenshot as a scikit-learn classifier of raw texts."""
 
 from collections.abc import Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
-from .api import train
+from .api import load, train
 from .examples.example import OUT_OF_SCOPE
 from .model.prediction import is_answered
 from .progress import silent
@@ -37,6 +40,9 @@ class IntentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
         texts, labels = _texts(X), column_or_1d(y)
         check_consistent_length(texts, labels)
+        check_classification_targets(
+            labels.tolist()
+        )  # a list, as it refuses objects that are numbers
         self.classes_ = np.unique(labels)
         settings = self.get_params()
         settings |= settings.pop("settings") or {}
@@ -60,6 +66,23 @@ class IntentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             refused = ~is_answered(trust, self.model_.recipe.strictness)
             shares[refused] = np.eye(len(column))[column[OUT_OF_SCOPE]]
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The model travels as its saved files, which hold no device and no library's objects."""
+        state = dict(super().__getstate__())
+        if "model_" in state:
+            with TemporaryDirectory() as folder:
+                self.model_.save(folder)
+                state["model_"] = {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "model_" in state:
+            with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+                for name, content in state["model_"].items():
+                    Path(folder, name).write_bytes(content)
+                self.model_ = load(folder, self.device)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -31,3 +33,18 @@ def test_it_refuses_where_out_of_scope_is_a_class(coffee, small_encoder):
     texts, labels = zip(*coffee[:20], ("tell me a joke", "out_of_scope"), strict=True)
     estimator = IntentClassifier(encoder=small_encoder).fit(texts, labels)
     assert estimator.predict(["quantum gravity", texts[0]]).tolist() == ["out_of_scope", labels[0]]
+
+
+def test_it_survives_pickling_with_numpy_settings(coffee, small_encoder):
+    texts, labels = [row.text for row in coffee[:20]], np.repeat([1, 2], 10).astype(object)
+    settings = {"variants": np.int64(0), "steps": 3}
+    estimator = IntentClassifier(encoder=small_encoder, seed=np.int64(3), settings=settings)
+    copy = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(estimator)).fit(texts, labels)))
+    expected = estimator.fit(texts, labels).predict_proba(["a small mocha"])
+    np.testing.assert_array_equal(copy.predict_proba(["a small mocha"]), expected)
+    assert copy.model_.recipe.seed == 3
+
+
+def test_continuous_labels_are_refused():
+    with pytest.raises(ValueError, match="continuous"):
+        IntentClassifier().fit(["a", "b", "c", "d"], [0.5, 0.5, 1.2, 1.2])
