@@ -1,5 +1,6 @@
 """Turn away a request for the wrong host, without the token, or of too great a size."""
 
+import json
 import socket
 from collections.abc import Iterable
 from contextlib import suppress
@@ -7,10 +8,11 @@ from hmac import compare_digest
 from ipaddress import ip_address
 
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+RASA_PATH = "/model/parse"
 MAX_BODY_BYTES = 1_000_000
 TOO_LARGE = f"The request is larger than the limit of {MAX_BODY_BYTES:,} bytes; send fewer texts."
 
@@ -31,34 +33,43 @@ class AccessCheck:
         self._hosts = {host.lower() for host in (*own, *hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and (refusal := self._refusal(Request(scope))):
-            status, detail = refusal
-            headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
-            await JSONResponse({"detail": detail}, status, headers)(scope, receive, send)
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
             return
-        received = 0
+        try:
+            unread: list[Message] = [
+                {"type": "http.request", "body": await self._admit(Request(scope, receive))}
+            ]
+        except HTTPException as refusal:
+            response = JSONResponse(
+                {"detail": refusal.detail}, refusal.status_code, refusal.headers
+            )
+            await response(scope, receive, send)
+        except ClientDisconnect:
+            return
+        else:
 
-        async def counting() -> Message:  # a chunked body does not announce its size
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > MAX_BODY_BYTES:
-                raise HTTPException(413, TOO_LARGE)
-            return message
+            async def receive_again() -> Message:
+                return unread.pop() if unread else await receive()
 
-        await self._app(scope, counting, send)
+            await self._app(scope, receive_again, send)
 
-    def _refusal(self, request: Request) -> tuple[int, str] | None:
+    async def _admit(self, request: Request) -> bytes:
+        """The body of a request that may go on."""
         if not self._is_ours(request.headers.get("host", "")):
-            return 400, "The Host header names another server; allow it with --allow-host NAME."
-        if request.method == "POST" and self._token:
-            bearer = request.headers.get("authorization", "").partition(" ")[2]
-            given = bearer or request.query_params.get("token", "")  # Rasa's clients use the query
-            if not compare_digest(given.encode(), self._token.encode()):
-                return 401, "The token is missing or wrong; send “Authorization: Bearer TOKEN”."
-        if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            return 413, TOO_LARGE
-        return None
+            raise HTTPException(
+                400, "The Host header names another server; allow it with --allow-host NAME."
+            )
+        if request.method != "POST" or not self._token:
+            return await _read_body(request)
+        bearer = request.headers.get("authorization", "").partition(" ")[2]
+        given = bearer or request.query_params.get("token", "")
+        if given or request.scope["path"] != RASA_PATH:
+            _check_token(given, self._token)
+            return await _read_body(request)
+        body = await _read_body(request)  # Rasa itself sends the token there
+        _check_token(_token_in(body), self._token)
+        return body
 
     def _is_ours(self, header: str) -> bool:
         host = header[1:].partition("]")[0] if header.startswith("[") else header.partition(":")[0]
@@ -67,3 +78,30 @@ class AccessCheck:
         with suppress(ValueError):  # load balancers check by address; DNS rebinding needs a name
             return bool(ip_address(host)) and not self._is_local
         return False
+
+
+async def _read_body(request: Request) -> bytes:
+    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        raise HTTPException(413, TOO_LARGE)
+    body = bytearray()
+    async for chunk in request.stream():  # a chunked body does not announce its size
+        body += chunk
+        if len(body) > MAX_BODY_BYTES:
+            raise HTTPException(413, TOO_LARGE)
+    return bytes(body)
+
+
+def _token_in(body: bytes) -> str:
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        if isinstance(token := json.loads(body)["token"], str):
+            return token
+    return ""
+
+
+def _check_token(given: str, token: str) -> None:
+    if not compare_digest(given.encode(errors="surrogatepass"), token.encode()):
+        raise HTTPException(
+            401,
+            "The token is missing or wrong; send “Authorization: Bearer TOKEN”.",
+            {"WWW-Authenticate": "Bearer"},
+        )

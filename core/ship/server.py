@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import uvicorn
 from fastapi import Depends, FastAPI, Request
@@ -15,12 +15,13 @@ from pydantic import BaseModel, Field
 from ..errors import TenshotError
 from ..examples.limits import MAX_TEXT_LENGTH
 from ..model.classifier import Classifier
-from .access import AccessCheck, is_loopback
+from . import rasa
+from .access import RASA_PATH, AccessCheck, is_loopback
 from .batching import Batcher
+from .connection import TimedConnection
 
 MAX_TEXTS = 1000
 MIN_TOKEN_LENGTH = 16
-RASA_FALLBACK, RASA_RANKING = "nlu_fallback", 10
 
 Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH, examples=["where is my parcel?"])]
 
@@ -51,18 +52,6 @@ class Answers(BaseModel):
     answers: list[Answer]
 
 
-class RasaIntent(BaseModel):
-    name: str
-    confidence: float
-
-
-class RasaParse(BaseModel):
-    text: str
-    intent: RasaIntent
-    entities: list[dict[str, Any]]
-    intent_ranking: list[RasaIntent]
-
-
 def make_app(model: Classifier, address: str, hosts: Sequence[str], token: str | None) -> FastAPI:
     app = FastAPIOffline(title="Tenshot", redoc_url=None)  # its docs page needs no other site
     app.add_middleware(AccessCheck, address, hosts, token)
@@ -86,14 +75,12 @@ def make_app(model: Classifier, address: str, hosts: Sequence[str], token: str |
         answers = await batcher.predict(messages.texts)
         return JSONResponse({"answers": [answer.to_dict() for answer in answers]})
 
-    @app.post("/model/parse", dependencies=documented)
-    async def parse_as_rasa(message: TextRequest) -> RasaParse:
+    @app.post(RASA_PATH, dependencies=documented)
+    async def parse_as_rasa(message: TextRequest) -> rasa.RasaParse:
+        if payload := rasa.from_payload(message.text, model.intents):
+            return payload
         [answer] = await batcher.predict([message.text])
-        # Like Rasa's own fallback, a refusal leads the ranking with the threshold as its confidence.
-        ranked = [(RASA_FALLBACK, answer.strictness)] * (answer.intent is None)
-        ranked += answer.ranking[:RASA_RANKING]
-        ranking = [RasaIntent(name=name, confidence=share) for name, share in ranked]
-        return RasaParse(text=message.text, intent=ranking[0], entities=[], intent_ranking=ranking)
+        return rasa.from_prediction(answer)
 
     return app
 
@@ -116,8 +103,10 @@ def run(app: FastAPI, address: str, port: int, announce: Callable[[int], None]) 
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms
     announce(listener.getsockname()[1])
-    # No access log, which would hold the tokens that Rasa's clients put in the address.
-    config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none")
+    # No access log, which would hold any token that a client puts in the address.
+    config = uvicorn.Config(
+        app, http=TimedConnection, log_level="warning", access_log=False, ws="none"
+    )
     uvicorn.Server(config).run([listener])
 
 

@@ -1,17 +1,28 @@
 import http.client
 import json
 import os
+import socket
 import subprocess
 import sys
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+import uvicorn
 
 from core.cli.main import main
+from core.ship import connection, server
+from tests.conftest import until
 
 TOKEN = "a-secret-of-some-length"
+REQUEST = (
+    b"POST /predict HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+    b'Content-Length: 13\r\n\r\n{"text": "a"}'
+)
 
 
 @contextmanager
@@ -63,6 +74,78 @@ def test_it_answers_in_rasas_shape(ask):
     assert len(refused["intent_ranking"]) == 7
 
 
+@pytest.mark.parametrize(
+    ("text", "name", "confidence", "values"),
+    [
+        ("/restart", "restart", 1, []),
+        ('/greet{"a": 1}', "greet", 1, [1]),
+        (' /greet@0.5{"a": ["x", "y"]} ', "greet", 0.5, ["x", "y"]),
+        ("/greet@7{broken}", "greet", 1, []),
+        ('/greet@1.2.3{"a": "\\ud800"}', "greet", 0, []),
+    ],
+)
+def test_a_rasa_payload_is_read_and_not_classified(ask, text, name, confidence, values):
+    _, parsed = ask("/model/parse", {"text": text})
+    assert (
+        [parsed["intent"]] == parsed["intent_ranking"] == [{"name": name, "confidence": confidence}]
+    )
+    span = {"start": text.strip().find("{"), "end": len(text.strip())}
+    assert parsed["entities"] == [{"entity": "a", "value": value, **span} for value in values]
+
+
+def test_a_sentence_after_a_slash_is_classified(ask):
+    _, parsed = ask("/model/parse", {"text": "/ when do you open"})
+    assert parsed["intent"]["name"] == "opening_hours"
+
+
+@pytest.fixture
+def slow_server(classifier, monkeypatch):
+    """A server in this process, whose model takes 0.6 s. Yields a way to send, and one to stop."""
+    servers, ports = [], []
+    answers = classifier.predict("a latte")
+    model = SimpleNamespace(predict=lambda texts: time.sleep(0.6) or answers)
+    real = uvicorn.Server
+    monkeypatch.setattr(uvicorn, "Server", lambda c: servers.append(real(c)) or servers[0])
+    monkeypatch.setattr(connection, "SHUTDOWN_SECONDS", 0.2)
+    arguments = [server.make_app(model, "127.0.0.1", [], None), "127.0.0.1", 0, ports.append]
+    thread = threading.Thread(target=server.run, args=arguments, daemon=True)
+    thread.start()
+    until(lambda: servers and servers[0].started)
+
+    def stop(requests=0):
+        until(lambda: len(servers[0].server_state.tasks) >= requests)
+        servers[0].should_exit = True
+        thread.join(10)
+        return not thread.is_alive()
+
+    with ExitStack() as clients:
+
+        def send(data):
+            client = clients.enter_context(socket.create_connection(("127.0.0.1", ports[0]), 10))
+            client.sendall(data)
+            return client
+
+        yield send, stop
+    stop()
+
+
+def test_a_stalled_client_is_dropped_but_one_that_awaits_its_answer_is_not(
+    slow_server, monkeypatch
+):
+    monkeypatch.setattr(connection, "CLIENT_SECONDS", 0.3)
+    send, _ = slow_server
+    *stalled, waiting = map(send, [b"", REQUEST[:20], REQUEST[:-3], REQUEST])
+    assert [client.recv(12) for client in stalled] == [b""] * 3
+    assert waiting.recv(12) == b"HTTP/1.1 200"
+
+
+def test_it_stops_despite_a_stalled_client_and_finishes_its_answers(slow_server):
+    send, stop = slow_server
+    _, waiting = map(send, [REQUEST[:-3], REQUEST])
+    assert stop(requests=2)
+    assert waiting.recv(12) == b"HTTP/1.1 200"
+
+
 def test_health_and_docs_need_no_other_site(ask):
     assert ask("/health") == (200, {"status": "ok"})
     assert "/model/parse" in ask("/openapi.json")[1]["paths"]
@@ -108,6 +191,10 @@ def test_a_token_guards_the_answers_of_a_trained_model(saved_model):
             ask("/predict", message, Authorization=f"Bearer {TOKEN}")[1]["intent"] == "order_drink"
         )
         assert ask(f"/model/parse?token={TOKEN}", message)[0] == 200
+        assert ask("/model/parse", message | {"token": TOKEN, "message_id": None})[0] == 200
+        for wrong in ("wrong", None, 5, "\ud800"):
+            assert ask("/model/parse", message | {"token": wrong})[0] == 401
+        assert {ask("/model/parse", body)[0] for body in ("{", "[]", "[" * 100_000)} == {401}
 
 
 def test_another_address_needs_a_token(capsys, monkeypatch):
