@@ -41,7 +41,10 @@ def read_examples(path: str | PathLike[str], **options: Any) -> list[Example]:
 
 
 def write_examples(
-    examples: Examples, path: str | PathLike[str], to: str | None = None, language: str = "en"
+    examples: Examples,
+    path: str | PathLike[str],
+    to: str | None = None,
+    language: str | None = None,
 ) -> list[str]:
     """Write the format `to`, or the one that the suffix names. Returns what had to change."""
     return write_file(_examples(examples), Path(path), to, language)

@@ -139,12 +139,14 @@ def convert(options: Namespace) -> None:
     if options.output.exists() and options.file.exists() and options.output.samefile(options.file):
         raise TenshotError("The output would overwrite the input; choose another name.")
     reading = read(options)
-    examples = chosen_examples(reading, options)
+    languages = languages_of(reading)
+    # Where the file names no language, --language has nothing to choose, and only marks the output.
+    examples = chosen_examples(reading, options.language if languages else None, options.per_intent)
     findings = examine(examples)
     if options.with_variants:
         variants = _variants(examples, chosen_recipe(examples, reading, options), options)
         examples += [Example(variant.text, variant.intent) for variant in variants]
-    language = options.language or next(iter(languages_of(reading)), "en")
+    language = options.language or next(iter(languages), None)
     changes = api.write_examples(examples, options.output, options.to, language)
     if reading.descriptions:
         changes.append(DESCRIPTIONS_LEFT_OUT)
@@ -152,7 +154,7 @@ def convert(options: Namespace) -> None:
         summary = {
             "format": reading.format,
             "encoding": reading.encoding,
-            "languages": languages_of(reading),
+            "languages": languages,
             "intents": len(findings.counts),
             "examples": len(examples),
             "repeats": len(findings.repeats),

@@ -7,17 +7,15 @@ from ..errors import TenshotError
 from ..examples.example import Example
 from ..examples.log import Log
 from ..formats.files import read_file
-from ..formats.reading import AmbiguousFileError, Reading, ReadOptions
+from ..formats.reading import SHOWN, AmbiguousFileError, Reading, ReadOptions
 from ..formats.summary import examine, select
 from ..recipe import USER_SETTINGS, Recipe, language_note, recipe_for
 from .terminal import note
 
-SHOWN = 5
-
 
 def read_project(options: Namespace) -> tuple[list[Example], Recipe]:
     reading = read(options)
-    examples = chosen_examples(reading, options)
+    examples = chosen_examples(reading, options.language, options.per_intent)
     return examples, chosen_recipe(examples, reading, options)
 
 
@@ -49,17 +47,15 @@ def read_unlabelled(options: Namespace) -> Log:
 
 
 def read_examples(options: Namespace) -> list[Example]:
-    return chosen_examples(read(options), options)
+    return chosen_examples(read(options), options.language, options.per_intent)
 
 
-def chosen_examples(reading: Reading, options: Namespace) -> list[Example]:
-    examples = select(reading, [options.language] if options.language else [], options.per_intent)
+def chosen_examples(
+    reading: Reading, language: str | None, per_intent: int | None
+) -> list[Example]:
+    examples = select(reading, [language] if language else [], per_intent)
     for sentence in reading.notes:
         note(sentence)
-    for place, content, reason in reading.skipped[:SHOWN]:
-        note(f"Skipped “{content[:60]}” ({place}). {reason}")
-    if len(reading.skipped) > SHOWN:
-        note(f"Skipped {len(reading.skipped) - SHOWN} more; tenshot convert --json lists them all.")
     for names in examine(examples, reading.descriptions).lookalike_names[:SHOWN]:
         note(f"“{'” and “'.join(names)}” differ only in case or spaces, and stay separate intents.")
     return examples

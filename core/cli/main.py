@@ -4,19 +4,21 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ..errors import TenshotError
-from ..formats.reading import ALL_SHEETS, CELL_LINES, LAYOUTS
+from ..formats.reading import ALL_SHEETS, CELL_LINES, HEADERS, LAYOUTS, ReadingWarning
 from ..formats.writing import FORMATS
 from ..lab.methods import BASES, DEFAULT_RACE, KNOBS, METHODS
 from ..recipe import OPERATIONS, PRESETS, Recipe
 from . import commands, logs, shipping
 from .check import check
 from .experiment import experiment
-from .terminal import printable
+from .terminal import note, printable
 
 INTERRUPTED = 130
 
@@ -37,7 +39,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             commands.app(words[1:])
         else:
             options = _parse(words)
-            options.run(options)
+            with _reading_warnings_as_notes():
+                options.run(options)
         sys.stdout.flush()
     except TenshotError as error:
         print(f"tenshot: {printable(str(error))}", file=sys.stderr)
@@ -47,6 +50,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+@contextmanager
+def _reading_warnings_as_notes() -> Iterator[None]:
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, *details: Any, **more: Any) -> None:
+        if isinstance(message, ReadingWarning):
+            note(str(message))
+        else:
+            usual(message, *details, **more)
+
+    with warnings.catch_warnings(action="always", category=ReadingWarning):
+        warnings.showwarning = show
+        yield
 
 
 def _parse(words: list[str]) -> argparse.Namespace:
@@ -127,7 +145,11 @@ def _log_file(parser: Parser) -> None:
 
 def _examples_file(parser: Parser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a table, or a platform's export")
-    parser.add_argument("--language", metavar="CODE", help="use only the examples marked so")
+    parser.add_argument(
+        "--language",
+        metavar="CODE",
+        help="use only the examples marked so; also an export's language",
+    )
     parser.add_argument("--per-intent", type=int, metavar="N", help="use only the first N of each")
     _reading_flags(parser)
 
@@ -140,7 +162,7 @@ def _reading_flags(parser: Parser) -> None:
         "--sheet", metavar="NAME", help=f"a workbook's sheet, or {ALL_SHEETS} for all"
     )
     group.add_argument("--layout", choices=LAYOUTS, help="how a table is arranged")
-    group.add_argument("--header", choices=["yes", "no"], help="whether the first row is a header")
+    group.add_argument("--header", choices=HEADERS, help="whether the first row is a header")
     group.add_argument(
         "--cell-lines", choices=CELL_LINES, help="split a cell's lines into examples"
     )

@@ -1,14 +1,17 @@
 """Bytes to text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..errors import TenshotError
 from ..examples.limits import MAX_LINES, check_amount
 
+Warn = Callable[[str], None]  # takes a sentence on what may have been misread
+
 # Left to choose among all that it knows, the library misreads short French files.
 ENCODINGS = {
     "utf-8": "UTF-8",
+    "ascii": "ASCII",
     "utf-8-sig": "UTF-8 with BOM",
     "utf-16": "UTF-16",
     "utf-16-le": "UTF-16 LE",
@@ -32,8 +35,9 @@ OTHER_ENCODINGS = {  # never detected, but offered
 }
 
 
-def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+def decode(data: bytes, name: str, warn: Warn, chosen: str | None = None) -> tuple[str, str]:
     """The text, and the name of the encoding that it was in."""
+    encoding = chosen
     if not encoding:
         import chardet  # slow to load, and most commands read no file
 
@@ -50,7 +54,26 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
         ) from error
     if not encoding or "\0" in text:
         raise TenshotError("The file is not readable text; save it as CSV in UTF-8 and try again.")
+    if not chosen and not encoding.startswith("utf") and not text.isascii():
+        warn(_assumption(text, name, encoding))
     return text.removeprefix("\ufeff"), ENCODINGS.get(encoding, encoding)
+
+
+def _assumption(text: str, name: str, encoding: str) -> str:
+    """Names the encoding, with a line from which the user can tell whether it is right."""
+    lines = {n: line for n, line in enumerate(lines_of(text), 1) if not line.isascii()}
+
+    def is_utf8(number: int) -> bool:
+        return "\ufffd" not in lines[number].encode(encoding).decode(errors="replace")
+
+    # Where encodings are mixed, one line is the cause and the others come out garbled.
+    cause, shown = min(lines, key=is_utf8), max(lines, key=is_utf8)
+    start = max(0, next(n for n, char in enumerate(lines[shown]) if not char.isascii()) - 40)
+    return (
+        f"“{name}” is not UTF-8 at line {cause}, so it was read as {ENCODINGS[encoding]}. "
+        f"Line {shown} then says “{lines[shown][start : start + 80].strip()}”. "
+        "If that is garbled, save the whole file as UTF-8, or choose its encoding."
+    )
 
 
 def lines_of(text: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The one way in for files, shared by the pages, the commands and the Python API."""
 
 import re
+import warnings
 from os import PathLike
 from pathlib import Path, PurePath
 
@@ -8,10 +9,10 @@ from ..errors import TenshotError
 from ..examples.example import Example
 from ..examples.limits import MAX_FILE_BYTES, check_counts, check_size
 from .bundle import Bundle, is_zip, read_folder, unzip
-from .decoding import decode, lines_of
+from .decoding import Warn, decode, lines_of
 from .documents import NotJsonError, parse_json, parse_yaml
 from .platforms.registry import read_platform_bundle, read_platform_json, read_platform_yaml
-from .reading import Reading, ReadOptions
+from .reading import SHOWN, AmbiguousFileError, Reading, ReadingWarning, ReadOptions
 from .tables.delimited import read_delimited
 from .tables.records import read_records
 from .tables.workbook import is_workbook, read_workbook
@@ -23,11 +24,22 @@ OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
 def read_file(
     path: str | PathLike[str], options: ReadOptions = NO_OPTIONS, *, labelled: bool = True
 ) -> Reading:
-    """Read a file, or a folder of a platform's files."""
-    path = Path(path)
+    """Read a file, or a folder of a platform's files. Warns of what was left out or is in doubt."""
+    reading = _read_path(Path(path), options, labelled)
+    skipped = reading.skipped if labelled else []
+    sentences = reading.first_warnings
+    sentences += [f"Skipped “{what[:60]}” ({place}). {why}" for place, what, why in skipped[:SHOWN]]
+    if more := len(skipped[SHOWN:]):
+        sentences.append(f"Skipped {more} more; tenshot convert --json lists them all.")
+    for sentence in sentences:
+        warnings.warn(sentence, ReadingWarning, stacklevel=3)
+    return reading
+
+
+def _read_path(path: Path, options: ReadOptions, labelled: bool) -> Reading:
     try:
         if path.is_dir():
-            return _checked(_read_bundle(read_folder(path)), labelled)
+            return _checked(_read_bundle(read_folder(path), options), labelled)
         check_size(path.stat().st_size)
         with path.open("rb") as stream:
             data = stream.read(MAX_FILE_BYTES + 1)  # a pipe has no size to check
@@ -51,10 +63,11 @@ def read_bytes(
         files = unzip(data)
         if is_workbook(files):
             return _checked(read_workbook(data, files, options, labelled), labelled)
-        return _checked(_read_bundle(files), labelled)
-    text, encoding = decode(data, options.encoding)
-    reading = _read_text(text, name, options, labelled)
-    reading.encoding = encoding
+        return _checked(_read_bundle(files, options), labelled)
+    doubts: list[str] = []
+    text, encoding = decode(data, name, doubts.append, options.encoding)
+    reading = _read_text(text, name, options, labelled, doubts.append)
+    reading.encoding, reading.warnings = encoding, doubts + reading.warnings
     return _checked(reading, labelled)
 
 
@@ -62,7 +75,7 @@ def read_pasted(text: str, intent: str = "") -> Reading:
     """Lines of “text, intent”, cells from a spreadsheet, or texts that all have one `intent`."""
     reading = Reading("Pasted lines")
     if not intent.strip() and ("\t" in text or re.match(r"\s*text *, *intent\s", text, re.I)):
-        return _checked(read_delimited(text, NO_OPTIONS, labelled=True), labelled=True)
+        return _read_pasted_cells(text)
     for number, line in enumerate(lines_of(text), 1):
         if not line.strip():
             continue
@@ -79,14 +92,23 @@ def read_pasted(text: str, intent: str = "") -> Reading:
     return reading
 
 
-def _read_text(text: str, name: str, options: ReadOptions, labelled: bool) -> Reading:
+def _read_pasted_cells(text: str) -> Reading:
+    try:
+        return _checked(read_delimited(text, NO_OPTIONS, labelled=True), labelled=True)
+    except AmbiguousFileError as error:  # the box for pasting has no options to answer with
+        raise TenshotError(
+            f"{error.cause}; paste the cells under a first row that says “text” and “intent”."
+        ) from error
+
+
+def _read_text(text: str, name: str, options: ReadOptions, labelled: bool, warn: Warn) -> Reading:
     suffix = PurePath(name).suffix.lower()
     if not text or text.isspace():
         raise TenshotError("The file is empty; add one row per example, with a text and an intent.")
     if suffix == ".txt" and not labelled:
         return _read_lines(text)
     if suffix in (".yml", ".yaml") or re.search(r"^nlu:\s*$", text[:2000], re.MULTILINE):
-        documents = parse_yaml(text, name)
+        documents = parse_yaml(text, name, warn)
         table = documents[0] if len(documents) == 1 else documents
         return read_platform_yaml(documents) or read_records(table, "YAML", options, labelled)
     is_json = suffix in (".json", ".jsonl", ".ndjson")
@@ -115,8 +137,8 @@ def _read_lines(text: str) -> Reading:
     return Reading("Text, one per line", rows=rows, languages=[""] * len(rows))
 
 
-def _read_bundle(files: Bundle) -> Reading:
-    if reading := read_platform_bundle(files):
+def _read_bundle(files: Bundle, options: ReadOptions) -> Reading:
+    if reading := read_platform_bundle(files, options.encoding):
         return reading
     raise TenshotError(
         "There is no Rasa, Dialogflow ES, Lex V2 or Alexa export in it; "

@@ -15,7 +15,9 @@ LAYOUTS = {
     "row-per-intent": "each row has an intent first and its texts after it",
 }
 CELL_LINES = {"split": "several examples", "keep": "one example"}
+HEADERS = {"yes": "it names the columns", "no": "it is an example"}
 ALL_SHEETS = "*"
+SHOWN = 5
 _OUT_OF_SCOPE_SPELLINGS = re.compile(r"out[ _-]?of[ _-]?scope", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -27,7 +29,7 @@ class ReadOptions:
     encoding: str | None = None
     sheet: str | None = None  # a name, or ALL_SHEETS
     layout: str | None = None  # a key of LAYOUTS
-    header: str | None = None  # "yes" or "no"
+    header: str | None = None  # a key of HEADERS
     text_column: str | None = None
     intent_column: str | None = None
     cell_lines: str | None = None  # a key of CELL_LINES
@@ -47,6 +49,10 @@ class AmbiguousFileError(TenshotError):
         return f"{choice}: {self.choices[choice]}"
 
 
+class ReadingWarning(UserWarning):
+    """A part of a file was left out, or may have been misread."""
+
+
 class Skipped(NamedTuple):
     place: str
     content: str
@@ -62,6 +68,7 @@ class Reading:
     descriptions: list[Example] = field(default_factory=list)  # empty text only names the intent
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # choices made for the user, as sentences
+    warnings: list[str] = field(default_factory=list)  # what may have been misread
     _characters: int = 0
 
     @property
@@ -71,6 +78,12 @@ class Reading:
     @property
     def log(self) -> Log:
         return tally(row.text for row in self.rows)
+
+    @property
+    def first_warnings(self) -> list[str]:
+        shown = list(map(_printable, self.warnings[:SHOWN]))
+        more = len(self.warnings) - SHOWN
+        return [*shown, f"There are {more:,} more like these."] if more > 0 else shown
 
     def add(self, place: str, text: str, intent: str, language: str = "") -> None:
         """Keep a row; note why if it is not a usable example. Every reader ends here."""
@@ -101,7 +114,7 @@ class Reading:
 
 
 def _tidy(text: str, place: str) -> str:
-    text = text.strip()
+    text = text.rstrip("\0").strip()  # fixed-width exports pad with NUL
     check_length(text, place)
     return _printable(text.replace("\r\n", "\n").replace("\r", "\n"))
 

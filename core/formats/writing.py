@@ -8,12 +8,14 @@ from typing import NamedTuple
 from ..disk import disk_errors, write_whole
 from ..errors import TenshotError
 from ..examples.example import Example
+from ..text.language import _detector, are_multilingual
 from .platforms import clu, dialogflow, rasa, watson_csv
 from .reading import Written
 from .tables.delimited import write_csv
 from .tables.table import cells_hold_lists
 from .tables.workbook import write_workbook
 
+LANGUAGE_SAMPLE = 500
 DESCRIPTIONS_LEFT_OUT = "Descriptions, and intents that have no examples, are left out."
 
 
@@ -21,6 +23,7 @@ class ExportFormat(NamedTuple):
     title: str
     suffix: str
     write: Callable[[Sequence[Example], str, str], Written]  # examples, project name, language
+    names_language: bool = False
 
 
 def _table(writer: Callable[..., bytes]) -> Callable[[Sequence[Example], str, str], Written]:
@@ -39,13 +42,23 @@ FORMATS = {
     "csv": ExportFormat("CSV", ".csv", _table(write_csv)),
     "xlsx": ExportFormat("Excel workbook", ".xlsx", _table(write_workbook)),
     "rasa": ExportFormat("Rasa YAML", ".yml", rasa.write),
-    "dialogflow": ExportFormat("Dialogflow ES", ".zip", dialogflow.write),
+    "dialogflow": ExportFormat("Dialogflow ES", ".zip", dialogflow.write, names_language=True),
     "watson": ExportFormat("Watson CSV", ".csv", watson_csv.write),
-    "clu": ExportFormat("Azure CLU", ".json", clu.write),
+    "clu": ExportFormat("Azure CLU", ".json", clu.write, names_language=True),
 }
 
 
-def write_file(examples: Sequence[Example], path: Path, to: str | None, language: str) -> list[str]:
+def language_of(examples: Sequence[Example]) -> str:
+    """The code of the language that the texts are mostly in."""
+    texts = [text[:300] for text, _ in examples[:: 1 + len(examples) // LANGUAGE_SAMPLE]]
+    if not are_multilingual(texts):  # a few short English texts can pass for anything
+        return "en"
+    return str(_detector().classify(" ".join(texts).lower())[0])
+
+
+def write_file(
+    examples: Sequence[Example], path: Path, to: str | None, language: str | None
+) -> list[str]:
     """Returns what had to change. A file already at `path` survives any failure."""
     suffix = path.suffix.lower().replace(".yaml", ".yml")
     to = to or next((key for key, one in FORMATS.items() if one.suffix == suffix), None)
@@ -54,7 +67,10 @@ def write_file(examples: Sequence[Example], path: Path, to: str | None, language
             f"It is not clear which format “{path.name}” should have; "
             f"pass --to with one of {', '.join(FORMATS)}."
         )
-    data, changes = FORMATS[to].write(examples, path.stem, language)
+    detected = language_of(examples) if FORMATS[to].names_language and not language else "en"
+    data, changes = FORMATS[to].write(examples, path.stem, language or detected)
+    if detected != "en":
+        changes.append(f"The texts seem to be in the language “{detected}”, so the file says so.")
     with disk_errors(f"“{path}” cannot be written", "check the path"):
         # Excel wants the mark on a download, but scripts that read this file trip over it.
         write_whole(path, data.removeprefix(BOM_UTF8))

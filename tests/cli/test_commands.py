@@ -148,3 +148,20 @@ def test_a_log_is_surveyed_learned_from_and_taught_to_a_student(
     [both] = run("student", model, COFFEE.log_file, "-o", tmp_path / "small", "--json")
     assert both["student"]["megabytes"] < both["teacher"]["megabytes"] / 10
     assert run("predict", tmp_path / "small", "when do you open")[0].startswith("opening_hours")
+
+
+def test_every_file_that_a_command_reads_has_its_doubts_shown(saved_model, tmp_path, capsys):
+    file = tmp_path / "a.csv"
+    file.write_bytes("text,intent\nun café,order\n".encode("cp1252"))
+    for words in (
+        ["convert", file, "-o", tmp_path / "b.csv"],
+        ["predict", saved_model, "--file", file],
+    ):
+        assert main([str(word) for word in words]) == 0
+        [line] = capsys.readouterr().err.splitlines()
+        assert line.startswith("“a.csv” is not UTF-8 at line 2, so it was read as Windows Western")
+
+
+def test_convert_marks_the_language_of_a_file_that_names_none(run, tmp_path):
+    run("convert", COFFEE.examples_file, "-o", tmp_path / "a.json", "--language", "fr", "--json")
+    assert json.loads((tmp_path / "a.json").read_bytes())["metadata"]["language"] == "fr"

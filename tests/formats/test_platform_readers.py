@@ -155,6 +155,7 @@ def skipped(reading):
     return [entry.content for entry in reading.skipped]
 
 
+@pytest.mark.filterwarnings("ignore:Skipped")
 def test_shared_exports_give_their_counts(shared):
     with (shared / "formats/index.csv").open() as index:
         entries = list(csv.DictReader(index))
@@ -194,6 +195,7 @@ def test_rasa_file():
     assert skipped(reading) == ["no dash", "two"]
 
 
+@pytest.mark.filterwarnings("ignore:Skipped")
 def test_rasa_project_as_folder_and_zip(tmp_path):
     files = {
         "test/config.yml": "language: 'es'\npipeline:",

@@ -29,7 +29,7 @@ def find(files: Bundle) -> list[str]:
 
 def read_files(files: Bundle, reading: Reading) -> None:
     slots = SlotFiller(reading)
-    for name, document in parse_json_files(files, find(files)).items():
+    for name, document in parse_json_files(files, find(files), reading).items():
         _read_model(document, language_tag(name.removesuffix(".json")[-5:]), slots, reading)
 
 

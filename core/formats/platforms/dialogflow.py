@@ -72,7 +72,7 @@ def read_files(files: Bundle, reading: Reading) -> None:
     roots = {_folder(name).removesuffix("intents") for name in names}
     agents = [f"{root}agent.json" for root in sorted(roots) if f"{root}agent.json" in files]
     entities = [n for n in files if _folder(n).endswith("entities") and n.endswith(".json")]
-    documents = parse_json_files(files, [*names, *agents, *entities])
+    documents = parse_json_files(files, [*names, *agents, *entities], reading)
     language = language_tag(documents[agents[0]].get("language")) if agents else ""
     slots = SlotFiller(reading)
     for name in entities:

@@ -24,7 +24,7 @@ def read_files(files: Bundle, reading: Reading) -> None:
     slots = SlotFiller(reading)
     kinds: dict[str, dict[str, str]] = defaultdict(dict)  # intent's folder -> slot -> type
     intents = []
-    for name, document in parse_json_files(files, find(files)).items():
+    for name, document in parse_json_files(files, find(files), reading).items():
         member = MEMBER.search(name)
         language = language_tag(member and member["locale"])
         if name.endswith("/SlotType.json"):

@@ -6,6 +6,7 @@ from typing import Any
 from ...examples.example import OUT_OF_SCOPE
 from ...examples.limits import MAX_VALUES, check_amount, check_length
 from ..bundle import Bundle
+from ..decoding import decode
 from ..documents import parse_json
 from ..reading import Reading
 
@@ -53,8 +54,12 @@ def skip_empty_intent(reading: Reading, name: str) -> None:
         reading.skip(place_of(name), name, "The intent has no examples.")
 
 
-def parse_json_files(files: Bundle, names: list[str]) -> dict[str, Any]:
+def file_text(files: Bundle, name: str, reading: Reading) -> str:
+    return decode(files[name], name, reading.warnings.append, reading.encoding)[0]
+
+
+def parse_json_files(files: Bundle, names: list[str], reading: Reading) -> dict[str, Any]:
     """Many files share the limit of one."""
     values = sum(files[name].count(mark) for name in names for mark in b",[{")
     check_amount(values, MAX_VALUES, "values")
-    return {name: parse_json(files[name], name) for name in names}
+    return {name: parse_json(file_text(files, name, reading), name) for name in names}

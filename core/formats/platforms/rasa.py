@@ -12,7 +12,15 @@ from ..bundle import Bundle
 from ..documents import parse_yaml
 from ..reading import Reading, Written
 from .fitting import Rules, fit, texts_by_intent
-from .parts import language_tag, list_of, place_of, records_in, skip_empty_intent, text_of
+from .parts import (
+    file_text,
+    language_tag,
+    list_of,
+    place_of,
+    records_in,
+    skip_empty_intent,
+    text_of,
+)
 
 FALLBACK = "nlu_fallback"
 OTHER_BLOCKS = {"synonym": "synonyms", "regex": "regular expressions", "lookup": "lookup values"}
@@ -29,6 +37,7 @@ def recognises(documents: list[Any]) -> bool:
     """A domain, config or stories file counts too, or its lists would be read as examples."""
     return any(
         records_in(document.get("nlu"))
+        or _is_intent(document.get("nlu"))
         or document.get("nlu") == ""
         or isinstance(document.get("responses", document.get("session_config")), dict)
         or ("version" in document and _lists_names(document.get("intents")))
@@ -36,6 +45,10 @@ def recognises(documents: list[Any]) -> bool:
         or any("steps" in s for key in ("stories", "rules") for s in records_in(document.get(key)))
         for document in records_in(documents)
     )
+
+
+def _is_intent(value: Any) -> bool:
+    return isinstance(value, dict) and {"intent", "examples"} <= value.keys()
 
 
 def _lists_names(value: Any) -> bool:
@@ -73,7 +86,7 @@ def read_files(files: Bundle, reading: Reading) -> None:
         if TEST_FOLDERS.intersection(name.removeprefix(root).lower().split("/")):
             reading.skip(f"File “{name}”", name, "It is in a folder of test data.")
             continue
-        documents = parse_yaml(files[name], name)
+        documents = parse_yaml(file_text(files, name, reading), name, reading.warnings.append)
         budget.spend(documents)
         folders = name.split("/", 20)[:-1]
         nearest = ("/".join(folders[:depth]) for depth in range(len(folders), -1, -1))
@@ -105,7 +118,9 @@ def _read_documents(documents: list[Any], reading: Reading, language: str) -> No
         blocks = document.get("nlu")
         if isinstance(blocks, dict) and "examples" not in blocks:
             continue  # an endpoint
-        for number, block in enumerate(list_of(blocks), 1):
+        # An intent whose dash was forgotten ends up in place of the list, or beside it.
+        blocks = [blocks] if isinstance(blocks, dict) else list_of(blocks)
+        for number, block in enumerate([*blocks, *filter(_is_intent, [document])], 1):
             if isinstance(block, dict) and "intent" in block:
                 _read_intent(block, reading, _language(block) or language)
             elif kind := next((key for key in OTHER_BLOCKS if key in block), None):

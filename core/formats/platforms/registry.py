@@ -35,19 +35,21 @@ def read_platform_yaml(documents: list[Any]) -> Reading | None:
     return _read("Rasa YAML", rasa.read, documents) if rasa.recognises(documents) else None
 
 
-def read_platform_bundle(files: Bundle) -> Reading | None:
+def read_platform_bundle(files: Bundle, encoding: str | None) -> Reading | None:
     found = [title for title, (find, _) in BUNDLE_READERS.items() if find(files)]
     if not found:
         return None
-    reading = _read(found[0], BUNDLE_READERS[found[0]][1], files)
+    reading = _read(found[0], BUNDLE_READERS[found[0]][1], files, encoding)
     for title in found[1:]:
         reading.skip(f"{title} files", title, f"Only the {found[0]} files were read.")
     return reading
 
 
-def _read(title: str, read: Callable[[Any, Reading], None], source: Any) -> Reading:
+def _read(
+    title: str, read: Callable[[Any, Reading], None], source: Any, encoding: str | None = None
+) -> Reading:
     """Readers trust the shape of their format, so that this is the one place to doubt it."""
-    reading = Reading(title)
+    reading = Reading(title, encoding)
     try:
         read(source, reading)
     except (AttributeError, LookupError, TypeError) as error:

@@ -130,10 +130,11 @@ def _mend_unquoted(
     regular = [row for row in body if len(row.cells) == width]
     if all(len(row.cells) <= width for row in body):
         return rows
-    if names:
-        text = next((n for n, name in enumerate(names) if name in TEXT_NAMES), None)
-        intent = next((n for n, name in enumerate(names) if name in INTENT_NAMES), None)
-    else:
+    text = next((n for n, name in enumerate(names) if name in TEXT_NAMES), None)
+    intent = next((n for n, name in enumerate(names) if name in INTENT_NAMES), None)
+    if width == 2 and text is None and intent is not None:
+        text = 1 - intent
+    elif width == 2 and text is None:  # no header, or one in the user's own words
         ends = [len({row.filled[end] for row in body}) for end in (0, -1)]
         text, intent = (0, 1) if ends[1] <= ends[0] else (1, 0)
     is_row_per_intent = intent == 0 and not repeats(column(body, 0))

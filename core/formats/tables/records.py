@@ -1,6 +1,8 @@
 """Tables written as JSON, JSON Lines or YAML."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from ...errors import TenshotError
@@ -9,7 +11,7 @@ from ..reading import Reading, ReadOptions
 from .grid import TEXT_NAMES, Row, make_row, names_both_columns, plain_name
 from .table import read_table
 
-HEADER = Row("Header", ["text", "intent"])
+KEYS = "Header"  # the place of the row that holds the records' keys
 
 
 def read_records(document: Any, format_name: str, options: ReadOptions, labelled: bool) -> Reading:
@@ -21,7 +23,9 @@ def read_records(document: Any, format_name: str, options: ReadOptions, labelled
             "give a list of records, each with a “text” and an “intent”."
         )
     # A JSON string is one text, line breaks and all, because a list is how JSON gives several.
-    exact = ReadOptions(**vars(options) | {"cell_lines": options.cell_lines or "keep"})
+    exact = replace(options, cell_lines=options.cell_lines or "keep")
+    if rows[0].place == KEYS:  # in whatever words they are
+        exact = replace(exact, header="yes")
     read_table(rows, exact, labelled, reading)
     return reading
 
@@ -37,25 +41,27 @@ def _rows(document: Any, reading: Reading) -> Iterator[Row | None]:
             columns = [list(v.values()) if isinstance(v, dict) else v for v in values]
             check_counts(max(map(len, columns)))
             yield from _list_rows(
-                [dict(zip(document, row, strict=False)) for row in zip(*columns, strict=False)]
+                [dict(zip(document, row, strict=True)) for row in zip_longest(*columns)]
             )
         else:
             yield from _list_rows([document])
     elif tables := {key: value for key, value in document.items() if _is_table(value)}:
         name = "train" if "train" in tables else max(tables, key=lambda key: len(tables[key]))
-        for other in tables.keys() - {name}:
+        for other in (key for key in document if key != name and isinstance(document[key], list)):
             reading.skip(f"Key “{other}”", other, f"Only the records under “{name}” were read.")
         yield from _list_rows(tables[name])
     elif len(values) == 1 and isinstance(values[0], dict):
         yield from _rows(values[0], reading)
     else:  # each intent with its texts
-        yield HEADER
+        yield Row(KEYS, ["text", "intent"])
         for key, value in document.items():
             if isinstance(value, dict):
                 value = next((v for k, v in value.items() if plain_name(k) in TEXT_NAMES), None)
             if isinstance(value, list):
                 check_counts(len(value))
                 yield from (make_row(f"Key “{key}”", [_text(text), key]) for text in value)
+            else:
+                reading.skip(f"Key “{key}”", _text(value) or key, "It has no list of texts.")
 
 
 def _list_rows(items: list[Any]) -> Iterator[Row | None]:
@@ -64,7 +70,7 @@ def _list_rows(items: list[Any]) -> Iterator[Row | None]:
     check_amount(len(keys), MAX_COLUMNS, "columns")
     check_amount(len(keys) * len(items), MAX_VALUES, "cells")
     if keys or not any(isinstance(item, list) for item in items):
-        yield Row("Header", keys or ["text"])
+        yield Row(KEYS, keys or ["text"])
     listed = [key for key in keys if plain_name(key) in TEXT_NAMES]
     count = 0
     for number, item in enumerate(items, 1):

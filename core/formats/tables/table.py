@@ -1,11 +1,11 @@
 """Read examples from rows of cells, in whichever layout they are."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from ...errors import TenshotError
 from ..reading import LAYOUTS, AmbiguousFileError, Reading, ReadOptions
 from .columns import Columns, find_columns
+from .first_row import check_first_row
 from .grid import (
     DESCRIPTION_NAMES,
     INTENT_NAMES,
@@ -46,8 +46,8 @@ def read_table(rows: Sequence[Row], options: ReadOptions, labelled: bool, readin
         _read_intent_rows(body, reading)
     else:
         columns = find_columns(header.cells if header else [], body, options, labelled)
-        if not header and not options.header and labelled:
-            _check_first_row_is_data(body, columns)
+        if not header and not options.header:
+            check_first_row(body, columns, labelled, reading)
         _read_example_rows(header, body, columns, options, reading)
 
 
@@ -96,21 +96,6 @@ def _are_names(cells: Sequence[str], words_per_text: float) -> bool:
 def _has_gaps(rows: Sequence[Row], index: int) -> bool:
     filled = [bool(row.cell(index)) for row in rows]
     return filled != sorted(filled, reverse=True)
-
-
-def _check_first_row_is_data(body: Sequence[Row], columns: Columns) -> None:
-    """A header in other words shows as a short first row whose “intent” alone never comes again."""
-    if columns.intent is None:
-        return
-    counts = Counter(column(body, columns.intent))
-    first = body[0]
-    is_alone = (
-        counts.pop(first.cell(columns.intent), 0) == 1 and min(counts.values(), default=0) > 1
-    )
-    if is_alone and mean_words(first.filled) < 2:
-        choices = {"yes": "it names the columns", "no": "it is an example"}
-        cause = f"The first row, “{', '.join(first.filled)[:80]}”, may be a header"
-        raise AmbiguousFileError(cause, "header", choices)
 
 
 def _read_columns(names: Row, body: Sequence[Row], reading: Reading) -> None:

@@ -4,10 +4,12 @@ import io
 import re
 import warnings
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from ...disk import disk_errors
 from ...errors import TenshotError
 from ...examples.limits import MAX_EXAMPLES, MAX_LINES, MAX_VALUES, check_amount
 from ..bundle import Bundle
@@ -37,6 +39,8 @@ def read_workbook(data: bytes, files: Bundle, options: ReadOptions, labelled: bo
     tables = [name for name in chosen if _has_intents(sheets[name], options)]
     if len(chosen) > 1 and not tables:
         reading.note("Each sheet was read as one intent, named after the sheet.")
+        if not options.header and len({tuple(rows[0].cells) for rows in sheets.values()}) == 1:
+            options = replace(options, header="yes")  # no example starts every intent
         for name, rows in sheets.items():
             _read_intent_sheet(name, rows, options, reading)
         return reading
@@ -66,10 +70,17 @@ def write_workbook(header: Sequence[str], rows: Iterable[Sequence[str]]) -> byte
         cell.data_type, cell.number_format = "s", "@"  # never a formula, even after an edit
         return cell
 
-    for row in [header, *rows]:
-        sheet.append(list(map(text_cell, row)))
     buffer = io.BytesIO()
-    workbook.save(buffer)
+    # openpyxl writes each sheet to a temporary file first.
+    with disk_errors("The workbook cannot be written", "free some space in the temporary folder"):
+        try:
+            for row in [header, *rows]:
+                sheet.append(list(map(text_cell, row)))
+            workbook.save(buffer)
+        except OSError:
+            with suppress(Exception):  # left open, it fails again on exit, with a traceback
+                sheet.close()
+            raise
     return buffer.getvalue()
 
 

@@ -8,9 +8,20 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from core.errors import TenshotError
 from core.formats.decoding import ENCODINGS, OTHER_ENCODINGS
 from core.formats.files import read_bytes
-from core.formats.reading import CELL_LINES, LAYOUTS, AmbiguousFileError, Reading, ReadOptions
+from core.formats.reading import (
+    CELL_LINES,
+    HEADERS,
+    LAYOUTS,
+    AmbiguousFileError,
+    Reading,
+    ReadOptions,
+)
 
 from . import text
+
+HEADER_CHOICES = {
+    answer: f"{answer.capitalize()}, {meaning}" for answer, meaning in HEADERS.items()
+}
 
 
 def read_upload(label: str, key: str, *, labelled: bool = True) -> Reading | None:
@@ -21,6 +32,8 @@ def read_upload(label: str, key: str, *, labelled: bool = True) -> Reading | Non
     while True:
         outcome = _read(upload.file_id, options, labelled, upload)
         if isinstance(outcome, Reading):
+            if sentences := outcome.first_warnings:
+                st.warning("\n\n".join(map(text.as_markdown, sentences)), icon=":material/warning:")
             return outcome
         if not isinstance(outcome, AmbiguousFileError):
             text.error(str(outcome))
@@ -53,13 +66,20 @@ def _overrides(file_id: str) -> ReadOptions:
         return typed.strip() or None
 
     with st.popover("Read it differently", icon=":material/tune:", type="tertiary"):
-        return ReadOptions(
-            encoding=choose("Encoding", ENCODINGS | OTHER_ENCODINGS),
-            layout=choose("Layout", {key: words.capitalize() for key, words in LAYOUTS.items()}),
-            cell_lines=choose("A cell with several lines is", CELL_LINES),
-            text_column=name("Text column"),
-            intent_column=name("Intent column"),
-        )
+        left, right = st.container(width=560).columns(2)  # one would not fit a small screen
+        with left:
+            options = ReadOptions(
+                header=choose("Is the first row a header?", HEADER_CHOICES),
+                text_column=name("Text column"),
+                intent_column=name("Intent column"),
+            )
+        with right:
+            return replace(
+                options,
+                encoding=choose("Encoding", ENCODINGS | OTHER_ENCODINGS),
+                layout=choose("Layout", {key: one.capitalize() for key, one in LAYOUTS.items()}),
+                cell_lines=choose("A cell with several lines is", CELL_LINES),
+            )
 
 
 @st.cache_resource(max_entries=8, ttl="1h", show_spinner="Reading the file…")
