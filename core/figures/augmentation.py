@@ -62,7 +62,7 @@ def augmentation_figure(
                 | {"marker": {"opacity": KINDS[kind].opacity * (KINDS[kind].stage <= stage)}}
                 for kind in reversed(present)
             ),
-            parts.name_places(rings),
+            parts.name_places(list(clusters), rings),
         ]
 
     styles = [parts.outline_style(colours[intent]) for intent in clusters]
@@ -79,17 +79,19 @@ def augmentation_figure(
 
 
 def point_out(figure: go.Figure, place: Sequence[float], text: str) -> go.Figure:
-    """Label one point, from the nearest corner."""
+    """Label one point from beside the map, where the label covers nothing."""
     (left, right), (bottom, top) = figure.layout.xaxis.range, figure.layout.yaxis.range
     x, y = map(float, place)
-    return figure.add_annotation(
+    return figure.update_layout(margin_r=310).add_annotation(
         x=x,
         y=y,
-        ax=0.8 * (right if x > (left + right) / 2 else left),
-        ay=0.9 * (top if y > (bottom + top) / 2 else bottom),
+        ax=right + 0.03 * (right - left),
+        ay=(bottom + top) / 2,
         axref="x",
         ayref="y",
-        text=plot_text(text, 30, 2),
+        xanchor="left",
+        align="left",
+        text=plot_text(text, 23, 14),
         font={"color": "white", "size": 20},
         bgcolor=ACCENT,
         borderpad=8,

@@ -1,6 +1,6 @@
 """The pieces of a cluster map: points, outlines, names, and the player."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from ..recipe import ORIGINALS, PLUS_EDA, PLUS_MIXEMB
 from ..vectors import Vectors
-from .style import ACCENT, GREY, Colours, plot_text, translucent
+from .style import ACCENT, GREY, Colours, plot_text, text_width, translucent, wrapped
 
 Trace = dict[str, Any]
 
@@ -28,6 +28,10 @@ KINDS = (
     Kind("name or description", "star", 11, 1.0, ORIGINALS),
 )
 MAX_NAMED_INTENTS = 25
+NAMES = "intent names"  # the trace that holds them
+NAME_BOX = 28, 2  # letters, lines
+LETTER = (0.012, 0.052)  # about how much of a map's width and height one takes
+ROOM = 0.07  # around the points, as a share of their span
 MAX_GLIDING_POINTS = 3000  # past this, browsers stutter, so frames cut instead
 OUTLINE_CORNERS = 28
 STRAY_FACTOR = 2
@@ -99,7 +103,7 @@ def name_style(intents: Sequence[str], colours: Colours, size: int = 13) -> Trac
     named = intents if len(intents) <= MAX_NAMED_INTENTS else []
     return {
         "mode": "text",
-        "text": [plot_text(intent, 28, 1) for intent in named],
+        "text": [plot_text(intent, *NAME_BOX) for intent in named],
         "textposition": "top center",
         "textfont": {"color": [colours[intent] for intent in named], "size": size, "weight": 600},
         "cliponaxis": False,
@@ -108,24 +112,35 @@ def name_style(intents: Sequence[str], colours: Colours, size: int = 13) -> Trac
     }
 
 
-def name_places(rings: Sequence[Vectors]) -> Trace:
-    """Above each outline, and higher still where two names would collide."""
+def name_places(intents: Sequence[str], rings: Sequence[Vectors]) -> Trace:
+    """Above each outline, clear of the map's sides, and higher where two names would collide."""
     if len(rings) > MAX_NAMED_INTENTS:
         return coordinates([])
-    clearance = np.ptp(np.concatenate(rings), axis=0) * (0.17, 0.04)
+    corners = np.concatenate(rings)
+    low, span = corners.min(axis=0), np.ptp(corners, axis=0)
+    lines = [wrapped(intent, *NAME_BOX) for intent in intents]
+    sizes = np.array([[2 + max(map(text_width, one)), len(one)] for one in lines]) * LETTER * span
     places = np.array([[ring[:, 0].mean(), ring[:, 1].max()] for ring in rings])
+    inset = sizes[:, 0] / 2 - ROOM * span[0]
+    places[:, 0] = places[:, 0].clip(low[0] + inset, low[0] + span[0] - inset)
     order = np.argsort(places[:, 1])
     for rank, name in enumerate(order):
-        while (np.abs(places[order[:rank]] - places[name]) < clearance).all(axis=1).any():
-            places[name, 1] += clearance[1] / 4
-    return coordinates(places)
+        for other in sorted(order[:rank], key=lambda placed: places[placed, 1]):
+            across, above = places[name] - places[other]
+            is_in_line = abs(across) < (sizes[name, 0] + sizes[other, 0]) / 2
+            if is_in_line and -sizes[name, 1] < above < sizes[other, 1]:
+                places[name, 1] = places[other, 1] + sizes[other, 1]
+    return coordinates(places) | {"name": NAMES}
 
 
-def map_layout(points: Vectors, height: int) -> dict[str, Any]:
+def map_layout(points: Vectors, height: int, traces: Iterable[Trace] = ()) -> dict[str, Any]:
+    """It leaves room for the names among `traces`."""
     low, high = points.min(axis=0), points.max(axis=0)
-    room = 0.07 * (high - low) + 0.03
-    above = room * (1, 1.6)  # for two names, one over the other
-    x_range, y_range = np.stack([low - room, high + above], axis=1).tolist()
+    room = ROOM * (high - low) + 0.03
+    x_range, y_range = np.stack([low - room, high + room], axis=1).tolist()
+    tallest = NAME_BOX[1] * LETTER[1] * (y_range[1] - y_range[0])
+    tops = [y + tallest for trace in traces if trace.get("name") == NAMES for y in trace["y"]]
+    y_range[1] = max([y_range[1], *tops])
     return {
         "height": height,
         "margin": {"l": 4, "r": 4, "t": 4, "b": 4},
@@ -157,7 +172,7 @@ def animated(
     first = next(iter(frames.values()))
     data = [_merged(style, place) for style, place in zip(styles, first, strict=True)]
     below = {"y": 0, "yanchor": "top", "xanchor": "left"}
-    layout = map_layout(points, 570)
+    layout = map_layout(points, 570, (trace for traces in frames.values() for trace in traces))
     layout["margin"] |= {"t": 30, "b": 70, "r": 45}
     layout["updatemenus"] = [
         below

@@ -14,7 +14,7 @@ from . import experiments
 from .replay import replay_figure
 from .style import GREY, PALETTE, Colours, intent_colours, plot_text
 
-ACCURACY_AXIS = {"title": "Accuracy on unseen messages", "tickformat": ".0%"}
+ACCURACY_AXIS = {"title": "Top-ranked accuracy on unseen messages", "tickformat": ".0%"}
 
 
 def method_colours(experiment: Experiment) -> Colours:
@@ -35,11 +35,11 @@ def curves_figure(
         lines.append(
             _line(*running, colours, dash="dot") | {"showlegend": running[0] not in curves}
         )
-    # TrainingStep 0 is far below the rest, and showing it would squeeze the race into a sliver.
+    # Step 0 is far below the rest, and showing it would squeeze the race into a sliver.
     trained = [value for line in lines for value in line["y"][1:]] or [0, 1]
     room = max(0.01, (max(trained) - min(trained)) / 8)
     span = [min(trained) - room, max(trained) + room]
-    return _figure(lines, {"title": "TrainingStep"}, ACCURACY_AXIS | {"range": span})
+    return _figure(lines, {"title": "Step"}, ACCURACY_AXIS | {"range": span})
 
 
 def standings_figure(table: Sequence[Standing], colours: Colours) -> go.Figure:
@@ -113,7 +113,7 @@ def _line(title: str, curve: Curve, colours: Colours, dash: str = "solid") -> di
         "x": [step for step, _ in curve],
         "y": [value for _, value in curve],
         "line": {"color": colours[title], "width": 2.5, "dash": dash},
-        "hovertemplate": "TrainingStep %{x}: %{y:.1%}",
+        "hovertemplate": "Step %{x}: %{y:.1%}",
     }
 
 

@@ -36,6 +36,6 @@ def log_figure(layout: LogMap, colours: Colours) -> go.Figure:
     rings = [parts.outline(one[parts.without_strays(one)], 0.03) for one in clusters]
     if rings:
         inks = dict.fromkeys(groups, GREY) | colours
-        traces.append(parts.name_style(list(groups), inks) | parts.name_places(rings))
-    figure = go.Figure(traces, parts.map_layout(np.asarray(places), 500))
+        traces.append(parts.name_style(list(groups), inks) | parts.name_places(list(groups), rings))
+    figure = go.Figure(traces, parts.map_layout(np.asarray(places), 500, traces))
     return figure.update_layout(margin={"t": 30})

@@ -53,7 +53,9 @@ def replay_figure(replay: Replay, losses: Curve, margin: float, colours: Colours
                 for role, colour in enumerate(ROLE_COLOURS[1:], 1)
             ),
             parts.name_style(list(clusters), colours)
-            | parts.name_places([_core_of(places[rows]) for rows in clusters.values()]),
+            | parts.name_places(
+                list(clusters), [_core_of(places[rows]) for rows in clusters.values()]
+            ),
             _curve(so_far, ACCENT, 2.5),
             *(one | {"xaxis": "x3", "yaxis": "y3"} for one in ruler(triplet, margin)),
             _words(replay, moment, margin),
@@ -99,10 +101,12 @@ def _curve(losses: Curve, colour: str, width: float) -> Trace:
 def _words(replay: Replay, moment: Frame, margin: float) -> Trace:
     counts = zip(moment.counts, replay.totals, NOUNS, strict=True)
     admitted = " · ".join(f"{count:,} {noun}" for count, total, noun in counts if total)
-    blocks = [f"<b>TrainingStep {moment.step:,}</b><br>Admitted: {admitted}", *[""] * 4]
+    blocks = [f"<b>Step {moment.step:,}</b><br>Admitted: {admitted}", *[""] * 4]
     if triplet := moment.triplet:
-        loss = max(0, triplet.near - triplet.far + margin)
-        sum_ = f"max(0, {triplet.near:.2f} − {triplet.far:.2f} + margin {margin:g})"
+        # Rounded first, so that whoever works the sum out by hand gets the same.
+        near, far = round(triplet.near, 2), round(triplet.far, 2)
+        loss = max(0, near - far + margin)
+        sum_ = f"max(0, {near:.2f} − {far:.2f} + margin {margin:g})"
         blocks[1:] = [*described(triplet, 52, 2), f"Its loss: {sum_} = <b>{loss:.2f}</b>"]
     else:
         blocks[1] = "Press Play, or drag the scrubber."

@@ -1,9 +1,10 @@
 """Colours and text handling that every figure shares. The colours suit light and dark pages."""
 
 import html
-import textwrap
+import re
 from collections.abc import Iterable
 from colorsys import hls_to_rgb
+from unicodedata import east_asian_width
 
 import plotly.graph_objects as go
 
@@ -17,6 +18,7 @@ PALETTE = (
     *("#E255A8", "#C9A400", "#A0704B", "#7FAE2B", "#5B7A99", "#F2877F"),
 )
 GOLDEN_RATIO = 0.618034
+WORD_ENDS = " _./-"  # names have these where sentences have spaces
 
 Colours = dict[str, str]
 
@@ -33,10 +35,33 @@ def translucent(colour: str, opacity: float) -> str:
 
 def plot_text(text: str, width: int = 60, lines: int = 3) -> str:
     """Wrapped, and escaped because Plotly renders some HTML."""
-    wrapped = (
-        textwrap.wrap(text, width, max_lines=lines, placeholder="…") if text[width:] else [text]
-    )
-    return "<br>".join(html.escape(line, quote=False) for line in wrapped)
+    return "<br>".join(html.escape(line, quote=False) for line in wrapped(text, width, lines))
+
+
+def wrapped(text: str, width: int, lines: int) -> list[str]:
+    """A text that is too long loses its middle, as names often differ only at their ends."""
+    width = max(4, width * len(text) // max(1, text_width(text)))
+    if len(text) <= width:
+        return [text]
+    rows: list[str] = []
+    rest = " ".join(text.split())
+    while len(rest) > width and len(rows) < lines - 1:
+        end = 1 + max(rest.rfind(mark, width // 3, width) for mark in WORD_ENDS) or width
+        if len(rows) == lines - 2 and len(rest) - end > width >= len(rest) - width:
+            end = width  # breaking a word is better than losing one
+        rows.append(rest[:end].rstrip())
+        rest = rest[end:].lstrip()
+    if len(rest) > width:
+        start = 0 if rows else width // 2
+        tail = rest[start + 1 - width :]
+        whole_words = re.sub(f"^[^{WORD_ENDS}]{{0,8}}[{WORD_ENDS}]", "", tail)
+        rest = f"{rest[:start]}…{whole_words or tail}"
+    return [*rows, rest]
+
+
+def text_width(text: str) -> int:
+    """In Latin letters. A Chinese, Japanese or Korean one is as wide as two."""
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
 
 
 def _colour(index: int) -> str:
@@ -49,7 +74,7 @@ def _colour(index: int) -> str:
 def standalone_html(figure: go.Figure) -> bytes:
     # Inside the app, Plotly's default theme holds placeholder colours that only Streamlit knows.
     themed = go.Figure(figure).update_layout(template="plotly_white")
-    page: str = themed.to_html(
-        include_plotlyjs=True, auto_play=False, config={"displaylogo": False}
-    )
+    # Plotly's “Share chart” button would upload the figure, with its texts, to Plotly's cloud.
+    config = {"displaylogo": False, "showSendToCloud": False}
+    page: str = themed.to_html(include_plotlyjs=True, auto_play=False, config=config)
     return page.encode()

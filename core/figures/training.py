@@ -34,7 +34,7 @@ def loss_figure(losses: Sequence[float], stage_ends: Sequence[int]) -> go.Figure
             y=list(losses),
             mode="lines",
             line={"color": ACCENT, "width": 2.5},
-            hovertemplate="TrainingStep %{x}: loss %{y:.3f}<extra></extra>",
+            hovertemplate="Step %{x}: loss %{y:.3f}<extra></extra>",
         )
     )
     edges = [0.5, *(end + 0.5 for end in stage_ends)]
@@ -52,7 +52,7 @@ def loss_figure(losses: Sequence[float], stage_ends: Sequence[int]) -> go.Figure
     return figure.update_layout(
         height=260,
         margin={"l": 0, "r": 0, "t": 8, "b": 0},
-        xaxis={"title": "TrainingStep", "range": [edges[0], edges[-1]], "fixedrange": True},
+        xaxis={"title": "Step", "range": [edges[0], edges[-1]], "fixedrange": True},
         yaxis={"title": "Loss", "range": [0, 1.25 * max([0.01, *losses])], "fixedrange": True},
     )
 
@@ -76,6 +76,10 @@ def _traces(
         groups = [places[members] for members in clusters.values()]
         rings = [parts.outline(group[parts.without_strays(group)], padding) for group in groups]
         frames.append(
-            [*map(parts.closed, rings), parts.coordinates(places), parts.name_places(rings)]
+            [
+                *map(parts.closed, rings),
+                parts.coordinates(places),
+                parts.name_places(list(clusters), rings),
+            ]
         )
     return styles, frames, everywhere

@@ -40,7 +40,7 @@ def ruler(triplet: ShownTriplet | None, margin: float, y: float = 0) -> list[Tra
 def described(triplet: ShownTriplet, width: int, lines: int = 1) -> list[str]:
     intents = (triplet.intents[0], *triplet.intents[::2])
     return [
-        f'<span style="color:{colour}"><b>{role}</b> · {plot_text(intent, 30, 1)}</span>'
+        f'<span style="color:{colour}"><b>{role}</b> · {plot_text(intent, width - 12, 1)}</span>'
         f"<br>{plot_text(text, width, lines)}"
         for role, colour, intent, text in zip(
             ROLES, ROLE_COLOURS, intents, triplet.texts, strict=True
