@@ -50,6 +50,7 @@ else:
             "Operations",
             OPERATIONS,
             selection_mode="multi",
+            wrap=True,
             help="**synonym** replaces a word, **insertion** adds a synonym, **swap** exchanges "
             "two neighbours, **deletion** drops a word, **typo** misspells one, and **chat** "
             "shortens the text as people do in a chat.",

@@ -5,7 +5,8 @@ import streamlit as st
 from core.assets import ASSETS
 from pages.widgets.common import session, steps
 from pages.widgets.lab import source
-from pages.widgets.present.slides import SLIDES, Presentation
+from pages.widgets.present import keyboard
+from pages.widgets.present.slides import MAX_SENTENCE, SLIDES, Presentation
 
 st.html(ASSETS / "present.css")
 project = session.project()
@@ -22,6 +23,8 @@ def go_to(slide: int) -> None:
     st.session_state["slide"] = slide
     if number == len(SLIDES) - 1 and slide == 0:
         st.session_state["sentence"] = ""
+    elif not st.session_state.get("sentence", "").strip():  # the audience offered none
+        st.session_state["sentence"] = (chosen.test or chosen.examples)[0].text[:MAX_SENTENCE]
 
 
 with st.container(horizontal=True, vertical_alignment="center", key="slide_controls"):
@@ -30,9 +33,20 @@ with st.container(horizontal=True, vertical_alignment="center", key="slide_contr
     chosen = source.choose(project)
     st.space("stretch")
     st.caption(f"{number + 1} of {len(SLIDES)}", width="content")
-    st.button("Back", disabled=not number, on_click=go_to, args=[number - 1], shortcut="Left")
+    st.button(
+        "Back",
+        disabled=not number,
+        on_click=go_to,
+        args=[number - 1],
+        shortcut="Left",
+        key="slide_back",
+    )
     following = (number + 1) % len(SLIDES)
     label = "Next" if following else "Another sentence"
-    st.button(label, type="primary", on_click=go_to, args=[following], shortcut="Right")
+    st.button(
+        label, type="primary", on_click=go_to, args=[following], shortcut="Right", key="slide_next"
+    )
+with st.container(key="slide_keys"):
+    keyboard.listen()
 with body:
     draw(Presentation(project, chosen, sentence))

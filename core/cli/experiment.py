@@ -41,6 +41,7 @@ def experiment(options: Namespace) -> None:
         print_json({"results": records(plan, table), "verdict": verdict(plan, table)})
         return
     width = max(len(one.contender.title) for one in table)
+    print("Top-ranked accuracy on unseen messages:")
     for one in table:
         value = "" if one.contender.value is None else f"{one.contender.value:<6g}"
         span = " ({:.1%} to {:.1%})".format(*one.interval) if one.interval else ""

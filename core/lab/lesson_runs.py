@@ -43,8 +43,9 @@ def stages(experiment: Experiment, cache: CachedEncoder, report: Report) -> Less
     curves = [dict(outcome.accuracies) for outcome in outcomes.values()]
     start, *later = (f"{fmean(curve[step] for curve in curves):.0%}" for step in [0, *ends])
     finding = (
-        f"The loss began at {losses[0]:.3f}. {' '.join(changes)} Accuracy on unseen messages was "
-        f"{start} before training, then {later[0]}, {later[1]} and {later[2]} after each stage."
+        f"The loss began at {losses[0]:.3f}. {' '.join(changes)} "
+        f"Top-ranked accuracy on unseen messages was {start} before training, "
+        f"then {later[0]}, {later[1]} and {later[2]} after each stage."
     )
     return LessonResult(finding, experiment, outcomes)
 
@@ -113,8 +114,8 @@ def compare(experiment: Experiment, cache: CachedEncoder, report: Report) -> Les
     outcomes = _run(experiment.queue, cache, report)
     first, second = table = standings(experiment, outcomes)
     finding = (
-        f"Accuracy on unseen messages was {second.accuracy:.1%} against {first.accuracy:.1%}. "
-        f"{verdict(experiment, table)}"
+        f"Top-ranked accuracy on unseen messages was {second.accuracy:.1%} "
+        f"against {first.accuracy:.1%}. {verdict(experiment, table)}"
     )
     return LessonResult(finding, experiment, outcomes)
 

@@ -8,7 +8,7 @@ from ..examples.example import Example, first_of_each_intent, intents_of
 from ..maps.layout import AugmentationMap
 from ..recipe import Recipe, in_language_of
 from .experiment import Contender, Data, Experiment
-from .methods import BASES, FAMILIES, METHODS
+from .methods import BASES, FAMILIES, METHODS, Method
 from .outcome import Outcome, ShownTriplet
 
 RECIPE = replace(BASES["classroom"].recipe, steps=120)
@@ -25,6 +25,11 @@ class Lesson(NamedTuple):
     default: str
     baseline: str  # the method that the choice is measured against
     alongside: Mapping[str, Any] = {}
+
+    def methods(self, choice: str) -> list[Method]:
+        """The chosen method and its baseline, in a lesson that chooses among methods."""
+        chosen = self.choices[choice]
+        return [METHODS[chosen], METHODS[self.baseline]] if chosen in METHODS else []
 
 
 def _choices(family: str, baseline: str) -> dict[str, str]:

@@ -66,28 +66,63 @@ FAMILIES = {
     "Schedules": {
         name: Method(title, summary, {"schedule": name})
         for name, title, summary in [
-            ("at-once", "Everything at once", "All the data from the first step."),
-            ("stages", "Three stages", "Originals, plus variants, plus mixes."),
-            ("reversed", "Reversed", "Mixes, plus variants, plus originals."),
-            ("competence-linear", "Competence, linear", "Short, common texts first; then more."),
-            ("competence-loss", "Competence, by loss", "Harder texts as the loss falls."),
+            ("at-once", "Everything at once", "Uses all the data from the first step."),
+            (
+                "stages",
+                "Three stages",
+                "Starts on the originals, adds the variants, then adds the mixes.",
+            ),
+            (
+                "reversed",
+                "Reversed",
+                "Starts on the mixes, adds the variants, then adds the originals.",
+            ),
+            (
+                "competence-linear",
+                "Competence, linear",
+                "Starts on short texts of common words, and admits harder ones at an even pace.",
+            ),
+            (
+                "competence-loss",
+                "Competence, by loss",
+                "Starts on short texts of common words, and admits harder ones as the loss falls.",
+            ),
         ]
     },
     "Negatives": {
         name: Method(title, summary, {"negatives": name})
         for name, title, summary in [
-            ("dynamic", "Dynamic random", "A new random negative at every step."),
-            ("static", "Static random", "Each anchor keeps one random negative."),
-            ("minimum", "Minimum", "The least similar of ten."),
-            ("maximum", "Maximum", "The most similar of ten."),
-            ("semi-hard", "Semi-hard", "Of ten, the one just behind the positive."),
-            ("decay-linear", "Decay-hard, linear", "Semi-hard, with a gap that shrinks evenly."),
+            ("dynamic", "Dynamic random", "Draws a new random negative at every step."),
+            ("static", "Static random", "Draws one random negative for each anchor, and keeps it."),
+            (
+                "minimum",
+                "Minimum",
+                "Of ten random candidates, takes the least like the anchor: the easiest.",
+            ),
+            (
+                "maximum",
+                "Maximum",
+                "Of ten random candidates, takes the most like the anchor: the hardest.",
+            ),
+            (
+                "semi-hard",
+                "Semi-hard",
+                "Of ten random candidates, takes the one a little farther from the anchor than the "
+                "positive is.",
+            ),
+            (
+                "decay-linear",
+                "Decay-hard, linear",
+                "Aims a little farther from the anchor than the positive, by a gap that shrinks "
+                "evenly, so the negatives get harder.",
+            ),
             (
                 "decay-exponential",
                 "Decay-hard, exponential",
-                "Semi-hard, with a gap that shrinks fast at first.",
+                "Aims a little farther from the anchor than the positive, by a gap that shrinks "
+                "fast at first, so the negatives soon get hard.",
             ),
-            ("in-batch", "All in-batch", "Every text of another intent in the batch."),
+            ("in-batch", "All in-batch", "Uses every text of another intent in the batch."),
         ]
     },
     "Pooling": {

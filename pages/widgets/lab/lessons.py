@@ -42,7 +42,10 @@ def show(project: Project, source: Source) -> None:
             default=lesson.default,
             required=True,
             key=f"lesson_{name}",
+            wrap=True,
         )
+        if methods := lesson.methods(choice):
+            st.caption("  \n".join(f"**{one.title}.** {one.summary}" for one in methods))
     with menu:  # here, the progress bar does not push the figure about
         waiting.wait_for(session.jobs().download(lesson_recipe(data).encoder))
         job = session.preview(tasks.lesson, name, choice, data)

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import streamlit as st
 
 from core.augment.variant import accepted
 from core.examples.example import Example, intents_of
 from core.figures.augmentation import augmentation_figure, point_out
-from core.figures.style import Colours
+from core.figures.style import Colours, text_width
 from core.jobs.interface import MIX_STEPS, AudienceExample, tasks
 from core.jobs.worker import Job
 from core.model.prediction import Prediction
@@ -23,7 +24,9 @@ from ..lab.source import Source
 from ..map import maps
 
 MAX_SENTENCE = 120  # what fits on a slide
-INTENTS_SHOWN, VARIANTS_SHOWN, NEIGHBOURS_SHOWN, RANKED_SHOWN = 14, 5, 2, 3
+LONG_SENTENCE = 60  # past this, its variants take two lines each
+CHIP_LETTERS, CHIP_GAP = 340, 5  # what fits above the box
+VARIANTS_SHOWN, NEIGHBOURS_SHOWN, RANKED_SHOWN = 5, 2, 3
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,10 @@ class Presentation:
 
 def ask(presentation: Presentation) -> None:
     intents = intents_of(presentation.examples)
-    chips = [text.intent(name, presentation.colours) for name in intents[:INTENTS_SHOWN]]
-    more = [f"and {len(intents) - INTENTS_SHOWN} more"] * (len(intents) > INTENTS_SHOWN)
+    widths = accumulate(text_width(name) + CHIP_GAP for name in intents)
+    shown = max(1, sum(width <= CHIP_LETTERS for width in widths))
+    chips = [text.intent(name, presentation.colours) for name in intents[:shown]]
+    more = [f"and {len(intents) - shown} more"] * (len(intents) > shown)
     st.html(
         f'<p class="lead">This chatbot knows {len(intents)} intents, from '
         f'{len(presentation.examples):,} examples.</p><div class="chips">{"".join(chips + more)}</div>'
@@ -83,7 +88,9 @@ def ask(presentation: Presentation) -> None:
 def reword(presentation: Presentation) -> None:
     _quote(presentation.sentence)
     variants = presentation.spoken().variants[:VARIANTS_SHOWN]
-    st.html("".join(map(variant_list.as_html, variants)) or "No word of it can safely change.")
+    rows = "".join(map(variant_list.as_html, variants)) or "No word of it can safely change."
+    size = "long" if text_width(presentation.sentence) > LONG_SENTENCE else ""
+    st.html(f'<div class="{size}">{rows}</div>')
 
 
 def blend(presentation: Presentation) -> None:
@@ -136,8 +143,8 @@ def place(presentation: Presentation) -> None:
         layout.positions[0],
         presentation.sentence,
     )
-    figure.update_layout(height=530, legend_font_size=19, sliders=[{"font": {"size": 19}}])
-    figure.update_traces(textfont_size=19, selector={"mode": "text"})
+    figure.update_layout(height=550, legend_font_size=19, sliders=[{"font": {"size": 19}}])
+    figure.update_traces(textfont_size=16, selector={"mode": "text"})
     with st.container(key="map"):
         st.plotly_chart(figure, config={"displayModeBar": False})
         maps.autoplay()
