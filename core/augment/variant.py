@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from ..text.sameness import wording
 from ..text.words import UNSPACED_SCRIPTS
 
 UNSPACED = "|".join(UNSPACED_SCRIPTS)
@@ -48,5 +49,14 @@ def _pieces(text: str) -> list[str]:
     )
 
 
+def rejection_key(rejection: Rejection) -> Rejection:
+    """What stays of a rejection when its example changes only in case or punctuation."""
+    source, text = rejection
+    return wording(source), wording(text)
+
+
 def accepted(variants: Iterable[Variant], rejected: frozenset[Rejection]) -> list[Variant]:
-    return [variant for variant in variants if (variant.source, variant.text) not in rejected]
+    if not rejected:
+        return list(variants)
+    keys = set(map(rejection_key, rejected))
+    return [one for one in variants if rejection_key((one.source, one.text)) not in keys]

@@ -13,6 +13,7 @@ from filelock import BaseFileLock, Timeout
 from ..errors import TenshotError
 from ..evaluation.quality import cross_validate
 from ..examples.example import check_trainable
+from ..model.folder import store_strictness
 from ..progress import Report, silent
 from ..recipe import EVERYDAY_PRESETS, PRESETS
 from ..workspace.checks import StoredCheck, store_check
@@ -57,8 +58,13 @@ class JobManager:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Job[Result]:
-        """A job for the helper, which any tab can find again. It ends the key's earlier one."""
+        """A job for the helper, which any tab can find again. It ends the key's earlier one,
+        unless that is the same job and is still under way.
+        """
         with self._lock:
+            same = self.find(key, version)
+            if same and not (same.ended.is_set() or same.cancelled):
+                return same
             self.forget(key)
             job = self._helper.submit(task, (device, *args))
             self._jobs[key] = version, job
@@ -101,7 +107,7 @@ class JobManager:
         inputs = project.device(), examples, recipe, project.rejections()
         with self._lock:
             run, lock = begin_run(project, examples, recipe)
-            record = partial(_record_run, run, lock)
+            record = partial(_record_run, project, run, lock)
             job = self._trainer.submit(tasks.train, (*inputs, run.folder, log), on_end=record)
             self._jobs["train", run.key] = None, job
         return run
@@ -160,13 +166,16 @@ class JobManager:
             self.download(recipe.encoder).ended.wait()
 
 
-def _record_run(run: Run, lock: BaseFileLock, job: Job[Any]) -> None:
+def _record_run(project: Project, run: Run, lock: BaseFileLock, job: Job[Any]) -> None:
     with suppress(TenshotError):  # if even this cannot be written, the run reads as interrupted
         if job.cancelled:
             run.finish(Status.CANCELLED)
         elif job.error is not None:
             run.finish(Status.FAILED, error=job.error)
         else:
+            chosen = project.settings().get("strictness")
+            if chosen not in (None, run.recipe.strictness):  # it was moved during the training
+                store_strictness(run.folder, chosen)
             run.finish(Status.DONE, job.value)
     job.value, job.steps = None, []  # the run has them now
     lock.release()

@@ -70,7 +70,9 @@ def export_project(project: Project, target: IO[bytes], *, with_runs: bool = Tru
                 archive.write(run.folder / name, f"runs/{index}/{name}")
 
 
-def import_project(database: Database, source: IO[bytes], name: str | None = None) -> Project:
+def import_project(
+    database: Database, source: IO[bytes], name: str | None = None, newest_seen: int | None = None
+) -> Project:
     """Make a new project from the file; or, if any part of it is bad, none at all."""
     project = None
     try:
@@ -83,12 +85,12 @@ def import_project(database: Database, source: IO[bytes], name: str | None = Non
         entries = [Entry(*row) for row in contents["entries"]]
         if any(entry.part not in PARTS for entry in entries):
             raise ValueError("unknown part")
-        project = create_project(database, name or contents["name"])
+        project = create_project(database, name or contents["name"], newest_seen)
         project.apply(Edit("importing the project", added=entries))
-        project.change_settings(**contents["settings"])
         project.set_rejected([(str(a), str(b)) for a, b in contents["rejections"]], True)
         MessageLog(project).add(contents.get("messages", {}))  # from version 3 on
-        MessageLog(project).set_dismissed(contents.get("dismissed", []))
+        MessageLog(project).restore_dismissed(contents.get("dismissed", []))
+        project.change_settings(**contents["settings"])  # after the log, as they list its files
         if checked := contents["check"]:
             store_check(project, StoredCheck(Check.from_json(checked[0]), str(checked[1])))
         for experiment in contents.get("experiments", []):  # version 1 has none
@@ -107,10 +109,10 @@ def import_project(database: Database, source: IO[bytes], name: str | None = Non
     return project
 
 
-def duplicate_project(project: Project) -> Project:
+def duplicate_project(project: Project, newest_seen: int | None = None) -> Project:
     with disk_errors(*NOT_COPIED), TemporaryFile(dir=project.database.home) as scratch:
         export_project(project, scratch)
-        return import_project(project.database, scratch, f"{project.name} copy")
+        return import_project(project.database, scratch, f"{project.name} copy", newest_seen)
 
 
 def _check_format(contents: dict[str, Any]) -> None:

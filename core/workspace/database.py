@@ -91,6 +91,10 @@ MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3)  # each leads from the one bef
 VERSION = len(MIGRATIONS)
 
 
+class RepeatError(TenshotError):
+    """The write was made already, by an earlier click or in another tab."""
+
+
 def default_home() -> Path:
     chosen = os.environ.get("TENSHOT_HOME")
     return Path(chosen).expanduser().absolute() if chosen else user_data_path("tenshot", False)

@@ -1,15 +1,19 @@
 """A project's texts as one tab saw them, and edits planned against that view."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+import regex
+
 from ..examples.example import Example, count_by_intent
 from ..text.sameness import wording
+from .intent_names import IntentNames
 
 TRAINING, TEST, DESCRIPTION, MODEL_LABELLED = "training", "test", "description", "model-labelled"
 PARTS = TRAINING, TEST, DESCRIPTION, MODEL_LABELLED
+REMOVING_MODEL_LABELS = "removing the model’s labels"
 
 
 class Entry(NamedTuple):
@@ -27,7 +31,15 @@ class Change(NamedTuple):
 class Edit:
     label: str  # names the step on the Undo button
     changes: Mapping[int, Change] = field(default_factory=dict)
-    added: Iterable[Entry] = ()
+    added: Collection[Entry] = ()
+    seen_ids: Collection[int] | None = None  # if given, no other row may hold an added text
+    dismissed: Mapping[str, bool] = field(default_factory=dict)  # by message of the log
+    note: str = ""  # on the intent names in it, for the user
+
+    @property
+    def is_empty(self) -> bool:
+        changes_a_row = any(seen != wanted for seen, wanted in self.changes.values())
+        return not (changes_a_row or self.added or self.dismissed)
 
 
 @dataclass(frozen=True)
@@ -62,9 +74,18 @@ class Entries:
         """Every intent, with or without examples, out_of_scope included."""
         return list(count_by_intent([*self.examples, *self.descriptions]))
 
+    @cached_property
+    def names(self) -> IntentNames:
+        return self.names_without(())
+
+    def names_without(self, ids: Iterable[int]) -> IntentNames:
+        """The names that other rows have. One that only these rows have is free to be respelled."""
+        left_out = set(ids)
+        return IntentNames(e.intent for key, e in self.by_id.items() if key not in left_out)
+
     def describing(self, edit: Edit, descriptions: Iterable[Example], *, only: bool) -> Edit:
         """Extend an edit to set these intents' descriptions and, if `only`, to remove all others."""
-        wanted = dict.fromkeys(Entry(*one, DESCRIPTION) for one in descriptions)
+        wanted, note = self._rows(descriptions, DESCRIPTION)
         reworded = {entry.intent for entry in wanted if entry.text}
         own = {key: entry for key, entry in self.by_id.items() if entry.part == DESCRIPTION}
         removed = {
@@ -75,7 +96,13 @@ class Entries:
         kept = {entry.intent for key, entry in own.items() if key not in removed}
         present = set(own.values())
         added = [e for e in wanted if e not in present and (e.text or e.intent not in kept)]
-        return Edit(edit.label, {**edit.changes, **removed}, [*edit.added, *added])
+        return replace(
+            edit,
+            changes={**edit.changes, **removed},
+            added=[*edit.added, *added],
+            seen_ids=self.by_id,
+            note=edit.note or note,
+        )
 
     def ids_of(self, intent: str) -> list[int]:
         return [key for key, entry in self.by_id.items() if entry.intent == intent]
@@ -83,8 +110,9 @@ class Entries:
     def adding(self, label: str, examples: Iterable[Example], part: str = TRAINING) -> Edit:
         """An edit that adds the examples which are not there yet."""
         present = set(self.by_id.values())
-        entries = dict.fromkeys(Entry(*example, part) for example in examples)
-        return Edit(label, added=[entry for entry in entries if entry not in present])
+        rows, note = self._rows(examples, part)
+        added = [entry for entry in rows if entry not in present]
+        return Edit(label, added=added, seen_ids=self.by_id, note=note)
 
     def replacing(self, label: str, examples: Iterable[Example], part: str = TRAINING) -> Edit:
         removed = {
@@ -92,21 +120,24 @@ class Entries:
             for key, e in self.by_id.items()
             if e.part in _with_model_labels(part)
         }
-        return Edit(label, removed, [Entry(*example, part) for example in dict.fromkeys(examples)])
+        rows, note = self._rows(examples, part)
+        return Edit(label, removed, rows, self.by_id, note=note)
 
-    def moving(self, label: str, ids: Iterable[int], intent: str) -> Edit:
+    def moving(self, label: str, ids: Collection[int], intent: str) -> Edit:
         """An edit that relabels rows. Given all of an intent's, it renames or merges the intent."""
-        seen = self.by_id
-        return Edit(
-            label, {i: Change(seen[i], seen[i]._replace(intent=intent.strip())) for i in ids}
-        )
+        seen, names = self.by_id, self.names_without(ids)
+        name = names.spelled(intent)
+        changes = {i: Change(seen[i], seen[i]._replace(intent=name)) for i in ids}
+        return Edit(label, changes, note=names.note([intent]))
 
     def rewording(self, label: str, ids: Iterable[int], old: str, new: str) -> Edit:
-        changes = {
-            key: Change(entry, entry._replace(text=entry.text.replace(old, new).strip()))
-            for key in ids
-            if old and old in (entry := self.by_id[key]).text
-        }
+        """Replace `old` in any case, as the search finds it."""
+        pattern = regex.compile(regex.escape(old), regex.IGNORECASE | regex.FULLCASE)
+        changes = {}
+        for key in ids if old else ():
+            entry = self.by_id[key]
+            if (text := pattern.sub(lambda _: new, entry.text).strip()) != entry.text:
+                changes[key] = Change(entry, entry._replace(text=text))
         return Edit(label, changes)
 
     def revising(self, label: str, revisions: Mapping[Example, Example | None]) -> Edit:
@@ -129,23 +160,31 @@ class Entries:
 
     def correcting(self, label: str, example: Example, part: str) -> Edit:
         """Add an example or, if its text is there already, move that to the right intent."""
+        [row], note = self._rows([example], part)
         same = {
-            key: Change(entry, Entry(entry.text, example.intent, part))
+            key: Change(entry, row._replace(text=entry.text))
             for key, entry in self.by_id.items()
             if entry.part in _with_model_labels(part)
             and wording(entry.text) == wording(example.text)
         }
-        return Edit(label, same) if same else self.adding(label, [example], part)
+        return Edit(label, same, note=note) if same else self.adding(label, [example], part)
 
     def without_model_labels(self) -> Edit:
         ids = [key for key, entry in self.by_id.items() if entry.part == MODEL_LABELLED]
-        return self.deleting("removing the model’s labels", ids)
+        return self.deleting(REMOVING_MODEL_LABELS, ids)
 
     def deleting(self, label: str, ids: Iterable[int]) -> Edit:
         return Edit(label, {key: Change(self.by_id[key], None) for key in ids})
 
     def of_part(self, part: str) -> list[Example]:
         return [Example(e.text, e.intent) for e in self.by_id.values() if e.part == part]
+
+    def _rows(self, examples: Iterable[Example], part: str) -> tuple[dict[Entry, None], str]:
+        """The distinct rows, with intents spelled as the project does, and a note on those."""
+        examples = list(examples)
+        spelled = {name: self.names.spelled(name) for name in dict.fromkeys(i for _, i in examples)}
+        rows = dict.fromkeys(Entry(text, spelled[intent], part) for text, intent in examples)
+        return rows, self.names.note(spelled)
 
 
 def _with_model_labels(part: str) -> tuple[str, ...]:

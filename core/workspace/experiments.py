@@ -8,7 +8,7 @@ from functools import lru_cache
 from ..errors import TenshotError
 from ..lab.experiment import Experiment, Trial
 from ..lab.outcome import Outcome, Outcomes
-from .database import Database
+from .database import Database, RepeatError
 from .project import Project
 from .runs import Status
 
@@ -63,9 +63,13 @@ def add_experiment(
     started: float | None = None,
 ) -> StoredExperiment:
     row = plan.kind, title, started or time.time(), status, None
+    stored = plan.to_json()
     with project.database.writing() as connection:
+        same = "SELECT 1 FROM experiments WHERE project = ? AND status = ? AND plan = ?"
+        if connection.execute(same, [project.id, Status.ACTIVE, stored]).fetchone():
+            raise RepeatError(f"This {plan.kind} is running already.")
         insert = "INSERT INTO experiments VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id"
-        [[key]] = connection.execute(insert, [project.id, *row, plan.to_json()])
+        [[key]] = connection.execute(insert, [project.id, *row, stored])
     return StoredExperiment(project.database, key, *row)
 
 

@@ -1,5 +1,8 @@
 """A project's log of unlabelled messages."""
 
+import hashlib
+import json
+import sqlite3
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,10 +11,12 @@ from ..errors import TenshotError
 from ..examples.limits import MAX_EXAMPLES, check_length
 from ..examples.log import Log, without
 from ..text.sameness import plain, wording
+from .database import RepeatError
 from .project import Project
 from .runs import list_runs
 
 PREDICTIONS = "heard-1.safetensors"  # a run's cache; the number changes with what it holds
+ADDED_LOGS = "logs"  # the setting with a hash of each log that was added
 
 
 class Size(NamedTuple):
@@ -27,10 +32,8 @@ class MessageLog:
     project: Project
 
     def size(self) -> Size:
-        query = "SELECT count(*), total(frequency), max(id) FROM messages WHERE project = ?"
         with self.project.database.reading() as connection:
-            distinct, messages, last_id = connection.execute(query, [self.project.id]).fetchone()
-        return Size(distinct, int(messages), last_id)
+            return self._size(connection)
 
     def log(self) -> Log:
         query = "SELECT text, frequency FROM messages WHERE project = ? ORDER BY id"
@@ -42,30 +45,42 @@ class MessageLog:
         return without(self.log(), (row.text for row in self.project.entries().test_set))
 
     def add(self, log: Mapping[str, int]) -> None:
+        """Add to the counts. The same log is refused, as it would double them."""
+        if not log:
+            return
         for text, frequency in log.items():
             check_length(text, "A message")
             if not 0 < frequency < 2**40:
                 raise ValueError(frequency)
         with self.project.database.writing() as connection:
-            stored = connection.execute(
-                "SELECT text FROM messages WHERE project = ?", [self.project.id]
-            )
-            spelling = {wording(text): text for [text] in stored}
+            query = "SELECT text, frequency FROM messages WHERE project = ?"
+            stored = dict(connection.execute(query, [self.project.id]))
+            spelling = {wording(text): text for text in stored}
             rows = [(spelling.setdefault(wording(t), t), count) for t, count in log.items()]
+            digest = hashlib.sha256(json.dumps(sorted(rows)).encode()).hexdigest()
+            added = self.project.settings_in(connection).get(ADDED_LOGS, [])
+            if digest in added or dict(rows) == stored:
+                raise RepeatError("These messages were added already, and are not counted again.")
+            self.project.change_settings_in(connection, **{ADDED_LOGS: [*added, digest]})
             connection.executemany(
                 "INSERT INTO messages (project, plain, text, frequency) VALUES (?, ?, ?, ?)"
                 " ON CONFLICT DO UPDATE SET frequency = frequency + excluded.frequency",
                 [(self.project.id, plain(text), text, count) for text, count in rows],
             )
-            query = "SELECT count(*) FROM messages WHERE project = ?"
-            if connection.execute(query, [self.project.id]).fetchone()[0] > MAX_EXAMPLES:
+            if self._size(connection).distinct > MAX_EXAMPLES:
                 raise TenshotError(
                     f"That would pass the limit of {MAX_EXAMPLES:,} distinct messages; "
                     "remove the old ones first."
                 )
 
-    def clear(self) -> None:
+    def clear(self, seen: Size) -> None:
         with self.project.database.writing() as connection:
+            if self._size(connection) != seen:
+                raise TenshotError(
+                    "The messages have changed since this page showed them, so none was removed; "
+                    "look at them again first."
+                )
+            self.project.change_settings_in(connection, **{ADDED_LOGS: []})
             connection.execute("DELETE FROM messages WHERE project = ?", [self.project.id])
         for run in list_runs(self.project):
             (run.folder / PREDICTIONS).unlink(missing_ok=True)
@@ -76,9 +91,15 @@ class MessageLog:
         with self.project.database.reading() as connection:
             return [text for [text] in connection.execute(query, [self.project.id])]
 
-    def set_dismissed(self, texts: Iterable[str], dismissed: bool = True) -> None:
+    def restore_dismissed(self, texts: Iterable[str]) -> None:
+        """Mark those that a project file lists. What a user dismisses is an edit, to undo."""
         with self.project.database.writing() as connection:
             connection.executemany(
-                "UPDATE messages SET dismissed = ? WHERE project = ? AND plain = ?",
-                [(dismissed, self.project.id, plain(text)) for text in texts],
+                "UPDATE messages SET dismissed = 1 WHERE project = ? AND plain = ?",
+                [(self.project.id, plain(text)) for text in texts],
             )
+
+    def _size(self, connection: sqlite3.Connection) -> Size:
+        query = "SELECT count(*), total(frequency), max(id) FROM messages WHERE project = ?"
+        distinct, messages, last_id = connection.execute(query, [self.project.id]).fetchone()
+        return Size(distinct, int(messages), last_id)

@@ -3,28 +3,31 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..augment.variant import Rejection
+from ..augment.variant import Rejection, rejection_key
 from ..errors import TenshotError
 from ..examples.example import Example
 from ..examples.limits import check_counts, check_length
 from ..recipe import USER_SETTINGS, Recipe, make_recipe, recipe_for
-from .database import Database
-from .entries import DESCRIPTION, Edit, Entries, Entry
+from ..text.sameness import plain, wording
+from .database import Database, RepeatError
+from .entries import DESCRIPTION, TEST, Edit, Entries, Entry
 
 UNDO_DEPTH = 200
 MAX_NAME_LENGTH = 80
 RECIPE_SETTINGS = ("preset", *USER_SETTINGS)
+OF_TEST_SET = " (test set)"  # ends the label of a step that touched nothing else
+DISMISSED = "dismissed"  # in a stored step, beside the rows' ids
 
 
 class ConflictError(TenshotError):
     def __init__(self) -> None:
         super().__init__(
-            "These examples were changed in another tab, so this change was not saved; "
-            "the page now shows them as they are, and you can make it again."
+            "These examples were changed in another tab or by an earlier click, so this change was "
+            "not saved; the page now shows them as they are, and you can make it again."
         )
 
 
@@ -50,14 +53,21 @@ class Project:
 
     def apply(self, edit: Edit) -> list[int]:
         """Save an edit, unless a row that it touches has changed. Returns the added rows' ids."""
+        if edit.is_empty:
+            return []
         added = list(edit.added)
         changes = {key: change for key, change in edit.changes.items() if change[0] != change[1]}
         wanted = {key: change.wanted for key, change in changes.items()}
-        if not added and not wanted:
-            return []
         for entry in filter(None, [*added, *wanted.values()]):
             _check(entry)
+        parts = {entry.part for entry in [*added, *(change.seen for change in changes.values())]}
+        label = edit.label + OF_TEST_SET * (parts == {TEST})
         with self.database.writing() as connection:
+            if added and edit.seen_ids is not None:
+                self._check_not_added(connection, added, edit.seen_ids)
+            dismissed = self._swap_dismissed(connection, edit.dismissed)
+            if edit.dismissed and not dismissed:
+                raise RepeatError("That was done already.")
             reverse = self._swap(connection, wanted)
             if any(reverse[key] != change.seen for key, change in changes.items()):
                 raise ConflictError
@@ -71,7 +81,7 @@ class Project:
             )
             connection.execute(
                 "INSERT INTO edits (project, label, reverse) VALUES (?, ?, ?)",
-                [self.id, edit.label, json.dumps(reverse | dict.fromkeys(ids))],
+                [self.id, label, _stored_step(reverse | dict.fromkeys(ids), dismissed)],
             )
         return ids
 
@@ -88,15 +98,22 @@ class Project:
     def settings(self) -> dict[str, Any]:
         """The settings that the user has chosen. The rest follow each release's defaults."""
         with self.database.reading() as connection:
-            return self._settings(connection)
+            return self.settings_in(connection)
 
     def change_settings(self, **changes: Any) -> None:
         with self.database.writing() as connection:
-            settings = self._settings(connection) | changes
-            make_recipe(**_recipe_settings(settings))
-            connection.execute(
-                "UPDATE projects SET settings = ? WHERE id = ?", [json.dumps(settings), self.id]
-            )
+            self.change_settings_in(connection, **changes)
+
+    def settings_in(self, connection: sqlite3.Connection) -> dict[str, Any]:
+        row = connection.execute("SELECT settings FROM projects WHERE id = ?", [self.id]).fetchone()
+        return dict(json.loads(row[0])) if row else {}
+
+    def change_settings_in(self, connection: sqlite3.Connection, /, **changes: Any) -> None:
+        settings = self.settings_in(connection) | changes
+        make_recipe(**_recipe_settings(settings))
+        connection.execute(
+            "UPDATE projects SET settings = ? WHERE id = ?", [json.dumps(settings), self.id]
+        )
 
     def recipe(self) -> Recipe:
         entries, settings = self.entries(), _recipe_settings(self.settings())
@@ -123,6 +140,9 @@ class Project:
     def set_rejected(self, variants: Iterable[Rejection], rejected: bool) -> None:
         add = "INSERT OR IGNORE INTO rejections VALUES (?, ?, ?)"
         remove = "DELETE FROM rejections WHERE project = ? AND source = ? AND text = ?"
+        if not rejected:  # they may be stored as their example was punctuated before
+            keys = set(map(rejection_key, variants))
+            variants = [stored for stored in self.rejections() if rejection_key(stored) in keys]
         with self.database.writing() as connection:
             connection.executemany(add if rejected else remove, [(self.id, *v) for v in variants])
 
@@ -130,9 +150,15 @@ class Project:
         query = "SELECT id, text, intent, part FROM entries WHERE project = ? ORDER BY id"
         return {row[0]: Entry(*row[1:]) for row in connection.execute(query, [self.id])}
 
-    def _settings(self, connection: sqlite3.Connection) -> dict[str, Any]:
-        row = connection.execute("SELECT settings FROM projects WHERE id = ?", [self.id]).fetchone()
-        return dict(json.loads(row[0])) if row else {}
+    def _check_not_added(
+        self, connection: sqlite3.Connection, added: list[Entry], seen_ids: Collection[int]
+    ) -> None:
+        """Refuse texts that have come in since the page was drawn, under whichever intent."""
+        unseen = {entry for key, entry in self._entries(connection).items() if key not in seen_ids}
+        if unseen.issuperset(added):
+            raise RepeatError("Those were added already.")
+        if unseen and not set(map(_subject, unseen)).isdisjoint(map(_subject, added)):
+            raise ConflictError
 
     def _insert(self, connection: sqlite3.Connection, entries: list[Entry]) -> list[int]:
         connection.executemany(
@@ -158,6 +184,19 @@ class Project:
         connection.execute("UPDATE projects SET changed = ? WHERE id = ?", [time.time(), self.id])
         return previous
 
+    def _swap_dismissed(
+        self, connection: sqlite3.Connection, wanted: Mapping[str, bool]
+    ) -> dict[str, bool]:
+        """Like `_swap`, for messages of the log. Returns only those that changed."""
+        update = (
+            "UPDATE messages SET dismissed = ? WHERE project = ? AND plain = ? AND dismissed = ?"
+        )
+        return {
+            text: not state
+            for text, state in wanted.items()
+            if connection.execute(update, [state, self.id, plain(text), not state]).rowcount
+        }
+
     def _history(self, connection: sqlite3.Connection) -> UndoHistory:
         query = (
             "SELECT id, label FROM edits WHERE project = ? AND undone = ? ORDER BY id {} LIMIT 1"
@@ -174,22 +213,38 @@ class Project:
             [stored] = connection.execute(
                 "SELECT reverse FROM edits WHERE id = ?", [step.id]
             ).fetchone()
-            rows = {int(key): row and Entry(*row) for key, row in json.loads(stored).items()}
+            before = json.loads(stored)
+            dismissed = self._swap_dismissed(connection, before.pop(DISMISSED, {}))
+            rows = {int(key): row and Entry(*row) for key, row in before.items()}
             connection.execute(
                 "UPDATE edits SET undone = ?, reverse = ? WHERE id = ?",
-                [undone, json.dumps(self._swap(connection, rows)), step.id],
+                [undone, _stored_step(self._swap(connection, rows), dismissed), step.id],
             )
+
+
+def _stored_step(rows: dict[int, Entry | None], dismissed: dict[str, bool]) -> str:
+    return json.dumps(rows | {DISMISSED: dismissed} if dismissed else rows)
+
+
+def _subject(entry: Entry) -> tuple[str, bool]:
+    """What two rows share if one would repeat or contradict the other."""
+    return wording(entry.text) or entry.intent, entry.part == TEST
 
 
 def _recipe_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
     return {name: settings[name] for name in RECIPE_SETTINGS if name in settings}
 
 
-def free_name(connection: sqlite3.Connection, name: str, own_id: int | None = None) -> str:
-    """The name, numbered if another project has it."""
+def tidy_name(name: str) -> str:
     name = " ".join(name.split())[:MAX_NAME_LENGTH]
     if not name:
         raise TenshotError("A project needs a name; type one.")
+    return name
+
+
+def free_name(connection: sqlite3.Connection, name: str, own_id: int | None = None) -> str:
+    """The name, numbered if another project has it."""
+    name = tidy_name(name)
     rows = connection.execute("SELECT name FROM projects WHERE id IS NOT ?", [own_id])
     taken = {taken.casefold() for [taken] in rows}
     numbered = (f"{name} {number}" for number in range(2, len(taken) + 2))

@@ -1,11 +1,12 @@
 """Find, make and delete projects."""
 
+import re
 import time
 
 from ..examples.samples import Sample
-from .database import Database
-from .entries import TEST, Edit, Entry
-from .project import Project, free_name
+from .database import Database, RepeatError
+from .entries import TEST, Edit, Entries, Entry
+from .project import Project, free_name, tidy_name
 from .runs import Status, list_runs
 
 FIRST_NAME = "My project"
@@ -18,23 +19,41 @@ def list_projects(database: Database) -> list[Project]:
         return [Project(database, *row) for row in rows]
 
 
-def create_project(database: Database, name: str = FIRST_NAME) -> Project:
+def latest_project(database: Database) -> Project:
+    """The most recently edited, or a new one if there is none."""
+    return (list_projects(database) or [create_project(database)])[0]
+
+
+def newest_id(database: Database) -> int:
+    return max((project.id for project in list_projects(database)), default=0)
+
+
+def create_project(
+    database: Database, name: str = FIRST_NAME, newest_seen: int | None = None
+) -> Project:
+    """Given the newest id that a page showed, it refuses a name that was made since."""
+    name = tidy_name(name)
     with database.writing() as connection:
+        for [made] in connection.execute("SELECT name FROM projects WHERE id > ?", [newest_seen]):
+            if re.fullmatch(rf"{re.escape(name)}( \d+)?", made):
+                raise RepeatError(f"“{made}” was made already; choose it in the sidebar.")
         name = free_name(connection, name)
         insert = "INSERT INTO projects (name, changed) VALUES (?, ?) RETURNING id"
         [[key]] = connection.execute(insert, [name, time.time()])
     return Project(database, key, name)
 
 
-def open_sample(current: Project, sample: Sample) -> Project:
-    """Fill the current project if it is empty, and otherwise a new one."""
-    if current.entries().by_id:
-        current = create_project(current.database, sample.title)
+def open_sample(
+    current: Project, sample: Sample, seen: Entries | None = None, newest_seen: int | None = None
+) -> Project:
+    """Fill the current project if it was seen empty, and otherwise a new one."""
+    if (seen or current.entries()).by_id:
+        current = create_project(current.database, sample.title, newest_seen)
     elif current.name == FIRST_NAME:
         current.rename(sample.title)
     entries = [Entry(*example) for example in sample.examples()]
     entries += [Entry(*example, TEST) for example in sample.test_set()]
-    current.apply(Edit("loading the sample", added=entries))
+    current.apply(Edit("loading the sample", added=entries, seen_ids=()))
     return current
 
 

@@ -17,7 +17,7 @@ from ..errors import TenshotError
 from ..examples.example import Example, with_stand_ins
 from ..model.folder import stored_strictness
 from ..recipe import Recipe
-from .database import Database
+from .database import Database, RepeatError
 from .history import TrainingHistory
 from .project import Project
 
@@ -113,22 +113,28 @@ def begin_run(
     """
     key = uuid.uuid4().hex
     lock = job_lock(project.database, key)
-    with disk_errors("The run cannot start"):
-        lock.acquire()
+    inputs = {
+        "project": project.id,
+        "status": Status.ACTIVE,
+        "recipe": json.dumps(asdict(recipe)),
+        "fingerprint": fingerprint(examples),
+    }
     with project.database.writing() as connection:
+        for other, number in connection.execute(
+            "SELECT key, number FROM runs WHERE project = :project AND status = :status"
+            " AND recipe = :recipe AND fingerprint = :fingerprint",
+            inputs,
+        ):
+            if _true_status(project.database, other, Status.ACTIVE) == Status.ACTIVE:
+                raise RepeatError(f"Run {number} is training on these examples already.")
+        with disk_errors("The run cannot start"):
+            lock.acquire()
         connection.execute(
             "INSERT INTO runs SELECT :key, :project, coalesce(max(number), 0) + 1, :started,"
             " :status, NULL, :recipe, :fingerprint, NULL, :examples"
             " FROM runs WHERE project = :project",
-            {
-                "key": key,
-                "project": project.id,
-                "started": started or time.time(),
-                "status": Status.ACTIVE,
-                "recipe": json.dumps(asdict(recipe)),
-                "fingerprint": fingerprint(examples),
-                "examples": json.dumps(examples),
-            },
+            inputs
+            | {"key": key, "started": started or time.time(), "examples": json.dumps(examples)},
         )
     return next(run for run in list_runs(project) if run.key == key), lock
 

@@ -1,12 +1,17 @@
 """Turn the running changes in an editable table into saved edits."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
 from .entries import TRAINING, Change, Edit, Entries, Entry
 from .project import Project
 
-Slot = tuple[str, int]  # ("shown", position) or ("added", position)
+
+class TableRow(NamedTuple):
+    typed: Entry  # blank once the row is deleted
+    id: int | None  # None while nothing is saved for it
 
 
 class TableEdits:
@@ -16,48 +21,88 @@ class TableEdits:
     """
 
     def __init__(self, entries: Entries, ids: list[int], part: str = TRAINING) -> None:
-        self.part = part
         self.rows = [entries.by_id[key] for key in ids]
         self.known = dict(entries.by_id)  # the project, if nobody else has changed it
         self.incomplete = 0
-        self._ids: dict[Slot, int] = {("shown", row): key for row, key in enumerate(ids)}
-        self._touched: set[Slot] = set()
+        self.is_respelled = False  # whether a cell shows another intent name than was saved
+        self._blank = Entry("", "", part)
+        self._ids = ids
+        self._edited: dict[int, TableRow] = {}  # by position among the first rows
+        self._added: list[TableRow] = []
 
-    def save(self, project: Project, state: Mapping[str, Any]) -> None:
-        """`state` is the table's account of every change since it opened."""
-        cells: dict[Slot, Mapping[str, Any] | None] = {
-            slot: self._original(slot) for slot in self._touched
+    def save(self, project: Project, state: Mapping[str, Any]) -> str:
+        """`state` is the table's account of every change since it opened. Returns the edit's note."""
+        edited = dict(self._pair_edited(state))
+        added, deleted = self._pair_added([self._entry(row) for row in state["added_rows"]])
+        pairs = [*edited.values(), *added, *((row, self._blank) for row in deleted)]
+        retyped = {
+            place: (before.id, typed)
+            for place, (before, typed) in enumerate(pairs)
+            if typed != before.typed and not _is_half(typed)
         }
-        for row, changed in state["edited_rows"].items():
-            cells["shown", int(row)] = self.rows[int(row)]._asdict() | changed
-        cells |= {("added", row): added for row, added in enumerate(state["added_rows"])}
-        cells |= {("shown", row): None for row in state["deleted_rows"]}
-
+        names = Entries(self.known).names_without(key for key, _ in retyped.values() if key)
         changes: dict[int, Change] = {}
-        added: dict[Slot, Entry] = {}
-        self.incomplete = 0
-        for slot, row in cells.items():
-            wanted = None if row is None else self._entry(row)
-            if wanted and not (wanted.text and wanted.intent):
-                self.incomplete += bool(wanted.text or wanted.intent)
-            elif (key := self._ids.get(slot)) in self.known:
+        new: dict[int, Entry] = {}
+        intents = []  # as typed, where they changed
+        for place, (key, typed) in retyped.items():
+            wanted = typed if typed.text else None
+            if wanted and not (key and self.known[key].intent == typed.intent):
+                intents.append(typed.intent)
+                wanted = typed._replace(intent=names.spelled(typed.intent))
+            if key:
                 changes[key] = Change(self.known[key], wanted)
             elif wanted:
-                added[slot] = wanted
+                new[place] = wanted
 
-        ids = project.apply(Edit("the table edit", changes, added.values()))
-        self._touched = set(cells)
-        self._ids |= zip(added, ids, strict=True)
-        self.known |= zip(ids, added.values(), strict=True)
+        ids = project.apply(Edit("the table edit", changes, new.values(), self.known))
+        self.known |= zip(ids, new.values(), strict=True)
         for key, change in changes.items():
             if change.wanted:
                 self.known[key] = change.wanted
             else:
                 del self.known[key]
+        id_at = dict(zip(new, ids, strict=True))
+        rows = [
+            TableRow(typed, before.id if before.id in self.known else id_at.get(place))
+            for place, (before, typed) in enumerate(pairs)
+        ]
+        self._edited = dict(zip(edited, rows, strict=False))
+        self._added = rows[len(edited) : len(edited) + len(added)]
+        self.incomplete = sum(_is_half(row.typed) for row in rows)
+        self.is_respelled |= any(names.spelled(name) != name for name in intents)
+        return names.note(intents)
 
-    def _original(self, slot: Slot) -> Mapping[str, Any] | None:
-        kind, row = slot
-        return self.rows[row]._asdict() if kind == "shown" else None
+    def _pair_edited(
+        self, state: Mapping[str, Any]
+    ) -> Iterator[tuple[int, tuple[TableRow, Entry]]]:
+        """By position, each first row that was ever touched: as it was, and as it is now."""
+        cells = {int(position): row for position, row in state["edited_rows"].items()}
+        deleted = set(state["deleted_rows"])
+        for position in sorted({*self._edited, *cells, *deleted}):
+            first = self.rows[position]
+            before = self._edited.get(position, TableRow(first, self._ids[position]))
+            now = {} if position in deleted else first._asdict() | cells.get(position, {})
+            yield position, (before, self._entry(now))
+
+    def _pair_added(self, now: list[Entry]) -> tuple[list[tuple[TableRow, Entry]], list[TableRow]]:
+        """Each added row as it was and is, and those that are gone.
+
+        They are matched by content, as the table renumbers them when one is deleted.
+        """
+        pairs, deleted = [], []
+        matcher = SequenceMatcher(None, [row.typed for row in self._added], now, autojunk=False)
+        for _, i, j, k, m in matcher.get_opcodes():
+            for before, typed in zip_longest(self._added[i:j], now[k:m]):
+                if typed is None:
+                    deleted.append(before)
+                else:
+                    pairs.append((before or TableRow(self._blank, None), typed))
+        return pairs, deleted
 
     def _entry(self, row: Mapping[str, Any]) -> Entry:
-        return Entry((row.get("text") or "").strip(), (row.get("intent") or "").strip(), self.part)
+        text, intent = ((row.get(name) or "").strip() for name in ("text", "intent"))
+        return self._blank._replace(text=text, intent=intent)
+
+
+def _is_half(entry: Entry) -> bool:
+    return bool(entry.text) != bool(entry.intent)

@@ -22,6 +22,11 @@ def ready(app_project, coffee, small_encoder):
     return project
 
 
+def train(jobs, project, seed):
+    project.change_settings(seed=seed)
+    return jobs.train(project)
+
+
 def statuses(project):
     until(lambda: all(run.status != Status.ACTIVE for run in list_runs(project)))
     return [run.status for run in reversed(list_runs(project))]
@@ -31,7 +36,9 @@ def test_a_run_keeps_its_examples_story_and_model(jobs, ready, coffee):
     listed = jobs.preview("cpu", tasks.variants, coffee, ready.recipe()).result()
     ready.set_rejected([listed[0][:2]], True)
     run = jobs.train(ready)
+    ready.change_settings(strictness=0.2)  # while it trains
     assert statuses(ready) == [Status.DONE]
+    assert run.strictness() == 0.2
     history = run.history()
     assert run.examples() == coffee
     assert [added.size for added in history.additions[:2]] == [len(coffee), len(listed) - 1]
@@ -41,7 +48,7 @@ def test_a_run_keeps_its_examples_story_and_model(jobs, ready, coffee):
 
 
 def test_runs_queue_and_can_be_cancelled(jobs, ready):
-    first, second, third = (jobs.train(ready) for _ in range(3))
+    first, second, third = (train(jobs, ready, seed) for seed in range(3))
     assert jobs.runs_ahead(third) == 2
     jobs.find(("train", second.key)).cancel()
     until(lambda: jobs.find(("train", first.key)).steps)
@@ -52,7 +59,7 @@ def test_runs_queue_and_can_be_cancelled(jobs, ready):
 
 def test_a_dead_worker_fails_its_run_and_the_next_one_trains(jobs, ready):
     run = jobs.train(ready)
-    jobs.train(ready)
+    train(jobs, ready, 1)
     until(lambda: jobs.find(("train", run.key)).steps)
     os.kill(jobs._trainer._process.pid, 9)
     assert statuses(ready) == [Status.FAILED, Status.DONE]

@@ -3,7 +3,8 @@ import pytest
 from core import Example, TenshotError
 from core.examples.log import tally
 from core.workspace.archive import duplicate_project
-from core.workspace.entries import MODEL_LABELLED, TEST, TRAINING
+from core.workspace.database import RepeatError
+from core.workspace.entries import MODEL_LABELLED, TEST, TRAINING, Edit
 from core.workspace.messages import MessageLog
 
 OWN = [Example("a latte", "order"), Example("when do you open", "hours")]
@@ -15,11 +16,39 @@ def test_repeats_add_up_across_files_and_travel_with_the_project(project):
     messages.add(tally(["Hello", "hello!", "bye"]))
     before = messages.size()
     messages.add(tally(["HELLO"]))
-    messages.set_dismissed(["Bye."])
+    project.apply(Edit("", dismissed={"Bye.": True}))
     assert messages.size() != before
     copy = MessageLog(duplicate_project(project))
-    messages.clear()
+    with pytest.raises(TenshotError, match="have changed"):
+        messages.clear(before)
+    messages.clear(messages.size())
     assert (messages.log(), copy.log(), copy.dismissed()) == ({}, {"Hello": 3, "bye": 1}, ["bye"])
+
+
+def test_the_same_log_is_counted_once_until_it_is_removed(project):
+    messages, first = MessageLog(project), {"hello": 2, "bye": 1}
+    messages.add(first)
+    messages.add({"hello": 1})
+    for log in (messages, MessageLog(duplicate_project(project))):
+        with pytest.raises(RepeatError):
+            log.add(first)
+        assert log.log() == {"hello": 3, "bye": 1}
+    messages.clear(messages.size())
+    messages.add(first)
+    assert messages.log() == first
+
+
+def test_undo_after_a_skip_takes_back_the_skip_alone(project):
+    messages, skip = MessageLog(project), Edit("the skip", dismissed={"bye": True})
+    messages.add({"a latte": 1, "bye": 1})
+    project.apply(project.entries().adding("your label", OWN[:1]))
+    project.apply(skip)
+    with pytest.raises(RepeatError):
+        project.apply(skip)
+    project.undo(project.history().undo)
+    assert (messages.dismissed(), project.entries().examples) == ([], OWN[:1])
+    project.redo(project.history().redo)
+    assert messages.dismissed() == ["bye"]
 
 
 def test_past_the_limit_nothing_is_added(project, monkeypatch):

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from benchmarks.kill_stress import stress
 from core import Example, TenshotError
 from core.assets import ROOT
+from core.augment.variant import Variant, accepted
 from core.examples.samples import SAMPLES
 from core.workspace.database import Database
-from core.workspace.entries import TEST, TRAINING, Entry
+from core.workspace.entries import TEST, TRAINING, Edit, Entry
 from core.workspace.project import ConflictError
 from core.workspace.projects import create_project, delete_project, list_projects, open_sample
 from core.workspace.table_edits import TableEdits
@@ -100,6 +101,61 @@ def test_a_table_saves_each_change_once_and_waits_for_half_rows(filled):
     edits.save(filled, table_state({0: {"text": "hey"}}, added[1:], [1]))
     assert filled.entries().examples == [("hey", "greet"), ROWS[2], ("ciao", "leave")]
     assert edits.known == filled.entries().by_id
+
+
+@pytest.mark.parametrize("others", [[], [{"text": "B", "intent": "greet"}]])
+def test_deleting_a_typed_row_above_a_blank_one_deletes_that_row(filled, others):
+    edits = TableEdits(filled.entries(), list(filled.entries().by_id))
+    edits.save(filled, table_state(added=[{"text": "A", "intent": "greet"}, *others, {}]))
+    edits.save(filled, table_state(added=[*others, {}]))
+    assert filled.entries().examples == ROWS + [("B", "greet")] * len(others)
+
+
+def test_a_table_spells_an_intent_as_the_project_does(filled):
+    edits = TableEdits(filled.entries(), list(filled.entries().by_id))
+    note = edits.save(filled, table_state(added=[{"text": "yo", "intent": "Greet"}]))
+    assert (filled.entries().examples[-1], note) == (("yo", "greet"), "“Greet” counts as “greet”.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored", "note"),
+    [
+        ("GREET", "greet", "“GREET” counts as “greet”."),
+        ("Out of scope", "out_of_scope", "“Out of scope” counts as “out_of_scope”."),
+        ("greet_again", "greet_again", "“greet_again” is a new intent, not the same as “greet”."),
+    ],
+)
+def test_no_twin_of_an_intent_appears_without_a_word(filled, typed, stored, note):
+    seen, example = filled.entries(), Example("bye", typed)
+    for edit in (
+        seen.adding("", [example]),
+        seen.replacing("", [example]),
+        seen.correcting("", example, TRAINING),
+        seen.moving("", seen.ids_of("leave"), typed),
+        seen.describing(Edit(""), [example], only=True),
+    ):
+        rows = [*edit.added, *(change.wanted for change in edit.changes.values() if change.wanted)]
+        assert ([row.intent for row in rows], edit.note) == ([stored], note)
+
+
+def test_an_intent_can_be_renamed_to_another_case(filled):
+    filled.apply(filled.entries().moving("", filled.entries().ids_of("greet"), "Greet"))
+    assert filled.entries().intents == ["Greet", "leave"]
+
+
+def test_replace_ignores_case_as_the_search_does(filled):
+    seen = filled.entries()
+    assert seen.rewording("", seen.by_id, "h.", "x").is_empty
+    filled.apply(seen.rewording("", seen.by_id, "HELL", r"\1"))
+    assert filled.entries().examples[1].text == r"\1o"
+
+
+def test_a_rejection_outlives_a_full_stop(project):
+    project.set_rejected([("hi there", "there hi")], True)
+    again = Variant("Hi there.", "there Hi.", "greet", "swap")
+    assert accepted([again], project.rejections()) == []
+    project.set_rejected([again[:2]], False)
+    assert accepted([again], project.rejections()) == [again]
 
 
 def test_a_stale_table_does_not_overwrite_another_tab(filled):
