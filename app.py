@@ -12,6 +12,8 @@ def main() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
     st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=str(ASSETS / "icon.svg"))
     st.html(ASSETS / "style.css")
+    script = (ASSETS / "clicks.js").read_text(encoding="utf-8")
+    st.html(f'<span id="clicks"></span><script>{script}</script>', unsafe_allow_javascript=True)
     page = st.navigation(
         {
             section: [st.Page(step.file, title=step.label, icon=step.icon) for step in pages]
@@ -20,6 +22,7 @@ def main() -> None:
     )
     st.set_page_config(page_title=f"{page.title.split()[-1]} · Tenshot")
     try:
+        session.write_address()
         if page.title != PRESENT.name:
             sidebar.show()
         jobs, device = session.jobs(), session.project().device()
@@ -27,6 +30,8 @@ def main() -> None:
             page.run()
         finally:  # only now, so that the workers do not slow the first screen
             jobs.warm_up(device)
+    except session.DeletedProjectError as error:
+        sidebar.offer_another(str(error))
     except TenshotError as error:
         text.error(str(error))
 

@@ -14,7 +14,7 @@ intents = intents_of(entries.examples, entries.descriptions)
 with st.container():
     if not counts:
         st.subheader("Try a sample project", anchor=False)
-        importing.samples(project)
+        importing.samples(project, entries)
         st.subheader("Or bring your own examples", anchor=False)
         importing.sources(project, entries)
     else:

@@ -6,6 +6,7 @@ from pages.widgets.ship import shipping
 project = steps.begin(steps.SHIP)
 run = steps.ready_run(project)
 entries = project.entries()
+steps.name_run(project, run)
 steps.warn_if_outdated(run, entries.examples)
 
 left, right = st.columns(2, gap="medium")

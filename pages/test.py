@@ -9,6 +9,7 @@ project = steps.begin(steps.TEST)
 run = steps.ready_run(project)
 entries = project.entries()
 colours = session.colours(entries.examples, run.learned())
+steps.name_run(project, run)
 steps.warn_if_outdated(run, entries.examples)
 
 one_text, many_texts = st.tabs(["One message", "Many messages"])

@@ -52,11 +52,42 @@ def settled(page):
     expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
 
 
+def button(page, name):
+    """The first with this label, or with one that starts so."""
+    label = re.compile(rf"^\s*([a-z_0-9]+)?\s*{re.escape(name)}")
+    return page.locator("button:visible", has_text=label).first
+
+
 def press(page, name):
-    """Click a button, by its label or the start of it."""
-    page.locator(
-        "button:visible", has_text=re.compile(rf"^\s*([a-z_0-9]+)?\s*{re.escape(name)}")
-    ).first.click()
+    button(page, name).click()
+
+
+def press_twice(page, name, outcome):
+    """A double click at its worst: the page shows the first click's outcome before the second.
+
+    The clicks carry their own times, 300 ms apart, however slow the machine is.
+    """
+    button(page, name).click(trial=True)
+    box, mouse = button(page, name).bounding_box(), page.context.new_cdp_session(page)
+    place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    started = time.time() - 0.5  # so that the test's next click is a new one
+
+    def click(when):
+        for kind in ("mousePressed", "mouseReleased"):
+            event = {"type": kind, "button": "left", "clickCount": 1, "timestamp": when}
+            mouse.send("Input.dispatchMouseEvent", event | place)
+
+    click(started)
+    expect(page.get_by_text(outcome).first).to_be_visible()
+    settled(page)
+    click(started + 0.3)
+
+
+def choose(page, label, option):
+    box = page.get_by_role("combobox", name=label)
+    box.click()
+    box.fill(option)  # typing keeps the list open, also in a menu that is still moving
+    page.get_by_role("option", name=option).first.click()
 
 
 def go(page, name):

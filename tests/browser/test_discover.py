@@ -1,11 +1,12 @@
 import re
+import time
 import zipfile
 
 from playwright.sync_api import expect
 
 from core import load
 from core.examples.samples import SAMPLES
-from tests.browser.conftest import go, press, settled
+from tests.browser.conftest import go, press, press_twice, settled
 
 
 def test_from_a_log_to_a_new_intent_to_a_shipped_model(tab, tmp_path):
@@ -19,25 +20,32 @@ def test_from_a_log_to_a_new_intent_to_a_shipped_model(tab, tmp_path):
     go(page, "Discover")
     expect(page.get_by_text("What you will see")).to_be_visible()
     page.locator("input[type=file]").first.set_input_files(SAMPLES["coffee_shop"].log_file)
-    press(page, "Add 301 messages")
+    press_twice(page, "Add 301 messages", "Added 301 messages")
     expect(page.locator(".bar")).to_have_count(6)
 
     page.get_by_role("tab", name="Missing intents").click()
     name = page.get_by_label("Proposed name").first
     expect(name).to_have_value(re.compile("wifi"))
     name.fill("wifi")
-    press(page, "Make it an intent")
-    expect(page.get_by_text("10 model-labelled examples")).to_be_visible()
+    press_twice(page, "Make it an intent", "10 model-labelled examples")
     page.get_by_role("tab", name="Suggested examples").click()
-    press(page, "Accept these 10")
-    expect(page.get_by_text("20 model-labelled examples")).to_be_visible()
+    press_twice(page, "Accept these 10", "20 model-labelled examples")
+    press_twice(page, "Reject these", "Undo rejecting suggestions")
+    press_twice(page, "Undo rejecting suggestions", "Undo accepting suggestions")
     page.get_by_role("tab", name="Label").click()
-    question = page.locator(".verdict")
-    for key in "0s":
-        asked = question.inner_text()
-        page.keyboard.press(key)
-        expect(question).not_to_have_text(asked, use_inner_text=True)
+    expect(page.locator(".verdict")).to_be_visible()
+    keyboard, started = page.context.new_cdp_session(page), time.time() - 1
+    for key, delay, step in [
+        ("0", 0, "your label"),
+        ("1", 0.3, "your label"),
+        ("s", 1, "the skip"),
+    ]:
         settled(page)
+        event = {"key": key, "code": f"{'Digit' if key.isdigit() else 'Key'}{key.upper()}"}
+        event |= {"windowsVirtualKeyCode": ord(key.upper()), "timestamp": started + delay}
+        for kind in ("keyDown", "keyUp"):
+            keyboard.send("Input.dispatchKeyEvent", event | {"type": kind})
+        expect(page.get_by_text(f"Undo {step}")).to_be_visible()
 
     go(page, "Train")
     page.get_by_text("Also learn from the").click()
@@ -51,7 +59,7 @@ def test_from_a_log_to_a_new_intent_to_a_shipped_model(tab, tmp_path):
     expect(page.locator(".verdict")).to_have_text("wifi")
 
     go(page, "Ship")
-    press(page, "Export")
+    press_twice(page, "Export", "the work goes on")
     with page.expect_download() as started:
         press(page, "Download the export")
     zipfile.ZipFile(started.value.path()).extractall(tmp_path)
@@ -61,6 +69,5 @@ def test_from_a_log_to_a_new_intent_to_a_shipped_model(tab, tmp_path):
     expect(page.get_by_text("that the model labelled: 20")).to_be_visible()
     go(page, "Examples")
     page.get_by_text("20 model-labelled examples").click()
-    press(page, "Remove them all")
-    expect(page.get_by_text("61 examples of 6 intents")).to_be_visible()
+    press_twice(page, "Remove them all", "61 examples of 6 intents")
     expect(page.get_by_test_id("stException")).to_have_count(0)

@@ -7,7 +7,7 @@ from core import read_examples
 from core.examples.samples import SAMPLES
 from core.workspace.database import Database
 from core.workspace.projects import list_projects
-from tests.browser.conftest import press
+from tests.browser.conftest import choose, press, press_twice
 
 AWKWARD = "<img src=x> ![a](http://localhost/b) $5 or $6 :red[x] :smile: =1+1"
 
@@ -20,6 +20,7 @@ def upload(page, name, data):
 
 def rename(page, name):
     press(page, "Edit intents")
+    choose(page, "Intent to change", "order_drink")
     page.get_by_role("textbox", name="New name").fill(name)
     press(page, "Rename")
 
@@ -38,16 +39,18 @@ def test_import_edit_kill_the_server_and_find_everything_there(
 ):
     page = tab()
     upload(page, "bot.xlsx", two_sheets(coffee))
-    page.get_by_role("combobox", name="Which is right").click()
-    page.get_by_role("option", name="Sheet: 31 rows").click()
+    choose(page, "Which is right", "Sheet: 31 rows")
     press(page, "Use these examples")
     expect(page.get_by_text("30 examples of 3 intents", exact=True)).to_be_visible()
 
     stale = tab()
     expect(stale.locator(".intent").first).to_have_text("order_drink")
+    press(stale, "Edit intents")
+    choose(stale, "Intent to change", "order_drink")
+    stale.get_by_role("textbox", name="New name").fill("other")
     rename(page, AWKWARD)
     expect(page.locator(".intent").first).to_have_text(AWKWARD)
-    rename(stale, "other")
+    press(stale, "Rename")
     expect(stale.get_by_text("changed in another tab")).to_be_visible()
     stale.close()
 
@@ -99,18 +102,17 @@ def test_check_fix_and_choose_how_strict_to_be(tab):
     page.get_by_label("What might someone say?").fill("how tall is a giraffe")
     page.keyboard.press("Enter")
     expect(page.locator(".verdict")).to_have_text("None of these")
-    press(page, "Add to the test set")
-    expect(page.get_by_text("Added to the test set")).to_be_visible()
+    choose(page, "Wrong? It should be", "out_of_scope")
+    press_twice(page, "Add to the test set", "Added to the test set")
 
     press(page, "Next: Quality")
-    press(page, "Check the quality")
+    press_twice(page, "Check the quality", "the work goes on")
     expect(page.get_by_text("probably between")).to_be_visible()
     page.get_by_role("tab", name="Intent by intent").click()
     page.locator(".scatterlayer .point").first.click(force=True)
     expect(page.locator(".pair").first).to_be_visible()
     page.get_by_role("tab", name="What to fix").click()
-    press(page, "Move to “order_drink”")
-    expect(page.get_by_text("changed since this check")).to_be_visible()
+    press_twice(page, "Move to “order_drink”", "changed since this check")
 
     page.get_by_role("tab", name="Refusals").click()
     expect(page.get_by_text("Off-topic answered").first).to_be_visible()

@@ -25,8 +25,8 @@ def show(
     colours: Colours,
     reshuffle: Callable[[], None],
 ) -> None:
-    rejected = project.rejections()
-    kept = len(accepted(variants, rejected))
+    in_use = accepted(variants, project.rejections())
+    kept, used = len(in_use), set(in_use)
     with st.container(horizontal=True, vertical_alignment="center"):
         intent = st.selectbox(
             "Intent", count_by_intent(examples), width=280, label_visibility="collapsed"
@@ -51,7 +51,7 @@ def show(
         left.html(f'{text.typed(source)}<div class="faint">{text.intent(intent, colours)}</div>')
         with right.container(gap=None):
             for variant in by_source[source]:
-                _row(project, variant, (variant.source, variant.text) not in rejected)
+                _row(project, variant, variant in used)
             if not by_source[source]:
                 st.caption("No variants: these settings leave no word that can safely change.")
 
@@ -59,7 +59,8 @@ def show(
 def _row(project: Project, variant: Variant, is_kept: bool) -> None:
     key = f"keep_{hash(variant)}"
     st.session_state[key] = is_kept
-    toggle = session.action(lambda: project.set_rejected([(variant.source, variant.text)], is_kept))
+    rejection = variant.source, variant.text
+    toggle = session.action(lambda: project.set_rejected([rejection], not st.session_state[key]))
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.checkbox("Use this variant", key=key, on_change=toggle, label_visibility="collapsed")
         st.html(as_html(variant, is_kept=is_kept))

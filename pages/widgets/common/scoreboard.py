@@ -19,14 +19,16 @@ MEANINGS = {
 def show(scores: Scores) -> None:
     low, high = interval(scores.handled, scores.rows)
     with st.container(border=True, gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="medium"):
             st.metric(HANDLED, f"{scores.handled:.1%}", help=MEANINGS[HANDLED], width="content")
             right, rows = round(scores.handled * scores.rows), text.counted(scores.rows, "message")
-            st.caption(f"{right:,} of {rows}. On more like them, probably {low:.0%} to {high:.0%}.")
+            st.caption(
+                f"**{right:,} of {rows}.**  \nOn more like them, probably {low:.0%} to {high:.0%}."
+            )
         mistakes(scores)
 
 
 def mistakes(scores: Scores) -> None:
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(horizontal=True):
         for name, share in scores.mistakes.items():
             st.markdown(f":gray[{name}] **{share:.1%}**", help=MEANINGS[name], width="content")

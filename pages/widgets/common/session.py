@@ -1,6 +1,6 @@
 """What a tab is working on, and how its actions reach the workspace."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,20 @@ from core.examples.example import Example
 from core.figures.style import Colours, intent_colours
 from core.jobs.manager import Arguments, JobManager, Task
 from core.jobs.worker import Job, Result
-from core.workspace.database import default_home
+from core.workspace.database import RepeatError, default_home
 from core.workspace.entries import Edit
 from core.workspace.project import Project
-from core.workspace.projects import create_project, list_projects
+from core.workspace.projects import latest_project, list_projects
 from core.workspace.runs import Run, Status, list_runs
 
 from . import text
+
+UNCHANGED = "Nothing changed: it was so already."
+
+
+class DeletedProjectError(TenshotError):
+    def __init__(self) -> None:
+        super().__init__("The project that this tab had open has been deleted.")
 
 
 def jobs() -> JobManager:
@@ -40,20 +47,38 @@ def preview(
 def project() -> Project:
     """This tab's project. It is in the address, so that a reload keeps it."""
     database = jobs().database
-    projects = list_projects(database) or [create_project(database)]
-    wanted = st.session_state.get("project") or st.query_params.get("project")
-    current = next((one for one in projects if str(one.id) == wanted), projects[0])
-    st.session_state["project"] = str(current.id)
-    return current
+    if "project" not in st.session_state:
+        st.session_state["run"] = st.query_params.get("run")
+        wanted = st.query_params.get("project") or str(latest_project(database).id)
+        st.session_state["project"] = wanted
+    for one in list_projects(database):
+        if str(one.id) == st.session_state["project"]:
+            return one
+    raise DeletedProjectError
+
+
+def write_address() -> None:
+    """Put the project and the reopened run in the address, which a change of page empties."""
+    for name, value in {"project": str(project().id), "run": st.session_state.get("run")}.items():
+        if not value:
+            st.query_params.pop(name, None)
+        elif st.query_params.get(name) != value:
+            st.query_params[name] = value
 
 
 def switch_to(chosen: Project) -> None:
     st.session_state["project"] = str(chosen.id)
+    reopen(None)
+
+
+def reopen(run: Run | None) -> None:
+    """Show this run's model or, for None, whichever is the latest."""
+    st.session_state["run"] = run and run.key
 
 
 def train(current: Project) -> None:
+    reopen(None)
     jobs().train(current)
-    st.session_state.pop("run", None)  # so that the new run opens when it has finished
 
 
 def open_run(current: Project) -> Run | None:
@@ -75,17 +100,37 @@ def action(change: Callable[[], object], done: str | None = None) -> Callable[[]
     def attempt() -> None:
         try:
             change()
+        except RepeatError as error:
+            announce(str(error), icon="info")
         except TenshotError as error:
             st.session_state["problem"] = str(error)
         else:
-            st.session_state["outcome"] = done
+            announce(done)
 
     return attempt
 
 
+def key_for(name: str, *targets: Hashable) -> str:
+    """The key of a button that acts on these. A late click cannot reach the one that replaces it."""
+    return f"{name}_{hash(targets)}"
+
+
+def save(current: Project, edit: Edit, done: str, unchanged: str = UNCHANGED) -> None:
+    """Save an edit that was planned against the rows on screen, and say what came of it."""
+    current.apply(edit)
+    if edit.is_empty:
+        announce(unchanged, icon="info")
+    else:
+        announce(f"{done} {edit.note}")
+
+
 def editing(current: Project, plan: Callable[[], Edit], done: str) -> Callable[[], None]:
-    """A callback that saves an edit, planned against the rows that this tab has on screen."""
-    return action(lambda: current.apply(plan()), done)
+    return action(lambda: save(current, plan(), done))
+
+
+def announce(outcome: str | None, icon: str = "check_circle") -> None:
+    if outcome:
+        st.session_state["outcome"] = outcome, icon
 
 
 def show_outcome() -> None:
@@ -93,7 +138,9 @@ def show_outcome() -> None:
         if problem := st.session_state.pop("problem", None):
             text.error(problem)
         if outcome := st.session_state.pop("outcome", None):
-            st.toast(text.as_markdown(outcome), icon=":material/check_circle:")
+            words, icon = outcome
+            seconds = 4 + len(words) // 25
+            st.toast(text.as_markdown(words), icon=f":material/{icon}:", duration=seconds)
 
 
 def setting(current: Project, name: str, value: object) -> dict[str, Any]:
@@ -101,10 +148,10 @@ def setting(current: Project, name: str, value: object) -> dict[str, Any]:
     key = f"setting_{name}"
     st.session_state[key] = value
 
-    def save() -> None:
+    def store() -> None:
         chosen = st.session_state[key]
         if isinstance(chosen, str):
             chosen = chosen.strip() or None
         current.change_settings(**{name: chosen})
 
-    return {"key": key, "on_change": action(save)}
+    return {"key": key, "on_change": action(store)}

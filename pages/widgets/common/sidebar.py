@@ -9,7 +9,7 @@ import streamlit as st
 from core.errors import TenshotError
 from core.workspace.archive import SUFFIX, duplicate_project, export_project, import_project
 from core.workspace.project import MAX_NAME_LENGTH, Project
-from core.workspace.projects import create_project, delete_project, list_projects
+from core.workspace.projects import create_project, delete_project, latest_project, list_projects
 from core.workspace.runs import Status, list_runs
 
 from . import session, text
@@ -20,39 +20,58 @@ MAX_PROJECT_MEGABYTES = 4000  # each trained model adds 90 to 450
 
 def show() -> None:
     current = session.project()
-    if st.query_params.get("project") != str(current.id):
-        st.query_params["project"] = str(current.id)
     projects = {one.id: one for one in list_projects(current.database)}
+    ids = sorted(projects, key=lambda one: projects[one].name.casefold())
+    key = session.key_for("project_choice", current.id, *projects.values())
+
+    def switch() -> None:
+        # A late click brings along an earlier box's own value, which is no choice.
+        if (chosen := st.session_state.get(key)) in projects and chosen != current.id:
+            session.switch_to(projects[chosen])
+
     with st.sidebar:
-        st.session_state["project_choice"] = current.id
         st.selectbox(
             "Project",
-            sorted(projects, key=lambda key: projects[key].name.casefold()),
-            format_func=lambda key: projects[key].name,
-            key="project_choice",
-            on_change=lambda: session.switch_to(projects[st.session_state["project_choice"]]),
+            ids,
+            ids.index(current.id),
+            format_func=lambda one: projects[one].name,
+            key=key,
+            on_change=switch,
         )
         new, manage = st.columns(2)
         if new.button("New", icon=":material/add:", width="stretch"):
-            _new(current)
+            _new(current, max(projects))
         if manage.button("Manage", icon=":material/settings:", width="stretch"):
-            _manage(current)
+            _manage(current, max(projects))
         st.caption("Every change is saved at once. Your texts never leave this computer.")
 
 
+def offer_another(reason: str) -> None:
+    """In place of a page whose project is gone, as its buttons would act on some other one."""
+    st.session_state.pop("problem", None)
+    st.title("No project is open", anchor=False)
+    st.warning(reason, icon=":material/folder_off:")
+    database = session.jobs().database
+    st.button(
+        "Open another project",
+        type="primary",
+        on_click=session.action(lambda: session.switch_to(latest_project(database))),
+    )
+
+
 @st.dialog("New project")
-def _new(current: Project) -> None:
+def _new(current: Project, newest: int) -> None:
     with st.form("new_project", border=False):
         name = st.text_input("Name", max_chars=MAX_NAME_LENGTH)
         if st.form_submit_button("Create", type="primary"):
-            _open(partial(create_project, current.database, name))
+            _open(partial(create_project, current.database, name, newest))
     label = f"Or import a {SUFFIX} file that was exported from Tenshot"
     if upload := st.file_uploader(label, max_upload_size=MAX_PROJECT_MEGABYTES):
-        _open(partial(import_project, current.database, upload))
+        _open(partial(import_project, current.database, upload, newest_seen=newest))
 
 
 @st.dialog("Manage this project")
-def _manage(current: Project) -> None:
+def _manage(current: Project, newest: int) -> None:
     with st.form("rename_project", border=False):
         row = st.container(horizontal=True, vertical_alignment="bottom")
         name = row.text_input("Name", current.name, max_chars=MAX_NAME_LENGTH)
@@ -78,24 +97,30 @@ def _manage(current: Project) -> None:
         )
         duplicating = st.button("Duplicate", icon=":material/content_copy:")
     if duplicating:
-        _open(partial(duplicate_project, current))
+        _open(partial(duplicate_project, current, newest))
 
     with st.expander("Delete this project", icon=":material/delete:"):
         lost = text.counted(len(current.entries().examples), "example")
         st.markdown(f"This deletes {lost} and {models}. It cannot be undone.")
-        if st.button("Yes, delete it for good", type="primary"):
-            _open(partial(delete_project, current))
+        if st.button("Yes, delete it for good", type="primary", key=f"delete_project_{current.id}"):
+            _open(partial(_delete, current))
+
+
+def _delete(current: Project) -> Project:
+    delete_project(current)
+    session.announce(f"Deleted the project “{current.name}”.")
+    return latest_project(current.database)
 
 
 def _open(change: Callable[[], Project | None]) -> None:
-    """Close the dialog, and go to the project that the change made, if it made one."""
+    """Close the dialog, and go to the project that the change returns, if any."""
     try:
         with st.spinner("Working…"):
-            made = change()
+            if made := change():
+                session.switch_to(made)
     except TenshotError as error:
         text.error(str(error))
         return
     if made:
-        session.switch_to(made)
         st.switch_page(EXAMPLES.file)
     st.rerun()

@@ -123,6 +123,20 @@ def is_current(run: Run, examples: list[Example]) -> bool:
     return same_descriptions and run.fingerprint == fingerprint(examples)
 
 
+def name_run(project: Project, run: Run) -> None:
+    """Say whose model a page tests or hands over, and offer the latest if it is another's."""
+    latest = next((one for one in list_runs(project) if one.status == Status.DONE), run)
+    if run.key == latest.key:
+        st.caption(f"This is the model of **run {run.number}**, the latest.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            f"This is the model of **run {run.number}**, which you reopened.", width="content"
+        )
+        label = f"Use the latest, run {latest.number}"
+        st.button(label, icon=":material/update:", on_click=session.reopen, args=[None])
+
+
 def warn_if_outdated(run: Run, examples: list[Example]) -> None:
     if not is_current(run, examples):
         st.warning(

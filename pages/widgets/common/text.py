@@ -44,6 +44,12 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def quoted(content: str, length: int = 60) -> str:
+    """The start of a user's text, for one of our messages."""
+    content = content.strip().replace("“", '"').replace("”", '"')
+    return f"“{content if len(content) <= length else content[: length - 1] + '…'}”"
+
+
 def percent(share: float) -> str:
     """Never rounds up to certainty."""
     return ">99%" if share >= 0.995 else "<1%" if share < 0.005 else f"{share:.0%}"

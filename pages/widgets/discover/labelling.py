@@ -9,8 +9,8 @@ from core.discovery.findings import Message
 from core.examples.example import OUT_OF_SCOPE, Example
 from core.workspace.entries import TRAINING
 
-from ..common import session, text
-from .open_findings import LABEL, OpenFindings
+from ..common import intent_box, session, text
+from .open_findings import LABEL, SKIP, OpenFindings
 
 
 def show(pending: OpenFindings) -> None:
@@ -29,32 +29,40 @@ def show(pending: OpenFindings) -> None:
 
 
 def _question(pending: OpenFindings, message: Message) -> None:
-    key = f"label_{hash(message.text)}"  # so that a late key press cannot label the next one
+    key, names = session.key_for("label", message.text), pending.entries.names
+    quoted = text.quoted(message.text)
 
     def answer(intent: str) -> None:
-        pending.add(LABEL, [Example(message.text, intent.strip())], TRAINING)
+        done = f"Labelled {quoted} as “{names.spelled(intent)}”."
+        pending.add(LABEL, [Example(message.text, intent)], TRAINING, done)
+
+    def answer_if_known() -> None:
+        if (typed := st.session_state[key]) and typed in names:
+            answer(typed)
 
     def choice(label: str, shortcut: str, act: Callable[[], None]) -> None:
         st.button(label, f"{key}_{shortcut}", on_click=act, shortcut=shortcut)
 
     intents = [name for name in pending.entries.intents if name != OUT_OF_SCOPE]
     likely = [ranked.intent for ranked in message.ranking if ranked.intent in intents]
-    with st.container(border=True, gap="medium"):
+    with st.container(border=True, gap="medium", key="label_question"):  # clicks.js looks for it
         st.html(f'<div class="verdict">{text.message(message.text, message.frequency)}</div>')
         with st.container(horizontal=True):
             for number, intent in enumerate(likely, 1):
                 choice(text.as_name(intent), str(number), session.action(partial(answer, intent)))
         with st.container(horizontal=True):
             choice("Off topic", "0", session.action(partial(answer, OUT_OF_SCOPE)))
-            choice("Skip", "S", pending.dismissing([message.text]))
-            st.selectbox(
+            choice("Skip", "S", pending.dismissing(SKIP, [message.text], f"Skipped {quoted}."))
+            intent_box.show(
                 "Another intent",
                 intents,
-                index=None,
+                key,
                 placeholder="Another intent, or a new one",
-                accept_new_options=True,
                 label_visibility="collapsed",
-                key=key,
-                on_change=session.action(lambda: answer(st.session_state[key] or "")),
+                on_change=session.action(answer_if_known),
                 width=300,
             )
+            if (typed := st.session_state[key]) and typed not in names:
+                create = session.action(partial(answer, typed))
+                st.button("Make it a new intent", session.key_for(key, typed), on_click=create)
+        intent_box.warn_if_new(pending.entries, key)

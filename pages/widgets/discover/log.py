@@ -9,8 +9,7 @@ from core.formats.files import read_file
 from core.workspace.entries import Entries
 from core.workspace.messages import MessageLog, Size
 
-from ..common import session, text, uploads
-from ..examples import editor
+from ..common import session, text, undo, uploads
 from .open_findings import EDITS
 
 PREVIEWED = 3
@@ -29,7 +28,7 @@ def begin(messages: MessageLog, size: Size, entries: Entries) -> None:
         st.button(
             "Or load this sample’s model-written log",
             icon=":material/forum:",
-            on_click=session.action(lambda: messages.add(load().log)),
+            on_click=session.action(lambda: messages.add(load().log), "Added the sample’s log."),
         )
     st.subheader("What you will see", anchor=False)
     for column, (title, promise) in zip(st.columns(len(PROMISES)), PROMISES.items(), strict=True):
@@ -41,19 +40,25 @@ def toolbar(messages: MessageLog, size: Size) -> None:
         f"**{text.counted(size.messages, 'message')}** &nbsp; :gray[{size.distinct:,} distinct]"
     )
     st.markdown(counts, width="stretch")
-    if any(step and step.label in EDITS for step in messages.project.history()):
-        editor.undo_buttons(messages.project)
+    undo.buttons(messages.project, lambda label: label in EDITS)
     if st.button("Add more", icon=":material/add:"):
         _dialog(messages, size)
     with st.popover("Remove", icon=":material/delete:"):
         st.markdown("Examples that you took from them stay. This cannot be undone.")
-        clear = session.action(messages.clear, "The messages were removed.")
-        st.button("Yes, remove all messages", type="primary", on_click=clear)
+        clear = session.action(
+            partial(messages.clear, size), f"Removed {text.counted(size.messages, 'message')}."
+        )
+        st.button(
+            "Yes, remove all messages",
+            session.key_for("clear_log", size),
+            type="primary",
+            on_click=clear,
+        )
 
 
 @st.dialog("Add more messages", width="medium")
 def _dialog(messages: MessageLog, size: Size) -> None:
-    if messages.size() != size or "problem" in st.session_state:
+    if messages.size() != size or "problem" in st.session_state or "outcome" in st.session_state:
         st.rerun()
     _upload(messages, size)
 
@@ -64,8 +69,6 @@ def _upload(messages: MessageLog, size: Size) -> None:
     if reading := uploads.read_upload(label, key, labelled=False):
         texts = [row.text for row in reading.rows if row.text]
         text.lines(f'<div class="faint">{text.typed(one[:200])}</div>' for one in texts[:PREVIEWED])
-        st.button(
-            f"Add {text.counted(len(texts), 'message')}",
-            type="primary",
-            on_click=session.action(lambda: messages.add(reading.log)),
-        )
+        count = text.counted(len(texts), "message")
+        add = session.action(lambda: messages.add(reading.log), f"Added {count}.")
+        st.button(f"Add {count}", f"{key}_add", type="primary", on_click=add)

@@ -7,13 +7,17 @@ from core.examples.example import GOAL_PER_INTENT, Example
 from core.workspace.entries import MODEL_LABELLED
 
 from ..common import session, text
-from .open_findings import NEW_INTENT, OpenFindings
+from .open_findings import DISMISSAL, NEW_INTENT, OpenFindings
 
 SHOWN = 3
 
 
 def show(pending: OpenFindings) -> None:
-    groups = [group for group in pending.findings.missing if pending.is_open(group.typical[0])]
+    groups = [
+        group
+        for group in pending.findings.missing
+        if any(map(pending.is_open, group.typical)) and not pending.was_taken(group.typical)
+    ]
     if not groups:
         st.info("No group stands out among the refused messages.", icon=":material/check_circle:")
         return
@@ -27,12 +31,16 @@ def show(pending: OpenFindings) -> None:
 
 
 def _card(pending: OpenFindings, group: MissingIntent) -> None:
-    key = f"missing_{hash(group.typical[0])}"
+    key = session.key_for("missing", group.typical[0])
     typical = list(filter(pending.is_open, group.typical))[:GOAL_PER_INTENT]
 
     def create() -> None:
         name = st.session_state[key].strip()
-        pending.add(NEW_INTENT, [Example(one, name) for one in typical], MODEL_LABELLED)
+        added = (
+            f"{text.counted(len(typical), 'example')} to “{pending.entries.names.spelled(name)}”"
+        )
+        done = f"Added {added}; train again to use them."
+        pending.add(NEW_INTENT, [Example(one, name) for one in typical], MODEL_LABELLED, done)
 
     with st.container(border=True):
         messages, controls = st.columns([3, 2], gap="large")
@@ -51,7 +59,8 @@ def _card(pending: OpenFindings, group: MissingIntent) -> None:
                     "Make it an intent",
                     key=f"{key}_create",
                     icon=":material/add:",
-                    on_click=session.action(create, "Added. Train again to use it."),
+                    on_click=session.action(create),
                 )
-                dismiss = pending.dismissing(group.members)
+                done = f"Dismissed the group “{group.name}”."
+                dismiss = pending.dismissing(DISMISSAL, group.members, done)
                 st.button("Dismiss", type="tertiary", key=f"{key}_dismiss", on_click=dismiss)

@@ -8,12 +8,15 @@ from core.discovery.findings import Findings
 from core.examples.example import Example
 from core.figures.style import Colours
 from core.text.sameness import wording
-from core.workspace.entries import Entries
+from core.workspace.entries import REMOVING_MODEL_LABELS, Edit, Entries
 from core.workspace.messages import MessageLog
 
 from ..common import session
 
-EDITS = NEW_INTENT, SUGGESTIONS, LABEL = "adding an intent", "accepting suggestions", "your label"
+NEW_INTENT, SUGGESTIONS, LABEL = "adding an intent", "accepting suggestions", "your label"
+DISMISSAL, REJECTION, SKIP = "dismissing a group", "rejecting suggestions", "the skip"
+RETURN = "bringing messages back"
+EDITS = NEW_INTENT, SUGGESTIONS, LABEL, DISMISSAL, REJECTION, SKIP, RETURN, REMOVING_MODEL_LABELS
 
 
 @dataclass(frozen=True)
@@ -26,15 +29,25 @@ class OpenFindings:
     def is_open(self, text: str) -> bool:
         return wording(text) not in self._settled
 
-    def add(self, label: str, examples: Iterable[Example], part: str) -> None:
-        self.messages.project.apply(self.entries.adding(label, examples, part))
+    def was_taken(self, texts: Iterable[str]) -> bool:
+        """Whether any of these is a model-labelled example now."""
+        return not self._model_labelled.isdisjoint(map(wording, texts))
+
+    def add(self, label: str, examples: Iterable[Example], part: str, done: str) -> None:
+        session.save(self.messages.project, self.entries.adding(label, examples, part), done)
 
     def bring_back(self) -> None:
-        self.messages.set_dismissed(self.dismissed, False)
+        edit = Edit(RETURN, dismissed=dict.fromkeys(self.dismissed, False))
+        session.save(self.messages.project, edit, "Brought back the messages that you set aside.")
         session.jobs().forget(slot_of(self.messages))  # its findings may have left them out
 
-    def dismissing(self, texts: list[str]) -> Callable[[], None]:
-        return session.action(partial(self.messages.set_dismissed, texts))
+    def dismissing(self, label: str, texts: list[str], done: str) -> Callable[[], None]:
+        edit = partial(Edit, label, dismissed=dict.fromkeys(texts, True))
+        return session.editing(self.messages.project, edit, done)
+
+    @cached_property
+    def _model_labelled(self) -> set[str]:
+        return {wording(example.text) for example in self.entries.model_labelled}
 
     @cached_property
     def dismissed(self) -> list[str]:

@@ -11,7 +11,7 @@ from core.examples.example import Example
 from core.workspace.entries import MODEL_LABELLED
 
 from ..common import session, text
-from .open_findings import SUGGESTIONS, OpenFindings
+from .open_findings import REJECTION, SUGGESTIONS, OpenFindings
 
 
 def show(pending: OpenFindings) -> None:
@@ -29,26 +29,40 @@ def show(pending: OpenFindings) -> None:
 
     def accepting(chosen: list[Message]) -> Callable[[], None]:
         examples = [Example(one.text, one.intent) for one in chosen]
-        return session.action(partial(pending.add, SUGGESTIONS, examples, MODEL_LABELLED))
+        done = f"Accepted {_in_words(chosen)}."
+        return session.action(partial(pending.add, SUGGESTIONS, examples, MODEL_LABELLED, done))
+
+    def rejecting(chosen: list[Message]) -> Callable[[], None]:
+        done = f"Rejected {_in_words(chosen)}."
+        return pending.dismissing(REJECTION, [one.text for one in chosen], done)
 
     counts = Counter(one.intent for one in offered)
     with st.container(horizontal=True, vertical_alignment="center"):
         intent = st.selectbox("Intent", counts, label_visibility="collapsed", key="suggested_for")
         shown = [one for one in offered if one.intent == intent]
-        st.button(f"Accept these {len(shown)}", type="primary", on_click=accepting(shown))
+        key = session.key_for("suggestions", *(one.text for one in shown))
         st.button(
-            f"Reject these {len(shown)}", on_click=pending.dismissing([s.text for s in shown])
+            f"Accept these {len(shown)}", f"{key}_accept", type="primary", on_click=accepting(shown)
         )
+        st.button(f"Reject these {len(shown)}", f"{key}_reject", on_click=rejecting(shown))
         if len(counts) > 1:
             label = f"Accept all {len(offered):,}, for every intent"
-            st.button(label, type="tertiary", on_click=accepting(offered))
+            st.button(label, f"{key}_all", type="tertiary", on_click=accepting(offered))
     with st.container(border=True, gap="xsmall"):
         for one in shown:
-            key = f"suggestion_{hash(one.text)}"
+            key = session.key_for("suggestion", one.text)
             with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
                 st.html(text.message(one.text, one.frequency))
                 for label, icon, act in [
                     ("Accept", ":material/check:", accepting([one])),
-                    ("Reject", ":material/close:", pending.dismissing([one.text])),
+                    ("Reject", ":material/close:", rejecting([one])),
                 ]:
                     st.button(label, f"{key}_{label}", on_click=act, type="tertiary", icon=icon)
+
+
+def _in_words(chosen: list[Message]) -> str:
+    intents = {one.intent for one in chosen}
+    what = text.quoted(chosen[0].text) if len(chosen) == 1 else f"{len(chosen):,} suggestions"
+    return f"{what} for " + (
+        f"“{min(intents)}”" if len(intents) == 1 else f"{len(intents)} intents"
+    )

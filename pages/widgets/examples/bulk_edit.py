@@ -1,75 +1,84 @@
 """Change many examples at once. Every change here is one step that Undo takes back."""
 
+from collections import Counter
 from collections.abc import Callable
 
 import streamlit as st
 
-from core.workspace.entries import Edit, Entries
+from core.errors import TenshotError
+from core.workspace.entries import DESCRIPTION, TEST, Entries
 from core.workspace.project import Project
 
-from ..common import session, text
+from ..common import intent_box, session, text
 
 
 def intents(project: Project, entries: Entries) -> None:
-    names = entries.intents
     with st.popover("Edit intents", icon=":material/label:"):
-        chosen = st.selectbox("Intent to change", names)
-        ids = entries.ids_of(chosen)
-        with st.form("rename_intent", border=False, clear_on_submit=True):
-            st.text_input("New name", key="new_name", help="Another intent’s name merges the two.")
-            _submit(
-                "Rename",
-                project,
-                lambda: entries.moving("renaming an intent", ids, st.session_state["new_name"]),
-            )
-        if others := [name for name in names if name != chosen]:
-            with st.form("merge_intent", border=False):
-                st.selectbox("Or merge it into", others, key="merge_target")
-                _submit(
-                    "Merge",
-                    project,
-                    lambda: entries.moving(
-                        "merging two intents", ids, st.session_state["merge_target"]
-                    ),
-                )
-        _delete("Delete this intent", project, entries.deleting("deleting an intent", ids))
+        # After a merge or a deletion the box is empty, and not on an intent that nobody chose.
+        key = session.key_for("intent_to_change", project.id, *entries.intents)
+        chosen = st.selectbox("Intent to change", entries.intents, index=None, key=key, width=340)
+        if chosen is not None:
+            _intent(project, entries, chosen)
+
+
+def _intent(project: Project, entries: Entries, chosen: str) -> None:
+    ids = entries.ids_of(chosen)
+    key, others = session.key_for("intent", chosen, *ids), entries.names_without(ids)
+
+    def move(typed: str) -> None:
+        if not typed.strip():
+            raise TenshotError("An intent needs a name; type one.")
+        name = others.spelled(typed)
+        label, done = "renaming an intent", f"Renamed “{chosen}” to “{name}”."
+        if name in entries.intents and name != chosen:
+            label, done = "merging two intents", f"Merged “{chosen}” into “{name}”."
+        session.save(project, entries.moving(label, ids, typed), done)
+
+    with st.form(f"{key}_rename", border=False, width=340):
+        st.text_input("New name", key=f"{key}_name", help="Another intent’s name merges the two.")
+        rename = session.action(lambda: move(st.session_state[f"{key}_name"]))
+        st.form_submit_button("Rename", on_click=rename)
+    if targets := [name for name in entries.intents if name != chosen]:
+        target = st.selectbox("Or merge it into", targets, index=None, key=f"{key}_into", width=340)
+        merge = session.action(lambda: move(target or ""))
+        st.button("Merge", session.key_for(key, target), disabled=not target, on_click=merge)
+
+    parts = Counter(entries.by_id[one].part for one in ids)
+    lost = text.counted(len(ids) - parts[TEST] - parts[DESCRIPTION], "example")
+    if parts[TEST]:
+        lost += f" and {text.counted(parts[TEST], 'test message')}"
+    done = f"Deleted “{chosen}”, with {lost}."
+    delete = session.editing(project, lambda: entries.deleting("deleting an intent", ids), done)
+    _delete_button(f"Delete it, with {lost}", key, delete)
 
 
 def shown_rows(project: Project, entries: Entries, ids: list[int]) -> None:
-    rows = text.counted(len(ids), "row")
+    rows, key = text.counted(len(ids), "row"), session.key_for("rows", *ids)
+
+    def move(typed: str) -> None:
+        done = f"Moved {rows} to “{entries.names_without(ids).spelled(typed)}”."
+        session.save(project, entries.moving(f"moving {rows}", ids, typed), done)
+
+    def reword() -> None:
+        old, new = st.session_state["find"], st.session_state["replacement"]
+        edit = entries.rewording("replacing words", ids, old, new)
+        done = f"Replaced “{old}” with “{new}” in {text.counted(len(edit.changes), 'row')}."
+        session.save(project, edit, done, f"Nothing changed: no row shown has “{old}” to replace.")
+
     with st.popover(f"Edit the {rows} shown", icon=":material/checklist:", disabled=not ids):
         st.caption("Search or pick an intent first, to narrow down the rows.")
-        with st.form("move_rows", border=False):
-            names = entries.intents
-            st.selectbox("Move them to", names, accept_new_options=True, key="move_target")
-            _submit(
-                "Move",
-                project,
-                lambda: entries.moving(
-                    f"moving {rows}", ids, st.session_state["move_target"] or ""
-                ),
-            )
+        intent_box.show("Move them to", entries.intents, f"{key}_target")
+        intent_box.warn_if_new(entries, f"{key}_target")
+        st.button("Move", f"{key}_move", on_click=intent_box.saving(f"{key}_target", move))
         with st.form("reword_rows", border=False):
             old, new = st.columns(2)
-            old.text_input("Find", key="find")
+            old.text_input("Find", key="find", help="In upper or lower case.")
             new.text_input("Replace with", key="replacement")
-            _submit(
-                "Replace",
-                project,
-                lambda: entries.rewording(
-                    "replacing words",
-                    ids,
-                    st.session_state["find"],
-                    st.session_state["replacement"],
-                ),
-            )
-        _delete(f"Delete {rows}", project, entries.deleting(f"deleting {rows}", ids))
+            st.form_submit_button("Replace", key=f"{key}_replace", on_click=session.action(reword))
+        edit = entries.deleting(f"deleting {rows}", ids)
+        delete = session.editing(project, lambda: edit, f"Deleted {rows}.")
+        _delete_button(f"Delete {rows}", key, delete)
 
 
-def _submit(label: str, project: Project, plan: Callable[[], Edit]) -> None:
-    st.form_submit_button(label, on_click=session.editing(project, plan, "Saved."))
-
-
-def _delete(label: str, project: Project, edit: Edit) -> None:
-    deleted = session.editing(project, lambda: edit, "Deleted. Undo brings it back.")
-    st.button(label, icon=":material/delete:", type="tertiary", on_click=deleted)
+def _delete_button(label: str, key: str, delete: Callable[[], None]) -> None:
+    st.button(label, f"{key}_delete", icon=":material/delete:", type="tertiary", on_click=delete)

@@ -5,10 +5,11 @@ import streamlit as st
 
 from core.errors import TenshotError
 from core.examples.example import OUT_OF_SCOPE, Example, count_by_intent
+from core.workspace.database import RepeatError
 from core.workspace.entries import Edit, Entries
 from core.workspace.project import Project
 
-from ..common import text
+from ..common import session, text
 
 
 def button(project: Project, entries: Entries) -> None:
@@ -45,7 +46,10 @@ def _dialog(project: Project, entries: Entries) -> None:
     typed = [Example(words.strip(), name.strip()) for name, words in table.fillna("").to_numpy()]
     wanted = [one for one in typed if one.text or (one.intent and one.intent not in has_examples)]
     try:
-        project.apply(entries.describing(Edit("describing intents"), wanted, only=True))
+        edit = entries.describing(Edit("describing intents"), wanted, only=True)
+        session.save(project, edit, "Saved the descriptions.")
+    except RepeatError as error:
+        session.announce(str(error), icon="info")
     except TenshotError as error:
         text.error(str(error))
         return

@@ -1,6 +1,5 @@
 """The editable table of examples."""
 
-from functools import partial
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -9,10 +8,10 @@ import streamlit as st
 
 from core.examples.example import Example, count_by_intent
 from core.workspace.entries import TRAINING, Entries
-from core.workspace.project import Project
+from core.workspace.project import OF_TEST_SET, Project
 from core.workspace.table_edits import TableEdits
 
-from ..common import session, text
+from ..common import session, text, undo
 from . import bulk_edit, descriptions, exporting
 
 View = tuple[int, str, str, str | None]  # project, part, search, intent
@@ -26,7 +25,7 @@ class OpenTable(NamedTuple):
 
 
 def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
-    search, intent = _toolbar(project, entries.of_part(part))
+    search, intent = _toolbar(project, entries.of_part(part), part)
     ids = [
         key
         for key, entry in entries.by_id.items()
@@ -35,6 +34,12 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
         and (not search or search.casefold() in entry.text.casefold())
     ]
     table = _open_table(entries, ids, (project.id, part, search, intent))
+
+    def save() -> None:
+        session.announce(table.edits.save(project, st.session_state[table.key]), icon="new_label")
+
+    # Above the table, this line also leaves room for its toolbar, which would cover Redo.
+    st.caption("Double-click a cell to edit it. Add rows at the bottom; tick rows to delete.")
     st.data_editor(
         table.frame,
         key=table.key,
@@ -46,14 +51,12 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
             "text": st.column_config.TextColumn("What someone says", width="large"),
             "intent": st.column_config.TextColumn("Intent", default=intent),
         },
-        on_change=session.action(lambda: table.edits.save(project, st.session_state[table.key])),
+        on_change=session.action(save),
     )
     if table.edits.incomplete:
         unsaved = text.counted(table.edits.incomplete, "row")
         st.caption(f":orange[Not saved yet: {unsaved} without both a text and an intent.]")
-    elif ids:
-        st.caption("Double-click a cell to edit it. Add rows at the bottom; tick rows to delete.")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, gap="xsmall"):
         if part == TRAINING:
             descriptions.button(project, entries)
         if part == TRAINING and entries.intents:
@@ -64,28 +67,11 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
                 exporting.show(project, rows, can_augment=part == TRAINING)
 
 
-def undo_buttons(project: Project) -> None:
-    history = project.history()
-    if not any(history):
-        return
-    for name, step, reverse in [
-        ("Undo", history.undo, project.undo),
-        ("Redo", history.redo, project.redo),
-    ]:
-        st.button(
-            name,
-            icon=f":material/{name.lower()}:",
-            disabled=step is None,
-            help=step and f"{name} {step.label}",
-            on_click=session.action(partial(reverse, step)) if step else None,
-        )
-
-
-def _toolbar(project: Project, rows: list[Example]) -> tuple[str, str | None]:
+def _toolbar(project: Project, rows: list[Example], part: str) -> tuple[str, str | None]:
     search, intent = "", None
     if wanted := st.session_state.pop("wanted_intent", None):  # another page sent the user here
         st.session_state["shown_intent"] = wanted
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if rows:
             search = st.text_input(
                 "Search",
@@ -101,7 +87,7 @@ def _toolbar(project: Project, rows: list[Example]) -> tuple[str, str | None]:
                 label_visibility="collapsed",
                 key="shown_intent",
             )
-        undo_buttons(project)
+        undo.buttons(project, lambda label: part == TRAINING or label.endswith(OF_TEST_SET))
     return search, intent
 
 
@@ -109,6 +95,8 @@ def _open_table(entries: Entries, ids: list[int], view: View) -> OpenTable:
     """The table that is already on screen, unless something other than itself changed its rows."""
     table: OpenTable | None = st.session_state.get("table")
     is_current = table and table.view == view and table.edits.known == entries.by_id
+    if table and table.edits.is_respelled and not table.edits.incomplete:
+        is_current = False
     if not (table and is_current and table.key in st.session_state):
         edits = TableEdits(entries, ids, view[1])
         frame = pd.DataFrame(

@@ -17,14 +17,21 @@ def show(project: Project, examples: list[Example], *, can_augment: bool) -> Non
     language = "en"
     if chosen is FORMATS["dialogflow"] or chosen is FORMATS["clu"]:
         language = st.text_input("Language code", language, max_chars=12).strip() or language
-    suggested = project.entries().model_labelled if can_augment else []
+    entries = project.entries()
+    suggested = entries.model_labelled if can_augment else []
     caution = "The file cannot mark them, so a check of it would count them as yours."
     if suggested and st.checkbox("Include the model-labelled examples", help=caution):
         examples = [*examples, *suggested]
     try:
         if can_augment and st.checkbox("Include the accepted EDA variants"):
-            kept = accepted(waiting.variants(examples, project.recipe()), project.rejections())
-            examples = [*examples, *(Example(one.text, one.intent) for one in kept)]
+            # Written for all the examples, as in Augment: each one's variants depend on the rest.
+            written = waiting.variants(entries.examples, project.recipe())
+            sources = set(examples)
+            examples = examples + [
+                Example(one.text, one.intent)
+                for one in accepted(written, project.rejections())
+                if (one.source, one.intent) in sources
+            ]
         with st.spinner("Writing the file…"):
             data, changes = chosen.write(examples, project.name, language)
     except TenshotError as error:

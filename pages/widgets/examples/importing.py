@@ -1,5 +1,6 @@
 """Bring examples in: from a file, from pasted lines, or from a sample."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -9,25 +10,30 @@ from core.errors import TenshotError
 from core.examples.example import Example
 from core.examples.samples import SAMPLES, Sample
 from core.formats.files import read_pasted
+from core.formats.summary import examine, merge_names
 from core.formats.writing import template
-from core.workspace.entries import TRAINING, Edit, Entries
+from core.workspace.entries import DESCRIPTION, TEST, TRAINING, Edit, Entries
 from core.workspace.project import Project
-from core.workspace.projects import open_sample
+from core.workspace.projects import newest_id, open_sample
 
-from ..common import session, uploads
+from ..common import session, text, uploads
 from . import import_preview
 
 
-def samples(project: Project) -> None:
+def samples(project: Project, entries: Entries) -> None:
+    newest = newest_id(project.database)
+
     def load(sample: Sample) -> None:
-        session.switch_to(open_sample(project, sample))
+        session.switch_to(open_sample(project, sample, entries, newest))
         _reset_sources()
 
     for column, sample in zip(st.columns(len(SAMPLES)), SAMPLES.values(), strict=True):
         with column.container(border=True, height="stretch"):
             st.markdown(f"**{sample.title}**  \n:gray[{sample.summary}]")
             st.button(
-                f"Load {sample.title.lower()}", on_click=session.action(partial(load, sample))
+                f"Load {sample.title.lower()}",
+                key=session.key_for(sample.key, project.id, bool(entries.by_id)),
+                on_click=session.action(partial(load, sample), f"Loaded “{sample.title}”."),
             )
     st.caption("The samples are model-written. Each comes with test messages, clean and mistyped.")
 
@@ -43,7 +49,7 @@ def sources(
         _from_lines(project, entries, part, f"paste_{key}")
     if with_samples:
         with tabs[2]:
-            samples(project)
+            samples(project, entries)
             st.caption("A sample opens as a project of its own, and this one stays as it is.")
 
 
@@ -79,7 +85,8 @@ def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
             st.button(
                 label,
                 type="primary" if plan == entries.adding else "secondary",
-                on_click=session.action(partial(save, plan), "The file is in."),
+                key=f"{key}_{label}",
+                on_click=session.action(partial(save, plan)),
             )
 
 
@@ -89,8 +96,9 @@ def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None
         if reading.skipped:
             place, content, reason = reading.skipped[0]
             raise TenshotError(f"Nothing was added because of “{content}” ({place}). {reason}")
-        edit = entries.adding("pasting lines", reading.examples, part)
-        described = reading.descriptions if part == TRAINING else []
+        twins = examine(reading.examples, reading.descriptions).lookalike_names
+        edit = entries.adding("pasting lines", merge_names(reading.examples, twins), part)
+        described = merge_names(reading.descriptions, twins) if part == TRAINING else []
         _save(project, entries.describing(edit, described, only=False))
 
     with st.form(f"{key}_form", border=False):
@@ -102,13 +110,16 @@ def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.text_input("Or paste only texts, all for this intent", key=f"{key}_intent")
-            st.form_submit_button(
-                "Add these lines", type="primary", on_click=session.action(add, "The lines are in.")
-            )
+            st.form_submit_button("Add these lines", type="primary", on_click=session.action(add))
 
 
 def _save(project: Project, edit: Edit) -> None:
-    project.apply(edit)
+    parts = Counter(entry.part for entry in edit.added)
+    nouns = {TRAINING: "example", TEST: "test message", DESCRIPTION: "intent description"}
+    added = " and ".join(text.counted(count, nouns[part]) for part, count in parts.items())
+    removed = f", in place of {text.counted(len(edit.changes), 'row')}" if edit.changes else ""
+    done = f"Added {added or 'nothing'}{removed}."
+    session.save(project, edit, done, "Nothing was added: the project has all of these already.")
     _reset_sources()
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from core.workspace.entries import MODEL_LABELLED, Entries
+from core.workspace.entries import MODEL_LABELLED, REMOVING_MODEL_LABELS, Entries
 from core.workspace.project import Project
 
 from ..common import session, text
@@ -22,16 +22,21 @@ def show(project: Project, entries: Entries) -> None:
             on_select="rerun",
             key=f"model_labels_{hash(tuple(ids))}",
         )["selection"]["rows"]
-        some = entries.deleting("removing the model’s labels", [ids[row] for row in ticked])
-        done = "Removed. Undo brings them back."
+        some = entries.deleting(REMOVING_MODEL_LABELS, [ids[row] for row in ticked])
         with st.container(horizontal=True):
             st.button(
                 "Remove the ticked",
+                key=session.key_for("remove_ticked", *some.changes),
                 disabled=not ticked,
-                on_click=session.editing(project, lambda: some, done),
+                on_click=session.editing(
+                    project, lambda: some, f"Removed {len(ticked):,} of the {label}."
+                ),
             )
             st.button(
                 "Remove them all",
                 icon=":material/delete:",
-                on_click=session.editing(project, entries.without_model_labels, done),
+                key=session.key_for("remove_model_labels", *ids),
+                on_click=session.editing(
+                    project, entries.without_model_labels, f"Removed {label}."
+                ),
             )

@@ -63,7 +63,11 @@ def show(project: Project, kind: str) -> None:
     plan, outcomes = chosen.plan(), chosen.outcomes()
     table = standings(plan, outcomes)
     if len(outcomes) < len(plan.queue):
-        row.button("Resume", on_click=session.action(partial(jobs.run_experiment, project, chosen)))
+        row.button(
+            "Resume",
+            f"resume_{key}",
+            on_click=session.action(partial(jobs.run_experiment, project, chosen)),
+        )
         if chosen.status == Status.FAILED:
             text.error(chosen.error or "")
         st.info(f"Stopped after {len(outcomes)} of {len(plan.queue)} runs. Resume does the rest.")
@@ -75,8 +79,9 @@ def show(project: Project, kind: str) -> None:
             "CSV", csv, f"tenshot-{kind}.csv", on_click="ignore", icon=":material/download:"
         )
         _draw(plan, table)
-    with row.popover("Delete", icon=":material/delete:"):
-        st.button(f"Delete this {kind} for good", on_click=session.action(chosen.delete))
+    with row.popover("Delete", icon=":material/delete:", key=f"experiment_menu_{key}"):
+        delete = session.action(chosen.delete, f"Deleted {kind} {numbers[key]}.")
+        st.button(f"Delete this {kind} for good", f"delete_experiment_{key}", on_click=delete)
 
 
 def _running(stored: StoredExperiment, job: JobSequence) -> None:

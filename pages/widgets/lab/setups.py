@@ -1,6 +1,7 @@
 """Choose what to replay, race or sweep, learn how long it will take, and start it."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -72,19 +73,45 @@ def sweep(project: Project, source: Source) -> None:
         with st.container(horizontal=True):
             base, recipe = _base(source)
             knob = st.selectbox("Vary", KNOBS, format_func=lambda name: KNOBS[name].title)
-            usual = ", ".join(f"{value:g}" for value in KNOBS[knob].values)
-            typed = st.text_input("Values", usual, max_chars=200)
+            typed = st.text_input("Values", _listed(KNOBS[knob].values), max_chars=200)
             seeds = _seeds()
 
         def plan() -> experiment.Experiment:
-            try:
-                values = [float(word) for word in typed.replace(",", " ").split()]
-            except ValueError as error:
-                raise TenshotError(f"The values must be numbers, such as {usual}.") from error
-            return experiment.sweep(source.data, recipe, knob, seeds, values)
+            values = _numbers(typed, KNOBS[knob].values)
+            planned = experiment.sweep(source.data, recipe, knob, seeds, values)
+            _say_values(values, planned)
+            return planned
 
         _start(project, source, "Sweep", f"{KNOBS[knob].title}, {base}", plan)
     results.show(project, "sweep")
+
+
+def _numbers(typed: str, usual: Sequence[float]) -> list[float]:
+    """The typed values. “0,5” is a half, unless the setting takes whole numbers only."""
+    words = [word.strip(",") for word in typed.replace(";", " ").split()]
+    if any(value % 1 for value in usual):
+        words = [re.sub(r"^(\d+),(\d+)$", r"\1.\2", word) for word in words]
+    try:
+        return [float(number) for word in words for number in word.split(",") if number]
+    except ValueError as error:
+        raise TenshotError(f"The values must be numbers, such as {_listed(usual)}.") from error
+
+
+def _say_values(typed: list[float], plan: experiment.Experiment) -> None:
+    swept = list(dict.fromkeys(one.value or 0 for one in plan.contenders))
+    words = f"The sweep tries {text.counted(len(swept), 'value')}: {_listed(swept)}."
+    if len(set(typed)) < len(typed):
+        words += " :orange[A repeated value counts once.]"
+    if lowered := sorted(set(typed) - set(swept)):
+        words += (
+            f" :orange[No intent has more than {max(swept):g} examples to train on, "
+            f"so that stands for {_listed(lowered)}.]"
+        )
+    st.caption(words)
+
+
+def _listed(values: Iterable[float]) -> str:
+    return ", ".join(f"{value:g}" for value in values)
 
 
 def _base(source: Source) -> tuple[str, Recipe]:

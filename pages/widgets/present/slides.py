@@ -51,7 +51,9 @@ class Presentation:
     def run(self) -> Run | None:
         """The project's own model, if it was trained on these very examples."""
         run = session.open_run(self.project)
-        return run if run and steps.is_current(run, self.examples) else None
+        # A run also learns from model-labelled examples, which the slides leave out.
+        learned = self.project.entries().examples if self.source.is_own else self.examples
+        return run if run and steps.is_current(run, learned) else None
 
     def spoken(self) -> AudienceExample:
         waiting.wait_for(session.jobs().download(self.recipe.encoder))

@@ -30,8 +30,10 @@ def show(project: Project, run: Run | None, check: Check | None) -> None:
 
     def save() -> None:
         chosen = st.session_state["strictness"] / 100
-        store_strictness(run.folder, chosen)
         project.change_settings(strictness=chosen)  # for the runs to come
+        # A run that has finished since this page was drawn is about to take its place.
+        for folder in {run.folder, (session.open_run(project) or run).folder}:
+            store_strictness(folder, chosen)
 
     strictness = run.strictness()
     st.session_state["strictness"] = round(100 * strictness)

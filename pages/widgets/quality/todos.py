@@ -8,8 +8,7 @@ from core.evaluation.check import Check
 from core.evaluation.todo import Item, todo_list
 from core.workspace.project import Project
 
-from ..common import session, steps, text
-from ..examples import editor
+from ..common import session, steps, text, undo
 
 SHOWN = 12
 FIX = "a fix"
@@ -42,8 +41,7 @@ def show(project: Project, check: Check | None) -> None:
         if hidden := len(found) - len(items):
             restore = session.action(lambda: project.change_settings(dismissed=[]))
             st.button(f"Show {hidden} dismissed", type="tertiary", on_click=restore)
-        if any(step and step.label == FIX for step in project.history()):
-            editor.undo_buttons(project)
+        undo.buttons(project, lambda label: label == FIX)
     for item in items[:SHOWN]:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             title, colour = TITLES[item.kind]
@@ -54,8 +52,8 @@ def show(project: Project, check: Check | None) -> None:
                 edit = partial(entries.revising, FIX, fix.changes)
                 st.button(
                     text.as_markdown(fix.label),
-                    key=f"fix_{hash(item.key)}_{number}",
-                    on_click=session.editing(project, edit, "Fixed."),
+                    key=session.key_for("fix", item.key, number),
+                    on_click=session.editing(project, edit, f"Done: {fix.label}."),
                 )
             if not item.fixes:
                 _add_examples(item)
@@ -63,14 +61,14 @@ def show(project: Project, check: Check | None) -> None:
             st.button(
                 "Dismiss",
                 type="tertiary",
-                key=f"dismiss_{hash(item.key)}",
-                on_click=session.action(dismiss),
+                key=session.key_for("dismiss", item.key),
+                on_click=session.action(dismiss, f"Dismissed the suggestion “{title}”."),
             )
     if len(items) > SHOWN:
         st.caption(f"{len(items) - SHOWN:,} more will appear as you deal with these.")
 
 
 def _add_examples(item: Item) -> None:
-    if st.button("Add examples", key=f"add_{hash(item.key)}"):
+    if st.button("Add examples", key=session.key_for("add", item.key)):
         st.session_state["wanted_intent"] = item.intents[0]
         st.switch_page(steps.EXAMPLES.file)

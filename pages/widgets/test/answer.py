@@ -12,7 +12,7 @@ from core.workspace.entries import TEST, TRAINING, Entries
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
-from ..common import session, text, waiting
+from ..common import intent_box, session, text, waiting
 
 RANKED_SHOWN = 5
 
@@ -57,13 +57,17 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
     choices = dict.fromkeys(
         [*(name for name in ranking if name in current), *current, OUT_OF_SCOPE]
     )
+    key = session.key_for("right_intent", project.id, message)
+
+    def correct(part: str, place: str, typed: str) -> None:
+        edit = entries.correcting("a correction", Example(message.strip(), typed), part)
+        what = f"{text.quoted(message)} as “{entries.names.spelled(typed)}”"
+        session.save(project, edit, f"Added to {place}: {what}.", f"Already in {place}: {what}.")
+        st.session_state[key] = None
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        right_intent = st.selectbox(
-            "Wrong? It should be", choices, accept_new_options=True, width=300
-        )
-        corrected = Example(message.strip(), (right_intent or "").strip())
+        intent_box.show("Wrong? It should be", choices, key, width=300)
         for part, place in [(TRAINING, "the examples"), (TEST, "the test set")]:
-            edit = partial(entries.correcting, "a correction", corrected, part)
-            st.button(
-                f"Add to {place}", on_click=session.editing(project, edit, f"Added to {place}.")
-            )
+            add = intent_box.saving(key, partial(correct, part, place))
+            st.button(f"Add to {place}", f"{key}_{part}", on_click=add)
+    intent_box.warn_if_new(entries, key)

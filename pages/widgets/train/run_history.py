@@ -1,7 +1,6 @@
 """A project's runs: reopen one, or delete it to free the disk."""
 
 from datetime import datetime
-from functools import partial
 
 import streamlit as st
 
@@ -27,12 +26,12 @@ def show(runs: list[Run], opened: Run | None) -> None:
                 if run == opened:
                     st.badge("Open now", color="violet")
                 elif run.status == Status.DONE:
-                    reopen = partial(st.session_state.update, run=run.key)
-                    st.button("Reopen", key=f"open_{run.key}", on_click=reopen)
+                    st.button("Reopen", key=f"open_{run.key}", on_click=session.reopen, args=[run])
                 is_active = run.status == Status.ACTIVE
                 with st.popover("Delete", disabled=is_active, key=f"menu_{run.key}"):
                     st.button(
                         f"Yes, delete run {run.number}",
                         type="primary",
+                        key=f"delete_{run.key}",
                         on_click=session.action(run.delete, f"Run {run.number} was deleted."),
                     )

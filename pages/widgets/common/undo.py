@@ -1,0 +1,32 @@
+"""Undo and Redo, which say what they will do."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from core.workspace.project import Project
+
+from . import session, text
+
+
+def buttons(project: Project, is_own: Callable[[str], bool] = lambda label: True) -> None:
+    """They reach only the steps whose labels are the page's own, as it shows no other's effect."""
+    undo, redo = (step if step and is_own(step.label) else None for step in project.history())
+    if not (undo or redo):
+        return
+    st.button(
+        text.as_markdown(f"Undo {undo.label}") if undo else "Undo",
+        key=session.key_for("undo", undo),
+        icon=":material/undo:",
+        disabled=not undo,
+        on_click=undo and session.action(partial(project.undo, undo), f"Undid {undo.label}."),
+    )
+    st.button(
+        "Redo",
+        key=session.key_for("redo", redo),
+        icon=":material/redo:",
+        disabled=not redo,
+        help=redo and text.as_markdown(f"Redo {redo.label}"),
+        on_click=redo and session.action(partial(project.redo, redo), f"Redid {redo.label}."),
+    )

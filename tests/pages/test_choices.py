@@ -1,0 +1,165 @@
+"""What is saved is what the user chose, and the page says what that was."""
+
+import shutil
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core import Example
+from core.assets import ROOT
+from core.augment.variant import Variant
+from core.discovery.findings import Findings, Message, MissingIntent
+from core.jobs.interface import Discovery
+from core.jobs.worker import Job
+from core.model.prediction import Ranked
+from core.workspace.entries import MODEL_LABELLED, TEST
+from core.workspace.messages import MessageLog
+from core.workspace.projects import create_project, delete_project
+from core.workspace.runs import Status, begin_run, list_runs
+from pages.widgets.common import session, waiting
+from pages.widgets.lab.setups import _numbers
+from pages.widgets.lab.source import Source
+from pages.widgets.present.slides import Presentation
+from tests.pages.conftest import press, words_on
+
+
+def box(app, label):
+    return next(one for one in app.selectbox if one.label == label)
+
+
+def reload(app, page):
+    """A new tab at the same address."""
+    again = AppTest.from_file(str(ROOT / "app.py"), default_timeout=90)
+    again.switch_page(f"pages/{page}.py").query_params.update(app.query_params)
+    return again.run()
+
+
+def test_a_correction_saves_only_an_intent_that_was_chosen(open_page, trained_project):
+    app = open_page("test", trained_project, message="my money back")
+    press(app, "Add to the test set")
+    assert "No intent is chosen" in words_on(app)
+    box(app, "Wrong? It should be").select("ask_refund")
+    press(app, "Add to the test set")
+    assert "Added to the test set: “my money back” as “ask_refund”" in words_on(app)
+    press(app, "Add to the examples")
+    entries = trained_project.entries()
+    assert (entries.test_set, len(entries.examples)) == ([("my money back", "ask_refund")], 30)
+
+
+def test_the_address_keeps_the_project_and_the_reopened_run(open_page, trained_project):
+    [first] = list_runs(trained_project)
+    second, lock = begin_run(trained_project, first.examples(), first.recipe)
+    shutil.copytree(first.folder, second.folder)
+    second.finish(Status.DONE, first.history())
+    lock.release()
+    create_project(trained_project.database)
+    app = open_page("train", trained_project)
+    press(app, "Reopen")
+    app = reload(app, "ship")
+    assert "**run 1**, which you reopened" in words_on(app)
+    press(app, "Use the latest, run 2")
+    assert "**run 2**, the latest" in words_on(reload(app, "test"))
+    app = reload(open_page("present", trained_project), "present")
+    assert app.session_state["project"] == str(trained_project.id)
+
+
+def test_a_tab_whose_project_was_deleted_says_so(open_page, app_project):
+    app = open_page("examples", app_project)
+    delete_project(app_project)
+    press(app, "Load coffee shop")
+    assert "has been deleted" in words_on(app)
+    press(app, "Open another project")
+    assert app.title[0].value == "Examples"
+
+
+def test_the_sidebar_switches_back_and_forth(open_page, app_project):
+    other, app = create_project(app_project.database), open_page("examples", app_project)
+    for project in (other, app_project, other):
+        box(app, "Project").select(project.id).run()
+        assert (app.session_state["project"], box(app, "Project").value) == (
+            str(project.id),
+            project.id,
+        )
+
+
+def test_an_export_holds_only_variants_that_augment_shows(open_page, trained_project, monkeypatch):
+    suggested = Example("one tea", "order_drink")
+    trained_project.apply(trained_project.entries().adding("", [suggested], MODEL_LABELLED))
+    asked = []
+
+    def variants(examples, recipe):
+        asked.append(examples)
+        return [Variant(text, f"{text} then", intent, "insertion") for text, intent in examples]
+
+    monkeypatch.setattr(waiting, "variants", variants)
+    app = open_page("examples", trained_project)
+    press(app, "Export")
+    next(one for one in app.checkbox if "variants" in one.label).check()
+    press(app, "Export")
+    assert asked == [trained_project.entries().examples]
+    assert "Download 60 examples" in [one.label for one in app.get("download_button")]
+
+
+def test_deleting_an_intent_names_its_test_rows_and_leaves_none_chosen(open_page, trained_project):
+    trained_project.apply(trained_project.entries().adding("", [("tea", "order_drink")], TEST))
+    app = open_page("examples", trained_project)
+    box(app, "Intent to change").select("order_drink").run()
+    press(app, "Delete it, with 10 examples and 1 test message")
+    assert box(app, "Intent to change").value is None
+    press(app, "Replace")
+    assert "Nothing changed" in words_on(app)
+
+
+@pytest.mark.parametrize("tab", ["What to fix", "Test set"])
+def test_undo_on_quality_stops_at_the_pages_own_steps(open_page, app_project, coffee, tab):
+    app_project.apply(app_project.entries().adding("importing a file", coffee))
+    is_fix = tab == "What to fix"
+    seen = app_project.entries()
+    added = seen.adding("pasting lines", [("tea", "order_drink")], TEST)
+    app_project.apply(seen.revising("a fix", {coffee[0]: None}) if is_fix else added)
+    app = open_page("quality", app_project, quality_tab=tab)
+    app.session_state["quality_tab"] = tab
+    next(one for one in app.button if one.label.startswith("Undo ")).click()
+    app.session_state["quality_tab"] = tab
+    app.run()
+    disabled = {one.label: one.disabled for one in app.button}
+    assert (disabled["Undo"], disabled["Redo"], app_project.entries()) == (True, False, seen)
+
+
+def test_a_skip_hides_one_message_and_not_its_group(open_page, trained_project, jobs):
+    texts, messages = ["wifi code", "wifi password"], MessageLog(trained_project)
+    messages.add(dict.fromkeys(texts, 1))
+    queue = [Message(text, 1, [Ranked("order_drink", 0.5)]) for text in texts]
+    findings = Findings(2, 2, {}, 1, [], queue, [MissingIntent("wifi", 2, texts, texts)])
+    [run], job = list_runs(trained_project), Job(lambda: None)
+    job.end(Discovery(findings, None))
+    jobs._jobs["discover", trained_project.id] = (run.key, messages.size(), run.strictness()), job
+    app = open_page("discover", trained_project, discover_tab="Label")
+    app.session_state["discover_tab"] = "Label"
+    press(app, "Skip")
+    app = open_page("discover", trained_project, discover_tab="Missing intents")
+    assert "Undo the skip" in [one.label for one in app.button]
+    app.session_state["discover_tab"] = "Missing intents"
+    press(app, "Make it an intent")
+    assert trained_project.entries().model_labelled == [("wifi password", "wifi")]
+    assert "No group stands out" in words_on(app)
+
+
+def test_present_uses_a_model_that_also_learned_its_own_labels(trained_project, monkeypatch):
+    project = trained_project
+    monkeypatch.setattr(session, "project", lambda: project)
+    project.apply(project.entries().adding("", [Example("tea", "order_drink")], MODEL_LABELLED))
+    entries = project.entries()
+    run, lock = begin_run(project, entries.examples, project.recipe())
+    run.finish(Status.DONE)
+    lock.release()
+    source = Source("", entries.own_examples, [], is_own=True)
+    assert Presentation(project, source, "hi").run.key == run.key
+
+
+def test_a_sweep_reads_decimal_commas_and_says_what_it_merged(open_page, app_project):
+    assert _numbers("0,5; 0,25, 1 0.1,0.2", [0.5]) == [0.5, 0.25, 1, 0.1, 0.2]
+    app = open_page("lab", app_project, section="Sweep")
+    app.text_input[0].set_value("2,2 20,50").run()
+    assert "2 values: 2, 10. :orange[A repeated value counts once.]" in words_on(app)
+    assert "stands for 20, 50" in words_on(app)
