@@ -141,7 +141,7 @@ def _rows(plan: Experiment, table: list[Standing]) -> pd.DataFrame:
         | {
             "Method": one.contender.title,
             "Runs": str(len(one.runs)),
-            "Accuracy": f"{one.accuracy:.1%}",
+            "Top-ranked accuracy": f"{one.accuracy:.1%}",
             "Range": "{:.0%} to {:.0%}".format(*one.interval) if one.interval else "",
             "Gain": one.gain_in_words if one.gain_interval else "",
             "Finding": one.finding.capitalize(),
