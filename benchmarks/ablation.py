@@ -1,4 +1,4 @@
-"""What each part of `fast` adds at ten examples per intent, on clean and on mistyped messages."""
+"""What each part of `fast` adds at ten examples per intent, on clean, mistyped and wrapped messages."""
 
 from argparse import Namespace
 from collections import defaultdict
@@ -11,49 +11,55 @@ from core.encoder.cache import CachedEncoder
 from core.encoder.encoder import encoder_for
 from core.examples.example import evenly, intents_of, names_as_examples
 from core.model.ridge import RidgeHead
-from core.model.spelling import speller_for
 from core.recipe import Recipe
 
+from .messages import in_wrappers, written
 from .mistyping import mistyped
-from .models import data_parser, on_every_core, trained
+from .models import CachedVectors, accuracy_on, data_parser, on_every_core, trained
 from .splits import ENGLISH_INTENT_SETS, held_out_rows, training_rows
 
-MAX_MESSAGES = 1500
+MAX_MESSAGES, MAX_WRAPPED = 1500, 300
 SMALL_SET = 300  # examples; above it, seeds differ little and only the first is run
 ORIGINALS_ALONE: dict[str, Any] = {"variants": 0, "mix_alpha": 0}
 TUNED = {"Tuning on the originals alone": ORIGINALS_ALONE, "Tuning in three stages": {}}
 
 
-def accuracy(cache: CachedEncoder, rows: list[Example], messages: list[Example]) -> float:
-    head = RidgeHead.fit(rows, cache.encode([row.text for row in rows]))
+def head_accuracy(
+    encoder: CachedEncoder | CachedVectors, rows: list[Example], messages: list[Example]
+) -> float:
+    """Of the encoder and a head alone, which read each message whole and as typed."""
+    head = RidgeHead.fit(rows, encoder.encode([row.text for row in rows]))
     texts, intents = [message.text for message in messages], intents_of(rows)
-    best = head.scores(texts, cache.encode(texts))[0].argmax(axis=1)
-    return 100 * fmean(intents[n] == one.intent for n, one in zip(best, messages, strict=True))
+    best = head.scores(texts, encoder.encode(texts))[0].argmax(axis=1)
+    return fmean(intents[n] == one.intent for n, one in zip(best, messages, strict=True))
 
 
 def measure(options: Namespace, name: str) -> dict[str, list[float]]:
-    """For each row of the table, the accuracy on clean and on mistyped messages."""
+    """For each row of the table, the accuracy on each kind of message."""
     examples, test = training_rows(options.data, name), held_out_rows(options.data, name, "test")
-    clean = [test[row] for row in evenly((one.intent for one in test), MAX_MESSAGES)]
-    both, named = (clean, mistyped(clean)), [*examples, *names_as_examples(examples)]
+    clean, few = (
+        [test[row] for row in evenly((one.intent for one in test), most)]
+        for most in (MAX_MESSAGES, MAX_WRAPPED)
+    )
+    wrappers = [one for one in written("wrappers", "test") if one["kind"] != "long"]
+    kinds = clean, mistyped(clean), in_wrappers(few, wrappers)
+    named = [*examples, *names_as_examples(examples)]
     plain, aware = (CachedEncoder(encoder_for(Recipe(intent_aware=flag))) for flag in (False, True))
-    speller = speller_for(Recipe(), examples, aware.encoder.tokens.knows)
-    repaired = [[Example(speller.repair(text), intent) for text, intent in one] for one in both]
 
     runs = defaultdict(list)
-    for title, cache, rows in [
+    for title, encoder, rows in [
         ("The plain encoder, frozen", plain, examples),
         ("Names as examples", plain, named),
         ("The intent-aware adapter", aware, named),
     ]:
-        runs[title].append([accuracy(cache, rows, one) for one in both])
+        runs[title].append([head_accuracy(encoder, rows, one) for one in kinds])
     for title, changes in TUNED.items():
         for seed in range(3 if len(examples) < SMALL_SET else 1):
-            recipe = replace(Recipe(seed=seed), **changes)
-            cache = CachedEncoder(trained(examples, recipe, options.keep)[0].encoder)
-            runs[title].append([accuracy(cache, named, one) for one in both])
-            runs[f"{title}, with typo repair"].append(
-                [accuracy(cache, named, one) for one in repaired]
+            model = trained(examples, replace(Recipe(seed=seed), **changes), options.keep)[0]
+            vectors = CachedVectors(model.encoder)
+            runs[title].append([head_accuracy(vectors, named, one) for one in kinds])
+            runs[f"{title}, with typo repair and reading in parts"].append(
+                [accuracy_on(replace(model, encoder=vectors), one) for one in kinds]  # type: ignore[arg-type]
             )
     return {title: list(map(fmean, zip(*each, strict=True))) for title, each in runs.items()}
 
@@ -61,12 +67,10 @@ def measure(options: Namespace, name: str) -> dict[str, list[float]]:
 def main() -> None:
     options = data_parser(__doc__).parse_args()
     sets = on_every_core(measure, ((options, name) for name in ENGLISH_INTENT_SETS))
-    print(f"| Part | {' | '.join(ENGLISH_INTENT_SETS)} | Clean | Mistyped |")
-    print("|---" * (len(sets) + 3) + "|")
+    print("| Part | Clean | Mistyped | Wrapped |\n|---|---|---|---|")
     for title in sets[0]:
-        clean, typed = zip(*(one[title] for one in sets), strict=True)
-        cells = (f"{value:.1f}" for value in [*clean, fmean(clean), fmean(typed)])
-        print(f"| {title} | {' | '.join(cells)} |")
+        means = map(fmean, zip(*(one[title] for one in sets), strict=True))
+        print(f"| {title} | {' | '.join(f'{100 * mean:.1f}' for mean in means)} |")
 
 
 if __name__ == "__main__":

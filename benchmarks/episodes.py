@@ -18,9 +18,10 @@ from core.examples.samples import SAMPLES
 from core.recipe import Recipe
 from core.vectors import unit
 
-from .splits import held_out_rows, training_rows
+from .splits import held_out_rows, off_topic_rows, training_rows
 
-MAX_QUERIES = 1200
+MAX_QUERIES = 600
+CHAT_SETS = ("chat_airline", "chat_fastfood", "chat_software")
 # Set, intents kept, intents held out, examples per intent (0 for uneven), out-of-scope examples.
 TOPICAL = [
     *[("clinc150", 10, 5, 10, 0)] * 4,
@@ -54,7 +55,28 @@ def episodes(data: Path) -> list[Episode]:
     """Then some of the usual-size ones again, with all or some intents known by name alone."""
     drawn = list(_with_examples(data))
     usual = [one for one in drawn if len(one.examples) == 100]
-    return drawn + [_by_name(one, 3 if n % 3 == 1 else 1) for n, one in enumerate(usual)]
+    by_name = [_by_name(one, 3 if n % 3 == 1 else 1) for n, one in enumerate(usual)]
+    return [*drawn, *by_name, *_typed_chat(data)]
+
+
+def _typed_chat(data: Path) -> Iterator[Episode]:
+    """Each set's usual ten examples, and another draw. Its own off-topic turns are the near misses."""
+    random = Random(0)
+    far = [row.text for row in off_topic_rows(data, "clinc150", "valid")]
+    for name in CHAT_SETS:
+        near = [row.text for row in off_topic_rows(data, name, "valid")]
+        pool = [
+            row
+            for row in read_examples(data / name / "train_full.csv")
+            if row.intent != OUT_OF_SCOPE
+        ]
+        for examples in (
+            training_rows(data, name),
+            first_of_each_intent(random.sample(pool, len(pool)), 10),
+        ):
+            yield Episode(
+                name, examples, held_out_rows(data, name, "valid"), near, random.sample(far, 50)
+            )
 
 
 def _by_name(episode: Episode, every: int) -> Episode:

@@ -16,11 +16,13 @@ from .episodes import Episode, episodes
 from .models import data_parser, on_every_core, trained
 
 # The default is as strict as it can be while answering this share of clean in-scope messages.
-ANSWERED_BY_DEFAULT = 0.93
+ANSWERED_BY_DEFAULT = 0.94
+# Refusing a message that would get the wrong intent is better, but still does not handle it.
+WRONG_WEIGHT = 0.15
 NEAR, FAR = -1, -2
 CREDIT = (
     "Fitted by benchmarks/fit_calibration.py on non-test rows of BANKING77, CLINC150, HWU64, SNIPS, "
-    "HINT3 and TREC, and on the model-written samples. docs/benchmarks.md credits each."
+    "HINT3, MultiDoGO and TREC, and on the model-written samples. docs/benchmarks.md credits each."
 )
 
 
@@ -60,8 +62,9 @@ def fit_trust(observed: list[Observed], clean: list[Observed]) -> np.ndarray:
     for _, scores, labels in observed:
         kinds = np.minimum(labels, 0)
         # The more intents a bot has, the less of its traffic falls outside them.
-        outside = 0.2 * (10 / scores.shape[1]) ** 0.2
-        weights.append(np.where(kinds == 0, 0.6, outside) / np.bincount(-kinds)[-kinds])
+        outside = 0.2 * (10 / scores.shape[1]) ** 0.3
+        inside = 0.6 * np.where(scores.argmax(axis=1) == labels, 1, WRONG_WEIGHT)
+        weights.append(np.where(kinds == 0, inside, outside) / np.bincount(-kinds)[-kinds])
     model = LogisticRegression(C=10_000, fit_intercept=False, solver="newton-cholesky").fit(
         np.concatenate([one.signs for one in observed]).astype(float),
         np.concatenate([one.scores.argmax(axis=1) == one.labels for one in observed]),

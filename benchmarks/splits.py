@@ -27,6 +27,12 @@ def held_out_rows(data: Path, name: str, split: str) -> list[Example]:
     return Random(0).sample(spare, min(MAX_DRAWN, len(spare)))
 
 
+def off_topic_rows(data: Path, name: str, split: str) -> list[Example]:
+    """The set's own or, if it has none, clinc150's."""
+    file = data / name / f"oos_{split}.csv"
+    return read_examples(file if file.exists() else data / "clinc150" / file.name)
+
+
 def log_rows(data: Path, name: str) -> list[Example]:
     """They stand for a log. Their labels are only for scoring, and for the person who labels."""
     source = "trec6" if name == "trec50" else name

@@ -57,7 +57,7 @@ class IntentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, X: Any) -> np.ndarray:  # noqa: N803
         """The confidences. Where `out_of_scope` is a class, a refused text has all of its there."""
         check_is_fitted(self)
-        _, confidences, trust = self.model_.judge_all(_texts(X), silent, "Predicting")
+        _, confidences, trust, _ = self.model_.judge_all(_texts(X), silent, "Predicting")
         column = {str(label): number for number, label in enumerate(self.classes_)}
         shares = np.zeros((len(trust), len(column)))
         known = [n for n, intent in enumerate(self.model_.intents) if intent in column]

@@ -17,7 +17,7 @@ MAX_ROUNDS = 5
 MAX_STEPS = 100_000
 USER_SETTINGS = ("encoder", "seed", "variants", "rate", "operations", "strictness")
 MAX_SEED = 2**32 - 1
-OPERATIONS = ("synonym", "insertion", "swap", "deletion", "typo", "chat")
+OPERATIONS = ("synonym", "insertion", "swap", "deletion", "typo", "chat", "context")
 STAGES = range(3)
 ORIGINALS, PLUS_EDA, PLUS_MIXEMB = STAGES
 STAGE_NAMES = ("Originals", "Plus EDA", "Plus MixEmb")
@@ -47,7 +47,7 @@ class Recipe:
     names: bool = True  # whether an intent's name counts as an example
     descriptions: tuple[Example, ...] = ()  # count likewise; an empty one only names its intent
     augmenter: str = "guarded"
-    variants: int = 6
+    variants: int = 7
     rate: float = 0.2
     operations: tuple[str, ...] = OPERATIONS
     mix_alpha: float = 0.2  # 0 turns MixEmb off

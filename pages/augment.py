@@ -26,7 +26,8 @@ if "MixEmb" in view:
 else:
     st.markdown(
         "EDA, short for *easy data augmentation*, rewords each example a little; Tenshot adds "
-        "typos and chat style. Negations and numbers never change, and the words that tell your "
+        "typos, chat style, and the greetings and stories that people put around a request. "
+        "Negations and numbers never change, and the words that tell your "
         "intents apart stay. A variant need not be good grammar, "
         "but if its meaning has changed, untick it and training will never see it."
     )
@@ -52,8 +53,8 @@ else:
             selection_mode="multi",
             wrap=True,
             help="**synonym** replaces a word, **insertion** adds a synonym, **swap** exchanges "
-            "two neighbours, **deletion** drops a word, **typo** misspells one, and **chat** "
-            "shortens the text as people do in a chat.",
+            "two neighbours, **deletion** drops a word, **typo** misspells one, **chat** "
+            "shortens the text as people do in a chat, and **context** puts small talk around it.",
             **session.setting(project, "operations", list(recipe.operations)),
         )
     reshuffle = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))

@@ -14,12 +14,14 @@ CREDITS = (
     "model-written text in assets/pretraining",
 )
 MAX_PER_INTENT = 40
+SMALL_TALK = ("chat_", "answer_")  # in conversation.txt, the intents that ask for nothing
 
 
 class Intent(NamedTuple):
     name: str  # as words
     description: str
     texts: list[str]
+    is_request: bool = True
 
 
 def benchmark_wordings(shared: Path) -> set[str]:
@@ -29,32 +31,34 @@ def benchmark_wordings(shared: Path) -> set[str]:
     return {wording(text) for text, _ in rows} | names
 
 
-def public_intents(shared: Path) -> list[Intent]:
+def public_intents(shared: Path, most: int = MAX_PER_INTENT) -> list[Intent]:
     intents = []
     for corpus in ("top", "dstc11", "sgd"):
         rows = read_examples(shared / "pretraining" / f"{corpus}.csv")
         for name, own in rows_by_intent(row.intent for row in rows).items():
-            texts = [rows[row].text for row in own[:MAX_PER_INTENT]]
+            texts = [rows[row].text for row in own[:most]]
             intents.append(Intent(name_as_words(name), "", texts))
     return intents
 
 
 def written_intents() -> list[Intent]:
     """Each line is a name, a description and some messages. Related intents are neighbours."""
-    files = sorted(Path(__file__).parent.glob("*.txt"))
-    lines = [line for file in files for line in file.read_text(encoding="utf-8").splitlines()]
-    rows = (line.split(" | ") for line in lines)
-    return [Intent(name_as_words(name), description, texts) for name, description, *texts in rows]
+    intents = []
+    for file in sorted(Path(__file__).parent.glob("*.txt")):
+        for line in file.read_text(encoding="utf-8").splitlines():
+            name, description, *texts = line.split(" | ")
+            is_request = file.stem != "conversation" or not name.startswith(SMALL_TALK)
+            name = name.partition("_")[2] if file.stem == "conversation" else name
+            intents.append(Intent(name_as_words(name), description, texts, is_request))
+    return intents
 
 
 def without(banned: set[str], intents: list[Intent]) -> list[Intent]:
-    cleaned = (
-        Intent(
-            name,
-            "" if wording(description) in banned else description,
-            [text for text in texts if wording(text) not in banned],
-        )
-        for name, description, texts in intents
-        if name not in banned
-    )
-    return [intent for intent in cleaned if len(intent.texts) > 1]
+    """Where a benchmark has the same name, the description takes its place."""
+    cleaned = []
+    for intent in intents:
+        description = "" if wording(intent.description) in banned else intent.description
+        name = description if intent.name in banned else intent.name
+        texts = [text for text in intent.texts if wording(text) not in banned]
+        cleaned.append(Intent(name, description, texts, intent.is_request))
+    return [intent for intent in cleaned if intent.name and len(intent.texts) > 1]

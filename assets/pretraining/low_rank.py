@@ -1,6 +1,6 @@
 """Train a low-rank change to an encoder (LoRA), and save it as an adapter."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -14,10 +14,12 @@ WARM_UP_SHARE = 0.08
 
 
 class LowRank:
-    def __init__(self, network: torch.nn.Module, rank: int, top_share: float = 1.0) -> None:
+    def __init__(
+        self, network: torch.nn.Module, rank: int, top_share: float = 1.0, seed: int = 0
+    ) -> None:
         """Changes only the top share of the layers, which spares the rest their backward pass."""
-        torch.manual_seed(0)
-        self._base = fingerprint(network.requires_grad_(False))
+        torch.manual_seed(seed)
+        self.base = fingerprint(network.requires_grad_(False))
         self.tensors: dict[str, torch.Tensor] = {}
         layers = list(linear_layers(network).items())
         for name, layer in layers[round(len(layers) * (1 - top_share)) :]:
@@ -42,9 +44,15 @@ class LowRank:
             torch.nn.utils.clip_grad_norm_(weights, 1.0)
             optimizer.step()
 
-    def save(self, path: Path, credits: Iterable[str]) -> None:
-        tensors = {name: tensor.detach().cpu().half() for name, tensor in self.tensors.items()}
-        save_file(tensors, path, {"base": self._base, "trained on": "; ".join(credits)})
+
+def save_sum(changes: Sequence[LowRank], share: float, path: Path, credits: Iterable[str]) -> None:
+    """Save a share of each change as one adapter, whose rank is the sum of theirs."""
+    tensors = {}
+    for name in changes[0].tensors:
+        parts = [change.tensors[name].detach().cpu() for change in changes]
+        joined = torch.cat(parts, dim=1) * share if name.endswith(".up") else torch.cat(parts)
+        tensors[name] = joined.half()
+    save_file(tensors, path, {"base": changes[0].base, "trained on": "; ".join(credits)})
 
 
 def _add_change(

@@ -15,32 +15,41 @@ from core.recipe import PRESETS
 from core.text.sameness import wording
 
 from . import intents as corpus
+from .compose import Composer
 from .intents import Intent
-from .low_rank import LowRank
+from .low_rank import LowRank, save_sum
 
 TEMPERATURE = 0.05
-PSEUDO_NAME_WEIGHT = 2
+PSEUDO_NAME_WEIGHT = 1
 DESCRIPTION_SHARE = 0.25  # how often the description stands in for the name
 # A batch is a few runs of neighbouring intents, which are each other's hard negatives.
-RUN_LENGTH, WRITTEN_RUNS, PUBLIC_RUNS = 12, 3, 1
+RUN_LENGTH, WRITTEN_RUNS, PUBLIC_RUN_LENGTH, CONVERSATION_INTENTS = 14, 3, 6, 5
+WRAPPED_SHARE = 0.15  # of the second texts, which get filler around them
+DECLINED_PER_BATCH, DECLINED_LIKENESS = 4, 0.6  # a request and its negation may be this alike
 
 
 class Plan(NamedTuple):
     name: str
     rank: int
     top_share: float
-    steps: int
+    steps: tuple[int, ...]  # of each run
     rate: float
+    # The adapter is this share of each run's change. One long run, kept whole, forgets too much.
+    kept: float
 
 
-PLANS = {"fast": Plan("minilm", 32, 1.0, 400, 1e-3), "accurate": Plan("mpnet", 32, 0.5, 130, 8e-4)}
+PLANS = {
+    "fast": Plan("minilm", 32, 1.0, (1500, 500), 1e-3, 0.4),
+    "accurate": Plan("mpnet", 32, 0.5, (130,), 8e-4, 1.0),
+}
 
 
-def draw_intents(written: list[Intent], public: list[Intent], random: Random) -> list[Intent]:
+def draw_intents(runs: list[tuple[list[Intent], int]], random: Random) -> list[Intent]:
+    """From each source, so many intents that stand near one another."""
     drawn = {}
-    for source in [written] * WRITTEN_RUNS + [public] * PUBLIC_RUNS:
+    for source, length in runs:
         start = random.randrange(len(source))
-        for offset in random.sample(range(2 * RUN_LENGTH), RUN_LENGTH):
+        for offset in random.sample(range(round(1.5 * length)), length):
             intent = source[(start + offset) % len(source)]
             drawn[intent.name] = intent
     return list(drawn.values())
@@ -54,19 +63,57 @@ def contrast(first: torch.Tensor, second: torch.Tensor) -> torch.Tensor:
 
 
 def batch_loss(
-    encoder: Encoder, intents: list[Intent], pseudo_names: dict[str, str], random: Random
+    encoder: Encoder,
+    intents: list[Intent],
+    pseudo_names: dict[str, str],
+    composer: Composer,
+    random: Random,
 ) -> torch.Tensor:
     texts, others = zip(*(random.sample(intent.texts, 2) for intent in intents), strict=True)
-    names = [
-        description if description and random.random() < DESCRIPTION_SHARE else name
-        for name, description, _ in intents
+    wrapped = [
+        composer.wrapped(other) if intent.is_request and random.random() < WRAPPED_SHARE else other
+        for intent, other in zip(intents, others, strict=True)
     ]
-    named = [row for row, text in enumerate(texts) if text in pseudo_names]
-    everything = [*texts, *others, *names, *(pseudo_names[texts[row]] for row in named)]
-    vectors = encoder.embed(encoder.tokens.split(everything))
-    text, other, name, pseudo = vectors.split([len(texts)] * 3 + [len(named)])
-    with_name = (contrast(text, name) + contrast(other, name)) / 2
-    return with_name + contrast(text, other) + PSEUDO_NAME_WEIGHT * contrast(text[named], pseudo)
+    names = [
+        one.description if one.description and random.random() < DESCRIPTION_SHARE else one.name
+        for one in intents
+    ]
+    named = [row for row, text in enumerate(texts) if text in pseudo_names and row % 2]
+    declined, affirmed = zip(*(composer.negation() for _ in range(DECLINED_PER_BATCH)), strict=True)
+    groups = texts, wrapped, names, [pseudo_names[texts[row]] for row in named], declined, affirmed
+    device = encoder.device
+    with torch.autocast(torch.device(device.name).type, torch.bfloat16, device.bfloat16):
+        vectors = encoder.embed(encoder.tokens.split([text for group in groups for text in group]))
+    text, other, name, pseudo, no, yes = vectors.split(list(map(len, groups)))
+    loss = (contrast(text, name) + contrast(other, name)) / 2 + 2 * contrast(text, other)
+    loss = loss + PSEUDO_NAME_WEIGHT * contrast(text[named], pseudo)
+    too_alike: torch.Tensor = ((no * yes).sum(dim=1) - DECLINED_LIKENESS).relu().mean()
+    return loss + too_alike
+
+
+def train_once(
+    preset: str,
+    seed: int,
+    steps: int,
+    written: list[Intent],
+    public: list[Intent],
+    pseudo_names: dict[str, str],
+) -> LowRank:
+    plan, random = PLANS[preset], Random(seed)
+    moves = [intent for intent in written if not intent.is_request]
+    runs = [(written, RUN_LENGTH)] * WRITTEN_RUNS + [
+        (public, PUBLIC_RUN_LENGTH),
+        (moves, CONVERSATION_INTENTS),
+    ]
+    composer = Composer([[text for one in written if one.is_request for text in one.texts]], random)
+    encoder = load_encoder(PRESETS[preset].encoder, intent_aware=False)
+    change = LowRank(encoder.network, plan.rank, plan.top_share, seed)
+    change.fit(
+        lambda: batch_loss(encoder, draw_intents(runs, random), pseudo_names, composer, random),
+        steps,
+        plan.rate,
+    )
+    return change
 
 
 def main() -> None:
@@ -85,15 +132,12 @@ def main() -> None:
     }
     print(f"{len(written)} + {len(public)} intents, {len(texts)} texts, {len(pseudo_names)} named")
 
-    plan, random = PLANS[options.preset], Random(0)
-    encoder = load_encoder(PRESETS[options.preset].encoder, intent_aware=False)
-    change = LowRank(encoder.network, plan.rank, plan.top_share)
-    change.fit(
-        lambda: batch_loss(encoder, draw_intents(written, public, random), pseudo_names, random),
-        plan.steps,
-        plan.rate,
-    )
-    change.save(FOLDER / f"intents-{plan.name}.safetensors", corpus.CREDITS)
+    plan = PLANS[options.preset]
+    changes = [
+        train_once(options.preset, seed, steps, written, public, pseudo_names)
+        for seed, steps in enumerate(plan.steps)
+    ]
+    save_sum(changes, plan.kept, FOLDER / f"intents-{plan.name}.safetensors", corpus.CREDITS)
 
 
 if __name__ == "__main__":

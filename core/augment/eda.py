@@ -7,11 +7,11 @@ from random import Random
 from ..examples.example import Example
 from ..progress import Progress, Report
 from ..recipe import Recipe
-from ..text.language import english_texts
+from ..text.language import english_texts, likeliest_language, main_language
 from ..text.sameness import wording
-from ..text.words import join_words, split_words
-from . import operations
-from . import typos as typos
+from ..text.segments import shipped_segmenter
+from ..text.words import NEGATION_LANGUAGES, join_words, split_words
+from . import context, operations, typos
 from .guards import Guard
 from .operations import Sentence
 from .synonyms import Encode, fitting_synonyms
@@ -19,6 +19,7 @@ from .variant import Variant
 
 TRIES_PER_VARIANT = 6
 EXAMPLES_PER_ROUND = 200
+MIN_REQUEST = 0.7
 OPERATION_BY_NAME = {
     "synonym": operations.replace_synonyms,
     "insertion": operations.insert_synonyms,
@@ -26,6 +27,7 @@ OPERATION_BY_NAME = {
     "deletion": operations.delete_words,
     "typo": typos.mistype,
     "chat": typos.chat_style,
+    "context": context.add_context,
 }
 
 
@@ -36,6 +38,7 @@ def guarded_variants(
     if not recipe.operations:
         return []
     guard, english = Guard(examples), english_texts([example.text for example in examples])
+    language = main_language([example.text for example in examples])
     taken = {wording(example.text) for example in examples} | {""}
     wants_synonyms = bool({"synonym", "insertion"} & set(recipe.operations))
     variants: list[Variant] = []
@@ -49,13 +52,27 @@ def guarded_variants(
             for words, example in zip(texts, group, strict=True)
         ]
         synonyms = fitting_synonyms(open_to_synonyms, fixed, encode)
+        segments = shipped_segmenter().split([example.text for example in group])
         for i, example in enumerate(group):
             keyword = guard.keyword(texts[i], example.intent)
+            is_english = example.text in english
             sentence = Sentence(
-                texts[i], fixed[i], keyword, synonyms[i], example.text in english, guard.is_new_word
+                texts[i],
+                fixed[i],
+                keyword,
+                synonyms[i],
+                is_english,
+                guard.is_new_word,
+                any(one.request > MIN_REQUEST for one in segments[i]),
+                is_english or _knows_negations(example.text, language),
             )
             variants += islice(_vary(example, sentence, recipe, taken), recipe.variants)
     return variants
+
+
+def _knows_negations(text: str, project_language: str) -> bool:
+    """A short text's language is often mistaken, so it must also be the project's."""
+    return project_language in NEGATION_LANGUAGES and likeliest_language(text) == project_language
 
 
 def _vary(

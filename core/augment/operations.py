@@ -15,6 +15,8 @@ class Sentence:
     synonyms: dict[int, list[str]]  # by position; only those that fit this sentence
     is_english: bool
     is_new_word: Callable[[str], bool]
+    is_request: bool
+    knows_negations: bool  # whether the guards know those of its language
 
 
 def replace_synonyms(sentence: Sentence, count: int, random: Random) -> list[Word]:
@@ -57,6 +59,8 @@ def swap_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
 
 
 def delete_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
+    if not sentence.knows_negations:
+        return sentence.words
     spare = [
         position
         for position, word in enumerate(sentence.words)

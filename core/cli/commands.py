@@ -94,6 +94,8 @@ def predict(options: Namespace) -> None:
                 confidence = f"{answer.confidence:.0%}" if answer.intent else "-"
                 cells = answer.intent or OUT_OF_SCOPE, confidence, answer.text
                 print(*map(printable, cells), sep="\t", flush=sys.stdout.isatty())
+                for more in answer.also:
+                    note(f"Also {more.intent}, {more.confidence:.0%}: {more.text}")
                 if answer.truncated:
                     note(CUT_NOTE)
 

@@ -26,14 +26,13 @@ class LogPredictions(NamedTuple):
     choices: Rows  # (messages, CHOICES): the likeliest intents, best first
     confidences: Vectors  # (messages, CHOICES)
     trust: Vectors
+    is_mixed: NDArray[np.bool_]  # it holds a further or a declined request
 
     def vectors(self, rows: Rows) -> Vectors:
         return self.halves[rows].astype(np.float32)
 
     def take(self, rows: Rows) -> "LogPredictions":
-        return LogPredictions(
-            self.halves[rows], self.choices[rows], self.confidences[rows], self.trust[rows]
-        )
+        return LogPredictions._make(column[rows] for column in self)
 
 
 def predict_log(
@@ -46,10 +45,11 @@ def predict_log(
     new = [text for text, key in zip(texts, keys, strict=True) if key not in present]
     try:
         for block in blocks(new, report, "Reading the messages"):
-            vectors, confidences, trust = model.judge(block)
+            vectors, confidences, trust, read = model.judge(block)
             choices = np.argsort(-confidences, axis=1, kind="stable")[:, :CHOICES].copy()
             shares = np.take_along_axis(confidences, choices, axis=1)
-            parts.append(LogPredictions(vectors.astype(np.float16), choices, shares, trust))
+            mixed = np.array([bool(one.further or one.declined) for one in read])
+            parts.append(LogPredictions(vectors.astype(np.float16), choices, shares, trust, mixed))
             known += map(_key, block)
     finally:
         everything = (

@@ -45,7 +45,8 @@ def find_patterns(
     accidental_words = [
         accidental
         for accidental in _concentrated_words(sample)
-        if not _is_on_topic(
+        if accidental.intent not in narrow  # whose examples share most of their words
+        and not _is_on_topic(
             accidental, [sample[row].text for row in rows[accidental.intent]], centres, encoder
         )
     ]

@@ -74,7 +74,15 @@ class RunComparison(NamedTuple):
 
 def is_handled(intent: str, prediction: Prediction) -> bool:
     """Whether a message whose right label is `intent` got the answer that it should."""
-    return (prediction.intent or OUT_OF_SCOPE) == intent
+    answer = prediction.intent or OUT_OF_SCOPE
+    return answer == intent or (
+        "|" in intent and {answer, *(one.intent for one in prediction.also)} >= intents_in(intent)
+    )
+
+
+def intents_in(label: str) -> set[str]:
+    """A test row labelled `a|b` holds two requests."""
+    return {name.strip() for name in label.split("|")}
 
 
 def score(
@@ -88,8 +96,10 @@ def score(
             expected[row.intent] += 1
             handled[row.intent] += is_handled(row.intent, prediction)
             refused[row.intent] += prediction.intent is None
-            top[prediction.best] += row.intent != OUT_OF_SCOPE
-            top_right[row.intent] += prediction.best == row.intent
+            # Either intent of a row with two counts as its top-ranked one.
+            best = row.intent if prediction.best in intents_in(row.intent) else prediction.best
+            top[best] += row.intent != OUT_OF_SCOPE
+            top_right[row.intent] += best == row.intent
     if not expected:
         return None
     outside, outside_refused = expected.pop(OUT_OF_SCOPE, 0), handled.pop(OUT_OF_SCOPE, 0)
@@ -103,6 +113,7 @@ def score(
         )
         for intent in expected + top
     }
+    known = set(intents_of(learned))
     return Scores(
         handled=(handled.total() + outside_refused) / (inside + outside),
         wrong=(inside - handled.total() - inside_refused) / inside if inside else None,
@@ -113,7 +124,11 @@ def score(
         out_of_scope_examples=outside,
         out_of_scope_refused=outside_refused / outside if outside else None,
         learned=sum(row in seen for row in rows if row.intent),
-        unknown_intents=sorted(expected.keys() - set(intents_of(learned))) if learned else [],
+        unknown_intents=sorted(
+            {name for label in expected.keys() - known for name in intents_in(label)} - known
+        )
+        if learned
+        else [],
         intents=intents,
     )
 

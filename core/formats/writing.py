@@ -8,14 +8,13 @@ from typing import NamedTuple
 from ..disk import disk_errors, write_whole
 from ..errors import TenshotError
 from ..examples.example import Example
-from ..text.language import _detector, are_multilingual
+from ..text.language import main_language
 from .platforms import clu, dialogflow, rasa, watson_csv
 from .reading import Written
 from .tables.delimited import write_csv
 from .tables.table import cells_hold_lists
 from .tables.workbook import write_workbook
 
-LANGUAGE_SAMPLE = 500
 DESCRIPTIONS_LEFT_OUT = "Descriptions, and intents that have no examples, are left out."
 
 
@@ -48,14 +47,6 @@ FORMATS = {
 }
 
 
-def language_of(examples: Sequence[Example]) -> str:
-    """The code of the language that the texts are mostly in."""
-    texts = [text[:300] for text, _ in examples[:: 1 + len(examples) // LANGUAGE_SAMPLE]]
-    if not are_multilingual(texts):  # a few short English texts can pass for anything
-        return "en"
-    return str(_detector().classify(" ".join(texts).lower())[0])
-
-
 def write_file(
     examples: Sequence[Example], path: Path, to: str | None, language: str | None
 ) -> list[str]:
@@ -67,7 +58,11 @@ def write_file(
             f"It is not clear which format “{path.name}” should have; "
             f"pass --to with one of {', '.join(FORMATS)}."
         )
-    detected = language_of(examples) if FORMATS[to].names_language and not language else "en"
+    detected = (
+        main_language([text for text, _ in examples])
+        if FORMATS[to].names_language and not language
+        else "en"
+    )
     data, changes = FORMATS[to].write(examples, path.stem, language or detected)
     if detected != "en":
         changes.append(f"The texts seem to be in the language “{detected}”, so the file says so.")

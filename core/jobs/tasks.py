@@ -136,8 +136,11 @@ def train(
 def answer(report: Report, device: str, folder: Path, text: str) -> Explanation:
     model = _model(folder, device)
     [prediction] = model.predict(text)
-    influences = explain(model, text, prediction.best)
-    return Explanation(prediction, model.nearest(text), influences, model.speller.repairs(text))
+    request = prediction.request
+    influences = explain(model, request, prediction.best)
+    return Explanation(
+        prediction, model.nearest(request), influences, model.speller.repairs(request)
+    )
 
 
 def answer_batch(report: Report, device: str, folder: Path, texts: list[str]) -> list[Prediction]:

@@ -15,6 +15,7 @@ from ..encoder.cache import CachedEncoder
 from ..examples.example import intents_of
 from ..model.head import HEADS
 from ..model.spelling import speller_for
+from ..model.tokens import with_case_of
 from ..progress import Progress, Report, TrainingStep, silent
 from ..training.learners import Learner
 from ..training.loop import run_curriculum
@@ -36,7 +37,7 @@ def run_trial(trial: Trial, cache: CachedEncoder, report: Report = silent) -> Ou
     """`cache` holds the recipe's encoder, which is left as it is."""
     recipe, corpus = trial.recipe, corpus_of(trial, cache, report)
     speller = speller_for(recipe, trial.training, cache.encoder.tokens.knows)
-    texts = [speller.repair(example.text) for example in trial.held_out]
+    texts = [with_case_of(text, speller.repair(text)) for text, _ in trial.held_out]
     if recipe.frozen:  # read now, on every core and with progress
         cache.pooled(texts, report, all_layers=recipe.pooling == "all-layers")
     else:

@@ -6,7 +6,7 @@ These weights are fitted once instead, on held-out messages of many projects.
 
 import json
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -24,7 +24,11 @@ SIGNS = (
     "tightness",
     "crowding",
     "log intents",
+    "second score",
+    "centre",
+    "usual likeness",
 )
+TYPICAL_LIKENESS, PRIOR_PAIRS = 0.5, 5  # assumed where there are too few examples to measure it
 MAX_COUNTED_EXAMPLES = 60  # the most that the fitting saw
 
 
@@ -33,6 +37,13 @@ class Calibration(NamedTuple):
 
     sharpness: list[float]
     trust: list[float]
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, list[float]]) -> Self:
+        """A sign that is newer than the weights gets none."""
+        return cls(
+            *(stored[name] + [0.0] * (len(SIGNS) - len(stored[name])) for name in cls._fields)
+        )
 
     def apply(self, scores: Vectors, signs: Vectors, intents: int) -> tuple[Vectors, Vectors]:
         """Confidences (texts, intents) and trust (texts,). A further score is out_of_scope's."""
@@ -43,7 +54,7 @@ class Calibration(NamedTuple):
 
 
 def shipped_calibration(head: str) -> Calibration:
-    return Calibration(**json.loads(CALIBRATION_FILE.read_bytes())[head])
+    return Calibration.from_dict(json.loads(CALIBRATION_FILE.read_bytes())[head])
 
 
 class Clusters:
@@ -55,9 +66,16 @@ class Clusters:
         self._log_sizes = np.log([min(len(own), MAX_COUNTED_EXAMPLES) for own in self._members])
         means = np.stack([members.mean(axis=0) for members in self._members])
         self._tightness = np.linalg.norm(means, axis=1)
-        between = unit(means) @ unit(means).T
+        self._centres = unit(means)
+        between = self._centres @ self._centres.T
         np.fill_diagonal(between, -1)
         self._crowding = between.max(axis=1).mean()
+        # The mean cosine between two examples of one intent. Where it is low, so are good messages'.
+        pairs = np.array([len(own) - 1 for own in self._members])
+        likeness = (pairs + 1) * self._tightness**2 - 1
+        self._likeness = (likeness.sum() + TYPICAL_LIKENESS * PRIOR_PAIRS) / (
+            pairs.sum() + PRIOR_PAIRS
+        )
 
     def signs(self, vectors: Vectors, scores: Vectors, spelling: Vectors) -> Vectors:
         """The evidence for each text's best intent: (texts, SIGNS)."""
@@ -77,5 +95,8 @@ class Clusters:
             self._tightness[best],
             self._crowding,
             np.log(intents),
+            np.partition(scores[:, :intents], -2, axis=1)[:, -2],
+            (vectors * self._centres[best]).sum(axis=1),
+            self._likeness,
         )
         return np.stack(columns, axis=1, dtype=np.float32)

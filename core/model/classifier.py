@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, fields
 from functools import cached_property
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol
@@ -16,16 +17,18 @@ from ..errors import TenshotError
 from ..examples.example import Example, intents_of
 from ..progress import Report, blocks, silent
 from ..recipe import Recipe
+from ..text.segments import shipped_segmenter
 from ..vectors import Vectors
 from .calibration import Calibration, Clusters
 from .exact_matches import ExactMatches
 from .folder import HEAD, damaged, read_manifest, replacing
 from .head import HEADS, Head, LinearHead
-from .prediction import Neighbour, Prediction, nearest_examples
+from .prediction import Neighbour, Parts, Prediction, nearest_examples
+from .requests import Candidate, Verdict, candidates_of, choose, courtesy_intents
 from .spelling import Speller, speller_for
 from .tokens import with_case_of
 
-LITERAL_CONFIDENCE = 0.99
+EXACT_CONFIDENCE = 0.99
 
 
 class Vocabulary(Protocol):
@@ -53,9 +56,12 @@ AnyEncoder = TypeVar("AnyEncoder", bound=TextEncoder, default=TextEncoder, covar
 
 
 class Judgement(NamedTuple):
+    """For each message: the figures of its main request, and how it was read."""
+
     vectors: Vectors
     confidences: Vectors  # (texts, intents)
     trust: Vectors  # (texts,)
+    parts: list[Parts]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,32 +82,41 @@ class Classifier(Generic[AnyEncoder]):
         """Like `predict`, for more answers than are worth holding in memory."""
         strictness, cuts = self.recipe.strictness, self.encoder.tokens.cuts
         for block in blocks(texts, report, "Predicting"):
-            _, confidences, trust = self.judge(block)
-            for text, shares, sure in zip(block, confidences.tolist(), trust.tolist(), strict=True):
-                yield Prediction(text, self.intents, shares, sure, strictness, cuts(text))
+            _, confidences, trust, parts = self.judge(block)
+            rows = zip(block, confidences.tolist(), trust.tolist(), parts, strict=True)
+            for text, shares, sure, own in rows:
+                is_cut = cuts(text[slice(*own.main)])
+                yield Prediction(text, self.intents, shares, sure, strictness, is_cut, own)
 
     def judge(self, texts: Sequence[str]) -> Judgement:
-        """The answers to one block of texts, as arrays."""
-        vectors, scores, signs = self.evidence(texts)
-        confidences, trust = self.calibration.apply(scores, signs, len(self.intents))
-        for row, text in enumerate(texts):
-            if (allowed := self._exact_matches.intents_for(text)) is not None:
-                trust[row] = bool(allowed)
-            if allowed:
-                among = (confidences[row] + 1e-12) * [name in allowed for name in self.intents]
-                confidences[row] *= 1 - LITERAL_CONFIDENCE
-                confidences[row] += LITERAL_CONFIDENCE * among / among.sum()
-        return Judgement(vectors, confidences, trust)
+        """The answers to one block of messages. Each part that may be a request is judged."""
+        plans = [
+            # An example typed again is not taken apart.
+            candidates_of(text, [] if self._exact_matches.intents_for(text) else segments)
+            for text, segments in zip(texts, shipped_segmenter().split(texts), strict=True)
+        ]
+        vectors, confidences, verdicts = self._judge_candidates(list(chain.from_iterable(plans)))
+        rows, trust, parts, first = [], [], [], 0
+        for plan in plans:
+            main, sure, own = choose(plan, verdicts[first : first + len(plan)], self._courtesies)
+            rows.append(first + main)
+            trust.append(sure)
+            parts.append(own)
+            first += len(plan)
+        return Judgement(vectors[rows], confidences[rows], np.array(trust), parts)
 
     def judge_all(self, texts: Sequence[str], report: Report, task: str) -> Judgement:
-        parts = zip(*map(self.judge, blocks(texts, report, task)), strict=True)
-        return Judgement(*(np.concatenate(part, dtype=np.float32) for part in parts))
+        *arrays, parts = zip(*map(self.judge, blocks(texts, report, task)), strict=True)
+        vectors, confidences, trust = (np.concatenate(one, dtype=np.float32) for one in arrays)
+        return Judgement(vectors, confidences, trust, list(chain.from_iterable(parts)))
 
     def evidence(self, texts: Sequence[str]) -> tuple[Vectors, Vectors, Vectors]:
         """The vectors, the head's raw scores, and the signs of how far to trust those."""
         repaired = [self.speller.repair(text) for text in texts]
         vectors = self.encoder.encode(list(map(with_case_of, texts, repaired)))
-        scores, spelling = self.head.scores(repaired, vectors)
+        # Letters that a strange word shares with the examples say nothing of its meaning.
+        spelled = ["" if self.speller.is_strange(text) else text for text in repaired]
+        scores, spelling = self.head.scores(spelled, vectors)
         return vectors, scores, self._clusters.signs(vectors, scores, spelling)
 
     def scores(self, texts: Sequence[str]) -> Vectors:
@@ -136,6 +151,45 @@ class Classifier(Generic[AnyEncoder]):
                 "free some disk space, or choose a folder that you may write to."
             ) from error
 
+    def _judge_candidates(
+        self, candidates: list[Candidate]
+    ) -> tuple[Vectors, Vectors, list[Verdict]]:
+        """The vectors, the confidences and a verdict, of each candidate by itself."""
+        vectors, scores, signs = self.evidence([one.text for one in candidates])
+        confidences, trust = self.calibration.apply(scores, signs, len(self.intents))
+        negated = {}
+        for row, candidate in enumerate(candidates):
+            if (allowed := self._exact_matches.intents_for(candidate.text)) is not None:
+                trust[row] = bool(allowed)
+            elif self.speller.is_lookalike(candidate.text):
+                trust[row] = 0
+            elif candidate.segment and candidate.segment.affirmed:
+                negated[row] = candidate.segment.affirmed
+            if allowed:
+                among = (confidences[row] + 1e-12) * [name in allowed for name in self.intents]
+                confidences[row] *= 1 - EXACT_CONFIDENCE
+                confidences[row] += EXACT_CONFIDENCE * among / among.sum()
+        best = confidences.argmax(axis=1).tolist()
+        # An intent is declined if it fits as well without the negation. So “don't cancel it” is
+        # no cancellation, but “don't send me mail” still unsubscribes.
+        affirmed = self.scores(list(negated.values())) if negated else scores[:0]
+        declined = {
+            row
+            for row, other in zip(negated, affirmed, strict=True)
+            if other[best[row]] >= scores[row, best[row]]
+            and self.intents[best[row]] not in self._courtesies
+        }
+        figures = zip(best, confidences.max(axis=1).tolist(), trust.tolist(), strict=True)
+        verdicts = [
+            Verdict(self.intents[intent], confidence, sure, row in declined)
+            for row, (intent, confidence, sure) in enumerate(figures)
+        ]
+        return vectors, confidences, verdicts
+
+    @cached_property
+    def _courtesies(self) -> set[str]:
+        return courtesy_intents(self.examples)
+
     @cached_property
     def intents(self) -> list[str]:
         return intents_of(self.examples)
@@ -168,7 +222,7 @@ def load_classifier(
         classifier = Classifier(
             restore_encoder(folder, stored),
             head(**{field.name: stored[field.name] for field in fields(head)}),
-            Calibration(**manifest["calibration"]),
+            Calibration.from_dict(manifest["calibration"]),
             [Example(*row) for row in manifest["examples"]],
             stored["vectors"],
             recipe,

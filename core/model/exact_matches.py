@@ -1,33 +1,61 @@
-"""Texts that need no judgement: an example typed again, and texts without a single letter."""
+"""Texts that need no judgement: an example typed again, a bare number or code, or punctuation."""
 
-import unicodedata
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 from ..examples.example import OUT_OF_SCOPE, Example
-from ..text.sameness import plain, wording
+from ..text.sameness import folded, plain, wording
+
+# Letters and digits run together, as in a postcode. A number with its unit, such as 5pm, is not one.
+_CODE = re.compile(r"(?i)(?!\d+[a-z]+$)(?:[a-z]*\d[a-z\d]*(?:[ -]|$)){1,3}")
+MIN_CODE_DIGITS = 3  # a shorter number, alone in its intent, is a choice from a menu
 
 
 class ExactMatches:
     def __init__(self, examples: Sequence[Example]) -> None:
-        self._intents: dict[tuple[str, str], set[str]] = defaultdict(set)
+        self._intents: dict[tuple[int, str], set[str]] = defaultdict(set)
+        numbers: dict[str, set[str]] = defaultdict(set)
+        self._punctuation: set[str] = set()
         for text, intent in examples:
             for key in _keys(text):
                 self._intents[key].add(intent)
+            if not _has_letters(text):
+                digits = _digits(text)
+                (numbers[intent] if digits else self._punctuation).add(digits or intent)
+        self._has_codes = any(_is_code(text) for text, _ in examples)
+        # How many digits a number may have to be like an intent's own.
+        self._lengths = {
+            intent: range(min(map(len, own)), max(map(len, own)) + 1)
+            for intent, own in numbers.items()
+            if len(own) > 1 or len(min(own)) >= MIN_CODE_DIGITS
+        }
 
     def intents_for(self, text: str) -> set[str] | None:
         """The only intents that the text can have, or None if the model must judge."""
-        keys = _keys(text)
-        found = next((self._intents[key] for key in keys if key in self._intents), None)
-        if found is None:
-            return set() if keys[-1][0] == "kind" else None
-        return found - {OUT_OF_SCOPE}
+        found = next((self._intents[key] for key in _keys(text) if key in self._intents), None)
+        if found is None and not _has_letters(text):
+            if digits := _digits(text):
+                found = {intent for intent, own in self._lengths.items() if len(digits) in own}
+            else:
+                found = self._punctuation if text.strip() else set()
+        elif found is None and not self._has_codes and _is_code(text):
+            found = set()
+        return found and found - {OUT_OF_SCOPE}
 
 
-def _keys(text: str) -> list[tuple[str, str]]:
+def _keys(text: str) -> list[tuple[int, str]]:
     """The keys that a text is looked up by, the most exact first."""
-    keys = [("typed", text.strip()), ("plain", plain(text)), ("wording", wording(text))]
-    if not any(map(str.isalpha, text)):  # a number, else a symbol, else punctuation, else nothing
-        categories = {unicodedata.category(char)[0] for char in text}
-        keys.append(("kind", next((kind for kind in "NSP" if kind in categories), "")))
-    return keys
+    return list(enumerate([text.strip(), folded(text), wording(text)]))
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text)) or any(map(str.isalpha, plain(text)))
+
+
+def _is_code(text: str) -> bool:
+    return len(text) < 30 and _has_letters(text) and bool(_CODE.fullmatch(folded(text)))
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"\D", "", text)

@@ -11,7 +11,7 @@ from ..examples.example import Example
 from ..recipe import DEFAULT_STRICTNESS
 from ..vectors import Vectors
 
-CUT_NOTE = "The message was cut: only its beginning, about 100 words, was read."
+CUT_NOTE = "A part of the message was too long for the encoder, and was cut."
 
 
 def is_answered(trust: Any, strictness: float) -> Any:
@@ -35,6 +35,27 @@ class Influence(NamedTuple):
     weight: float  # from −1, against the intent, to 1, the strongest for it
 
 
+class Request(NamedTuple):
+    """One request in a message."""
+
+    intent: str
+    confidence: float
+    text: str
+    trust: float
+    start: int  # where `text` stands in the message
+
+
+class Parts(NamedTuple):
+    """How a message was read. Each stretch is a start and an exclusive end."""
+
+    main: tuple[int, int | None] = (0, None)  # the request that the answer is for
+    further: Sequence[Request] = ()
+    declined: Sequence[tuple[int, int]] = ()
+
+
+WHOLE = Parts()
+
+
 @dataclass(frozen=True, repr=False)
 class Prediction:
     text: str
@@ -43,6 +64,7 @@ class Prediction:
     trust: float  # from 0 to 1: how much the text is like those that the model gets right
     strictness: float = DEFAULT_STRICTNESS
     truncated: bool = False
+    parts: Parts = WHOLE
 
     @cached_property
     def ranking(self) -> list[Ranked]:
@@ -62,6 +84,16 @@ class Prediction:
     @property
     def confidence(self) -> float:
         return max(self.confidences)
+
+    @property
+    def also(self) -> list[Request]:
+        """The further requests in the message that it would answer, in their order."""
+        return [one for one in self.parts.further if is_answered(one.trust, self.strictness)]
+
+    @property
+    def request(self) -> str:
+        """The part of the message that the answer is for."""
+        return self.text[slice(*self.parts.main)]
 
     def intent_at(self, strictness: float) -> str | None:
         return self.best if is_answered(self.trust, strictness) else None
@@ -85,6 +117,7 @@ class Prediction:
             "confidence": self.confidence,
             "trust": self.trust,
             "ranking": [{"intent": name, "confidence": share} for name, share in self.ranking],
+            "also": [{"intent": i, "confidence": c, "text": t} for i, c, t, *_ in self.also],
         } | ({"note": CUT_NOTE} if self.truncated else {})
 
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import groupby
 
 import regex
 from rapidfuzz.distance import OSA
@@ -14,6 +15,8 @@ from ..text.sameness import plain
 from ..text.words import NEGATIONS, NUMBERS, PIVOTS
 
 WORD = regex.compile(r"(?<![\w'])[a-z]{3,30}(?![\w'])")
+_ANY_WORD = regex.compile(r"(?<![\w'])[a-z]{2,30}(?![\w'])")
+_ONE_OR_TWO_WORDS = regex.compile(r"[a-z]+( [a-z]+)?")
 TWO_TYPOS_FROM = 8  # letters
 NEVER_GUESSED = NEGATIONS | NUMBERS | PIVOTS
 ENDINGS = ("", "s", "es", "d", "ed", "ing", "er", "ly")
@@ -22,7 +25,9 @@ ENDINGS = ("", "s", "es", "d", "ed", "ing", "er", "ly")
 class Speller:
     def __init__(self, texts: Iterable[str], is_real: Callable[[str], bool]) -> None:
         """A word of the texts, or a real word in any regular form, is never changed."""
-        self._own = Counter(word for text in texts for word in WORD.findall(plain(text)))
+        self._own = Counter(word for text in texts for word in _ANY_WORD.findall(plain(text)))
+        self._bases = {base for word in self._own for base in _bases(word)}
+        self._squeezed = {_squeeze(word): word for word in reversed(self._own)}
         self._is_real = is_real
         # The first letter must match, which also keeps “unfreeze” from becoming “freeze”.
         self._by_initial: dict[str, list[str]] = defaultdict(list)
@@ -40,14 +45,43 @@ class Speller:
         meant = {word: self._meant(word) for word in WORD.findall(plain(text))}
         return {word: guess for word, guess in meant.items() if guess != word}
 
+    def is_strange(self, repaired: str) -> bool:
+        """Whether it is a word or two that the examples do not have in any form."""
+        is_short = bool(self._own and _ONE_OR_TWO_WORDS.fullmatch(repaired))
+        return is_short and not any(_bases(word) & self._bases for word in repaired.split())
+
+    def is_lookalike(self, text: str) -> bool:
+        """Whether it is a strange word that an encoder would read by its beginning: “hey-wood”."""
+        if text.count(" ") > 1 or not self.is_strange(repaired := self.repair(text)):
+            return False
+        word = repaired.split()[0]
+        starts_as_own = any(word[:size] in self._own for size in range(2, min(len(word), 6)))
+        return starts_as_own and not any(map(self._is_real, _bases(word)))
+
     def _guess(self, word: str) -> str:
         if word in self._own or word in NEVER_GUESSED:
             return word
         typos = 1 + (len(word) >= TWO_TYPOS_FROM)
         candidates = self._by_initial.get(word[0], [])
         nearest = extractOne(word, candidates, scorer=OSA.distance, score_cutoff=typos)
-        bases = {word.removesuffix(ending) for ending in ENDINGS}
-        return nearest[0] if nearest and not any(map(self._is_real, bases)) else word
+        drawn_out = self._squeezed.get(_squeeze(word), "")  # “hiii”
+        halves = ((word[:at], word[at:]) for at in range(2, len(word) - 1))  # “thankyou”
+        meant = (
+            (nearest and nearest[0])
+            or (len(drawn_out) < len(word) and drawn_out)
+            or next(
+                (" ".join(two) for two in halves if two[0] in self._own and two[1] in self._own), ""
+            )
+        )
+        return meant if meant and not any(map(self._is_real, _bases(word))) else word
+
+
+def _bases(word: str) -> set[str]:
+    return {word.removesuffix(ending) for ending in ENDINGS}
+
+
+def _squeeze(word: str) -> str:
+    return "".join(letter for letter, _ in groupby(word))
 
 
 def speller_for(

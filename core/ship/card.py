@@ -52,7 +52,7 @@ With Tenshot installed, `tenshot serve` and `tenshot predict` take this folder t
 {quality}
 
 A message is refused unless its trust is above {recipe.strictness}. Near misses from the intents' own
-domain often get an answer. Only the first 100 words or so are read.
+domain often get an answer. A long message is read in parts, and `answer.also` lists any further requests.
 
 ## Intents
 

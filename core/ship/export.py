@@ -1,6 +1,7 @@
 """Write a folder that predicts with ONNX Runtime, and needs neither torch nor Tenshot."""
 
 import ast
+import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
@@ -20,6 +21,7 @@ from ..model.classifier import Classifier
 from ..model.exported import OnnxEncoder
 from ..model.folder import check_destination
 from ..progress import Progress, Report
+from ..text.segments import TAGGER_FILE
 from .card import Int8Cost, Summary, model_card
 from .graph import write_graph
 from .int8 import quantise
@@ -124,6 +126,9 @@ def _write_companions(folder: Path, card: str) -> None:
     files["requirements.txt"] = "".join(f"{name}=={version(name)}\n" for name in REQUIREMENTS)
     files["README.md"] = card
     with staging(folder) as scratch:
+        tagger = scratch / TAGGER_FILE.relative_to(ROOT)  # where the copied code looks for it
+        tagger.parent.mkdir(parents=True)
+        shutil.copyfile(TAGGER_FILE, tagger)
         for name, content in files.items():
             (scratch / name).parent.mkdir(parents=True, exist_ok=True)
             (scratch / name).write_text(content, encoding="utf-8")

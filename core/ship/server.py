@@ -39,12 +39,17 @@ class RankedIntent(BaseModel):
     confidence: float
 
 
+class FurtherRequest(RankedIntent):
+    text: str
+
+
 class Answer(BaseModel):
     text: str
     intent: str | None = Field(description="Null when the text is refused as out of scope.")
     confidence: float
     trust: float
     ranking: list[RankedIntent]
+    also: list[FurtherRequest] = Field(description="Further requests in the same message.")
     note: str | None = Field(None, description="Present if the text was cut.")
 
 

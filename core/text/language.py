@@ -2,7 +2,7 @@
 
 import io
 import lzma
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache, lru_cache
 from math import inf
 from typing import Any
@@ -27,6 +27,18 @@ def are_multilingual(texts: Iterable[str]) -> bool:
     """Whether more than a few stray texts are in other languages."""
     sample = sorted(set(texts), key=lambda text: crc32(text.encode(errors="replace")))[:SAMPLE_SIZE]
     return sum(_foreignness(text) > CERTAIN for text in sample) > FOREIGN_SHARE * len(sample)
+
+
+def main_language(texts: Sequence[str]) -> str:
+    """The code of the language that the texts are mostly in."""
+    sample = texts[:: 1 + len(texts) // SAMPLE_SIZE]
+    if not are_multilingual(sample):  # a few short English texts can pass for anything
+        return "en"
+    return likeliest_language(" ".join(text[:300] for text in sample))
+
+
+def likeliest_language(text: str) -> str:
+    return str(_detector().classify(plain(text))[0])
 
 
 @lru_cache(maxsize=50_000)

@@ -27,6 +27,8 @@ NEGATIONS = frozenset(
     non jamais sans rien aucun aucune nunca nada sin não sem senza mai niet geen
     не нет ни без никогда нельзя""".split()
 )
+# The languages whose negations are listed above, or in UNSPACED_FIXED.
+NEGATION_LANGUAGES = frozenset("en de fr es pt it nl ru zh ja th".split())
 NUMBERS = frozenset(
     """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
@@ -57,7 +59,7 @@ class Word(NamedTuple):
 
     @property
     def key(self) -> str:
-        return self.text.casefold().replace("’", "'")
+        return self.text.replace("İ", "i").casefold().replace("’", "'")
 
     def __str__(self) -> str:
         return self.opening + self.text + self.closing

@@ -30,6 +30,7 @@ def learn_from_log(
         return teacher
     judged = teacher.judge_all(texts, report, "Reading the unlabelled messages")
     report(Progress("Comparing neighbours"))
+    texts = [t[slice(*p.main)] for t, p in zip(texts, judged.parts, strict=True)]
     labels, passed = label(teacher, texts, judged)
     held_out = int(np.clip(HELD_OUT_SHARE * len(texts), MIN_HELD_OUT, MAX_HELD_OUT))
     used = held_out + np.flatnonzero(passed[held_out:])

@@ -49,7 +49,7 @@ def teach_student(teacher: Classifier, log: Mapping[str, int], report: Report) -
     real = [real[row] for row in evenly((one.intent for one in real), MAX_MESSAGES)]
     genuine = [*(example.text for example in real), *messages]
     texts = [*genuine, *_scrambled(genuine, Random(seed))]
-    _, confidences, trust = teacher.judge_all(texts, report, "The teacher labels the messages")
+    _, confidences, trust, _ = teacher.judge_all(texts, report, "The teacher labels the messages")
     ngrams = Ngrams.fit(genuine, FEATURES, pairs=True, unknown=True)
     features = ngrams.tfidf(texts)
 

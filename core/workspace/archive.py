@@ -31,7 +31,7 @@ from .projects import create_project, delete_project
 from .runs import Run, Status, begin_run, list_runs
 
 FORMAT = "tenshot-project"
-VERSION = 3
+VERSION = 4
 SUFFIX = ".tenshot"
 CONTENTS = "project.json"
 NOT_COPIED = "The project's files could not be copied", "free some disk space, or delete old runs"

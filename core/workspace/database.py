@@ -87,7 +87,9 @@ CREATE TABLE messages (
 );
 CREATE INDEX messages_by_project ON messages (project, dismissed, frequency)
 """
-MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3)  # each leads from the one before; never edit one
+_VERSION_4 = ""  # the same tables, but recipes and undo steps that release 0.3 cannot read
+# Each leads from the one before; never edit one.
+MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4)
 VERSION = len(MIGRATIONS)
 
 

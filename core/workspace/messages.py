@@ -10,12 +10,12 @@ from typing import NamedTuple
 from ..errors import TenshotError
 from ..examples.limits import MAX_EXAMPLES, check_length
 from ..examples.log import Log, without
-from ..text.sameness import plain, wording
+from ..text.sameness import folded, wording
 from .database import RepeatError
 from .project import Project
 from .runs import list_runs
 
-PREDICTIONS = "heard-1.safetensors"  # a run's cache; the number changes with what it holds
+PREDICTIONS = "log-2.safetensors"  # a run's cache; the number changes with what it holds
 ADDED_LOGS = "logs"  # the setting with a hash of each log that was added
 
 
@@ -65,7 +65,7 @@ class MessageLog:
             connection.executemany(
                 "INSERT INTO messages (project, plain, text, frequency) VALUES (?, ?, ?, ?)"
                 " ON CONFLICT DO UPDATE SET frequency = frequency + excluded.frequency",
-                [(self.project.id, plain(text), text, count) for text, count in rows],
+                [(self.project.id, folded(text), text, count) for text, count in rows],
             )
             if self._size(connection).distinct > MAX_EXAMPLES:
                 raise TenshotError(
@@ -83,7 +83,8 @@ class MessageLog:
             self.project.change_settings_in(connection, **{ADDED_LOGS: []})
             connection.execute("DELETE FROM messages WHERE project = ?", [self.project.id])
         for run in list_runs(self.project):
-            (run.folder / PREDICTIONS).unlink(missing_ok=True)
+            for name in (PREDICTIONS, "heard-1.safetensors"):  # the latter is release 0.3's
+                (run.folder / name).unlink(missing_ok=True)
 
     def dismissed(self) -> list[str]:
         """Those that the user rejected or skipped."""
@@ -96,7 +97,7 @@ class MessageLog:
         with self.project.database.writing() as connection:
             connection.executemany(
                 "UPDATE messages SET dismissed = 1 WHERE project = ? AND plain = ?",
-                [(self.project.id, plain(text)) for text in texts],
+                [(self.project.id, folded(text)) for text in texts],
             )
 
     def _size(self, connection: sqlite3.Connection) -> Size:

@@ -12,7 +12,7 @@ from ..errors import TenshotError
 from ..examples.example import Example
 from ..examples.limits import check_counts, check_length
 from ..recipe import USER_SETTINGS, Recipe, make_recipe, recipe_for
-from ..text.sameness import plain, wording
+from ..text.sameness import folded, wording
 from .database import Database, RepeatError
 from .entries import DESCRIPTION, TEST, Edit, Entries, Entry
 
@@ -194,7 +194,7 @@ class Project:
         return {
             text: not state
             for text, state in wanted.items()
-            if connection.execute(update, [state, self.id, plain(text), not state]).rowcount
+            if connection.execute(update, [state, self.id, folded(text), not state]).rowcount
         }
 
     def _history(self, connection: sqlite3.Connection) -> UndoHistory:

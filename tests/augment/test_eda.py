@@ -51,9 +51,9 @@ def test_variants_are_new_and_keep_negations_and_numbers(encoder, examples, seed
             assert not Counter("".join(after)) - Counter("".join(before))
 
 
-def test_a_project_gets_six_variants_of_most_examples_by_all_operations(coffee, encoder):
+def test_a_project_gets_seven_variants_of_most_examples_by_all_operations(coffee, encoder):
     variants = make_variants(coffee, Recipe(), encoder.encode)
-    assert 5 * len(coffee) < len(variants) <= 6 * len(coffee)
+    assert 6 * len(coffee) < len(variants) <= 7 * len(coffee)
     assert {variant.operation for variant in variants} == set(OPERATIONS)
 
 
@@ -168,3 +168,24 @@ def test_synonyms_are_sought_only_as_far_as_the_encoder_reads(encoder):
     words = split_words("i want to buy a big car " * 400)
     [found] = fitting_synonyms([words], [set()], encoder.encode)
     assert encoder.tokens.max_tokens - 7 <= max(found) < encoder.tokens.max_tokens
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "मुझे यह ऑर्डर अब नहीं चाहिए",
+        "لا أريد إلغاء الطلب الآن",
+        "bu sipariş benim siparişim değil efendim",
+        "saya tidak mau membatalkan pesanan ini",
+    ],
+)
+def test_nothing_is_deleted_where_the_negations_are_not_known(encoder, text):
+    variants = texts_over_seeds([Example(text, "a")], encoder)
+    assert {variant.operation for variant in variants} == {"swap"}
+
+
+def test_context_surrounds_a_request_and_leaves_a_greeting_alone(encoder):
+    examples = [Example("where is my parcel", "track"), Example("good morning", "greet")]
+    variants = texts_over_seeds(examples, encoder, operations=("context",))
+    assert {variant.intent for variant in variants} == {"track"}
+    assert all("where is my parcel" in variant.text for variant in variants)

@@ -67,8 +67,15 @@ def press_twice(page, name, outcome):
 
     The clicks carry their own times, 300 ms apart, however slow the machine is.
     """
-    button(page, name).click(trial=True)
-    box, mouse = button(page, name).bounding_box(), page.context.new_cdp_session(page)
+    page.wait_for_function(
+        "!document.getAnimations().some(one => one.effect.target.matches('details'))"
+    )
+    box, earlier, mouse = {}, None, page.context.new_cdp_session(page)
+    while box != earlier:  # a panel that is opening moves its buttons, and may scroll the page
+        earlier = box
+        button(page, name).click(trial=True)
+        page.wait_for_timeout(50 if box else 0)
+        box = button(page, name).bounding_box()
     place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
     started = time.time() - 0.5  # so that the test's next click is a new one
 

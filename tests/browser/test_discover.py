@@ -19,8 +19,10 @@ def test_from_a_log_to_a_new_intent_to_a_shipped_model(tab, tmp_path):
 
     go(page, "Discover")
     expect(page.get_by_text("What you will see")).to_be_visible()
-    page.locator("input[type=file]").first.set_input_files(SAMPLES["coffee_shop"].log_file)
-    press_twice(page, "Add 301 messages", "Added 301 messages")
+    log = SAMPLES["coffee_shop"].log_file.read_bytes() + b"wifi password\n" * 9  # the largest group
+    file = {"name": "log.txt", "mimeType": "text/plain", "buffer": log}
+    page.locator("input[type=file]").first.set_input_files(file)
+    press_twice(page, "Add 310 messages", "Added 310 messages")
     expect(page.locator(".bar")).to_have_count(6)
 
     page.get_by_role("tab", name="Missing intents").click()

@@ -5,6 +5,7 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from core.assets import ROOT
@@ -20,7 +21,7 @@ def install_wheel(folder):
     shutil.rmtree(source)
     venv.create(folder / "env")
     paths = sysconfig.get_paths("venv", {"base": folder / "env", "platbase": folder / "env"})
-    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    Path(paths["purelib"], "borrowed.pth").write_text(str(Path(pytest.__file__).parents[1]))
     [wheel] = folder.glob("*.whl")
     pip = [Path(paths["scripts"], "python"), "-m", "pip", "install", "--no-deps", "-I", wheel]
     subprocess.run(pip, check=True, cwd=folder)

@@ -58,8 +58,20 @@ def test_nonsense_is_refused_with_one_answer_per_line(classifier):
     assert intents(classifier, NONSENSE) == [None] * len(NONSENSE)
 
 
-def test_numbers_and_emoji_are_answered_where_an_intent_has_such_examples(desk):
-    assert intents(desk, ["84213", "🙂", "qzx vvbn", "...", ""]) == ["1", "10", None, None, None]
+def test_numbers_and_emoji_are_answered_where_an_intent_has_their_like(desk):
+    assert intents(desk, ["84213", "7", "🙏", "😡", "...", ""]) == [
+        "1",
+        None,
+        "10",
+        None,
+        None,
+        None,
+    ]
+
+
+def test_a_very_long_message_is_read_in_full(classifier):
+    [long] = classifier.predict(("What time do you open on Sunday? " * 160)[:5000])
+    assert (long.intent, "note" in long.to_dict()) == ("opening_hours", False)
 
 
 def test_numeric_names_keep_their_own_confidence(desk):
@@ -99,15 +111,6 @@ def test_a_text_gets_the_same_answer_alone_and_among_longer_ones(classifier):
     assert (among.confidence, among.trust) == pytest.approx(
         (alone.confidence, alone.trust), abs=1e-4
     )
-
-
-def test_a_very_long_message_is_answered_with_a_note(classifier):
-    long, short = classifier.predict(
-        [("What time do you open on Sunday? " * 160)[:5000], "hi " * 50]
-    )
-    assert long.intent == "opening_hours"
-    assert "cut" in long.to_dict()["note"]
-    assert "note" not in short.to_dict()
 
 
 def test_off_topic_text_is_refused_by_default(classifier):

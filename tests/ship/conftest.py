@@ -18,7 +18,11 @@ def exported(classifier, coffee_test, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def hard_texts(coffee_test):
-    odd = ["", "12345", "🙂", "<b>latte</b>", "好的", "a latte and " * 200]
+    odd = ["", "12345", "🙂", "<b>latte</b>", "好的", "a latte and " * 50]
+    odd += [
+        "Hi! When do you open? Also, where is your nearest shop? Thanks",
+        "I don't want a latte",
+    ]
     return [*(row.text for row in coffee_test[::3]), *odd]
 
 
@@ -34,5 +38,6 @@ def assert_alike():
             margin = wanted.confidence - wanted.ranking[1].confidence
             if min(margin, abs(wanted.trust - wanted.strictness)) > 0.02:
                 assert got["intent"] == wanted.intent
+                assert [one["text"] for one in got["also"]] == [one.text for one in wanted.also]
 
     return check

@@ -28,7 +28,8 @@ def test_the_seed_decides_the_model(coffee, small_encoder, tmp_path):
 
 
 def test_training_sees_the_listed_variants_and_no_others(coffee, small_encoder, texts_read):
-    settings = {"operations": ("swap", "deletion", "typo", "chat")}  # synonyms read phrases too
+    # No synonyms, as choosing them reads phrases too.
+    settings = {"variants": 6, "operations": ("swap", "deletion", "typo", "chat", "context")}
     listed = list_variants(coffee, encoder=small_encoder, **settings)
 
     def forget_until_training(event):

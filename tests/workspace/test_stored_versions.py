@@ -87,3 +87,15 @@ def test_version_3_opens_whole(open_stored):
 def test_each_kind_of_version_3_model_answers(kind, trust):
     [answer] = load(FIXTURES / "version_3" / kind).predict("my parcle back")
     assert (answer.intent, answer.trust) == ("refund", pytest.approx(trust, abs=5e-3))
+
+
+def test_version_4_opens_whole(open_stored):
+    stored = open_stored("version_4")
+    assert stored.entries().test_set == [("where is my parcel and refund me", "track|refund")]
+    assert MessageLog(stored).dismissed() == ["Hello"]
+    [run] = list_runs(stored)
+    assert "context" in run.recipe.operations
+    assert stored_check(stored).check.recipe == run.recipe
+    for folder in (run.folder, FIXTURES / "version_4" / "exported"):
+        [answer] = load(folder).predict("my parcle back")
+        assert (answer.intent, answer.trust) == ("track", pytest.approx(0.9869, abs=1e-3))

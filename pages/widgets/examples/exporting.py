@@ -6,6 +6,7 @@ from core.augment.variant import accepted
 from core.errors import TenshotError
 from core.examples.example import Example
 from core.formats.writing import DESCRIPTIONS_LEFT_OUT, FORMATS
+from core.text.language import main_language
 from core.workspace.project import Project
 
 from ..common import text, waiting
@@ -15,7 +16,8 @@ from ..common import text, waiting
 def show(project: Project, examples: list[Example], *, can_augment: bool) -> None:
     chosen = FORMATS[st.selectbox("Format", FORMATS, format_func=lambda key: FORMATS[key].title)]
     language = "en"
-    if chosen is FORMATS["dialogflow"] or chosen is FORMATS["clu"]:
+    if chosen.names_language:
+        language = main_language([example.text for example in examples])
         language = st.text_input("Language code", language, max_chars=12).strip() or language
     entries = project.entries()
     suggested = entries.model_labelled if can_augment else []

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.examples.example import OUT_OF_SCOPE, Example, intents_of
 from core.figures.style import GREY, Colours, translucent
-from core.model.prediction import CUT_NOTE
+from core.model.prediction import CUT_NOTE, Influence, Prediction
 from core.workspace.entries import TEST, TRAINING, Entries
 from core.workspace.project import Project
 from core.workspace.runs import Run
@@ -15,6 +15,7 @@ from core.workspace.runs import Run
 from ..common import intent_box, session, text, waiting
 
 RANKED_SHOWN = 5
+FILLER_SHOWN = 70  # characters at each end of a long stretch
 
 
 def show(project: Project, entries: Entries, run: Run, message: str, colours: Colours) -> None:
@@ -26,22 +27,19 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
     with left.container(border=True, height="stretch"):
         if intent is None:
             st.html('<div class="verdict"><b>None of these</b></div>')
-            st.caption(
-                "The message is too unlike your examples; the Quality page sets how strict to be. "
-                "If it had to be one of them:"
+            reason = (
+                "The message is too unlike your examples; the Quality page sets how strict to be."
             )
+            if prediction.parts.main in prediction.parts.declined:
+                reason = "The writer says that they do **not** want this, so it is not answered."
+            st.caption(f"{reason} If it had to be one of them:")
         else:
-            st.html(f'<div class="verdict">{text.intent(intent, colours)}</div>')
-            colour = colours.get(intent, GREY)
-            words = " ".join(
-                f'<mark style="background:{translucent(colour, round(0.5 * max(0, weight), 2))}">'
-                f"{escape(word)}</mark>"
-                for word, weight in influences
+            chips = (
+                text.intent(name, colours)
+                for name in [intent, *(one.intent for one in prediction.also)]
             )
-            st.html(
-                f'<span class="typed">{words}</span>'
-                '<div class="faint">The stronger its colour, the more a word drove the answer.</div>'
-            )
+            st.html(f'<div class="verdict">{" &nbsp;+&nbsp; ".join(chips)}</div>')
+            st.html(_as_read(prediction, influences, colours))
         if repairs:
             read_as = ", ".join(f"“{word}” as “{meant}”" for word, meant in repairs.items())
             st.caption(text.as_markdown(f"It read {read_as}."))
@@ -71,3 +69,39 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
             add = intent_box.saving(key, partial(correct, part, place))
             st.button(f"Add to {place}", f"{key}_{part}", on_click=add)
     intent_box.warn_if_new(entries, key)
+
+
+def _as_read(prediction: Prediction, influences: list[Influence], colours: Colours) -> str:
+    """The message with each request underlined in its intent's colour, and the rest faded."""
+    message, start = prediction.text, prediction.parts.main[0]
+    main = start, start + len(prediction.request)
+    colour = colours.get(prediction.best, GREY)
+    weights = (round(0.5 * max(0, weight), 2) for _, weight in influences)
+    words = " ".join(
+        f'<mark style="background:{translucent(colour, next(weights, 0))}">{escape(word)}</mark>'
+        for word in prediction.request.split()
+    )
+    note = "The stronger its colour, the more a word drove the answer."
+    if main == (0, len(message)):
+        return f'<span class="typed">{words}</span><div class="faint">{note}</div>'
+    requests = {main: (words, colour)} | {
+        (one.start, one.start + len(one.text)): (escape(one.text), colours.get(one.intent, GREY))
+        for one in prediction.also
+    }
+    pieces, done = [], 0
+    for (start, end), (shown, own) in sorted(requests.items()):
+        pieces += [_faded(message[done:start]), f'<u style="--colour:{own}">{shown}</u>']
+        done = end
+    read = (
+        "Each underlined part was read as a request."
+        if prediction.also
+        else "The underlined part was read as the request."
+    )
+    shown = "".join([*pieces, _faded(message[done:])])
+    return f'<span class="typed">{shown}</span><div class="faint">{read} {note}</div>'
+
+
+def _faded(filler: str) -> str:
+    if len(filler) > 2 * FILLER_SHOWN:
+        filler = f"{filler[:FILLER_SHOWN]} … {filler[-FILLER_SHOWN:]}"
+    return f'<span class="filler">{escape(filler)}</span>'

@@ -32,6 +32,8 @@ def results(run: Run, rows: list[Example]) -> None:
         columns=["text", "intent", "confidence"],
         dtype=object,
     )
+    if any(one.also for one in answers):
+        table["also"] = ["|".join(more.intent for more in one.also) for one in answers]
     shown = table
     if any(row.intent for row in rows):
         learned = run.learned()
@@ -56,7 +58,7 @@ def results(run: Run, rows: list[Example]) -> None:
         if st.toggle("Show only the mistakes"):
             shown = table[table["right"].eq(False)]
     if cut := sum(one.truncated for one in answers):
-        st.caption(f"Only the beginning of {text.counted(cut, 'long message')} was read.")
+        st.caption(f"A part was too long to be read to its end in {text.counted(cut, 'message')}.")
     st.dataframe(
         shown,
         hide_index=True,
@@ -65,6 +67,7 @@ def results(run: Run, rows: list[Example]) -> None:
             "text": st.column_config.TextColumn("Message", width="large"),
             "intent": "Answer",
             "confidence": text.share_column("Confidence"),
+            "also": "Further requests",
             "expected": "Expected",
             "right": st.column_config.CheckboxColumn("Right"),
         },

@@ -1,0 +1,150 @@
+"""Cut a message into segments, and tell requests from filler and from what the writer declines.
+
+The tagger is a small convolutional network over words, in NumPy, so that every kind of model can
+carry it, and its cost is linear in a message's length.
+"""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+import regex
+from safetensors import safe_open
+
+from ..assets import ASSETS
+from ..vectors import Vectors, softmax
+
+TAGGER_FILE = ASSETS / "adapters" / "segments.safetensors"
+# The tagger's outputs for each word: one of four roles, then whether a segment starts there.
+FILLER, REQUEST, DECLINED, NEGATOR, STARTS = range(5)
+DILATIONS = (1, 2, 4, 1, 8, 2)
+UNKNOWN, NUMBER, LINE_BREAK = "<unknown>", "0", "\n"
+MAX_WORDS = 60  # in a segment, which an encoder can then read to its end
+START_LOG_ODDS = -1.0  # a doubtful cut costs little, as the uncut stretch is judged too
+MIN_KNOWN_SHARE = 0.6  # of a message's words; with fewer, it is not taken for English
+FULL_SENTENCE = 24  # bytes; in another language, a shorter sentence may be mere courtesy
+
+# A letter of a script without spaces counts as a word, as do a line break and a punctuation mark.
+_LETTERS = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,30}"
+WORD = regex.compile(rf"\d+(?:[.,:]\d+)+|{_LETTERS}(?:['’]{_LETTERS})?|\n\s*|[.!?]+|\S")
+_SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}\n]")
+
+
+class Segment(NamedTuple):
+    start: int
+    end: int  # exclusive
+    words: int
+    request: float  # the chance that it asks for something, or declines something
+    affirmed: str | None = None  # if it declines something: its text without the negation
+
+
+def word_key(word: str) -> str:
+    """The form in which the tagger looks a word up."""
+    if word[0].isalpha():
+        return word.lower().replace("'", "").replace("’", "")
+    return NUMBER if word[0].isdigit() else word[0]
+
+
+def score_words(
+    x: Any,
+    before: Any,
+    after: Any,
+    weights: dict[str, Any],
+    noise: Callable[[Any], Any] = lambda x: x,
+) -> Any:
+    """From word vectors to the five outputs, for NumPy arrays and torch tensors alike.
+
+    The rows are the words of many texts. `before` and `after` count each one's neighbours in its own.
+    """
+    x = noise(x) @ weights["input"]  # (words, width)
+    width = x.shape[1]
+    for layer, gap in enumerate(DILATIONS):
+        parts = noise(x) @ weights[f"{layer}.weights"]  # (words, 3 × width)
+        change = parts[:, :width] + weights[f"{layer}.bias"]
+        change[gap:] += parts[:-gap, width:-width] * (before[gap:] >= gap)
+        change[:-gap] += parts[gap:, -width:] * (after[:-gap] >= gap)
+        x = x + change.clip(min=0)
+    return x @ weights["output"] + weights["output.bias"]
+
+
+def neighbour_counts(lengths: Sequence[int]) -> tuple[Any, Any]:
+    """`before` and `after` for `score_words`, given each text's number of words."""
+    ends = np.cumsum(lengths)
+    after = np.repeat(ends, lengths) - np.arange(ends[-1]) - 1
+    return (np.repeat(lengths, lengths) - after - 1)[:, None], after[:, None]
+
+
+class Segmenter:
+    def __init__(self, vocabulary: list[str], weights: dict[str, Vectors]) -> None:
+        self._row = {key: row for row, key in enumerate(vocabulary)}  # row 0 is UNKNOWN
+        self._weights = weights
+
+    def split(self, texts: Sequence[str]) -> list[list[Segment]]:
+        """Each text's segments, in order. A text without words has none."""
+        # Closing punctuation is left out, so that it never changes an answer.
+        words = [list(WORD.finditer(text.rstrip(" \t\r\n.!?,;。"))) for text in texts]
+        rows = [[self._row.get(word_key(word[0]), 0) for word in own] for own in words]
+        lengths = list(map(len, rows))
+        if not any(lengths):
+            return [[] for _ in texts]
+        vectors = self._weights["words"][[row for own in rows for row in own]].astype(np.float32)
+        scores = score_words(vectors, *neighbour_counts(lengths), self._weights)
+        roles, starts = softmax(scores[:, :STARTS]), (scores[:, STARTS] > START_LOG_ODDS).tolist()
+        tags = list(zip(roles.tolist(), starts, strict=True))
+        ends = pairwise(np.cumsum([0, *lengths]).tolist())
+        return [
+            list(_tagged(own, tags[a:b]) if _is_english(own, known) else _sentences(own))
+            for own, known, (a, b) in zip(words, rows, ends, strict=True)
+        ]
+
+
+@cache
+def shipped_segmenter() -> Segmenter:
+    with safe_open(TAGGER_FILE, "np") as stored:
+        weights = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118
+        return Segmenter(json.loads(stored.metadata()["vocabulary"]), weights)
+
+
+def _is_english(words: list[Any], rows: list[int]) -> bool:
+    if not (unknown := rows.count(0)):
+        return True
+    return unknown <= (1 - MIN_KNOWN_SHARE) * sum(word[0][0].isalnum() for word in words) + 0.6
+
+
+def _tagged(words: list[Any], tags: list[tuple[list[float], bool]]) -> Iterator[Segment]:
+    for own in _stretches(words, [starts for _, starts in tags]):
+        roles = [tags[n][0] for n in own]
+        filler, asked, declined, negator = (sum(role) for role in zip(*roles, strict=True))
+        start, end, affirmed = words[own[0]].start(), words[own[-1]].end(), None
+        if declined + negator > max(asked, filler):
+            least = min(0.5, max(role[NEGATOR] for role in roles))
+            affirmed = " ".join(words[n][0] for n in own if tags[n][0][NEGATOR] < least)
+        yield Segment(start, end, len(own), 1 - filler / len(own), affirmed)
+
+
+def _sentences(words: list[Any]) -> Iterator[Segment]:
+    for own in _stretches(words, [False, *(bool(_SENTENCE_END.match(w[0])) for w in words[:-1])]):
+        start, end = words[own[0]].start(), words[own[-1]].end()
+        size = len(words[0].string[start:end].encode(errors="replace"))
+        yield Segment(start, end, len(own), min(1.0, size / FULL_SENTENCE))
+
+
+def _stretches(words: list[Any], starts: list[bool]) -> Iterator[range]:
+    """The positions of each segment's words, without the punctuation at its edges."""
+    own: list[int] = []
+    for position, (word, is_start) in enumerate(zip(words, starts, strict=True)):
+        if word[0][0].isalnum():
+            size = position - own[0] if own else 0
+            is_sentence = size > MAX_WORDS / 2 and _SENTENCE_END.match(words[position - 1][0])
+            if own and (is_start or is_sentence or size >= MAX_WORDS):
+                yield range(own[0], own[-1] + 1)
+                own = []
+            own.append(position)
+        elif is_start and own:
+            yield range(own[0], own[-1] + 1)
+            own = []
+    if own:
+        yield range(own[0], own[-1] + 1)

@@ -1,0 +1,62 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.text.sameness import plain, wording
+from core.text.segments import MAX_WORDS, shipped_segmenter
+
+PIECES = [
+    "hi",
+    "don't",
+    "cancel it",
+    "and",
+    ",",
+    ".",
+    "\n",
+    " ",
+    "42",
+    "好",
+    "👍",
+    "x" * 40,
+    "thanks",
+]
+
+
+def parts(text):
+    return [text[one.start : one.end] for one in shipped_segmenter().split([text])[0]]
+
+
+@given(
+    st.lists(st.text() | st.lists(st.sampled_from(PIECES), max_size=200).map(" ".join), max_size=4)
+)
+def test_segments_are_in_order_short_and_the_same_alone(texts):
+    for text, found in zip(texts, shipped_segmenter().split(texts), strict=True):
+        edges = [edge for one in found for edge in (one.start, one.end)]
+        assert edges == sorted(edges)
+        assert all(0 < one.words <= MAX_WORDS and 0 <= round(one.request, 4) <= 1 for one in found)
+        assert parts(text) == [text[one.start : one.end] for one in found]
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        (
+            "Guten Morgen! Wo bleibt mein Paket? Danke.",
+            ["Guten Morgen", "Wo bleibt mein Paket", "Danke"],
+        ),
+        ("你好。我的包裹在哪里？", ["你好", "我的包裹在哪里"]),
+        ("नमस्ते। मेरा पार्सल कहाँ है", ["नमस्ते", "मेरा पार्सल कहाँ है"]),
+    ],
+)
+def test_other_languages_are_split_by_sentence(text, sentences):
+    assert parts(text) == sentences
+
+
+def test_turkish_capitals_are_lowered_right():
+    assert plain("İPTAL et") == "iptal et"
+    assert wording("IŞIK İptal") == wording("ışık iptal")
+
+
+def test_emoji_are_read_as_words_but_stay_different_texts():
+    assert (plain("👎🏽👎"), plain("a 🍕 please 😊")) == ("no", "a slice of pizza please")
+    assert wording("👍") != wording("👌")
