@@ -9,7 +9,7 @@ from core.encoder.encoder import encoder_for
 from core.examples.example import evenly, names_as_examples, turns
 from core.recipe import PRESETS
 
-from .ablation import accuracy
+from .ablation import head_accuracy
 from .models import data_parser, on_every_core
 from .splits import ENGLISH_INTENT_SETS, held_out_rows, training_rows
 
@@ -30,8 +30,8 @@ def measure(options: Namespace, name: str) -> list[float]:
     found = []
     for is_aware in (False, True):
         cache = CachedEncoder(encoder_for(replace(PRESETS[options.preset], intent_aware=is_aware)))
-        found.append(accuracy(cache, names, messages))
-        found.append(fmean(accuracy(cache, [*one, *names], messages) for one in shots))
+        found.append(100 * head_accuracy(cache, names, messages))
+        found.append(fmean(100 * head_accuracy(cache, [*one, *names], messages) for one in shots))
     return found
 
 

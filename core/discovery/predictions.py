@@ -48,7 +48,7 @@ def predict_log(
             vectors, confidences, trust, read = model.judge(block)
             choices = np.argsort(-confidences, axis=1, kind="stable")[:, :CHOICES].copy()
             shares = np.take_along_axis(confidences, choices, axis=1)
-            mixed = np.array([bool(one.further or one.declined) for one in read])
+            mixed = np.array([bool(one.further or one.negated) for one in read])
             parts.append(LogPredictions(vectors.astype(np.float16), choices, shares, trust, mixed))
             known += map(_key, block)
     finally:

@@ -50,7 +50,7 @@ class Parts(NamedTuple):
 
     main: tuple[int, int | None] = (0, None)  # the request that the answer is for
     further: Sequence[Request] = ()
-    declined: Sequence[tuple[int, int]] = ()
+    negated: Sequence[tuple[int, int]] = ()  # that read as “don't …”
 
 
 WHOLE = Parts()

@@ -89,13 +89,14 @@ def choose(
     candidates: Sequence[Candidate], verdicts: Sequence[Verdict], courtesies: Collection[str]
 ) -> tuple[int, float, Parts]:
     """Which candidate is the message's main request, the trust in it, and how the rest was read."""
-    declined = [one.span for one, v in zip(candidates, verdicts, strict=True) if v.is_declined]
+    negated = [one.span for one in candidates if one.segment and one.segment.affirmed]
     if len(candidates) == 1:
-        return 0, 0.0 if declined else verdicts[0].trust, Parts(candidates[0].span, (), declined)
+        trust = 0.0 if verdicts[0].is_declined else verdicts[0].trust
+        return 0, trust, Parts(candidates[0].span, (), negated)
     odds = _log_odds(candidates, verdicts, courtesies)
-    if declined and max(odds) <= 0:  # it asks for nothing else
+    if min(odds) == -inf and max(odds) <= 0:  # it declines something, and asks for nothing else
         main = max(range(len(odds)), key=lambda n: (odds[n] == -inf, verdicts[n].trust))
-        return main, 0.0, Parts(candidates[main].span, (), [*declined, candidates[main].span])
+        return main, 0.0, Parts(candidates[main].span, (), negated)
     # With little filler, the whole tells the intent best; but a part may be surer of it.
     bonuses = (WHOLE_BONUS * one.prior**3 * (one.segment is None) for one in candidates)
     favoured = [own + bonus for own, bonus in zip(odds, bonuses, strict=True)]
@@ -113,18 +114,18 @@ def choose(
         main = separate[intent]
     else:
         further = []
-    trust = [(1 + tanh(one / 2)) / 2 for one in odds]  # the logistic function
+    trusts = [(1 + tanh(one / 2)) / 2 for one in odds]  # the logistic function
     also = [
         Request(
             verdicts[n].intent,
             verdicts[n].confidence,
             candidates[n].text,
-            trust[n],
+            trusts[n],
             candidates[n].start,
         )
         for n in sorted(further)
     ]
-    return main, trust[main], Parts(candidates[main].span, also, declined)
+    return main, trusts[main], Parts(candidates[main].span, also, negated)
 
 
 def _log_odds(

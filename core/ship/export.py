@@ -33,7 +33,7 @@ PROBES, SAMPLES = 600, 48
 PACKAGE = "tenshot_model"
 REQUIREMENTS = (
     *("filelock", "numpy", "onnxruntime", "rapidfuzz", "regex"),
-    *("safetensors", "tokenizers", "typing-extensions"),
+    *("safetensors", "threadpoolctl", "tokenizers", "typing-extensions"),
 )
 ENTRY = '''"""The exported intent classifier."""
 

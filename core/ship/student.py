@@ -11,12 +11,12 @@ from ..examples.example import Example
 from ..examples.log import shuffled, without
 from ..model.classifier import Classifier
 from ..model.folder import model_bytes
-from ..model.prediction import Prediction
+from ..model.prediction import Parts, Prediction, Request
 from ..progress import Report
 
 HELD_OUT_SHARE, MAX_HELD_OUT = 0.05, 500
 
-Answer = tuple[str, float]  # the top-ranked intent, and the trust
+Answer = Sequence[tuple[str, float]]  # each request's top-ranked intent and trust, the main first
 
 
 class ModelFigures(NamedTuple):
@@ -45,7 +45,7 @@ class StudentComparison(NamedTuple):
         rows = [Example("", label) for label, *_ in self.answers]
         both, decisions = [], []
         for figures, own in zip(self[:2], list(zip(*self.answers, strict=True))[1:], strict=True):
-            predictions = [Prediction("", [best], [1], trust, strictness) for best, trust in own]
+            predictions = [_prediction(answer, strictness) for answer in own]
             decisions.append([one.intent for one in predictions])
             if s := score(rows, predictions):
                 costs = figures.megabytes, figures.texts_per_second
@@ -78,9 +78,20 @@ def train_and_compare(
         model.predict("warm")
         started = perf_counter()
         predictions = model.predict_lazily([row.text for row in rows], report)
-        answers.append([(one.best, one.trust) for one in predictions])
+        answers.append(
+            [
+                [(a.best, a.trust), *((r.intent, r.trust) for r in a.parts.further)]
+                for a in predictions
+            ]
+        )
         speed = len(rows) / (perf_counter() - started)
         figures.append(ModelFigures(None, None, None, model_bytes(folder) / 1e6, speed))
     table = list(zip((row.intent for row in rows), answers[0], answers[1], strict=True))
     comparison = StudentComparison(figures[0], figures[1], 0, student.self_labelled, table)
     return comparison.at(teacher.recipe.strictness)
+
+
+def _prediction(answer: Answer, strictness: float) -> Prediction:
+    (best, trust), *further = answer
+    parts = Parts(further=[Request(intent, 1, "", sure, 0) for intent, sure in further])
+    return Prediction("", [best], [1], trust, strictness, parts=parts)

@@ -8,11 +8,13 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
 import regex
 from safetensors import safe_open
+from threadpoolctl import ThreadpoolController
 
 from ..assets import ASSETS
 from ..vectors import Vectors, softmax
@@ -81,6 +83,7 @@ class Segmenter:
     def __init__(self, vocabulary: list[str], weights: dict[str, Vectors]) -> None:
         self._row = {key: row for row, key in enumerate(vocabulary)}  # row 0 is UNKNOWN
         self._weights = weights
+        self._threads, self._lock = ThreadpoolController().select(user_api="blas"), Lock()
 
     def split(self, texts: Sequence[str]) -> list[list[Segment]]:
         """Each text's segments, in order. A text without words has none."""
@@ -91,12 +94,17 @@ class Segmenter:
         if not any(lengths):
             return [[] for _ in texts]
         vectors = self._weights["words"][[row for own in rows for row in own]].astype(np.float32)
-        scores = score_words(vectors, *neighbour_counts(lengths), self._weights)
+        # NumPy's other threads would go on spinning afterwards, and slow the encoder down.
+        with self._lock, self._threads.limit(limits=1):
+            scores = score_words(vectors, *neighbour_counts(lengths), self._weights)
         roles, starts = softmax(scores[:, :STARTS]), (scores[:, STARTS] > START_LOG_ODDS).tolist()
-        tags = list(zip(roles.tolist(), starts, strict=True))
         ends = pairwise(np.cumsum([0, *lengths]).tolist())
         return [
-            list(_tagged(own, tags[a:b]) if _is_english(own, known) else _sentences(own))
+            list(
+                _tagged(own, roles[a:b], starts[a:b])
+                if _is_english(own, known)
+                else _sentences(own)
+            )
             for own, known, (a, b) in zip(words, rows, ends, strict=True)
         ]
 
@@ -114,14 +122,13 @@ def _is_english(words: list[Any], rows: list[int]) -> bool:
     return unknown <= (1 - MIN_KNOWN_SHARE) * sum(word[0][0].isalnum() for word in words) + 0.6
 
 
-def _tagged(words: list[Any], tags: list[tuple[list[float], bool]]) -> Iterator[Segment]:
-    for own in _stretches(words, [starts for _, starts in tags]):
-        roles = [tags[n][0] for n in own]
-        filler, asked, declined, negator = (sum(role) for role in zip(*roles, strict=True))
+def _tagged(words: list[Any], roles: Vectors, starts: list[bool]) -> Iterator[Segment]:
+    for own in _stretches(words, starts):
+        filler, asked, declined, negator = roles[own.start : own.stop].sum(axis=0).tolist()
         start, end, affirmed = words[own[0]].start(), words[own[-1]].end(), None
         if declined + negator > max(asked, filler):
-            least = min(0.5, max(role[NEGATOR] for role in roles))
-            affirmed = " ".join(words[n][0] for n in own if tags[n][0][NEGATOR] < least)
+            least = min(0.5, roles[own, NEGATOR].max())
+            affirmed = " ".join(words[n][0] for n in own if roles[n, NEGATOR] < least)
         yield Segment(start, end, len(own), 1 - filler / len(own), affirmed)
 
 

@@ -5,6 +5,7 @@ import csv
 import pytest
 
 from core import Example, evaluate, read_examples, train
+from core.ship.student import ModelFigures, StudentComparison
 
 SHOP = {
     "cancel": "cancel my order|please stop the order|can I still cancel|call off my purchase|"
@@ -113,3 +114,10 @@ def test_the_shared_cases(shared):
         ):
             missed.append((row["text"][-60:], found))
     assert missed == []
+
+
+def test_the_students_table_counts_a_row_with_two_labels_as_the_scorer_does():
+    both = [("refund", 0.9), ("cancel", 0.7)]
+    figures = ModelFigures(None, None, None, 1, 1)
+    table = StudentComparison(figures, figures, 0, 0, [("cancel|refund", both, both[:1])])
+    assert [one.handled for one in (*table.at(0.5)[:2], table.at(0.8).teacher)] == [1, 0, 0]

@@ -14,4 +14,4 @@ def test_each_request_is_underlined_and_text_stays_text(open_page, trained_proje
 
 def test_a_declined_request_says_why_it_is_refused(open_page, trained_project):
     app = open_page("test", trained_project, message="I don't want a large latte")
-    assert "do **not** want this" in words_on(app)
+    assert "do **not** want something" in words_on(app)

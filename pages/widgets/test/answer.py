@@ -30,8 +30,10 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
             reason = (
                 "The message is too unlike your examples; the Quality page sets how strict to be."
             )
-            if prediction.parts.main in prediction.parts.declined:
-                reason = "The writer says that they do **not** want this, so it is not answered."
+            if prediction.parts.negated:
+                reason = (
+                    "The writer says that they do **not** want something, so nothing is answered."
+                )
             st.caption(f"{reason} If it had to be one of them:")
         else:
             chips = (
@@ -103,5 +105,9 @@ def _as_read(prediction: Prediction, influences: list[Influence], colours: Colou
 
 def _faded(filler: str) -> str:
     if len(filler) > 2 * FILLER_SHOWN:
-        filler = f"{filler[:FILLER_SHOWN]} … {filler[-FILLER_SHOWN:]}"
+        head, tail = (
+            filler[:FILLER_SHOWN].rsplit(" ", 1)[0],
+            filler[-FILLER_SHOWN:].split(" ", 1)[-1],
+        )
+        filler = f"{head} … {tail}"
     return f'<span class="filler">{escape(filler)}</span>'

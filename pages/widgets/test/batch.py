@@ -64,7 +64,9 @@ def results(run: Run, rows: list[Example]) -> None:
         hide_index=True,
         placeholder="",
         column_config={
-            "text": st.column_config.TextColumn("Message", width="large"),
+            "text": st.column_config.TextColumn(
+                "Message", width="medium" if "also" in table else "large"
+            ),
             "intent": "Answer",
             "confidence": text.share_column("Confidence"),
             "also": "Further requests",
