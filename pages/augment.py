@@ -63,6 +63,6 @@ else:
     waiting.prepare_map(examples, written, recipe)
 st.caption(
     "Training also uses each intent’s name and description, which are never changed. In our "
-    "benchmarks, variants and mixes add about one point on mistyped messages and nothing "
+    "benchmarks, variants and mixes add under a point on mistyped or chatty messages and nothing "
     "measurable on clean ones; more real examples help more."
 )

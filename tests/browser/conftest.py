@@ -137,7 +137,7 @@ def browser():
     if not installed:
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=installed)
+        yield playwright.chromium.launch(executable_path=installed, args=["--disable-gpu"])
 
 
 @pytest.fixture

@@ -75,7 +75,7 @@ def test_each_run_experiment_and_project_is_made_and_deleted_once(tab, quick, co
             () => button.dispatchEvent(new MouseEvent("click", {bubbles: true, clientX})), clientX
         ))"""
     )
-    expect(page.get_by_text("6 examples of 2 intents")).to_be_visible()
+    expect(page.get_by_text("6 examples of 2 intents", exact=True)).to_be_visible()
     go(page, "Quality")
     assert {one.name for one in list_projects(quick.database)} == {*before, f"{quick.name} copy"}
     assert (list_experiments(quick), list_runs(quick)) == ([older], [])

@@ -79,7 +79,7 @@ def test_intents_answer_before_they_have_examples(tab):
     upload = page.locator("input[type=file]").first
     upload.set_input_files({"name": "names.csv", "mimeType": "text/csv", "buffer": names})
     press(page, "Use these examples")
-    expect(page.get_by_text("0 examples of 3 intents")).to_be_visible()
+    expect(page.get_by_text("0 examples of 3 intents", exact=True)).to_be_visible()
     press(page, "Next: Train")
     press(page, "Train")
     press(page, "Next: Test")

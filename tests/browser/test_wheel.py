@@ -40,6 +40,6 @@ def test_the_wheel_trains_predicts_and_starts_the_app(browser, small_encoder, tm
         with browser.new_page() as page:
             page.goto(server.url)
             page.get_by_role("button", name="Load coffee shop").click()
-            expect(page.get_by_text("60 examples of 6 intents")).to_be_visible()
+            expect(page.get_by_text("60 examples of 6 intents", exact=True)).to_be_visible()
     finally:
         server.kill()

@@ -34,6 +34,41 @@ def two_sheets(coffee):
     return buffer.getvalue()
 
 
+def test_check_fix_and_choose_how_strict_to_be(tab):
+    page = tab()
+    rows = SAMPLES["coffee_shop"].examples_file.read_bytes().splitlines()[:31]
+    upload(page, "bot.csv", b"\n".join([*rows, b"One large cappuccino to take away,opening_hours"]))
+    press(page, "Use these examples")
+    press(page, "Skip to training")
+    press(page, "Train")
+    press(page, "Next: Test")
+    page.get_by_label("What might someone say?").fill("how tall is a giraffe")
+    page.keyboard.press("Enter")
+    expect(page.locator(".verdict")).to_have_text("None of these")
+    choose(page, "Wrong? It should be", "out_of_scope")
+    press_twice(page, "Add to the test set", "Added to the test set")
+
+    press(page, "Next: Quality")
+    press_twice(page, "Check the quality", "the work goes on")
+    expect(page.get_by_text("probably between")).to_be_visible()
+    page.get_by_role("tab", name="Intent by intent").click()
+    page.locator(".scatterlayer .point").first.click(force=True)
+    expect(page.locator(".pair").first).to_be_visible()
+    page.get_by_role("tab", name="What to fix").click()
+    press_twice(page, "Move to “order_drink”", "changed since this check")
+
+    page.get_by_role("tab", name="Refusals").click()
+    expect(page.get_by_text("Off-topic answered").first).to_be_visible()
+    page.get_by_role("slider").press("Home")
+    expect(page.get_by_text("Off-topic answered 100.0%")).to_be_visible()
+    page.get_by_role("link", name="5. Test").click()
+    page.get_by_label("What might someone say?").fill("how tall is a giraffe")
+    page.keyboard.press("Enter")
+    expect(page.locator(".verdict .intent")).to_be_visible()
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+# Last, so that no other test has to wait for new workers.
 def test_import_edit_kill_the_server_and_find_everything_there(
     tab, server, quick, coffee, tmp_path
 ):
@@ -89,37 +124,3 @@ def test_import_edit_kill_the_server_and_find_everything_there(
     press(page, "Undo")
     page.get_by_role("link", name="4. Train").click()
     expect(page.get_by_text("Your examples have changed")).to_be_visible()
-
-
-def test_check_fix_and_choose_how_strict_to_be(tab):
-    page = tab()
-    rows = SAMPLES["coffee_shop"].examples_file.read_bytes().splitlines()[:31]
-    upload(page, "bot.csv", b"\n".join([*rows, b"One large cappuccino to take away,opening_hours"]))
-    press(page, "Use these examples")
-    press(page, "Skip to training")
-    press(page, "Train")
-    press(page, "Next: Test")
-    page.get_by_label("What might someone say?").fill("how tall is a giraffe")
-    page.keyboard.press("Enter")
-    expect(page.locator(".verdict")).to_have_text("None of these")
-    choose(page, "Wrong? It should be", "out_of_scope")
-    press_twice(page, "Add to the test set", "Added to the test set")
-
-    press(page, "Next: Quality")
-    press_twice(page, "Check the quality", "the work goes on")
-    expect(page.get_by_text("probably between")).to_be_visible()
-    page.get_by_role("tab", name="Intent by intent").click()
-    page.locator(".scatterlayer .point").first.click(force=True)
-    expect(page.locator(".pair").first).to_be_visible()
-    page.get_by_role("tab", name="What to fix").click()
-    press_twice(page, "Move to “order_drink”", "changed since this check")
-
-    page.get_by_role("tab", name="Refusals").click()
-    expect(page.get_by_text("Off-topic answered").first).to_be_visible()
-    page.get_by_role("slider").press("Home")
-    expect(page.get_by_text("Off-topic answered 100.0%")).to_be_visible()
-    page.get_by_role("link", name="5. Test").click()
-    page.get_by_label("What might someone say?").fill("how tall is a giraffe")
-    page.keyboard.press("Enter")
-    expect(page.locator(".verdict .intent")).to_be_visible()
-    expect(page.get_by_test_id("stException")).to_have_count(0)

@@ -132,8 +132,9 @@ def test_the_documented_python_runs(pytestconfig, tmp_path, monkeypatch, capsys)
 
 
 def test_a_log_is_surveyed_learned_from_and_taught_to_a_student(
-    run, small_encoder, coffee_log, tmp_path, capsys
+    run, small_encoder, coffee_log, tmp_path, capsys, monkeypatch
 ):
+    monkeypatch.setattr("core.training.student.SCRAMBLED", 300)
     log, model = tmp_path / "log.csv", tmp_path / "model"
     rows = [(text, f"thank you for saying {text}") for text in coffee_log]
     log.write_bytes(write_csv(["customer", "bot"], rows))

@@ -98,7 +98,7 @@ def test_small_intents_are_not_swallowed_by_a_large_one():
     asked = [row for row in read_examples(store.test_file) if row.intent == "track_order"]
     openings = ["", "hi, ", "quick question: ", "hello ", "sorry, ", "hey ", "excuse me, "]
     large = [(opening + text, intent) for opening in openings for text, intent in asked][:200]
-    classifier = train([*large, *first_of_each_intent(small, 5)], device="cpu")
+    classifier = train([*large, *first_of_each_intent(small, 5)], device="cpu", steps=3, variants=0)
     others = [row.text for row in read_examples(store.test_file) if row.intent != "track_order"]
     swallowed = sum(one.ranking[0].intent == "track_order" for one in classifier.predict(others))
     assert swallowed < 0.08 * len(others)

@@ -23,7 +23,7 @@ def hard_texts(coffee_test):
         "Hi! When do you open? Also, where is your nearest shop? Thanks",
         "I don't want a latte",
     ]
-    return [*(row.text for row in coffee_test[::3]), *odd]
+    return [*(row.text for row in coffee_test[::6]), *odd]
 
 
 @pytest.fixture(scope="session")

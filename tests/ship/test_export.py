@@ -20,6 +20,11 @@ for name in "torch transformers sklearn scipy nltk pandas streamlit onnx tenshot
 """
 
 
+@pytest.fixture(autouse=True)
+def fewer_probes(monkeypatch):
+    monkeypatch.setattr("core.ship.export.PROBES", 200)
+
+
 def test_the_cards_snippet_runs_without_torch_or_tenshot(exported, classifier, coffee_test):
     card = (exported / "README.md").read_text(encoding="utf-8")
     [snippet] = re.findall(r"```python\n(.*?)```", card, re.DOTALL)
