@@ -1,0 +1,12 @@
+"""What the workers do. Every task takes a listener and the project's device first."""
+
+# ruff: noqa: F403
+from .answering import *
+from .augmenting import *
+from .discovering import *
+from .drafting import *
+from .mapping import *
+from .setup import *
+from .shipping import *
+from .teaching import *
+from .training import *
