@@ -31,7 +31,7 @@ from .projects import create_project, delete_project
 from .runs import Run, Status, begin_run, list_runs
 
 FORMAT = "tenshot-project"
-VERSION = 4
+VERSION = 5
 SUFFIX = ".tenshot"
 CONTENTS = "project.json"
 NOT_COPIED = "The project's files could not be copied", "free some disk space, or delete old runs"
@@ -82,7 +82,7 @@ def import_project(
         check_size(sum(member.file_size for member in archive.infolist()) - packed_size)
         contents = _read_json(archive, CONTENTS)
         _check_format(contents)
-        entries = [Entry(*row) for row in contents["entries"]]
+        entries = [Entry.from_row(row) for row in contents["entries"]]
         if any(entry.part not in PARTS for entry in entries):
             raise ValueError("unknown part")
         project = create_project(database, name or contents["name"], newest_seen)

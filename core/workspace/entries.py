@@ -1,9 +1,9 @@
 """A project's texts as one tab saw them, and edits planned against that view."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import regex
 
@@ -20,6 +20,18 @@ class Entry(NamedTuple):
     text: str
     intent: str
     part: str = TRAINING
+    model_written: bool = False  # drafted by a language model; an edit keeps the mark
+
+    @classmethod
+    def from_row(cls, row: Sequence[Any]) -> "Entry":
+        """A stored row. Those of earlier versions lack the last fields."""
+        entry = cls(*row)
+        return entry._replace(model_written=bool(entry.model_written))
+
+    @property
+    def unmarked(self) -> "Entry":
+        """What makes two rows the same, whoever wrote them."""
+        return Entry(self.text, self.intent, self.part)
 
 
 class Change(NamedTuple):
@@ -40,6 +52,10 @@ class Edit:
     def is_empty(self) -> bool:
         changes_a_row = any(seen != wanted for seen, wanted in self.changes.values())
         return not (changes_a_row or self.added or self.dismissed)
+
+    def as_model_written(self) -> "Edit":
+        """The same edit, with the texts that it adds marked as a language model's."""
+        return replace(self, added=[e._replace(model_written=bool(e.text)) for e in self.added])
 
 
 @dataclass(frozen=True)
@@ -63,6 +79,11 @@ class Entries:
     @cached_property
     def test_set(self) -> list[Example]:
         return self.of_part(TEST)
+
+    def count_model_written(self, rows: Iterable[Example], part: str = TEST) -> int:
+        """How many of these rows of the part a language model wrote."""
+        marked = self._model_written(part)
+        return sum(row.text in marked for row in rows)
 
     @cached_property
     def descriptions(self) -> list[Example]:
@@ -91,10 +112,10 @@ class Entries:
         removed = {
             key: Change(entry, None)
             for key, entry in own.items()
-            if entry not in wanted and (only or entry.intent in reworded)
+            if entry.unmarked not in wanted and (only or entry.intent in reworded)
         }
         kept = {entry.intent for key, entry in own.items() if key not in removed}
-        present = set(own.values())
+        present = {entry.unmarked for entry in own.values()}
         added = [e for e in wanted if e not in present and (e.text or e.intent not in kept)]
         return replace(
             edit,
@@ -109,7 +130,7 @@ class Entries:
 
     def adding(self, label: str, examples: Iterable[Example], part: str = TRAINING) -> Edit:
         """An edit that adds the examples which are not there yet."""
-        present = set(self.by_id.values())
+        present = {entry.unmarked for entry in self.by_id.values()}
         rows, note = self._rows(examples, part)
         added = [entry for entry in rows if entry not in present]
         return Edit(label, added=added, seen_ids=self.by_id, note=note)
@@ -121,7 +142,9 @@ class Entries:
             if e.part in _with_model_labels(part)
         }
         rows, note = self._rows(examples, part)
-        return Edit(label, removed, rows, self.by_id, note=note)
+        marked = self._model_written(part)  # a file that was exported and comes back has no marks
+        added = [row._replace(model_written=row.text in marked) for row in rows]
+        return Edit(label, removed, added, self.by_id, note=note)
 
     def moving(self, label: str, ids: Collection[int], intent: str) -> Edit:
         """An edit that relabels rows. Given all of an intent's, it renames or merges the intent."""
@@ -149,7 +172,10 @@ class Entries:
                 and (example := Example(entry.text, entry.intent)) in revisions
             ):
                 revised = revisions[example]
-                changes[key] = Change(entry, Entry(*revised) if revised else None)
+                changes[key] = Change(
+                    entry,
+                    entry._replace(text=revised.text, intent=revised.intent) if revised else None,
+                )
         # An intent that is merged away takes the rest along, or it would live on through them.
         left = {e.intent for k, e in self.by_id.items() if e.part == TRAINING and k not in changes}
         moved = {seen.intent: wanted.intent for seen, wanted in changes.values() if wanted}
@@ -162,7 +188,7 @@ class Entries:
         """Add an example or, if its text is there already, move that to the right intent."""
         [row], note = self._rows([example], part)
         same = {
-            key: Change(entry, row._replace(text=entry.text))
+            key: Change(entry, entry._replace(intent=row.intent, part=part))
             for key, entry in self.by_id.items()
             if entry.part in _with_model_labels(part)
             and wording(entry.text) == wording(example.text)
@@ -178,6 +204,9 @@ class Entries:
 
     def of_part(self, part: str) -> list[Example]:
         return [Example(e.text, e.intent) for e in self.by_id.values() if e.part == part]
+
+    def _model_written(self, part: str) -> set[str]:
+        return {e.text for e in self.by_id.values() if e.part == part and e.model_written}
 
     def _rows(self, examples: Iterable[Example], part: str) -> tuple[dict[Entry, None], str]:
         """The distinct rows, with intents spelled as the project does, and a note on those."""

@@ -20,6 +20,7 @@ UNDO_DEPTH = 200
 MAX_NAME_LENGTH = 80
 RECIPE_SETTINGS = ("preset", *USER_SETTINGS)
 OF_TEST_SET = " (test set)"  # ends the label of a step that touched nothing else
+COLUMNS, PLACES = ", ".join(Entry._fields), ", ".join("?" * len(Entry._fields))
 DISMISSED = "dismissed"  # in a stored step, beside the rows' ids
 
 
@@ -147,8 +148,8 @@ class Project:
             connection.executemany(add if rejected else remove, [(self.id, *v) for v in variants])
 
     def _entries(self, connection: sqlite3.Connection) -> dict[int, Entry]:
-        query = "SELECT id, text, intent, part FROM entries WHERE project = ? ORDER BY id"
-        return {row[0]: Entry(*row[1:]) for row in connection.execute(query, [self.id])}
+        query = f"SELECT id, {COLUMNS} FROM entries WHERE project = ? ORDER BY id"
+        return {row[0]: Entry.from_row(row[1:]) for row in connection.execute(query, [self.id])}
 
     def _check_not_added(
         self, connection: sqlite3.Connection, added: list[Entry], seen_ids: Collection[int]
@@ -162,7 +163,7 @@ class Project:
 
     def _insert(self, connection: sqlite3.Connection, entries: list[Entry]) -> list[int]:
         connection.executemany(
-            "INSERT INTO entries (project, text, intent, part) VALUES (?, ?, ?, ?)",
+            f"INSERT INTO entries (project, {COLUMNS}) VALUES (?, {PLACES})",
             [(self.id, *entry) for entry in entries],
         )
         [last] = connection.execute("SELECT last_insert_rowid()").fetchone()
@@ -173,14 +174,13 @@ class Project:
     ) -> dict[int, Entry | None]:
         """Put rows in place and return what was there. Doing it again with that is an undo."""
         previous: dict[int, Entry | None] = {}
-        take = "DELETE FROM entries WHERE id = ? AND project = ? RETURNING text, intent, part"
+        take = f"DELETE FROM entries WHERE id = ? AND project = ? RETURNING {COLUMNS}"
+        put = f"INSERT INTO entries (id, project, {COLUMNS}) VALUES (?, ?, {PLACES})"
         for key, entry in wanted.items():
             row = connection.execute(take, [key, self.id]).fetchone()
-            previous[key] = Entry(*row) if row else None
+            previous[key] = Entry.from_row(row) if row else None
             if entry:
-                connection.execute(
-                    "INSERT INTO entries VALUES (?, ?, ?, ?, ?)", [key, self.id, *entry]
-                )
+                connection.execute(put, [key, self.id, *entry])
         connection.execute("UPDATE projects SET changed = ? WHERE id = ?", [time.time(), self.id])
         return previous
 
@@ -215,7 +215,7 @@ class Project:
             ).fetchone()
             before = json.loads(stored)
             dismissed = self._swap_dismissed(connection, before.pop(DISMISSED, {}))
-            rows = {int(key): row and Entry(*row) for key, row in before.items()}
+            rows = {int(key): row and Entry.from_row(row) for key, row in before.items()}
             connection.execute(
                 "UPDATE edits SET undone = ?, reverse = ? WHERE id = ?",
                 [undone, _stored_step(self._swap(connection, rows), dismissed), step.id],

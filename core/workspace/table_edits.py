@@ -101,7 +101,9 @@ class TableEdits:
 
     def _entry(self, row: Mapping[str, Any]) -> Entry:
         text, intent = ((row.get(name) or "").strip() for name in ("text", "intent"))
-        return self._blank._replace(text=text, intent=intent)
+        return self._blank._replace(
+            text=text, intent=intent, model_written=row.get("model_written", False)
+        )
 
 
 def _is_half(entry: Entry) -> bool:
