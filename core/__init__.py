@@ -5,6 +5,7 @@ from typing import Any
 from .api import (
     check,
     discover,
+    draft,
     evaluate,
     export,
     list_variants,
@@ -23,6 +24,7 @@ __all__ = [
     "TenshotError",
     "check",
     "discover",
+    "draft",
     "evaluate",
     "export",
     "list_variants",

@@ -12,8 +12,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .drafting.collecting import Collected, from_connection
+from .drafting.connection import TIMEOUT_SECONDS, connect
+from .drafting.request import DraftRequest, Kind
+from .drafting.review import NOT_COMPARED, Reviewed, better_intents, review
 from .errors import TenshotError
-from .examples.example import Example, check_examples, check_trainable
+from .examples.example import GOAL_PER_INTENT, Example, check_examples, check_trainable
 from .examples.log import Log, tally
 from .formats.files import read_file
 from .formats.reading import ReadOptions
@@ -145,6 +149,48 @@ def check(
     from .evaluation.quality import assess
 
     return assess(pairs, recipe, estimate, device, report)
+
+
+def draft(
+    examples: Examples = (),
+    kind: str = Kind.EXAMPLES,
+    *,
+    url: str,
+    model: str,
+    key: str = "",
+    intents: Iterable[str] = (),
+    count: int = GOAL_PER_INTENT,
+    about: str = "",
+    timeout: float = TIMEOUT_SECONDS,
+    device: str = "auto",
+    report: Report = silent,
+    **settings: Any,
+) -> Reviewed:
+    """Send the intents and a few examples of each to the language model at `url`, for drafts."""
+    if kind not in list(Kind):
+        raise TenshotError(f"There is no kind of draft “{kind}”; use one of {', '.join(Kind)}.")
+    pairs, recipe = _with_recipe(examples, "fast", settings)
+    chosen = [intents] if isinstance(intents, str) else list(intents)
+    request = DraftRequest(Kind(kind), pairs, recipe.descriptions, chosen, count, about)
+    collected = from_connection(request, connect(url, model, key, timeout), report)
+    return review_drafts(collected, request, recipe, device, report)
+
+
+def review_drafts(
+    collected: Collected, request: DraftRequest, recipe: Recipe, device: str, report: Report
+) -> Reviewed:
+    """Mark the drafts. They may have cost money, so an encoder that fails does not lose them."""
+    examples, descriptions = request.examples, request.descriptions
+    better, problems = [], list(collected.problems)
+    if collected.kind != Kind.INTENTS:
+        from .encoder.encoder import encoder_for
+
+        try:
+            encode = encoder_for(recipe, device, report).encode
+            better = better_intents(collected.rows, examples, descriptions, encode)
+        except TenshotError as error:
+            problems.append(f"{NOT_COMPARED} {error}")
+    return Reviewed(review(collected, [*examples, *descriptions], better), problems)
 
 
 def load(folder: str | PathLike[str], device: str = "auto") -> Classifier:

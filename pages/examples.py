@@ -1,10 +1,12 @@
 from collections import Counter
+from functools import partial
 
 import streamlit as st
 
+from core.drafting.request import Kind
 from core.examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, count_by_intent, intents_of
 from pages.widgets.common import session, steps, text, waiting
-from pages.widgets.examples import editor, importing, model_labels
+from pages.widgets.examples import drafting, editor, importing, model_labels
 
 project = steps.begin(steps.EXAMPLES)
 entries = project.entries()
@@ -21,6 +23,9 @@ with st.container():
         with st.container(horizontal=True, vertical_alignment="center"):
             summary = f"{text.counted(counts.total(), 'example')} of "
             st.markdown(f"**{summary}{text.counted(len(intents), 'intent')}**", width="stretch")
+            if intents and not entries.examples:
+                draft = partial(steps.want_drafts, Kind.EXAMPLES)
+                st.button("Draft examples", icon=":material/auto_awesome:", on_click=draft)
             if len(intents) > 1:
                 label = "Skip to training" if entries.examples else "Next: Train"
                 steps.link(steps.TRAIN, label, primary=not entries.examples)
@@ -28,9 +33,10 @@ with st.container():
                 steps.link(steps.AUGMENT, "Next: Augment")
         # A new key after each import folds the panel away again.
         panel = f"add_{st.session_state.get('imports', 0)}"
-        with st.expander(
-            "Add from a file, pasted lines or a sample", icon=":material/add:", key=panel
-        ):
+        if drafting.is_wanted(project, panel):
+            st.session_state[panel] = True
+        label = "Add from a file, pasted lines, AI drafts or a sample"
+        with st.expander(label, icon=":material/add:", key=panel, on_change="rerun"):
             importing.sources(project, entries, with_samples=True)
 
 table, tally = st.columns([5, 2], gap="large")

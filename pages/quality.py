@@ -7,7 +7,7 @@ from pages.widgets.common import session, steps
 from pages.widgets.quality import comparison, estimate, refusals, test_set, todos
 
 project = steps.begin(steps.QUALITY)
-everything = steps.ready_examples(project)
+everything = steps.ready_examples(project, names_suffice=True)
 examples = project.entries().own_examples
 run = session.open_run(project)
 stored = stored_check(project, run.strictness() if run else project.recipe().strictness)

@@ -18,6 +18,7 @@ from ..model.folder import check_destination
 from ..progress import silent
 from ..recipe import EVERYDAY_PRESETS, MULTILINGUAL, PRESETS, Recipe
 from .inputs import (
+    check_not_input,
     chosen_examples,
     chosen_recipe,
     read,
@@ -138,8 +139,7 @@ def augment(options: Namespace) -> None:
 
 def convert(options: Namespace) -> None:
     """Write examples in another format."""
-    if options.output.exists() and options.file.exists() and options.output.samefile(options.file):
-        raise TenshotError("The output would overwrite the input; choose another name.")
+    check_not_input(options.output, options.file)
     reading = read(options)
     languages = languages_of(reading)
     # Where the file names no language, --language has nothing to choose, and only marks the output.

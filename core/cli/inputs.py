@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from dataclasses import fields
+from pathlib import Path
 
 from ..errors import TenshotError
 from ..examples.example import Example
@@ -30,6 +31,11 @@ def chosen_recipe(examples: list[Example], reading: Reading, options: Namespace)
 def read(options: Namespace, *, labelled: bool = True) -> Reading:
     answers = {field.name: getattr(options, field.name) for field in fields(ReadOptions)}
     return read_file(options.file, ReadOptions(**answers), labelled=labelled)
+
+
+def check_not_input(output: Path, source: Path) -> None:
+    if output.exists() and source.exists() and output.samefile(source):
+        raise TenshotError("The output would overwrite the input; choose another name.")
 
 
 def read_unlabelled(options: Namespace) -> Log:

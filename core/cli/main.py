@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -17,6 +18,7 @@ from ..lab.methods import BASES, DEFAULT_RACE, KNOBS, METHODS
 from ..recipe import OPERATIONS, PRESETS, Recipe
 from . import commands, logs, shipping
 from .check import check
+from .draft import draft, draft_flags
 from .experiment import experiment
 from .terminal import note, printable
 
@@ -105,6 +107,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
     convert.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
     convert.add_argument("--to", choices=FORMATS, help="default: from the suffix of OUT")
     convert.add_argument("--with-variants", action="store_true", help="add the EDA variants")
+    command(draft, partial(_examples_file, nargs="?"), draft_flags, _device_flag)
     command(logs.discover, _model_folder, _log_file, _device_flag)
     command(logs.student, _model_folder, _log_file, _output_folder, _test_file, _device_flag)
     export = command(shipping.export, _model_folder, _output_folder, _test_file)
@@ -143,8 +146,10 @@ def _log_file(parser: Parser) -> None:
     _reading_flags(parser)
 
 
-def _examples_file(parser: Parser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a table, or a platform's export")
+def _examples_file(parser: Parser, **how: Any) -> None:
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="a table, or a platform's export", **how
+    )
     parser.add_argument(
         "--language",
         metavar="CODE",

@@ -10,11 +10,14 @@ from typing import Any, Concatenate, ParamSpec
 
 from filelock import BaseFileLock, Timeout
 
+from ..drafting.collecting import Collected, from_connection
+from ..drafting.connection import Connection
+from ..drafting.request import DraftRequest
 from ..errors import TenshotError
 from ..evaluation.quality import cross_validate
 from ..examples.example import check_trainable
 from ..model.folder import store_strictness
-from ..progress import Report, silent
+from ..progress import Progress, Report, silent
 from ..recipe import EVERYDAY_PRESETS, PRESETS
 from ..workspace.checks import StoredCheck, store_check
 from ..workspace.database import Database
@@ -122,6 +125,28 @@ class JobManager:
         """Start a quality check, whose job is found under ("check", project.id)."""
         self._start_sequence(("check", project.id), partial(_check, project))
 
+    def draft(self, project: Project, request: DraftRequest, connection: Connection) -> None:
+        """Ask for drafts, whose job is found under ("draft", project.id) until it is forgotten.
+
+        It only waits, so it runs in a thread here, and the key reaches no other process.
+        """
+        with self._lock:
+            earlier = self.find(("draft", project.id))
+            if earlier is None or (earlier.ended.is_set() and not earlier.value):
+                job: Job[Collected] = Job(stop=lambda: None)
+                self._jobs["draft", project.id] = None, job
+                threading.Thread(
+                    target=_draft, args=[job, request, connection], daemon=True
+                ).start()
+
+    def hold_drafts(self, project: Project, collected: Collected) -> None:
+        """Keep pasted drafts as `draft` does, so that a reload does not lose them."""
+        job: Job[Collected] = Job(stop=lambda: None)
+        job.end(collected)
+        with self._lock:
+            self.forget(("draft", project.id))
+            self._jobs["draft", project.id] = None, job
+
     def run_experiment(self, project: Project, stored: StoredExperiment) -> None:
         """Start or resume an experiment, whose job is found under ("experiment", stored.id)."""
         stored.mark(Status.ACTIVE)
@@ -186,6 +211,21 @@ def _check(project: Project, job: JobSequence) -> None:
     device, rejected = project.device(), project.rejections()
     check = cross_validate(examples, project.recipe(), device, job.report, rejected, step)
     store_check(project, StoredCheck(check, fingerprint(examples)))
+
+
+def _draft(job: Job[Collected], request: DraftRequest, connection: Connection) -> None:
+    def report(event: Progress) -> None:
+        if job.cancelled:
+            raise TenshotError("The job was cancelled.")
+        job.report(event)
+
+    collected, problem = None, None
+    try:
+        collected = from_connection(request, connection, report)
+    except TenshotError as error:
+        problem = str(error)
+    finally:
+        job.end(collected, problem)
 
 
 def _run_experiment(stored: StoredExperiment, device: str, job: JobSequence) -> None:

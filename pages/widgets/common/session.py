@@ -128,6 +128,11 @@ def editing(current: Project, plan: Callable[[], Edit], done: str) -> Callable[[
     return action(lambda: save(current, plan(), done))
 
 
+def reset_sources() -> None:
+    """Empty and fold away the panel that adds examples, whose keys hold this count."""
+    st.session_state["imports"] = st.session_state.get("imports", 0) + 1
+
+
 def announce(outcome: str | None, icon: str = "check_circle") -> None:
     if outcome:
         st.session_state["outcome"] = outcome, icon

@@ -43,7 +43,10 @@ def show() -> None:
             _new(current, max(projects))
         if manage.button("Manage", icon=":material/settings:", width="stretch"):
             _manage(current, max(projects))
-        st.caption("Every change is saved at once. Your texts never leave this computer.")
+        st.caption(
+            "Every change is saved at once. Your texts stay on this computer, unless you send some "
+            "to a language model for drafts."
+        )
 
 
 def offer_another(reason: str) -> None:

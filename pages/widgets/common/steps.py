@@ -1,10 +1,12 @@
 """The steps of the journey, and the frame that each page sits in."""
 
+from collections.abc import Sequence
 from html import escape
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import streamlit as st
 
+from core.drafting.request import Kind
 from core.errors import TenshotError
 from core.examples.example import Example, check_trainable
 from core.recipe import Recipe, language_note
@@ -70,6 +72,7 @@ SECTIONS = {
     "Improve and hand over": [QUALITY, DISCOVER, SHIP],
     "Teach and demonstrate": [LAB, PRESENT],
 }
+WANTED_DRAFT = "wanted_draft"
 
 
 def begin(step: Page) -> Project:
@@ -91,15 +94,43 @@ def first_do(step: Page, reason: str) -> NoReturn:
     st.stop()
 
 
+def want_drafts(kind: Kind, intents: Sequence[str] = ()) -> None:
+    """Have the Examples page open its tab for drafts, on these choices."""
+    st.session_state[WANTED_DRAFT] = kind, list(intents)
+
+
+def link_to_drafts(label: str, kind: Kind, intents: Sequence[str] = (), **options: Any) -> None:
+    if st.button(label, icon=":material/auto_awesome:", **options):
+        want_drafts(kind, intents)
+        st.switch_page(EXAMPLES.file)
+
+
+def offer_examples(project: Project, reason: str) -> None:
+    """The ways on for a project that has intents, but too few examples for this page."""
+    st.info(reason, icon=EXAMPLES.icon)
+    with st.container(horizontal=True):
+        link_to_drafts("Draft examples", Kind.EXAMPLES, type="primary")
+        link(EXAMPLES, "Write them myself", primary=False)
+        if session.open_run(project):
+            link(TEST, "Test it as it is", primary=False)
+        else:
+            link(TRAIN, "Train it as it is", primary=False)
+
+
 def ready_examples(project: Project, *, names_suffice: bool = False) -> list[Example]:
     """The project's examples, if there are enough to go on with."""
     entries = project.entries()
-    if not entries.examples and not (names_suffice and entries.descriptions):
+    if not entries.examples and not entries.descriptions:
         first_do(EXAMPLES, "Add your examples first, or load a sample project with one click.")
     try:
         check_trainable(entries.examples, entries.descriptions)
     except TenshotError as error:
         first_do(EXAMPLES, str(error))
+    if not (entries.examples or names_suffice):
+        offer_examples(
+            project, "Your intents have only names so far, and this page needs examples."
+        )
+        st.stop()
     return entries.examples
 
 

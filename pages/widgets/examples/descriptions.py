@@ -6,7 +6,7 @@ import streamlit as st
 from core.errors import TenshotError
 from core.examples.example import OUT_OF_SCOPE, Example, count_by_intent
 from core.workspace.database import RepeatError
-from core.workspace.entries import Edit, Entries
+from core.workspace.entries import DESCRIPTION, Edit, Entries
 from core.workspace.project import Project
 
 from ..common import session, text
@@ -39,6 +39,8 @@ def _dialog(project: Project, entries: Entries) -> None:
                 "description": st.column_config.TextColumn("What the person wants", width="large"),
             },
         )
+        if drafted := entries.count_model_written(entries.descriptions, DESCRIPTION):
+            st.caption(f"Model-written: {text.counted(drafted, 'description')}.")
         st.caption("Changing a name here adds a new intent. To rename one, use **Edit intents**.")
         if not st.form_submit_button("Save", type="primary"):
             return

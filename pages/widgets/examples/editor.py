@@ -1,12 +1,12 @@
 """The editable table of examples."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from uuid import uuid4
 
 import pandas as pd
 import streamlit as st
 
-from core.examples.example import Example, count_by_intent
+from core.examples.example import count_by_intent
 from core.workspace.entries import TRAINING, Entries
 from core.workspace.project import OF_TEST_SET, Project
 from core.workspace.table_edits import TableEdits
@@ -25,7 +25,7 @@ class OpenTable(NamedTuple):
 
 
 def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
-    search, intent = _toolbar(project, entries.of_part(part), part)
+    search, intent = _toolbar(project, entries, part)
     ids = [
         key
         for key, entry in entries.by_id.items()
@@ -38,6 +38,7 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
     def save() -> None:
         session.announce(table.edits.save(project, st.session_state[table.key]), icon="new_label")
 
+    text_width: int | Literal["large"] = 300 if "source" in table.frame else "large"
     # Above the table, this line also leaves room for its toolbar, which would cover Redo.
     st.caption("Double-click a cell to edit it. Add rows at the bottom; tick rows to delete.")
     st.data_editor(
@@ -48,8 +49,9 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
         height=390 if len(table.frame) > 3 else "content",
         placeholder="",
         column_config={
-            "text": st.column_config.TextColumn("What someone says", width="large"),
+            "text": st.column_config.TextColumn("What someone says", width=text_width),
             "intent": st.column_config.TextColumn("Intent", default=intent),
+            "source": st.column_config.TextColumn("Source", disabled=True),
         },
         on_change=session.action(save),
     )
@@ -67,12 +69,13 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
                 exporting.show(project, rows, can_augment=part == TRAINING)
 
 
-def _toolbar(project: Project, rows: list[Example], part: str) -> tuple[str, str | None]:
+def _toolbar(project: Project, entries: Entries, part: str) -> tuple[str, str | None]:
+    rows = entries.of_part(part)
     search, intent = "", None
     if wanted := st.session_state.pop("wanted_intent", None):  # another page sent the user here
         st.session_state["shown_intent"] = wanted
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        if rows:
+        if rows or (part == TRAINING and entries.intents):
             search = st.text_input(
                 "Search",
                 placeholder="Search",
@@ -81,7 +84,7 @@ def _toolbar(project: Project, rows: list[Example], part: str) -> tuple[str, str
             )
             intent = st.selectbox(
                 "Intent",
-                count_by_intent(rows),
+                entries.intents if part == TRAINING else count_by_intent(rows),
                 index=None,
                 placeholder="All intents",
                 label_visibility="collapsed",
@@ -102,5 +105,7 @@ def _open_table(entries: Entries, ids: list[int], view: View) -> OpenTable:
         frame = pd.DataFrame(
             [row[:2] for row in edits.rows], columns=["text", "intent"], dtype="str"
         )
+        if any(row.model_written for row in edits.rows):
+            frame["source"] = ["model-written" * row.model_written for row in edits.rows]
         table = st.session_state["table"] = OpenTable(f"table_{uuid4().hex}", view, edits, frame)
     return table

@@ -7,6 +7,7 @@ from core.errors import TenshotError
 from core.examples.example import Example
 from core.formats.writing import DESCRIPTIONS_LEFT_OUT, FORMATS
 from core.text.language import main_language
+from core.workspace.entries import TEST, TRAINING
 from core.workspace.project import Project
 
 from ..common import text, waiting
@@ -41,6 +42,8 @@ def show(project: Project, examples: list[Example], *, can_augment: bool) -> Non
         return
     if can_augment and project.descriptions():
         changes = [*changes, DESCRIPTIONS_LEFT_OUT]
+    if drafted := entries.count_model_written(examples, TRAINING if can_augment else TEST):
+        changes = [*changes, f"The mark on model-written texts is left out: {drafted:,} have it."]
     if changes:
         listed = "".join(f"\n- {text.as_markdown(change)}" for change in changes)
         st.warning(f"**To suit this format, the file differs from your project:**\n{listed}")

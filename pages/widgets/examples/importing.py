@@ -17,7 +17,7 @@ from core.workspace.project import Project
 from core.workspace.projects import newest_id, open_sample
 
 from ..common import session, text, uploads
-from . import import_preview
+from . import drafting, import_preview
 
 
 def samples(project: Project, entries: Entries) -> None:
@@ -25,7 +25,7 @@ def samples(project: Project, entries: Entries) -> None:
 
     def load(sample: Sample) -> None:
         session.switch_to(open_sample(project, sample, entries, newest))
-        _reset_sources()
+        session.reset_sources()
 
     for column, sample in zip(st.columns(len(SAMPLES)), SAMPLES.values(), strict=True):
         with column.container(border=True, height="stretch"):
@@ -42,13 +42,19 @@ def sources(
     project: Project, entries: Entries, part: str = TRAINING, *, with_samples: bool = False
 ) -> None:
     key = f"{part}_{project.id}_{st.session_state.get('imports', 0)}"
-    tabs = st.tabs(["Upload a file", "Paste lines", *["Samples"] * with_samples])
+    if drafting.is_wanted(project, f"sources_{key}"):
+        st.session_state[f"sources_{key}"] = drafting.TAB
+    titles = ["Upload a file", "Paste lines", drafting.TAB, *["Samples"] * with_samples]
+    tabs = st.tabs(titles, key=f"sources_{key}", on_change="rerun")
     with tabs[0]:
         _from_file(project, entries, part, f"upload_{key}")
     with tabs[1]:
         _from_lines(project, entries, part, f"paste_{key}")
-    if with_samples:
+    if tabs[2].open:
         with tabs[2]:
+            drafting.show(project, entries, part)
+    if with_samples:
+        with tabs[3]:
             samples(project, entries)
             st.caption("A sample opens as a project of its own, and this one stays as it is.")
 
@@ -69,6 +75,7 @@ def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
         )
         return
     examples, descriptions = import_preview.show(reading, key)
+    is_drafted = st.checkbox("Mark them as model-written", key=f"{key}_drafted")
     target = "my examples" if part == TRAINING else "the test set"
     choices = {"Use these examples": entries.adding}
     if entries.of_part(part):
@@ -78,7 +85,7 @@ def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
         edit = plan("importing a file", examples, part)
         if part == TRAINING:
             edit = entries.describing(edit, descriptions, only=plan == entries.replacing)
-        _save(project, edit)
+        _save(project, edit.as_model_written() if is_drafted else edit)
 
     with st.container(horizontal=True):
         for label, plan in choices.items():
@@ -120,8 +127,4 @@ def _save(project: Project, edit: Edit) -> None:
     removed = f", in place of {text.counted(len(edit.changes), 'row')}" if edit.changes else ""
     done = f"Added {added or 'nothing'}{removed}."
     session.save(project, edit, done, "Nothing was added: the project has all of these already.")
-    _reset_sources()
-
-
-def _reset_sources() -> None:
-    st.session_state["imports"] = st.session_state.get("imports", 0) + 1
+    session.reset_sources()

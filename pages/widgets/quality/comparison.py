@@ -8,7 +8,7 @@ from core.examples.example import OUT_OF_SCOPE
 from core.workspace.project import Project
 from core.workspace.runs import Status, list_runs
 
-from ..common import scoreboard, waiting
+from ..common import model_written, scoreboard, waiting
 
 
 def show(project: Project) -> None:
@@ -40,6 +40,7 @@ def show(project: Project) -> None:
     else:
         winner = second if len(result.fixed) > len(result.broken) else first
         st.success(f"**Run {winner.number} is better**, by more than chance explains: {changed}.")
+    model_written.caption(rows)
     if overlap:
         st.caption(f"Left out, because a run learned from them: {len(overlap):,}.")
     for title, changes in [("Fixed", result.fixed), ("Broken", result.broken)]:

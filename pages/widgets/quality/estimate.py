@@ -13,7 +13,7 @@ from core.workspace.checks import StoredCheck
 from core.workspace.project import Project
 from core.workspace.runs import fingerprint
 
-from ..common import scoreboard, session, text, waiting
+from ..common import scoreboard, session, steps, text, waiting
 
 NEEDS_CHECK = "Press **Check the quality** above to see this."
 METHOD = (
@@ -32,7 +32,7 @@ def headline(project: Project, examples: list[Example], stored: StoredCheck | No
             )
             return
         if not can_estimate(examples):
-            st.info(TOO_FEW)
+            steps.offer_examples(project, TOO_FEW)
             return
         if stored:
             figure, words, action = st.columns([1.2, 4, 1.4], vertical_alignment="center")

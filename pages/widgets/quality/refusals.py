@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.drafting.request import Kind
 from core.evaluation.check import Check
 from core.evaluation.scores import Scores, score, split_overlap
 from core.examples.example import OUT_OF_SCOPE, Example
@@ -54,6 +55,7 @@ def show(project: Project, run: Run | None, check: Check | None) -> None:
         else:
             scoreboard.mistakes(now)
         st.caption(f"{source} Run {run.number}’s model stores your choice, in downloads too.")
+        steps.link_to_drafts("Draft near misses to refuse", Kind.NEAR_MISSES, type="tertiary")
     if now.examples:
         sample = answers[:: 1 + len(answers) // CURVE_ROWS]
         curve = [(level / 100, _score_at(sample, level / 100)) for level in range(0, 100, 3)]
@@ -76,9 +78,12 @@ def _answers(
     def predicted(rows: list[Example]) -> list[tuple[Example, Prediction]]:
         return list(zip(rows, waiting.answers(run, rows), strict=True))
 
-    fair, _ = split_overlap(project.entries().test_set, run.learned())
+    entries = project.entries()
+    fair, _ = split_overlap(entries.test_set, run.learned())
     if len(fair) >= MIN_TEST_ROWS or (fair and not check):
         answers, source = predicted(fair), f"Measured on {text.counted(len(fair), 'test message')}"
+        if drafted := entries.count_model_written(fair):
+            source += f", {drafted:,} of them model-written"
     elif check:
         answers = [(row.example, row.prediction) for row in check.rows]
         source = "Measured on the examples that the check left out"

@@ -7,7 +7,7 @@ from core.workspace.entries import TEST
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
-from ..common import text
+from ..common import model_written, text
 from ..examples import editor, importing
 from ..test import batch
 
@@ -28,6 +28,7 @@ def show(project: Project, run: Run | None) -> None:
             text.lines(text.typed(row.text) for row in overlap[:100])
     if run and fair:
         st.caption(f"Scores of run {run.number}")
+        model_written.caption(fair)
         batch.results(run, fair)
     elif fair:
         st.info("Train a classifier to see its score on these messages.")

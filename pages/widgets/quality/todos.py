@@ -4,8 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from core.drafting.request import Kind
 from core.evaluation.check import Check
 from core.evaluation.todo import Item, todo_list
+from core.examples.example import count_by_intent, intents_of
+from core.workspace.entries import Entries
 from core.workspace.project import Project
 
 from ..common import session, steps, text, undo
@@ -20,12 +23,14 @@ TITLES = {
     "too_similar": ("Too alike", "blue"),
     "too_few": ("Too few examples", "blue"),
 }
+DRAFTS = {"overlap": Kind.CONTRAST, "too_similar": Kind.EXAMPLES, "too_few": Kind.EXAMPLES}
 
 
 def show(project: Project, check: Check | None) -> None:
     entries = project.entries()
     dismissed = project.settings().get("dismissed", [])
     found = todo_list(entries.own_examples, check)
+    found += _without_examples(entries)
     items = [item for item in found if item.key not in dismissed]
     with st.container(horizontal=True, vertical_alignment="center"):
         if items:
@@ -57,6 +62,9 @@ def show(project: Project, check: Check | None) -> None:
                 )
             if not item.fixes:
                 _add_examples(item)
+            if kind := DRAFTS.get(item.kind):
+                key = session.key_for("draft", item.key)
+                steps.link_to_drafts("Draft some", kind, item.intents, key=key)
             dismiss = partial(project.change_settings, dismissed=[*dismissed, item.key])
             st.button(
                 "Dismiss",
@@ -66,6 +74,15 @@ def show(project: Project, check: Check | None) -> None:
             )
     if len(items) > SHOWN:
         st.caption(f"{len(items) - SHOWN:,} more will appear as you deal with these.")
+
+
+def _without_examples(entries: Entries) -> list[Item]:
+    counts = count_by_intent(entries.examples)
+    return [
+        Item("too_few", f"“{name}” has a name, but no examples yet.", [name])
+        for name in intents_of(entries.descriptions)
+        if not counts[name]
+    ]
 
 
 def _add_examples(item: Item) -> None:

@@ -1,0 +1,145 @@
+"""The command that drafts with the user's language model."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from codecs import BOM_UTF8
+from pathlib import Path
+from typing import TextIO
+
+from .. import api
+from ..disk import disk_errors, write_whole
+from ..drafting.collecting import from_answer, from_connection
+from ..drafting.connection import MODEL_VARIABLE, TIMEOUT_SECONDS, URL_VARIABLE, Connection, connect
+from ..drafting.request import DraftRequest, Kind
+from ..drafting.review import Draft
+from ..errors import TenshotError
+from ..examples.example import GOAL_PER_INTENT
+from ..formats.decoding import decode
+from ..formats.tables.delimited import write_csv
+from ..formats.tables.workbook import write_workbook
+from ..recipe import recipe_for
+from .inputs import check_not_input, chosen_examples, read
+from .terminal import note, print_json, printable, progress_bars
+
+WRITERS = {".csv": write_csv, ".xlsx": write_workbook}
+
+
+def draft_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", type=Path, metavar="OUT", help="the .csv or .xlsx to write")
+    add(
+        "--kind",
+        choices=[kind.value for kind in Kind],
+        default="examples",
+        help="default: examples",
+    )
+    add("--intent", action="append", default=[], metavar="NAME", help="repeatable; default: all")
+    add("--count", type=int, default=GOAL_PER_INTENT, metavar="N", help="default: %(default)s")
+    add("--about", default="", metavar="TEXT", help="a sentence on what the bot is for")
+    add("--url", help=f"an OpenAI-compatible address; default: {URL_VARIABLE}")
+    add("--model", metavar="NAME", help=f"default: {MODEL_VARIABLE}")
+    add("--timeout", type=float, default=TIMEOUT_SECONDS, metavar="SECONDS", help="for each prompt")
+    add("--yes", action="store_true", help="send to another computer without asking")
+    add("--prompt", action="store_true", help="print a prompt for any assistant, and send nothing")
+    add("--answer", type=Path, metavar="FILE", help="read an assistant's answer, and send nothing")
+    add("--keep-marked", action="store_true", help="also write repeats and doubtful drafts")
+    add("--encoder", metavar="NAME", help="the one that finds doubtful drafts")
+
+
+def draft(options: Namespace) -> None:
+    """Draft examples, intents or test messages with your language model."""
+    request = _request(options)
+    if options.prompt:
+        if options.json:
+            print_json({"prompt": request.prompt()})
+        else:
+            _show(request.prompt(), sys.stdout)
+        return
+    _check_output(options)
+    recipe = recipe_for(
+        request.examples, descriptions=request.descriptions, encoder=options.encoder
+    )
+    if options.answer:
+        with disk_errors(f"“{options.answer}” cannot be read", "check the path"):
+            answer, _ = decode(options.answer.read_bytes(), options.answer.name, note, None)
+        collected = from_answer(request, answer)
+    else:
+        connection = _agreed_connection(options, request)
+        with progress_bars("Connecting") as report:
+            collected = from_connection(request, connection, report)
+    with progress_bars("Checking the drafts") as report:
+        drafts, problems = api.review_drafts(collected, request, recipe, options.device, report)
+    kept = [one for one in drafts if options.keep_marked or one.is_advised(request.kind)]
+    for problem in problems:
+        note(problem)
+    for one in drafts:
+        if one not in kept:
+            note(f"Left out “{one.text or one.intent}”. {one.note}.")
+    if not kept:
+        raise TenshotError("Every draft was left out; try again, or pass --keep-marked.")
+    _write(kept, request.kind, options.output)
+    if options.json:
+        rows = [one._asdict() | {"written": one in kept} for one in drafts]
+        print_json({"output": str(options.output), "drafts": rows, "problems": problems})
+    else:
+        print(
+            f"Wrote {len(kept)} of {len(drafts)} model-written drafts to {options.output}. "
+            "Read them before you use them."
+        )
+
+
+def _request(options: Namespace) -> DraftRequest:
+    examples, descriptions = [], []
+    if options.file:
+        reading = read(options)
+        examples = chosen_examples(reading, options.language, options.per_intent)
+        descriptions = reading.descriptions
+    return DraftRequest(
+        Kind(options.kind), examples, descriptions, options.intent, options.count, options.about
+    )
+
+
+def _check_output(options: Namespace) -> None:
+    """Before anything is sent, as an answer can cost money."""
+    output = options.output
+    if not output or output.suffix.lower() not in WRITERS:
+        raise TenshotError("The drafts need a table to go in; pass -o with a .csv or .xlsx file.")
+    if output.is_dir() or not output.parent.is_dir():
+        raise TenshotError(f"“{output}” cannot be written; check the path.")
+    for source in filter(None, [options.file, options.answer]):
+        check_not_input(output, source)
+
+
+def _agreed_connection(options: Namespace, request: DraftRequest) -> Connection:
+    """Show what goes where, and ask first if that is another computer."""
+    if not (url := options.url or os.environ.get(URL_VARIABLE)):
+        raise TenshotError(
+            "No language model is set up; pass --url and --model, "
+            "or use any assistant with --prompt and then --answer FILE."
+        )
+    model = options.model or os.environ.get(MODEL_VARIABLE, "")
+    connection, parts = connect(url, model, timeout=options.timeout), request.parts()
+    for number, part in enumerate(parts, 1):
+        _show(f"--- Prompt {number} of {len(parts)} ---\n{part.prompt()}\n", sys.stderr)
+    note(f"All that is above, and nothing else, goes to {connection.destination}.")
+    if not (connection.is_local or options.yes):
+        if not sys.stdin.isatty():
+            raise TenshotError("Nothing was sent; pass --yes to send it.")
+        note("Send it? Type yes or no.")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise TenshotError("Nothing was sent.")
+    return connection
+
+
+def _show(prompt: str, stream: TextIO) -> None:
+    print(*map(printable, prompt.split("\n")), sep="\n", file=stream)
+
+
+def _write(drafts: list[Draft], kind: Kind, path: Path) -> None:
+    header = ["text", "intent", "source", "note"]
+    rows = [[one.text, one.intent, "model-written", one.note] for one in drafts]
+    if kind == Kind.INTENTS:
+        header, rows = ["text", "description", *header[1:]], [["", *row] for row in rows]
+    with disk_errors(f"“{path}” cannot be written", "check the path"):
+        write_whole(path, WRITERS[path.suffix.lower()](header, rows).removeprefix(BOM_UTF8))

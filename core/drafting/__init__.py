@@ -1,0 +1,1 @@
+"""Drafts from the user’s own language model: prompts, the connection, answers and review."""

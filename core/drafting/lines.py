@@ -1,0 +1,102 @@
+"""Cut an assistant's answer into lines that are free of its Markdown or JSON."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import regex
+
+from ..formats.tables.grid import DESCRIPTION_NAMES, INTENT_NAMES, TEXT_NAMES, plain_name
+
+THINKING = regex.compile(r"(?s)\A.*</think(?:ing)?>|<think(?:ing)?>.*")
+FENCE = regex.compile(r"(?m)^[ \t]*(?:```|~~~)[\w-]*[ \t]*$")
+MARKER = regex.compile(
+    r"(?:[-*+–—]\s+|[•◦▪·]\s*|\**\(?\d{1,3}(?:[.):]\**\s+|[.)、．](?=[^\d\s])))+"
+)
+HEADING = regex.compile(r"#{1,6}\s")
+ALL_BOLD = regex.compile(r"(\*\*|__)(?:(?!\1).)+\1:?")
+WRAPPED = regex.compile(r"""(["“„«「])([^"“”«»「」]*)["”“»」][,.]?|(['‘*_])(.*)['’*_],?""")
+QUOTED_THEN_REMARK = regex.compile(r"""(["“][^"“”]+["”])\s*(?:\(.*\)|[*_]\(.*\)[*_])""")
+OPENS_CODE = regex.compile(r"(?:[\[{]|: ?\|-?)$")
+NAME_KEYS = (*INTENT_NAMES, "name")
+TEXT_KEYS = (*TEXT_NAMES, *DESCRIPTION_NAMES)
+
+
+class Line(NamedTuple):
+    cells: list[str]  # several only in a table
+    is_listed: bool = False  # in a list, a table or a code block, so no mere remark
+    heading: str = ""  # how it stands out, if it does: “##”, “**” or “:”
+    is_bold: bool = False
+
+
+def read_lines(answer: str) -> list[Line]:
+    lines = []
+    for number, block in enumerate(FENCE.split(THINKING.sub("", "\n".join(answer.splitlines())))):
+        try:
+            lines += list(_from_json(_parsed(block)))
+        except (ValueError, RecursionError):
+            for raw in block.splitlines():
+                lines += _from_text(raw.strip().lstrip("> "), is_code=number % 2 == 1)
+    return [line for line in lines if regex.search(r"[\p{L}\p{So}]", "".join(line.cells))]
+
+
+def unwrapped(text: str) -> str:
+    """Without emphasis, the quotes around it, or characters that cannot be shown or stored."""
+    text = " ".join(regex.sub(r"[\p{Cc}\p{Cs}]", " ", regex.sub(r"\*\*|`", "", text)).split())
+    if match := QUOTED_THEN_REMARK.fullmatch(text):
+        text = match[1]
+    for _ in range(2):  # quotes in italics
+        if match := WRAPPED.fullmatch(text):
+            text = (match[2] or match[4] or "").strip()
+    return text.replace("\\_", "_")
+
+
+def _from_text(raw: str, *, is_code: bool) -> list[Line]:
+    if raw.startswith("{"):  # JSON Lines, or a list of objects that was cut off
+        try:
+            return list(_from_json(_parsed(raw.rstrip(","))))
+        except (ValueError, RecursionError):
+            pass
+    if OPENS_CODE.search(raw):
+        return []
+    marks = raw.split()[0] if HEADING.match(raw) else ""
+    raw = raw.removeprefix(marks).strip()
+    marker = MARKER.match(raw)
+    rest = raw[marker.end() :] if marker else raw
+    if "\t" in rest or rest.startswith("|") or " | " in rest:
+        cells = regex.split(r"\t|(?<!\\)\|", rest.strip("|"))
+        return [Line([unwrapped(cell.replace("\\|", "|")) for cell in cells], True)]
+    text = unwrapped(rest)
+    heading = marks or ("**" if ALL_BOLD.fullmatch(raw) else ":" * text.endswith((":", "：")))
+    return [Line([text], bool(marker) or is_code, heading, bool(ALL_BOLD.fullmatch(rest)))]
+
+
+def _parsed(text: str) -> Any:
+    """The JSON that a text holds, with or without remarks on lines before and after it."""
+    start = regex.search(r"(?m)^\s*(?=[\[{])", text)
+    if not start:
+        raise ValueError("no JSON")
+    value, end = json.JSONDecoder(strict=False).raw_decode(text, start.end())
+    if "{" in text[end:] or not value:
+        raise ValueError("not one document")
+    return value
+
+
+def _from_json(value: Any, name: str = "") -> Iterator[Line]:
+    if isinstance(value, str):
+        yield Line([*filter(None, [name]), unwrapped(value)], True)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _from_json(item, name)
+    elif isinstance(value, dict):
+        fields = {plain_name(key): item for key, item in value.items()}
+        named = next((fields[key] for key in NAME_KEYS if isinstance(fields.get(key), str)), "")
+        texts = [fields[key] for key in TEXT_KEYS if key in fields]
+        if named or texts:
+            lists = [item for item in value.values() if isinstance(item, list)]
+            content = next(iter([*lists, *texts] if named else texts), "")
+            yield from _from_json(content, unwrapped(named) or name)
+        else:
+            for key, item in value.items():
+                is_wrapper = plain_name(key) in (*TEXT_KEYS, *NAME_KEYS)
+                yield from _from_json(item, name if is_wrapper else unwrapped(key))

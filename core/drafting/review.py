@@ -1,0 +1,87 @@
+"""Mark the drafts that repeat a text, or that fit another intent better than their own."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from ..examples.example import (
+    OUT_OF_SCOPE,
+    Example,
+    first_of_each_intent,
+    intents_of,
+    names_as_examples,
+)
+from ..text.sameness import wording
+from ..vectors import Vectors
+from .collecting import Collected
+from .request import Kind
+
+COMPARED_PER_INTENT = 30
+MARGIN = 0.2  # by which another intent must lead
+IN_SCOPE = 0.45  # the score from which a near miss reads like an intent
+NOT_COMPARED = "The drafts could not be compared with the other intents."
+
+
+class Draft(NamedTuple):
+    text: str  # for a drafted intent, its description
+    intent: str  # empty if the answer left it unclear
+    repeats: str | None = None  # the intent under which it is already
+    fits: str | None = None  # another intent that it reads more like
+
+    @property
+    def note(self) -> str:
+        if self.repeats is not None:
+            return "A repeat" + (f", of one in “{self.repeats}”" * (self.repeats != self.intent))
+        if self.fits:
+            return f"Reads more like “{self.fits}”"
+        return "" if self.intent else "Needs an intent"
+
+    def is_advised(self, kind: Kind) -> bool:
+        """Hard test messages stay: leaving them out would flatter the score."""
+        return not self.note or (kind == Kind.TEST and bool(self.intent) and self.repeats is None)
+
+
+class Reviewed(NamedTuple):
+    drafts: list[Draft]
+    problems: list[str]  # why some drafts or marks are missing
+
+
+def better_intents(
+    rows: Sequence[Example],
+    examples: Sequence[Example],
+    descriptions: Sequence[Example],
+    encode: Callable[[Sequence[str]], Vectors],
+) -> list[str | None]:
+    """For each row, the intent that the project's own texts clearly prefer to the row's."""
+    from ..model.ridge import RidgeHead
+
+    known = first_of_each_intent(examples, COMPARED_PER_INTENT)
+    known += names_as_examples(known, descriptions)
+    known = [one for one in known if one.intent != OUT_OF_SCOPE]
+    if len(intents := intents_of(known)) < 2:
+        return [None] * len(rows)
+    head = RidgeHead.fit(known, encode([one.text for one in known]))
+    texts = [row.text for row in rows]
+    better = []
+    for row, scores in zip(rows, head.scores(texts, encode(texts))[0], strict=True):
+        needed = scores[intents.index(row.intent)] + MARGIN if row.intent in intents else IN_SCOPE
+        better.append(intents[scores.argmax()] if scores.max() > needed else None)
+    return better
+
+
+def review(
+    collected: Collected, present: Iterable[Example], better: Sequence[str | None] = ()
+) -> list[Draft]:
+    """`present` is every text of the project, and `better` is from `better_intents`."""
+
+    def subject(row: Example) -> str:
+        if collected.kind == Kind.INTENTS:
+            return wording(row.intent).replace(" ", "")
+        return wording(row.text)
+
+    seen = {subject(row): row.intent for row in present}
+    drafts = []
+    for row, fits in zip(collected.rows, better or [None] * len(collected.rows), strict=True):
+        drafts.append(Draft(row.text, row.intent, seen.get(subject(row)), fits))
+        if row.intent:
+            seen.setdefault(subject(row), row.intent)
+    return drafts

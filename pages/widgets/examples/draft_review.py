@@ -1,0 +1,100 @@
+"""Read, change and tick drafts. Only the ticked ones enter the project."""
+
+import pandas as pd
+import streamlit as st
+
+from core.drafting.collecting import Collected
+from core.drafting.request import Kind
+from core.drafting.review import NOT_COMPARED, Draft, review
+from core.errors import TenshotError
+from core.examples.example import OUT_OF_SCOPE, Example
+from core.jobs.interface import tasks
+from core.workspace.entries import TEST, TRAINING, Edit, Entries
+from core.workspace.project import Project
+
+from ..common import session, steps, text, waiting
+
+NOUNS = {Kind.INTENTS: "intent", Kind.TEST: "test message"}
+
+
+def show(project: Project, entries: Entries, collected: Collected) -> None:
+    kind = collected.kind
+    for problem in collected.problems[-3:]:
+        st.warning(text.as_markdown(problem))
+    present = [Example(entry.text, entry.intent) for entry in entries.by_id.values()]
+    drafts = review(collected, present, _better_intents(project, entries, collected))
+    unticked = sum(not one.is_advised(kind) for one in drafts)
+    st.markdown(
+        f"**{text.counted(len(drafts), 'drafted ' + NOUNS.get(kind, 'example'))}.** "
+        "Untick any that are wrong, or double-click to change one."
+        + f" Unticked for you, with a note on why: {unticked:,}."
+        * bool(unticked)
+    )
+    key = session.key_for("drafts", project.id, *drafts)
+    with st.form(f"{key}_form", border=False):
+        table = _table(drafts, kind, entries, key)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            adding = st.form_submit_button("Add the ticked", type="primary", key=f"{key}_add")
+            discarding = st.form_submit_button("Discard all", key=f"{key}_discard")
+            st.caption("They stay marked as model-written.")
+    if adding:
+        ticked = table[table["add"]].fillna("")[["text", "intent"]].to_numpy()
+        rows = [Example(words.strip(), name.strip()) for words, name in ticked]
+        session.action(lambda: _add(project, entries, kind, rows))()
+    elif discarding:
+        session.jobs().forget(("draft", project.id))
+    if adding or discarding:
+        st.rerun()
+
+
+def _better_intents(project: Project, entries: Entries, collected: Collected) -> list[str | None]:
+    if collected.kind == Kind.INTENTS:
+        return []
+    recipe = project.recipe()
+    try:
+        waiting.wait_for(session.jobs().download(recipe.encoder))
+        job = session.preview(tasks.draft_fits, collected.rows, entries.examples, recipe)
+        return waiting.wait_for(job)
+    except TenshotError as error:
+        st.warning(text.as_markdown(f"{NOT_COMPARED} {error}"))
+        return []
+
+
+def _table(drafts: list[Draft], kind: Kind, entries: Entries, key: str) -> pd.DataFrame:
+    rows = [(one.is_advised(kind), one.text, one.intent or None, one.note) for one in drafts]
+    choices = dict.fromkeys([*entries.intents, *(one.intent for one in drafts), OUT_OF_SCOPE])
+    column = st.column_config
+    if kind == Kind.INTENTS:
+        named = {"intent": column.TextColumn("Intent"), "text": "What the person wants"}
+    else:
+        intent = column.SelectboxColumn("Intent", options=list(filter(None, choices)))
+        named = {"text": column.TextColumn("What someone says", width=380), "intent": intent}
+    return st.data_editor(
+        pd.DataFrame(rows, columns=["add", "text", "intent", "note"]),
+        key=key,
+        hide_index=True,
+        height=283 if len(rows) > 7 else "content",
+        placeholder="",
+        disabled=["note"],
+        column_order=["add", *named, "note"],
+        column_config={"add": column.CheckboxColumn("Add", width=50), "note": "Note", **named},
+    )
+
+
+def _add(project: Project, entries: Entries, kind: Kind, rows: list[Example]) -> None:
+    if not rows:
+        raise TenshotError("No draft is ticked; tick some, or discard them all.")
+    if lacking := [row.text for row in rows if not row.intent]:
+        raise TenshotError(f"{text.quoted(lacking[0])} has no intent; choose one, or untick it.")
+    if kind == Kind.INTENTS:
+        edit = entries.describing(Edit("adding drafts"), rows, only=False)
+    else:
+        edit = entries.adding("adding drafts", rows, TEST if kind == Kind.TEST else TRAINING)
+    added = text.counted(len(edit.added), f"model-written {NOUNS.get(kind, 'example')}")
+    place = " to the test set, on the Quality page" * (kind == Kind.TEST)
+    session.save(project, edit.as_model_written(), f"Added {added}{place}.")
+    session.jobs().forget(("draft", project.id))
+    if kind == Kind.INTENTS:  # their examples come next
+        steps.want_drafts(Kind.EXAMPLES)
+    else:
+        session.reset_sources()

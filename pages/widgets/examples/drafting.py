@@ -1,0 +1,111 @@
+"""Draft with the user's language model: say what is wanted, then copy the prompt or send it."""
+
+from collections import Counter
+from typing import Any
+
+import streamlit as st
+
+from core.drafting.request import MAX_COUNT, DraftRequest, Kind
+from core.errors import TenshotError
+from core.examples.example import GOAL_PER_INTENT, Example, count_by_intent, intents_of
+from core.workspace.entries import TEST, Entries
+from core.workspace.project import Project
+
+from ..common import session, steps, text, waiting
+from . import draft_review, draft_sources
+
+TAB = "Draft with AI"
+TITLES = {
+    Kind.EXAMPLES: "Examples",
+    Kind.INTENTS: "Intents",
+    Kind.CONTRAST: "Examples that set two apart",
+    Kind.NEAR_MISSES: "Near misses to refuse",
+    Kind.TEST: "Test messages",
+}
+COPY, CONNECT = "Use any assistant", "Connect a model"
+
+
+def is_wanted(project: Project, key: str) -> bool:
+    """Whether to open the tab: a link led here, or the page opens with drafts still waiting."""
+    has_drafts = session.jobs().find(("draft", project.id)) is not None
+    return steps.WANTED_DRAFT in st.session_state or (has_drafts and key not in st.session_state)
+
+
+def show(project: Project, entries: Entries, part: str) -> None:
+    key = f"draft_{part}_{project.id}"
+    if wanted := st.session_state.pop(steps.WANTED_DRAFT, None):
+        st.session_state[f"{key}_kind"], st.session_state[f"{key}_intents"] = wanted
+    job = session.jobs().find(("draft", project.id))
+    if job and not job.ended.is_set():
+        waiting.live(job, cancel=lambda: session.jobs().forget(("draft", project.id)))
+    elif job and job.value:
+        draft_review.show(project, entries, job.value)
+    else:
+        if job and job.error:
+            text.error(job.error)
+        _ask(project, entries, part, key)
+
+
+def _ask(project: Project, entries: Entries, part: str, key: str) -> None:
+    intents = intents_of(entries.examples, entries.descriptions)
+    kinds = [Kind.TEST] if part == TEST else list(TITLES) if intents else [Kind.INTENTS]
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        with st.container(horizontal=True, wrap=False):
+            kind = st.selectbox(
+                "What to draft", kinds, format_func=TITLES.__getitem__, **_kept(f"{key}_kind")
+            )
+            each = kind not in (Kind.INTENTS, Kind.NEAR_MISSES)
+            count = st.number_input(
+                "Per intent" if each else "How many",
+                1,
+                MAX_COUNT,
+                GOAL_PER_INTENT,
+                width=80,
+                **_kept(f"{key}_count"),
+            )
+        chosen = []
+        if kind != Kind.INTENTS:
+            short = _short_of_goal(intents, count_by_intent(entries.examples), kind)
+            usual = f"The {len(short)} with too few examples" if short else "All intents"
+            chosen = st.multiselect(
+                "For which intents",
+                intents,
+                placeholder="Choose two" if kind == Kind.CONTRAST else usual,
+                **_kept(f"{key}_intents"),
+            )
+            chosen = chosen or short
+        about = str(project.settings().get("about") or "")
+        st.text_input(
+            "What is the bot for?" + " (optional)" * (kind != Kind.INTENTS),
+            placeholder="It helps customers of a bike rental",
+            max_chars=500,
+            **session.setting(project, "about", about),
+        )
+        way = st.segmented_control(
+            "How", [COPY, CONNECT], default=COPY, required=True, **_kept("draft_way")
+        )
+    with right:
+        try:
+            request = DraftRequest(
+                kind, entries.own_examples, _named(entries), chosen, count, about
+            )
+        except TenshotError as error:
+            st.info(text.as_markdown(str(error)), icon=":material/arrow_back:")
+            return
+        (draft_sources.pasted if way == COPY else draft_sources.connected)(project, request)
+
+
+def _short_of_goal(intents: list[str], counts: Counter[str], kind: Kind) -> list[str]:
+    """The intents that still need examples, if only some do."""
+    short = [name for name in intents if counts[name] < GOAL_PER_INTENT]
+    return short if kind == Kind.EXAMPLES and short != intents else []
+
+
+def _named(entries: Entries) -> list[Example]:
+    """Model-labelled examples are real people's messages, so only their intents' names are sent."""
+    return [*entries.descriptions, *(Example("", name) for name in entries.intents)]
+
+
+def _kept(key: str) -> dict[str, Any]:
+    return {"key": key, "persist_state": "session"}
