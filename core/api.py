@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from .drafting.collecting import Collected, from_connection
 from .drafting.connection import TIMEOUT_SECONDS, connect
-from .drafting.request import DraftRequest, Kind
+from .drafting.request import DraftKind, DraftRequest
 from .drafting.review import NOT_COMPARED, Reviewed, better_intents, review
 from .errors import TenshotError
 from .examples.example import GOAL_PER_INTENT, Example, check_examples, check_trainable
@@ -153,7 +153,7 @@ def check(
 
 def draft(
     examples: Examples = (),
-    kind: str = Kind.EXAMPLES,
+    kind: str = DraftKind.EXAMPLES,
     *,
     url: str,
     model: str,
@@ -167,11 +167,13 @@ def draft(
     **settings: Any,
 ) -> Reviewed:
     """Send the intents and a few examples of each to the language model at `url`, for drafts."""
-    if kind not in list(Kind):
-        raise TenshotError(f"There is no kind of draft “{kind}”; use one of {', '.join(Kind)}.")
+    if kind not in list(DraftKind):
+        raise TenshotError(
+            f"There is no kind of draft “{kind}”; use one of {', '.join(DraftKind)}."
+        )
     pairs, recipe = _with_recipe(examples, "fast", settings)
     chosen = [intents] if isinstance(intents, str) else list(intents)
-    request = DraftRequest(Kind(kind), pairs, recipe.descriptions, chosen, count, about)
+    request = DraftRequest(DraftKind(kind), pairs, recipe.descriptions, chosen, count, about)
     collected = from_connection(request, connect(url, model, key, timeout), report)
     return review_drafts(collected, request, recipe, device, report)
 
@@ -182,7 +184,7 @@ def review_drafts(
     """Mark the drafts. They may have cost money, so an encoder that fails does not lose them."""
     examples, descriptions = request.examples, request.descriptions
     better, problems = [], list(collected.problems)
-    if collected.kind != Kind.INTENTS:
+    if collected.kind != DraftKind.INTENTS:
         from .encoder.encoder import encoder_for
 
         try:

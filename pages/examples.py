@@ -3,7 +3,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.drafting.request import Kind
+from core.drafting.request import DraftKind
 from core.examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, count_by_intent, intents_of
 from pages.widgets.common import session, steps, text, waiting
 from pages.widgets.examples import drafting, editor, importing, model_labels
@@ -24,7 +24,7 @@ with st.container():
             summary = f"{text.counted(counts.total(), 'example')} of "
             st.markdown(f"**{summary}{text.counted(len(intents), 'intent')}**", width="stretch")
             if intents and not entries.examples:
-                draft = partial(steps.want_drafts, Kind.EXAMPLES)
+                draft = partial(steps.want_drafts, DraftKind.EXAMPLES)
                 st.button("Draft examples", icon=":material/auto_awesome:", on_click=draft)
             if len(intents) > 1:
                 label = "Skip to training" if entries.examples else "Next: Train"

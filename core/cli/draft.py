@@ -11,7 +11,7 @@ from .. import api
 from ..disk import disk_errors, write_whole
 from ..drafting.collecting import from_answer, from_connection
 from ..drafting.connection import MODEL_VARIABLE, TIMEOUT_SECONDS, URL_VARIABLE, Connection, connect
-from ..drafting.request import DraftRequest, Kind
+from ..drafting.request import DraftKind, DraftRequest
 from ..drafting.review import Draft
 from ..errors import TenshotError
 from ..examples.example import GOAL_PER_INTENT
@@ -30,7 +30,7 @@ def draft_flags(parser: ArgumentParser) -> None:
     add("-o", "--output", type=Path, metavar="OUT", help="the .csv or .xlsx to write")
     add(
         "--kind",
-        choices=[kind.value for kind in Kind],
+        choices=[kind.value for kind in DraftKind],
         default="examples",
         help="default: examples",
     )
@@ -96,7 +96,12 @@ def _request(options: Namespace) -> DraftRequest:
         examples = chosen_examples(reading, options.language, options.per_intent)
         descriptions = reading.descriptions
     return DraftRequest(
-        Kind(options.kind), examples, descriptions, options.intent, options.count, options.about
+        DraftKind(options.kind),
+        examples,
+        descriptions,
+        options.intent,
+        options.count,
+        options.about,
     )
 
 
@@ -136,10 +141,10 @@ def _show(prompt: str, stream: TextIO) -> None:
     print(*map(printable, prompt.split("\n")), sep="\n", file=stream)
 
 
-def _write(drafts: list[Draft], kind: Kind, path: Path) -> None:
+def _write(drafts: list[Draft], kind: DraftKind, path: Path) -> None:
     header = ["text", "intent", "source", "note"]
     rows = [[one.text, one.intent, "model-written", one.note] for one in drafts]
-    if kind == Kind.INTENTS:
+    if kind == DraftKind.INTENTS:
         header, rows = ["text", "description", *header[1:]], [["", *row] for row in rows]
     with disk_errors(f"“{path}” cannot be written", "check the path"):
         write_whole(path, WRITERS[path.suffix.lower()](header, rows).removeprefix(BOM_UTF8))

@@ -8,7 +8,7 @@ from ..errors import TenshotError
 from ..examples.example import OUT_OF_SCOPE, Example, name_as_words
 from ..formats.tables.grid import plain_name
 from .lines import NAME_KEYS, TEXT_KEYS, Line, read_lines, unwrapped
-from .request import DraftRequest, Kind
+from .request import DraftKind, DraftRequest
 
 MAX_ANSWER_LENGTH = 500_000
 MAX_DRAFT_LENGTH = 1000
@@ -33,8 +33,8 @@ def read_answer(answer: str, request: DraftRequest) -> list[Example]:
             "That is the prompt itself; give it to an assistant, and paste its answer."
         )
     lines = [line for line in read_lines(answer) if len("".join(line.cells)) <= MAX_DRAFT_LENGTH]
-    rows = list(_intents(lines) if request.kind == Kind.INTENTS else _messages(lines, request))
-    if request.kind == Kind.NEAR_MISSES:
+    rows = list(_intents(lines) if request.kind == DraftKind.INTENTS else _messages(lines, request))
+    if request.kind == DraftKind.NEAR_MISSES:
         return [Example(text, OUT_OF_SCOPE) for text, _ in rows]
     return rows
 

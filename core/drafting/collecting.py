@@ -8,11 +8,11 @@ from ..examples.example import Example
 from ..progress import Progress, Report
 from .answers import read_answer
 from .connection import Connection
-from .request import DraftRequest, Kind
+from .request import DraftKind, DraftRequest
 
 
 class Collected(NamedTuple):
-    kind: Kind
+    kind: DraftKind
     rows: list[Example]
     problems: Sequence[str] = ()  # why some drafts are missing
 
@@ -40,7 +40,7 @@ def from_connection(request: DraftRequest, connection: Connection, report: Repor
             )
             problems.append(str(error))
             break
-        rows += found[: part.count * (2 if part.kind == Kind.CONTRAST else 1)]
+        rows += found[: part.count * (2 if part.kind == DraftKind.CONTRAST else 1)]
         if not found:
             problems.append(f"The answer for “{''.join(part.targets[:1])}” held no drafts.")
     if not rows:

@@ -13,7 +13,7 @@ MAX_OTHER_INTENTS = 80  # named in a prompt for contrast
 MAX_QUOTED_LENGTH = 300
 
 
-class Kind(StrEnum):
+class DraftKind(StrEnum):
     INTENTS = "intents"
     EXAMPLES = "examples"
     CONTRAST = "contrast"
@@ -22,13 +22,13 @@ class Kind(StrEnum):
 
 
 TASKS = {
-    Kind.EXAMPLES: "Write {count} new messages that people might send for {each}.",
-    Kind.CONTRAST: "These two intents get mixed up. Write {count} new messages for each, in pairs "
+    DraftKind.EXAMPLES: "Write {count} new messages that people might send for {each}.",
+    DraftKind.CONTRAST: "These two intents get mixed up. Write {count} new messages for each, in pairs "
     "that share most of their words, so that only what is asked for tells them apart. "
     "Every message must clearly belong to just one of the two.",
-    Kind.NEAR_MISSES: "Write {count} messages that the bot must refuse: they use the words and "
+    DraftKind.NEAR_MISSES: "Write {count} messages that the bot must refuse: they use the words and "
     "subjects of these intents, but ask for something that none of them covers.",
-    Kind.TEST: "Write {count} messages to test the bot with, for {each}. Make them as untidy as "
+    DraftKind.TEST: "Write {count} messages to test the bot with, for {each}. Make them as untidy as "
     "real ones: some indirect, some with a greeting or a reason, a few with typos. "
     "Do not reword the examples.",
 }
@@ -46,7 +46,7 @@ HEADED_LISTS = (
 
 @dataclass(frozen=True)
 class DraftRequest:
-    kind: Kind
+    kind: DraftKind
     examples: Sequence[Example] = ()
     descriptions: Sequence[Example] = ()
     chosen: Sequence[str] = ()  # the intents to draft for; none means all
@@ -58,12 +58,12 @@ class DraftRequest:
             raise TenshotError(f"The count is {self.count}; ask for 1 to {MAX_COUNT} at a time.")
         if unknown := [name for name in self.chosen if name not in self.intents]:
             raise TenshotError(f"There is no intent “{unknown[0]}” to draft for; check its name.")
-        if self.kind == Kind.INTENTS:
+        if self.kind == DraftKind.INTENTS:
             if not self.about.strip():
                 raise TenshotError("Say in a sentence what the bot is for, to draft its intents.")
         elif not self.intents:
             raise TenshotError("There are no intents to draft for; draft or name some first.")
-        if self.kind == Kind.CONTRAST and len(set(self.chosen)) != 2:
+        if self.kind == DraftKind.CONTRAST and len(set(self.chosen)) != 2:
             raise TenshotError("Choose the two intents that get mixed up.")
 
     @cached_property
@@ -76,7 +76,7 @@ class DraftRequest:
 
     def parts(self) -> list["DraftRequest"]:
         """A request for each intent where that can be, as a small model loses track of several."""
-        if self.kind not in (Kind.EXAMPLES, Kind.TEST):
+        if self.kind not in (DraftKind.EXAMPLES, DraftKind.TEST):
             return [self]
         shown = first_of_each_intent(self.examples, GOAL_PER_INTENT)
         return [replace(self, examples=shown, chosen=[name]) for name in self.targets]
@@ -84,7 +84,7 @@ class DraftRequest:
     def prompt(self) -> str:
         about = f" The bot: {self.about.strip()}" if self.about.strip() else ""
         opening = f"I am building a chatbot that sorts messages by intent.{about}"
-        body = self._for_intents() if self.kind == Kind.INTENTS else self._for_messages()
+        body = self._for_intents() if self.kind == DraftKind.INTENTS else self._for_messages()
         return "\n\n".join(filter(None, [opening, *body]))
 
     def _for_intents(self) -> list[str]:
@@ -100,11 +100,11 @@ class DraftRequest:
     def _for_messages(self) -> list[str]:
         targets = self.targets
         # Test messages that copy the examples' wording would flatter the model.
-        is_brief = self.kind == Kind.TEST or len(targets) > 2
+        is_brief = self.kind == DraftKind.TEST or len(targets) > 2
         shown = first_of_each_intent(self.examples, 3 if is_brief else GOAL_PER_INTENT)
         others = [name for name in self.intents if name not in targets]
         each = "each of these intents" if len(targets) > 1 else f"the intent {targets[0]}"
-        is_one_list = self.kind == Kind.NEAR_MISSES or len(targets) == 1
+        is_one_list = self.kind == DraftKind.NEAR_MISSES or len(targets) == 1
         return [
             _naming("No message may fit one of its other intents", others),
             *(self._portrayal(name, shown) for name in targets),

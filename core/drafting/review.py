@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+import regex
+
 from ..examples.example import (
     OUT_OF_SCOPE,
     Example,
@@ -13,11 +15,12 @@ from ..examples.example import (
 from ..text.sameness import wording
 from ..vectors import Vectors
 from .collecting import Collected
-from .request import Kind
+from .request import DraftKind
 
 COMPARED_PER_INTENT = 30
 MARGIN = 0.2  # by which another intent must lead
 IN_SCOPE = 0.45  # the score from which a near miss reads like an intent
+PLACEHOLDER = regex.compile(r"\[[^][]+\]|\{[^{}]+\}|<\w[\w ]*>")
 NOT_COMPARED = "The drafts could not be compared with the other intents."
 
 
@@ -31,13 +34,15 @@ class Draft(NamedTuple):
     def note(self) -> str:
         if self.repeats is not None:
             return "A repeat" + (f", of one in “{self.repeats}”" * (self.repeats != self.intent))
-        if self.fits:
-            return f"Reads more like “{self.fits}”"
-        return "" if self.intent else "Needs an intent"
+        if PLACEHOLDER.search(self.text):
+            return "Has a blank to fill in"
+        if not self.intent:
+            return "Needs an intent" + f", perhaps “{self.fits}”" * bool(self.fits)
+        return f"Reads more like “{self.fits}”" if self.fits else ""
 
-    def is_advised(self, kind: Kind) -> bool:
+    def is_advised(self, kind: DraftKind) -> bool:
         """Hard test messages stay: leaving them out would flatter the score."""
-        return not self.note or (kind == Kind.TEST and bool(self.intent) and self.repeats is None)
+        return not (self._replace(fits=None) if kind == DraftKind.TEST else self).note
 
 
 class Reviewed(NamedTuple):
@@ -74,7 +79,7 @@ def review(
     """`present` is every text of the project, and `better` is from `better_intents`."""
 
     def subject(row: Example) -> str:
-        if collected.kind == Kind.INTENTS:
+        if collected.kind == DraftKind.INTENTS:
             return wording(row.intent).replace(" ", "")
         return wording(row.text)
 

@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 
 from core import Example, TenshotError
 from core.drafting.answers import read_answer
-from core.drafting.request import DraftRequest, Kind
+from core.drafting.request import DraftKind, DraftRequest
 
 KNOWN = [Example("where is it", "track_order"), Example("money back", "refund")]
-ONE = DraftRequest(Kind.EXAMPLES, KNOWN, chosen=["refund"])
-ALL = DraftRequest(Kind.EXAMPLES, KNOWN)
+ONE = DraftRequest(DraftKind.EXAMPLES, KNOWN, chosen=["refund"])
+ALL = DraftRequest(DraftKind.EXAMPLES, KNOWN)
 A, B = "Has it shipped, or not?", "I'd like my 20 euros back"
 
 
@@ -72,7 +72,7 @@ def test_an_unknown_intent_is_left_for_the_user_to_choose():
 
 
 def test_near_misses_are_out_of_scope_under_any_heading():
-    rows = read_answer(f"## refund\n- {A}", DraftRequest(Kind.NEAR_MISSES, KNOWN))
+    rows = read_answer(f"## refund\n- {A}", DraftRequest(DraftKind.NEAR_MISSES, KNOWN))
     assert rows == [(A, "out_of_scope")]
 
 
@@ -86,13 +86,13 @@ def test_near_misses_are_out_of_scope_under_any_heading():
     ],
 )
 def test_intents(answer):
-    rows = read_answer(answer, DraftRequest(Kind.INTENTS, about="bikes"))
+    rows = read_answer(answer, DraftRequest(DraftKind.INTENTS, about="bikes"))
     assert rows == [("wants one, now", "rent_bike"), ("it broke", "report_damage")]
 
 
 def test_a_wordy_name_counts_if_it_is_described():
     answer = "1. **User wants a drink of their choice**: a latte"
-    [row] = read_answer(answer, DraftRequest(Kind.INTENTS, about="a café"))
+    [row] = read_answer(answer, DraftRequest(DraftKind.INTENTS, about="a café"))
     assert row == ("a latte", "user_wants_a_drink_of_their_choice")
 
 
@@ -105,8 +105,10 @@ def test_a_refusal_holds_no_drafts_and_the_prompt_is_no_answer():
 pieces = st.sampled_from([*'|\n\t#*-"{}[]:,`( \x00\ud800', "1. ", "refund", "text", "a b", "```\n"])
 
 
-@given(st.lists(pieces, max_size=30).map("".join), st.sampled_from([Kind.INTENTS, Kind.TEST]))
+@given(
+    st.lists(pieces, max_size=30).map("".join), st.sampled_from([DraftKind.INTENTS, DraftKind.TEST])
+)
 def test_any_answer_gives_texts_that_can_be_stored(answer, kind):
     for text, intent in read_answer(answer, DraftRequest(kind, KNOWN, about="x")):
         assert (text + intent).isprintable()
-        assert intent if kind == Kind.INTENTS else text
+        assert intent if kind == DraftKind.INTENTS else text

@@ -6,13 +6,13 @@ import pytest
 from core import Example, TenshotError, draft
 from core.drafting.collecting import from_connection
 from core.drafting.connection import connect
-from core.drafting.request import DraftRequest, Kind
+from core.drafting.request import DraftKind, DraftRequest
 from core.progress import silent
 from tests.drafting.stand_in import HANG, chat, server_fixture  # noqa: F401
 
 KEY = "sk-very-secret"
 KNOWN = [Example("where is it", "track"), Example("money back", "refund")]
-REQUEST = DraftRequest(Kind.EXAMPLES, KNOWN, count=2)
+REQUEST = DraftRequest(DraftKind.EXAMPLES, KNOWN, count=2)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from core import Example, TenshotError, draft
 from core.drafting.collecting import Collected
-from core.drafting.request import DraftRequest, Kind
+from core.drafting.request import DraftKind, DraftRequest
 from core.drafting.review import better_intents, review
 from tests.drafting.stand_in import chat, server_fixture  # noqa: F401
 
@@ -15,9 +15,10 @@ def test_repeats_and_misfits_are_marked(coffee, encoder):
         Example("what time do you close on sundays", "order_drink"),
         Example("are you hiring", "out_of_scope"),
         Example("could you make me a small cappuccino", "out_of_scope"),
+        Example("one [drink name] please", "order_drink"),
     ]
     better = better_intents(rows, coffee, [], encoder.encode)
-    drafts = review(Collected(Kind.EXAMPLES, rows), coffee, better)
+    drafts = review(Collected(DraftKind.EXAMPLES, rows), coffee, better)
     assert [one.note for one in drafts] == [
         "",
         "A repeat",
@@ -25,8 +26,12 @@ def test_repeats_and_misfits_are_marked(coffee, encoder):
         "Reads more like “opening_hours”",
         "",
         "Reads more like “order_drink”",
+        "Has a blank to fill in",
     ]
-    assert (drafts[3].is_advised(Kind.EXAMPLES), drafts[3].is_advised(Kind.TEST)) == (False, True)
+    assert (drafts[3].is_advised(DraftKind.EXAMPLES), drafts[3].is_advised(DraftKind.TEST)) == (
+        False,
+        True,
+    )
 
 
 def test_python_drafts_intents_and_marks_those_there_are(server, coffee):
@@ -47,14 +52,15 @@ def test_drafts_outlive_an_encoder_that_fails(server, coffee):
 
 
 def test_a_prompt_holds_only_the_chosen_intents_examples(coffee):
-    prompt = DraftRequest(Kind.EXAMPLES, coffee, chosen=["find_store"]).prompt()
+    prompt = DraftRequest(DraftKind.EXAMPLES, coffee, chosen=["find_store"]).prompt()
     assert {intent for text, intent in coffee if text in prompt} == {"find_store"}
     assert all(intent in prompt for _, intent in coffee)
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"kind": Kind.INTENTS}, {"kind": Kind.CONTRAST}, {"chosen": ["x"]}, {"count": 0}]
+    "wrong",
+    [{"kind": DraftKind.INTENTS}, {"kind": DraftKind.CONTRAST}, {"chosen": ["x"]}, {"count": 0}],
 )
 def test_a_request_that_makes_no_sense_is_refused(coffee, wrong):
     with pytest.raises(TenshotError):
-        DraftRequest(**{"kind": Kind.EXAMPLES, "examples": coffee} | wrong)
+        DraftRequest(**{"kind": DraftKind.EXAMPLES, "examples": coffee} | wrong)

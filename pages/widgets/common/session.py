@@ -110,6 +110,18 @@ def action(change: Callable[[], object], done: str | None = None) -> Callable[[]
     return attempt
 
 
+def submit(change: Callable[[], object]) -> None:
+    """Act on a form, and run the page again; or show the problem here, with the form as it is."""
+    try:
+        change()
+    except RepeatError as error:
+        announce(str(error), icon="info")
+    except TenshotError as error:
+        text.error(str(error))
+        return
+    st.rerun()
+
+
 def key_for(name: str, *targets: Hashable) -> str:
     """The key of a button that acts on these. A late click cannot reach the one that replaces it."""
     return f"{name}_{hash(targets)}"

@@ -44,8 +44,7 @@ def show() -> None:
         if manage.button("Manage", icon=":material/settings:", width="stretch"):
             _manage(current, max(projects))
         st.caption(
-            "Every change is saved at once. Your texts stay on this computer, unless you send some "
-            "to a language model for drafts."
+            "Changes save at once. Texts stay on this computer unless you send them to an AI."
         )
 
 

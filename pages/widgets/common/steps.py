@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, NoReturn
 
 import streamlit as st
 
-from core.drafting.request import Kind
+from core.drafting.request import DraftKind
 from core.errors import TenshotError
 from core.examples.example import Example, check_trainable
 from core.recipe import Recipe, language_note
@@ -94,12 +94,14 @@ def first_do(step: Page, reason: str) -> NoReturn:
     st.stop()
 
 
-def want_drafts(kind: Kind, intents: Sequence[str] = ()) -> None:
+def want_drafts(kind: DraftKind, intents: Sequence[str] = ()) -> None:
     """Have the Examples page open its tab for drafts, on these choices."""
     st.session_state[WANTED_DRAFT] = kind, list(intents)
 
 
-def link_to_drafts(label: str, kind: Kind, intents: Sequence[str] = (), **options: Any) -> None:
+def link_to_drafts(
+    label: str, kind: DraftKind, intents: Sequence[str] = (), **options: Any
+) -> None:
     if st.button(label, icon=":material/auto_awesome:", **options):
         want_drafts(kind, intents)
         st.switch_page(EXAMPLES.file)
@@ -109,7 +111,7 @@ def offer_examples(project: Project, reason: str) -> None:
     """The ways on for a project that has intents, but too few examples for this page."""
     st.info(reason, icon=EXAMPLES.icon)
     with st.container(horizontal=True):
-        link_to_drafts("Draft examples", Kind.EXAMPLES, type="primary")
+        link_to_drafts("Draft examples", DraftKind.EXAMPLES, type="primary")
         link(EXAMPLES, "Write them myself", primary=False)
         if session.open_run(project):
             link(TEST, "Test it as it is", primary=False)

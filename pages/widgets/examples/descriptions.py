@@ -3,9 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from core.errors import TenshotError
 from core.examples.example import OUT_OF_SCOPE, Example, count_by_intent
-from core.workspace.database import RepeatError
 from core.workspace.entries import DESCRIPTION, Edit, Entries
 from core.workspace.project import Project
 
@@ -47,12 +45,5 @@ def _dialog(project: Project, entries: Entries) -> None:
     has_examples = count_by_intent(entries.examples)
     typed = [Example(words.strip(), name.strip()) for name, words in table.fillna("").to_numpy()]
     wanted = [one for one in typed if one.text or (one.intent and one.intent not in has_examples)]
-    try:
-        edit = entries.describing(Edit("describing intents"), wanted, only=True)
-        session.save(project, edit, "Saved the descriptions.")
-    except RepeatError as error:
-        session.announce(str(error), icon="info")
-    except TenshotError as error:
-        text.error(str(error))
-        return
-    st.rerun()
+    edit = entries.describing(Edit("describing intents"), wanted, only=True)
+    session.submit(lambda: session.save(project, edit, "Saved the descriptions."))

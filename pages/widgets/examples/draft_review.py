@@ -1,10 +1,12 @@
 """Read, change and tick drafts. Only the ticked ones enter the project."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from core.drafting.collecting import Collected
-from core.drafting.request import Kind
+from core.drafting.request import DraftKind
 from core.drafting.review import NOT_COMPARED, Draft, review
 from core.errors import TenshotError
 from core.examples.example import OUT_OF_SCOPE, Example
@@ -14,7 +16,8 @@ from core.workspace.project import Project
 
 from ..common import session, steps, text, waiting
 
-NOUNS = {Kind.INTENTS: "intent", Kind.TEST: "test message"}
+NOUNS = {DraftKind.INTENTS: "intent", DraftKind.TEST: "test message"}
+TWO_LINES = 58  # pixels
 
 
 def show(project: Project, entries: Entries, collected: Collected) -> None:
@@ -26,8 +29,8 @@ def show(project: Project, entries: Entries, collected: Collected) -> None:
     unticked = sum(not one.is_advised(kind) for one in drafts)
     st.markdown(
         f"**{text.counted(len(drafts), 'drafted ' + NOUNS.get(kind, 'example'))}.** "
-        "Untick any that are wrong, or double-click to change one."
-        + f" Unticked for you, with a note on why: {unticked:,}."
+        "Untick the wrong ones, or double-click to edit."
+        + f" Tenshot unticked {unticked:,}: see the notes."
         * bool(unticked)
     )
     key = session.key_for("drafts", project.id, *drafts)
@@ -40,15 +43,13 @@ def show(project: Project, entries: Entries, collected: Collected) -> None:
     if adding:
         ticked = table[table["add"]].fillna("")[["text", "intent"]].to_numpy()
         rows = [Example(words.strip(), name.strip()) for words, name in ticked]
-        session.action(lambda: _add(project, entries, kind, rows))()
+        session.submit(lambda: _add(project, entries, kind, rows))
     elif discarding:
-        session.jobs().forget(("draft", project.id))
-    if adding or discarding:
-        st.rerun()
+        session.submit(lambda: session.jobs().forget(("draft", project.id)))
 
 
 def _better_intents(project: Project, entries: Entries, collected: Collected) -> list[str | None]:
-    if collected.kind == Kind.INTENTS:
+    if collected.kind == DraftKind.INTENTS:
         return []
     recipe = project.recipe()
     try:
@@ -60,41 +61,48 @@ def _better_intents(project: Project, entries: Entries, collected: Collected) ->
         return []
 
 
-def _table(drafts: list[Draft], kind: Kind, entries: Entries, key: str) -> pd.DataFrame:
+def _table(drafts: list[Draft], kind: DraftKind, entries: Entries, key: str) -> pd.DataFrame:
     rows = [(one.is_advised(kind), one.text, one.intent or None, one.note) for one in drafts]
     choices = dict.fromkeys([*entries.intents, *(one.intent for one in drafts), OUT_OF_SCOPE])
+    is_long = any(len(one.text) > 55 or len(one.note) > 35 for one in drafts)
     column = st.column_config
-    if kind == Kind.INTENTS:
+    named: dict[str, Any]
+    if kind == DraftKind.INTENTS:
         named = {"intent": column.TextColumn("Intent"), "text": "What the person wants"}
     else:
-        intent = column.SelectboxColumn("Intent", options=list(filter(None, choices)))
-        named = {"text": column.TextColumn("What someone says", width=380), "intent": intent}
+        intent = column.SelectboxColumn("Intent", options=list(filter(None, choices)), width=180)
+        named = {"text": column.TextColumn("What someone says", width=350), "intent": intent}
     return st.data_editor(
         pd.DataFrame(rows, columns=["add", "text", "intent", "note"]),
         key=key,
         hide_index=True,
-        height=283 if len(rows) > 7 else "content",
+        row_height=TWO_LINES if is_long else None,
+        height=300 if len(rows) > (4 if is_long else 7) else "content",
         placeholder="",
         disabled=["note"],
         column_order=["add", *named, "note"],
-        column_config={"add": column.CheckboxColumn("Add", width=50), "note": "Note", **named},
+        column_config={
+            "add": column.CheckboxColumn("Add", width=50),
+            "note": column.TextColumn("Note", width=220),
+            **named,
+        },
     )
 
 
-def _add(project: Project, entries: Entries, kind: Kind, rows: list[Example]) -> None:
+def _add(project: Project, entries: Entries, kind: DraftKind, rows: list[Example]) -> None:
     if not rows:
         raise TenshotError("No draft is ticked; tick some, or discard them all.")
     if lacking := [row.text for row in rows if not row.intent]:
         raise TenshotError(f"{text.quoted(lacking[0])} has no intent; choose one, or untick it.")
-    if kind == Kind.INTENTS:
+    if kind == DraftKind.INTENTS:
         edit = entries.describing(Edit("adding drafts"), rows, only=False)
     else:
-        edit = entries.adding("adding drafts", rows, TEST if kind == Kind.TEST else TRAINING)
+        edit = entries.adding("adding drafts", rows, TEST if kind == DraftKind.TEST else TRAINING)
     added = text.counted(len(edit.added), f"model-written {NOUNS.get(kind, 'example')}")
-    place = " to the test set, on the Quality page" * (kind == Kind.TEST)
+    place = " to the test set, on the Quality page" * (kind == DraftKind.TEST)
     session.save(project, edit.as_model_written(), f"Added {added}{place}.")
     session.jobs().forget(("draft", project.id))
-    if kind == Kind.INTENTS:  # their examples come next
-        steps.want_drafts(Kind.EXAMPLES)
+    if kind == DraftKind.INTENTS:  # their examples come next
+        steps.want_drafts(DraftKind.EXAMPLES)
     else:
         session.reset_sources()

@@ -13,38 +13,49 @@ from core.workspace.project import Project
 
 from ..common import session, text
 
-# A browser lets only a click itself write to the clipboard, so the server cannot do this.
+# Only a click itself may write to the clipboard. The text is read once the page has counted that
+# click, as the prompt may be about to change with what was typed just before.
 COPY_SCRIPT = """<script>
 if (!window.tenshotCopies) document.addEventListener("click", (event) => {
-  if (event.target.closest(".st-key-copy_prompt button"))
-    navigator.clipboard.writeText(document.querySelector("#draft_prompt").textContent);
-});
+  if (!event.target.closest(".st-key-copy_prompt button")) return;
+  const box = () => document.querySelector("#draft_prompt");
+  const before = box().dataset.copies;
+  const read = async () => {
+    for (let tries = 60; tries && box()?.dataset.copies === before; tries--)
+      await new Promise((resume) => setTimeout(resume, 50));
+    return new Blob([box().textContent], { type: "text/plain" });
+  };
+  navigator.clipboard.write([new ClipboardItem({ "text/plain": read() })]);
+}, true);
 window.tenshotCopies = true;
 </script>"""
 
 
 def pasted(project: Project, request: DraftRequest) -> None:
-    def read() -> None:
-        session.jobs().hold_drafts(project, from_answer(request, st.session_state["draft_answer"]))
+    def count_copy() -> None:
+        st.session_state["copies"] = st.session_state.get("copies", 0) + 1
 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.button(
             "Copy a prompt",
             key="copy_prompt",
             icon=":material/content_copy:",
-            on_click=session.action(lambda: None, "Copied. Paste it into your assistant."),
+            on_click=session.action(count_copy, "Copied. Paste it into your assistant."),
         )
         st.caption("Give it to any chat assistant. Tenshot sends nothing.")
-    _prompt_box(request.prompt(), 84)
+    _prompt_box(request.prompt(), 110)
     with st.form("draft_answer_form", border=False):
-        st.text_area(
+        answer = st.text_area(
             "The assistant’s answer",
             placeholder="Paste its whole answer here: a list, a table or a code block.",
             label_visibility="collapsed",
-            height=84,
+            height=70,
             key="draft_answer",
         )
-        st.form_submit_button("Review the drafts", type="primary", on_click=session.action(read))
+        if st.form_submit_button("Review the drafts", type="primary"):
+            session.submit(
+                lambda: session.jobs().hold_drafts(project, from_answer(request, answer))
+            )
     st.html(COPY_SCRIPT, unsafe_allow_javascript=True)
 
 
@@ -95,4 +106,7 @@ def connected(project: Project, request: DraftRequest) -> None:
 def _prompt_box(prompt: str, height: int) -> None:
     with st.container(height=height):
         style = "white-space:pre-wrap;overflow-wrap:anywhere;font-size:0.85rem"
-        st.html(f'<div id="draft_prompt" style="{style}">{escape(prompt)}</div>')
+        copies = st.session_state.get("copies", 0)
+        st.html(
+            f'<div id="draft_prompt" data-copies="{copies}" style="{style}">{escape(prompt)}</div>'
+        )

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.drafting.request import MAX_COUNT, DraftRequest, Kind
+from core.drafting.request import MAX_COUNT, DraftKind, DraftRequest
 from core.errors import TenshotError
 from core.examples.example import GOAL_PER_INTENT, Example, count_by_intent, intents_of
 from core.workspace.entries import TEST, Entries
@@ -16,11 +16,11 @@ from . import draft_review, draft_sources
 
 TAB = "Draft with AI"
 TITLES = {
-    Kind.EXAMPLES: "Examples",
-    Kind.INTENTS: "Intents",
-    Kind.CONTRAST: "Examples that set two apart",
-    Kind.NEAR_MISSES: "Near misses to refuse",
-    Kind.TEST: "Test messages",
+    DraftKind.EXAMPLES: "Examples",
+    DraftKind.INTENTS: "Intents",
+    DraftKind.CONTRAST: "Examples that set two apart",
+    DraftKind.NEAR_MISSES: "Near misses to refuse",
+    DraftKind.TEST: "Test messages",
 }
 COPY, CONNECT = "Use any assistant", "Connect a model"
 
@@ -33,7 +33,7 @@ def is_wanted(project: Project, key: str) -> bool:
 
 def show(project: Project, entries: Entries, part: str) -> None:
     key = f"draft_{part}_{project.id}"
-    if wanted := st.session_state.pop(steps.WANTED_DRAFT, None):
+    if (wanted := st.session_state.pop(steps.WANTED_DRAFT, None)) and part != TEST:
         st.session_state[f"{key}_kind"], st.session_state[f"{key}_intents"] = wanted
     job = session.jobs().find(("draft", project.id))
     if job and not job.ended.is_set():
@@ -48,14 +48,14 @@ def show(project: Project, entries: Entries, part: str) -> None:
 
 def _ask(project: Project, entries: Entries, part: str, key: str) -> None:
     intents = intents_of(entries.examples, entries.descriptions)
-    kinds = [Kind.TEST] if part == TEST else list(TITLES) if intents else [Kind.INTENTS]
+    kinds = [DraftKind.TEST] if part == TEST else list(TITLES) if intents else [DraftKind.INTENTS]
     left, right = st.columns([2, 3], gap="medium")
     with left:
         with st.container(horizontal=True, wrap=False):
             kind = st.selectbox(
                 "What to draft", kinds, format_func=TITLES.__getitem__, **_kept(f"{key}_kind")
             )
-            each = kind not in (Kind.INTENTS, Kind.NEAR_MISSES)
+            each = kind not in (DraftKind.INTENTS, DraftKind.NEAR_MISSES)
             count = st.number_input(
                 "Per intent" if each else "How many",
                 1,
@@ -65,19 +65,19 @@ def _ask(project: Project, entries: Entries, part: str, key: str) -> None:
                 **_kept(f"{key}_count"),
             )
         chosen = []
-        if kind != Kind.INTENTS:
+        if kind != DraftKind.INTENTS:
             short = _short_of_goal(intents, count_by_intent(entries.examples), kind)
             usual = f"The {len(short)} with too few examples" if short else "All intents"
             chosen = st.multiselect(
                 "For which intents",
                 intents,
-                placeholder="Choose two" if kind == Kind.CONTRAST else usual,
+                placeholder="Choose two" if kind == DraftKind.CONTRAST else usual,
                 **_kept(f"{key}_intents"),
             )
             chosen = chosen or short
         about = str(project.settings().get("about") or "")
         st.text_input(
-            "What is the bot for?" + " (optional)" * (kind != Kind.INTENTS),
+            "What is the bot for?" + " (optional)" * (kind != DraftKind.INTENTS),
             placeholder="It helps customers of a bike rental",
             max_chars=500,
             **session.setting(project, "about", about),
@@ -96,14 +96,14 @@ def _ask(project: Project, entries: Entries, part: str, key: str) -> None:
         (draft_sources.pasted if way == COPY else draft_sources.connected)(project, request)
 
 
-def _short_of_goal(intents: list[str], counts: Counter[str], kind: Kind) -> list[str]:
+def _short_of_goal(intents: list[str], counts: Counter[str], kind: DraftKind) -> list[str]:
     """The intents that still need examples, if only some do."""
     short = [name for name in intents if counts[name] < GOAL_PER_INTENT]
-    return short if kind == Kind.EXAMPLES and short != intents else []
+    return short if kind == DraftKind.EXAMPLES and short != intents else []
 
 
 def _named(entries: Entries) -> list[Example]:
-    """Model-labelled examples are real people's messages, so only their intents' names are sent."""
+    """With every intent, also one whose examples are all model-labelled, and so not sent."""
     return [*entries.descriptions, *(Example("", name) for name in entries.intents)]
 
 

@@ -15,7 +15,7 @@ from core.workspace.runs import fingerprint
 
 from ..common import scoreboard, session, steps, text, waiting
 
-NEEDS_CHECK = "Press **Check the quality** above to see this."
+NEEDS_CHECK = "A quality check shows this; the next step is above."
 METHOD = (
     f"The check trains {FOLDS} times, and each time tests on examples that it left out. "
     "Real traffic is usually harder than examples that one person wrote."

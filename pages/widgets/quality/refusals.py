@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.drafting.request import Kind
+from core.drafting.request import DraftKind
 from core.evaluation.check import Check
 from core.evaluation.scores import Scores, score, split_overlap
 from core.examples.example import OUT_OF_SCOPE, Example
@@ -55,7 +55,7 @@ def show(project: Project, run: Run | None, check: Check | None) -> None:
         else:
             scoreboard.mistakes(now)
         st.caption(f"{source} Run {run.number}’s model stores your choice, in downloads too.")
-        steps.link_to_drafts("Draft near misses to refuse", Kind.NEAR_MISSES, type="tertiary")
+        steps.link_to_drafts("Draft near misses to refuse", DraftKind.NEAR_MISSES, type="tertiary")
     if now.examples:
         sample = answers[:: 1 + len(answers) // CURVE_ROWS]
         curve = [(level / 100, _score_at(sample, level / 100)) for level in range(0, 100, 3)]

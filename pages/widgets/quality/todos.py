@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.drafting.request import Kind
+from core.drafting.request import DraftKind
 from core.evaluation.check import Check
 from core.evaluation.todo import Item, todo_list
 from core.examples.example import count_by_intent, intents_of
@@ -23,7 +23,11 @@ TITLES = {
     "too_similar": ("Too alike", "blue"),
     "too_few": ("Too few examples", "blue"),
 }
-DRAFTS = {"overlap": Kind.CONTRAST, "too_similar": Kind.EXAMPLES, "too_few": Kind.EXAMPLES}
+DRAFTS = {
+    "overlap": DraftKind.CONTRAST,
+    "too_similar": DraftKind.EXAMPLES,
+    "too_few": DraftKind.EXAMPLES,
+}
 
 
 def show(project: Project, check: Check | None) -> None:
