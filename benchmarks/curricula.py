@@ -34,9 +34,9 @@ FINDINGS = [
 CHALLENGERS = ("at-once", "competence-linear", "competence-loss", "semi-hard", "all-layers")
 
 
-def data_of(folder: Path, name: str, split: str) -> Data:
+def first_intents(folder: Path, name: str, split: str, count: int) -> Data:
     examples = training_rows(folder, name)
-    kept = sorted(intents_of(examples), key=str.lower)[: INTENTS[split]]
+    kept = sorted(intents_of(examples), key=str.lower)[:count]
     return Data.of(
         [one for one in examples if one.intent in kept], held_out_rows(folder, name, split)
     )
@@ -61,9 +61,9 @@ def main() -> None:
     else:
         base, split = BASES["fast"].recipe, "valid"
         methods, pairs = ["stages", *CHALLENGERS], [(name, "stages") for name in CHALLENGERS]
+    sets = {name: first_intents(options.data, name, split, INTENTS[split]) for name in SETS}
     races = {
-        name: race(data_of(options.data, name, split), base, methods, options.seeds, curves=False)
-        for name in SETS
+        name: race(data, base, methods, options.seeds, curves=False) for name, data in sets.items()
     }
     measured = measure(races, options.keep)
     print_accuracies(measured)

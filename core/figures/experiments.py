@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from ..lab.curricula import EASY_FIRST, EASY_ONLY
 from ..lab.experiment import Experiment
 from ..lab.methods import KNOBS
 from ..lab.outcome import Curve, mean_curve
@@ -40,6 +41,19 @@ def curves_figure(
     room = max(0.01, (max(trained) - min(trained)) / 8)
     span = [min(trained) - room, max(trained) + room]
     return _figure(lines, {"title": "Step"}, ACCURACY_AXIS | {"range": span})
+
+
+def curriculum_figure(plan: Experiment, table: Sequence[Standing]) -> go.Figure:
+    """The curves, with the steps at which a curriculum admits more of the texts."""
+    figure = curves_figure(table, method_colours(plan))
+    figure.update_traces({"line_dash": "dash"}, {"name": EASY_ONLY})  # or it would hide easy first
+    recipe = next(one.recipe for one in plan.contenders if one.title == EASY_FIRST)
+    line = {"color": GREY, "dash": "dot", "width": 1}
+    for step, label in zip(
+        recipe.stage_ends(recipe.steps), ("More texts", "All texts"), strict=False
+    ):
+        figure.add_vline(step, line=line, annotation={"text": label, "font": {"color": GREY}})
+    return figure
 
 
 def standings_figure(table: Sequence[Standing], colours: Colours) -> go.Figure:

@@ -21,6 +21,7 @@ from ..examples.example import (
 from ..recipe import MAX_SEED, Recipe
 from ..text.sameness import wording
 from .methods import KNOBS, combined
+from .noise import with_wrong_labels
 
 MAX_EXAMPLES = 20_000
 MAX_HELD_OUT = 2000
@@ -75,6 +76,8 @@ class Trial:
     variant_seed: int
     checkpoints: int
     records: bool = False  # keeps a frame of the map at each checkpoint, to replay
+    first: str = ""  # "easiest" or "hardest": the stages then follow each text's fit to its label
+    by_centres: bool = False  # answers with the nearest intent's centre, not the recipe's head
 
     @cached_property
     def key(self) -> str:
@@ -90,6 +93,8 @@ class Contender(NamedTuple):
     recipe: Recipe
     baseline: int | None = None  # the contender that this one is measured against
     value: float | None = None  # of the swept knob
+    first: str = ""  # as in a trial
+    drops_wrong_labels: bool = False  # a yardstick: no real method knows which they are
 
 
 @dataclass(frozen=True)
@@ -101,6 +106,8 @@ class Experiment:
     knob: str | None = None
     same_variants: bool = False  # for every seed, so that a frozen encoder reads them only once
     curves: bool = True  # without them, a run is scored only before and after
+    wrong_labels: float = 0.0  # the share of the training labels that each seed spoils
+    by_centres: bool = False  # as in a trial
 
     def __post_init__(self) -> None:
         least = 1 if self.kind == "replay" else 2
@@ -123,15 +130,24 @@ class Experiment:
             [
                 Trial(
                     replace(contender.recipe, seed=seed, steps=steps),
-                    *splits[seed, size],
+                    self._labelled(splits[seed, size][0], seed, contender),
+                    splits[seed, size][1],
                     first.seed if self.same_variants else seed,
                     CHECKPOINTS[records or first.frozen] if self.curves else 1,
                     records,
+                    contender.first,
+                    self.by_centres,
                 )
                 for seed in seeds
             ]
             for contender, size in zip(self.contenders, sizes, strict=True)
         ]
+
+    def _labelled(self, training: list[Example], seed: int, contender: Contender) -> list[Example]:
+        given = with_wrong_labels(training, self.wrong_labels, seed)
+        if contender.drops_wrong_labels:
+            return [one for one, right in zip(given, training, strict=True) if one == right]
+        return given
 
     @cached_property
     def queue(self) -> list[Trial]:

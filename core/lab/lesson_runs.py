@@ -14,6 +14,7 @@ from ..recipe import ORIGINALS, PLUS_EDA, PLUS_MIXEMB
 from ..training.loop import run_curriculum
 from ..training.pipeline import prepare
 from ..vectors import Vectors
+from .curricula import curriculum_finding
 from .experiment import Data, Experiment, Trial
 from .lessons import LessonResult, lesson_experiment
 from .outcome import Outcome, ShownTriplet, mean_curve
@@ -120,6 +121,11 @@ def compare(experiment: Experiment, cache: CachedEncoder, report: Report) -> Les
     return LessonResult(finding, experiment, outcomes)
 
 
+def curriculum(experiment: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
+    outcomes = _run(experiment.queue, cache, report)
+    return LessonResult(curriculum_finding(experiment, outcomes), experiment, outcomes)
+
+
 RUNNERS: dict[str, Callable[[Experiment, CachedEncoder, Report], LessonResult]] = {
     "stages": stages,
     "augment": augment,
@@ -127,6 +133,7 @@ RUNNERS: dict[str, Callable[[Experiment, CachedEncoder, Report], LessonResult]] 
     "triplet": triplet,
     "order": compare,
     "negatives": compare,
+    "curriculum": curriculum,
 }
 
 

@@ -1,4 +1,4 @@
-"""Six lessons: each a question, one control, and a small experiment that answers it."""
+"""The lessons: each a question, one control, and a small experiment that answers it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 from ..examples.example import Example, first_of_each_intent, intents_of
 from ..maps.layout import AugmentationMap
 from ..recipe import Recipe, in_language_of
+from .curricula import FEW_STEPS, HEAVY_RATE, TAUGHT_ORDERS, Conditions, curriculum_race
 from .experiment import Contender, Data, Experiment
 from .methods import BASES, FAMILIES, METHODS, Method
 from .outcome import Outcome, ShownTriplet
 
 RECIPE = replace(BASES["classroom"].recipe, steps=120)
-SEEDS = 3
+SEEDS, CURRICULUM_SEEDS = 3, 8  # which labels are spoilt adds much luck
 MAX_INTENTS, PER_INTENT, MAX_TESTS_PER_INTENT = 10, 5, 30
 
 
@@ -20,11 +21,12 @@ class Lesson(NamedTuple):
     question: str
     introduction: str
     control: str
-    field: str  # of the recipe, which the control sets
+    field: str  # of the recipe, which the control sets; empty if it chooses conditions
     choices: Mapping[str, Any]  # by label
     default: str
     baseline: str  # the method that the choice is measured against
     alongside: Mapping[str, Any] = {}
+    per_intent: int = PER_INTENT
 
     def methods(self, choice: str) -> list[Method]:
         """The chosen method and its baseline, in a lesson that chooses among methods."""
@@ -98,6 +100,23 @@ LESSONS = {
         "Semi-hard",
         "dynamic",
     ),
+    "curriculum": Lesson(
+        "When does a curriculum help?",
+        "Research says: when the data is noisy, or training is short. Here a text is **easy** if it "
+        "resembles the other examples with its label; training is never told which labels are "
+        "wrong. **Three stages** is lesson 1’s order: originals, variants, mixes.",
+        "What makes training difficult",
+        "",
+        {
+            "Wrong labels, short run": Conditions(wrong_labels=0.4, steps=30),
+            "Wrong labels, longer run": Conditions(wrong_labels=0.4, steps=60),
+            "Heavy EDA, short run": Conditions(rate=HEAVY_RATE, steps=FEW_STEPS),
+            "Short run": Conditions(steps=FEW_STEPS),
+        },
+        "Wrong labels, short run",
+        "at-once",
+        per_intent=10,
+    ),
 }
 
 
@@ -111,14 +130,14 @@ class LessonResult(NamedTuple):
     triplets: tuple[ShownTriplet, ShownTriplet] | None = None  # before and after
 
 
-def lesson_data(data: Data) -> Data:
+def lesson_data(name: str, data: Data) -> Data:
     """A part of the data that is small enough for a lesson to answer in a moment."""
     intents = set(intents_of(data.examples)[:MAX_INTENTS])
 
     def few(examples: list[Example], count: int) -> list[Example]:
         return first_of_each_intent((one for one in examples if one.intent in intents), count)
 
-    examples = few(data.examples, PER_INTENT)
+    examples = few(data.examples, LESSONS[name].per_intent)
     taught = set(examples)
     spare = [example for example in data.examples if example not in taught]
     # With no test set, the other examples serve, unless they are too few to say anything.
@@ -132,6 +151,8 @@ def lesson_recipe(data: Data) -> Recipe:
 
 def lesson_experiment(name: str, choice: str, data: Data) -> Experiment:
     lesson, recipe = LESSONS[name], lesson_recipe(data)
+    if isinstance(conditions := lesson.choices[choice], Conditions):
+        return curriculum_race(data, recipe, conditions, CURRICULUM_SEEDS, TAUGHT_ORDERS)
     baseline = METHODS[lesson.baseline]
     title = {"augment": f"EDA at {choice}", "mixemb": "EDA then MixEmb"}.get(name, choice)
     changes = {**lesson.alongside, lesson.field: lesson.choices[choice]}

@@ -27,10 +27,7 @@ class Standing(NamedTuple):
 
     @property
     def finding(self) -> str:
-        if self.gain_interval is None:
-            return ""
-        low, high = self.gain_interval
-        return "better" if low > 0 else "worse" if high < 0 else NO_DIFFERENCE
+        return _finding(self.gain_interval) if self.gain_interval else ""
 
     @property
     def gain_in_words(self) -> str:
@@ -87,6 +84,12 @@ def standings(experiment: Experiment, outcomes: Outcomes) -> list[Standing]:
     return found
 
 
+def finding_between(experiment: Experiment, outcomes: Outcomes, own: int, rival: int) -> str:
+    """Whether one contender of a finished experiment did better than another."""
+    gains = answers(experiment, outcomes, own) - answers(experiment, outcomes, rival)
+    return _finding(_gain_interval(estimate(gains), 1, gains.shape[1]))
+
+
 def verdict(experiment: Experiment, table: Sequence[Standing]) -> str:
     compared = [one for one in table if one.gain_interval]
     if not compared:
@@ -139,6 +142,10 @@ def results_csv(experiment: Experiment, table: Sequence[Standing]) -> bytes:
     return write_csv(list(rows[0]) if rows else [], cells)
 
 
+def _finding(gain: Interval) -> str:
+    return "better" if gain[0] > 0 else "worse" if gain[1] < 0 else NO_DIFFERENCE
+
+
 def _accuracy_interval(own: Estimate, texts: int) -> Interval:
     """Never narrower than Wilson's, which knows that 100% of a few texts is not certainty."""
     (low, high), (least, most) = own.interval(), interval(own.mean, texts)
@@ -156,7 +163,7 @@ def _within(span: Interval, floor: float) -> Interval:
 
 
 def _name(experiment: Experiment, standing: Standing) -> str:
-    title, _, _, value = standing.contender
+    title, value = standing.contender.title, standing.contender.value
     if experiment.knob is None:
         return f"“{title}”"
     knob = KNOBS[experiment.knob].title

@@ -22,6 +22,7 @@ from ..training.loop import run_curriculum
 from ..training.pipeline import prepare
 from .experiment import Trial
 from .outcome import Checkpoint, Curve, Outcome
+from .ranking import centre_scores, ranked
 from .recorder import Recorder
 
 LOSS_POINTS = 120
@@ -30,7 +31,10 @@ _THREADS = torch.get_num_threads()
 
 def corpus_of(trial: Trial, cache: CachedEncoder, report: Report = silent) -> Corpus:
     seed = trial.variant_seed
-    return augment_examples(trial.training, trial.recipe, cache.encode, report, variant_seed=seed)
+    corpus = augment_examples(trial.training, trial.recipe, cache.encode, report, variant_seed=seed)
+    if trial.first:
+        return ranked(corpus, cache.encode(corpus.readable, report), trial.first)
+    return corpus
 
 
 def run_trial(trial: Trial, cache: CachedEncoder, report: Report = silent) -> Outcome:
@@ -82,9 +86,12 @@ def run_trial(trial: Trial, cache: CachedEncoder, report: Report = silent) -> Ou
 
 def _right_answers(trial: Trial, texts: list[str], corpus: Corpus, learner: Learner) -> list[bool]:
     rows = [*trial.training, *corpus.names]
-    head = HEADS[trial.recipe.head].fit(rows, learner.encode([row.text for row in rows]))
-    intents = intents_of(rows)
-    best = head.scores(texts, learner.encode(texts))[0].argmax(axis=1)
+    known, asked = learner.encode([row.text for row in rows]), learner.encode(texts)
+    if trial.by_centres:
+        scores = centre_scores(rows, known, asked)
+    else:
+        scores, _ = HEADS[trial.recipe.head].fit(rows, known).scores(texts, asked)
+    intents, best = intents_of(rows), scores.argmax(axis=1)
     return [intents[n] == example.intent for n, example in zip(best, trial.held_out, strict=True)]
 
 

@@ -9,11 +9,12 @@ from core.cli.main import main
 from core.encoder.cache import CachedEncoder
 from core.encoder.encoder import load_encoder
 from core.examples.samples import SAMPLES
-from core.figures.experiments import figures_of
+from core.figures.experiments import curriculum_figure, figures_of
 from core.figures.style import standalone_html
+from core.lab.curricula import TAUGHT_ORDERS, Conditions, curriculum_race
 from core.lab.experiment import Data, race, replay
 from core.lab.lesson_runs import run_lesson
-from core.lab.lessons import LESSONS, lesson_data
+from core.lab.lessons import LESSONS, RECIPE, lesson_data
 from core.lab.methods import BASES
 from core.lab.outcome import Outcome
 from core.lab.results import standings
@@ -57,13 +58,23 @@ def test_a_replay_shows_what_each_step_had_and_keeps_text_as_text(coffee, cache)
 
 
 @pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_reports_its_own_run(coffee, cache, name):
-    data, choices = lesson_data(Data.of(coffee[:30])), list(LESSONS[name].choices)
+def test_a_lesson_reports_its_own_run(coffee, cache, name, monkeypatch):
+    monkeypatch.setattr("core.lab.lessons.CURRICULUM_SEEDS", 2)
+    data, choices = lesson_data(name, Data.of(coffee[:30])), list(LESSONS[name].choices)
     first, last = (
         run_lesson(name, choice, data, cache, silent) for choice in (choices[0], choices[-1])
     )
     assert first.finding != last.finding
     assert "nan" not in first.finding + last.finding
+
+
+def test_easy_first_resists_wrong_labels_and_hard_first_does_not(coffee, cache):
+    data = Data.of(coffee, SAMPLES["coffee_shop"].test_set()[::3])
+    plan = curriculum_race(data, RECIPE, Conditions(0.4, steps=30), 2, TAUGHT_ORDERS[:3])
+    table = standings(plan, {trial.key: run_trial(trial, cache) for trial in plan.queue})
+    shuffled, easy, hard = (one.accuracy for one in table)
+    assert hard < shuffled < easy
+    assert [line.x0 for line in curriculum_figure(plan, table).layout.shapes] == [20, 25]
 
 
 def test_the_command_resumes_from_its_folder(small_encoder, tmp_path, capsys):

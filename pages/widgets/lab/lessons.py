@@ -4,11 +4,12 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.figures.augmentation import augmentation_figure
-from core.figures.experiments import curves_figure, method_colours
+from core.figures.experiments import curriculum_figure, curves_figure, method_colours
 from core.figures.training import loss_figure
 from core.figures.triplets import before_and_after
 from core.jobs.interface import tasks
-from core.lab.lessons import LESSONS, RECIPE, SEEDS, LessonResult, lesson_data, lesson_recipe
+from core.lab.experiment import Experiment
+from core.lab.lessons import LESSONS, LessonResult, lesson_data, lesson_recipe
 from core.lab.outcome import mean_curve
 from core.lab.results import standings
 from core.workspace.project import Project
@@ -22,7 +23,7 @@ HEIGHT = 400
 
 
 def show(project: Project, source: Source) -> None:
-    data = lesson_data(source.data)
+    whole = source.data
     menu, body = st.columns([1.5, 3], gap="medium")
     name = menu.radio(
         "Lesson",
@@ -32,7 +33,7 @@ def show(project: Project, source: Source) -> None:
         key="lesson",
         persist_state="session",
     )
-    lesson = LESSONS[name]
+    lesson, data = LESSONS[name], lesson_data(name, whole)
     with body:
         st.subheader(lesson.question, anchor=False)
         st.markdown(lesson.introduction)
@@ -62,10 +63,23 @@ def show(project: Project, source: Source) -> None:
     with body:
         figure = _figure(name, result).update_layout(height=HEIGHT)
         charts.show(figure, f"lesson-{name}", plays=result.map is not None)
-        st.caption(
-            f"Trained on the spot: {len(data.examples)} examples, a frozen encoder, {RECIPE.steps} "
-            f"steps and up to {SEEDS} seeds. A race can tell smaller differences apart."
-        )
+        st.caption(_method(result.experiment))
+
+
+def _method(plan: Experiment) -> str:
+    trial = plan.queue[0]
+    start = (
+        f"Trained on the spot: {len(trial.training)} examples, a frozen encoder, "
+        f"{trial.recipe.steps} steps and up to {plan.seeds} seeds."
+    )
+    if not plan.by_centres:
+        return f"{start} A race can tell smaller differences apart."
+    wrong = len(set(trial.training) - set(plan.data.examples))
+    spoilt = f"{wrong} labels are made wrong, in a copy. " if wrong else ""
+    return (
+        f"{start} {spoilt}EDA changes {trial.recipe.rate:.0%} of the words. "
+        "A message is given to the intent whose centre is nearest."
+    )
 
 
 def _figure(name: str, result: LessonResult) -> go.Figure:
@@ -78,4 +92,7 @@ def _figure(name: str, result: LessonResult) -> go.Figure:
     if name == "stages":
         losses = mean_curve([outcome.losses for outcome in result.outcomes.values()])
         return loss_figure([loss for _, loss in losses], recipe.stage_ends(recipe.steps))
-    return curves_figure(standings(plan, result.outcomes), method_colours(plan))
+    table = standings(plan, result.outcomes)
+    if name == "curriculum":
+        return curriculum_figure(plan, table)
+    return curves_figure(table, method_colours(plan))
