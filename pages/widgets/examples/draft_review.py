@@ -17,7 +17,7 @@ from core.workspace.project import Project
 from ..common import session, steps, text, waiting
 
 NOUNS = {DraftKind.INTENTS: "intent", DraftKind.TEST: "test message"}
-TWO_LINES = 58  # pixels
+TWO_LINES = 65  # pixels; the table wraps no text in a lower row
 
 
 def show(project: Project, entries: Entries, collected: Collected) -> None:
@@ -77,7 +77,7 @@ def _table(drafts: list[Draft], kind: DraftKind, entries: Entries, key: str) -> 
         key=key,
         hide_index=True,
         row_height=TWO_LINES if is_long else None,
-        height=300 if len(rows) > (4 if is_long else 7) else "content",
+        height=283 if len(rows) > (3 if is_long else 7) else "content",
         placeholder="",
         disabled=["note"],
         column_order=["add", *named, "note"],

@@ -1,6 +1,6 @@
 """The editable table of examples."""
 
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 import pandas as pd
@@ -38,7 +38,7 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
     def save() -> None:
         session.announce(table.edits.save(project, st.session_state[table.key]), icon="new_label")
 
-    text_width: int | Literal["large"] = 300 if "source" in table.frame else "large"
+    widths: list[Any] = [270, 150] if "source" in table.frame else ["large", None]
     # Above the table, this line also leaves room for its toolbar, which would cover Redo.
     st.caption("Double-click a cell to edit it. Add rows at the bottom; tick rows to delete.")
     st.data_editor(
@@ -49,9 +49,9 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
         height=390 if len(table.frame) > 3 else "content",
         placeholder="",
         column_config={
-            "text": st.column_config.TextColumn("What someone says", width=text_width),
-            "intent": st.column_config.TextColumn("Intent", default=intent),
-            "source": st.column_config.TextColumn("Source", disabled=True),
+            "text": st.column_config.TextColumn("What someone says", width=widths[0]),
+            "intent": st.column_config.TextColumn("Intent", default=intent, width=widths[1]),
+            "source": st.column_config.TextColumn("Source", disabled=True, width=105),
         },
         on_change=session.action(save),
     )
