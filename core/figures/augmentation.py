@@ -19,7 +19,9 @@ def augmentation_figure(
     colours: Colours,
     focus: Collection[str] = (),
     stage_names: Sequence[str] = STAGE_NAMES,
+    nearest: Sequence[int] = (),
 ) -> go.Figure:
+    """`nearest` are the rows of the examples nearest to a typed message, which is then drawn too."""
     corpus, places = layout.corpus, layout.positions
     texts, intents, stage_of = len(corpus.readable), corpus.row_intents, corpus.stages
     hovers = [plot_text(text) for text in corpus.readable]
@@ -45,9 +47,14 @@ def augmentation_figure(
             clusters[intent] = own[np.isin(origins[own], core)]
     for row in names[shown[names]]:  # an intent without examples is its name alone
         clusters.setdefault(intents[row], np.array([row]))
-    scale = 1.0 if shown.sum() <= 1500 else 0.7 if shown.sum() <= 4000 else 0.45
+    scale = parts.marker_scale(shown.sum(), len(clusters))
     padding = 0.018 * scale * float(np.ptp(places[shown], axis=0).max() + 0.1)
-    mixes = [corpus.mixes[row - texts] for row in kinds[PLUS_MIXEMB]]
+    is_roomy = len(clusters) <= parts.MANY_INTENTS
+    mixes = [corpus.mixes[row - texts] for row in kinds[PLUS_MIXEMB] if is_roomy]
+    neighbours = places[list(nearest)]
+    # The names stay put, clear of where the clusters will grow to.
+    grown = [places[rows] for rows in clusters.values()]
+    named = parts.name_places(list(clusters), grown, places[shown], neighbours)
 
     def frame(stage: int) -> list[parts.Trace]:
         now = np.where((stage_of <= stage)[:, None], places, places[parents])
@@ -62,7 +69,8 @@ def augmentation_figure(
                 | {"marker": {"opacity": KINDS[kind].opacity * (KINDS[kind].stage <= stage)}}
                 for kind in reversed(present)
             ),
-            parts.name_places(list(clusters), rings),
+            named,
+            *parts.message_places(neighbours),
         ]
 
     styles = [parts.outline_style(colours[intent]) for intent in clusters]
@@ -71,8 +79,9 @@ def augmentation_figure(
     for kind in reversed(present):  # originals are drawn last, on top
         name, symbol, size, *_ = KINDS[kind]
         labels, words = ([values[row] for row in kinds[kind]] for values in (intents, hovers))
-        styles.append(parts.markers(name, symbol, size * scale, labels, words, colours))
-    styles.append(parts.name_style(list(clusters), colours))
+        rows = kinds[kind].tolist()
+        styles.append(parts.markers(name, symbol, size * scale, labels, words, colours, rows))
+    styles += [parts.name_style(list(clusters), colours), *parts.message_styles(nearest)]
     legend = [parts.legend_entry(*KINDS[kind][:2]) for kind in present]
     frames = {stage_names[stage]: frame(stage) for stage in STAGES if len(kinds[stage])}
     return parts.animated(styles, frames, legend, places[shown])

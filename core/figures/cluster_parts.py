@@ -1,14 +1,16 @@
 """The pieces of a cluster map: points, outlines, names, and the player."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
 
+from ..maps.nearness import landing_place
 from ..recipe import ORIGINALS, PLUS_EDA, PLUS_MIXEMB
 from ..vectors import Vectors
-from .style import ACCENT, GREY, Colours, plot_text, text_width, translucent, wrapped
+from .labels import NAME_BOX, font_size, place_names
+from .style import ACCENT, GREY, Colours, plot_text, translucent
 
 Trace = dict[str, Any]
 
@@ -27,14 +29,13 @@ KINDS = (
     Kind("MixEmb mix", "cross", 6, 0.85, PLUS_MIXEMB),
     Kind("name or description", "star", 11, 1.0, ORIGINALS),
 )
-MAX_NAMED_INTENTS = 25
-NAMES = "intent names"  # the trace that holds them
-NAME_BOX = 28, 2  # letters, lines
-LETTER = (0.012, 0.052)  # about how much of a map's width and height one takes
+UNSEEN = '<span style="visibility:hidden">{}</span>'  # assets/map.js shows it once it has room
+MANY_INTENTS = 12  # past this, a map draws less around its points
 ROOM = 0.07  # around the points, as a share of their span
 MAX_GLIDING_POINTS = 3000  # past this, browsers stutter, so frames cut instead
 OUTLINE_CORNERS = 28
 STRAY_FACTOR = 2
+NO_POINTS = np.empty((0, 2), dtype=np.float32)
 _ANGLES = np.linspace(0, 2 * np.pi, OUTLINE_CORNERS, endpoint=False)
 _DIRECTIONS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
 
@@ -51,18 +52,46 @@ def markers(
     intents: Sequence[str],
     texts: Sequence[str],
     colours: Colours,
+    rows: Sequence[int] = (),
 ) -> Trace:
-    """Everything about a set of points but their places. `texts` are already escaped."""
+    """Everything about a set of points but their places. `texts` are already escaped.
+
+    `rows` are the numbers by which a page learns which points were picked.
+    """
     return {
         "name": name,
         "mode": "markers",
         "showlegend": False,
+        "meta": {"rows": list(rows)},
         "marker": {"symbol": symbol, "size": size, "color": [colours[i] for i in intents]},
         "customdata": [
             [text, plot_text(intent)] for text, intent in zip(texts, intents, strict=True)
         ],
         "hovertemplate": f"<b>%{{customdata[1]}}</b> · {name}<br>%{{customdata[0]}}<extra></extra>",
     }
+
+
+def marker_scale(points: int, intents: int) -> float:
+    """Points shrink as a map fills up."""
+    by_points = 1.0 if points <= 1500 else 0.7 if points <= 4000 else 0.45
+    return min(by_points, 1.0 if intents <= MANY_INTENTS else 0.7 if intents <= 40 else 0.5)
+
+
+def message_styles(nearest: Sequence[int]) -> list[Trace]:
+    """A typed message: the lines to its nearest examples, and its own mark."""
+    line = {"color": ACCENT, "width": 1.5, "dash": "dot"}
+    mark = {"symbol": "circle-x-open", "size": 20, "color": ACCENT, "line": {"width": 3}}
+    return [
+        {"mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False},
+        {"mode": "markers", "marker": mark, "hoverinfo": "skip", "name": "your message"},
+    ] if nearest else []
+
+
+def message_places(neighbours: Vectors) -> list[Trace]:
+    if not len(neighbours):
+        return []
+    place = landing_place(neighbours)
+    return [coordinates([[place, one] for one in neighbours]), coordinates(place)]
 
 
 def legend_entry(name: str, symbol: str) -> Trace:
@@ -99,48 +128,40 @@ def closed(ring: Vectors) -> Trace:
     return coordinates(np.concatenate([ring, ring[:1]]))
 
 
-def name_style(intents: Sequence[str], colours: Colours, size: int = 13) -> Trace:
-    named = intents if len(intents) <= MAX_NAMED_INTENTS else []
+def name_style(intents: Sequence[str], colours: Colours) -> Trace:
+    inks = [colours[intent] for intent in intents]
     return {
         "mode": "text",
-        "text": [plot_text(intent, *NAME_BOX) for intent in named],
-        "textposition": "top center",
-        "textfont": {"color": [colours[intent] for intent in named], "size": size, "weight": 600},
-        "cliponaxis": False,
+        "textfont": {"color": inks, "size": font_size(len(intents)), "weight": 600},
         "hoverinfo": "skip",
         "showlegend": False,
     }
 
 
-def name_places(intents: Sequence[str], rings: Sequence[Vectors]) -> Trace:
-    """Above each outline, clear of the map's sides, and higher where two names would collide."""
-    if len(rings) > MAX_NAMED_INTENTS:
-        return coordinates([])
-    corners = np.concatenate(rings)
-    low, span = corners.min(axis=0), np.ptp(corners, axis=0)
-    lines = [wrapped(intent, *NAME_BOX) for intent in intents]
-    sizes = np.array([[2 + max(map(text_width, one)), len(one)] for one in lines]) * LETTER * span
-    places = np.array([[ring[:, 0].mean(), ring[:, 1].max()] for ring in rings])
-    inset = sizes[:, 0] / 2 - ROOM * span[0]
-    places[:, 0] = places[:, 0].clip(low[0] + inset, low[0] + span[0] - inset)
-    order = np.argsort(places[:, 1])
-    for rank, name in enumerate(order):
-        for other in sorted(order[:rank], key=lambda placed: places[placed, 1]):
-            across, above = places[name] - places[other]
-            is_in_line = abs(across) < (sizes[name, 0] + sizes[other, 0]) / 2
-            if is_in_line and -sizes[name, 1] < above < sizes[other, 1]:
-                places[name, 1] = places[other, 1] + sizes[other, 1]
-    return coordinates(places) | {"name": NAMES}
+def name_places(
+    intents: Sequence[str],
+    clusters: Sequence[Vectors],
+    everything: Vectors | None = None,
+    neighbours: Vectors = NO_POINTS,
+) -> Trace:
+    """Each name by its cluster, on a map of `everything`, clear of a message with these neighbours."""
+    extent = extent_of(np.concatenate(clusters) if everything is None else everything)
+    message = landing_place(neighbours)[None] if len(neighbours) else NO_POINTS
+    centres, fits = place_names(intents, clusters, extent, message)
+    texts = [plot_text(intent, *NAME_BOX) for intent in intents]
+    shown = [text if fit else UNSEEN.format(text) for text, fit in zip(texts, fits, strict=True)]
+    return coordinates(centres) | {"text": shown}
 
 
-def map_layout(points: Vectors, height: int, traces: Iterable[Trace] = ()) -> dict[str, Any]:
-    """It leaves room for the names among `traces`."""
+def extent_of(points: Vectors) -> Vectors:
+    """The lower left and upper right corners of a map."""
     low, high = points.min(axis=0), points.max(axis=0)
     room = ROOM * (high - low) + 0.03
-    x_range, y_range = np.stack([low - room, high + room], axis=1).tolist()
-    tallest = NAME_BOX[1] * LETTER[1] * (y_range[1] - y_range[0])
-    tops = [y + tallest for trace in traces if trace.get("name") == NAMES for y in trace["y"]]
-    y_range[1] = max([y_range[1], *tops])
+    return np.array([low - room, high + room], dtype=np.float32)
+
+
+def map_layout(points: Vectors, height: int) -> dict[str, Any]:
+    x_range, y_range = extent_of(points).T.tolist()
     return {
         "height": height,
         "margin": {"l": 4, "r": 4, "t": 4, "b": 4},
@@ -172,8 +193,8 @@ def animated(
     first = next(iter(frames.values()))
     data = [_merged(style, place) for style, place in zip(styles, first, strict=True)]
     below = {"y": 0, "yanchor": "top", "xanchor": "left"}
-    layout = map_layout(points, 570, (trace for traces in frames.values() for trace in traces))
-    layout["margin"] |= {"t": 30, "b": 70, "r": 45}
+    layout = map_layout(points, 580)
+    layout["margin"] |= {"t": 30, "b": 70}
     layout["updatemenus"] = [
         below
         | {
@@ -193,7 +214,7 @@ def animated(
         below
         | {
             "x": 0.17,
-            "len": 0.83,
+            "len": 0.76,
             "pad": {"t": 14},
             "currentvalue": {"visible": False},
             "font": {"size": 13},

@@ -27,15 +27,13 @@ def log_figure(layout: LogMap, colours: Colours) -> go.Figure:
 
     groups = rows_by_intent(example.intent for example in layout.examples)
     groups.pop(OUT_OF_SCOPE, None)
-    if len(groups) + NAMED_MISSING > parts.MAX_NAMED_INTENTS:
-        groups = {}
     for name, members in list(layout.missing.items())[:NAMED_MISSING]:
         if members:
             groups[f"{name}?"] = [messages[n] for n in members]
     clusters = (places[members] for members in groups.values())
-    rings = [parts.outline(one[parts.without_strays(one)], 0.03) for one in clusters]
-    if rings:
-        inks = dict.fromkeys(groups, GREY) | colours
-        traces.append(parts.name_style(list(groups), inks) | parts.name_places(list(groups), rings))
-    figure = go.Figure(traces, parts.map_layout(np.asarray(places), 500, traces))
+    cores = [one[parts.without_strays(one)] for one in clusters]
+    if cores:
+        names, inks = list(groups), dict.fromkeys(groups, GREY) | colours
+        traces.append(parts.name_style(names, inks) | parts.name_places(names, cores, places))
+    figure = go.Figure(traces, parts.map_layout(places, 515))
     return figure.update_layout(margin={"t": 30})

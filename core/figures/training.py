@@ -15,16 +15,27 @@ SNAPSHOT_NAMES = ("Before training", "After stage 1", "After stage 2", "After st
 
 
 def training_figure(
-    layout: TrainingMap, colours: Colours, focus: Collection[str] = ()
+    layout: TrainingMap,
+    colours: Colours,
+    focus: Collection[str] = (),
+    nearest: Sequence[int] = (),
 ) -> go.Figure:
-    styles, frames, points = _traces(layout, colours, focus, size=10)
+    """`nearest` are the rows of the examples nearest to a typed message, which is then drawn too."""
+    styles, frames, points, clusters = _traces(layout, colours, focus, size=10)
+    styles += [parts.name_style(list(clusters), colours), *parts.message_styles(nearest)]
+    for traces, places in zip(frames, layout.positions, strict=True):
+        groups = [places[rows] for rows in clusters.values()]
+        cores = [group[parts.without_strays(group)] for group in groups]
+        neighbours = places[list(nearest)]
+        traces.append(parts.name_places(list(clusters), cores, points, neighbours))
+        traces += parts.message_places(neighbours)
     return parts.animated(styles, dict(zip(SNAPSHOT_NAMES, frames, strict=True)), [], points)
 
 
 def stage_thumbnail(layout: TrainingMap, colours: Colours, stage: int) -> go.Figure:
-    styles, frames, points = _traces(layout, colours, (), size=6)
+    styles, frames, points, _ = _traces(layout, colours, (), size=6)
     traces = [style | place for style, place in zip(styles, frames[stage + 1], strict=True)]
-    return go.Figure(traces[:-1], parts.map_layout(points, 210))  # too small for names
+    return go.Figure(traces, parts.map_layout(points, 210))
 
 
 def loss_figure(losses: Sequence[float], stage_ends: Sequence[int]) -> go.Figure:
@@ -59,27 +70,20 @@ def loss_figure(losses: Sequence[float], stage_ends: Sequence[int]) -> go.Figure
 
 def _traces(
     layout: TrainingMap, colours: Colours, focus: Collection[str], size: int
-) -> tuple[list[parts.Trace], list[list[parts.Trace]], np.ndarray]:
+) -> tuple[list[parts.Trace], list[list[parts.Trace]], np.ndarray, dict[str, list[int]]]:
+    """The outlines' and points' styles, their places in each frame, all places, and the clusters."""
     rows = [row for row, one in enumerate(layout.examples) if not focus or one.intent in focus]
     intents = [layout.examples[row].intent for row in rows]
     hovers = [plot_text(layout.examples[row].text) for row in rows]
-    clusters = rows_by_intent(intents)
-    scale = 1.0 if len(rows) <= 400 else 0.55
+    clusters = {intent: [rows[n] for n in own] for intent, own in rows_by_intent(intents).items()}
+    scale = min(1.0 if len(rows) <= 400 else 0.55, parts.marker_scale(len(rows), len(clusters)))
     styles = [parts.outline_style(colours[intent]) for intent in clusters]
-    styles.append(parts.markers("example", "circle", size * scale, intents, hovers, colours))
-    styles.append(parts.name_style(list(clusters), colours))
-    snapshots = [positions[rows] for positions in layout.positions]
-    everywhere = np.concatenate(snapshots)
+    styles.append(parts.markers("example", "circle", size * scale, intents, hovers, colours, rows))
+    everywhere = np.concatenate([positions[rows] for positions in layout.positions])
     padding = 0.02 * scale * float(np.ptp(everywhere, axis=0).max() + 0.1)
     frames = []
-    for places in snapshots:
+    for places in layout.positions:
         groups = [places[members] for members in clusters.values()]
         rings = [parts.outline(group[parts.without_strays(group)], padding) for group in groups]
-        frames.append(
-            [
-                *map(parts.closed, rings),
-                parts.coordinates(places),
-                parts.name_places(list(clusters), rings),
-            ]
-        )
-    return styles, frames, everywhere
+        frames.append([*map(parts.closed, rings), parts.coordinates(places[rows])])
+    return styles, frames, everywhere, clusters

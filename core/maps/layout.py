@@ -12,6 +12,7 @@ from ..augment.variant import Variant
 from ..examples.example import Example, evenly
 from ..recipe import ORIGINALS, STAGES
 from ..vectors import Vectors, unit
+from .nearness import Pair, closest_pairs, intent_centres
 
 MAX_MAPPED_EXAMPLES = 1500
 MAX_MAPPED_VARIANTS = 1200
@@ -28,6 +29,7 @@ class AugmentationMap:
     corpus: Corpus
     positions: Vectors  # (rows, 2), the same in every frame
     shapes: list[ClusterShape]  # one per stage
+    pairs: list[Pair]
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,9 @@ def map_augmentation(corpus: Corpus, vectors: Vectors) -> AugmentationMap:
     everything, intents = corpus.with_mixes(vectors), np.array(corpus.row_intents, dtype=object)
     admitted = (corpus.stages <= stage for stage in STAGES)
     shapes = [measure_clusters(everything[rows], intents[rows].tolist()) for rows in admitted]
-    return AugmentationMap(corpus, place_corpus(corpus, vectors), shapes)
+    written = corpus.stages == ORIGINALS
+    pairs = closest_pairs(everything[written], intents[written].tolist())
+    return AugmentationMap(corpus, place_corpus(corpus, vectors), shapes, pairs)
 
 
 def place_corpus(corpus: Corpus, vectors: Vectors, earlier: Vectors | None = None) -> Vectors:
@@ -126,12 +130,8 @@ def flatten(vectors: Vectors, intents: Sequence[object], start: Vectors | None =
 
 
 def measure_clusters(vectors: Vectors, intents: Sequence[str]) -> ClusterShape:
-    names, labels = np.unique(np.array(intents, dtype=object), return_inverse=True)
-    vectors = unit(vectors)
-    sums = np.zeros((len(names), vectors.shape[1]), dtype=np.float32)
-    np.add.at(sums, labels, vectors)
-    centres = unit(sums)
+    _, centres, own_centres = intent_centres(vectors, intents)
     between = 1 - centres @ centres.T
     np.fill_diagonal(between, np.inf)
-    spread = 1 - np.einsum("ij,ij->i", vectors, centres[labels]).mean()
+    spread = 1 - np.einsum("ij,ij->i", unit(vectors), own_centres).mean()
     return ClusterShape(max(0.0, float(spread)), max(0.0, float(between.min(axis=1).mean())))

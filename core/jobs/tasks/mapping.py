@@ -1,5 +1,7 @@
 """The maps of a project's examples."""
 
+from pathlib import Path
+
 from ...augment.corpus import build_corpus
 from ...augment.variant import Variant
 from ...examples.example import Example
@@ -9,9 +11,11 @@ from ...maps.layout import (
     mapped_examples,
     mapped_variants,
 )
+from ...maps.nearness import NEIGHBOURS, Pair, closest_pairs
+from ...model.prediction import Neighbour, nearest_examples
 from ...progress import Progress, Report
 from ...recipe import Recipe
-from .loaded import loaded_encoder
+from .loaded import loaded_encoder, loaded_model
 
 
 def augmentation_map(
@@ -22,3 +26,24 @@ def augmentation_map(
     vectors = loaded_encoder(recipe, device).encode(corpus.readable, report)
     report(Progress(f"Laying out {len(vectors):,} points"))
     return map_augmentation(corpus, vectors)
+
+
+def closest_pairs_of_run(report: Report, device: str, folder: Path) -> list[Pair]:
+    report(Progress("Opening the model"))
+    model = loaded_model(folder, device)
+    return closest_pairs(model.vectors, [example.intent for example in model.examples])
+
+
+def nearest_before_training(
+    report: Report, device: str, drawn: list[Example], recipe: Recipe, message: str
+) -> list[Neighbour]:
+    vectors = loaded_encoder(recipe, device).encode([*(one.text for one in drawn), message], report)
+    return nearest_examples(drawn, vectors[:-1], vectors[-1], NEIGHBOURS)
+
+
+def nearest_in_run(
+    report: Report, device: str, drawn: list[Example], folder: Path, message: str
+) -> list[Neighbour]:
+    model, on_map = loaded_model(folder, device), set(drawn)
+    ranked = model.nearest(message, len(model.examples))
+    return [one for one in ranked if (one.text, one.intent) in on_map][:NEIGHBOURS]

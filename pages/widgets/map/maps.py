@@ -1,66 +1,55 @@
-"""An animated map, with honest measurements beside it."""
+"""An animated map whose points can be picked, and its measurements."""
 
-from collections.abc import Iterable
-from uuid import uuid4
+from collections.abc import Callable, Iterable, Sequence
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.examples.example import Example, count_by_intent
-from core.figures.cluster_parts import MAX_NAMED_INTENTS
+from core.assets import ASSETS
 from core.maps.layout import ClusterShape
 
-# Plotly cannot start an animation by itself, so this presses Play once the map is drawn.
-AUTOPLAY = """<script>/* %s */ (() => {
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  let tries = 0;
-  const timer = setInterval(() => {
-    const play = document.querySelector(".st-key-map .updatemenu-button");
-    if (play || ++tries > 40) clearInterval(timer);
-    play?.dispatchEvent(new MouseEvent("click"));
-  }, 500);
-})()</script>"""
+SCRIPT = (ASSETS / "map.js").read_text(encoding="utf-8")
+TOOLS = ["lasso2d", "zoom2d", "pan2d", "resetScale2d"]
+PLAYER = "map_player"
 
 
 def autoplay() -> None:
-    st.html(AUTOPLAY % uuid4(), unsafe_allow_javascript=True)
+    """Play the map in the container with the key "map", once for each new figure."""
+    _player("", [], lambda rows: None)
 
 
 def show(
-    figure: go.Figure,
-    notes: Iterable[tuple[str, str, ClusterShape, str]],
-    drawn: int,
-    examples: list[Example],
+    figure: go.Figure, scene: str, selected: Sequence[int], pick: Callable[[list[int]], None]
 ) -> None:
-    """`notes` has a title, a caption, a measurement and a colour for each frame."""
-    chart, side = st.columns([11, 4], gap="medium")
-    with chart.container(border=True, key="map"):
-        config = {
-            "displaylogo": False,
-            "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"],
-        }
+    """It plays once for each `scene`, and keeps its frame and zoom for as long as that lasts."""
+    figure.layout.dragmode = "lasso"
+    config = {"displaylogo": False, "displayModeBar": True, "modeBarButtons": [TOOLS]}
+    with st.container(border=True, key="map", gap=None):
         st.plotly_chart(figure, config=config, alt="A t-SNE map with one cluster per intent")
-    with side:
-        st.html(
-            "".join(
-                f'<div class="stage" style="--colour:{colour}"><b>{title}</b><div>{caption}</div>'
-                f'<div class="figures"><span><span class="faint">Spread</span> <b>{shape.spread:.3f}</b>'
-                f'</span><span><span class="faint">Separation</span> <b>{shape.separation:.3f}</b>'
-                "</span></div></div>"
-                for title, caption, shape, colour in notes
-            )
+        _player(scene, selected, pick)
+
+
+def show_stages(notes: Iterable[tuple[str, str, ClusterShape, str]]) -> None:
+    """`notes` has a title, a caption, a measurement and a colour for each frame."""
+    st.html(
+        "".join(
+            f'<div class="stage" style="--colour:{colour}"><b>{title}</b><div>{caption}</div>'
+            f'<div class="figures"><span><span class="faint">Spread</span> <b>{shape.spread:.3f}</b>'
+            f'</span><span><span class="faint">Separation</span> <b>{shape.separation:.3f}</b>'
+            "</span></div></div>"
+            for title, caption, shape, colour in notes
         )
-        st.caption(
-            "**Spread** is how far a point is from its cluster’s centre. **Separation** is how far "
-            "that centre is from the next one. Both are cosine distances over all intents, measured "
-            "before flattening, because t-SNE, which draws the map, distorts sizes and gaps."
-        )
-        autoplay()
-    hints = ["Hover over a point to read it. Outlines leave out strays."]
-    if len(count_by_intent(examples)) > MAX_NAMED_INTENTS:
-        hints.append("Focus on a few intents to see their names.")
-    if drawn < len(set(examples)):
-        hints.append(
-            f"To stay legible, the map shows {drawn:,} of your examples, a few per intent."
-        )
-    st.caption(" ".join(hints))
+    )
+    st.caption(
+        "**Spread** is how far a point is from its cluster’s centre. **Separation** is how far "
+        "that centre is from the next one. Both are cosine distances over all intents, measured "
+        "before flattening, because t-SNE, which draws the map, distorts sizes and gaps."
+    )
+
+
+def _player(scene: str, selected: Sequence[int], pick: Callable[[list[int]], None]) -> None:
+    st.components.v2.component(PLAYER, js=SCRIPT)(
+        key=PLAYER,
+        data={"scene": scene, "selected": list(selected)},
+        on_picked_change=lambda: pick(st.session_state[PLAYER].picked or []),
+    )

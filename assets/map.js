@@ -1,0 +1,93 @@
+// What Plotly leaves undone on a map. Streamlit draws a changed figure afresh, so this plays each
+// scene only once, and gives the new drawing the old one's frame, zoom, tool and selection.
+export default function ({ data, setTriggerValue }) {
+  const state = (window.tenshotMap ??= {});
+  state.data = data;
+  state.pick = (rows) => setTriggerValue("picked", rows);
+  const look = () => {
+    const plot = document.querySelector(".st-key-map .js-plotly-plot");
+    if (!plot?._fullLayout || !plot._transitionData?._frames.length) return;
+    if (plot.tenshotScene !== data.scene) adopt(plot, state);
+    highlight(plot, data.selected);
+  };
+  clearInterval(state.timer);
+  const timer = (state.timer = setInterval(look, 120));
+  return () => clearInterval(timer);
+}
+
+function adopt(plot, state) {
+  const { scene } = state.data;
+  if (plot.tenshotScene === undefined) listen(plot, state);
+  plot.tenshotScene = scene;
+  hideCollidingNames(plot);
+  if (scene && scene === state.scene) return restore(plot, state);
+  Object.assign(state, { scene, frame: null, view: {} });
+  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) {
+    plot.querySelector(".updatemenu-button")?.dispatchEvent(new MouseEvent("click"));
+  }
+}
+
+async function restore(plot, { frame, view }) {
+  const active = plot.layout.sliders[0].steps.findIndex((step) => step.label === frame);
+  if (active > 0) {
+    const atOnce = { mode: "immediate", frame: { duration: 0 }, transition: { duration: 0 } };
+    await Plotly.animate(plot, [frame], atOnce);
+  }
+  Plotly.relayout(plot, structuredClone(view));
+}
+
+function listen(plot, state) {
+  plot.on("plotly_animatingframe", ({ name }) => (state.frame = name));
+  plot.on("plotly_relayout", () => {
+    const { xaxis, yaxis, dragmode } = plot._fullLayout;
+    state.view = { "xaxis.range": [...xaxis.range], "yaxis.range": [...yaxis.range], dragmode };
+  });
+  for (const event of ["plotly_afterplot", "plotly_animated", "plotly_transitioned"]) {
+    plot.on(event, () => hideCollidingNames(plot));
+  }
+  if (!state.data.scene) return;
+  const pick = ({ points }) => {
+    // A point whose stage has not come waits unseen on its parent.
+    const seen = points.filter(({ data }) => data.meta && data.marker.opacity !== 0);
+    state.pick(seen.map(({ data, pointIndex }) => data.meta.rows[pointIndex]));
+  };
+  plot.on("plotly_click", pick);
+  plot.on("plotly_selected", (event) => {
+    if (!event?.lassoPoints) return;
+    pick(event);
+    setTimeout(() => Plotly.relayout(plot, { selections: [] }));
+  });
+}
+
+function highlight(plot, rows) {
+  const selected = new Set(rows);
+  const wanted = plot.data.map(({ meta }) =>
+    meta && rows.length ? meta.rows.flatMap((row, index) => (selected.has(row) ? [index] : [])) : null,
+  );
+  const now = plot.data.map(({ selectedpoints }) => selectedpoints ?? null);
+  const isBusy = plot._dragging || plot._transitioning || plot.layout.selections?.length;
+  if (!isBusy && JSON.stringify(wanted) !== JSON.stringify(now)) {
+    Plotly.restyle(plot, { selectedpoints: wanted });
+  }
+}
+
+// The names were placed for one size of map. Zoomed in, more of them fit; in a small window, fewer.
+function hideCollidingNames(plot) {
+  const names = [...plot.querySelectorAll(".subplot.xy .textpoint text")];
+  const isUnplaced = (name) => name.dataset.unformatted.startsWith("<span");
+  const boxes = new Map(names.map((name) => [name, name.getBoundingClientRect()]));
+  const shown = [];
+  for (const name of names.sort((a, b) => isUnplaced(a) - isUnplaced(b))) {
+    const box = boxes.get(name);
+    const slack = isUnplaced(name) ? -3 : 2;
+    const fits = shown.every(
+      (other) =>
+        Math.min(box.right - other.left, other.right - box.left) < slack ||
+        Math.min(box.bottom - other.top, other.bottom - box.top) < slack,
+    );
+    if (fits) shown.push(box);
+    for (const part of [name, ...name.querySelectorAll("tspan")]) {
+      part.style.visibility = fits ? "visible" : "hidden";
+    }
+  }
+}

@@ -1,0 +1,86 @@
+"""Ways to find something on a map: a focus, the closest pairs, a search and a typed message."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from core.maps.nearness import Pair
+from core.maps.points import Point, PointKind
+from core.model.prediction import Neighbour
+
+from ..common import text, waiting
+from .views import View
+
+FOCUS, PAIRS, WORDS = "map_focus", "map_pairs", "map_words"
+PICKED = "map_picked"  # the points that were clicked or lassoed, which go before a search's
+PLACED = "map_placed"  # words to place as a message, although a search finds them
+
+
+def words_box() -> str:
+    words = st.text_input(
+        "Search, or type a message",
+        placeholder="Search, or type a message",
+        max_chars=1000,
+        type="search",
+        key=WORDS,
+        on_change=lambda: st.session_state.update({PICKED: [], PLACED: ""}),
+        label_visibility="collapsed",
+    )
+    return words.strip()
+
+
+def focus_box(view: View) -> list[str]:
+    intents = list(dict.fromkeys(point.intent for point in view.points))
+    st.session_state[FOCUS] = [one for one in st.session_state.get(FOCUS, []) if one in intents]
+    focus = st.multiselect(
+        "Focus",
+        intents,
+        placeholder="Focus on a few intents",
+        key=FOCUS,
+        label_visibility="collapsed",
+    )
+    with st.popover("Closest pairs", key=PAIRS, on_change="rerun"):
+        st.caption("These intents are the most alike. Choose a pair to see it alone.")
+        for pair in view.pairs:
+            names = f"{text.as_name(pair.first)} **and** {text.as_name(pair.second)}"
+            label = f"{names} :gray[{max(0, pair.similarity):.0%} alike]"
+            st.button(label, type="tertiary", on_click=_focus_on, args=[pair], wrap=True)
+    return focus
+
+
+def clear() -> None:
+    st.session_state.update({PICKED: [], WORDS: ""})
+
+
+def offer_to_place(words: str) -> None:
+    st.button(
+        "Place it as a message",
+        icon=":material/my_location:",
+        type="tertiary",
+        on_click=lambda: st.session_state.update({PLACED: words}),
+    )
+
+
+def nearest_to(view: View, message: str) -> tuple[list[Neighbour], list[int]]:
+    """A message's nearest examples, and their rows on the map."""
+    nearest = waiting.wait_for(view.nearest(message), replaces="map_message")
+    written = PointKind.EXAMPLE, PointKind.NAME
+    rows = {point.example: row for row, point in enumerate(view.points) if point.kind in written}
+    return nearest, [rows[one[:2]] for one in nearest]
+
+
+def show_landing(view: View, nearest: Sequence[Neighbour]) -> None:
+    st.markdown("**Your message is nearest to**")
+    text.neighbours(nearest, view.colours)
+    st.caption(
+        f"It is drawn by the examples that are most like it {view.nearness}. Even an off-topic "
+        "message lands somewhere, so go by how alike they are. **Test** gives the classifier’s answer."
+    )
+
+
+def in_focus(points: Sequence[Point], focus: Sequence[str]) -> list[Point]:
+    return [point for point in points if not focus or point.intent in focus]
+
+
+def _focus_on(pair: Pair) -> None:
+    st.session_state.update({FOCUS: [pair.first, pair.second], PAIRS: False})

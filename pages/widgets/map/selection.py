@@ -1,0 +1,136 @@
+"""Read the selected points, relabel the examples among them, and reject the variants."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import streamlit as st
+
+from core.augment.variant import Rejection
+from core.figures.style import Colours
+from core.maps.points import Point, PointKind
+from core.workspace.entries import MODEL_LABELLED, TRAINING, Change, Edit, Entries
+from core.workspace.project import Project, UndoStep
+
+from ..common import intent_box, session, text, undo
+from . import finding
+
+RELABELLING = "relabelling"
+PLURALS = {PointKind.MIX: "mixes"}
+
+
+class Rejecting(NamedTuple):
+    """One click's rejections. The project's history holds only edits, so the tab keeps these."""
+
+    variants: tuple[Rejection, ...]
+    follows: UndoStep | None
+
+
+def show(project: Project, points: Sequence[Point], colours: Colours) -> None:
+    entries = project.entries()
+    kinds = Counter(point.kind for point in points)
+    counts = (text.counted(kinds[k], k, PLURALS.get(k, "")) for k in PointKind if kinds[k])
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        st.markdown(f"**{', '.join(counts)}**", width="stretch")
+        st.button("Clear", type="tertiary", on_click=finding.clear)
+
+    present = set(entries.examples)
+    changed = {p for p in points if p.kind == PointKind.EXAMPLE and p.example not in present}
+    with st.container(height=230 if len(points) > 2 else "content", border=False):
+        text.lines(_line(point, colours, point in changed) for point in points)
+
+    chosen = {point.example for point in points if point.kind == PointKind.EXAMPLE}
+    ids = [
+        key
+        for key, entry in entries.by_id.items()
+        if entry.part in (TRAINING, MODEL_LABELLED) and entry[:2] in chosen
+    ]
+    if ids:
+        _relabel_button(project, entries, ids, len(chosen) - len(changed))
+    if variants := tuple((p.source, p.text) for p in points if p.kind == PointKind.VARIANT):
+        _reject_button(project, variants)
+    if changed:
+        st.caption("Those that have changed since this run are left as they are now.")
+    if kinds[PointKind.MIX]:
+        st.caption("A mix is made from its two parents, so change those.")
+    if kinds[PointKind.NAME]:
+        st.caption("Names and descriptions are changed on **Examples**.")
+
+
+def undo_buttons(project: Project) -> None:
+    """Undo for whichever came last, a rejection or a relabelling."""
+    steps = _rejectings(project)
+    if not steps or steps[-1].follows != project.history().undo:
+        undo.buttons(project, lambda label: label == RELABELLING)
+        return
+    step = steps[-1]
+
+    def restore() -> None:
+        if steps and steps[-1] is step:
+            project.set_rejected(steps.pop().variants, False)
+
+    st.button(
+        "Undo rejecting",
+        key=session.key_for("restore", step, len(steps)),
+        icon=":material/undo:",
+        on_click=session.action(restore, f"Restored {text.counted(len(step.variants), 'variant')}."),
+    )
+
+
+def _line(point: Point, colours: Colours, is_changed: bool) -> str:
+    about = {
+        PointKind.EXAMPLE: "changed since this run" * is_changed,
+        PointKind.VARIANT: f"variant of {text.typed(text.quoted(point.source))}",
+        PointKind.NAME: "name or description",
+        PointKind.MIX: "mix",
+    }[point.kind]
+    intent = text.intent(point.intent, colours)
+    return f'{text.typed(point.text)}<div class="faint whole">{intent}<div>{about}</div></div>'
+
+
+def _relabel_button(project: Project, entries: Entries, ids: list[int], count: int) -> None:
+    key = session.key_for("relabel", project.id, *((one, entries.by_id[one]) for one in ids))
+
+    def relabel(intent: str) -> None:
+        edit = _relabelling(entries, ids, intent)
+        moved = text.counted(len({seen[:2] for seen, _ in edit.changes.values()}), "example")
+        session.save(project, edit, f"Relabelled {moved} as {text.quoted(intent)}.")
+
+    box = f"{key}_intent"
+    intent_box.show("The right intent", entries.intents, box, label_visibility="collapsed")
+    intent_box.warn_if_new(entries, box)
+    label = f"Relabel {text.counted(count, 'example')}"
+    st.button(label, key=key, width="stretch", on_click=intent_box.saving(box, relabel))
+
+
+def _relabelling(entries: Entries, ids: list[int], intent: str) -> Edit:
+    """An example that the model had labelled is the user's own once they have relabelled it."""
+    edit = entries.moving(RELABELLING, ids, intent)
+    changes = {
+        key: Change(seen, wanted._replace(part=TRAINING))
+        for key, (seen, wanted) in edit.changes.items()
+        if wanted and wanted != seen
+    }
+    return replace(edit, changes=changes)
+
+
+def _reject_button(project: Project, variants: tuple[Rejection, ...]) -> None:
+    def reject() -> None:
+        rejected = project.rejections()
+        if new := tuple(dict.fromkeys(one for one in variants if one not in rejected)):
+            project.set_rejected(new, True)
+            _rejectings(project).append(Rejecting(new, project.history().undo))
+            session.announce(f"Rejected {text.counted(len(new), 'variant')}.")
+
+    st.button(
+        f"Reject {text.counted(len(variants), 'variant')}",
+        key=session.key_for("reject", project.id, variants),
+        width="stretch",
+        on_click=session.action(reject),
+    )
+
+
+def _rejectings(project: Project) -> list[Rejecting]:
+    steps: list[Rejecting] = st.session_state.setdefault(f"map_rejectings_{project.id}", [])
+    return steps
