@@ -33,7 +33,13 @@ async function restore(plot, { frame, view }) {
     const atOnce = { mode: "immediate", frame: { duration: 0 }, transition: { duration: 0 } };
     await Plotly.animate(plot, [frame], atOnce);
   }
-  Plotly.relayout(plot, structuredClone(view));
+  const message = plot.data.find(({ name }) => name === "your message");
+  const isOutside = (axis) => {
+    const [low, high] = view[`${axis}axis.range`] ?? [];
+    return message[axis][0] < low || message[axis][0] > high;
+  };
+  // A zoom that would hide a typed message is dropped.
+  if (!(message && ["x", "y"].some(isOutside))) Plotly.relayout(plot, structuredClone(view));
 }
 
 function listen(plot, state) {

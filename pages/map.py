@@ -5,7 +5,9 @@ from pages.widgets.common import session, steps
 from pages.widgets.map import finding, maps, selection, views
 
 # A name that is cut short could not be told from its neighbours in the list.
-st.html("<style>.whole .intent > span { white-space: normal; overflow-wrap: anywhere; }</style>")
+st.html(
+    "<style>.st-key-beside_map .intent > span { white-space: normal; overflow-wrap: anywhere; }</style>"
+)
 
 project = steps.begin(steps.MAP)
 examples = steps.ready_examples(project)
@@ -19,9 +21,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
         label_visibility="collapsed",
     )
     words = finding.words_box()
+    focus_slot = st.container(width="content")
     steps.link(steps.TRAIN, "Next: Train")
-notices = st.container()  # always there, so that a notice does not rebuild the map
 chart, side = st.columns([11, 4], gap="medium")
+notices = chart.container()  # always there, so that a notice does not rebuild the map
 
 with notices:
     if shown == "Augmentation":
@@ -33,7 +36,7 @@ with notices:
         reason = "Train first. This map then shows the clusters after each stage."
         steps.first_do(steps.TRAIN, reason)
 
-with chart.container(horizontal=True):
+with focus_slot:
     focus = finding.focus_box(view)
 visible = finding.in_focus(view.points, focus)
 found = search(visible, words) if words and words != st.session_state.get(finding.PLACED) else []
@@ -54,10 +57,10 @@ with chart:
     lit = [row for row, point in enumerate(view.points) if point in selected]
     maps.show(view.figure(focus, rows), repr((view.name, focus)), lit, pick)
     st.caption(
-        "Click a point, or draw a loop around several, to read or correct them. Outlines leave out "
-        f"strays, and a name that has no room appears when you zoom in. {view.note}"
+        "Click a point, or draw a loop around several, to read or correct them. An outline holds "
+        f"a cluster’s main part. A name that has no room appears when you zoom in. {view.note}"
     )
-with side:
+with side.container(key="beside_map", gap="xsmall"):
     with st.container(horizontal=True):
         selection.undo_buttons(project)
     if selected:

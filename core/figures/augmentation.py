@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from ..examples.example import rows_by_intent
 from ..maps.layout import AugmentationMap
-from ..recipe import PLUS_MIXEMB, STAGE_NAMES, STAGES
+from ..recipe import ORIGINALS, PLUS_MIXEMB, STAGE_NAMES, STAGES
 from . import cluster_parts as parts
 from .cluster_parts import KINDS
 from .style import ACCENT, GREY, STAGE_COLOURS, Colours, plot_text, translucent
@@ -37,20 +37,23 @@ def augmentation_figure(
     shown = np.array([not focus or intent in focus for intent in intents])
     kinds = [np.flatnonzero(shown & (kind_of == kind)) for kind in range(len(KINDS))]
     present = [kind for kind, rows in enumerate(kinds) if len(rows)]
-    origins = np.array(corpus.origins)
+    origins, count = np.array(corpus.origins), len(set(focus or intents))
     clusters = {}  # a variant counts as a stray only if its original does
     for intent, members in rows_by_intent(corpus.intents).items():
         if shown[members[0]]:
             own = np.array(members)
             originals = own[own < corpus.originals]
-            core = originals[parts.without_strays(places[originals])]
+            core = originals[parts.core_of(places[originals], count)]
             clusters[intent] = own[np.isin(origins[own], core)]
     for row in names[shown[names]]:  # an intent without examples is its name alone
         clusters.setdefault(intents[row], np.array([row]))
-    scale = parts.marker_scale(shown.sum(), len(clusters))
+    scale = parts.marker_scale(shown.sum(), count)
     padding = 0.018 * scale * float(np.ptp(places[shown], axis=0).max() + 0.1)
-    is_roomy = len(clusters) <= parts.MANY_INTENTS
+    is_roomy = count <= parts.MANY_INTENTS
     mixes = [corpus.mixes[row - texts] for row in kinds[PLUS_MIXEMB] if is_roomy]
+    opacities = [
+        kind.opacity * (1 if is_roomy or kind.stage == ORIGINALS else 0.6) for kind in KINDS
+    ]
     neighbours = places[list(nearest)]
     # The names stay put, clear of where the clusters will grow to.
     grown = [places[rows] for rows in clusters.values()]
@@ -66,7 +69,7 @@ def augmentation_figure(
             lines | {"opacity": float(stage == PLUS_MIXEMB)},
             *(
                 parts.coordinates(now[kinds[kind]])
-                | {"marker": {"opacity": KINDS[kind].opacity * (KINDS[kind].stage <= stage)}}
+                | {"marker": {"opacity": opacities[kind] * (KINDS[kind].stage <= stage)}}
                 for kind in reversed(present)
             ),
             named,

@@ -63,6 +63,7 @@ def markers(
         "mode": "markers",
         "showlegend": False,
         "meta": {"rows": list(rows)},
+        "selected": {"marker": {"size": size + 4}},
         "marker": {"symbol": symbol, "size": size, "color": [colours[i] for i in intents]},
         "customdata": [
             [text, plot_text(intent)] for text, intent in zip(texts, intents, strict=True)
@@ -80,11 +81,20 @@ def marker_scale(points: int, intents: int) -> float:
 def message_styles(nearest: Sequence[int]) -> list[Trace]:
     """A typed message: the lines to its nearest examples, and its own mark."""
     line = {"color": ACCENT, "width": 1.5, "dash": "dot"}
-    mark = {"symbol": "circle-x-open", "size": 20, "color": ACCENT, "line": {"width": 3}}
-    return [
-        {"mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False},
-        {"mode": "markers", "marker": mark, "hoverinfo": "skip", "name": "your message"},
-    ] if nearest else []
+    mark = {
+        "symbol": "circle-x",
+        "size": 22,
+        "color": ACCENT,
+        "line": {"width": 2, "color": "white"},
+    }
+    return (
+        [
+            {"mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False},
+            {"mode": "markers", "marker": mark, "hoverinfo": "skip", "name": "your message"},
+        ]
+        if nearest
+        else []
+    )
 
 
 def message_places(neighbours: Vectors) -> list[Trace]:
@@ -105,6 +115,17 @@ def without_strays(points: Vectors) -> np.ndarray:
     between = np.sort(np.linalg.norm(points[:, None] - points, axis=-1), axis=1)
     reach = between[:, max(len(points) // 5, min(1, len(points) - 1))]  # to a fifth of the cluster
     return np.asarray(reach <= STRAY_FACTOR * np.median(reach))
+
+
+def core_of(points: Vectors, intents: int) -> np.ndarray:
+    """Which points to outline and name. Among many intents, only the densest part of each, as an
+    outline around a cluster in two parts would cross others.
+    """
+    if intents <= MANY_INTENTS:
+        return without_strays(points)
+    between = np.linalg.norm(points[:, None] - points, axis=-1)
+    reach = np.sort(between, axis=1)[:, (len(points) - 1) * 2 // 5]
+    return np.asarray(between[reach.argmin()] <= STRAY_FACTOR * max(reach.min(), 0.04))
 
 
 def outline(points: Vectors, padding: float) -> Vectors:
@@ -193,7 +214,7 @@ def animated(
     first = next(iter(frames.values()))
     data = [_merged(style, place) for style, place in zip(styles, first, strict=True)]
     below = {"y": 0, "yanchor": "top", "xanchor": "left"}
-    layout = map_layout(points, 580)
+    layout = map_layout(points, 570)
     layout["margin"] |= {"t": 30, "b": 70}
     layout["updatemenus"] = [
         below

@@ -8,11 +8,11 @@ import numpy as np
 from ..vectors import Vectors
 from .style import text_width, wrapped
 
-MAP_PIXELS = (600, 480)  # on a laptop; a larger map only has more room between the names
+MAP_PIXELS = (590, 470)  # on a laptop; a larger map only has more room between the names
 NAME_BOX = 24, 3  # letters, lines
 LINE_HEIGHT = 1.3  # Plotly's, in font sizes
 REACH = 22  # how many pixels may lie between a name and its cluster
-GAP = 6, 3  # pixels between two names
+GAP = 8, 3  # pixels between two names
 _STEPS = np.stack(np.meshgrid(np.arange(-150, 151, 6), np.arange(-90, 91, 4)), -1).reshape(-1, 2)
 
 
@@ -29,7 +29,7 @@ def name_sizes(names: Sequence[str]) -> Vectors:
     """The width and height of each name, in pixels."""
 
     def width(line: str) -> float:
-        return 0.56 * text_width(line) + 0.13 * sum(c.isupper() + 2 * (c in "mwMW") for c in line)
+        return 0.52 * text_width(line) + 0.13 * sum(c.isupper() + 2 * (c in "mwMW") for c in line)
 
     rows = [wrapped(name, *NAME_BOX) for name in names]
     sizes = [(max(map(width, lines)), LINE_HEIGHT * len(lines)) for lines in rows]
@@ -67,7 +67,12 @@ def place_names(
         if is_near.any():
             spots, offsets = spots[is_near], offsets[is_near]
             hidden = covered.within(spots - half, spots + half) / len(group)
-            cost = 90 * hidden + away[is_near] + 0.2 * offsets[:, 0] + 2 * (spots < centres[name])[:, 1]
+            cost = (
+                120 * hidden
+                + away[is_near]
+                + 0.2 * offsets[:, 0]
+                + 2 * (spots < centres[name])[:, 1]
+            )
             places[name], fits[name] = spots[cost.argmin()], True
             taken.append((places[name], half))
     return Placement(np.asarray(places / scale + extent[0], dtype=np.float32), fits)

@@ -1,6 +1,5 @@
 """The messages of a log on the map: coloured if answered, grey if refused."""
 
-import numpy as np
 import plotly.graph_objects as go
 
 from ..discovery.log_map import LogMap
@@ -31,9 +30,9 @@ def log_figure(layout: LogMap, colours: Colours) -> go.Figure:
         if members:
             groups[f"{name}?"] = [messages[n] for n in members]
     clusters = (places[members] for members in groups.values())
-    cores = [one[parts.without_strays(one)] for one in clusters]
+    cores = [one[parts.core_of(one, len(groups))] for one in clusters]
     if cores:
         names, inks = list(groups), dict.fromkeys(groups, GREY) | colours
         traces.append(parts.name_style(names, inks) | parts.name_places(names, cores, places))
-    figure = go.Figure(traces, parts.map_layout(places, 515))
+    figure = go.Figure(traces, parts.map_layout(places, 505))
     return figure.update_layout(margin={"t": 30})

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterable
 from colorsys import hls_to_rgb
+from functools import cache
 from unicodedata import east_asian_width
 
 import plotly.graph_objects as go
@@ -18,6 +19,7 @@ PALETTE = (
     *("#E255A8", "#C9A400", "#A0704B", "#7FAE2B", "#5B7A99", "#F2877F"),
 )
 GOLDEN_RATIO = 0.618034
+LUMINANCE = 0.25  # a contrast of over 3 to 1 with either page
 WORD_ENDS = " _./-"  # names have these where sentences have spaces
 
 Colours = dict[str, str]
@@ -64,11 +66,21 @@ def text_width(text: str) -> int:
     return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
 
 
+@cache
 def _colour(index: int) -> str:
     if index < len(PALETTE):
         return PALETTE[index]
-    channels = hls_to_rgb(index * GOLDEN_RATIO % 1, (0.4, 0.47, 0.54)[index % 3], 0.55)
+    hue, saturation = index * GOLDEN_RATIO % 1, (0.75, 0.45, 0.6)[index % 3]
+    # Equally light, a blue would vanish on a dark page and a yellow on a light one.
+    shades = (hls_to_rgb(hue, lightness / 100, saturation) for lightness in range(25, 80))
+    channels = next(shade for shade in shades if luminance(shade) >= LUMINANCE)
     return "#" + bytes(round(255 * channel) for channel in channels).hex()
+
+
+def luminance(channels: Iterable[float]) -> float:
+    """How bright a colour looks, from 0 to 1."""
+    red, green, blue = (channel**2.2 for channel in channels)
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
 
 
 def standalone_html(figure: go.Figure) -> bytes:

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from ..examples.example import rows_by_intent
 from ..maps.layout import TrainingMap
 from ..recipe import STAGE_NAMES, STAGES
+from ..vectors import Vectors
 from . import cluster_parts as parts
 from .style import ACCENT, STAGE_COLOURS, Colours, plot_text
 
@@ -24,9 +25,7 @@ def training_figure(
     styles, frames, points, clusters = _traces(layout, colours, focus, size=10)
     styles += [parts.name_style(list(clusters), colours), *parts.message_styles(nearest)]
     for traces, places in zip(frames, layout.positions, strict=True):
-        groups = [places[rows] for rows in clusters.values()]
-        cores = [group[parts.without_strays(group)] for group in groups]
-        neighbours = places[list(nearest)]
+        cores, neighbours = _cores(places, clusters), places[list(nearest)]
         traces.append(parts.name_places(list(clusters), cores, points, neighbours))
         traces += parts.message_places(neighbours)
     return parts.animated(styles, dict(zip(SNAPSHOT_NAMES, frames, strict=True)), [], points)
@@ -83,7 +82,11 @@ def _traces(
     padding = 0.02 * scale * float(np.ptp(everywhere, axis=0).max() + 0.1)
     frames = []
     for places in layout.positions:
-        groups = [places[members] for members in clusters.values()]
-        rings = [parts.outline(group[parts.without_strays(group)], padding) for group in groups]
+        rings = [parts.outline(core, padding) for core in _cores(places, clusters)]
         frames.append([*map(parts.closed, rings), parts.coordinates(places[rows])])
     return styles, frames, everywhere, clusters
+
+
+def _cores(places: Vectors, clusters: dict[str, list[int]]) -> list[Vectors]:
+    groups = (places[rows] for rows in clusters.values())
+    return [group[parts.core_of(group, len(clusters))] for group in groups]

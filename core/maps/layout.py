@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -109,11 +110,20 @@ def map_training(examples: Sequence[Example], snapshots: Sequence[Vectors]) -> T
 
 def flatten(vectors: Vectors, intents: Sequence[object], start: Vectors | None = None) -> Vectors:
     """t-SNE positions. `start`, the previous frame's, keeps each cluster where it was."""
+    starts = None if start is None else start.astype(np.float32).tobytes()
+    return _flatten(vectors.astype(np.float32).tobytes(), len(vectors), len(set(intents)), starts)
+
+
+@lru_cache(maxsize=4)
+def _flatten(numbers: bytes, rows: int, intents: int, starts: bytes | None) -> Vectors:
+    """It takes bytes so that it can be cached: a rejection or a relabelling moves no example."""
     from sklearn.manifold import TSNE  # slow to import, and pages need only the classes above
 
+    vectors = np.frombuffer(numbers, np.float32).reshape(rows, -1)
+    start = None if starts is None else np.frombuffer(starts, np.float32).reshape(rows, 2)
     # A little noise, because t-SNE fails on identical points.
     vectors = vectors + np.random.default_rng(0).normal(0, 1e-5, vectors.shape).astype(np.float32)
-    per_intent = len(vectors) / len(set(intents))
+    per_intent = rows / intents
     tsne = TSNE(
         perplexity=min(max(1.5 * per_intent, 15), 50, max(1, (len(vectors) - 1) / 3)),
         init="pca" if start is None else start * 10,

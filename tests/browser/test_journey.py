@@ -37,6 +37,12 @@ def test_from_a_file_to_a_tested_classifier(tab, quick, tmp_path):
         """() => document.querySelector('.st-key-map .js-plotly-plot')
             ?.data?.find(trace => trace.name == 'MixEmb mix').marker.opacity > 0"""
     )
+    # A click picks a point, and the map stays as it is.
+    plot = page.locator(".st-key-map .js-plotly-plot")
+    page.wait_for_function("plot => !plot._transitioning", arg=plot.element_handle())
+    plot.locator(".trace:has(.point)").nth(3).locator(".point").first.click(force=True)
+    expect(page.get_by_role("button", name="Relabel 1 example")).to_be_visible()
+    assert plot.evaluate("plot => plot._fullLayout.sliders[0].active") == 2
 
     page.emulate_media(reduced_motion="reduce")
     press(page, "Next: Train")

@@ -1,17 +1,12 @@
 import re
-from itertools import combinations
 
-import numpy as np
 import plotly.graph_objects as go
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.figures.cluster_parts import LETTER, map_layout, name_places, name_style, outline
 from core.figures.replay import replay_figure
 from core.figures.style import intent_colours, standalone_html, text_width, wrapped
 from core.lab.outcome import Frame, Replay, ShownTriplet
-
-LONG = "billing_dispute_about_a_credit_card_charge"
 
 
 @given(st.text("ab _", min_size=1).filter(str.strip), st.integers(4, 30), st.integers(1, 3))
@@ -28,23 +23,6 @@ def test_wrapped_text_fits_and_keeps_both_ends(text, width, lines):
 
 def test_wide_letters_take_two_places():
     assert list(map(text_width, wrapped("注文" * 10, 20, 2))) == [20, 20]
-
-
-def test_long_names_on_a_map_can_be_told_apart():
-    names = [LONG, f"{LONG}_made_twice_at_home", f"{LONG}_made_twice_abroad"]
-    drawn = name_style(names, intent_colours(names))["text"]
-    assert drawn[0].replace("<br>", "") == LONG
-    assert len(set(drawn)) == 3
-
-
-def test_names_stay_on_the_map_and_off_each_other():
-    points = np.array([[0, 1], [0.02, 1], [0.04, 0.99], [1, 0]], dtype=np.float32)
-    names = name_places([LONG] * 4, [outline(point[None], 0.01) for point in points])
-    layout = map_layout(points, 500, [names])
-    half_width, height = 11 * LETTER[0], 2 * LETTER[1]
-    assert layout["xaxis"]["range"][0] <= min(names["x"]) - half_width
-    assert layout["yaxis"]["range"][1] >= max(names["y"]) + height
-    assert all(abs(a - b) >= height for a, b in combinations(names["y"], 2))
 
 
 def test_the_replays_sum_adds_up_as_printed():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -10,7 +11,11 @@ from core.workspace.project import Project
 from . import session, text
 
 
-def buttons(project: Project, is_own: Callable[[str], bool] = lambda label: True) -> None:
+def buttons(
+    project: Project,
+    is_own: Callable[[str], bool] = lambda label: True,
+    kind: Literal["secondary", "tertiary"] = "secondary",
+) -> None:
     """They reach only the steps whose labels are the page's own, as it shows no other's effect."""
     undo, redo = (step if step and is_own(step.label) else None for step in project.history())
     if not (undo or redo):
@@ -19,6 +24,7 @@ def buttons(project: Project, is_own: Callable[[str], bool] = lambda label: True
         text.as_markdown(f"Undo {undo.label}") if undo else "Undo",
         key=session.key_for("undo", undo),
         icon=":material/undo:",
+        type=kind,
         disabled=not undo,
         on_click=undo and session.action(partial(project.undo, undo), f"Undid {undo.label}."),
     )
@@ -26,6 +32,7 @@ def buttons(project: Project, is_own: Callable[[str], bool] = lambda label: True
         "Redo",
         key=session.key_for("redo", redo),
         icon=":material/redo:",
+        type=kind,
         disabled=not redo,
         help=redo and text.as_markdown(f"Redo {redo.label}"),
         on_click=redo and session.action(partial(project.redo, redo), f"Redid {redo.label}."),

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.maps.nearness import Pair
 from core.maps.points import Point, PointKind
 from core.model.prediction import Neighbour
 
 from ..common import text, waiting
 from .views import View
 
-FOCUS, PAIRS, WORDS = "map_focus", "map_pairs", "map_words"
+FOCUS, MENU, WORDS = "map_focus", "map_menu", "map_words"
+FOCUSINGS = "map_focusings"  # each takes a new box: a closed menu would send its old choice again
 PICKED = "map_picked"  # the points that were clicked or lassoed, which go before a search's
 PLACED = "map_placed"  # words to place as a message, although a search finds them
 
@@ -31,20 +31,27 @@ def words_box() -> str:
 
 def focus_box(view: View) -> list[str]:
     intents = list(dict.fromkeys(point.intent for point in view.points))
-    st.session_state[FOCUS] = [one for one in st.session_state.get(FOCUS, []) if one in intents]
-    focus = st.multiselect(
-        "Focus",
-        intents,
-        placeholder="Focus on a few intents",
-        key=FOCUS,
-        label_visibility="collapsed",
-    )
-    with st.popover("Closest pairs", key=PAIRS, on_change="rerun"):
-        st.caption("These intents are the most alike. Choose a pair to see it alone.")
-        for pair in view.pairs:
-            names = f"{text.as_name(pair.first)} **and** {text.as_name(pair.second)}"
-            label = f"{names} :gray[{max(0, pair.similarity):.0%} alike]"
-            st.button(label, type="tertiary", on_click=_focus_on, args=[pair], wrap=True)
+    focus = [one for one in st.session_state.get(FOCUS, []) if one in intents]
+    box = f"{FOCUS}_{st.session_state.get(FOCUSINGS, 0)}"
+    st.session_state[box] = focus
+    label = f"Focus: {text.counted(len(focus), 'intent')}" if focus else "Focus"
+    with st.popover(label, icon=":material/center_focus_strong:", key=MENU, on_change="rerun"):
+        if focus:
+            st.button("Show every intent", on_click=_focus_on, args=[[]])
+        st.multiselect(
+            "Show only",
+            intents,
+            placeholder="A few intents",
+            key=box,
+            on_change=lambda: st.session_state.update({FOCUS: st.session_state[box]}),
+        )
+        st.caption("Or one of the closest pairs, which are the easiest to mix up:")
+        with st.container(gap="xsmall"):
+            for first, second, similarity in view.pairs:
+                names = f"{text.as_name(first)} :gray[and] {text.as_name(second)}"
+                label = f"{names} :gray[· {max(0, similarity):.0%} alike]"
+                pair = [first, second]
+                st.button(label, type="tertiary", on_click=_focus_on, args=[pair], wrap=True)
     return focus
 
 
@@ -82,5 +89,6 @@ def in_focus(points: Sequence[Point], focus: Sequence[str]) -> list[Point]:
     return [point for point in points if not focus or point.intent in focus]
 
 
-def _focus_on(pair: Pair) -> None:
-    st.session_state.update({FOCUS: [pair.first, pair.second], PAIRS: False})
+def _focus_on(intents: list[str]) -> None:
+    count = st.session_state.get(FOCUSINGS, 0) + 1
+    st.session_state.update({FOCUS: intents, FOCUSINGS: count, MENU: False})

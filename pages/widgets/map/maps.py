@@ -22,7 +22,7 @@ def show(
     figure: go.Figure, scene: str, selected: Sequence[int], pick: Callable[[list[int]], None]
 ) -> None:
     """It plays once for each `scene`, and keeps its frame and zoom for as long as that lasts."""
-    figure.layout.dragmode = "lasso"
+    figure.update_layout(dragmode="lasso", modebar={"orientation": "v"})
     config = {"displaylogo": False, "displayModeBar": True, "modeBarButtons": [TOOLS]}
     with st.container(border=True, key="map", gap=None):
         st.plotly_chart(figure, config=config, alt="A t-SNE map with one cluster per intent")

@@ -37,7 +37,7 @@ def show(project: Project, points: Sequence[Point], colours: Colours) -> None:
 
     present = set(entries.examples)
     changed = {p for p in points if p.kind == PointKind.EXAMPLE and p.example not in present}
-    with st.container(height=230 if len(points) > 2 else "content", border=False):
+    with st.container(height=260 if len(points) > 2 else "content", border=True):
         text.lines(_line(point, colours, point in changed) for point in points)
 
     chosen = {point.example for point in points if point.kind == PointKind.EXAMPLE}
@@ -62,7 +62,7 @@ def undo_buttons(project: Project) -> None:
     """Undo for whichever came last, a rejection or a relabelling."""
     steps = _rejectings(project)
     if not steps or steps[-1].follows != project.history().undo:
-        undo.buttons(project, lambda label: label == RELABELLING)
+        undo.buttons(project, lambda label: label == RELABELLING, "tertiary")
         return
     step = steps[-1]
 
@@ -74,7 +74,10 @@ def undo_buttons(project: Project) -> None:
         "Undo rejecting",
         key=session.key_for("restore", step, len(steps)),
         icon=":material/undo:",
-        on_click=session.action(restore, f"Restored {text.counted(len(step.variants), 'variant')}."),
+        type="tertiary",
+        on_click=session.action(
+            restore, f"Restored {text.counted(len(step.variants), 'variant')}."
+        ),
     )
 
 
@@ -86,7 +89,7 @@ def _line(point: Point, colours: Colours, is_changed: bool) -> str:
         PointKind.MIX: "mix",
     }[point.kind]
     intent = text.intent(point.intent, colours)
-    return f'{text.typed(point.text)}<div class="faint whole">{intent}<div>{about}</div></div>'
+    return f'{text.typed(point.text)}<div class="faint">{intent}<div>{about}</div></div>'
 
 
 def _relabel_button(project: Project, entries: Entries, ids: list[int], count: int) -> None:
