@@ -43,7 +43,9 @@ async function restore(plot, { frame, view }) {
 }
 
 function listen(plot, state) {
-  plot.on("plotly_animatingframe", ({ name }) => (state.frame = name));
+  plot.on("plotly_animatingframe", ({ name }) => {
+    state.frame = plot._transitionData._frameQueue.at(-1)?.name ?? name; // where it will end
+  });
   plot.on("plotly_relayout", () => {
     const { xaxis, yaxis, dragmode } = plot._fullLayout;
     state.view = { "xaxis.range": [...xaxis.range], "yaxis.range": [...yaxis.range], dragmode };

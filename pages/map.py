@@ -64,9 +64,9 @@ with side.container(key="beside_map", gap="xsmall"):
     with st.container(horizontal=True):
         selection.undo_buttons(project)
     if selected:
-        selection.show(project, picked or found, view.colours)
         if not picked:
             finding.offer_to_place(words)
+        selection.show(project, picked or found, view.colours)
     elif nearest:
         finding.show_landing(view, nearest)
     else:

@@ -69,7 +69,7 @@ def augmentation_figure(
             lines | {"opacity": float(stage == PLUS_MIXEMB)},
             *(
                 parts.coordinates(now[kinds[kind]])
-                | {"marker": {"opacity": opacities[kind] * (KINDS[kind].stage <= stage)}}
+                | parts.with_opacity(opacities[kind] * (KINDS[kind].stage <= stage))
                 for kind in reversed(present)
             ),
             named,

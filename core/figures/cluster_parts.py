@@ -35,6 +35,7 @@ ROOM = 0.07  # around the points, as a share of their span
 MAX_GLIDING_POINTS = 3000  # past this, browsers stutter, so frames cut instead
 OUTLINE_CORNERS = 28
 STRAY_FACTOR = 2
+UNSELECTED = 0.3  # how much of a point shows while others are selected
 NO_POINTS = np.empty((0, 2), dtype=np.float32)
 _ANGLES = np.linspace(0, 2 * np.pi, OUTLINE_CORNERS, endpoint=False)
 _DIRECTIONS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
@@ -64,12 +65,18 @@ def markers(
         "showlegend": False,
         "meta": {"rows": list(rows)},
         "selected": {"marker": {"size": size + 4}},
+        "unselected": {"marker": {"opacity": UNSELECTED}},
         "marker": {"symbol": symbol, "size": size, "color": [colours[i] for i in intents]},
         "customdata": [
             [text, plot_text(intent)] for text, intent in zip(texts, intents, strict=True)
         ],
         "hovertemplate": f"<b>%{{customdata[1]}}</b> · {name}<br>%{{customdata[0]}}<extra></extra>",
     }
+
+
+def with_opacity(opacity: float) -> Trace:
+    faded = {"marker": {"opacity": UNSELECTED * opacity}}
+    return {"marker": {"opacity": opacity}, "unselected": faded}
 
 
 def marker_scale(points: int, intents: int) -> float:
