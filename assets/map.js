@@ -2,12 +2,11 @@
 // scene only once, and gives the new drawing the old one's frame, zoom, tool and selection.
 export default function ({ data, setTriggerValue }) {
   const state = (window.tenshotMap ??= {});
-  state.data = data;
   state.pick = (rows) => setTriggerValue("picked", rows);
   const look = () => {
     const plot = document.querySelector(".st-key-map .js-plotly-plot");
     if (!plot?._fullLayout || !plot._transitionData?._frames.length) return;
-    if (plot.tenshotScene !== data.scene) adopt(plot, state);
+    if (!plot.isAdopted) adopt(plot, state);
     highlight(plot, data.selected);
   };
   clearInterval(state.timer);
@@ -16,10 +15,10 @@ export default function ({ data, setTriggerValue }) {
 }
 
 function adopt(plot, state) {
-  const { scene } = state.data;
-  if (plot.tenshotScene === undefined) listen(plot, state);
-  plot.tenshotScene = scene;
-  hideCollidingNames(plot);
+  const scene = plot.layout.meta;
+  plot.isAdopted = true;
+  listen(plot, state);
+  arrangeNames(plot);
   if (scene && scene === state.scene) return restore(plot, state);
   Object.assign(state, { scene, frame: null, view: {} });
   if (!matchMedia("(prefers-reduced-motion: reduce)").matches) {
@@ -51,12 +50,12 @@ function listen(plot, state) {
     state.view = { "xaxis.range": [...xaxis.range], "yaxis.range": [...yaxis.range], dragmode };
   });
   for (const event of ["plotly_afterplot", "plotly_animated", "plotly_transitioned"]) {
-    plot.on(event, () => hideCollidingNames(plot));
+    plot.on(event, () => arrangeNames(plot));
   }
-  if (!state.data.scene) return;
+  if (!plot.layout.meta) return;
   const pick = ({ points }) => {
     // A point whose stage has not come waits unseen on its parent.
-    const seen = points.filter(({ data }) => data.meta && data.marker.opacity !== 0);
+    const seen = points.filter(({ data }) => data.meta?.rows && data.marker.opacity !== 0);
     state.pick(seen.map(({ data, pointIndex }) => data.meta.rows[pointIndex]));
   };
   plot.on("plotly_click", pick);
@@ -70,7 +69,7 @@ function listen(plot, state) {
 function highlight(plot, rows) {
   const selected = new Set(rows);
   const wanted = plot.data.map(({ meta }) =>
-    meta && rows.length ? meta.rows.flatMap((row, index) => (selected.has(row) ? [index] : [])) : null,
+    meta?.rows && rows.length ? meta.rows.flatMap((row, index) => (selected.has(row) ? [index] : [])) : null,
   );
   const now = plot.data.map(({ selectedpoints }) => selectedpoints ?? null);
   const isBusy = plot._dragging || plot._transitioning || plot.layout.selections?.length;
@@ -79,9 +78,23 @@ function highlight(plot, rows) {
   }
 }
 
+function keepByClusters(plot, names) {
+  const trace = plot.data.find(({ meta }) => meta?.anchors);
+  for (const name of names) {
+    const { i } = name.__data__;
+    const shifts = ["x", "y"].map((letter, n) => {
+      const axis = plot._fullLayout[`${letter}axis`];
+      const kept = Math.min(1, (axis.range[1] - axis.range[0]) / trace.meta.span[n]);
+      return (axis.l2p(trace.meta.anchors[letter][i]) - axis.l2p(trace[letter][i])) * (1 - kept);
+    });
+    name.style.translate = shifts.map((shift) => `${shift}px`).join(" ");
+  }
+}
+
 // The names were placed for one size of map. Zoomed in, more of them fit; in a small window, fewer.
-function hideCollidingNames(plot) {
+function arrangeNames(plot) {
   const names = [...plot.querySelectorAll(".subplot.xy .textpoint text")];
+  keepByClusters(plot, names);
   const isUnplaced = (name) => name.dataset.unformatted.startsWith("<span");
   const boxes = new Map(names.map((name) => [name, name.getBoundingClientRect()]));
   const shown = [];

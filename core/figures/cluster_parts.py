@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from ..maps.nearness import landing_place
 from ..recipe import ORIGINALS, PLUS_EDA, PLUS_MIXEMB
 from ..vectors import Vectors
-from .labels import NAME_BOX, font_size, place_names
+from .labels import MAP_PIXELS, NAME_BOX, SMALL_MAP_PIXELS, font_size, place_names
 from .style import ACCENT, GREY, Colours, plot_text, translucent
 
 Trace = dict[str, Any]
@@ -172,13 +172,20 @@ def name_places(
     everything: Vectors | None = None,
     neighbours: Vectors = NO_POINTS,
 ) -> Trace:
-    """Each name by its cluster, on a map of `everything`, clear of a message with these neighbours."""
+    """Each name by its cluster, on a map of `everything`, clear of a message with these neighbours.
+
+    Without `everything`, the map is taken to be a small one that shares its figure.
+    """
     extent = extent_of(np.concatenate(clusters) if everything is None else everything)
+    pixels = SMALL_MAP_PIXELS if everything is None else MAP_PIXELS
     message = landing_place(neighbours)[None] if len(neighbours) else NO_POINTS
-    centres, fits = place_names(intents, clusters, extent, message)
+    centres, fits = place_names(intents, clusters, extent, message, pixels)
     texts = [plot_text(intent, *NAME_BOX) for intent in intents]
     shown = [text if fit else UNSEEN.format(text) for text, fit in zip(texts, fits, strict=True)]
-    return coordinates(centres) | {"text": shown}
+    # With these, assets/map.js keeps a name as near to its cluster when the map is zoomed.
+    anchors = coordinates([cluster.mean(axis=0) for cluster in clusters])
+    meta = {"anchors": anchors, "span": np.ptp(extent, axis=0).tolist()}
+    return coordinates(centres) | {"text": shown, "meta": meta}
 
 
 def extent_of(points: Vectors) -> Vectors:

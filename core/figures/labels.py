@@ -9,9 +9,10 @@ from ..vectors import Vectors
 from .style import text_width, wrapped
 
 MAP_PIXELS = (590, 470)  # on a laptop; a larger map only has more room between the names
+SMALL_MAP_PIXELS = (420, 440)
 NAME_BOX = 24, 3  # letters, lines
 LINE_HEIGHT = 1.3  # Plotly's, in font sizes
-REACH = 22  # how many pixels may lie between a name and its cluster
+REACH = 14  # how many pixels may lie between a name and its cluster
 GAP = 8, 3  # pixels between two names
 _STEPS = np.stack(np.meshgrid(np.arange(-150, 151, 6), np.arange(-90, 91, 4)), -1).reshape(-1, 2)
 
@@ -37,13 +38,17 @@ def name_sizes(names: Sequence[str]) -> Vectors:
 
 
 def place_names(
-    names: Sequence[str], clusters: Sequence[Vectors], extent: Vectors, keep_clear: Vectors
+    names: Sequence[str],
+    clusters: Sequence[Vectors],
+    extent: Vectors,
+    keep_clear: Vectors,
+    pixels: tuple[int, int] = MAP_PIXELS,
 ) -> Placement:
     """Each name takes the free spot by its cluster that covers least. The crowded choose first.
 
     `extent` holds the map's two corners, and `keep_clear` points that no name may cover.
     """
-    scale = np.array(MAP_PIXELS) / (extent[1] - extent[0])
+    scale = np.array(pixels) / (extent[1] - extent[0])
     groups = [(cluster - extent[0]) * scale for cluster in clusters]
     centres = np.array([group.mean(axis=0) for group in groups])
     halves = name_sizes(names) / 2
@@ -54,7 +59,7 @@ def place_names(
     for name in np.argsort(-crowding, kind="stable"):
         half, group = halves[name], groups[name]
         spots = centres[name] + _STEPS
-        spots = spots[((spots >= half) & (spots <= MAP_PIXELS - half)).all(axis=1)]
+        spots = spots[((spots >= half) & (spots <= pixels - half)).all(axis=1)]
         for other, other_half in taken:
             apart = half + other_half + GAP
             if (np.abs(other - centres[name]) < apart + _STEPS[-1]).all():

@@ -15,18 +15,18 @@ PLAYER = "map_player"
 
 def autoplay() -> None:
     """Play the map in the container with the key "map", once for each new figure."""
-    _player("", [], lambda rows: None)
+    _player([], lambda rows: None)
 
 
 def show(
     figure: go.Figure, scene: str, selected: Sequence[int], pick: Callable[[list[int]], None]
 ) -> None:
     """It plays once for each `scene`, and keeps its frame and zoom for as long as that lasts."""
-    figure.update_layout(dragmode="lasso", modebar={"orientation": "v"})
+    figure.update_layout(dragmode="lasso", modebar={"orientation": "v"}, meta=scene)
     config = {"displaylogo": False, "displayModeBar": True, "modeBarButtons": [TOOLS]}
     with st.container(border=True, key="map", gap=None):
         st.plotly_chart(figure, config=config, alt="A t-SNE map with one cluster per intent")
-        _player(scene, selected, pick)
+        _player(selected, pick)
 
 
 def show_stages(notes: Iterable[tuple[str, str, ClusterShape, str]]) -> None:
@@ -47,9 +47,9 @@ def show_stages(notes: Iterable[tuple[str, str, ClusterShape, str]]) -> None:
     )
 
 
-def _player(scene: str, selected: Sequence[int], pick: Callable[[list[int]], None]) -> None:
+def _player(selected: Sequence[int], pick: Callable[[list[int]], None]) -> None:
     st.components.v2.component(PLAYER, js=SCRIPT)(
         key=PLAYER,
-        data={"scene": scene, "selected": list(selected)},
+        data={"selected": list(selected)},
         on_picked_change=lambda: pick(st.session_state[PLAYER].picked or []),
     )
