@@ -53,17 +53,30 @@ function listen(plot, state) {
     plot.on(event, () => arrangeNames(plot));
   }
   if (!plot.layout.meta) return;
-  const pick = ({ points }) => {
-    // A point whose stage has not come waits unseen on its parent.
-    const seen = points.filter(({ data }) => data.meta?.rows && data.marker.opacity !== 0);
-    state.pick(seen.map(({ data, pointIndex }) => data.meta.rows[pointIndex]));
-  };
-  plot.on("plotly_click", pick);
+  const pick = (points) =>
+    state.pick(points.filter(({ data }) => isSeen(data)).map((p) => p.data.meta.rows[p.pointIndex]));
+  plot.on("plotly_click", ({ points, event }) => pick(topmostAt(plot, event) ?? points));
   plot.on("plotly_selected", (event) => {
     if (!event?.lassoPoints) return;
-    pick(event);
+    pick(event.points);
     setTimeout(() => Plotly.relayout(plot, { selections: [] }));
   });
+}
+
+// A point whose stage has not come waits unseen on its parent.
+const isSeen = (trace) => trace.meta?.rows && trace.marker.opacity !== 0;
+
+// Plotly prefers the smallest point under the pointer, even one that an example covers.
+function topmostAt(plot, { clientX, clientY }) {
+  const { xaxis, yaxis } = plot._fullLayout;
+  const { left, top } = plot.querySelector(".nsewdrag").getBoundingClientRect();
+  for (const data of plot.data.filter(isSeen).reverse()) {
+    const distances = data.x.map((x, n) =>
+      Math.hypot(left + xaxis.l2p(x) - clientX, top + yaxis.l2p(data.y[n]) - clientY),
+    );
+    const least = Math.min(...distances);
+    if (least <= data.marker.size / 2) return [{ data, pointIndex: distances.indexOf(least) }];
+  }
 }
 
 function highlight(plot, rows) {

@@ -11,6 +11,7 @@ from ..maps.layout import AugmentationMap
 from ..recipe import ORIGINALS, PLUS_MIXEMB, STAGE_NAMES, STAGES
 from . import cluster_parts as parts
 from .cluster_parts import KINDS
+from .labels import MANY_INTENTS
 from .style import ACCENT, GREY, STAGE_COLOURS, Colours, plot_text, translucent
 
 
@@ -49,7 +50,7 @@ def augmentation_figure(
         clusters.setdefault(intents[row], np.array([row]))
     scale = parts.marker_scale(shown.sum(), count)
     padding = 0.018 * scale * float(np.ptp(places[shown], axis=0).max() + 0.1)
-    is_roomy = count <= parts.MANY_INTENTS
+    is_roomy = count <= MANY_INTENTS
     mixes = [corpus.mixes[row - texts] for row in kinds[PLUS_MIXEMB] if is_roomy]
     opacities = [
         kind.opacity * (1 if is_roomy or kind.stage == ORIGINALS else 0.6) for kind in KINDS
@@ -69,7 +70,9 @@ def augmentation_figure(
             lines | {"opacity": float(stage == PLUS_MIXEMB)},
             *(
                 parts.coordinates(now[kinds[kind]])
-                | parts.with_opacity(opacities[kind] * (KINDS[kind].stage <= stage))
+                | parts.with_opacity(
+                    KINDS[kind].name, opacities[kind] * (KINDS[kind].stage <= stage)
+                )
                 for kind in reversed(present)
             ),
             named,

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from ..maps.nearness import landing_place
 from ..recipe import ORIGINALS, PLUS_EDA, PLUS_MIXEMB
 from ..vectors import Vectors
-from .labels import MAP_PIXELS, NAME_BOX, SMALL_MAP_PIXELS, font_size, place_names
+from .labels import MANY_INTENTS, MAP_PIXELS, NAME_BOX, SMALL_MAP_PIXELS, font_size, place_names
 from .style import ACCENT, GREY, Colours, plot_text, translucent
 
 Trace = dict[str, Any]
@@ -30,7 +30,6 @@ KINDS = (
     Kind("name or description", "star", 11, 1.0, ORIGINALS),
 )
 UNSEEN = '<span style="visibility:hidden">{}</span>'  # assets/map.js shows it once it has room
-MANY_INTENTS = 12  # past this, a map draws less around its points
 ROOM = 0.07  # around the points, as a share of their span
 MAX_GLIDING_POINTS = 3000  # past this, browsers stutter, so frames cut instead
 OUTLINE_CORNERS = 28
@@ -70,13 +69,18 @@ def markers(
         "customdata": [
             [text, plot_text(intent)] for text, intent in zip(texts, intents, strict=True)
         ],
-        "hovertemplate": f"<b>%{{customdata[1]}}</b> · {name}<br>%{{customdata[0]}}<extra></extra>",
+        "hovertemplate": _hover(name),
     }
 
 
-def with_opacity(opacity: float) -> Trace:
-    faded = {"marker": {"opacity": UNSELECTED * opacity}}
-    return {"marker": {"opacity": opacity}, "unselected": faded}
+def with_opacity(name: str, opacity: float) -> Trace:
+    """For a frame. Points that cannot be seen cannot be hovered over or clicked."""
+    return {
+        "marker": {"opacity": opacity},
+        "unselected": {"marker": {"opacity": UNSELECTED * opacity}},
+        "hovertemplate": _hover(name) if opacity else "",
+        "hoverinfo": "all" if opacity else "skip",
+    }
 
 
 def marker_scale(points: int, intents: int) -> float:
@@ -266,6 +270,10 @@ def animated(
     moves = [{"name": name, "data": traces} for name, traces in frames.items()]
     # Checking each point's colour would take longer than all the rest.
     return go.Figure([*data, *extras], layout, moves, _validate=False)
+
+
+def _hover(name: str) -> str:
+    return f"<b>%{{customdata[1]}}</b> · {name}<br>%{{customdata[0]}}<extra></extra>"
 
 
 def _merged(style: Trace, place: Trace) -> Trace:

@@ -10,11 +10,12 @@ from .style import text_width, wrapped
 
 MAP_PIXELS = (590, 470)  # on a laptop; a larger map only has more room between the names
 SMALL_MAP_PIXELS = (420, 440)
+MANY_INTENTS = 12  # past this, a map draws less, and keeps its names closer
 NAME_BOX = 24, 3  # letters, lines
 LINE_HEIGHT = 1.3  # Plotly's, in font sizes
 REACH = 14  # how many pixels may lie between a name and its cluster
 GAP = 8, 3  # pixels between two names
-_STEPS = np.stack(np.meshgrid(np.arange(-150, 151, 6), np.arange(-90, 91, 4)), -1).reshape(-1, 2)
+_STEPS = np.stack(np.meshgrid(np.arange(-150, 151, 6), np.arange(-140, 141, 4)), -1).reshape(-1, 2)
 
 
 class Placement(NamedTuple):
@@ -23,7 +24,7 @@ class Placement(NamedTuple):
 
 
 def font_size(names: int) -> int:
-    return 13 if names <= 12 else 12 if names <= 30 else 11
+    return 13 if names <= MANY_INTENTS else 12 if names <= 30 else 11
 
 
 def name_sizes(names: Sequence[str]) -> Vectors:
@@ -58,40 +59,40 @@ def place_names(
     places, fits = centres.copy(), [False] * len(names)
     for name in np.argsort(-crowding, kind="stable"):
         half, group = halves[name], groups[name]
-        spots = centres[name] + _STEPS
+        distances = np.linalg.norm(group - centres[name], axis=1)
+        radius = distances.max() if len(names) <= MANY_INTENTS else np.median(distances)
+        spots = centres[name] + _STEPS[_distance(_STEPS, half) <= radius + REACH]
         spots = spots[((spots >= half) & (spots <= pixels - half)).all(axis=1)]
         for other, other_half in taken:
             apart = half + other_half + GAP
             if (np.abs(other - centres[name]) < apart + _STEPS[-1]).all():
                 offsets = np.abs(spots - other)
                 spots = spots[(offsets[:, 0] >= apart[0]) | (offsets[:, 1] >= apart[1])]
-        offsets = np.abs(spots - centres[name])
-        beyond = np.maximum(offsets - half, 0)
-        away = np.hypot(*beyond.T)
-        is_near = away <= REACH + np.median(np.linalg.norm(group - centres[name], axis=1))
-        if is_near.any():
-            spots, offsets = spots[is_near], offsets[is_near]
-            hidden = covered.within(spots - half, spots + half) / len(group)
-            cost = (
-                120 * hidden
-                + away[is_near]
-                + 0.2 * offsets[:, 0]
-                + 2 * (spots < centres[name])[:, 1]
-            )
+        if len(spots):
+            away = _distance(spots - centres[name], half)
+            hidden = covered.within(spots - half - 4, spots + half + 4) / len(group)
+            across, up = (spots - centres[name]).T
+            # Best is above the cluster, centred on it, and covering no point.
+            cost = 15 * hidden + (away + 0.2 * np.abs(across)) / (radius + 4) + 0.2 * (up < 0)
             places[name], fits[name] = spots[cost.argmin()], True
             taken.append((places[name], half))
     return Placement(np.asarray(places / scale + extent[0], dtype=np.float32), fits)
+
+
+def _distance(offsets: Vectors, half: Vectors) -> Vectors:
+    """From a cluster's centre to the edge of a name at each of these offsets."""
+    return np.asarray(np.hypot(*np.maximum(np.abs(offsets) - half, 0).T))
 
 
 class _Counter:
     """Counts the points in many boxes at once, from running sums over the map's pixels."""
 
     def __init__(self, points: Vectors) -> None:
-        edges = [np.arange(-2, size + 3, 2) for size in MAP_PIXELS]
+        edges = [np.arange(-6, size + 7, 2) for size in MAP_PIXELS]
         self._sums = np.histogramdd(points, edges)[0].cumsum(axis=0).cumsum(axis=1)
 
     def within(self, low: Vectors, high: Vectors) -> Vectors:
-        (left, bottom), (right, top) = (low // 2).astype(int).T, (high // 2).astype(int).T
+        (left, bottom), (right, top) = (low // 2 + 2).astype(int).T, (high // 2 + 2).astype(int).T
         sums = self._sums
         return np.asarray(
             sums[right, top] - sums[left, top] - sums[right, bottom] + sums[left, bottom]
