@@ -18,6 +18,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         ["Augmentation", "Training"],
         default="Augmentation",
         required=True,
+        key="map_view",
         label_visibility="collapsed",
     )
     words = finding.words_box()

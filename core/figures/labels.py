@@ -79,7 +79,7 @@ def place_names(
     return Placement(np.asarray(places / scale + extent[0], dtype=np.float32), fits)
 
 
-def _distance(offsets: Vectors, half: Vectors) -> Vectors:
+def _distance(offsets: np.ndarray, half: Vectors) -> Vectors:
     """From a cluster's centre to the edge of a name at each of these offsets."""
     return np.asarray(np.hypot(*np.maximum(np.abs(offsets) - half, 0).T))
 

@@ -4,10 +4,12 @@ import pytest
 
 from core import Example
 from core.maps.points import Point, PointKind
+from core.workspace.archive import import_project
 from core.workspace.entries import MODEL_LABELLED
 from pages.widgets.map.finding import PICKED, WORDS
 from tests.pages.conftest import press, words_on
 from tests.pages.test_test import html_on
+from tests.workspace.test_stored_versions import FIXTURES
 
 
 @pytest.fixture
@@ -71,7 +73,14 @@ def test_a_pair_is_a_focus_and_a_message_lands_in_either_view(open_page, trained
 def test_what_changed_since_a_run_and_names_are_only_read(open_page, trained_project, first):
     trained_project.apply(trained_project.entries().revising("", {first: None}))
     picked = [*picking(first)[PICKED], Point(PointKind.NAME, "ask refund", "ask_refund")]
-    app = open_page("map", trained_project, **{PICKED: picked})
-    app.segmented_control[0].set_value("Training").run()
+    app = open_page("map", trained_project, map_view="Training", **{PICKED: picked})
     assert "1 example, 1 name" in words_on(app) and "changed since this run" in html_on(app)
     assert not any(label.startswith(("Relabel", "Reject")) for label in labels_on(app))
+
+
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
+def test_a_run_of_an_earlier_version_has_its_map(open_page, app_project, version):
+    with (FIXTURES / f"version_{version}" / "project.tenshot").open("rb") as file:
+        stored = import_project(app_project.database, file)
+    app = open_page("map", stored, map_view="Training", **{WORDS: "where has it got to"})
+    assert len(figure_on(app)["frames"]) == 4 and "% alike" in html_on(app)

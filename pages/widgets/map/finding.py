@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from core.examples.example import Example
 from core.maps.points import Point, PointKind
 from core.model.prediction import Neighbour
 
@@ -73,7 +74,7 @@ def nearest_to(view: View, message: str) -> tuple[list[Neighbour], list[int]]:
     nearest = waiting.wait_for(view.nearest(message), replaces="map_message")
     written = PointKind.EXAMPLE, PointKind.NAME
     rows = {point.example: row for row, point in enumerate(view.points) if point.kind in written}
-    return nearest, [rows[one[:2]] for one in nearest]
+    return nearest, [rows[Example(one.text, one.intent)] for one in nearest]
 
 
 def show_landing(view: View, nearest: Sequence[Neighbour]) -> None:
