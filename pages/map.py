@@ -4,10 +4,11 @@ from core.maps.points import search
 from pages.widgets.common import session, steps
 from pages.widgets.map import finding, maps, selection, views
 
-# A name that is cut short could not be told from its neighbours in the list.
-st.html(
-    "<style>.st-key-beside_map .intent > span { white-space: normal; overflow-wrap: anywhere; }</style>"
-)
+# Long names wrap, as those that are cut short could not be told apart.
+st.html("""<style>
+.st-key-beside_map .intent > span { white-space: normal; overflow-wrap: anywhere; }
+.st-key-closest_pairs button p { text-align: left; }
+</style>""")
 
 project = steps.begin(steps.MAP)
 examples = steps.ready_examples(project)

@@ -47,7 +47,7 @@ def focus_box(view: View) -> list[str]:
             on_change=lambda: st.session_state.update({FOCUS: st.session_state[box]}),
         )
         st.caption("Or one of the closest pairs, which are the easiest to mix up:")
-        with st.container(gap="xsmall"):
+        with st.container(gap="xsmall", key="closest_pairs"):
             for first, second, similarity in view.pairs:
                 names = f"{text.as_name(first)} :gray[and] {text.as_name(second)}"
                 label = f"{names} :gray[· {max(0, similarity):.0%} alike]"
@@ -81,7 +81,7 @@ def show_landing(view: View, nearest: Sequence[Neighbour]) -> None:
     st.markdown("**Your message is nearest to**")
     text.neighbours(nearest, view.colours)
     st.caption(
-        f"It is drawn by the examples that are most like it {view.nearness}. Even an off-topic "
+        f"It is drawn beside the examples that are most like it {view.nearness}. Even an off-topic "
         "message lands somewhere, so go by how alike they are. **Test** gives the classifier’s answer."
     )
 
