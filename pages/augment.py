@@ -1,13 +1,13 @@
 import streamlit as st
 
 from core.recipe import MAX_SEED, MAX_VARIANTS, OPERATIONS
-from pages.widgets.augment import mixer, variant_list
+from pages.widgets.augment import gain, mixer, variant_list
 from pages.widgets.common import session, steps, waiting
 
 project = steps.begin(steps.AUGMENT)
 examples = steps.ready_examples(project)
 recipe = project.recipe()
-colours = session.colours(examples)
+entries = project.entries()
 
 with st.container(horizontal=True, vertical_alignment="center"):
     view = st.segmented_control(
@@ -22,14 +22,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
 
 steps.say_language(project, recipe)
 if "MixEmb" in view:
-    mixer.show(examples, recipe, colours)
+    mixer.show(examples, recipe, session.colours(examples))
 else:
     st.markdown(
-        "EDA, short for *easy data augmentation*, rewords each example a little; Tenshot adds "
-        "typos, chat style, and the greetings and stories that people put around a request. "
-        "Negations and numbers never change, and the words that tell your "
-        "intents apart stay. A variant need not be good grammar, "
-        "but if its meaning has changed, untick it and training will never see it."
+        "Tenshot rewords each example in several ways, so that the model learns the request and not "
+        "its wording. Negations and numbers never change. Untick a variant whose meaning has "
+        "changed, and training will never see it."
     )
     with st.expander("Advanced", icon=":material/tune:"):
         count, rate, kinds = st.columns([2, 2, 3], gap="large")
@@ -52,17 +50,14 @@ else:
             OPERATIONS,
             selection_mode="multi",
             wrap=True,
-            help="**synonym** replaces a word, **insertion** adds a synonym, **swap** exchanges "
-            "two neighbours, **deletion** drops a word, **typo** misspells one, **chat** "
-            "shortens the text as people do in a chat, and **context** puts small talk around it.",
+            help="**rephrase** asks in another way. EDA, short for *easy data augmentation*, has "
+            "four: **synonym** replaces a word, **insertion** adds one, **swap** moves some and "
+            "**deletion** drops one. **typo** misspells a word, **chat** shortens the text as people "
+            "do in a chat, and **context** puts small talk around it.",
             **session.setting(project, "operations", list(recipe.operations)),
         )
     reshuffle = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))
     written = waiting.variants(examples, recipe)
-    variant_list.show(project, examples, written, colours, reshuffle)
+    variant_list.show(project, entries, written, reshuffle)
     waiting.prepare_map(examples, written, recipe)
-st.caption(
-    "Training also uses each intent’s name and description, which are never changed. In our "
-    "benchmarks, variants and mixes add under a point on mistyped or chatty messages and nothing "
-    "measurable on clean ones; more real examples help more."
-)
+gain.show(project, entries, recipe)

@@ -39,6 +39,7 @@ class Guard:
         sizes = count_by_intent(dict.fromkeys(examples))
         for intent in sizes:
             self._telling[intent].update(_stems(split_words(name_as_words(intent))))
+        self._of_rivals: dict[str, set[str]] = {}
         self._deliberate = {intent: set(words) for intent, words in self._telling.items()}
         for word, uses in self._uses.items():
             common_in = sum(count > RARE_SHARE * sizes[intent] for intent, count in uses.items())
@@ -48,7 +49,7 @@ class Guard:
                         self._telling[intent].add(word)
 
     def fixed(self, words: Sequence[Word], intent: str) -> set[int]:
-        """Positions that no operation may replace, move or delete."""
+        """Positions that no operation may move or delete."""
         return {
             position
             for position, word in enumerate(words)
@@ -56,6 +57,18 @@ class Guard:
             or stem(word.key) in self._telling[intent]
             or (position and words[position - 1].key in ASKING and word.key not in FUNCTION_WORDS)
         }
+
+    def of_rivals(self, intent: str) -> set[str]:
+        """The stems that point to other intents, and not to this one."""
+        if intent not in self._of_rivals:
+            everyones = set().union(*self._telling.values())
+            self._of_rivals[intent] = everyones - self._telling[intent] - _FUNCTION_STEMS
+        return self._of_rivals[intent]
+
+    def meaningful(self, words: Sequence[Word], intent: str) -> set[str]:
+        """The words that are in the intent's name, or all that separates it from another."""
+        keys = {word.key for word in words} - FUNCTION_WORDS - {"to"}
+        return {k for k in keys if stem(k) in self._deliberate[intent]}
 
     def is_new_word(self, key: str) -> bool:
         """Whether a typo gave something that means nothing in this project."""

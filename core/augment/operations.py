@@ -1,18 +1,52 @@
-"""EDA's four operations. Each changes up to `count` words, and never a fixed one."""
+"""EDA's four operations. In English they change a sentence only where it stays natural."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import TypeVar
 
-from ..text.words import Word, delete_at, in_case_of
+import regex
+
+from ..text.words import Word, delete_at, join_words, split_words
+from .synonyms import Synonym, with_synonyms
+
+Item = TypeVar("Item")
+
+# Where a word may go in, and the words that may.
+INSERTIONS = [
+    (regex.compile(place, regex.IGNORECASE), words)
+    for place, words in [
+        (r"(?<!\b(?:do|did|if|will|would) )\bi(?= (?:want|need) )", ["just", "really", "actually"]),
+        (r"\b(?:can|could|would|will) you(?= (?!please|like|be|have)\w)", ["please", "just", "maybe"]),
+        (r"\b(?:can|could) i(?= (?!please)\w)", ["just", "actually"]),
+        (r"^(?:what|where|when|why|how)(?= (?:is|are|do|does|did|will|can) (?!you))", ["exactly"]),
+    ]
+]  # fmt: skip
+_DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_WHEN = (
+    rf"(?:today|tomorrow|tonight|yesterday|right now|on {_DAY}|(?:this|next|last) (?:week|month))"
+)
+# Two parts that may change places.
+SWAPS = [
+    (regex.compile(parts, regex.IGNORECASE), swapped)
+    for parts, swapped in [
+        (r"^(please|pls),? ([^,.!?]+)$", r"\2 \1"),
+        (r"^((?!what|how|wh)[^,.!?]+?),? (please|pls)$", r"\2 \1"),
+        (rf"^([^,.!?]+ [^,.!?]+(?<! (?:for|of|by|on|until|from|to|about|is|since))) ({_WHEN})$", r"\2, \1"),
+        (r"\b(turn|switch) (on|off|up|down) ((?:the|my) \w+)$", r"\1 \3 \2"),
+        (r"\b(turn|switch) ((?:the|my) \w+) (on|off|up|down)$", r"\1 \3 \2"),
+    ]
+]  # fmt: skip
+DROPPABLE = frozenset("a an the please just really very actually kindly".split())
 
 
 @dataclass(frozen=True)
 class Sentence:
     words: list[Word]
     fixed: set[int]
+    meaningful: set[str]  # the words that a new phrasing must keep
     keyword: int
-    synonyms: dict[int, list[str]]  # by position; only those that fit this sentence
+    synonyms: list[Synonym]  # only those that fit this sentence
     is_english: bool
     is_new_word: Callable[[str], bool]
     is_request: bool
@@ -20,31 +54,35 @@ class Sentence:
 
 
 def replace_synonyms(sentence: Sentence, count: int, random: Random) -> list[Word]:
-    words = list(sentence.words)
-    for position in some(list(sentence.synonyms), count, random):
-        synonym = random.choice(sentence.synonyms[position])
-        words[position] = words[position]._replace(text=in_case_of(words[position].text, synonym))
-        if position and words[position - 1].key in ("a", "an"):
-            article = words[position - 1]
-            ending = "n" if synonym[0] in "aeiou" else ""
-            words[position - 1] = article._replace(text=article.text[0] + ending)
-    return words
+    by_place = {one.start: one for one in some(sentence.synonyms, len(sentence.synonyms), random)}
+    return with_synonyms(sentence.words, list(by_place.values())[:count])
 
 
-def insert_synonyms(sentence: Sentence, count: int, random: Random) -> list[Word]:
-    words = list(sentence.words)
-    # A word put after “not” or “two” would take the negation or the number for itself.
-    gaps = [gap for gap in range(1, len(words)) if gap - 1 not in sentence.fixed]
-    sources = some(list(sentence.synonyms), count, random)
-    shouted = all(word.text == word.text.upper() for word in words)
-    for gap, source in zip(sorted(some(gaps, len(sources), random))[::-1], sources, strict=False):
-        synonym = random.choice(sentence.synonyms[source])
-        words.insert(gap, Word("", synonym.upper() if shouted else synonym, ""))
-    return words
+def insert_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
+    """Published EDA puts a synonym anywhere, which seldom leaves a sentence."""
+    text = join_words(sentence.words)
+    places = [(found.end(), words) for place, words in INSERTIONS for found in place.finditer(text)]
+    for end, words in sorted(some(places, count, random), reverse=True):
+        word = random.choice(words)
+        text = f"{text[:end]} {word.upper() if text.isupper() else word}{text[end:]}"
+    return split_words(text) if sentence.is_english else sentence.words
 
 
 def swap_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
-    """Swap neighbouring words only, as a long jump could turn “tea, not coffee” around."""
+    if not sentence.is_english:
+        return _swap_neighbours(sentence, count, random)
+    text = join_words(sentence.words)
+    bare = text.rstrip(".!?")
+    if not (swaps := [(parts, swapped) for parts, swapped in SWAPS if parts.search(bare)]):
+        return sentence.words
+    parts, swapped = random.choice(swaps)
+    has_capital = bool(regex.match(r"\p{Lu}\p{Ll}", bare))
+    moved = parts.sub(swapped, bare[0].lower() + bare[1:] if has_capital else bare, count=1)
+    return split_words((moved[0].upper() + moved[1:] if has_capital else moved) + text[len(bare) :])
+
+
+def _swap_neighbours(sentence: Sentence, count: int, random: Random) -> list[Word]:
+    """Only neighbours, as a long jump could turn “tea, not coffee” around."""
     words = list(sentence.words)
     lefts = [
         left
@@ -66,11 +104,12 @@ def delete_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
         for position, word in enumerate(sentence.words)
         if position not in sentence.fixed
         and position != sentence.keyword
+        and (word.key in DROPPABLE or not sentence.is_english)
         and not word.opening
         and not word.closing.strip(".,;:!?")  # brackets and quotes come in pairs
     ]
     return delete_at(sentence.words, some(spare, count, random))
 
 
-def some(positions: list[int], count: int, random: Random) -> list[int]:
-    return random.sample(positions, min(count, len(positions)))
+def some(items: Sequence[Item], count: int, random: Random) -> list[Item]:
+    return random.sample(items, min(count, len(items)))

@@ -8,8 +8,8 @@ from ..examples.example import Example
 from ..recipe import Recipe
 from ..text.language import are_multilingual
 from ..text.words import FUNCTION_WORDS, PIVOTS, split_words
-from .synonyms import every_synonym
 from .variant import Variant
+from .wordnet import every_synonym
 
 Change = Callable[[list[str], float, Random], list[str]]  # words and a rate -> new words
 

@@ -1,110 +1,133 @@
-"""WordNet proposes synonyms, and the encoder keeps those that fit the sentence."""
+"""A table proposes synonyms, and the encoder keeps those that fit the whole sentence."""
 
-import json
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from ..assets import ASSETS
-from ..text.words import FUNCTION_WORDS, NEGATIONS, NUMBERS, PIVOTS, Word
+from ..text.words import FUNCTION_WORDS, PIVOTS, Word, in_case_of, join_words, split_words
 from ..vectors import Vectors
 from .guards import stem
+from .questions import DETERMINERS, MODALS, PREPOSITIONS
+from .verbs import ONLY_VERBS, third_person
 
 Encode = Callable[[Sequence[str]], Vectors]
-Table = dict[str, dict[str, list[list[str]]]]  # word -> part of speech -> sense -> synonyms
 
-MAX_WORDS = 128  # the encoder reads no further, so a synonym there would change nothing
-CONTEXT_WORDS = 2
-CANDIDATES_PER_WORD = 4
-# A stand-in that means something else. A synonym must move the phrase far less than it does.
+MAX_WORDS = 60  # in a longer text, one word moves the vector too little to judge it
+MAX_PHRASE_WORDS = 3
+PLACES_PER_SENTENCE = 2
+# A stand-in that means something else. A synonym must move the sentence far less than it does.
 UNRELATED_WORD = "pebble"
-MAX_SHIFT_BY_SENSE = (0.37, 0.2)  # a synonym of the word's second sense needs more proof
-NEVER_INTRODUCED = FUNCTION_WORDS | NEGATIONS | NUMBERS | PIVOTS
+MAX_SHIFT = 0.4
 
-BEFORE_NOUN = frozenset("a an the my your our his her their this that any some another of".split())
-BEFORE_VERB = frozenset("i you we they please can could will would should must don't not".split())
-AFTER_VERB = frozenset("a an the my your our me us it some".split())
+BEFORE_VERB = MODALS | frozenset(
+    "i you u we they to please pls don't didn't doesn't can't won't not just never i've".split()
+)
+AFTER_VERB = DETERMINERS | frozenset("me us it some all".split())
+# A verb or noun before one of these is part of a fixed phrase: “check in”, “kind of”.
+PARTICLES = frozenset("in out up off on down back over through away".split())
+NEEDS_ITS_VERB = frozenset("me us to if whether what how and".split())  # not “display me”
+PRONOUN_OBJECTS = frozenset("me us it them him her this that".split())
 
 
-class SynonymSlot(NamedTuple):
-    sentence: int
-    position: int
-    candidates: dict[str, float]  # the most that each may shift the phrase
-    phrases: list[str]  # with the word itself, the unrelated word, then each candidate
+class Synonym(NamedTuple):
+    start: int
+    end: int  # the position after the last word that it replaces
+    text: str
 
 
 def fitting_synonyms(
-    sentences: Sequence[Sequence[Word]], fixed: Sequence[set[int]], encode: Encode
-) -> list[dict[int, list[str]]]:
-    """For each sentence, the synonyms that fit at each position that is not fixed."""
-    slots = list(_slots(sentences, fixed))
-    phrases = list(dict.fromkeys(phrase for slot in slots for phrase in slot.phrases))
-    vector_of = dict(zip(phrases, encode(phrases), strict=True))
-    fitting: list[dict[int, list[str]]] = [{} for _ in sentences]
-    for slot in slots:
-        original, *changed = (vector_of[phrase] for phrase in slot.phrases)
-        unrelated, *shifts = (1 - float(original @ vector) for vector in changed)
-        scored = zip(slot.candidates.items(), shifts, strict=True)
-        if kept := [word for (word, most), shift in scored if shift < most * unrelated]:
-            fitting[slot.sentence][slot.position] = kept
+    sentences: Sequence[Sequence[Word]], taboos: Sequence[set[str]], encode: Encode
+) -> list[list[Synonym]]:
+    """For each sentence, the synonyms that fit it and bring in none of its taboo stems."""
+    places = [
+        (number, proposed)
+        for number, words in enumerate(sentences)
+        if len(words) <= MAX_WORDS
+        for proposed in islice(_proposals(words, taboos[number]), PLACES_PER_SENTENCE)
+    ]
+    texts = [
+        join_words(with_synonyms(sentences[number], changes))
+        for number, proposed in places
+        for changes in ([], [proposed[0]._replace(text=UNRELATED_WORD)], *([s] for s in proposed))
+    ]
+    vectors = iter(encode(texts))
+    fitting: list[list[Synonym]] = [[] for _ in sentences]
+    for number, proposed in places:
+        original = next(vectors)
+        unrelated, *shifts = (1 - original @ one for one in islice(vectors, 1 + len(proposed)))
+        fitting[number] += [
+            one
+            for one, shift in zip(proposed, shifts, strict=True)
+            if shift < MAX_SHIFT * unrelated
+        ]
     return fitting
 
 
-def every_synonym(key: str) -> list[str]:
-    """A word's synonyms in every sense, whether or not they fit the sentence."""
-    entry = _table().get(key) or _table().get(key.removesuffix("s"), {})
-    return sorted({word for senses in entry.values() for sense in senses for word in sense})
+def with_synonyms(words: Sequence[Word], synonyms: Sequence[Synonym]) -> list[Word]:
+    changed = list(words)
+    for start, end, text in sorted(synonyms, reverse=True):
+        first = changed[start]
+        new = split_words(in_case_of(first.text, text))
+        new[0] = new[0]._replace(opening=first.opening)
+        new[-1] = new[-1]._replace(closing=changed[end - 1].closing)
+        changed[start:end] = new
+        if start and (article := changed[start - 1]).key in ("a", "an"):
+            ending = ("N" if first.text.isupper() else "n") * (text[0] in "aeiou")
+            changed[start - 1] = article._replace(text=article.text[0] + ending)
+    return changed
 
 
-def common_words() -> list[str]:
-    return list(_table())
+def _proposals(words: Sequence[Word], taboo: set[str]) -> Iterator[list[Synonym]]:
+    """The table's synonyms for each place, for the part of speech that its neighbours suggest."""
+    keys, start = [word.key for word in words], 0
+    while start < len(keys):
+        for end in range(min(len(keys), start + MAX_PHRASE_WORDS), start, -1):
+            if (phrase := " ".join(keys[start:end])) in _table():
+                break
+        is_name = start > 0 and words[start].text.istitle()
+        is_broken = any(word.closing for word in words[start : end - 1])
+        if phrase in _table() and not (is_name or is_broken):
+            before = keys[start - 1] if start and not words[start - 1].closing else ""
+            after = keys[end] if end < len(keys) and not words[end - 1].closing else ""
+            fitting = [
+                Synonym(start, end, synonym)
+                for part, synonym in _table()[phrase]
+                if _may_be(part, before, after)
+                and not (synonym.split()[-1] in PARTICLES and after in PRONOUN_OBJECTS)
+                and synonym not in keys
+                and taboo.isdisjoint(stem(new) for new in synonym.split() if new not in keys)
+            ]
+            if fitting:
+                yield fitting[:2]
+        start = end
 
 
-def _slots(sentences: Sequence[Sequence[Word]], fixed: Sequence[set[int]]) -> Iterator[SynonymSlot]:
-    for index, words in enumerate(sentences):
-        keys = [word.key for word in words]
-        for position, key in enumerate(keys[:MAX_WORDS]):
-            is_name = position > 0 and words[position].text.istitle()
-            if position in fixed[index] or key in FUNCTION_WORDS or is_name:
-                continue
-            if candidates := _candidates(keys, position):
-                before = keys[max(0, position - CONTEXT_WORDS) : position]
-                after = keys[position + 1 : position + 1 + CONTEXT_WORDS]
-                fillers = [key, UNRELATED_WORD, *candidates]
-                phrases = [" ".join([*before, filler, *after]) for filler in fillers]
-                yield SynonymSlot(index, position, candidates, phrases)
-
-
-def _candidates(keys: Sequence[str], position: int) -> dict[str, float]:
-    key = keys[position]
-    base = key if key in _table() else key.removesuffix("s")
-    entry = _table().get(base, {})
-    part = _part_of_speech(list(entry), keys, position)
-    # WordNet lists “leaving” as a noun, but in a request it is nearly always a verb.
-    if part is None or (part == "n" and key.endswith("ing")) or (base != key and part not in "nv"):
-        return {}
-    candidates: dict[str, float] = {}
-    for sense, max_shift in zip(entry[part], MAX_SHIFT_BY_SENSE, strict=False):
-        for word in sense:
-            is_new = word not in NEVER_INTRODUCED and stem(word) != stem(key)
-            if is_new and (base == key or word[-1] not in "hosxyz"):  # only regular plurals
-                candidates.setdefault(word + key.removeprefix(base), max_shift)
-    return dict(islice(candidates.items(), CANDIDATES_PER_WORD))
-
-
-def _part_of_speech(parts: list[str], keys: Sequence[str], position: int) -> str | None:
-    """The word's most usual part of speech that its neighbours allow."""
-    before = keys[position - 1] if position else ""
-    after = keys[position + 1] if position + 1 < len(keys) else ""
-    if before in BEFORE_NOUN:
-        parts = [part for part in parts if part in "na"]
-    elif "v" in parts and (before in BEFORE_VERB or after in AFTER_VERB):
-        return "v"
-    return parts[0] if parts else None
+def _may_be(part: str, before: str, after: str) -> bool:
+    if part == "v":
+        is_verb = before in BEFORE_VERB or (not before and after in AFTER_VERB)
+        return is_verb and after not in PARTICLES | NEEDS_ITS_VERB
+    if part == "n":
+        # Only a noun that stands alone: “gift card” and “light bulb” are names of their own.
+        ends_phrase = not after or after in FUNCTION_WORDS | PREPOSITIONS | PIVOTS | ONLY_VERBS
+        return before in DETERMINERS | {"any", "some", "what", "which", "new"} and ends_phrase
+    return True
 
 
 @cache
-def _table() -> Table:
-    table: Table = json.loads((ASSETS / "synonyms.json").read_bytes())
-    return table
+def _table() -> dict[str, list[tuple[str, str]]]:
+    """For each word or phrase, its synonyms, each with its part of speech."""
+    table = defaultdict(list)
+    for line in (ASSETS / "everyday_synonyms.txt").read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            part, _, entry = line.partition(": ")
+            equals, _, others = (side.split(", ") for side in entry.partition(" > "))
+            for word in equals:
+                for synonym in filter(None, [*others, *equals]):
+                    if synonym != word:
+                        table[word].append((part, synonym))
+                        if part == "n" and not {word[-1], synonym[-1]} & {*"so"}:
+                            table[third_person(word)].append((part, third_person(synonym)))
+    return dict(table)

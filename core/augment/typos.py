@@ -20,13 +20,12 @@ SHORT_FORMS = dict(
     for pair in """you:u your:ur are:r please:pls thanks:thx because:cuz about:abt with:w/ and:n okay:ok
     message:msg messages:msgs information:info number:num account:acct appointment:appt address:addr
     application:app available:avail minutes:mins hours:hrs people:ppl something:smth should:shud
-    would:wud could:cud have:hv need:nd picture:pic password:pwd payment:pymt received:rcvd
+    would:wud could:cud have:hv picture:pic password:pwd payment:pymt received:rcvd
     reference:ref reservation:resv schedule:sched service:svc through:thru tonight:tonite
     transaction:txn week:wk year:yr really:rly know:kno this:dis""".split()
 )
 SMALL_WORDS = frozenset(
-    """a an the i i'm i'd i've me my is am are do does can could would will it to of for there some
-    any like just please""".split()
+    "a an the i i'm i've my is am are do does there some any just please".split()
 )
 OPENERS = ("hi", "hey", "hello", "ok so", "pls", "um")
 
@@ -70,7 +69,12 @@ def chat_style(sentence: Sentence, count: int, random: Random) -> list[Word]:
         for word in sentence.words
     ]
     opener = [Word("", random.choice(OPENERS), "")] if random.random() < 0.25 else []
-    return opener + delete_at(words, dropped)
+    first, *rest = delete_at(words, dropped)
+    return [
+        *opener,
+        first._replace(text=first.text.lower()) if first.text.istitle() else first,
+        *rest,
+    ]
 
 
 def _typo(word: str, random: Random) -> str:

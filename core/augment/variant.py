@@ -25,7 +25,7 @@ class Variant(NamedTuple):
     def changes(self) -> Iterator[tuple[str, Change]]:
         """The variant in pieces, spaces included, with deleted words where they stood."""
         before, after = _pieces(self.source), _pieces(self.text)
-        if len(before) == len(after) and self.operation != "chat":
+        if len(before) == len(after) and self.operation not in ("chat", "rephrase"):
             for old, new in zip(before, after, strict=True):
                 yield new, "kept" if old == new else "changed"
             return
@@ -35,7 +35,9 @@ class Variant(NamedTuple):
         matcher = SequenceMatcher(None, old_words, new_words, autojunk=False)
         for kind, i, j, k, m in matcher.get_opcodes():
             if kind == "delete":
-                yield from ((piece, "removed") for piece in before[i:j])
+                # A new phrasing reads better without the old one's words.
+                removed = before[i:j] if self.operation != "rephrase" else []
+                yield from ((piece, "removed") for piece in removed)
             else:
                 yield from (
                     (piece, "kept" if kind == "equal" else "changed") for piece in after[k:m]

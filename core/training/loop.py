@@ -1,6 +1,7 @@
 """The training loop: pull each intent's vectors together and push the intents apart."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from math import ceil
 from time import perf_counter
 
@@ -25,15 +26,25 @@ MIN_BATCH_SIZE = 4
 
 
 def run_curriculum(
-    corpus: Corpus, recipe: Recipe, learner: Learner, steps: int, report: Report
+    corpus: Corpus,
+    recipe: Recipe,
+    learner: Learner,
+    steps: int,
+    report: Report,
+    on_draw: Callable[[Rows], object] = lambda rows: None,
 ) -> None:
     with using(learner.device):
-        _take_steps(corpus, recipe, learner, steps, report)
+        _take_steps(corpus, recipe, learner, steps, report, on_draw)
         learner.finish()
 
 
 def _take_steps(
-    corpus: Corpus, recipe: Recipe, learner: Learner, steps: int, report: Report
+    corpus: Corpus,
+    recipe: Recipe,
+    learner: Learner,
+    steps: int,
+    report: Report,
+    on_draw: Callable[[Rows], object],
 ) -> None:
     schedule = SCHEDULES[recipe.schedule](corpus, recipe, steps)
     sampler = Sampler(corpus, schedule.order, np.random.default_rng(recipe.seed))
@@ -59,6 +70,7 @@ def _take_steps(
                 raise out_of_memory_error() from error
             continue
         losses.append(loss.mean)
+        on_draw(batch.rows)
 
         done = step + 1
         every = max(ceil(steps / MAX_REPORTS), 1 if vectors.is_cpu else GPU_STEPS_PER_REPORT)

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from time import perf_counter
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..augment.augmenters import augment_examples
 from ..augment.corpus import Corpus
 from ..augment.variant import Rejection
@@ -15,8 +18,9 @@ from ..model.calibration import shipped_calibration
 from ..model.classifier import Classifier
 from ..model.head import HEADS
 from ..progress import Progress, Report, TrainingStep, silent
-from ..recipe import PLUS_MIXEMB, Recipe
+from ..recipe import PLUS_EDA, PLUS_MIXEMB, Recipe
 from ..vectors import Vectors
+from .drawn import DrawnRows, read_drawn
 from .learners import Learner, Projector, Tuner
 from .loop import run_curriculum
 from .self_training import learn_from_log
@@ -28,6 +32,8 @@ class TrainingResult(NamedTuple):
     seconds: float
     losses: list[float]
     snapshots: list[Vectors]  # of the watched examples: before training, and after each stage
+    is_drawn: NDArray[np.bool_]  # for each row of the corpus
+    drawn: list[DrawnRows]  # of the variants, then of the mixes, if examples are watched
 
 
 def fit(
@@ -47,6 +53,7 @@ def fit(
     texts = [example.text for example in watched]
     snapshots = [encoder.encode(texts, report, "Mapping the examples")] if texts else []
     losses: list[float] = []
+    is_drawn, drawn = np.zeros(len(corpus.stages), dtype=bool), []
 
     def record(event: Progress) -> None:
         report(event)
@@ -54,10 +61,14 @@ def fit(
             losses.extend(event.losses)
             if texts and event.ends_stage and event.stage != PLUS_MIXEMB:
                 snapshots.append(encoder.encode(texts))
+                if event.stage == PLUS_EDA:
+                    drawn.append(read_drawn(corpus, is_drawn, PLUS_EDA, watched, encoder.encode))
 
     learner, steps = prepare(CachedEncoder(encoder), corpus, recipe, report)
-    run_curriculum(corpus, recipe, learner, steps, record)
+    run_curriculum(corpus, recipe, learner, steps, record, lambda rows: is_drawn.put(rows, True))
     encoder.readout = learner.readout
+    if texts:
+        drawn.append(read_drawn(corpus, is_drawn, PLUS_MIXEMB, watched, encoder.encode))
 
     rows = [*examples, *corpus.names]
     vectors = encoder.encode([row.text for row in rows], report, "Finishing the classifier")
@@ -69,7 +80,8 @@ def fit(
     classifier = Classifier(encoder, head, calibration, known, own_vectors, recipe)
     if log:
         classifier = learn_from_log(classifier, log, report)
-    return TrainingResult(classifier, corpus, perf_counter() - started, losses, snapshots)
+    seconds = perf_counter() - started
+    return TrainingResult(classifier, corpus, seconds, losses, snapshots, is_drawn, drawn)
 
 
 def prepare(

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from ..augment.synonyms import common_words
+from ..augment.wordnet import common_words
 from ..errors import TenshotError
 from ..examples.example import Example, evenly, names_as_examples
 from ..examples.log import most_frequent, without

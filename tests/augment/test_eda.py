@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from core import Example
 from core.augment.augmenters import make_variants
+from core.augment.drift import DriftCheck
 from core.augment.synonyms import fitting_synonyms
 from core.augment.variant import Variant
 from core.recipe import OPERATIONS, Recipe
@@ -13,7 +14,7 @@ from core.text.sameness import wording
 from core.text.words import join_words, split_words
 
 WORDS = "i want to buy a big car please not don't 42 two café naïve Привет नमस्ते 你好 l'eau NASA 🙂 ok? (yes)"
-SPELLED_RIGHT = tuple(name for name in OPERATIONS if name != "typo")
+SPELLED_RIGHT = tuple(name for name in OPERATIONS if name not in ("typo", "synonym"))
 sentences = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=9).map(" ".join)
 projects = st.lists(
     st.builds(Example, sentences | st.text(min_size=1), st.sampled_from("abc")), max_size=6
@@ -27,7 +28,7 @@ def texts_over_seeds(examples, encoder, **settings):
 
 def synonyms_in(text, encoder):
     [found] = fitting_synonyms([split_words(text)], [set()], encoder.encode)
-    return {word for words in found.values() for word in words}
+    return {synonym.text for synonym in found}
 
 
 @given(st.text())
@@ -51,9 +52,10 @@ def test_variants_are_new_and_keep_negations_and_numbers(encoder, examples, seed
             assert not Counter("".join(after)) - Counter("".join(before))
 
 
-def test_a_project_gets_seven_variants_of_most_examples_by_all_operations(coffee, encoder):
+def test_a_project_gets_variants_by_all_operations_and_a_quarter_are_new_phrasings(coffee, encoder):
     variants = make_variants(coffee, Recipe(), encoder.encode)
-    assert 6 * len(coffee) < len(variants) <= 7 * len(coffee)
+    assert 4 * len(coffee) < len(variants) <= 7 * len(coffee)
+    assert sum(variant.operation == "rephrase" for variant in variants) > len(variants) / 4
     assert {variant.operation for variant in variants} == set(OPERATIONS)
 
 
@@ -87,7 +89,42 @@ def test_a_word_typical_of_one_intent_survives_without_a_matching_pair(encoder):
 def test_a_synonym_fits_its_sentence(encoder):
     assert "volume" not in synonyms_in("book a table", encoder)
     assert "prove" not in synonyms_in("show me the menu", encoder)
+    assert not synonyms_in("show me the gift card", encoder)
     assert "purchase" in synonyms_in("i want to buy a ticket", encoder)
+
+
+def test_a_synonym_is_never_another_intents_word(encoder):
+    examples = [
+        Example("i need to buy a ticket", "buy"),
+        Example("my last one", "purchase_history"),
+    ]
+    assert not texts_over_seeds(examples, encoder, operations=("synonym",))
+
+
+def test_a_variant_that_has_left_its_intent_is_dropped(encoder):
+    examples = [Example("cancel my order", "cancel"), Example("where is my order", "track")]
+    variants = [
+        Variant("cancel my order", text, "cancel", "rephrase")
+        for text in ("I'd like to cancel my order", "where's that order", "I like trains")
+    ]
+    check = DriftCheck(examples, encoder.encode([text for text, _ in examples]))
+    assert check.faithful(variants, encoder.encode) == variants[:1]
+
+
+@pytest.mark.parametrize(
+    ("operation", "source", "expected"),
+    [
+        ("swap", "Turn off the lights", {"Turn the lights off"}),
+        ("swap", "is it raining today?", {"today, is it raining?"}),
+        ("swap", "my card was declined at the shop", set()),
+        ("insertion", "where is my parcel", {"where exactly is my parcel"}),
+        ("insertion", "parcel lost", set()),
+        ("deletion", "send the parcel back", {"send parcel back"}),
+    ],
+)
+def test_an_english_variant_is_natural_or_is_not_made(encoder, operation, source, expected):
+    variants = texts_over_seeds([Example(source, "a")], encoder, operations=(operation,))
+    assert {variant.text for variant in variants} == expected
 
 
 def test_a_synonym_takes_the_case_of_its_word(encoder):
@@ -117,13 +154,13 @@ def test_changed_words_are_marked(text, operation, marked):
 
 
 @given(st.integers(0, 999))
-def test_a_typo_never_hits_or_makes_a_negation_a_number_or_a_rivals_word(seed):
+def test_a_typo_never_hits_or_makes_a_negation_a_number_or_a_rivals_word(encoder, seed):
     examples = [
         Example("never lock seven cards without notes", "a"),
         Example("look at nothing, I cannot pay thirty 2024", "b"),
     ]
     recipe = Recipe(seed=seed, operations=("typo",), rate=1)
-    variants = make_variants(examples, recipe, lambda texts: [])
+    variants = make_variants(examples, recipe, encoder.encode)
     assert variants
     for variant in variants:
         pairs = zip(variant.source.split(), variant.text.split(), strict=True)
@@ -164,10 +201,8 @@ def test_chinese_is_augmented_by_its_own_words(encoder):
         assert all((word[0] in text) == (word in text) for word in ("闹钟", "设置", "明天"))
 
 
-def test_synonyms_are_sought_only_as_far_as_the_encoder_reads(encoder):
-    words = split_words("i want to buy a big car " * 400)
-    [found] = fitting_synonyms([words], [set()], encoder.encode)
-    assert encoder.tokens.max_tokens - 7 <= max(found) < encoder.tokens.max_tokens
+def test_no_synonym_is_sought_in_a_text_too_long_to_judge_it(encoder):
+    assert not synonyms_in("i want to buy a big car " * 400, encoder)
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,13 @@
 
 import numpy as np
 
+from ... import api
 from ...augment.augmenters import make_variants
 from ...augment.mixemb import blend
-from ...augment.variant import Variant
+from ...augment.variant import Rejection, Variant
+from ...evaluation.gain import Gain, Split, measure_gain
 from ...examples.example import Example
+from ...model.classifier import Classifier
 from ...model.prediction import Neighbour, nearest_examples
 from ...progress import Report
 from ...recipe import Recipe
@@ -29,3 +32,12 @@ def mix_neighbours(
     first, second = encode(parents)
     weights = np.linspace(0, 1, MIX_STEPS + 1, dtype=np.float32)[:, None]
     return [nearest_examples(examples, vectors, mix) for mix in unit(blend(first, second, weights))]
+
+
+def gain(
+    report: Report, device: str, splits: list[Split], recipe: Recipe, rejected: frozenset[Rejection]
+) -> Gain:
+    def train(examples: list[Example], arm: Recipe, listener: Report) -> Classifier:
+        return api.run_training(examples, arm, device, listener, rejected=rejected).classifier
+
+    return measure_gain(splits, recipe, train, report)

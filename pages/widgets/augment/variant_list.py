@@ -1,69 +1,100 @@
-"""Each original beside its variants, a page at a time."""
+"""An intent's variants, grouped by what they teach, a page at a time."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from html import escape
+from itertools import groupby
 from math import ceil
 
 import streamlit as st
 
 from core.augment.variant import Variant, accepted
 from core.examples.example import Example, count_by_intent
-from core.figures.style import Colours
+from core.workspace.entries import Entries
 from core.workspace.project import Project
 
-from ..common import session, text
+from ..common import session, text, undo
 
 PAGE_SIZE = 10
 TAGS = {"kept": "{}", "changed": "<mark>{}</mark>", "removed": "<del>{}</del>"}
+ADDING = "adding the variant "
+# Each group's title, what it teaches, and its operations.
+GROUPS = [
+    (
+        "Other ways to ask",
+        "A request stays the same as a statement, a question or a complaint, terse or polite.",
+        ["rephrase"],
+    ),
+    (
+        "Other words",
+        "A word may be replaced, added, moved or left out. These are EDA’s four operations.",
+        ["synonym", "insertion", "swap", "deletion"],
+    ),
+    ("Hasty typing", "Typos and chat shorthand change nothing.", ["typo", "chat"]),
+    ("Small talk", "The greeting or story around a request is not the request.", ["context"]),
+]
 
 
 def show(
-    project: Project,
-    examples: list[Example],
-    variants: list[Variant],
-    colours: Colours,
-    reshuffle: Callable[[], None],
+    project: Project, entries: Entries, variants: list[Variant], reshuffle: Callable[[], None]
 ) -> None:
-    in_use = accepted(variants, project.rejections())
-    kept, used = len(in_use), set(in_use)
+    used = set(accepted(variants, project.rejections()))
     with st.container(horizontal=True, vertical_alignment="center"):
-        intent = st.selectbox(
-            "Intent", count_by_intent(examples), width=280, label_visibility="collapsed"
-        )
+        intents = count_by_intent(entries.examples)
+        intent = st.selectbox("Intent", intents, width=420, label_visibility="collapsed")
         st.button("Reshuffle", icon=":material/shuffle:", on_click=reshuffle)
-        st.caption(
-            f"Training will use {text.counted(kept, 'variant')} in all"
-            + (f"; you rejected {len(variants) - kept:,}." if kept < len(variants) else "."),
-            text_alignment="right",
-        )
+        undo.buttons(project, lambda label: label.startswith(ADDING))
+    rejected = f", without the {len(variants) - len(used):,} that you rejected"
+    st.caption(
+        f"Training draws a random sample from {text.counted(len(used), 'variant')} in all"
+        f"{rejected * (len(used) < len(variants))}. The Train page then shows how many it drew."
+    )
 
-    by_source = defaultdict(list)
-    for variant in variants:
-        if variant.intent == intent:
-            by_source[variant.source].append(variant)
-    sources = list(dict.fromkeys(one.text for one in examples if one.intent == intent))
+    sources = list(dict.fromkeys(one.text for one in entries.examples if one.intent == intent))
     page = 1
     if len(sources) > PAGE_SIZE:
         page = st.pagination(ceil(len(sources) / PAGE_SIZE), key=f"page_{intent}")
-    for source in sources[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
-        left, right = st.container(border=True).columns([2, 3], gap="medium")
-        left.html(f'{text.typed(source)}<div class="faint">{text.intent(intent, colours)}</div>')
-        with right.container(gap=None):
-            for variant in by_source[source]:
-                _row(project, variant, variant in used)
-            if not by_source[source]:
-                st.caption("No variants: these settings leave no word that can safely change.")
+    on_page = set(sources[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
+    shown = [one for one in variants if one.intent == intent and one.source in on_page]
+    groups = [
+        (title, lesson, own)
+        for title, lesson, operations in GROUPS
+        if (own := [one for one in shown if one.operation in operations])
+    ]
+    if not groups:
+        st.info("No variants: these examples have no word that can safely change.")
+        return
+    tabs = st.tabs([title for title, *_ in groups], key="variant_group", on_change="rerun")
+    for tab, (_, lesson, own) in zip(tabs, groups, strict=True):
+        if tab.open:
+            tab.caption(f"**What it learns:** {lesson}")
+            for source, rows in groupby(own, lambda one: one.source):
+                left, right = tab.container(border=True).columns([1, 2], gap="medium")
+                left.html(text.typed(source))
+                with right.container(gap=None):
+                    for variant in rows:
+                        _row(project, entries, variant, variant in used)
 
 
-def _row(project: Project, variant: Variant, is_kept: bool) -> None:
-    key = f"keep_{hash(variant)}"
+def _row(project: Project, entries: Entries, variant: Variant, is_kept: bool) -> None:
+    key = session.key_for("keep", variant)
     st.session_state[key] = is_kept
     rejection = variant.source, variant.text
     toggle = session.action(lambda: project.set_rejected([rejection], not st.session_state[key]))
+    example, quoted = Example(variant.text, variant.intent), text.quoted(variant.text, 30)
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.checkbox("Use this variant", key=key, on_change=toggle, label_visibility="collapsed")
         st.html(as_html(variant, is_kept=is_kept))
+        st.button(
+            "Make it an example",
+            key=session.key_for("adopt", variant),
+            type="tertiary",
+            icon=":material/add:",
+            on_click=session.editing(
+                project,
+                lambda: entries.adding(ADDING + quoted, [example]),
+                f"{quoted} is now an example.",
+            ),
+        )
 
 
 def as_html(variant: Variant, *, is_kept: bool = True) -> str:

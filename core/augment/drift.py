@@ -1,0 +1,41 @@
+"""Drop the variants that the encoder no longer reads as their own intent."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..examples.example import Example, rows_by_intent
+from ..vectors import Vectors, unit
+from .synonyms import Encode
+from .variant import Variant
+
+# A typo or filler leaves the request as it was, and is meant to mislead the untrained encoder.
+NOT_JUDGED = ("typo", "context")
+MIN_SIMILARITY = 0.6  # to its source
+
+
+class DriftCheck:
+    def __init__(self, examples: Sequence[Example], vectors: Vectors) -> None:
+        rows = rows_by_intent(example.intent for example in examples)
+        self._number = {intent: number for number, intent in enumerate(rows)}
+        self._centres = unit(np.stack([vectors[own].mean(axis=0) for own in rows.values()]))
+        self._vector_of = dict(zip(examples, vectors, strict=True))
+
+    def faithful(self, variants: Sequence[Variant], encode: Encode) -> list[Variant]:
+        judged = [one for one in variants if one.operation not in NOT_JUDGED]
+        vectors = encode([one.text for one in judged])
+        drifted = {one for one, v in zip(judged, vectors, strict=True) if self._has_left(one, v)}
+        return [one for one in variants if one not in drifted]
+
+    def _has_left(self, variant: Variant, vector: Vectors) -> bool:
+        source = self._vector_of[Example(variant.source, variant.intent)]
+        # An example that is itself nearer to another intent may have variants that are as near.
+        allowed = self._lead(source, variant.intent)
+        return bool(
+            vector @ source < MIN_SIMILARITY or self._lead(vector, variant.intent) < allowed
+        )
+
+    def _lead(self, vector: Vectors, intent: str) -> float:
+        """0 if its own intent's centre is the nearest, or else by how much it trails."""
+        similarities = self._centres @ vector
+        return float(similarities[self._number[intent]] - similarities.max())

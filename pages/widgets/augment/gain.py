@@ -1,0 +1,65 @@
+"""Whether the variants and mixes help this project, measured at the press of a button."""
+
+import streamlit as st
+
+from core.evaluation.gain import Gain, gain_splits
+from core.jobs.interface import tasks
+from core.recipe import Recipe
+from core.workspace.entries import Entries
+from core.workspace.project import Project
+
+from ..common import session, text, waiting
+
+
+def show(project: Project, entries: Entries, recipe: Recipe) -> None:
+    splits = gain_splits(entries.examples, entries.own_examples, entries.test_set, recipe.seed)
+    rejected, jobs, key = project.rejections(), session.jobs(), ("gain", project.id)
+    version = splits, recipe, rejected
+    job = jobs.find(key, version)
+    with st.container(border=True):
+        if job and waiting.finished(job):
+            _result(job.result())
+        elif not job or job.ended.is_set():
+            row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+            row.markdown(
+                "**Does all this help?** In our benchmarks it adds about a point on mistyped or "
+                "chatty messages, and nothing on clean ones. More real examples help more.",
+                width="stretch",
+            )
+            row.button(
+                "Measure it on this project",
+                icon=":material/straighten:",
+                disabled=not splits,
+                help=_method(len(splits)),
+                on_click=session.action(
+                    lambda: jobs.start(
+                        key, version, project.device(), tasks.gain, splits, recipe, rejected
+                    )
+                ),
+            )
+
+
+def _method(splits: int) -> str:
+    if not splits:
+        return "First give two intents a second example each."
+    tested = "your test set" if splits == 1 else "the examples that each left out"
+    return f"Trains {2 * splits} models, half with variants and mixes, and tests them on {tested}."
+
+
+def _result(gain: Gain) -> None:
+    fixed, broken = map(len, gain.changes)
+    points = f"{100 * abs(gain.staged.handled - gain.plain.handled):.1f} points"
+    if gain.changes.is_noise:
+        verdict = "The three stages make no clear difference here."
+    else:
+        verdict = f"The three stages {'gain' if fixed > broken else 'lose'} {points} here."
+    tested = (
+        f"your {text.counted(gain.staged.rows, 'example')}, each left out in turn,"
+        if gain.is_cross_validated
+        else f"your {text.counted(gain.staged.rows, 'test message')},"
+    )
+    st.markdown(
+        f"**{verdict}** Of {tested} **{gain.staged.handled:.1%}** were handled right with variants "
+        f"and mixes, and **{gain.plain.handled:.1%}** without. They fixed {fixed:,} and broke "
+        f"{broken:,}{', which could be chance' * gain.changes.is_noise}."
+    )
