@@ -9,6 +9,7 @@ from .models import data_parser
 from .splits import training_rows
 
 SETS = ("banking77", "clinc150", "hwu64", "sofmattress", "chat_airline")
+SEED = 1
 PER_SET, SYNONYMS_PER_SET = 60, 20
 
 
@@ -17,12 +18,12 @@ def main() -> None:
     sample, synonyms = [], []
     for name in SETS:
         examples = training_rows(options.data, name)
-        variants = list_variants(examples)
+        variants = list_variants(examples, seed=SEED)
         counts = dict(Counter(variant.operation for variant in variants).most_common())
         print(f"{name}: {len(variants) / len(examples):.1f} variants an example, {counts}")
-        sample += Random(0).sample(variants, PER_SET)
+        sample += Random(SEED).sample(variants, PER_SET)
         own = [variant for variant in variants if variant.operation == "synonym"]
-        synonyms += Random(0).sample(own, SYNONYMS_PER_SET)
+        synonyms += Random(SEED).sample(own, SYNONYMS_PER_SET)
     for drawn in (sample, synonyms):
         for number, one in enumerate(drawn, 1):
             print(number, one.intent, one.operation, one.source, one.text, sep="\t")

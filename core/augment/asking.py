@@ -115,7 +115,7 @@ def _actions(kind: Kind, action: str) -> Iterator[Ask]:
         return
     yield Ask(kind, action)
     if verb in SHARED and not {"me", "you", "your"} & {*rest}:
-        if kind == "command":
+        if kind == "command" and not rest[0].endswith("ing"):  # not “I want to stop talking”
             yield Ask("wish", action)
         elif kind == "wish" and verb not in ASKERS_OWN:
             yield Ask("command", action)

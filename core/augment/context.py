@@ -14,7 +14,6 @@ FRAMES = (
     ("openers", ""),
     ("stories", ""),
     ("", "closers"),
-    ("stories", "closers"),
 )
 
 
@@ -28,6 +27,8 @@ def add_context(sentence: Sentence, count: int, random: Random) -> list[Word]:
         words[-1] = words[-1]._replace(closing="." if after[0].text.istitle() else ",")
     if before and not before[-1].closing:
         before = [*before[:-1], before[-1]._replace(closing=",")]
+    if before and before[-1].closing == "," and words[0].text.istitle() and words[0].key[0] != "i":
+        words[0] = words[0]._replace(text=words[0].key)
     return [*before, *words, *after]
 
 
@@ -38,7 +39,9 @@ def _filler(name: str) -> list[list[Word]]:
     plain = (
         line
         for line in lines
-        if line.count(" ") < MAX_FILLER_WORDS and not {*"{\\0123456789"} & {*line}
+        if line.count(" ") < MAX_FILLER_WORDS
+        and not (name == "closers" and line.endswith(","))  # it would need a signature
+        and not {*"{\\-0123456789"} & {*line}
     )
     return [
         words

@@ -23,7 +23,7 @@ TRIES_PER_TURN = 3
 EXAMPLES_PER_ROUND = 200
 MIN_REQUEST = 0.7
 # The operations take turns in this order; then the others do, in any order.
-FIRST_TURNS = ("rephrase", "typo", "synonym", "context", "rephrase", "rephrase")
+FIRST_TURNS = ("rephrase", "typo", "synonym", "context", "rephrase", "rephrase", "rephrase")
 OPERATION_BY_NAME = {
     "rephrase": rephrase.rephrase,
     "synonym": operations.replace_synonyms,
@@ -70,6 +70,7 @@ def guarded_variants(
                 keyword,
                 synonyms[i],
                 is_english,
+                is_english or language == "en",
                 guard.is_new_word,
                 any(one.request > MIN_REQUEST for one in segments[i]),
                 is_english or _knows_negations(example.text, language),

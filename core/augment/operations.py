@@ -48,6 +48,7 @@ class Sentence:
     keyword: int
     synonyms: list[Synonym]  # only those that fit this sentence
     is_english: bool
+    may_be_english: bool  # a short text’s language is often mistaken
     is_new_word: Callable[[str], bool]
     is_request: bool
     knows_negations: bool  # whether the guards know those of its language
@@ -69,7 +70,7 @@ def insert_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
 
 
 def swap_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
-    if not sentence.is_english:
+    if not sentence.may_be_english:
         return _swap_neighbours(sentence, count, random)
     text = join_words(sentence.words)
     bare = text.rstrip(".!?")
@@ -104,7 +105,7 @@ def delete_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
         for position, word in enumerate(sentence.words)
         if position not in sentence.fixed
         and position != sentence.keyword
-        and (word.key in DROPPABLE or not sentence.is_english)
+        and (word.key in DROPPABLE or not sentence.may_be_english)
         and not word.opening
         and not word.closing.strip(".,;:!?")  # brackets and quotes come in pairs
     ]

@@ -1,5 +1,6 @@
 """How people really type: typos, and chat style."""
 
+from itertools import takewhile
 from random import Random
 
 from ..text.words import Word, delete_at, in_case_of
@@ -24,9 +25,9 @@ SHORT_FORMS = dict(
     reference:ref reservation:resv schedule:sched service:svc through:thru tonight:tonite
     transaction:txn week:wk year:yr really:rly know:kno this:dis""".split()
 )
-SMALL_WORDS = frozenset(
-    "a an the i i'm i've my is am are do does there some any just please".split()
-)
+SMALL_WORDS = frozenset("a an the my some any just please".split())
+# Left out only at a message's start: “is there a fee”, but not “a transfer I made”.
+SMALL_OPENINGS = frozenset("i i'm i've is am are do does there".split())
 OPENERS = ("hi", "hey", "hello", "ok so", "pls", "um")
 
 
@@ -59,9 +60,10 @@ def chat_style(sentence: Sentence, count: int, random: Random) -> list[Word]:
         for position in range(len(sentence.words))
         if position not in (*sentence.fixed, sentence.keyword)
     }
-    dropped = {
-        n for n in sorted(free) if sentence.words[n].key in SMALL_WORDS and random.random() < 0.7
-    }
+    keys = [word.key for word in sentence.words]
+    opening = len(list(takewhile(SMALL_OPENINGS.__contains__, keys)))
+    dropped = {n for n in sorted(free) if keys[n] in SMALL_WORDS and random.random() < 0.7}
+    dropped |= free & set(range(opening))
     words = [
         word._replace(text=in_case_of(word.text, SHORT_FORMS[word.key]))
         if word.key in SHORT_FORMS and random.random() < 0.7

@@ -13,7 +13,8 @@ SHARED = frozenset(
 )
 # “I want to buy a hat” does not ask the bot to buy one.
 ASKERS_OWN = frozenset(
-    "buy claim deposit order pay purchase rate report request return submit subscribe withdraw".split()
+    """buy claim deposit order pay purchase rate report request return submit subscribe top
+    withdraw""".split()
 )
 # What the bot can be told to do. Not “speak” or “hear”: “can you hear me” asks for no action.
 COMMANDS = SHARED | frozenset(
