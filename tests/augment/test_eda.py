@@ -185,7 +185,7 @@ def test_english_words_never_enter_another_language(coffee, encoder):
     ]:
         variants = make_variants(examples, Recipe(augmenter=augmenter), encoder.encode)
         own = [one.text for one in variants if one.intent == "a"]
-        assert own
+        assert bool(own) == (examples == german)  # among English ones, it may be English too
         assert all(
             set(wording(text).split()) <= set(wording(german[0].text).split()) for text in own
         )

@@ -1,0 +1,39 @@
+from core import Example
+from core.evaluation.gain import gain_splits
+from tests.pages.conftest import press, words_on
+
+
+def test_one_click_makes_a_variant_an_example_and_undo_takes_it_back(open_page, trained_project):
+    before = trained_project.entries().examples
+    app = open_page("augment", trained_project)
+    assert [tab.label for tab in app.tabs] == [
+        *("Other ways to ask", "Other words", "Hasty typing", "Small talk")
+    ]
+    press(app, "Make it an example")
+    [added] = set(trained_project.entries().examples) - set(before)
+    assert added.intent == before[0].intent
+    next(button for button in app.button if button.label.startswith("Undo")).click().run()
+    assert trained_project.entries().examples == before
+
+
+def test_the_gain_is_measured_on_the_test_set(open_page, trained_project, coffee, jobs):
+    rows = [Example(f"{text} today", intent) for text, intent in coffee[:24]]
+    trained_project.apply(trained_project.entries().adding("", rows, "test"))
+    trained_project.change_settings(variants=1)
+    app = open_page("augment", trained_project)
+    press(app, "Measure it on this project")
+    gain = jobs._jobs["gain", trained_project.id][1].result()
+    assert gain.plain.rows == gain.staged.rows == 24
+    said = f"your 24 test messages, **{gain.staged.handled:.1%}** were handled right"
+    assert said in words_on(app.run())
+
+    trained_project.change_settings(seed=5)
+    assert said not in words_on(app.run())
+
+
+def test_without_a_test_set_each_own_example_is_left_out_once(coffee):
+    own, labelled_by_model = coffee[:50], coffee[50:]
+    splits = gain_splits(coffee, own, coffee[:30], seed=0)
+    assert sorted(row for split in splits for row in split.tested) == sorted(own)
+    for learned, tested in splits:
+        assert set(learned) == set(coffee) - set(tested) >= set(labelled_by_model)
