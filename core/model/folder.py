@@ -16,7 +16,7 @@ from ..disk import disk_errors, staging, write_whole
 from ..errors import TenshotError
 
 FORMAT = "tenshot-model"
-VERSION = 4
+VERSION = 5
 MANIFEST = "tenshot.json"
 HEAD = "head.safetensors"
 FILES_BY_KIND = {

@@ -1,12 +1,14 @@
 """What happened during a run, kept so that its curves and cards can be shown again."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from ..examples.example import Example
+from ..maps.additions import AddedPoint
 from ..maps.layout import ClusterShape, TrainingMap
 
 
@@ -15,6 +17,15 @@ class Addition(NamedTuple):
 
     size: int
     samples: list[str]
+    drawn: int | None = None  # how many of them the steps drew; not stored before release 0.5
+    points: Sequence[AddedPoint] = ()  # some of those, on the stage's map
+
+    @classmethod
+    def from_stored(
+        cls, size: Any, samples: Any, drawn: Any = None, points: Any = ()
+    ) -> "Addition":
+        placed = [AddedPoint(str(text), str(name), float(x), float(y)) for text, name, x, y in points]
+        return cls(int(size), list(map(str, samples)), drawn and int(drawn), placed)
 
 
 @dataclass(frozen=True)
@@ -37,7 +48,7 @@ class TrainingHistory:
             str(fields["device"]),
             float(fields["seconds"]),
             [float(loss) for loss in fields["losses"]],
-            [Addition(int(size), list(map(str, samples))) for size, samples in fields["additions"]],
+            [Addition.from_stored(*stored) for stored in fields["additions"]],
             TrainingMap(
                 [Example(*map(str, row)) for row in fields["map"]["examples"]],
                 [np.array(frame, dtype=np.float32) for frame in fields["map"]["positions"]],

@@ -10,12 +10,15 @@ from ...augment.corpus import Corpus
 from ...augment.variant import Rejection
 from ...evaluation.quality import run_check_step
 from ...examples.example import Example, with_stand_ins
+from ...maps.additions import place_drawn
 from ...maps.layout import (
+    TrainingMap,
     map_training,
     mapped_examples,
 )
 from ...progress import Progress, Report
-from ...recipe import Recipe
+from ...recipe import ORIGINALS, PLUS_EDA, STAGES, Recipe
+from ...training.pipeline import TrainingResult
 from ...workspace.history import Addition, TrainingHistory
 from ...workspace.messages import MessageLog
 
@@ -35,27 +38,32 @@ def train(
 ) -> TrainingHistory:
     shown = mapped_examples(with_stand_ins(examples, recipe.descriptions))
     log = messages.for_training() if messages else {}
-    classifier, corpus, seconds, losses, snapshots = api.run_training(
+    result = api.run_training(
         examples, recipe, device, report, rejected=rejected, log=log, watched=shown
     )
     report(Progress("Drawing the maps"))
-    training_map = map_training(shown, snapshots)
+    training_map, classifier = map_training(shown, result.snapshots), result.classifier
+    additions = [_addition(result, stage, training_map) for stage in STAGES]
     report(Progress("Saving the model"))
     classifier.save(folder)
     label, used = classifier.encoder.device.label, (len(log), classifier.self_labelled)
-    return TrainingHistory(label, seconds, losses, _additions(corpus), training_map, *used)
+    return TrainingHistory(label, result.seconds, result.losses, additions, training_map, *used)
 
 
-def _additions(corpus: Corpus) -> list[Addition]:
-    def spaced(items: Sequence[str]) -> list[str]:
-        return list(items[:: max(1, len(items) // SAMPLES_PER_STAGE)][:SAMPLES_PER_STAGE])
+def _addition(result: TrainingResult, stage: int, layout: TrainingMap) -> Addition:
+    corpus = result.corpus
+    if stage == ORIGINALS:
+        return Addition(corpus.originals, _spaced(corpus.texts[: corpus.originals]))
+    is_added = corpus.stages == stage
+    rows = np.flatnonzero(is_added & result.is_drawn)
+    if stage == PLUS_EDA:
+        samples = _spaced([corpus.texts[row] for row in rows])
+    else:  # the most even mixes, since one that is 99% of a parent shows nothing
+        samples = list(map(corpus.describe, rows[np.argsort(abs(corpus.shares[rows, 0] - 0.5))[:2]]))
+    after = result.snapshots[stage + 1], layout.positions[stage + 1]
+    points = place_drawn(corpus, result.drawn[stage - 1], *after)
+    return Addition(int(is_added.sum()), samples, len(rows), points)
 
-    texts = corpus.texts
-    # The most even mixes, since one that is 99% of a parent shows nothing.
-    evenest = np.argsort(np.abs(corpus.shares[:, 0] - 0.5))[: min(2, len(corpus.mixes))]
-    mixes = [corpus.describe(row) for row in evenest]
-    return [
-        Addition(corpus.originals, spaced(texts[: corpus.originals])),
-        Addition(len(texts) - corpus.originals, spaced(texts[corpus.originals :])),
-        Addition(len(corpus.mixes), mixes),
-    ]
+
+def _spaced(texts: list[str]) -> list[str]:
+    return texts[:: max(1, len(texts) // SAMPLES_PER_STAGE)][:SAMPLES_PER_STAGE]

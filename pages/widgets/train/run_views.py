@@ -9,6 +9,7 @@ from core.figures.training import loss_figure, stage_thumbnail
 from core.jobs.interface import tasks
 from core.progress import TrainingStep
 from core.recipe import STAGE_NAMES, STAGES
+from core.workspace.history import Addition
 from core.workspace.runs import Run, Status, list_runs
 
 from ..common import session, text, waiting
@@ -19,6 +20,7 @@ STAGE_ADDS = (
     "Adds blends of two texts of one intent, which fill in the gaps between them.",
 )
 ADDED_NOUNS = (("example", ""), ("variant", ""), ("mix", "mixes"))
+ADDED_SHAPES = ("dots", "triangles", "diamonds")
 NO_TOOLBAR = {"displayModeBar": False}
 
 
@@ -99,9 +101,8 @@ def history(run: Run, examples: list[Example]) -> None:
     for stage, column in enumerate(st.columns(len(STAGES))):
         added, shape = recorded.additions[stage], recorded.map.shapes[stage + 1]
         with column.container(border=True, height="stretch"):
-            verb = "Added" if stage else "Started with"
-            _stage_title(stage, f"{verb} {text.counted(added.size, *ADDED_NOUNS[stage])}.")
-            figure = stage_thumbnail(recorded.map, colours, stage)
+            _stage_title(stage, _what_it_added(stage, added))
+            figure = stage_thumbnail(recorded.map, colours, stage, added.points)
             st.plotly_chart(figure, config=NO_TOOLBAR, key=f"stage_{stage}")
             st.caption(f"Afterwards: spread {shape.spread:.2f}, separation {shape.separation:.2f}")
             text.lines(f'<div class="faint">{text.typed(one[:240])}</div>' for one in added.samples)
@@ -109,6 +110,15 @@ def history(run: Run, examples: list[Example]) -> None:
         outcome = log_outcome(recorded.self_labelled, recorded.unlabelled)
         st.info(f"**Then the log.** {outcome}", icon=":material/travel_explore:")
     _loss(recorded.losses, run.recipe.stage_ends(len(recorded.losses)))
+
+
+def _what_it_added(stage: int, added: Addition) -> str:
+    available = text.counted(added.size, *ADDED_NOUNS[stage])
+    if not stage:
+        return f"Started with {available}, each a dot."
+    if not added.drawn:
+        return f"Had {available} to draw from."
+    return f"Drew {added.drawn:,} of {available}, shown as {ADDED_SHAPES[stage]}."
 
 
 def _stage_title(stage: int, caption: str, *, dimmed: bool = False) -> None:
