@@ -8,7 +8,7 @@ from core.recipe import Recipe
 from core.workspace.entries import Entries
 from core.workspace.project import Project
 
-from ..common import session, text, waiting
+from ..common import model_written, session, text, waiting
 
 
 def show(project: Project, entries: Entries, recipe: Recipe) -> None:
@@ -19,6 +19,8 @@ def show(project: Project, entries: Entries, recipe: Recipe) -> None:
     with st.container(border=True):
         if job and waiting.finished(job):
             _result(job.result())
+            if len(splits) == 1:
+                model_written.caption(splits[0].tested)
         elif not job or job.ended.is_set():
             row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
             row.markdown(
