@@ -6,6 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ..examples.example import rows_by_intent
+from ..maps.additions import AddedPoint
 from ..maps.layout import TrainingMap
 from ..recipe import STAGE_NAMES, STAGES
 from ..vectors import Vectors
@@ -31,9 +32,20 @@ def training_figure(
     return parts.animated(styles, dict(zip(SNAPSHOT_NAMES, frames, strict=True)), [], points)
 
 
-def stage_thumbnail(layout: TrainingMap, colours: Colours, stage: int) -> go.Figure:
+def stage_thumbnail(
+    layout: TrainingMap, colours: Colours, stage: int, added: Sequence[AddedPoint]
+) -> go.Figure:
+    """The examples after a stage, fading behind what the stage added."""
     styles, frames, points, _ = _traces(layout, colours, (), size=6)
     traces = [style | place for style, place in zip(styles, frames[stage + 1], strict=True)]
+    if added:
+        kind = next(kind for kind in parts.KINDS if kind.stage == stage)
+        texts, intents = [plot_text(one.text) for one in added], [one.intent for one in added]
+        places = np.array([(one.x, one.y) for one in added], dtype=np.float32)
+        traces[-1]["marker"] = traces[-1]["marker"] | {"opacity": 0.25}
+        style = parts.markers(kind.name, kind.symbol, kind.size, intents, texts, colours)
+        traces.append(style | parts.coordinates(places))
+        points = np.concatenate([points, places])
     return go.Figure(traces, parts.map_layout(points, 210))
 
 

@@ -12,7 +12,7 @@ from ..augment.corpus import Corpus
 from ..augment.variant import Variant
 from ..examples.example import Example, evenly
 from ..recipe import ORIGINALS, STAGES
-from ..vectors import Vectors, unit
+from ..vectors import Rows, Vectors, unit
 from .nearness import Pair, closest_pairs, intent_centres
 
 MAX_MAPPED_EXAMPLES = 1500
@@ -75,28 +75,27 @@ def place_corpus(corpus: Corpus, vectors: Vectors, earlier: Vectors | None = Non
     places = np.zeros((len(vectors), 2), dtype=np.float32)
     places[laid_out] = flatten(vectors[laid_out], corpus.labels[laid_out].tolist(), start)
     texts = len(corpus.texts)
-    offsets = _offsets(vectors[:texts], corpus, places[: corpus.originals])
-    places[:texts] = places[corpus.origins] + offsets
+    originals = vectors[: corpus.originals], places[: corpus.originals]
+    places[:texts] = place_near(vectors[:texts], np.array(corpus.origins), *originals)
     return corpus.with_mixes(places)
 
 
-def _offsets(vectors: Vectors, corpus: Corpus, places: Vectors) -> Vectors:
-    """Where each text sits relative to its original.
+def place_near(vectors: Vectors, origins: Rows, originals: Vectors, places: Vectors) -> Vectors:
+    """Where each text sits, given its original's vector and place.
 
     t-SNE collapses near-copies into one dot, which would hide every variant. So a variant leaves in
     the direction that its vector moved, and as far as it moved, at the scale of the map nearby.
     """
-    originals = vectors[: corpus.originals]
     centred = originals - originals.mean(axis=0)
     projection = np.linalg.solve(centred.T @ centred + np.eye(centred.shape[1]), centred.T @ places)
-    moves = vectors - vectors[corpus.origins]
+    moves = vectors - originals[origins]
 
     distances = np.sqrt(np.maximum(2 - 2 * originals @ originals.T, 1e-6))
     nearest = np.argsort(distances, axis=1)[:, 1 : 1 + SCALE_NEIGHBOURS]
     on_map = np.linalg.norm(places[:, None] - places[nearest], axis=-1)
     scale = np.median(on_map) / max(np.median(np.take_along_axis(distances, nearest, 1)), 0.1)
     lengths = scale * np.linalg.norm(moves, axis=1, keepdims=True)
-    return np.asarray(unit(moves @ projection) * lengths, dtype=np.float32)
+    return np.asarray(places[origins] + unit(moves @ projection) * lengths, dtype=np.float32)
 
 
 def map_training(examples: Sequence[Example], snapshots: Sequence[Vectors]) -> TrainingMap:

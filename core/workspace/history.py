@@ -24,7 +24,9 @@ class Addition(NamedTuple):
     def from_stored(
         cls, size: Any, samples: Any, drawn: Any = None, points: Any = ()
     ) -> "Addition":
-        placed = [AddedPoint(str(text), str(name), float(x), float(y)) for text, name, x, y in points]
+        placed = [
+            AddedPoint(str(text), str(name), float(x), float(y)) for text, name, x, y in points
+        ]
         return cls(int(size), list(map(str, samples)), drawn and int(drawn), placed)
 
 

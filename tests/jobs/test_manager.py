@@ -42,6 +42,10 @@ def test_a_run_keeps_its_examples_story_and_model(jobs, ready, coffee):
     history = run.history()
     assert run.examples() == coffee
     assert [added.size for added in history.additions[:2]] == [len(coffee), len(listed) - 1]
+    _, variants, mixes = history.additions
+    assert 0 < len(variants.points) <= variants.drawn < variants.size
+    assert {point.text for point in variants.points} <= {one.text for one in listed[1:]}
+    assert len(mixes.points) == mixes.drawn > 0
     assert history.map.shapes[-1].separation > history.map.shapes[0].separation
     [expected] = load(run.folder).predict("a latte please")
     assert jobs.preview("cpu", tasks.answer, run.folder, "a latte please").result()[0] == expected

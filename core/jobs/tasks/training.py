@@ -1,12 +1,10 @@
 """Training runs and quality checks."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from ... import api
-from ...augment.corpus import Corpus
 from ...augment.variant import Rejection
 from ...evaluation.quality import run_check_step
 from ...examples.example import Example, with_stand_ins
@@ -59,7 +57,9 @@ def _addition(result: TrainingResult, stage: int, layout: TrainingMap) -> Additi
     if stage == PLUS_EDA:
         samples = _spaced([corpus.texts[row] for row in rows])
     else:  # the most even mixes, since one that is 99% of a parent shows nothing
-        samples = list(map(corpus.describe, rows[np.argsort(abs(corpus.shares[rows, 0] - 0.5))[:2]]))
+        samples = list(
+            map(corpus.describe, rows[np.argsort(abs(corpus.shares[rows, 0] - 0.5))[:2]])
+        )
     after = result.snapshots[stage + 1], layout.positions[stage + 1]
     points = place_drawn(corpus, result.drawn[stage - 1], *after)
     return Addition(int(is_added.sum()), samples, len(rows), points)

@@ -20,7 +20,7 @@ STAGE_ADDS = (
     "Adds blends of two texts of one intent, which fill in the gaps between them.",
 )
 ADDED_NOUNS = (("example", ""), ("variant", ""), ("mix", "mixes"))
-ADDED_SHAPES = ("dots", "triangles", "diamonds")
+ADDED_SHAPES = ("dots", "diamonds", "crosses")
 NO_TOOLBAR = {"displayModeBar": False}
 
 
