@@ -55,7 +55,7 @@ def test_from_a_file_to_a_tested_classifier(tab, quick, tmp_path):
     page.close()
     page = tab("train")
     expect(page.get_by_text("Run 2 trained in")).to_be_visible()
-    expect(page.get_by_text(f"of {kept} variants, shown as")).to_be_visible()
+    expect(page.get_by_text(f"of {kept} variants ◆")).to_be_visible()
 
     press(page, "Next: Test")
     page.get_by_label("What might someone say?").fill("are you open on sunday evening")

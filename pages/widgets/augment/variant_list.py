@@ -14,9 +14,9 @@ from core.workspace.project import Project
 
 from ..common import session, text, undo
 
-PAGE_SIZE = 10
+PAGE_SIZE = 15
 TAGS = {"kept": "{}", "changed": "<mark>{}</mark>", "removed": "<del>{}</del>"}
-ADDING = "adding the variant "
+ADDING = "adding a variant"
 # Each group's title, what it teaches, and its operations.
 GROUPS = [
     (
@@ -40,9 +40,9 @@ def show(
     used = set(accepted(variants, project.rejections()))
     with st.container(horizontal=True, vertical_alignment="center"):
         intents = count_by_intent(entries.examples)
-        intent = st.selectbox("Intent", intents, width=420, label_visibility="collapsed")
+        intent = st.selectbox("Intent", intents, width=380, label_visibility="collapsed")
         st.button("Reshuffle", icon=":material/shuffle:", on_click=reshuffle)
-        undo.buttons(project, lambda label: label.startswith(ADDING))
+        undo.buttons(project, lambda label: label == ADDING)
     rejected = f", without the {len(variants) - len(used):,} that you rejected"
     st.caption(
         f"Training draws a random sample from {text.counted(len(used), 'variant')} in all"
@@ -56,7 +56,7 @@ def show(
     on_page = set(sources[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
     shown = [one for one in variants if one.intent == intent and one.source in on_page]
     groups = [
-        (title, lesson, own)
+        (title, lesson, len(operations) > 1, own)
         for title, lesson, operations in GROUPS
         if (own := [one for one in shown if one.operation in operations])
     ]
@@ -64,7 +64,7 @@ def show(
         st.info("No variants: these examples have no word that can safely change.")
         return
     tabs = st.tabs([title for title, *_ in groups], key="variant_group", on_change="rerun")
-    for tab, (_, lesson, own) in zip(tabs, groups, strict=True):
+    for tab, (_, lesson, is_mixed, own) in zip(tabs, groups, strict=True):
         if tab.open:
             tab.caption(f"**What it learns:** {lesson}")
             for source, rows in groupby(own, lambda one: one.source):
@@ -72,18 +72,20 @@ def show(
                 left.html(text.typed(source))
                 with right.container(gap=None):
                     for variant in rows:
-                        _row(project, entries, variant, variant in used)
+                        _row(project, entries, variant, variant in used, is_mixed)
 
 
-def _row(project: Project, entries: Entries, variant: Variant, is_kept: bool) -> None:
+def _row(
+    project: Project, entries: Entries, variant: Variant, is_kept: bool, is_named: bool
+) -> None:
     key = session.key_for("keep", variant)
     st.session_state[key] = is_kept
     rejection = variant.source, variant.text
     toggle = session.action(lambda: project.set_rejected([rejection], not st.session_state[key]))
-    example, quoted = Example(variant.text, variant.intent), text.quoted(variant.text, 30)
+    example, quoted = Example(variant.text, variant.intent), text.quoted(variant.text)
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.checkbox("Use this variant", key=key, on_change=toggle, label_visibility="collapsed")
-        st.html(as_html(variant, is_kept=is_kept))
+        st.html(as_html(variant, is_kept=is_kept, is_named=is_named))
         st.button(
             "Make it an example",
             key=session.key_for("adopt", variant),
@@ -91,18 +93,19 @@ def _row(project: Project, entries: Entries, variant: Variant, is_kept: bool) ->
             icon=":material/add:",
             on_click=session.editing(
                 project,
-                lambda: entries.adding(ADDING + quoted, [example]),
+                lambda: entries.adding(ADDING, [example]),
                 f"{quoted} is now an example.",
             ),
         )
 
 
-def as_html(variant: Variant, *, is_kept: bool = True) -> str:
+def as_html(variant: Variant, *, is_kept: bool = True, is_named: bool = True) -> str:
     words = "".join(
         " " * piece.startswith(" ") + TAGS[change].format(escape(piece.strip()))
         for piece, change in variant.changes()
     ).lstrip()
+    name = f'<span class="faint">{variant.operation}</span>' * is_named
     return (
-        f'<div class="variant {"" if is_kept else "rejected"}"><span class="faint">'
-        f'{variant.operation}</span><span class="typed">{words}</span></div>'
+        f'<div class="variant {"" if is_kept else "rejected"}">{name}'
+        f'<span class="typed">{words}</span></div>'
     )

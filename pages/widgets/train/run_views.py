@@ -20,7 +20,7 @@ STAGE_ADDS = (
     "Adds blends of two texts of one intent, which fill in the gaps between them.",
 )
 ADDED_NOUNS = (("example", ""), ("variant", ""), ("mix", "mixes"))
-ADDED_SHAPES = ("dots", "diamonds", "crosses")
+MARKS = "●◆✚"  # as on each stage’s map
 NO_TOOLBAR = {"displayModeBar": False}
 
 
@@ -115,10 +115,10 @@ def history(run: Run, examples: list[Example]) -> None:
 def _what_it_added(stage: int, added: Addition) -> str:
     available = text.counted(added.size, *ADDED_NOUNS[stage])
     if not stage:
-        return f"Started with {available}, each a dot."
+        return f"Started with {available} {MARKS[stage]}"
     if not added.drawn:
         return f"Had {available} to draw from."
-    return f"Drew {added.drawn:,} of {available}, shown as {ADDED_SHAPES[stage]}."
+    return f"Drew {added.drawn:,} of {available} {MARKS[stage]}"
 
 
 def _stage_title(stage: int, caption: str, *, dimmed: bool = False) -> None:
