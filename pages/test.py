@@ -22,7 +22,7 @@ with one_text:
     else:
         session.preview(tasks.answer, run.folder, "")  # loads the model while the user types
 with many_texts:
-    batch.show(run, entries.test_set)
+    batch.show(project, run)
 
 st.divider()
 with st.container(horizontal=True, vertical_alignment="center"):

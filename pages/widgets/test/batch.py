@@ -6,12 +6,16 @@ import streamlit as st
 from core.evaluation.scores import is_handled, score, split_overlap
 from core.examples.example import OUT_OF_SCOPE, Example
 from core.formats.tables.delimited import write_csv
+from core.workspace.project import Project
 from core.workspace.runs import Run
 
 from ..common import scoreboard, text, uploads, waiting
 
 
-def show(run: Run, test_set: list[Example]) -> None:
+def show(project: Project, run: Run | None) -> None:
+    if run is None:
+        return
+    test_set = project.entries().test_set
     label = "A table of messages, with or without their intents, or a .txt with one per line"
     if reading := uploads.read_upload(label, "batch", labelled=False):
         results(run, reading.rows)
