@@ -1,0 +1,1 @@
+"""What to do next: one ranked list, from the test set, the log and the examples."""
