@@ -32,6 +32,9 @@ class Sample(NamedTuple):
     def test_set(self) -> list[Example]:
         return _read(self.test_file)
 
+    def replies(self) -> list[Example]:
+        return _read(ASSETS / "samples" / f"{self.key}_replies.csv")
+
 
 SAMPLES = {
     sample.key: sample

@@ -1,14 +1,18 @@
 """What a reader takes, and what readers and writers give back."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ..errors import TenshotError
 from ..examples.example import OUT_OF_SCOPE, Example
-from ..examples.limits import check_counts, check_length, check_size
+from ..examples.limits import MAX_TEXT_LENGTH, check_counts, check_length, check_size
 from ..examples.log import Log, tally
 
+Replies = Mapping[str, str]  # by intent
+NO_REPLIES: Replies = MappingProxyType({})
 LAYOUTS = {
     "row-per-example": "each row has a text and its intent",
     "column-per-intent": "each column has an intent at the top and its texts below",
@@ -66,6 +70,7 @@ class Reading:
     rows: list[Example] = field(default_factory=list)  # the intent is "" where there is none
     languages: list[str] = field(default_factory=list)  # one per row, "" where the file is silent
     descriptions: list[Example] = field(default_factory=list)  # empty text only names the intent
+    replies: dict[str, str] = field(default_factory=dict)  # a refusal's is under out_of_scope
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # choices made for the user, as sentences
     warnings: list[str] = field(default_factory=list)  # what may have been misread
@@ -103,6 +108,16 @@ class Reading:
         if not _OUT_OF_SCOPE_SPELLINGS.fullmatch(intent):
             self.descriptions.append(Example(_tidy(description, place), _tidy(intent, place)))
             check_counts(len(self.rows), len(self.descriptions))
+
+    def reply(self, place: str, text: str, intent: str) -> None:
+        """Keep an intent's first reply. One that is too long does not cost the file its examples."""
+        intent = _tidy(intent, place)
+        if _OUT_OF_SCOPE_SPELLINGS.fullmatch(intent):
+            intent = OUT_OF_SCOPE
+        if len(text) > MAX_TEXT_LENGTH:
+            self.skip(place, text, f"The reply has more than {MAX_TEXT_LENGTH:,} characters.")
+        elif intent and (text := _tidy(text, place)):
+            self.replies.setdefault(intent, text)
 
     def skip(self, place: str, content: str, reason: str) -> None:
         self.skipped.append(Skipped(_printable(place), _printable(content[:500]), reason))

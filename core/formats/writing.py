@@ -3,14 +3,14 @@
 from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ..disk import disk_errors, write_whole
 from ..errors import TenshotError
-from ..examples.example import Example
+from ..examples.example import OUT_OF_SCOPE, Example
 from ..text.language import main_language
 from .platforms import clu, dialogflow, rasa, watson_csv
-from .reading import Written
+from .reading import NO_REPLIES, Replies, Written
 from .tables.delimited import write_csv
 from .tables.table import cells_hold_lists
 from .tables.workbook import write_workbook
@@ -18,23 +18,43 @@ from .tables.workbook import write_workbook
 DESCRIPTIONS_LEFT_OUT = "Descriptions, and intents that have no examples, are left out."
 
 
+class Writer(Protocol):
+    def __call__(
+        self, examples: Sequence[Example], name: str, language: str, replies: Replies = ...
+    ) -> Written: ...
+
+
 class ExportFormat(NamedTuple):
     title: str
     suffix: str
-    write: Callable[[Sequence[Example], str, str], Written]  # examples, project name, language
+    write: Writer
     names_language: bool = False
 
 
-def _table(writer: Callable[..., bytes]) -> Callable[[Sequence[Example], str, str], Written]:
-    def write(examples: Sequence[Example], name: str, language: str) -> Written:
-        multiline = sum("\n" in example.text for example in examples)
+def _table(writer: Callable[..., bytes]) -> Writer:
+    def write(
+        examples: Sequence[Example], name: str, language: str, replies: Replies = NO_REPLIES
+    ) -> Written:
+        multiline, changes = sum("\n" in example.text for example in examples), []
         if multiline and cells_hold_lists(multiline, [example.intent for example in examples]):
-            flat = [Example(" ".join(text.split()), intent) for text, intent in examples]
-            change = "Line breaks became spaces, or each line would read back as an example."
-            return Written(writer(Example._fields, flat), [change])
-        return Written(writer(Example._fields, examples), [])
+            examples = [Example(" ".join(text.split()), intent) for text, intent in examples]
+            changes = ["Line breaks became spaces, or each line would read back as an example."]
+        return Written(writer(*_with_replies(examples, replies)), changes)
 
     return write
+
+
+def _with_replies(
+    examples: Sequence[Example], replies: Replies
+) -> tuple[Sequence[str], Sequence[Sequence[str]]]:
+    """The header and the rows. A reply stands in its intent's first row."""
+    waiting = dict(replies)
+    rows = [(text, intent, waiting.pop(intent, "")) for text, intent in examples]
+    if OUT_OF_SCOPE in waiting:
+        rows.append(("", OUT_OF_SCOPE, waiting[OUT_OF_SCOPE]))
+    if any(reply for *_, reply in rows):
+        return (*Example._fields, "reply"), rows
+    return Example._fields, examples
 
 
 FORMATS = {
@@ -48,7 +68,11 @@ FORMATS = {
 
 
 def write_file(
-    examples: Sequence[Example], path: Path, to: str | None, language: str | None
+    examples: Sequence[Example],
+    path: Path,
+    to: str | None,
+    language: str | None,
+    replies: Replies = NO_REPLIES,
 ) -> list[str]:
     """Returns what had to change. A file already at `path` survives any failure."""
     suffix = path.suffix.lower().replace(".yaml", ".yml")
@@ -63,7 +87,7 @@ def write_file(
         if FORMATS[to].names_language and not language
         else "en"
     )
-    data, changes = FORMATS[to].write(examples, path.stem, language or detected)
+    data, changes = FORMATS[to].write(examples, path.stem, language or detected, replies)
     if detected != "en":
         changes.append(f"The texts seem to be in the language “{detected}”, so the file says so.")
     with disk_errors(f"“{path}” cannot be written", "check the path"):

@@ -1,12 +1,12 @@
 """A model: an encoder, a head, and the examples it learned from. Every interface answers through it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, Protocol
+from typing import Any, Generic, NamedTuple, Protocol, Self
 
 import numpy as np
 from safetensors import SafetensorError
@@ -14,7 +14,7 @@ from safetensors.numpy import load_file, save_file
 from typing_extensions import TypeVar
 
 from ..errors import TenshotError
-from ..examples.example import Example, intents_of
+from ..examples.example import OUT_OF_SCOPE, Example, intents_of
 from ..progress import Report, blocks, silent
 from ..recipe import Recipe
 from ..text.segments import shipped_segmenter
@@ -73,6 +73,12 @@ class Classifier(Generic[AnyEncoder]):
     vectors: Vectors  # one per example
     recipe: Recipe
     self_labelled: int = 0  # how many unlabelled messages it also learned from
+    replies: Mapping[str, str] = field(default_factory=dict)  # a refusal's is under out_of_scope
+
+    def with_replies(self, replies: Mapping[str, str]) -> Self:
+        """The same model with these replies, by intent. They need no training."""
+        known = {*self.intents, OUT_OF_SCOPE}
+        return replace(self, replies={i: text for i, text in replies.items() if i in known})
 
     def predict(self, texts: str | Sequence[str], report: Report = silent) -> list[Prediction]:
         """One answer per text, in order."""
@@ -86,7 +92,9 @@ class Classifier(Generic[AnyEncoder]):
             rows = zip(block, confidences.tolist(), trust.tolist(), parts, strict=True)
             for text, shares, sure, own in rows:
                 is_cut = cuts(text[slice(*own.main)])
-                yield Prediction(text, self.intents, shares, sure, strictness, is_cut, own)
+                yield Prediction(
+                    text, self.intents, shares, sure, strictness, is_cut, own, self.replies
+                )
 
     def judge(self, texts: Sequence[str]) -> Judgement:
         """The answers to one block of messages. Each part that may be a request is judged."""
@@ -129,13 +137,14 @@ class Classifier(Generic[AnyEncoder]):
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write it as JSON, safetensors and ONNX only."""
-        parts = {field.name: getattr(self.head, field.name) for field in fields(self.head)}
+        parts = {one.name: getattr(self.head, one.name) for one in fields(self.head)}
         parts |= {
             "recipe": asdict(self.recipe),
             "calibration": self.calibration._asdict(),
             "examples": self.examples,
             "vectors": self.vectors,
             "self_labelled": self.self_labelled,
+            "replies": dict(self.replies),
         }
         try:
             with replacing(Path(folder), self.encoder.kind) as (scratch, manifest):
@@ -221,12 +230,13 @@ def load_classifier(
         head = LinearHead if manifest["kind"] == "student" else HEADS[recipe.head]
         classifier = Classifier(
             restore_encoder(folder, stored),
-            head(**{field.name: stored[field.name] for field in fields(head)}),
+            head(**{one.name: stored[one.name] for one in fields(head)}),
             Calibration.from_dict(manifest["calibration"]),
             [Example(*row) for row in manifest["examples"]],
             stored["vectors"],
             recipe,
             manifest.get("self_labelled", 0),  # from version 3 on
+            dict(manifest.get("replies", {})),  # from version 5 on
         )
         classifier.predict("Do the parts fit together?")
     except (TenshotError, ImportError):

@@ -1,13 +1,13 @@
 """What a classifier answers. Free of torch, so that pages can hold it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..examples.example import Example
+from ..examples.example import OUT_OF_SCOPE, Example
 from ..recipe import DEFAULT_STRICTNESS
 from ..vectors import Vectors
 
@@ -65,6 +65,7 @@ class Prediction:
     strictness: float = DEFAULT_STRICTNESS
     truncated: bool = False
     parts: Parts = WHOLE
+    replies: Mapping[str, str] = field(default_factory=dict)  # all of the model's
 
     @cached_property
     def ranking(self) -> list[Ranked]:
@@ -84,6 +85,11 @@ class Prediction:
     @property
     def confidence(self) -> float:
         return max(self.confidences)
+
+    @property
+    def reply(self) -> str | None:
+        """What to say to the intent, or to a refusal. None if nothing was written for it."""
+        return self.replies.get(self.intent or OUT_OF_SCOPE)
 
     @property
     def also(self) -> list[Request]:
@@ -116,6 +122,7 @@ class Prediction:
             "intent": self.intent,
             "confidence": self.confidence,
             "trust": self.trust,
+            "reply": self.reply,
             "ranking": [{"intent": name, "confidence": share} for name, share in self.ranking],
             "also": [{"intent": i, "confidence": c, "text": t} for i, c, t, *_ in self.also],
         } | ({"note": CUT_NOTE} if self.truncated else {})

@@ -48,6 +48,7 @@ class Answer(BaseModel):
     intent: str | None = Field(description="Null when the text is refused as out of scope.")
     confidence: float
     trust: float
+    reply: str | None = Field(description="The reply to this intent or refusal, if it has one.")
     ranking: list[RankedIntent]
     also: list[FurtherRequest] = Field(description="Further requests in the same message.")
     note: str | None = Field(None, description="Present if the text was cut.")

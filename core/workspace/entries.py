@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import regex
 
-from ..examples.example import Example, count_by_intent
+from ..examples.example import OUT_OF_SCOPE, Example, count_by_intent
 from ..text.sameness import wording
 from .intent_names import IntentNames
 
 TRAINING, TEST, DESCRIPTION, MODEL_LABELLED = "training", "test", "description", "model-labelled"
-PARTS = TRAINING, TEST, DESCRIPTION, MODEL_LABELLED
+REPLY = "reply"
+PARTS = TRAINING, TEST, DESCRIPTION, MODEL_LABELLED, REPLY
 REMOVING_MODEL_LABELS = "removing the model’s labels"
 
 
@@ -91,6 +92,20 @@ class Entries:
         return self.of_part(DESCRIPTION)
 
     @cached_property
+    def replies(self) -> dict[str, str]:
+        """By intent. The one for a refusal is under out_of_scope."""
+        return {intent: text for text, intent in self.of_part(REPLY)}
+
+    def replies_for(self, learned: Iterable[Example]) -> dict[str, str]:
+        """The replies of a model that learned these, which may be from before a rename or merge."""
+        now, present = dict(self.examples), {*self.intents, OUT_OF_SCOPE}
+        names = {OUT_OF_SCOPE: OUT_OF_SCOPE}
+        for text, intent in learned:
+            if intent in present or now.get(text, OUT_OF_SCOPE) != OUT_OF_SCOPE:
+                names.setdefault(intent, intent if intent in present else now[text])
+        return {old: self.replies[new] for old, new in names.items() if new in self.replies}
+
+    @cached_property
     def intents(self) -> list[str]:
         """Every intent, with or without examples, out_of_scope included."""
         return list(count_by_intent([*self.examples, *self.descriptions]))
@@ -104,11 +119,19 @@ class Entries:
         left_out = set(ids)
         return IntentNames(e.intent for key, e in self.by_id.items() if key not in left_out)
 
+    def replying(self, edit: Edit, replies: Mapping[str, str], *, only: bool = False) -> Edit:
+        """Like `describing`, for replies."""
+        rows = {self.names.spelled(intent): text for intent, text in replies.items() if text}
+        return self._setting(REPLY, edit, map(Example, rows.values(), rows), only)
+
     def describing(self, edit: Edit, descriptions: Iterable[Example], *, only: bool) -> Edit:
         """Extend an edit to set these intents' descriptions and, if `only`, to remove all others."""
-        wanted, note = self._rows(descriptions, DESCRIPTION)
+        return self._setting(DESCRIPTION, edit, descriptions, only)
+
+    def _setting(self, part: str, edit: Edit, rows: Iterable[Example], only: bool) -> Edit:
+        wanted, note = self._rows(rows, part)
         reworded = {entry.intent for entry in wanted if entry.text}
-        own = {key: entry for key, entry in self.by_id.items() if entry.part == DESCRIPTION}
+        own = {key: entry for key, entry in self.by_id.items() if entry.part == part}
         removed = {
             key: Change(entry, None)
             for key, entry in own.items()
@@ -126,7 +149,12 @@ class Entries:
         )
 
     def ids_of(self, intent: str) -> list[int]:
-        return [key for key, entry in self.by_id.items() if entry.intent == intent]
+        """An intent's rows. The reply to a refusal is no part of the out_of_scope examples."""
+        return [
+            key
+            for key, entry in self.by_id.items()
+            if entry.intent == intent and (entry.part, intent) != (REPLY, OUT_OF_SCOPE)
+        ]
 
     def adding(self, label: str, examples: Iterable[Example], part: str = TRAINING) -> Edit:
         """An edit that adds the examples which are not there yet."""
@@ -151,7 +179,7 @@ class Entries:
         seen, names = self.by_id, self.names_without(ids)
         name = names.spelled(intent)
         changes = {i: Change(seen[i], seen[i]._replace(intent=name)) for i in ids}
-        return Edit(label, changes, note=names.note([intent]))
+        return Edit(label, changes | self._following(changes), note=names.note([intent]))
 
     def rewording(self, label: str, ids: Iterable[int], old: str, new: str) -> Edit:
         """Replace `old` in any case, as the search finds it."""
@@ -176,13 +204,7 @@ class Entries:
                     entry,
                     entry._replace(text=revised.text, intent=revised.intent) if revised else None,
                 )
-        # An intent that is merged away takes the rest along, or it would live on through them.
-        left = {e.intent for k, e in self.by_id.items() if e.part == TRAINING and k not in changes}
-        moved = {seen.intent: wanted.intent for seen, wanted in changes.values() if wanted}
-        for key, entry in self.by_id.items():
-            if entry.part != TRAINING and entry.intent in moved and entry.intent not in left:
-                changes[key] = Change(entry, entry._replace(intent=moved[entry.intent]))
-        return Edit(label, changes)
+        return Edit(label, changes | self._following(changes))
 
     def correcting(self, label: str, example: Example, part: str) -> Edit:
         """Add an example or, if its text is there already, move that to the right intent."""
@@ -205,6 +227,27 @@ class Entries:
     def of_part(self, part: str) -> list[Example]:
         return [Example(e.text, e.intent) for e in self.by_id.values() if e.part == part]
 
+    def _following(self, changes: Mapping[int, Change]) -> dict[int, Change]:
+        """An intent that is renamed or merged away takes its other rows along."""
+        left = {e.intent for k, e in self.by_id.items() if e.part == TRAINING and k not in changes}
+        moved = {
+            seen.intent: wanted.intent
+            for seen, wanted in changes.values()
+            if wanted and seen.part in (TRAINING, DESCRIPTION) and seen.intent not in left
+        }
+        moved = {old: new for old, new in moved.items() if old != new}
+        replied = {*self.replies, OUT_OF_SCOPE}
+        following = {}
+        for key, entry in self.by_id.items() if moved else ():
+            if entry.part == TRAINING or (entry.part, entry.intent) == (REPLY, OUT_OF_SCOPE):
+                continue
+            name = _renamed(entry.intent, moved) if entry.part == TEST else moved.get(entry.intent)
+            if name and name != entry.intent:
+                is_spare = entry.part == REPLY and name in replied  # the target keeps its own
+                following[key] = Change(entry, None if is_spare else entry._replace(intent=name))
+                replied |= {name} if entry.part == REPLY else set()
+        return following
+
     def _model_written(self, part: str) -> set[str]:
         return {e.text for e in self.by_id.values() if e.part == part and e.model_written}
 
@@ -214,6 +257,15 @@ class Entries:
         spelled = {name: self.names.spelled(name) for name in dict.fromkeys(i for _, i in examples)}
         rows = dict.fromkeys(Entry(text, spelled[intent], part) for text, intent in examples)
         return rows, self.names.note(spelled)
+
+
+def _renamed(label: str, moved: Mapping[str, str]) -> str:
+    """A test label, which may be `a|b`, after these renames."""
+    parts = [label] if label in moved else [part.strip() for part in label.split("|")]
+    if moved.keys().isdisjoint(parts):
+        return label
+    names = dict.fromkeys(moved.get(part, part) for part in parts)
+    return "|".join(name for name in names if name != OUT_OF_SCOPE) or OUT_OF_SCOPE
 
 
 def _with_model_labels(part: str) -> tuple[str, ...]:

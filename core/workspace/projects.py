@@ -5,7 +5,7 @@ import time
 
 from ..examples.samples import Sample
 from .database import Database, RepeatError
-from .entries import TEST, Edit, Entries, Entry
+from .entries import REPLY, TEST, Edit, Entries, Entry
 from .project import Project, free_name, tidy_name
 from .runs import Status, list_runs
 
@@ -53,6 +53,7 @@ def open_sample(
         current.rename(sample.title)
     entries = [Entry(*example) for example in sample.examples()]
     entries += [Entry(*example, TEST) for example in sample.test_set()]
+    entries += [Entry(*reply, REPLY, model_written=True) for reply in sample.replies()]
     current.apply(Edit("loading the sample", added=entries, seen_ids=()))
     return current
 

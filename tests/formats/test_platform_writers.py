@@ -79,7 +79,7 @@ def test_what_is_written_reads_back_or_the_change_is_named(key, odd, usual):
     if not written.changes:
         assert Counter(read_back(key, written)) == Counter(examples)
     elif not any("no header" in change for change in written.changes):
-        fitted, _ = fit(examples, RULES[key])
+        fitted, *_ = fit(examples, RULES[key], {})
         back = read_back(key, written)
         assert Counter(text for text, _ in back) == Counter(text for text, _ in fitted)
         assert len({intent for _, intent in back}) == len({intent for _, intent in fitted})
@@ -142,7 +142,7 @@ def test_nothing_to_export(key):
 
 def test_counts_are_trimmed_from_the_largest_intent():
     examples = [*USUAL[:10], Example("hello", "greet")]
-    fitted, changes = fit(examples, replace(clu.RULES, intents=3, examples=4))
+    fitted, _, changes = fit(examples, replace(clu.RULES, intents=3, examples=4), {})
     assert fitted == [*USUAL[:3], USUAL[9]]
     assert "“greet”" in changes[0]
     assert changes[1].endswith("and 3 more.")

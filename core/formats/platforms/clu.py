@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...examples.example import Example
-from ..reading import Reading, Written
+from ..reading import NO_REPLIES, Reading, Replies, Written
 from .fitting import Rules, fit, fit_language
 from .luis import NONE_INTENT, read_utterances
 from .parts import language_tag, list_of, records_in
@@ -64,8 +64,10 @@ def read(document: Any, reading: Reading) -> None:
     read_utterances(assets.get("utterances"), declared, language, reading)
 
 
-def write(examples: Sequence[Example], name: str, language: str) -> Written:
-    fitted, changes = fit(examples, RULES)
+def write(
+    examples: Sequence[Example], name: str, language: str, replies: Replies = NO_REPLIES
+) -> Written:
+    fitted, _, changes = fit(examples, RULES, replies)
     tag = fit_language(language, changes)
     root = tag.partition("-")[0]
     tag = LANGUAGES.get(tag) or LANGUAGES.get(root, root)

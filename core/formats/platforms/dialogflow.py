@@ -9,7 +9,7 @@ from typing import Any
 from ...errors import TenshotError
 from ...examples.example import OUT_OF_SCOPE, Example
 from ..bundle import Bundle, zip_files
-from ..reading import Reading, Written
+from ..reading import NO_REPLIES, Reading, Replies, Written
 from .fitting import Rules, check_upload_size, fit, fit_language, texts_by_intent, unique
 from .parts import (
     add_intent,
@@ -33,6 +33,7 @@ RULES = Rules(
     intents=2_000,
     examples=100_000,
     examples_per_intent=2_000,
+    has_replies=True,
 )
 UPLOAD_MEGABYTES = 50
 # These are languages of their own. Any other locale is an addition to its root language.
@@ -125,8 +126,10 @@ def _text(phrase: Any, language: str, slots: SlotFiller) -> str:
     return slots.fill(text, TEMPLATE_ENTITY, lambda m: Slot(m[2] or m[1], m[1]), language)
 
 
-def write(examples: Sequence[Example], name: str, language: str) -> Written:
-    fitted, changes = fit(examples, RULES)
+def write(
+    examples: Sequence[Example], name: str, language: str, replies: Replies = NO_REPLIES
+) -> Written:
+    fitted, replies, changes = fit(examples, RULES, replies)
     tag = fit_language(language, changes)
     root = tag.partition("-")[0]
     tag = LANGUAGES.get(tag) or LANGUAGES.get(root, root)
@@ -149,7 +152,7 @@ def write(examples: Sequence[Example], name: str, language: str) -> Written:
         # The real name is inside the file, so this one only has to be harmless.
         harmless = re.sub(r"[^A-Za-z0-9 _-]+|_(?=usersays)", "-", intent).strip("- ") or "intent"
         stem = unique(harmless, RULES.name_length, stems, str.casefold)
-        documents[f"intents/{stem}.json"] = _intent(intent)
+        documents[f"intents/{stem}.json"] = _intent(intent, replies.get(intent), tag)
         if texts:
             documents[f"intents/{stem}{PHRASES}{tag}.json"] = [
                 {
@@ -167,13 +170,13 @@ def write(examples: Sequence[Example], name: str, language: str) -> Written:
     return Written(zip_files(files), changes)
 
 
-def _intent(name: str) -> dict[str, Any]:
+def _intent(name: str, reply: str | None, language: str) -> dict[str, Any]:
     response: dict[str, Any] = {
         "resetContexts": False,
         "action": "input.unknown" if name == FALLBACK else "",
         "affectedContexts": [],
         "parameters": [],
-        "messages": [],
+        "messages": [{"type": "0", "lang": language, "speech": [reply]}] if reply else [],
         "speech": [],
     }
     return {

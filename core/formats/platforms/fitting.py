@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ...errors import TenshotError
@@ -31,10 +31,13 @@ class Rules:
     intents: int = MAX_INTENTS
     examples: int = MAX_EXAMPLES
     examples_per_intent: int = MAX_EXAMPLES
+    has_replies: bool = False
 
 
-def fit(examples: Sequence[Example], rules: Rules) -> tuple[list[Example], list[str]]:
-    """The examples as the platform takes them, and a sentence for each kind of change."""
+def fit(
+    examples: Sequence[Example], rules: Rules, replies: Mapping[str, str]
+) -> tuple[list[Example], dict[str, str], list[str]]:
+    """The examples and replies as the platform takes them, and a sentence per kind of change."""
     changes: list[str] = []
     fitted = _fit_texts(examples, rules, changes)
     fitted = _fit_counts(_drop_unusable(fitted, rules, changes), rules, changes)
@@ -46,7 +49,11 @@ def fit(examples: Sequence[Example], rules: Rules) -> tuple[list[Example], list[
             f"The {rules.platform} file cannot mark examples as out of scope, "
             f"so “{OUT_OF_SCOPE}” is an ordinary intent in it."
         )
-    return [Example(text, names[intent]) for text, intent in fitted], changes
+    names.setdefault(OUT_OF_SCOPE, rules.fallback or OUT_OF_SCOPE)
+    kept = {names[intent]: _plain(text) for intent, text in replies.items() if intent in names}
+    if kept and not rules.has_replies:
+        changes.append(f"The {rules.platform} file has no place for replies, so they are left out.")
+    return [Example(text, names[intent]) for text, intent in fitted], kept, changes
 
 
 def fit_language(language: str, changes: list[str]) -> str:

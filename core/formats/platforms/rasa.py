@@ -10,7 +10,7 @@ from ...examples.example import OUT_OF_SCOPE, Example
 from ...examples.limits import MAX_LINES, MAX_YAML_VALUES, check_amount, check_length, check_size
 from ..bundle import Bundle
 from ..documents import parse_yaml
-from ..reading import Reading, Written
+from ..reading import NO_REPLIES, Reading, Replies, Written
 from .fitting import Rules, fit, texts_by_intent
 from .parts import (
     file_text,
@@ -22,7 +22,7 @@ from .parts import (
     text_of,
 )
 
-FALLBACK = "nlu_fallback"
+FALLBACK, DEFAULT_RESPONSE = "nlu_fallback", "utter_default"
 OTHER_BLOCKS = {"synonym": "synonyms", "regex": "regular expressions", "lookup": "lookup values"}
 TEST_FOLDERS = {"test", "tests", "train_test_split"}
 # [text](entity), [text]{...} and [text][{...}, {...}]. Each part stops at its own opening
@@ -181,11 +181,14 @@ RULES = Rules(
     reserved=(FALLBACK,),
     clean_text=_part_brackets,
     cleaning="A space was put after “]” where Rasa would see an entity",
+    has_replies=True,
 )
 
 
-def write(examples: Sequence[Example], name: str, language: str) -> Written:
-    fitted, changes = fit(examples, RULES)
+def write(
+    examples: Sequence[Example], name: str, language: str, replies: Replies = NO_REPLIES
+) -> Written:
+    fitted, replies, changes = fit(examples, RULES, replies)
     lines = ['version: "3.1"', "", "nlu:"]
     for intent, texts in texts_by_intent(fitted).items():
         is_plain = re.fullmatch(r"[A-Za-z][\w/-]*", intent) and intent.lower() not in YAML_WORDS
@@ -194,6 +197,10 @@ def write(examples: Sequence[Example], name: str, language: str) -> Written:
             lines += ["  examples:", *(f"  - text: {_quoted(text)}" for text in texts)]
         else:
             lines += ["  examples: |", *(f"    - {text}" for text in texts)]
+    lines += ["", "responses:"] * bool(replies)
+    for intent, reply in replies.items():
+        action = DEFAULT_RESPONSE if intent == OUT_OF_SCOPE else f"utter_{intent}"
+        lines += [f"  {_quoted(action)}:", f"  - text: {_quoted(reply)}"]
     if any("\\u" in line.lower() for line in lines):
         lines.append("# Keep these “quotes”: Rasa expands backslash escapes in a pure ASCII file.")
     return Written("\n".join([*lines, ""]).encode(), changes)

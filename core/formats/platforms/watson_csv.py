@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ...errors import TenshotError
 from ...examples.example import Example
 from ..files import read_bytes
-from ..reading import Written
+from ..reading import NO_REPLIES, Replies, Written
 from .fitting import Rules, check_upload_size, fit
 
 UPLOAD_MEGABYTES = 10
@@ -32,8 +32,10 @@ RULES = Rules(
 )
 
 
-def write(examples: Sequence[Example], name: str, language: str) -> Written:
-    fitted, changes = fit(examples, RULES)
+def write(
+    examples: Sequence[Example], name: str, language: str, replies: Replies = NO_REPLIES
+) -> Written:
+    fitted, _, changes = fit(examples, RULES, replies)
     # With no header to go by, a reader has to guess; quotes settle at least the separator.
     files = [_csv(fitted, quote_all) for quote_all in (False, True)]
     data = next((data for data in files if _reads_back(data, fitted)), None)
