@@ -18,7 +18,7 @@ from .drafting.request import DraftKind, DraftRequest
 from .drafting.review import NOT_COMPARED, Reviewed, better_intents, review
 from .errors import TenshotError
 from .examples.example import GOAL_PER_INTENT, Example, check_examples, check_trainable
-from .examples.log import Log, tally
+from .examples.log import Log, tally, without_details
 from .formats.files import read_file
 from .formats.reading import ReadOptions
 from .formats.writing import write_file
@@ -59,13 +59,18 @@ def train(
     preset: str | Recipe = "fast",
     *,
     unlabelled: Messages = (),
+    keep_details: bool = False,
     device: str = "auto",
     report: Report = silent,
     **settings: Any,
 ) -> Classifier:
-    """Train on a file or on (text, intent) pairs. `settings` are fields of `Recipe`."""
+    """Train on a file or on (text, intent) pairs. `settings` are fields of `Recipe`.
+
+    Here and wherever messages go, their private details get stand-ins unless `keep_details` is set.
+    """
     pairs, recipe = _with_recipe(examples, preset, settings)
-    return run_training(pairs, recipe, device, report, log=_log(unlabelled)).classifier
+    log = _log(unlabelled, keep_details)
+    return run_training(pairs, recipe, device, report, log=log).classifier
 
 
 def run_training(
@@ -79,9 +84,15 @@ def run_training(
     return fit(encoder_for(recipe, device, report), examples, recipe, report, **options)
 
 
-def discover(classifier: Classifier, messages: Messages, report: Report = silent) -> Findings:
+def discover(
+    classifier: Classifier,
+    messages: Messages,
+    report: Report = silent,
+    *,
+    keep_details: bool = False,
+) -> Findings:
     """What a model covers and misses among unlabelled messages, and which are worth labelling."""
-    return analyse_log(classifier, _log(messages), report).findings(report)
+    return analyse_log(classifier, _log(messages, keep_details), report).findings(report)
 
 
 def analyse_log(
@@ -92,9 +103,11 @@ def analyse_log(
     return LogAnalysis(classifier, log, report, cache)
 
 
-def train_student(teacher: Classifier, messages: Messages, report: Report = silent) -> Classifier:
+def train_student(
+    teacher: Classifier, messages: Messages, report: Report = silent, *, keep_details: bool = False
+) -> Classifier:
     """A model of a few MB, with no transformer, that learns from the teacher's labels."""
-    log = _log(messages)
+    log = _log(messages, keep_details)
     from .training.student import teach_student
 
     return teach_student(teacher, log, report)
@@ -242,10 +255,11 @@ def _with_recipe(
     return pairs, preset if isinstance(preset, Recipe) else recipe_for(pairs, preset, **settings)
 
 
-def _log(source: Messages) -> Log:
+def _log(source: Messages, keep_details: bool) -> Log:
     if isinstance(source, str | PathLike):
-        return read_file(source, labelled=False).log
-    return dict(source) if isinstance(source, Mapping) else tally(source)
+        source = read_file(source, labelled=False).log
+    log = dict(source) if isinstance(source, Mapping) else tally(source)
+    return log if keep_details else without_details(log)
 
 
 def _examples(source: Examples) -> list[Example]:

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from ..errors import TenshotError
 from ..examples.example import Example
-from ..examples.log import Log
+from ..examples.log import Log, without_details
 from ..formats.files import read_file
 from ..formats.reading import SHOWN, AmbiguousFileError, Reading, ReadOptions
 from ..formats.summary import examine, select
 from ..recipe import USER_SETTINGS, Recipe, language_note, recipe_for
+from ..text.stand_ins import count_in_words, distinct_replacements
 from .terminal import note
 
 
@@ -44,12 +45,24 @@ def read_unlabelled(options: Namespace) -> Log:
         return {}
     answers = ReadOptions(text_column=options.unlabelled_column)
     try:
-        return read_file(options.unlabelled, answers, labelled=False).log
+        log = read_file(options.unlabelled, answers, labelled=False).log
     except AmbiguousFileError as error:
         remedy = "save the messages as a .txt file, one on each line"
         if error.option == "text_column":
             remedy = f"pass --unlabelled-column with one of “{'”, “'.join(error.choices)}”"
         raise TenshotError(f"In “{options.unlabelled}”: {error.cause}; {remedy}.") from error
+    return _details_as_asked(log, options)
+
+
+def read_log(options: Namespace) -> Log:
+    return _details_as_asked(read(options, labelled=False).log, options)
+
+
+def _details_as_asked(log: Log, options: Namespace) -> Log:
+    if options.keep_details or not (found := distinct_replacements(log)):
+        return log
+    note(f"Replaced {count_in_words(found)} with stand-ins; --keep-details keeps them.")
+    return without_details(log)
 
 
 def read_examples(options: Namespace) -> list[Example]:

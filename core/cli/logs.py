@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from .. import api
 from ..model.folder import check_destination
-from .inputs import read
+from .inputs import read_log
 from .terminal import print_json, printable, progress_bars
 
 SHOWN = 10
@@ -12,9 +12,10 @@ SHOWN = 10
 
 def discover(options: Namespace) -> None:
     """See what a model covers and misses among unlabelled messages."""
-    log = read(options, labelled=False).log
+    log = read_log(options)
     with progress_bars("Loading the model") as report:
-        found = api.discover(api.load(options.model, options.device), log, report)
+        model = api.load(options.model, options.device)
+        found = api.analyse_log(model, log, report).findings(report)
     if options.json:
         print_json(found.to_dict())
         return
@@ -40,10 +41,7 @@ def discover(options: Namespace) -> None:
 
 def student(options: Namespace) -> None:
     """Teach a model of a few MB, with no transformer, from unlabelled messages."""
-    log, test = (
-        read(options, labelled=False).log,
-        api.read_examples(options.test) if options.test else [],
-    )
+    log, test = read_log(options), api.read_examples(options.test) if options.test else []
     check_destination(options.output, "student")
     with progress_bars("Loading the model") as report:
         teacher = api.load(options.model, options.device)

@@ -92,6 +92,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
     add = train.add_argument
     add("--unlabelled", type=Path, metavar="FILE", help="also learn from these messages")
     add("--unlabelled-column", metavar="NAME", help="their column, if the file is ambiguous")
+    _details_flag(train)
     predict = command(commands.predict, _model_folder, _reading_flags, _device_flag)
     predict.add_argument("texts", nargs="*", metavar="TEXT", help="texts to classify")
     predict.add_argument(
@@ -143,7 +144,16 @@ def _test_file(parser: Parser) -> None:
 
 def _log_file(parser: Parser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a table, or a .txt of messages")
+    _details_flag(parser)
     _reading_flags(parser)
+
+
+def _details_flag(parser: Parser) -> None:
+    parser.add_argument(
+        "--keep-details",
+        action="store_true",
+        help="keep the messages' e-mail addresses and phone, card and account numbers",
+    )
 
 
 def _examples_file(parser: Parser, **how: Any) -> None:

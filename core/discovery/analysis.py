@@ -13,7 +13,7 @@ from ..progress import Progress, Report
 from ..text.language import are_multilingual
 from ..vectors import Rows
 from .choosing import queue, suggest
-from .findings import Findings, Message, MissingIntent
+from .findings import Answer, Findings, Message, MissingIntent
 from .grouping import group, typical_of
 from .naming import propose_name, unused
 from .predictions import predict_log
@@ -51,7 +51,15 @@ class LogAnalysis:
             self._messages(queue(predicted, counts, is_open)),
             # A trust of zero is no judgement: the text has no letters, or declines something.
             self._missing(np.flatnonzero(is_open & ~self.answered & (predicted.trust > 0)), report),
+            self._answers(),
         )
+
+    def _answers(self) -> list[Answer]:
+        names = np.array(self.model.intents, dtype=object)[self.predicted.choices[:, 0]]
+        names[~self.answered] = None
+        confidences = self.predicted.confidences[:, 0].tolist()
+        answers = map(Answer, self.texts, self.counts.tolist(), names, confidences)
+        return sorted(answers, key=lambda answer: -answer.frequency)
 
     def _messages(self, rows: Rows) -> list[Message]:
         names, predicted = np.array(self.model.intents, dtype=object), self.predicted

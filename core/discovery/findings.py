@@ -1,8 +1,9 @@
 """What Discover reports. Free of torch, so that pages can hold it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ..examples.example import OUT_OF_SCOPE
 from ..model.prediction import Ranked
 
 
@@ -17,6 +18,13 @@ class Message(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         return self._asdict() | {"ranking": [ranked._asdict() for ranked in self.ranking]}
+
+
+class Answer(NamedTuple):
+    text: str
+    frequency: int
+    intent: str | None  # None if the message is refused
+    confidence: float
 
 
 class MissingIntent(NamedTuple):
@@ -35,9 +43,10 @@ class Findings:
     suggestions: list[Message]
     queue: list[Message]
     missing: list[MissingIntent]
+    answers: list[Answer] = field(default_factory=list, repr=False)  # the most frequent first
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {
+        return {name: value for name, value in vars(self).items() if name != "answers"} | {
             "suggestions": [
                 {"text": one.text, "frequency": one.frequency, **one.ranking[0]._asdict()}
                 for one in self.suggestions
@@ -45,3 +54,11 @@ class Findings:
             "queue": [one.to_dict() for one in self.queue],
             "missing": [one._asdict() for one in self.missing],
         }
+
+
+def answer_table(findings: Findings) -> tuple[list[str], list[list[str]]]:
+    """The header and rows of the whole log with its answers, for `write_csv`."""
+    return ["text", "count", "intent", "confidence"], [
+        [text, str(frequency), intent or OUT_OF_SCOPE, f"{confidence:.3f}" if intent else ""]
+        for text, frequency, intent, confidence in findings.answers
+    ]

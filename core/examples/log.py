@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from zlib import crc32
 
 from ..text.sameness import plain, wording
+from ..text.stand_ins import replace_details
 
 Log = dict[str, int]  # each distinct message, and how often it came
 
@@ -18,9 +19,18 @@ def tally(texts: Iterable[str]) -> Log:
     return log
 
 
+def without_details(log: Mapping[str, int]) -> Log:
+    """With stand-ins for its private details. Messages that become the same are counted together."""
+    replaced: Log = {}
+    for text, count in log.items():
+        message = replace_details(text)
+        replaced[message] = replaced.get(message, 0) + count
+    return replaced
+
+
 def without(log: Mapping[str, int], texts: Iterable[str]) -> Log:
-    """Leave out these texts, in any case or punctuation."""
-    known = set(map(wording, texts))
+    """Leave out these texts, in any case or punctuation, and with or without stand-ins."""
+    known = {wording(form) for text in texts for form in {text, replace_details(text)}}
     return {text: count for text, count in log.items() if wording(text) not in known}
 
 

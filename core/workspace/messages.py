@@ -9,14 +9,17 @@ from typing import NamedTuple
 
 from ..errors import TenshotError
 from ..examples.limits import MAX_EXAMPLES, check_length
-from ..examples.log import Log, without
+from ..examples.log import Log, without, without_details
 from ..text.sameness import folded, wording
+from ..text.stand_ins import replace_details
 from .database import RepeatError
 from .project import Project
 from .runs import list_runs
 
 PREDICTIONS = "log-2.safetensors"  # a run's cache; the number changes with what it holds
 ADDED_LOGS = "logs"  # the setting with a hash of each log that was added
+# The setting that says whether the user kept any private details. Logs of release 0.4 lack it.
+KEPT_DETAILS = "kept_details"
 
 
 class Size(NamedTuple):
@@ -36,37 +39,53 @@ class MessageLog:
             return self._size(connection)
 
     def log(self) -> Log:
-        query = "SELECT text, frequency FROM messages WHERE project = ? ORDER BY id"
+        """With stand-ins for every private detail that the user has not chosen to keep."""
         with self.project.database.reading() as connection:
-            return dict(connection.execute(query, [self.project.id]))
+            stored, is_decided = self._stored(connection), self._is_decided(connection)
+        return stored if is_decided else without_details(stored)
+
+    def undecided(self) -> Log:
+        """The messages as an earlier release stored them, until `decide` is called."""
+        with self.project.database.reading() as connection:
+            return {} if self._is_decided(connection) else self._stored(connection)
+
+    def decide(self, *, keep_details: bool) -> None:
+        """Keep the private details that an earlier release stored, or erase them."""
+        with self.project.database.writing() as connection:
+            if self._is_decided(connection):
+                raise RepeatError("That was decided already.")
+            self._decide(connection, keep_details)
 
     def for_training(self) -> Log:
         """The log without the test messages, which a model must not learn from."""
         return without(self.log(), (row.text for row in self.project.entries().test_set))
 
-    def add(self, log: Mapping[str, int]) -> None:
-        """Add to the counts. The same log is refused, as it would double them."""
+    def add(self, log: Mapping[str, int], *, keep_details: bool = False) -> None:
+        """Add to the counts, with stand-ins. The same log is refused, as it would double them."""
         if not log:
             return
         for text, frequency in log.items():
             check_length(text, "A message")
             if not 0 < frequency < 2**40:
                 raise ValueError(frequency)
+        replaced = without_details(log)
         with self.project.database.writing() as connection:
-            query = "SELECT text, frequency FROM messages WHERE project = ?"
-            stored = dict(connection.execute(query, [self.project.id]))
+            if not self._is_decided(connection):
+                self._decide(connection, keep_details=False)
+            stored = self._stored(connection)
             spelling = {wording(text): text for text in stored}
-            rows = [(spelling.setdefault(wording(t), t), count) for t, count in log.items()]
-            digest = hashlib.sha256(json.dumps(sorted(rows)).encode()).hexdigest()
+            chosen = log if keep_details else replaced
+            rows = [(spelling.setdefault(wording(t), t), count) for t, count in chosen.items()]
+            # Of the stand-ins, so that it is the same whether or not the details are kept.
+            hashed = sorted((spelling.get(wording(t), t), n) for t, n in replaced.items())
+            digest = hashlib.sha256(json.dumps(hashed).encode()).hexdigest()
             added = self.project.settings_in(connection).get(ADDED_LOGS, [])
             if digest in added or dict(rows) == stored:
                 raise RepeatError("These messages were added already, and are not counted again.")
             self.project.change_settings_in(connection, **{ADDED_LOGS: [*added, digest]})
-            connection.executemany(
-                "INSERT INTO messages (project, plain, text, frequency) VALUES (?, ?, ?, ?)"
-                " ON CONFLICT DO UPDATE SET frequency = frequency + excluded.frequency",
-                [(self.project.id, folded(text), text, count) for text, count in rows],
-            )
+            if keep_details:
+                self.project.change_settings_in(connection, **{KEPT_DETAILS: True})
+            self._insert(connection, [(text, count, False) for text, count in rows])
             if self._size(connection).distinct > MAX_EXAMPLES:
                 raise TenshotError(
                     f"That would pass the limit of {MAX_EXAMPLES:,} distinct messages; "
@@ -80,8 +99,8 @@ class MessageLog:
                     "The messages have changed since this page showed them, so none was removed; "
                     "look at them again first."
                 )
-            self.project.change_settings_in(connection, **{ADDED_LOGS: []})
-            connection.execute("DELETE FROM messages WHERE project = ?", [self.project.id])
+            self.project.change_settings_in(connection, **{ADDED_LOGS: [], KEPT_DETAILS: False})
+            self._erase(connection)
         for run in list_runs(self.project):
             for name in (PREDICTIONS, "heard-1.safetensors"):  # the latter is release 0.3's
                 (run.folder / name).unlink(missing_ok=True)
@@ -90,15 +109,48 @@ class MessageLog:
         """Those that the user rejected or skipped."""
         query = "SELECT text FROM messages WHERE project = ? AND dismissed = 1"
         with self.project.database.reading() as connection:
-            return [text for [text] in connection.execute(query, [self.project.id])]
+            texts = [text for [text] in connection.execute(query, [self.project.id])]
+            return texts if self._is_decided(connection) else list(map(replace_details, texts))
 
     def restore_dismissed(self, texts: Iterable[str]) -> None:
         """Mark those that a project file lists. What a user dismisses is an edit, to undo."""
         with self.project.database.writing() as connection:
             connection.executemany(
                 "UPDATE messages SET dismissed = 1 WHERE project = ? AND plain = ?",
-                [(self.project.id, folded(text)) for text in texts],
+                [
+                    (self.project.id, folded(form))
+                    for t in texts
+                    for form in {t, replace_details(t)}
+                ],
             )
+
+    def _stored(self, connection: sqlite3.Connection) -> Log:
+        query = "SELECT text, frequency FROM messages WHERE project = ? ORDER BY id"
+        return dict(connection.execute(query, [self.project.id]))
+
+    def _is_decided(self, connection: sqlite3.Connection) -> bool:
+        return KEPT_DETAILS in self.project.settings_in(connection)
+
+    def _decide(self, connection: sqlite3.Connection, keep_details: bool) -> None:
+        """Kept messages are written anew too, as their new ids tell pages that the log changed."""
+        query = "SELECT text, frequency, dismissed FROM messages WHERE project = ? ORDER BY id"
+        rows = connection.execute(query, [self.project.id]).fetchall()
+        if not keep_details:
+            rows = [(replace_details(text), *rest) for text, *rest in rows]
+        self._erase(connection)
+        self._insert(connection, rows)
+        self.project.change_settings_in(connection, **{KEPT_DETAILS: keep_details})
+
+    def _insert(self, connection: sqlite3.Connection, rows: list[tuple[str, int, bool]]) -> None:
+        connection.executemany(
+            "INSERT INTO messages (project, plain, text, frequency, dismissed) VALUES (?, ?, ?, ?, ?)"
+            " ON CONFLICT DO UPDATE SET frequency = frequency + excluded.frequency",
+            [(self.project.id, folded(row[0]), *row) for row in rows],
+        )
+
+    def _erase(self, connection: sqlite3.Connection) -> None:
+        connection.execute("PRAGMA secure_delete = ON")  # or the file's free pages would keep them
+        connection.execute("DELETE FROM messages WHERE project = ?", [self.project.id])
 
     def _size(self, connection: sqlite3.Connection) -> Size:
         query = "SELECT count(*), total(frequency), max(id) FROM messages WHERE project = ?"

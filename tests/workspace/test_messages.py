@@ -1,7 +1,7 @@
 import pytest
 
 from core import Example, TenshotError
-from core.examples.log import tally
+from core.examples.log import tally, without_details
 from core.workspace.archive import duplicate_project
 from core.workspace.database import RepeatError
 from core.workspace.entries import MODEL_LABELLED, TEST, TRAINING, Edit
@@ -75,3 +75,43 @@ def test_the_models_labels_stay_apart_until_a_person_corrects_them(project):
     assert project.entries().examples == [*OWN, ("one tea", "tea")]
     project.undo(project.history().undo)
     assert project.entries().model_labelled == SUGGESTED[1:]
+
+
+PRIVATE = {"write to jane.doe@gmail.com": 2, "hello": 1}
+REPLACED = without_details(PRIVATE)
+
+
+def is_on_disk(project):
+    return b"jane.doe" in project.database.path.read_bytes()
+
+
+def test_no_private_detail_is_stored_unless_it_is_kept(project):
+    messages = MessageLog(project)
+    messages.add(PRIVATE)
+    assert (messages.log(), messages.undecided(), is_on_disk(project)) == (REPLACED, {}, False)
+    with pytest.raises(RepeatError):
+        messages.add(PRIVATE, keep_details=True)
+    messages.clear(messages.size())
+    messages.add(PRIVATE, keep_details=True)
+    assert messages.log() == PRIVATE != REPLACED
+    messages.clear(messages.size())
+    assert not is_on_disk(project)
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_an_earlier_releases_log_has_stand_ins_until_the_user_decides(project, keep):
+    messages = MessageLog(project)
+    messages.add(PRIVATE, keep_details=True)
+    with project.database.writing() as connection:
+        connection.execute("UPDATE messages SET dismissed = frequency - 1")
+        connection.execute("UPDATE projects SET settings = '{}'")
+    before = messages.size()
+    for log in (messages, MessageLog(copy := duplicate_project(project))):
+        assert (log.for_training(), log.dismissed()) == (REPLACED, list(REPLACED)[:1])
+    assert (messages.undecided(), MessageLog(copy).undecided()) == (PRIVATE, {})
+    messages.decide(keep_details=keep)
+    wanted = PRIVATE if keep else REPLACED
+    assert (messages.log(), messages.dismissed()) == (wanted, list(wanted)[:1])
+    assert (is_on_disk(project), messages.size() == before) == (keep, False)
+    with pytest.raises(RepeatError):
+        messages.decide(keep_details=not keep)

@@ -1,0 +1,69 @@
+"""Point out private details in a project's texts, and replace them in one click."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from core.text.stand_ins import Replacement, count_in_words, distinct_replacements, replace_details
+from core.workspace.entries import Change, Edit, Entries
+from core.workspace.project import OF_TEST_SET, Project
+
+from . import session, text, undo
+
+REPLACING = "replacing private details"
+LISTED = 1000
+
+
+def show(project: Project, entries: Entries) -> None:
+    """Shows nothing if neither the texts nor the open run's model hold any."""
+    run = session.open_run(project)
+    learned = run and distinct_replacements(example.text for example in run.examples())
+    found = distinct_replacements(entry.text for entry in entries.by_id.values())
+    if not (found or learned):
+        return
+    with st.container(border=True):
+        if found:
+            st.markdown(
+                f":orange[:material/privacy_tip:] **Your examples and test messages hold "
+                f"{count_in_words(found)}.** Whoever gets a download can read them."
+            )
+        if run and learned:
+            st.markdown(
+                f":orange[:material/privacy_tip:] The model of run {run.number} still holds "
+                f"{count_in_words(learned)}, until you "
+                f"{'replace them and ' * bool(found)}**train again**."
+            )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if found:
+                done = f"Replaced {count_in_words(found)}."
+                st.button(
+                    "Replace them with stand-ins",
+                    session.key_for("replace_details", *found),
+                    on_click=session.editing(project, lambda: _replacing(entries), done),
+                )
+                with st.popover("See which", type="tertiary"):
+                    table(found, width=560)
+            else:
+                undo.buttons(project, lambda label: label.removesuffix(OF_TEST_SET) == REPLACING)
+
+
+def table(found: Sequence[Replacement], width: int | None = None) -> None:
+    rows = [(one.original, one.stand_in) for one in found[:LISTED]]
+    st.dataframe(
+        pd.DataFrame(rows, columns=["Private detail", "Stand-in"]),
+        hide_index=True,
+        width=width or "stretch",
+        height=180 if len(rows) > 4 else "auto",
+    )
+    if len(found) > LISTED:
+        st.caption(f"The first {LISTED:,} of {text.counted(len(found), 'detail')}.")
+
+
+def _replacing(entries: Entries) -> Edit:
+    changes = {
+        key: Change(entry, entry._replace(text=replaced))
+        for key, entry in entries.by_id.items()
+        if (replaced := replace_details(entry.text)) != entry.text
+    }
+    return Edit(REPLACING, changes)

@@ -1,0 +1,51 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.private_details import found_in, written_messages
+from core.examples.log import without, without_details
+from core.text.private_details import find_details
+from core.text.stand_ins import details_warning, replace_details, replacements_in
+
+WRITTEN = written_messages("valid")
+
+
+def test_details_are_found_and_order_numbers_amounts_and_dates_stay():
+    assert {text: found_in(text) for text in WRITTEN} == WRITTEN
+
+
+@pytest.mark.parametrize("details", [True, False])
+def test_nothing_else_changes_and_a_stand_in_is_not_flagged(details):
+    for text in (text for text, found in WRITTEN.items() if bool(found) == details):
+        replaced = replace_details(text)
+        assert (replaced != text, found_in(replaced)) == (details, [])
+        for one in replacements_in(text):
+            text = text.replace(one.original, one.stand_in)
+        assert text == replaced
+
+
+def test_a_detail_has_one_stand_in_which_many_others_share():
+    forms = "call 98220 14455", "call +91-9822014455", "call ९८२२०१४४५५"
+    assert len({"".join(filter(str.isdigit, replace_details(one)))[-10:] for one in forms}) == 1
+    assert replace_details("Jo@Mail.com") == replace_details("jo@mail.com")
+    stand_ins = {replace_details(f"call {9822000000 + n}") for n in range(3000)}
+    assert 500 < len(stand_ins) <= 1000
+
+
+@given(st.lists(st.sampled_from([*"0 1 98 4455 ٣ ² + ( ) - . / @ a com gb29 call".split(), " "])))
+def test_any_text_can_be_searched(pieces):
+    edges = [edge for _, *span in find_details("".join(pieces)) for edge in span]
+    assert edges == sorted(edges)
+    assert bool(replace_details("".join(pieces))) == bool(pieces)
+
+
+def test_a_test_message_is_left_out_of_a_log_that_has_its_stand_in():
+    log = without_details({"mail jo@mail.com": 1, "mail JO@mail.com": 2, "hi": 1})
+    assert sorted(log.values()) == [1, 3]
+    assert without(log, ["mail jo@mail.com"]) == {"hi": 1}
+
+
+def test_the_warning_counts_each_detail_once():
+    texts = ["jo@mail.com", "to jo@mail.com or al@mail.com", "call 9822014455"]
+    assert "2 e-mail addresses and 1 phone number" in details_warning(texts)
+    assert details_warning(map(replace_details, texts)) is None
