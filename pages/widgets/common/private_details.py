@@ -6,12 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from core.text.stand_ins import Replacement, count_in_words, distinct_replacements, replace_details
-from core.workspace.entries import Change, Edit, Entries
+from core.workspace.entries import MODEL_LABELLED, TEST, TRAINING, Change, Edit, Entries
 from core.workspace.project import OF_TEST_SET, Project
 
 from . import session, text, undo
 
 REPLACING = "replacing private details"
+PARTS = TRAINING, MODEL_LABELLED, TEST  # elsewhere, a number is there on purpose
 LISTED = 1000
 
 
@@ -19,7 +20,7 @@ def show(project: Project, entries: Entries) -> None:
     """Shows nothing if neither the texts nor the open run's model hold any."""
     run = session.open_run(project)
     learned = run and distinct_replacements(example.text for example in run.examples())
-    found = distinct_replacements(entry.text for entry in entries.by_id.values())
+    found = distinct_replacements(e.text for e in entries.by_id.values() if e.part in PARTS)
     if not (found or learned):
         return
     with st.container(border=True):
@@ -64,6 +65,6 @@ def _replacing(entries: Entries) -> Edit:
     changes = {
         key: Change(entry, entry._replace(text=replaced))
         for key, entry in entries.by_id.items()
-        if (replaced := replace_details(entry.text)) != entry.text
+        if entry.part in PARTS and (replaced := replace_details(entry.text)) != entry.text
     }
     return Edit(REPLACING, changes)
