@@ -20,7 +20,7 @@ from .errors import TenshotError
 from .examples.example import GOAL_PER_INTENT, Example, check_examples, check_trainable
 from .examples.log import Log, tally, without_details
 from .formats.files import read_file
-from .formats.reading import ReadOptions
+from .formats.reading import NO_REPLIES, Reading, ReadOptions, Replies
 from .formats.writing import write_file
 from .progress import Report, silent
 from .recipe import Recipe, recipe_for
@@ -49,9 +49,10 @@ def write_examples(
     path: str | PathLike[str],
     to: str | None = None,
     language: str | None = None,
+    replies: Replies = NO_REPLIES,
 ) -> list[str]:
     """Write the format `to`, or the one that the suffix names. Returns what had to change."""
-    return write_file(_examples(examples), Path(path), to, language)
+    return write_file(_examples(examples), Path(path), to, language, replies)
 
 
 def train(
@@ -60,6 +61,7 @@ def train(
     *,
     unlabelled: Messages = (),
     keep_details: bool = False,
+    replies: Replies = NO_REPLIES,
     device: str = "auto",
     report: Report = silent,
     **settings: Any,
@@ -68,9 +70,12 @@ def train(
 
     Here and wherever messages go, their private details get stand-ins unless `keep_details` is set.
     """
-    pairs, recipe = _with_recipe(examples, preset, settings)
+    source = read_file(examples) if isinstance(examples, str | PathLike) else examples
+    pairs, recipe = _with_recipe(source, preset, settings)
+    if isinstance(source, Reading):
+        replies = {**source.replies, **replies}
     log = _log(unlabelled, keep_details)
-    return run_training(pairs, recipe, device, report, log=log).classifier
+    return run_training(pairs, recipe, device, report, log=log).classifier.with_replies(replies)
 
 
 def run_training(
@@ -110,7 +115,7 @@ def train_student(
     log = _log(messages, keep_details)
     from .training.student import teach_student
 
-    return teach_student(teacher, log, report)
+    return teach_student(teacher, log, report).with_replies(teacher.replies)
 
 
 def export(
@@ -245,11 +250,12 @@ def _restore_encoder(folder: Path, stored: dict[str, Any], device: str) -> TextE
 
 
 def _with_recipe(
-    source: Examples, preset: str | Recipe, settings: dict[str, Any]
+    source: Examples | Reading, preset: str | Recipe, settings: dict[str, Any]
 ) -> tuple[list[Example], Recipe]:
     if isinstance(source, str | PathLike):
-        reading = read_file(source)
-        source, settings = reading.examples, {"descriptions": reading.descriptions} | settings
+        source = read_file(source)
+    if isinstance(source, Reading):
+        source, settings = source.examples, {"descriptions": source.descriptions} | settings
     pairs = _examples(source)
     check_examples(pairs)
     return pairs, preset if isinstance(preset, Recipe) else recipe_for(pairs, preset, **settings)
