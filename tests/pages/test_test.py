@@ -1,4 +1,9 @@
-from tests.pages.conftest import words_on
+import pytest
+
+from core import Example
+from core.model.clarifying import close_intents
+from core.model.prediction import Prediction
+from tests.pages.conftest import press, words_on
 
 
 def html_on(app):
@@ -15,3 +20,39 @@ def test_each_request_is_underlined_and_text_stays_text(open_page, trained_proje
 def test_a_declined_request_says_why_it_is_refused(open_page, trained_project):
     app = open_page("test", trained_project, message="I don't want a large latte")
     assert "do **not** want something" in words_on(app)
+
+
+def chat(open_page, project, message):
+    app = open_page("test", project, test_tab="Chat")
+    app.session_state["test_tab"] = "Chat"
+    return app.chat_input[0].set_value(message).run()
+
+
+def press_in_chat(app, label):
+    app.session_state["test_tab"] = "Chat"
+    press(app, label)
+
+
+def test_the_chat_replies_and_flags_a_wrong_answer_into_the_test_set(open_page, trained_project):
+    entries = trained_project.entries()
+    trained_project.apply(
+        entries.adding("", [Example("<b>On its way</b>", "order_drink")], "reply")
+    )
+    app = chat(open_page, trained_project, "Can I get a small latte?")
+    assert "&lt;b&gt;On its way" in html_on(app)
+
+    press_in_chat(app, "Wrong answer")
+    app.selectbox[-1].select("ask_refund")
+    press_in_chat(app, "Add to the test set")
+    assert trained_project.entries().test_set == [("Can I get a small latte?", "ask_refund")]
+    assert "In the test set as “ask_refund”" in words_on(app)
+    press_in_chat(app, "Undo flagging an answer")
+    assert not trained_project.entries().test_set
+
+
+@pytest.mark.parametrize(
+    ("confidences", "trust", "close"),
+    [([0.3, 0.6, 0.1], 0.45, ["b", "a"]), ([0.1, 0.8, 0.1], 0.9, []), ([0.3, 0.6, 0.1], 0.2, [])],
+)
+def test_it_asks_only_between_two_likely_intents_of_an_on_topic_message(confidences, trust, close):
+    assert close_intents(Prediction("", "abc", confidences, trust)) == close

@@ -51,12 +51,6 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
         st.subheader("Nearest examples", anchor=False)
         text.neighbours(nearest, colours)
 
-    # The likeliest correction comes first: the best intent that was not the answer.
-    ranking = [ranked.intent for ranked in prediction.ranking if ranked.intent != intent]
-    current = intents_of(entries.examples, entries.descriptions)
-    choices = dict.fromkeys(
-        [*(name for name in ranking if name in current), *current, OUT_OF_SCOPE]
-    )
     key = session.key_for("right_intent", project.id, message)
 
     def correct(part: str, place: str, typed: str) -> None:
@@ -66,11 +60,22 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
         st.session_state[key] = None
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        intent_box.show("Wrong? It should be", choices, key, width=300)
+        intent_box.show(
+            "Wrong? It should be", likeliest_corrections(entries, prediction), key, width=300
+        )
         for part, place in [(TRAINING, "the examples"), (TEST, "the test set")]:
             add = intent_box.saving(key, partial(correct, part, place))
             st.button(f"Add to {place}", f"{key}_{part}", on_click=add)
     intent_box.warn_if_new(entries, key)
+
+
+def likeliest_corrections(entries: Entries, prediction: Prediction) -> list[str]:
+    """Every intent, led by the best one that was not the answer."""
+    current = intents_of(entries.examples, entries.descriptions)
+    ranked = (
+        name for name, _ in prediction.ranking if name != prediction.intent and name in current
+    )
+    return list(dict.fromkeys([*ranked, *current, OUT_OF_SCOPE]))
 
 
 def _as_read(prediction: Prediction, influences: list[Influence], colours: Colours) -> str:
