@@ -2,30 +2,35 @@ import streamlit as st
 
 from core.jobs.interface import tasks
 from pages.widgets.common import session, steps
-from pages.widgets.ship import shipping
-from pages.widgets.test import answer, batch
+from pages.widgets.test import answer, batch, chat
 
 project = steps.begin(steps.TEST)
-run = steps.ready_run(project)
-entries = project.entries()
-colours = session.colours(entries.examples, run.learned())
-steps.name_run(project, run)
-steps.warn_if_outdated(run, entries.examples)
+entries, run = project.entries(), session.open_run(project)
+if run:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container():
+            steps.name_run(project, run)
+        steps.link(steps.QUALITY, "Next: Quality")
+    steps.warn_if_outdated(run, entries.examples)
+    session.preview(tasks.answer, run.folder, "")  # loads the model while the user types
+else:
+    steps.ready_examples(project, names_suffice=True)
 
-one_text, many_texts = st.tabs(["One message", "Many messages"])
-with one_text:
-    message = st.text_input(
-        "What might someone say?", placeholder="Type a message and press Enter", key="message"
-    )
-    if message.strip():
+one_text, conversation, test_set = st.tabs(
+    ["One message", "Chat", "Test set"], key="test_tab", on_change="rerun", bind="query-params"
+)
+with test_set if test_set.open else conversation if conversation.open else one_text:
+    if test_set.open:
+        batch.show(project, run)
+        st.stop()
+    run = steps.ready_run(project)
+    colours = session.colours(entries.examples, run.learned())
+    if conversation.open:
+        chat.show(project, entries, run, colours)
+    elif message := st.text_input(
+        "What might someone say?",
+        placeholder="Type a message and press Enter",
+        key="message",
+        persist_state="page",
+    ).strip():
         answer.show(project, entries, run, message, colours)
-    else:
-        session.preview(tasks.answer, run.folder, "")  # loads the model while the user types
-with many_texts:
-    batch.show(project, run)
-
-st.divider()
-with st.container(horizontal=True, vertical_alignment="center"):
-    shipping.model_download(run, "Download the model")
-    st.caption('Unzip it, then run `tenshot predict tenshot-model "a message"`.')
-    steps.link(steps.QUALITY, "Next: Quality")

@@ -41,8 +41,8 @@ def test_the_chat_replies_and_flags_a_wrong_answer_into_the_test_set(open_page, 
     app = chat(open_page, trained_project, "Can I get a small latte?")
     assert "&lt;b&gt;On its way" in html_on(app)
 
-    press_in_chat(app, "Wrong answer")
-    app.selectbox[-1].select("ask_refund")
+    press_in_chat(app, "Flag as wrong")
+    app.main.selectbox[0].select("ask_refund")
     press_in_chat(app, "Add to the test set")
     assert trained_project.entries().test_set == [("Can I get a small latte?", "ask_refund")]
     assert "In the test set as “ask_refund”" in words_on(app)
@@ -56,3 +56,11 @@ def test_the_chat_replies_and_flags_a_wrong_answer_into_the_test_set(open_page, 
 )
 def test_it_asks_only_between_two_likely_intents_of_an_on_topic_message(confidences, trust, close):
     assert close_intents(Prediction("", "abc", confidences, trust)) == close
+
+
+def test_the_chat_answers_as_its_user_meant(open_page, trained_project, monkeypatch):
+    monkeypatch.setattr("core.model.clarifying.MIN_SECOND_CONFIDENCE", 0)
+    app = chat(open_page, trained_project, "Can I get a small latte?")
+    assert "Did you mean" in words_on(app) and "order_drink" not in html_on(app)
+    press_in_chat(app, "order drink")
+    assert "Did you mean" not in words_on(app) and "order_drink" in html_on(app)

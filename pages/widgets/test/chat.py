@@ -44,6 +44,7 @@ def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None
     if not turns:
         window.caption("Talk to the bot as a customer would. If it gets something wrong, flag it.")
     tested = {wording(row.text): row.intent for row in entries.test_set} if turns else {}
+    replies = entries.replies_for(run.learned())
     for turn in turns:
         window.chat_message("user").html(text.typed(turn.message))
         with window.chat_message("assistant"):
@@ -55,7 +56,7 @@ def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None
             prediction = turn.prediction
             meant = turn.meant or prediction.intent or OUT_OF_SCOPE
             intents = [meant, *(one.intent for one in prediction.also)]
-            st.html("<br>".join(_reply(intent, entries) for intent in intents))
+            st.html("<br>".join(_reply(intent, replies) for intent in intents))
             with st.container(horizontal=True, vertical_alignment="center"):
                 chips = " + ".join(text.intent(intent, colours) for intent in intents)
                 st.html(f'<span class="faint">{chips}</span>', width="content")
@@ -66,7 +67,7 @@ def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None
                 else:
                     flag = partial(setattr, turn, "is_flagging", True)
                     st.button(
-                        "Wrong answer", key, type="tertiary", icon=":material/flag:", on_click=flag
+                        "Flag as wrong", key, type="tertiary", icon=":material/flag:", on_click=flag
                     )
 
 
@@ -79,8 +80,8 @@ def _question(turn: Turn, close: list[str], key: str) -> None:
             st.button(label, session.key_for(key, intent), on_click=choose)
 
 
-def _reply(intent: str, entries: Entries) -> str:
-    if reply := entries.replies.get(intent):
+def _reply(intent: str, replies: dict[str, str]) -> str:
+    if reply := replies.get(intent):
         return text.typed(reply)
     missing = "A refusal has" if intent == OUT_OF_SCOPE else "This intent has"
     return f'<i class="faint">{missing} no reply yet.</i>'
