@@ -46,7 +46,7 @@ def test_the_chat_replies_and_flags_a_wrong_answer_into_the_test_set(open_page, 
     press_in_chat(app, "Add to the test set")
     assert trained_project.entries().test_set == [("Can I get a small latte?", "ask_refund")]
     assert "In the test set as “ask_refund”" in words_on(app)
-    press_in_chat(app, "Undo flagging an answer")
+    press_in_chat(app, next(one.label for one in app.button if "the flagged answer" in one.label))
     assert not trained_project.entries().test_set
 
 

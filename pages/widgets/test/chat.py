@@ -19,7 +19,7 @@ from ..common import intent_box, session, text, undo, waiting
 from .answer import likeliest_corrections
 
 KEPT_TURNS = 30
-FLAGGING = "flagging an answer"
+FLAGGING = "the flagged answer"
 
 
 @dataclass
@@ -40,7 +40,7 @@ def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None
     with st.container(horizontal=True, vertical_alignment="center"):
         note = "It reads each message by itself. Replies are written on the Examples page."
         st.caption(note, width="stretch")
-        undo.buttons(project, lambda label: label == FLAGGING)
+        undo.buttons(project, lambda label: label.startswith(FLAGGING))
     if not turns:
         window.caption("Talk to the bot as a customer would. If it gets something wrong, flag it.")
     tested = {wording(row.text): row.intent for row in entries.test_set} if turns else {}
