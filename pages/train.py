@@ -15,7 +15,7 @@ PRESET_CAPTIONS = [
 
 project = steps.begin(steps.TRAIN)
 examples = steps.ready_examples(project, names_suffice=True)
-settings, recipe = project.settings(), project.recipe()
+entries, settings, recipe = project.entries(), project.settings(), project.recipe()
 runs = list_runs(project)
 active = [run for run in runs if run.status == Status.ACTIVE]
 finished = session.open_run(project)
@@ -83,8 +83,9 @@ with st.container():
             steps.warn_if_outdated(finished, examples)
             if not can_estimate(examples):
                 st.info(TOO_FEW)
-            run_views.history(finished, examples)
+            with run_views.history(finished, examples):
+                run_views.outcome(project, entries, finished)
         else:
             run_views.stages()
 if runs:
-    run_history.show(runs, finished)
+    run_history.show(runs, finished, entries)

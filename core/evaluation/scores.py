@@ -11,6 +11,10 @@ from ..model.prediction import Prediction
 from ..text.sameness import wording
 from .statistics import interval, mcnemar
 
+WRONG_ANSWERS = "Wrong answers"
+GOOD_REFUSED = "Good messages refused"
+OFF_TOPIC_ANSWERED = "Off-topic answered"
+
 
 @dataclass(frozen=True)
 class IntentScore:
@@ -41,13 +45,27 @@ class Scores:
         return self.examples + self.out_of_scope_examples
 
     @property
+    def right(self) -> int:
+        """How many rows were handled right."""
+        return round(self.handled * self.rows)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """`mistakes`, in messages."""
+        rows = {OFF_TOPIC_ANSWERED: self.out_of_scope_examples}
+        return {
+            name: round(share * rows.get(name, self.examples))
+            for name, share in self.mistakes.items()
+        }
+
+    @property
     def mistakes(self) -> dict[str, float]:
         """Each kind that these rows can show, by the name that users see."""
         refused = self.out_of_scope_refused
         shares = {
-            "Wrong answers": self.wrong,
-            "Good messages refused": self.refused,
-            "Off-topic answered": None if refused is None else 1 - refused,
+            WRONG_ANSWERS: self.wrong,
+            GOOD_REFUSED: self.refused,
+            OFF_TOPIC_ANSWERED: None if refused is None else 1 - refused,
         }
         return {name: share for name, share in shares.items() if share is not None}
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from ..evaluation.scores import Scores
+from ..evaluation.scores import GOOD_REFUSED, OFF_TOPIC_ANSWERED, WRONG_ANSWERS, Scores
 from .style import ACCENT, GREY, plot_text, translucent
 
 MAX_INTENTS_SHOWN = 20
@@ -64,19 +64,22 @@ def confusion_figure(confusions: Counter[Cell]) -> tuple[go.Figure, list[Cell]]:
     return go.Figure(squares, layout), cells
 
 
-def trade_off_figure(curve: Sequence[tuple[float, Scores]], strictness: float) -> go.Figure:
-    lines = [("Refused", REFUSED), ("Answered wrongly", WRONG), ("Off-topic answered", "#E8873A")]
-    rates = [(one.refused, one.wrong, 1 - (one.out_of_scope_refused or 0)) for _, one in curve]
+def trade_off_figure(
+    curve: Sequence[tuple[float, Scores]], strictness: float, scale: float = 1
+) -> go.Figure:
+    """Each kind of mistake, in messages. `scale` is how many each scored one stands for."""
+    colours = {WRONG_ANSWERS: WRONG, GOOD_REFUSED: REFUSED, OFF_TOPIC_ANSWERED: "#E8873A"}
     figure = go.Figure(
         [
             go.Scatter(
                 x=[level for level, _ in curve],
-                y=[row[index] for row in rates],
+                y=[round(scale * scores.counts[name]) for _, scores in curve],
                 name=name,
-                line={"color": colour, "width": 2.5},
-                hovertemplate="%{y:.1%}",
+                mode="lines",
+                line={"color": colours[name], "width": 2.5},
+                hovertemplate="%{y:,}",
             )
-            for index, (name, colour) in enumerate(lines)
+            for name in curve[0][1].counts
         ]
     )
     figure.add_vline(strictness, line={"color": ACCENT, "dash": "dot"})
@@ -86,5 +89,5 @@ def trade_off_figure(curve: Sequence[tuple[float, Scores]], strictness: float) -
         hovermode="x unified",
         legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
         xaxis={"title": "Strictness", "tickformat": ".0%", "fixedrange": True},
-        yaxis={"tickformat": ".0%", "range": [0, 1.02], "fixedrange": True},
+        yaxis={"title": "Messages", "rangemode": "tozero", "fixedrange": True},
     )

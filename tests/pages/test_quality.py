@@ -1,9 +1,10 @@
-from core.examples.samples import SAMPLES
+from core.examples.samples import SAMPLES, off_topic_messages
 from core.model.folder import store_strictness
+from core.workspace.answers import stored_answers
 from core.workspace.entries import TEST
 from core.workspace.runs import list_runs
 from pages.widgets.ship.shipping import _estimate
-from tests.pages.conftest import words_on
+from tests.pages.conftest import press, words_on
 
 
 def test_an_estimate_is_quoted_only_for_its_own_recipe(open_page, jobs, trained_project):
@@ -23,7 +24,7 @@ def test_an_estimate_is_quoted_only_for_its_own_recipe(open_page, jobs, trained_
 def test_an_intent_known_by_name_counts_as_learned(open_page, trained_project):
     rows = [("refund me please", "ask_refund"), ("sing a song", "music")]
     trained_project.apply(trained_project.entries().adding("", rows, TEST))
-    app = open_page("quality", trained_project, quality_tab="Test set")
+    app = open_page("quality", trained_project)
     assert "never learned “music”, so" in words_on(app)
 
 
@@ -38,9 +39,60 @@ def test_the_headline_follows_the_strictness_and_matches_the_table(open_page, tr
     shares = []
     for strictness in (0.1, 0.99):
         store_strictness(list_runs(trained_project)[0].folder, strictness)
-        app = open_page("quality", trained_project, quality_tab="Test set")
+        app = open_page("test", trained_project, test_tab="Test set")
         table = app.dataframe[0].value
         shares.append(table["right"].dropna().mean())
         assert (app.metric[0].label, app.metric[0].value) == ("Handled right", f"{shares[-1]:.1%}")
         assert table["confidence"].isna().equals(table["intent"] == "out_of_scope")
     assert shares[0] > shares[1] + 0.3
+    app = open_page("test", trained_project, test_tab="Test set", test_set_view="Mistakes")
+    assert list(app.dataframe[0].value["text"]) == list(table[table["right"].eq(False)]["text"])
+
+
+def add_tests(project, rows):
+    project.apply(project.entries().adding("", rows, TEST))
+
+
+def test_training_again_says_what_a_fix_fixed(open_page, jobs, trained_project, coffee):
+    project, new = trained_project, coffee[30].intent
+    rows = [row for row in SAMPLES["coffee_shop"].test_set() if row.intent == new][:8]
+    add_tests(project, [*rows, coffee[30]])
+    assert "Train again" not in [one.label for one in open_page("quality", project).button]
+    project.apply(project.entries().adding("a fix", coffee[30:40]))
+    press(app := open_page("quality", project), "Train again")
+    second, first = list_runs(project)
+    jobs.find(("train", second.key)).result()
+    answers = stored_answers(second.folder, [row.text for row in rows])
+    fixed = sum(answers[row.text].intent == new for row in rows)
+    sentence = f"Run 2 fixed {fixed} and broke 0** of 8 test messages"
+    assert fixed and sentence in words_on(app.run())
+    assert "one of the two learned from them: 1" in words_on(app)
+
+    store_strictness(first.folder, 0.1)
+    project.apply(project.entries().moving("", project.entries().ids_of(new), "renamed"))
+    app = open_page("train", project, run_history=True)
+    assert sentence in words_on(app)
+    listed = " ".join(one.proto.body for one in app.get("html"))
+    assert f"<b>{fixed / 8:.1%}</b>" in listed and f"+{100 * fixed / 8:.1f} points" in listed
+
+    (first.folder / "tenshot.json").unlink()
+    app = open_page("train", project, run_history=True)
+    assert "cannot be compared with run 1" in words_on(app) and not app.error
+
+
+def test_a_recommended_strictness_is_applied_and_taken_back(open_page, trained_project):
+    project, [run] = trained_project, list_runs(trained_project)
+    known = project.entries().intents
+    add_tests(project, [row for row in SAMPLES["coffee_shop"].test_set() if row.intent in known])
+    store_strictness(run.folder, 0.99)
+    assert "test set needs 10" in words_on(open_page("quality", project, quality_tab="Refusals"))
+    add_tests(project, off_topic_messages()[:10])
+    app = open_page("quality", project, quality_tab="Refusals")
+    before = float(app.metric[0].value[:-1])
+    [label] = [one.label for one in app.button if one.label.startswith("Use ")]
+    app.session_state["quality_tab"] = "Refusals"
+    press(app, label)
+    assert label == f"Use {run.strictness():.0%}" == f"Use {project.recipe().strictness:.0%}"
+    assert float(app.metric[0].value[:-1]) > before + 20
+    press(open_page("quality", project, quality_tab="Refusals"), "Back to 99%")
+    assert run.strictness() == 0.99

@@ -1,5 +1,6 @@
 """Training runs and quality checks."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ from ...recipe import ORIGINALS, PLUS_EDA, STAGES, Recipe
 from ...training.pipeline import TrainingResult
 from ...workspace.history import Addition, TrainingHistory
 from ...workspace.messages import MessageLog
+from .answering import answer_and_store
 
 SAMPLES_PER_STAGE = 3
 
@@ -33,6 +35,7 @@ def train(
     rejected: frozenset[Rejection],
     folder: Path,
     messages: MessageLog | None = None,
+    test_texts: Sequence[str] = (),
 ) -> TrainingHistory:
     shown = mapped_examples(with_stand_ins(examples, recipe.descriptions))
     log = messages.for_training() if messages else {}
@@ -44,6 +47,8 @@ def train(
     additions = [_addition(result, stage, training_map) for stage in STAGES]
     report(Progress("Saving the model"))
     classifier.save(folder)
+    scoring = Progress("Scoring it on the test set")
+    answer_and_store(classifier, folder, test_texts, lambda _: report(scoring))
     label, used = classifier.encoder.device.label, (len(log), classifier.self_labelled)
     return TrainingHistory(label, result.seconds, result.losses, additions, training_map, *used)
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.evaluation.scores import Scores
+from core.evaluation.scores import GOOD_REFUSED, OFF_TOPIC_ANSWERED, WRONG_ANSWERS, Scores
 from core.evaluation.statistics import interval
 
 from . import text
@@ -10,25 +10,35 @@ from . import text
 HANDLED = "Handled right"
 MEANINGS = {
     HANDLED: "The message got its right intent or, if it is off topic, was refused.",
-    "Wrong answers": "Of the messages that have an intent: answered with another one.",
-    "Good messages refused": "Of the messages that have an intent: answered with “none of these”.",
-    "Off-topic answered": "Of the off-topic messages: answered with some intent.",
+    WRONG_ANSWERS: "Of the messages that have an intent: answered with another one.",
+    GOOD_REFUSED: "Of the messages that have an intent: answered with “none of these”.",
+    OFF_TOPIC_ANSWERED: "Of the off-topic messages: answered with some intent.",
 }
 
 
 def show(scores: Scores) -> None:
-    low, high = interval(scores.handled, scores.rows)
     with st.container(border=True, gap="xsmall"):
-        with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="medium"):
-            st.metric(HANDLED, f"{scores.handled:.1%}", help=MEANINGS[HANDLED], width="content")
-            right, rows = round(scores.handled * scores.rows), text.counted(scores.rows, "message")
-            st.caption(
-                f"**{right:,} of {rows}.**  \nOn more like them, probably {low:.0%} to {high:.0%}."
-            )
-        mistakes(scores)
+        headline(scores)
+
+
+def headline(scores: Scores, noun: str = "message", whose: str = "") -> None:
+    low, high = interval(scores.handled, scores.rows)
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="medium"):
+        st.metric(HANDLED, f"{scores.handled:.1%}", help=MEANINGS[HANDLED], width="content")
+        st.caption(
+            f"**{scores.right:,} of {text.counted(scores.rows, noun)}{whose}.**  \n"
+            f"On more like them, probably {low:.0%} to {high:.0%}."
+        )
+    mistakes(scores)
 
 
 def mistakes(scores: Scores) -> None:
     with st.container(horizontal=True):
         for name, share in scores.mistakes.items():
             st.markdown(f":gray[{name}] **{share:.1%}**", help=MEANINGS[name], width="content")
+
+
+def unknown_intents(scores: Scores) -> None:
+    if scores.unknown_intents:
+        names = ", ".join(f"“{name}”" for name in scores.unknown_intents[:10])
+        st.warning(text.as_markdown(f"The model never learned {names}, so those count as wrong."))

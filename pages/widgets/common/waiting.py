@@ -12,6 +12,7 @@ from core.jobs.worker import Job, Result
 from core.model.prediction import Prediction
 from core.progress import Progress
 from core.recipe import Recipe
+from core.workspace.answers import stored_answers
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
@@ -94,11 +95,15 @@ def explanation(run: Run, message: str) -> Explanation:
     return found._replace(prediction=found.prediction.at(run.strictness()))
 
 
-def answers(run: Run, rows: list[Example], replaces: str | None = None) -> list[Prediction]:
-    """A run's predictions. They are kept, so a change of strictness needs no new job."""
-    job = session.preview(tasks.answer_batch, run.folder, [row.text for row in rows])
+def answers(run: Run, rows: list[Example]) -> list[Prediction]:
+    """A run's predictions at its strictness. Its model reads only the texts that are new to it."""
+    texts = dict.fromkeys(row.text for row in rows)
+    known = stored_answers(run.folder, texts)
+    if missing := [one for one in texts if one not in known]:
+        job = session.preview(tasks.answer_batch, run.folder, missing)
+        known |= zip(missing, wait_for(job), strict=True)
     strictness = run.strictness()
-    return [one.at(strictness) for one in wait_for(job, replaces)]
+    return [known[row.text].at(strictness) for row in rows]
 
 
 def variants(examples: list[Example], recipe: Recipe) -> list[Variant]:

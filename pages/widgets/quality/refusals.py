@@ -1,98 +1,123 @@
-"""One slider that trades wrong answers against refusals."""
+"""How strict to be: a recommendation, and one slider whose effect is counted in messages."""
+
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from core.drafting.request import DraftKind
-from core.evaluation.check import Check
-from core.evaluation.scores import Scores, score, split_overlap
-from core.examples.example import OUT_OF_SCOPE, Example
+from core.evaluation.scores import GOOD_REFUSED, OFF_TOPIC_ANSWERED, WRONG_ANSWERS, Scores, score
+from core.evaluation.strictness import MIN_OF_EACH_KIND, Recommendation, can_recommend, recommend
 from core.examples.samples import off_topic_messages
 from core.figures.quality import trade_off_figure
 from core.model.folder import store_strictness
-from core.model.prediction import Prediction
 from core.recipe import MAX_STRICTNESS
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
-from ..common import scoreboard, session, steps, text, waiting
-from . import estimate
+from ..common import session, steps, text, waiting
+from .evidence import NONE_YET, Evidence
 
-MIN_TEST_ROWS = 30
 CURVE_ROWS = 5000
+BEFORE = "strictness_before"  # the setting that a recommendation replaced
 
 
-def show(project: Project, run: Run | None, check: Check | None) -> None:
+def show(project: Project, run: Run | None, evidence: Evidence | None) -> None:
     if run is None:
         steps.first_do(steps.TRAIN, "Train first. The model then stores your choice.")
-    st.markdown(
-        "When a message seems to belong to no intent, the model answers **none of these**. "
-        "A stricter model gives fewer wrong answers, and turns away more good messages."
-    )
-
-    def save() -> None:
-        chosen = st.session_state["strictness"] / 100
-        project.change_settings(strictness=chosen)  # for the runs to come
-        # A run that has finished since this page was drawn is about to take its place.
-        for folder in {run.folder, (session.open_run(project) or run).folder}:
-            store_strictness(folder, chosen)
-
     strictness = run.strictness()
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        _recommendation(project, run, evidence)
     st.session_state["strictness"] = round(100 * strictness)
     controls, chart = st.columns(2, gap="large")
-    controls.slider(
-        "Strictness",
-        0,
-        round(100 * MAX_STRICTNESS),
-        format="%d%%",
-        key="strictness",
-        on_change=session.action(save),
-    )
-    answers, source = _answers(project, run, check)
-    now = _score_at(answers, strictness)
     with controls:
-        if now.examples:
-            scoreboard.show(now)
-        else:
-            scoreboard.mistakes(now)
-        st.caption(f"{source} Run {run.number}’s model stores your choice, in downloads too.")
+        st.slider(
+            "Strictness: further right, it says “none of these” more often",
+            0,
+            round(100 * MAX_STRICTNESS),
+            format="%d%%",
+            key="strictness",
+            on_change=session.action(
+                lambda: _choose(project, run, st.session_state["strictness"] / 100)
+            ),
+        )
+        if evidence:
+            st.markdown(f"Of {evidence.source}:\n{_counts(evidence.scores)}")
+        if not evidence or evidence.scores.out_of_scope_examples < MIN_OF_EACH_KIND:
+            probes = waiting.answers(run, off_topic_messages())
+            answered = sum(one.intent is not None for one in probes)
+            st.markdown(f"It answers **{answered}** of {len(probes)} model-written off-topic ones.")
+        st.caption(f"Run {run.number} stores your choice, in downloads too. Later runs inherit it.")
         steps.link_to_drafts("Draft near misses to refuse", DraftKind.NEAR_MISSES, type="tertiary")
-    if now.examples:
-        sample = answers[:: 1 + len(answers) // CURVE_ROWS]
+    if evidence:
+        step = 1 + len(evidence.rows) // CURVE_ROWS
+        sample = evidence._replace(rows=evidence.rows[::step], answers=evidence.answers[::step])
         curve = [(level / 100, _score_at(sample, level / 100)) for level in range(0, 100, 3)]
-        chart.plotly_chart(trade_off_figure(curve, strictness), config={"displayModeBar": False})
+        figure = trade_off_figure(curve, strictness, len(evidence.rows) / len(sample.rows))
+        chart.plotly_chart(figure, config={"displayModeBar": False})
     else:
-        chart.info(estimate.NEEDS_CHECK.replace("this", "what it does to good messages"))
+        chart.info(NONE_YET)
 
 
-def _score_at(answers: list[tuple[Example, Prediction]], strictness: float) -> Scores:
-    scores = score([row for row, _ in answers], (one.at(strictness) for _, one in answers))
+def _recommendation(project: Project, run: Run, evidence: Evidence | None) -> None:
+    strictness = run.strictness()
+
+    def button(label: str, level: float, before: float | None, done: str, **options: Any) -> None:
+        choose = session.action(partial(_choose, project, run, level, before), done)
+        key = session.key_for("strictness", run.key, strictness, level)
+        st.button(f"{label} {level:.0%}", key, on_click=choose, **options)
+
+    if not (evidence and evidence.is_test_set and can_recommend(evidence.rows)):
+        st.info(
+            f"For a recommended strictness, the test set needs {MIN_OF_EACH_KIND} good messages "
+            f"and {MIN_OF_EACH_KIND} off-topic ones, labelled `out_of_scope`. Without both, it "
+            "cannot show what refusing gains and what it costs."
+        )
+    elif found := recommend(evidence.rows, evidence.answers, strictness):
+        st.success(_advice(evidence, found), icon=":material/lightbulb:")
+        done = f"The strictness is now {found.strictness:.0%}."
+        button("Use", found.strictness, strictness, done, type="primary")
+        return
+    else:
+        st.success(
+            f"**Keep {strictness:.0%}.** No other strictness does reliably better on your test set.",
+            icon=":material/check_circle:",
+        )
+    if (before := project.settings().get(BEFORE)) not in (None, strictness):
+        done = f"The strictness is {before:.0%} again."
+        button("Back to", before, None, done, icon=":material/undo:")
+
+
+def _advice(evidence: Evidence, found: Recommendation) -> str:
+    now, then = evidence.scores.counts, _score_at(evidence, found.strictness).counts
+    changes = "; ".join(
+        f"{name.lower()}, {now[name]:,} → {count:,}" for name, count in then.items()
+    )
+    return (
+        f"**At {found.strictness:.0%}, about {text.counted(round(found.gain), 'more message')} "
+        f"of {len(evidence.rows):,} would be handled right.**  \n{changes.capitalize()}.  \n"
+        "The gain was checked on messages that had no part in choosing it."
+    )
+
+
+def _choose(project: Project, run: Run, level: float, before: float | None = None) -> None:
+    project.change_settings(strictness=level, **{BEFORE: before})  # for the runs to come
+    # A run that has finished since this page was drawn is about to take its place.
+    for folder in {run.folder, (session.open_run(project) or run).folder}:
+        store_strictness(folder, level)
+
+
+def _counts(scores: Scores) -> str:
+    phrases = {
+        WRONG_ANSWERS: "answered with the wrong intent",
+        GOOD_REFUSED: "refused, though they have an intent",
+        OFF_TOPIC_ANSWERED: "answered, though they are off topic",
+    }
+    lines = [f"- **{count:,}** {phrases[name]}" for name, count in scores.counts.items()]
+    return "\n".join([f"- **{scores.right:,}** handled right", *lines])
+
+
+def _score_at(evidence: Evidence, strictness: float) -> Scores:
+    scores = score(evidence.rows, (one.at(strictness) for one in evidence.answers))
     assert scores
     return scores
-
-
-def _answers(
-    project: Project, run: Run, check: Check | None
-) -> tuple[list[tuple[Example, Prediction]], str]:
-    """Predictions on texts that their model never saw, and a sentence on where they are from."""
-
-    def predicted(rows: list[Example]) -> list[tuple[Example, Prediction]]:
-        return list(zip(rows, waiting.answers(run, rows), strict=True))
-
-    entries = project.entries()
-    fair, _ = split_overlap(entries.test_set, run.learned())
-    if len(fair) >= MIN_TEST_ROWS or (fair and not check):
-        answers, source = predicted(fair), f"Measured on {text.counted(len(fair), 'test message')}"
-        if drafted := entries.count_model_written(fair):
-            source += f", {drafted:,} of them model-written"
-    elif check:
-        answers = [(row.example, row.prediction) for row in check.rows]
-        source = "Measured on the examples that the check left out"
-    else:
-        answers, source = [], ""
-    if sum(row.intent == OUT_OF_SCOPE for row, _ in answers) < MIN_TEST_ROWS:
-        probes = off_topic_messages()
-        answers += predicted(probes)
-        source += (
-            f"{', and' if source else 'Measured'} on {len(probes)} model-written off-topic ones"
-        )
-    return answers, f"{source}."

@@ -1,87 +1,104 @@
-"""Classify many messages, and score them if they have labels."""
+"""The project's test set: add to it, read it with a run's answers, and edit it."""
 
 import pandas as pd
 import streamlit as st
 
-from core.evaluation.scores import is_handled, score, split_overlap
-from core.examples.example import OUT_OF_SCOPE, Example
-from core.formats.tables.delimited import write_csv
-from core.workspace.project import Project
+from core.evaluation.results import results_table
+from core.evaluation.scores import split_overlap
+from core.examples.example import Example
+from core.workspace.entries import TEST, Entries
+from core.workspace.project import OF_TEST_SET, Project
 from core.workspace.runs import Run
 
-from ..common import scoreboard, text, uploads, waiting
+from ..common import model_written, scoreboard, steps, text, undo
+from ..common.scored_run import ScoredRun, score_run
+from ..examples import editor, importing
+
+ALL, MISTAKES, EDIT = "All answers", "Mistakes", "Edit"
 
 
 def show(project: Project, run: Run | None) -> None:
-    if run is None:
-        return
-    test_set = project.entries().test_set
-    label = "A table of messages, with or without their intents, or a .txt with one per line"
-    if reading := uploads.read_upload(label, "batch", labelled=False):
-        results(run, reading.rows)
-    elif test_set and st.toggle(
-        f"Use this project’s {text.counted(len(test_set), 'test message')}"
-    ):
-        results(run, test_set)
-
-
-def results(run: Run, rows: list[Example]) -> None:
-    answers = waiting.answers(run, rows, replaces="batch")
-    table = pd.DataFrame(
-        # A refusal has no confidence: the model's is in an intent that it did not give.
-        [
-            (a.text, a.intent or OUT_OF_SCOPE, round(a.confidence, 3) if a.intent else None)
-            for a in answers
-        ],
-        columns=["text", "intent", "confidence"],
-        dtype=object,
-    )
-    if any(one.also for one in answers):
-        table["also"] = ["|".join(more.intent for more in one.also) for one in answers]
-    shown = table
-    if any(row.intent for row in rows):
-        learned = run.learned()
-        seen = set(split_overlap(rows, learned)[1])
-        table["expected"] = [row.intent for row in rows]
-        marks = (
-            is_handled(r.intent, a) if r.intent and r not in seen else None
-            for r, a in zip(rows, answers, strict=True)
+    entries = project.entries()
+    if not entries.test_set:
+        st.markdown(
+            "Add real messages with their right intents, and some off-topic ones as "
+            "`out_of_scope`. They are never trained on, so every run is scored on them."
         )
-        table["right"] = pd.Series(marks, dtype=object)
-        if scores := score(rows, answers, learned):
-            scoreboard.show(scores)
-            if scores.unknown_intents:
-                names = ", ".join(f"“{name}”" for name in scores.unknown_intents[:10])
-                st.warning(
-                    text.as_markdown(f"The model never learned {names}, so those count as wrong.")
-                )
-        if seen:
-            st.caption(
-                f"Left out of the score, because the model learned from them: {len(seen):,}."
+        _add(project, entries)
+        with st.container(horizontal=True):
+            _undo(project)
+        return
+    with st.container():
+        one = score_run(run, entries) if run else None
+        if one and one.scores:
+            scoreboard.show(one.scores)
+            scoreboard.unknown_intents(one.scores)
+            model_written.caption(one.fair)
+        elif not one:
+            count = text.counted(len(entries.test_set), "test message")
+            st.info(f"{count} so far. Train a classifier to see its score on them.")
+        _overlap(split_overlap(entries.test_set, one.learned if one else entries.examples)[1])
+    view = EDIT
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if one:
+            view = st.segmented_control(
+                "Show",
+                [ALL, MISTAKES, EDIT],
+                default=ALL,
+                required=True,
+                label_visibility="collapsed",
+                key="test_set_view",
             )
-        if st.toggle("Show only the mistakes"):
-            shown = table[table["right"].eq(False)]
-    if cut := sum(one.truncated for one in answers):
-        st.caption(f"A part was too long to be read to its end in {text.counted(cut, 'message')}.")
+        if view != EDIT:  # the editor has its own
+            _undo(project)
+    with st.container():
+        if one and view != EDIT:
+            _answers(one, entries.test_set, only_mistakes=view == MISTAKES)
+        else:
+            editor.show(project, entries, TEST)
+    with st.expander("Add test messages", icon=":material/add:"):
+        _add(project, entries)
+
+
+def _add(project: Project, entries: Entries) -> None:
+    importing.sources(project, entries, TEST)
+    label = "Messages without intents? Add them on Discover, which shows what the model answers"
+    st.page_link(steps.DISCOVER.file, label=label, icon=steps.DISCOVER.icon)
+
+
+def _undo(project: Project) -> None:
+    undo.buttons(project, lambda label: label.endswith(OF_TEST_SET), "tertiary")
+
+
+def _overlap(rows: list[Example]) -> None:
+    if rows:
+        label = f"Left out of the score, as they are also among the examples: {len(rows):,}"
+        with st.expander(label, type="compact"):
+            text.lines(text.typed(row.text) for row in rows[:100])
+
+
+def _answers(one: ScoredRun, rows: list[Example], *, only_mistakes: bool) -> None:
+    answers = one.answers_to(rows)
+    columns, cells = results_table(rows, answers, one.learned)
+    table = pd.DataFrame(cells, columns=columns, dtype=object)
+    if only_mistakes:
+        table = table[table["right"].eq(False)].drop(columns="right")
+    if table.empty:
+        st.success(f"Run {one.run.number} makes no mistake on these messages.")
+        return
     st.dataframe(
-        shown,
+        table,
         hide_index=True,
         placeholder="",
+        column_order=["text", "expected", "intent", "also", "confidence", "right"],
         column_config={
-            "text": st.column_config.TextColumn(
-                "Message", width="medium" if "also" in table else "large"
-            ),
-            "intent": "Answer",
+            "text": st.column_config.TextColumn("Message", width=250 if "also" in table else 330),
+            "expected": st.column_config.TextColumn("Right intent", width=160),
+            "intent": st.column_config.TextColumn("Answer", width=160),
+            "also": st.column_config.TextColumn("Further requests", width=120),
             "confidence": text.share_column("Confidence"),
-            "also": "Further requests",
-            "expected": "Expected",
-            "right": st.column_config.CheckboxColumn("Right"),
+            "right": st.column_config.CheckboxColumn("Right", width=55),
         },
     )
-    st.download_button(
-        "Download the results",
-        lambda: write_csv(list(table), table.itertuples(index=False)),
-        "results.csv",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    if cut := sum(answer.truncated for answer in answers):
+        st.caption(f"A part was too long to be read to its end in {text.counted(cut, 'message')}.")

@@ -1,6 +1,7 @@
 """A training run before, during and after."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.examples.example import Example
 from core.examples.log import log_outcome
@@ -9,10 +10,14 @@ from core.figures.training import loss_figure, stage_thumbnail
 from core.jobs.interface import tasks
 from core.progress import TrainingStep
 from core.recipe import STAGE_NAMES, STAGES
+from core.workspace.entries import Entries
 from core.workspace.history import Addition
+from core.workspace.project import Project
 from core.workspace.runs import Run, Status, list_runs
 
-from ..common import session, text, waiting
+from ..common import model_written, session, text, waiting
+from ..common.scored_run import score_run
+from . import comparison
 
 STAGE_ADDS = (
     "Learns from your own examples first: the cleanest material.",
@@ -44,7 +49,7 @@ def hardware(summary: str) -> None:
                 st.code(command, language=None, wrap_lines=True)
 
 
-def live(run: Run) -> None:
+def live(run: Run, *, with_details: bool = True) -> None:
     jobs = session.jobs()
     if (job := jobs.find(("train", run.key))) is None:
         st.info("Another copy of Tenshot is training this project.")
@@ -75,7 +80,7 @@ def live(run: Run) -> None:
             losses = [loss for step in steps for loss in step.losses]
             _loss(losses, run.recipe.stage_ends(steps[-1].total))
 
-    waiting.live(job, status, details)
+    waiting.live(job, status, details if with_details else lambda: None)
 
 
 def stages(current: int | None = None) -> None:
@@ -93,11 +98,13 @@ def explain_unfinished(run: Run) -> None:
         st.warning(f"Run {run.number} was interrupted before it finished. Train again to redo it.")
 
 
-def history(run: Run, examples: list[Example]) -> None:
+def history(run: Run, examples: list[Example]) -> DeltaGenerator:
+    """Returns the place for its score, which may have to wait for a model."""
     recorded = run.history()
     colours = session.colours(examples, recorded.map.examples)
-    outcome = f"Run {run.number} trained in {_duration(recorded.seconds)} on {recorded.device}."
-    st.success(text.as_markdown(outcome), icon=":material/check_circle:")
+    took = f"Run {run.number} trained in {_duration(recorded.seconds)} on {recorded.device}."
+    st.success(text.as_markdown(took), icon=":material/check_circle:")
+    score = st.container(gap="xsmall")
     for stage, column in enumerate(st.columns(len(STAGES))):
         added, shape = recorded.additions[stage], recorded.map.shapes[stage + 1]
         with column.container(border=True, height="stretch"):
@@ -107,9 +114,20 @@ def history(run: Run, examples: list[Example]) -> None:
             st.caption(f"Afterwards: spread {shape.spread:.2f}, separation {shape.separation:.2f}")
             text.lines(f'<div class="faint">{text.typed(one[:240])}</div>' for one in added.samples)
     if recorded.unlabelled:
-        outcome = log_outcome(recorded.self_labelled, recorded.unlabelled)
-        st.info(f"**Then the log.** {outcome}", icon=":material/travel_explore:")
+        learned = log_outcome(recorded.self_labelled, recorded.unlabelled)
+        st.info(f"**Then the log.** {learned}", icon=":material/travel_explore:")
     _loss(recorded.losses, run.recipe.stage_ends(len(recorded.losses)))
+    return score
+
+
+def outcome(project: Project, entries: Entries, run: Run) -> None:
+    """Its score on the test set, and what it fixed and broke."""
+    one = score_run(run, entries)
+    if one.scores:
+        messages = text.counted(one.scores.rows, "test message")
+        st.markdown(f"It handles **{one.scores.handled:.1%}** of {messages} right.")
+        model_written.caption(one.fair)
+    comparison.with_previous(project, entries, one)
 
 
 def _what_it_added(stage: int, added: Addition) -> str:

@@ -1,0 +1,105 @@
+"""Two runs on the same test messages: what was fixed, what broke, and whether it is noise."""
+
+from typing import NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from core.errors import TenshotError
+from core.evaluation.scores import RunComparison, compare
+from core.examples.example import OUT_OF_SCOPE, Example
+from core.model.prediction import Prediction
+from core.workspace.entries import Entries
+from core.workspace.project import Project
+from core.workspace.runs import Status, list_runs
+
+from ..common import text
+from ..common.scored_run import ScoredRun, score_run
+
+
+class Change(NamedTuple):
+    rows: list[Example]  # that neither run learned from
+    before: list[Prediction]
+    after: list[Prediction]
+    result: RunComparison
+
+    @property
+    def points(self) -> str:
+        gain = 100 * (len(self.result.fixed) - len(self.result.broken)) / len(self.rows)
+        return f"{gain:+.1f} points".replace("-", "−") if gain else "no change"
+
+
+def change(before: ScoredRun, after: ScoredRun) -> Change | None:
+    """Both are judged at the strictness of `after`, so that only training makes the difference."""
+    shared = set(before.fair)
+    if not (rows := [row for row in after.fair if row in shared]):
+        return None
+    strictness = after.run.strictness()
+    answers = [one.at(strictness) for one in before.answers_to(rows)], after.answers_to(rows)
+    return Change(rows, *answers, compare(rows, *answers))
+
+
+def with_previous(project: Project, entries: Entries, after: ScoredRun) -> None:
+    """Say what a run changed, if one finished before it."""
+    done = (run for run in list_runs(project) if run.status == Status.DONE)
+    if not (previous := next((run for run in done if run.number < after.run.number), None)):
+        return
+    if not entries.test_set:
+        st.caption("Add a test set on Test, and each run will say what it fixed and what broke.")
+        return
+    try:
+        show(score_run(previous, entries), after, "with_previous")
+    except TenshotError as error:  # an earlier run's damage must not take this page with it
+        st.caption(text.as_markdown(f"It cannot be compared with run {previous.number}. {error}"))
+
+
+def show(before: ScoredRun, after: ScoredRun, key: str) -> None:
+    if not (found := change(before, after)):
+        st.caption("A comparison needs test messages that neither run learned from.")
+        return
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        st.markdown(_sentence(before, after, found), width="stretch")
+        if found.result.fixed or found.result.broken:
+            with st.popover("Which ones?", key=f"which_{key}"):
+                _table(found)
+
+
+def _sentence(before: ScoredRun, after: ScoredRun, found: Change) -> str:
+    first, second = before.run, after.run
+    fixed, broken = map(len, found.result)
+    messages = text.counted(len(found.rows), "test message")
+    if not (fixed or broken):
+        told = f"**Run {second.number} fixed nothing and broke nothing** of {messages}"
+        told, notes = f"{told}, against run {first.number}.", []
+    else:
+        told = (
+            f"**Run {second.number} fixed {fixed:,} and broke {broken:,}** of {messages}, "
+            f"against run {first.number}: {found.points}."
+        )
+        verdict = f"It is {'better' if fixed > broken else 'worse'} by more than chance explains."
+        notes = ["Chance alone could do that." if found.result.is_noise else verdict]
+    if first.strictness() != second.strictness():
+        notes.append(f"Both are judged at a strictness of {second.strictness():.0%}.")
+    if left_out := len({*before.fair, *after.fair} - set(found.rows)):
+        notes.append(f"Left out, as one of the two learned from them: {left_out:,}.")
+    return f"{told}  \n:gray[{' '.join(notes)}]" if notes else told
+
+
+def _table(found: Change) -> None:
+    kinds = (
+        ("Broken", found.result.broken, found.after),
+        ("Fixed", found.result.fixed, found.before),
+    )
+    cells = [
+        (kind, *found.rows[n], wrong[n].intent or OUT_OF_SCOPE)
+        for kind, changed, wrong in kinds
+        for n in changed
+    ]
+    widths = {"Change": 65, "Message": 280, "Right intent": 150, "Wrong answer": 150}
+    st.dataframe(
+        pd.DataFrame(cells, columns=list(widths)),
+        hide_index=True,
+        width=660,
+        height=280 if len(cells) > 6 else "content",
+        column_config={name: st.column_config.TextColumn(width=w) for name, w in widths.items()},
+    )
