@@ -37,7 +37,9 @@ def app(flags: list[str]) -> None:
 
 def train(options: Namespace) -> None:
     """Train a classifier and save it."""
-    examples, recipe = read_project(options)
+    reading = read(options)
+    examples = chosen_examples(reading, options.language, options.per_intent)
+    recipe = chosen_recipe(examples, reading, options)
     check_trainable(examples, recipe.descriptions)
     check_destination(options.output)
     log = read_unlabelled(options)
@@ -49,7 +51,7 @@ def train(options: Namespace) -> None:
         classifier, _, seconds, *_ = api.run_training(
             examples, recipe, device.name, report, log=log
         )
-    classifier.save(options.output)
+    classifier.with_replies(reading.replies).save(options.output)
     from ..evaluation.check import TOO_FEW, can_estimate
 
     if not can_estimate(examples):
@@ -149,7 +151,7 @@ def convert(options: Namespace) -> None:
         variants = _variants(examples, chosen_recipe(examples, reading, options), options)
         examples += [Example(variant.text, variant.intent) for variant in variants]
     language = options.language or next(iter(languages), None)
-    changes = api.write_examples(examples, options.output, options.to, language)
+    changes = api.write_examples(examples, options.output, options.to, language, reading.replies)
     if reading.descriptions:
         changes.append(DESCRIPTIONS_LEFT_OUT)
     if options.json:

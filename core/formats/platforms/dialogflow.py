@@ -13,6 +13,8 @@ from ..reading import NO_REPLIES, Reading, Replies, Written
 from .fitting import Rules, check_upload_size, fit, fit_language, texts_by_intent, unique
 from .parts import (
     add_intent,
+    add_reply,
+    first_text,
     language_tag,
     list_of,
     parse_json_files,
@@ -25,6 +27,7 @@ from .slots import Slot, SlotFiller
 FALLBACK = "Default Fallback Intent"
 PHRASES, ENTRIES = "_usersays_", "_entries_"
 TEMPLATE_ENTITY = re.compile(r"(?<!\w)@((?:sys\.)?[\w-]+)(?::([\w-]+))?")  # @type:alias
+VARIABLE = re.compile(r"\$[A-Za-z]|#[A-Za-z][\w-]*\.\w")  # $parameter, #context.parameter
 RULES = Rules(
     "Dialogflow ES",
     name_length=100,
@@ -117,6 +120,23 @@ def _read_intent(
         add_intent(reading, name, (_text(phrase, tag, slots) for phrase in list_of(said)), tag)
     if not lists:
         skip_empty_intent(reading, name)
+    if name != OUT_OF_SCOPE or not intent.get(
+        "contexts"
+    ):  # a follow-up's fallback is not the bot's
+        add_reply(reading, name, _reply(intent, language), VARIABLE)
+
+
+def _reply(intent: Any, language: str) -> str:
+    """The text messages for any channel, in the agent's main language."""
+    response = next(iter(records_in(intent.get("responses"))), {})
+    messages = [
+        (language_tag(message.get("lang")), text)
+        for message in records_in(response.get("messages"))
+        if not message.get("platform") and (text := first_text(message.get("speech")))
+    ]
+    wanted = language or next((tag for tag, _ in messages), "")
+    texts = [text for tag, text in messages if tag in (wanted, "")]
+    return "\n".join(texts) or first_text(response.get("speech"))
 
 
 def _text(phrase: Any, language: str, slots: SlotFiller) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...examples.example import OUT_OF_SCOPE
 from ..reading import Reading
-from .parts import add_intent, list_of, records_in, text_of
+from .parts import add_intent, first_text, list_of, place_of, records_in, text_of
 
 FALLBACK_TAGS = {"fallback", "noanswer"}
 
@@ -23,3 +23,4 @@ def read(document: Any, reading: Reading) -> None:
                 reading.note(f"The patterns of “{tag}” were read as out of scope.")
             tag = OUT_OF_SCOPE
         add_intent(reading, tag, texts)
+        reading.reply(place_of(tag), first_text(intent.get("responses")), tag)

@@ -1,10 +1,11 @@
 """What the readers share. A value of the wrong shape raises, and the registry words the error."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from ...examples.example import OUT_OF_SCOPE
-from ...examples.limits import MAX_VALUES, check_amount, check_length
+from ...examples.limits import MAX_TEXT_LENGTH, MAX_VALUES, check_amount, check_length
 from ..bundle import Bundle
 from ..decoding import decode
 from ..documents import parse_json
@@ -46,6 +47,23 @@ def add_intent(reading: Reading, name: str, texts: Iterable[Any], language: str 
         reading.add(f"{place}, example {number}", text_of(text), name, language)
     if not number:
         skip_empty_intent(reading, name)
+
+
+def first_text(value: Any) -> str:
+    """The first of a reply's variations. An odd shape gives none, and spoils no import."""
+    if isinstance(value, dict):
+        return first_text(value.get("text", value.get("values")))
+    if isinstance(value, list):
+        return next(filter(None, map(first_text, value)), "")
+    return value.strip() if isinstance(value, str) else ""
+
+
+def add_reply(reading: Reading, name: str, text: str, variable: re.Pattern[str]) -> None:
+    """`variable` finds what only the platform can fill in."""
+    if variable.search(text[:MAX_TEXT_LENGTH]):
+        reading.note("Replies with variables in them were left out.")
+    else:
+        reading.reply(place_of(name), text, name)
 
 
 def skip_empty_intent(reading: Reading, name: str) -> None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ...errors import TenshotError
 from ...examples.example import OUT_OF_SCOPE, Example
 from ...examples.limits import MAX_LINES, MAX_YAML_VALUES, check_amount, check_length, check_size
 from ..bundle import Bundle
@@ -21,8 +22,8 @@ from .parts import (
     skip_empty_intent,
     text_of,
 )
+from .rasa_replies import DEFAULT_RESPONSE, FALLBACK, REPLY_KEY, read_replies
 
-FALLBACK, DEFAULT_RESPONSE = "nlu_fallback", "utter_default"
 OTHER_BLOCKS = {"synonym": "synonyms", "regex": "regular expressions", "lookup": "lookup values"}
 TEST_FOLDERS = {"test", "tests", "train_test_split"}
 # [text](entity), [text]{...} and [text][{...}, {...}]. Each part stops at its own opening
@@ -58,6 +59,7 @@ def _lists_names(value: Any) -> bool:
 def read(documents: list[Any], reading: Reading) -> None:
     _Budget().spend(documents)
     _read_documents(documents, reading, "")
+    read_replies(documents, reading)
     if not reading.rows:
         reading.skip("The file", "", "Rasa keeps examples under “nlu”, usually in data/nlu.yml.")
 
@@ -81,16 +83,35 @@ def read_files(files: Bundle, reading: Reading) -> None:
         if posixpath.basename(name) in ("config.yml", "config.yaml")
         and (match := CONFIG_LANGUAGE.search(content))
     }
-    budget = _Budget()
-    for name in find(files):
-        if TEST_FOLDERS.intersection(name.removeprefix(root).lower().split("/")):
-            reading.skip(f"File “{name}”", name, "It is in a folder of test data.")
-            continue
+    budget, with_examples = _Budget(), dict.fromkeys(find(files))
+    everything: list[Any] = []
+
+    def is_test_data(name: str) -> bool:
+        return not TEST_FOLDERS.isdisjoint(name.removeprefix(root).lower().split("/"))
+
+    def parse(name: str) -> list[Any]:
         documents = parse_yaml(file_text(files, name, reading), name, reading.warnings.append)
         budget.spend(documents)
+        everything.extend(documents)
+        return documents
+
+    for name in with_examples:
+        if is_test_data(name):
+            reading.skip(f"File “{name}”", name, "It is in a folder of test data.")
+            continue
+        documents = parse(name)
         folders = name.split("/", 20)[:-1]
         nearest = ("/".join(folders[:depth]) for depth in range(len(folders), -1, -1))
         _read_documents(documents, reading, next(filter(None, map(languages.get, nearest)), ""))
+    for name, content in files.items():
+        is_other = name.lower().endswith((".yml", ".yaml")) and name not in with_examples
+        if is_other and not is_test_data(name) and REPLY_KEY.search(content):
+            try:
+                parse(name)
+            except TenshotError:
+                reading.skip(f"File “{name}”", name, "It is unreadable, so replies may be missing.")
+                break  # it may have used up the limits
+    read_replies(everything, reading)
 
 
 class _Budget:

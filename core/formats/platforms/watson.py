@@ -6,12 +6,13 @@ from typing import Any
 
 from ...examples.example import OUT_OF_SCOPE
 from ..reading import Reading
-from .parts import add_intent, language_tag, list_of, records_in, text_of
+from .parts import add_intent, add_reply, first_text, language_tag, list_of, records_in, text_of
 from .slots import Slot, SlotFiller
 
 SKILL_KEYS = {"dialog_nodes", "counterexamples", "workspace_id", "skill_id"}
 # @entity, @entity:value or @entity:(a longer value)
 ENTITY = re.compile(r"(?<!\w)@([\w-]+)(?::(?:([\w-]+)|\(([^()]+)\)))?")
+VARIABLE = re.compile(r"<\?|\$[A-Za-z(]|(?<![\w.])@\w")
 
 
 def recognises(document: Any) -> bool:
@@ -52,6 +53,19 @@ def read(document: Any, reading: Reading) -> None:
         name = text_of(intent["intent"])
         add(titles.get(name, name), intent.get("examples"))
     add(OUT_OF_SCOPE, skill.get("counterexamples"))
+    _read_replies(skill, reading)
+
+
+def _read_replies(skill: dict[str, Any], reading: Reading) -> None:
+    """From the top-level dialog nodes whose whole condition is one intent."""
+    intents = {f"#{intent}": intent for _, intent in reading.rows}
+    intents["anything_else"] = OUT_OF_SCOPE
+    for node in records_in(skill.get("dialog_nodes")):
+        name, output = intents.get(first_text(node.get("conditions"))), node.get("output")
+        if name and isinstance(output, dict) and not (node.get("parent") or node.get("disabled")):
+            said = [one for one in records_in(output.get("generic")) if "values" in one]
+            text = "\n".join(filter(None, map(first_text, said))) or first_text(output)
+            add_reply(reading, name, text, VARIABLE)
 
 
 def _skill(document: dict[str, Any]) -> dict[str, Any]:

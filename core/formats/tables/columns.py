@@ -9,7 +9,7 @@ from ...errors import TenshotError
 from ..reading import AmbiguousFileError, ReadOptions
 from .grid import INTENT_NAMES, LANGUAGE_NAMES, TEXT_NAMES, Row, is_worded, mean_words, plain_name
 
-NEVER_INTENTS = {"id", "note", "comment", "response", "answer", "date", *LANGUAGE_NAMES}
+NEVER_INTENTS = {"id", "note", "comment", "date", *LANGUAGE_NAMES}
 SENTENCE_WORDS = 2
 
 

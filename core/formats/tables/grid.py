@@ -11,9 +11,10 @@ TEXT_NAMES = """text utterance phrase sentence example query question message in
     userinput usersay usermessage userutterance userquery sample pattern sampleutterance
     exampleutterance examplephrase examplesentence trainingexample utterancetext""".split()
 INTENT_NAMES = """intent label category class tag topic intentname intentlabel labeltext labelname
-    classname target expectedintent intentdisplayname""".split()
+    classname target expectedintent intentdisplayname intenttag""".split()
 LANGUAGE_NAMES = ["language", "lang", "locale"]
 DESCRIPTION_NAMES = ["description", "intentdescription"]
+REPLY_NAME = re.compile("(bot|chatbot|agent|assistant|intent|auto)?(reply|response|answer)(text)?")
 HEADER_SEARCH_ROWS = 30
 SAMPLE_ROWS = 1000
 
@@ -47,6 +48,10 @@ def plain_name(name: str) -> str:
     letters = re.sub(r"[\W_]+", "", name[:80].casefold())
     letters = letters.rstrip("0123456789") or letters
     return letters if letters == "class" else re.sub("ies$", "y", letters).removesuffix("s")
+
+
+def is_reply_name(name: str) -> bool:
+    return bool(REPLY_NAME.fullmatch(plain_name(name)))
 
 
 def names_both_columns(row: Row) -> bool:

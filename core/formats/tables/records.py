@@ -8,7 +8,7 @@ from typing import Any
 from ...errors import TenshotError
 from ...examples.limits import MAX_COLUMNS, MAX_VALUES, check_amount, check_counts
 from ..reading import Reading, ReadOptions
-from .grid import TEXT_NAMES, Row, make_row, names_both_columns, plain_name
+from .grid import TEXT_NAMES, Row, is_reply_name, make_row, names_both_columns, plain_name
 from .table import read_table
 
 KEYS = "Header"  # the place of the row that holds the records' keys
@@ -53,13 +53,15 @@ def _rows(document: Any, reading: Reading) -> Iterator[Row | None]:
     elif len(values) == 1 and isinstance(values[0], dict):
         yield from _rows(values[0], reading)
     else:  # each intent with its texts
-        yield Row(KEYS, ["text", "intent"])
+        yield Row(KEYS, ["text", "intent", "reply"])
         for key, value in document.items():
+            reply = ""
             if isinstance(value, dict):
+                reply = next((_first(v) for k, v in value.items() if is_reply_name(k)), "")
                 value = next((v for k, v in value.items() if plain_name(k) in TEXT_NAMES), None)
             if isinstance(value, list):
                 check_counts(len(value))
-                yield from (make_row(f"Key “{key}”", [_text(text), key]) for text in value)
+                yield from (make_row(f"Key “{key}”", [_text(text), key, reply]) for text in value)
             else:
                 reading.skip(f"Key “{key}”", _text(value) or key, "It has no list of texts.")
 
@@ -72,6 +74,7 @@ def _list_rows(items: list[Any]) -> Iterator[Row | None]:
     if keys or not any(isinstance(item, list) for item in items):
         yield Row(KEYS, keys or ["text"])
     listed = [key for key in keys if plain_name(key) in TEXT_NAMES]
+    cell_of = {key: _first if is_reply_name(key) else _text for key in keys}
     count = 0
     for number, item in enumerate(items, 1):
         place = f"Record {number}"
@@ -83,11 +86,15 @@ def _list_rows(items: list[Any]) -> Iterator[Row | None]:
         check_counts(count)
         check_amount(len(keys) * count, MAX_VALUES, "cells")
         for record in ({**item, key: text} for text in item[key]) if key else [item]:
-            yield make_row(place, [_text(record.get(name)) for name in keys])
+            yield make_row(place, [cell(record.get(name)) for name, cell in cell_of.items()])
 
 
 def _is_table(value: Any) -> bool:
     return isinstance(value, list) and any(isinstance(item, dict | list) for item in value[:1])
+
+
+def _first(value: Any) -> str:
+    return _text(value[:1] if isinstance(value, list) else value)
 
 
 def _text(value: Any) -> str:

@@ -15,12 +15,14 @@ from .grid import (
     column,
     find_header,
     first_table_row,
+    is_reply_name,
     is_worded,
     mean_words,
     names_both_columns,
     plain_name,
     repeats,
 )
+from .replies import read_replies, reply_columns, without_replies
 
 ROW_PER_EXAMPLE, COLUMN_PER_INTENT, ROW_PER_INTENT = LAYOUTS
 
@@ -36,19 +38,54 @@ def read_table(rows: Sequence[Row], options: ReadOptions, labelled: bool, readin
         reading.skip(row.place, " ".join(row.filled), "It is above the table.")
     header = None if header_at is None else rows[header_at]
     body = [row for row in rows[start:] if not header or row.cells != header.cells]
+    if header and labelled and options.cell_lines != "keep":
+        body = _with_lists_as_lines(header, body, reading)
+    replies = (
+        reply_columns(header, options) if header and options.layout != COLUMN_PER_INTENT else []
+    )
+    whole = body
+    if header and replies:
+        header, *body = without_replies([header, *body], replies) or [header]
     if not body:
         raise TenshotError("The file has a header but no rows; add one row per example.")
 
     layout = options.layout or _find_layout(header, body, options, labelled)
+    intent_column = None
     if layout == COLUMN_PER_INTENT:
-        _read_columns(rows[start], rows[start + 1 :], reading)
+        names, *below = [header, *body] if header else rows[start:]
+        _read_columns(names, below, reading)
     elif layout == ROW_PER_INTENT:
-        _read_intent_rows(body, reading)
+        intent_column = _left_edge(body)
+        _read_intent_rows(body, intent_column, reading)
     else:
         columns = find_columns(header.cells if header else [], body, options, labelled)
         if not header and not options.header:
             check_first_row(body, columns, labelled, reading)
         _read_example_rows(header, body, columns, options, reading)
+        intent_column = columns.intent
+    if replies and labelled and intent_column is not None:
+        read_replies(rows[start], whole, replies[0], intent_column, reading)
+
+
+def _with_lists_as_lines(header: Row, body: list[Row], reading: Reading) -> list[Row]:
+    """Under “patterns” and “responses”, `a|b|c` is a list, if there is a row for each intent."""
+    plural = [n for n, name in enumerate(header.cells) if name.strip().casefold().endswith("s")]
+    texts = [n for n in plural if plain_name(header.cell(n)) in TEXT_NAMES]
+    cells = column(body, texts[0]) if texts else []
+    mark = next((m for m in "|;" if 2 * sum(m in cell for cell in cells) > len(cells)), None)
+    named = [n for n, name in enumerate(header.cells) if plain_name(name) in INTENT_NAMES]
+    if not mark or not named or repeats(column(body, named[0])):
+        return body
+    reading.note(f"“{mark}” was read as the end of a line.")
+    lists = {*texts, *(n for n in plural if is_reply_name(header.cell(n)))}
+    return [
+        Row(place, [cell.replace(mark, "\n") if n in lists else cell for n, cell in enumerate(own)])
+        for place, own in body
+    ]
+
+
+def _left_edge(rows: Sequence[Row]) -> int:
+    return min(next(n for n, cell in enumerate(row.cells) if cell.strip()) for row in rows)
 
 
 def _find_layout(
@@ -59,7 +96,7 @@ def _find_layout(
     width = max(len(row.cells) for row in sample)
     if options.text_column or options.intent_column or width == 1:
         return ROW_PER_EXAMPLE
-    left = min(next(n for n, cell in enumerate(row.cells) if cell.strip()) for row in sample)
+    left = _left_edge(sample)
     side = column(sample, left)
     if header and names_both_columns(header):
         overflows = 2 * sum(len(row.cells) > len(header.cells) for row in sample) >= len(sample)
@@ -107,9 +144,8 @@ def _read_columns(names: Row, body: Sequence[Row], reading: Reading) -> None:
                 reading.add(row.place, line, names.cell(index))
 
 
-def _read_intent_rows(body: Sequence[Row], reading: Reading) -> None:
+def _read_intent_rows(body: Sequence[Row], left: int, reading: Reading) -> None:
     reading.note("Each row was read as one intent, named in its first cell.")
-    left = min(next(n for n, cell in enumerate(row.cells) if cell.strip()) for row in body)
     for row in body:
         lines = [
             line for cell in row.cells[left + 1 :] for line in cell.splitlines() if line.strip()

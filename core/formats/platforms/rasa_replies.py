@@ -1,0 +1,34 @@
+"""Find each intent's reply among a Rasa project's responses."""
+
+import re
+from typing import Any
+
+from ...examples.example import OUT_OF_SCOPE, count_by_intent
+from ..reading import Reading
+from .parts import add_reply, first_text, records_in
+
+FALLBACK, DEFAULT_RESPONSE = "nlu_fallback", "utter_default"
+REPLY_KEY = re.compile(rb"(?m)(?:^|\xbf)(?:responses|rules) *:")  # \xbf ends a BOM
+SLOT = re.compile(r"\{\w+\}")
+
+
+def read_replies(documents: list[Any], reading: Reading) -> None:
+    """The response that a rule gives the intent, or else the one named `utter_<intent>`."""
+    responses: dict[str, Any] = {}
+    ruled: dict[str, str] = {}
+    for document in records_in(documents):
+        if isinstance(document.get("responses"), dict):
+            responses |= document["responses"]
+        for rule in records_in(document.get("rules")):
+            steps = records_in(rule.get("steps"))
+            if len(steps) > 1 and not rule.get("condition") and "entities" not in steps[0]:
+                first = records_in(steps[0].get("or")) or steps[:1]
+                action = first_text(steps[1].get("action"))
+                ruled = {first_text(step.get("intent")): action for step in first} | ruled
+    for intent in dict.fromkeys([*count_by_intent(reading.rows), OUT_OF_SCOPE]):
+        actions = [ruled.get(intent, ""), f"utter_{intent}"]
+        if intent == OUT_OF_SCOPE:
+            actions = [ruled.get(FALLBACK, ""), DEFAULT_RESPONSE, *actions]
+        variations = [one for action in actions for one in records_in(responses.get(action))]
+        plain = [one for one in variations if not (one.get("condition") or one.get("channel"))]
+        add_reply(reading, intent, first_text(plain), SLOT)
