@@ -18,7 +18,7 @@ def export(options: Namespace) -> None:
         model = api.load(options.model, "cpu")
         summary = api.export(model, options.output, int8=options.int8, test=test, report=report)
     if options.json:
-        precision, scores, cost = summary
+        precision, scores, cost, _ = summary
         measured = {"scores": scores and asdict(scores), "int8_cost": cost and cost._asdict()}
         print_json({"model": str(options.output), "precision": precision, **measured})
     else:

@@ -68,3 +68,7 @@ def merge_names(examples: Iterable[Example], groups: Iterable[Sequence[str]]) ->
     """Give each group of names its first."""
     kept = {name: group[0] for group in groups for name in group}
     return [Example(text, kept.get(intent, intent)) for text, intent in examples]
+
+
+def merge_replies(replies: dict[str, str], groups: Iterable[Sequence[str]]) -> dict[str, str]:
+    return {i: text for text, i in merge_names(map(Example, replies.values(), replies), groups)}

@@ -9,6 +9,7 @@ from ..discovery.findings import Findings
 from ..discovery.log_map import LogMap
 from ..examples.example import Example
 from ..model.prediction import Influence, Neighbour, Prediction
+from ..ship.card import Summary
 from ..ship.student import ModelFigures, StudentComparison
 
 if TYPE_CHECKING:
@@ -42,6 +43,13 @@ class Explanation(NamedTuple):
 class Discovery(NamedTuple):
     findings: Findings
     map: LogMap
+
+
+class Export(NamedTuple):
+    summary: Summary
+    packed: Path
+    strictness: float
+    test_set: list[Example]  # as it was
 
 
 class AudienceExample(NamedTuple):

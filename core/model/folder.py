@@ -4,13 +4,14 @@ import io
 import json
 import os
 import shutil
+import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from ..disk import disk_errors, staging, write_whole
 from ..errors import TenshotError
@@ -117,11 +118,28 @@ def model_bytes(folder: Path) -> int:
     return sum(path.stat().st_size for path in _own_files(folder))
 
 
-def zipped(folder: Path, name: str = "tenshot-model") -> bytes:
+def zipped(
+    folder: Path, name: str = "tenshot-model", replies: Mapping[str, str] | None = None
+) -> bytes:
+    """The model in a zip, with `replies` in place of its own."""
+    return _zip(((f"{name}/{p.name}", p.read_bytes()) for p in _own_files(folder)), replies)
+
+
+def rezipped(packed: Path, replies: Mapping[str, str]) -> bytes:
+    """A zip that holds a model, with `replies` in place of its own."""
+    with ZipFile(packed) as archive:
+        return _zip(((name, archive.read(name)) for name in archive.namelist()), replies)
+
+
+def _zip(files: Iterable[tuple[str, bytes]], replies: Mapping[str, str] | None) -> bytes:
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:  # weights barely compress
-        for path in _own_files(folder):
-            archive.write(path, f"{name}/{path.name}")
+        for name, content in files:
+            if replies is not None and name.endswith(f"/{MANIFEST}"):
+                content = json.dumps(json.loads(content) | {"replies": dict(replies)}).encode()
+            member = ZipInfo(name, time.localtime()[:6])
+            member.external_attr = 0o644 << 16  # or only the owner could read it
+            archive.writestr(member, content)
     return buffer.getvalue()
 
 

@@ -17,15 +17,25 @@ class Summary(NamedTuple):
     precision: str
     scores: Scores | None  # of the exported model itself
     int8_cost: Int8Cost | None
+    model_written: int = 0  # among the test messages that were scored
 
     def sentences(self) -> list[str]:
         told = [self.scores.sentences()] if self.scores else []
+        if self.scores and self.model_written:
+            told.append(flattery(self.model_written, self.scores.rows))
         if cost := self.int8_cost:
             told.append(
                 f"int8 costs about {cost.points:.2f} points of accuracy, and moved no confidence "
                 f"by more than {cost.largest_shift:.2f}."
             )
         return told
+
+
+def flattery(model_written: int, rows: int) -> str:
+    return (
+        f"Model-written: {model_written:,} of these {rows:,} messages. "
+        "Real ones are usually harder, so the score may flatter."
+    )
 
 
 CARD = """# Intent classifier
@@ -42,7 +52,7 @@ from tenshot_model import load
 
 model = load()
 for answer in model.predict(["your message", "another one"]):
-    print(answer.intent, answer.confidence)  # the intent is None for a refusal
+    print(answer.intent, answer.confidence, answer.reply)  # the intent is None for a refusal
 ```
 
 With Tenshot installed, `tenshot serve` and `tenshot predict` take this folder too.
@@ -69,7 +79,8 @@ domain often get an answer. A long message is read in parts, and `answer.also` l
 | Variants per example | {recipe.variants}, at rate {recipe.rate} |
 | Model-labelled messages from a log | {self_labelled:,} |
 
-`tenshot.json` has every setting. It also holds the examples, so share this folder as you would share them.
+`tenshot.json` has every setting. It also holds the replies and the examples, so share this
+folder as you would share them.
 """
 
 

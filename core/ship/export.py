@@ -59,6 +59,7 @@ def export_model(
     test: Sequence[Example],
     report: Report,
     estimate: str | None = None,
+    model_written: int = 0,
 ) -> Summary:
     """Write the export and its card, which quotes `estimate` if `test` gives no score."""
     if not isinstance(trained.encoder, Encoder):
@@ -84,7 +85,7 @@ def export_model(
                 cost = _int8_cost(exact, exported, [row.text for row in test], report)
             answers = exported.predict_lazily([row.text for row in test], report)
             scores = score(test, answers, exported.examples)
-            summary = Summary("int8" if int8 else "float32", scores, cost)
+            summary = Summary("int8" if int8 else "float32", scores, cost, model_written)
             exported.save(folder)
         _write_companions(folder, model_card(exported, summary, estimate))
     return summary

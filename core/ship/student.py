@@ -37,6 +37,7 @@ class StudentComparison(NamedTuple):
     agreement: float  # the share of unseen messages that get the same answer, or refusal, from both
     messages: int  # that the student learned from
     answers: Sequence[tuple[str, Answer, Answer]] = ()  # the label or "", then each model's
+    model_written: int = 0  # among the test messages
 
     def at(self, strictness: float) -> Self:
         """With its shares counted again from the answers, at this strictness."""

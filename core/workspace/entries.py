@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import regex
 
-from ..examples.example import OUT_OF_SCOPE, Example, count_by_intent
+from ..evaluation.renaming import new_names
+from ..examples.example import OUT_OF_SCOPE, Example, count_by_intent, intents_of
 from ..text.sameness import wording
 from .intent_names import IntentNames
 
@@ -96,14 +97,14 @@ class Entries:
         """By intent. The one for a refusal is under out_of_scope."""
         return {intent: text for text, intent in self.of_part(REPLY)}
 
-    def replies_for(self, learned: Iterable[Example]) -> dict[str, str]:
+    def replies_for(self, learned: Sequence[Example]) -> dict[str, str]:
         """The replies of a model that learned these, which may be from before a rename or merge."""
-        now, present = dict(self.examples), {*self.intents, OUT_OF_SCOPE}
-        names = {OUT_OF_SCOPE: OUT_OF_SCOPE}
-        for text, intent in learned:
-            if intent in present or now.get(text, OUT_OF_SCOPE) != OUT_OF_SCOPE:
-                names.setdefault(intent, intent if intent in present else now[text])
-        return {old: self.replies[new] for old, new in names.items() if new in self.replies}
+        heirs = self.new_names(learned)
+        now = {name: heirs.get(name, name) for name in [*intents_of(learned), OUT_OF_SCOPE]}
+        return {old: self.replies[new] for old, new in now.items() if new in self.replies}
+
+    def new_names(self, learned: Iterable[Example]) -> dict[str, str]:
+        return new_names(learned, [*self.examples, *self.descriptions])
 
     @cached_property
     def intents(self) -> list[str]:

@@ -14,7 +14,7 @@ from ..examples.limits import check_counts, check_length
 from ..recipe import USER_SETTINGS, Recipe, make_recipe, recipe_for
 from ..text.sameness import folded, wording
 from .database import Database, RepeatError
-from .entries import DESCRIPTION, TEST, Edit, Entries, Entry
+from .entries import DESCRIPTION, REPLY, TEST, Edit, Entries, Entry
 
 UNDO_DEPTH = 200
 MAX_NAME_LENGTH = 80
@@ -252,6 +252,8 @@ def free_name(connection: sqlite3.Connection, name: str, own_id: int | None = No
 
 
 def _check(entry: Entry) -> None:
+    if entry.part == REPLY and not entry.intent.strip():
+        raise TenshotError("A reply needs an intent; fill that in.")
     if not (entry.text.strip() or entry.part == DESCRIPTION) or not entry.intent.strip():
         raise TenshotError("An example needs both a text and an intent; fill in both.")
     check_length(entry.text, "The text")

@@ -52,7 +52,7 @@ def open_sample(
     elif current.name == FIRST_NAME:
         current.rename(sample.title)
     entries = [Entry(*example) for example in sample.examples()]
-    entries += [Entry(*example, TEST) for example in sample.test_set()]
+    entries += [Entry(*example, TEST, model_written=True) for example in sample.test_set()]
     entries += [Entry(*reply, REPLY, model_written=True) for reply in sample.replies()]
     current.apply(Edit("loading the sample", added=entries, seen_ids=()))
     return current

@@ -92,10 +92,10 @@ def test_an_export_holds_only_variants_that_augment_shows(open_page, trained_pro
         return [Variant(text, f"{text} then", intent, "insertion") for text, intent in examples]
 
     monkeypatch.setattr(waiting, "variants", variants)
-    app = open_page("examples", trained_project)
-    press(app, "Export")
+    app = open_page("ship", trained_project)
+    press(app, "Examples")
     next(one for one in app.checkbox if "variants" in one.label).check()
-    press(app, "Export")
+    press(app, "Examples")
     assert asked == [trained_project.entries().examples]
     assert "Download 60 examples" in [one.label for one in app.get("download_button")]
 

@@ -6,16 +6,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
-from ... import api
 from ...disk import disk_errors, staging, write_whole
-from ...examples.example import Example
+from ...evaluation.scores import split_overlap
+from ...model.classifier import Classifier
 from ...progress import Report
-from ...ship.card import Summary
 from ...ship.student import train_and_compare
+from ...workspace.entries import Entries
 from ...workspace.messages import MessageLog
 from ..interface import (
     COMPARISON,
     STUDENT,
+    Export,
 )
 from .loaded import loaded_model
 
@@ -25,9 +26,11 @@ _exporting = threading.Lock()  # torch traces one graph at a time
 
 
 def export(
-    report: Report, device: str, folder: Path, int8: bool, test: list[Example], estimate: str | None
-) -> tuple[Summary, Path]:
+    report: Report, device: str, folder: Path, int8: bool, entries: Entries, estimate: str | None
+) -> Export:
     """Export a run's model, and zip it into the run's folder."""
+    from ...ship.export import export_model  # ONNX's libraries load on first use
+
     model, name = loaded_model(folder, device), f"{EXPORT}.zip"
     with (
         _exporting,
@@ -37,14 +40,29 @@ def export(
         ZipFile(scratch / name, "w") as archive,  # weights barely compress
     ):
         target = Path(unpacked, EXPORT)
-        summary = api.export(model, target, int8=int8, test=test, report=report, estimate=estimate)
+        summary = export_model(
+            model,
+            target,
+            int8=int8,
+            test=entries.test_set,
+            report=report,
+            estimate=estimate,
+            model_written=_model_written(entries, model),
+        )
         for path in sorted(target.rglob("*")):
             archive.write(path, path.relative_to(unpacked))
-    return summary, folder / name
+    return Export(summary, folder / name, model.recipe.strictness, entries.test_set)
 
 
 def student(report: Report, device: str, folder: Path, messages: MessageLog) -> None:
-    teacher, test = loaded_model(folder, device), messages.project.entries().test_set
-    result = train_and_compare(teacher, (folder, folder / STUDENT), messages.log(), test, report)
+    teacher, entries = loaded_model(folder, device), messages.project.entries()
+    result = train_and_compare(
+        teacher, (folder, folder / STUDENT), messages.log(), entries.test_set, report
+    )
+    result = result._replace(model_written=_model_written(entries, teacher))
     with disk_errors("The student's figures could not be saved"):
         write_whole(folder / STUDENT / COMPARISON, json.dumps(result).encode())
+
+
+def _model_written(entries: Entries, model: Classifier) -> int:
+    return entries.count_model_written(split_overlap(entries.test_set, model.examples)[0])

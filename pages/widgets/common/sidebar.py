@@ -1,13 +1,12 @@
 """Choose and manage projects."""
 
-import io
 from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from core.errors import TenshotError
-from core.workspace.archive import SUFFIX, duplicate_project, export_project, import_project
+from core.workspace.archive import SUFFIX, duplicate_project, import_project
 from core.workspace.project import MAX_NAME_LENGTH, Project
 from core.workspace.projects import create_project, delete_project, latest_project, list_projects
 from core.workspace.runs import Status, list_runs
@@ -67,7 +66,7 @@ def _new(current: Project, newest: int) -> None:
         name = st.text_input("Name", max_chars=MAX_NAME_LENGTH)
         if st.form_submit_button("Create", type="primary"):
             _open(partial(create_project, current.database, name, newest))
-    label = f"Or import a {SUFFIX} file that was exported from Tenshot"
+    label = f"Or import a {SUFFIX} file that was downloaded on Ship"
     if upload := st.file_uploader(label, max_upload_size=MAX_PROJECT_MEGABYTES):
         _open(partial(import_project, current.database, upload, newest_seen=newest))
 
@@ -82,22 +81,9 @@ def _manage(current: Project, newest: int) -> None:
 
     runs = [run for run in list_runs(current) if run.status == Status.DONE]
     models = f"{text.counted(len(runs), 'trained model')} ({text.megabytes(runs)})"
-    with_runs = bool(runs) and st.checkbox(f"Include {models} in the export", value=True)
-
-    def exported() -> bytes:
-        buffer = io.BytesIO()
-        export_project(current, buffer, with_runs=with_runs)
-        return buffer.getvalue()
-
-    with st.container(horizontal=True):
-        st.download_button(
-            "Export to one file",
-            exported,
-            text.file_name(current.name, SUFFIX),
-            icon=":material/download:",
-            on_click="ignore",
-        )
+    with st.container(horizontal=True, vertical_alignment="center"):
         duplicating = st.button("Duplicate", icon=":material/content_copy:")
+        st.caption("To download it as one file, go to **Ship**.")
     if duplicating:
         _open(partial(duplicate_project, current, newest))
 

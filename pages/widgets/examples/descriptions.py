@@ -1,49 +1,76 @@
-"""Describe intents, and add ones that have only a name so far."""
+"""Describe intents, write their replies, and add ones that have only a name so far."""
 
 import pandas as pd
 import streamlit as st
 
 from core.examples.example import OUT_OF_SCOPE, Example, count_by_intent
-from core.workspace.entries import DESCRIPTION, Edit, Entries
+from core.workspace.entries import DESCRIPTION, REPLY, Edit, Entries
 from core.workspace.project import Project
 
 from ..common import session, text
 
 
 def button(project: Project, entries: Entries) -> None:
-    label = "Describe intents" if entries.intents else "Start from intent names"
+    label = "Descriptions and replies" if entries.intents else "Start from intent names"
     if st.button(label, icon=":material/description:"):
         _dialog(project, entries)
 
 
-@st.dialog("Intents and their descriptions", width="large")
+@st.dialog("Descriptions and replies", width="large")
 def _dialog(project: Project, entries: Entries) -> None:
     st.markdown(
         "A name such as `track_order`, and a description if you give one, each count as an example. "
-        "So you can **add an intent here and test it at once**, and write its examples later."
+        "So you can **add an intent here and test it at once**, and write its examples later. "
+        "A **reply** is what the bot says back; it needs no training."
     )
     described = count_by_intent(entries.descriptions)
     rows = [(intent, words) for words, intent in entries.descriptions]
     rows += [(name, "") for name in entries.intents if name not in (*described, OUT_OF_SCOPE)]
     rows.sort(key=lambda row: entries.intents.index(row[0]))
+    replies = dict(entries.replies)
+    cells = [(name, words, replies.pop(name, "")) for name, words in rows]
     with st.form("descriptions", border=False):
         table = st.data_editor(
-            pd.DataFrame(rows, columns=["intent", "description"], dtype="str"),
+            pd.DataFrame(cells, columns=["intent", "description", "reply"], dtype="str"),
             num_rows="dynamic",
             hide_index=True,
             placeholder="",
+            height=300 if len(cells) > 7 else "auto",
             column_config={
                 "intent": st.column_config.TextColumn("Intent"),
-                "description": st.column_config.TextColumn("What the person wants", width="large"),
+                "description": st.column_config.TextColumn("What the person wants", width="medium"),
+                "reply": st.column_config.TextColumn("Reply", width="large"),
             },
         )
-        if drafted := entries.count_model_written(entries.descriptions, DESCRIPTION):
-            st.caption(f"Model-written: {text.counted(drafted, 'description')}.")
-        st.caption("Changing a name here adds a new intent. To rename one, use **Edit intents**.")
+        refusal = st.text_area(
+            "Reply to a refused message",
+            entries.replies.get(OUT_OF_SCOPE, ""),
+            height="content",
+            placeholder="Sorry, I did not get that.",
+        )
+        drafted = [
+            text.counted(count, *nouns)
+            for part, nouns in {DESCRIPTION: ["description"], REPLY: ["reply", "replies"]}.items()
+            if (count := entries.count_model_written(entries.of_part(part), part))
+        ]
+        marks = f" Model-written: {' and '.join(drafted)}." * bool(drafted)
+        st.caption(
+            f"Changing a name here adds an intent. To rename one, use **Edit intents**.{marks}"
+        )
         if not st.form_submit_button("Save", type="primary"):
             return
+    typed = [[cell.strip() for cell in row] for row in table.fillna("").to_numpy()]
+    edit = _planned(entries, typed, refusal.strip())
+    session.submit(lambda: session.save(project, edit, "Saved the descriptions and replies."))
+
+
+def _planned(entries: Entries, typed: list[list[str]], refusal: str) -> Edit:
     has_examples = count_by_intent(entries.examples)
-    typed = [Example(words.strip(), name.strip()) for name, words in table.fillna("").to_numpy()]
-    wanted = [one for one in typed if one.text or (one.intent and one.intent not in has_examples)]
-    edit = entries.describing(Edit("describing intents"), wanted, only=True)
-    session.submit(lambda: session.save(project, edit, "Saved the descriptions."))
+    described = [
+        Example(words, name)
+        for name, words, _ in typed
+        if words or (name and entries.names.spelled(name) not in (*has_examples, OUT_OF_SCOPE))
+    ]
+    replies = {name: reply for name, _, reply in [*typed, [OUT_OF_SCOPE, "", refusal]] if reply}
+    edit = entries.describing(Edit("editing descriptions and replies"), described, only=True)
+    return entries.replying(edit, replies, only=True)

@@ -12,7 +12,7 @@ from core.workspace.project import OF_TEST_SET, Project
 from core.workspace.table_edits import TableEdits
 
 from ..common import session, text, undo
-from . import bulk_edit, descriptions, exporting
+from . import bulk_edit, descriptions
 
 View = tuple[int, str, str, str | None]  # project, part, search, intent
 
@@ -63,10 +63,8 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
             descriptions.button(project, entries)
         if part == TRAINING and entries.intents:
             bulk_edit.intents(project, entries)
-        if rows := entries.of_part(part):
+        if entries.of_part(part):
             bulk_edit.shown_rows(project, entries, ids)
-            if st.button("Export", icon=":material/download:"):
-                exporting.show(project, rows, can_augment=part == TRAINING)
 
 
 def _toolbar(project: Project, entries: Entries, part: str) -> tuple[str, str | None]:

@@ -7,16 +7,23 @@ import streamlit as st
 
 from core.examples.example import GOAL_PER_INTENT, Example, intents_of
 from core.formats.reading import Reading
-from core.formats.summary import FileSummary, examine, languages_of, merge_names, select
+from core.formats.summary import (
+    FileSummary,
+    examine,
+    languages_of,
+    merge_names,
+    merge_replies,
+    select,
+)
 
 from ..common import text
 
 ROWS_SHOWN = 1000
-UNTROUBLING = ("Examples", "Intents", "Descriptions")
+UNTROUBLING = ("Examples", "Intents", "Descriptions", "Replies")
 
 
-def show(reading: Reading, key: str) -> tuple[list[Example], list[Example]]:
-    """Returns the examples and the descriptions that the user has chosen."""
+def show(reading: Reading, key: str) -> tuple[list[Example], list[Example], dict[str, str]]:
+    """Returns the examples, descriptions and replies that the user has chosen."""
     everything = reading.examples
     languages = languages_of(reading)
     source = ", ".join(filter(None, [reading.format, reading.encoding]))
@@ -49,13 +56,14 @@ def show(reading: Reading, key: str) -> tuple[list[Example], list[Example]]:
             )
     examples = select(reading, chosen, cap)
     label = "Merge the names that differ only in case or spaces"
-    descriptions = reading.descriptions
+    descriptions, replies = reading.descriptions, reading.replies
     if summary.lookalike_names and st.checkbox(label, value=True, key=f"{key}_merge"):
         examples = merge_names(examples, summary.lookalike_names)
         descriptions = merge_names(descriptions, summary.lookalike_names)
+        replies = merge_replies(replies, summary.lookalike_names)
     if (kept := len(set(examples))) < len(everything):
         st.caption(f"That makes {text.counted(kept, 'example')}, with exact repeats counted once.")
-    return examples, descriptions
+    return examples, descriptions, replies
 
 
 def _tables(reading: Reading, summary: FileSummary) -> None:
@@ -64,6 +72,7 @@ def _tables(reading: Reading, summary: FileSummary) -> None:
         ("Examples", reading.examples, ["Text", "Intent"]),
         ("Intents", list((named | summary.counts).items()), ["Intent", "Examples"]),
         ("Descriptions", [one for one in reading.descriptions if one.text], ["Text", "Intent"]),
+        ("Replies", list(reading.replies.items()), ["Intent", "Reply"]),
         ("Repeats", summary.repeats, ["Text", "Intent"]),
         (
             "Under several intents",

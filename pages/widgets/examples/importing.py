@@ -10,14 +10,21 @@ from core.errors import TenshotError
 from core.examples.example import Example
 from core.examples.samples import SAMPLES, Sample
 from core.formats.files import read_pasted
-from core.formats.summary import examine, merge_names
+from core.formats.summary import examine, merge_names, merge_replies
 from core.formats.writing import template
-from core.workspace.entries import DESCRIPTION, TEST, TRAINING, Edit, Entries
+from core.workspace.entries import DESCRIPTION, REPLY, TEST, TRAINING, Edit, Entries
 from core.workspace.project import Project
 from core.workspace.projects import newest_id, open_sample
 
 from ..common import session, text, uploads
 from . import drafting, import_preview
+
+NOUNS = {
+    TRAINING: ["example"],
+    TEST: ["test message"],
+    DESCRIPTION: ["intent description"],
+    REPLY: ["reply", "replies"],
+}
 
 
 def samples(project: Project, entries: Entries) -> None:
@@ -74,7 +81,7 @@ def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
             icon=":material/download:",
         )
         return
-    examples, descriptions = import_preview.show(reading, key)
+    examples, descriptions, replies = import_preview.show(reading, key)
     is_drafted = st.checkbox("Mark them as model-written", key=f"{key}_drafted")
     target = "my examples" if part == TRAINING else "the test set"
     choices = {"Use these examples": entries.adding}
@@ -85,6 +92,9 @@ def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
         edit = plan("importing a file", examples, part)
         if part == TRAINING:
             edit = entries.describing(edit, descriptions, only=plan == entries.replacing)
+            # Adding examples does not cost a reply that was written here.
+            kept = entries.replies if plan == entries.adding else {}
+            edit = entries.replying(edit, replies | kept)
         _save(project, edit.as_model_written() if is_drafted else edit)
 
     with st.container(horizontal=True):
@@ -105,8 +115,10 @@ def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None
             raise TenshotError(f"Nothing was added because of “{content}” ({place}). {reason}")
         twins = examine(reading.examples, reading.descriptions).lookalike_names
         edit = entries.adding("pasting lines", merge_names(reading.examples, twins), part)
-        described = merge_names(reading.descriptions, twins) if part == TRAINING else []
-        _save(project, entries.describing(edit, described, only=False))
+        if part == TRAINING:
+            edit = entries.describing(edit, merge_names(reading.descriptions, twins), only=False)
+            edit = entries.replying(edit, merge_replies(reading.replies, twins) | entries.replies)
+        _save(project, edit)
 
     with st.form(f"{key}_form", border=False):
         st.text_area(
@@ -122,8 +134,7 @@ def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None
 
 def _save(project: Project, edit: Edit) -> None:
     parts = Counter(entry.part for entry in edit.added)
-    nouns = {TRAINING: "example", TEST: "test message", DESCRIPTION: "intent description"}
-    added = " and ".join(text.counted(count, nouns[part]) for part, count in parts.items())
+    added = " and ".join(text.counted(count, *NOUNS[part]) for part, count in parts.items())
     removed = f", in place of {text.counted(len(edit.changes), 'row')}" if edit.changes else ""
     done = f"Added {added or 'nothing'}{removed}."
     session.save(project, edit, done, "Nothing was added: the project has all of these already.")

@@ -1,85 +1,111 @@
 """Make and download a run's export and its student."""
 
-from functools import partial
+from collections.abc import Callable
 from typing import Literal
 
 import streamlit as st
 
-from core.jobs.interface import STUDENT, stored_comparison, tasks
-from core.model.folder import store_strictness, zipped
+from core.evaluation.check import Check
+from core.jobs.interface import STUDENT, Export, stored_comparison, tasks
+from core.model.folder import rezipped, store_strictness, zipped
+from core.ship.card import flattery
 from core.ship.student import ModelFigures, StudentComparison
 from core.workspace.checks import stored_check
 from core.workspace.entries import Entries
 from core.workspace.messages import MessageLog
 from core.workspace.project import Project
-from core.workspace.runs import Run, fingerprint
+from core.workspace.runs import Run
 
 from ..common import session, steps, text, waiting
 
+DOWNLOAD = ":material/download:"
 
-def model_download(
-    run: Run, label: str, kind: Literal["secondary", "tertiary"] = "secondary"
+
+def download(
+    label: str,
+    data: bytes | Callable[[], bytes],
+    name: str,
+    kind: Literal["primary", "secondary", "tertiary"] = "secondary",
 ) -> None:
-    data, icon = partial(zipped, run.folder), ":material/download:"
-    st.download_button(label, data, "tenshot-model.zip", type=kind, icon=icon, on_click="ignore")
+    st.download_button(label, data, name, type=kind, icon=DOWNLOAD, on_click="ignore")
+
+
+def trained_model(run: Run, entries: Entries) -> None:
+    def packed() -> bytes:
+        return zipped(run.folder, replies=entries.replies_for(run.learned()))
+
+    download("Or the trained model as it is", packed, "tenshot-model.zip", "tertiary")
 
 
 def export(project: Project, run: Run, entries: Entries) -> None:
-    int8 = st.toggle(
-        "Round to int8, for speed",
+    jobs, slot = session.jobs(), ("export", run.key)
+    job = jobs.find(slot, run.key)  # whatever it was started with, so that it is always found again
+    made: Export | None = job.result() if job and waiting.finished(job) else None
+    if job and not job.ended.is_set():
+        return
+    was_int8 = bool(made and made.summary.int8_cost)
+    above, row = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    button = row.container(width="content")
+    int8 = row.toggle(
+        "Round to int8",
+        was_int8,
         help="Smaller, and somewhat faster. Tenshot measures the cost, and refuses if it is 0.3 "
         "points of accuracy or more. A doubtful message’s confidence can move by 0.1 to 0.2.",
     )
-    jobs, slot = session.jobs(), ("export", run.key)
-    version = int8, run.strictness(), fingerprint(entries.test_set)
-    job = jobs.find(slot, version)
-    if job and waiting.finished(job):
-        summary, packed = job.result()
-        st.success(text.as_markdown(" ".join(summary.sentences()) or "The export is ready."))
-        st.download_button(
-            f"Download the export ({packed.stat().st_size / 1e6:.0f} MB)",
-            packed.read_bytes,
-            packed.name,
-            type="primary",
-            icon=":material/download:",
-            on_click="ignore",
+
+    def start() -> None:
+        arguments = run.folder, int8, entries, _estimate(project, run)
+        jobs.start(slot, run.key, project.device(), tasks.export, *arguments)
+
+    wanted = int8, run.strictness(), entries.test_set
+    if made and wanted == (was_int8, made.strictness, made.test_set):
+        above.caption(
+            text.as_markdown(" ".join(["The export is ready.", *made.summary.sentences()]))
         )
-    elif job is None or job.ended.is_set():
+        with button:
+            download(
+                f"Download the export ({made.packed.stat().st_size / 1e6:.0f} MB)",
+                lambda: rezipped(made.packed, entries.replies_for(run.learned())),
+                made.packed.name,
+                "primary",
+            )
+    else:
+        button.button("Export", type="primary", icon=":material/inventory_2:", on_click=start)
 
-        def start() -> None:
-            arguments = run.folder, int8, entries.test_set, _estimate(project, run)
-            jobs.start(slot, version, project.device(), tasks.export, *arguments)
 
-        st.button("Export", type="primary", icon=":material/inventory_2:", on_click=start)
-        if not entries.test_set:
-            st.caption("Add a test set on the Quality page, and the card will give its score.")
-
-
-def student(project: Project, run: Run) -> None:
+def student(project: Project, run: Run, entries: Entries) -> None:
     messages, jobs, slot = MessageLog(project), session.jobs(), ("student", run.key)
     job = jobs.find(slot, run.key)
-    if job and not waiting.finished(job) and not job.ended.is_set():
-        return
-    comparison = stored_comparison(run.folder)
-    if comparison:
-        _compare(comparison.at(run.strictness()))
 
     def start() -> None:
         jobs.start(slot, run.key, project.device(), tasks.student, run.folder, messages)
 
-    def download() -> bytes:
+    def packed() -> bytes:
         store_strictness(run.folder / STUDENT, run.strictness())
-        return zipped(run.folder / STUDENT, "tenshot-student")
+        return zipped(run.folder / STUDENT, "tenshot-student", entries.replies_for(run.learned()))
 
-    with st.container(horizontal=True):
-        if comparison:
-            name, icon = "tenshot-student.zip", ":material/download:"
-            st.download_button("Download the student", download, name, icon=icon, on_click="ignore")
-        if messages.size().distinct:
-            label = "Train it again" if comparison else "Train the student"
-            st.button(label, icon=":material/school:", on_click=start)
-        elif not comparison:
-            steps.link(steps.DISCOVER, "Add messages in Discover first", primary=False)
+    with st.expander("Make a tiny model", expanded=job is not None, icon=":material/school:"):
+        st.markdown(
+            "A **student** of a few MB, with no transformer, learns to copy your classifier from "
+            "real messages. It is much faster, and less accurate."
+        )
+        if job and not waiting.finished(job) and not job.ended.is_set():
+            return
+        if comparison := stored_comparison(run.folder):
+            _compare(comparison.at(run.strictness()))
+        with st.container(horizontal=True):
+            if comparison:
+                download("Download the student", packed, "tenshot-student.zip")
+            if messages.size().distinct:
+                st.button("Train it again" if comparison else "Train the student", on_click=start)
+            elif not comparison:
+                steps.link(steps.DISCOVER, "Add messages in Discover first", primary=False)
+
+
+def check_of(project: Project, run: Run) -> Check | None:
+    """The quality check, if it was of this run's examples and recipe."""
+    stored = stored_check(project, run.strictness())
+    return stored.check if stored and stored.is_of(run.fingerprint, run.recipe) else None
 
 
 def _compare(result: StudentComparison) -> None:
@@ -107,13 +133,14 @@ def _compare(result: StudentComparison) -> None:
         f"It learned from {text.counted(result.messages, 'message')}, and agrees with its teacher on "
         f"{result.agreement:.0%} of {source}. It needs thousands to come close."
     )
+    if result.model_written:
+        st.caption(flattery(result.model_written, len(result.answers)))
 
 
 def _estimate(project: Project, run: Run) -> str | None:
-    stored = stored_check(project, run.strictness())
-    if stored is None or not stored.is_of(run.fingerprint, run.recipe):
+    if (check := check_of(project, run)) is None:
         return None
-    scores, (low, high) = stored.check.scores, stored.check.handled_interval
+    scores, (low, high) = check.scores, check.handled_interval
     mistakes = " ".join(f"{name}: {share:.0%}." for name, share in scores.mistakes.items())
     return (
         f"Handled right: an estimated {scores.handled:.0%} (probably {low:.0%} to {high:.0%}). "

@@ -1,0 +1,168 @@
+"""A classifier on one HTML page, which has no script and loads nothing."""
+
+from collections import Counter
+from collections.abc import Iterable
+from html import escape
+
+from ..assets import ASSETS
+from ..evaluation.scores import OFF_TOPIC_ANSWERED, is_handled
+from ..examples.example import OUT_OF_SCOPE, rows_by_intent
+from ..ship.card import flattery
+from .report_contents import Gap, Measurement, ReportContents
+from .report_map import map_svg
+from .style import GREY, Colours
+
+CONFUSIONS, GAP_ITEMS, EXAMPLES, QUOTE_LENGTH = 8, 12, 3, 160
+PAGE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}: intent classifier</title>
+<style>{style}</style>
+</head>
+<body>
+<header>
+<p class="faint">Intent classifier · run {run}, trained on {day.day} {day:%B %Y}</p>
+<h1>{title}</h1>
+<p class="lead">It sorts a message into one of {intents:,} intents, the request behind the words, or
+refuses it as off topic. It learned from {learned}.</p>
+{notice}
+</header>
+{sections}
+<footer class="faint">Made with Tenshot.</footer>
+</body>
+</html>
+"""
+OUTDATED = (
+    "The examples have changed since this model was trained, and it does not know the changes."
+)
+
+
+def report_html(contents: ReportContents, colours: Colours) -> bytes:
+    sections = {
+        "How good it is": _score(contents.measurement),
+        "The worst confusions": _confusions(contents, colours),
+        "What is missing": "".join(map(_gap, contents.gaps())),
+        "The map": '<p class="faint">Each dot is an example, after training. Similar meanings sit '
+        "together, and intents that touch are easier to confuse.</p>"
+        + map_svg(contents.map.examples, contents.map.positions[-1], colours),
+        "The intents": _intents(contents, colours),
+    }
+    count = len(contents.examples)
+    return PAGE.format(
+        title=escape(contents.title),
+        style=(ASSETS / "report.css").read_text(encoding="utf-8"),
+        run=contents.run,
+        day=contents.trained,
+        intents=len(contents.intents),
+        learned=f"{count:,} example{'s' * (count > 1)}" if count else "their names alone",
+        notice=f'<p class="notice">{OUTDATED}</p>' * contents.is_outdated,
+        sections="\n".join(
+            f"<section><h2>{title}</h2>{body}</section>" for title, body in sections.items() if body
+        ),
+    ).encode(errors="replace")
+
+
+def _score(measured: Measurement | None) -> str:
+    if measured is None:
+        return '<p class="notice">Its quality has not been measured yet.</p>'
+    scores, (low, high) = measured.scores, measured.interval
+    source = (
+        f"Measured on a test set of {scores.rows:,}, none of which it learned from."
+        if measured.is_test_set
+        else f"Estimated from {scores.rows:,} of its own examples, each left out of training in "
+        "turn. Real traffic is usually harder."
+    )
+    tiles = "".join(
+        f"<div><b>{share:.1%}</b>{name}<small>{scores.counts[name]:,} of "
+        f"{_among(name, measured)}</small></div>"
+        for name, share in scores.mistakes.items()
+    )
+    notice = f'<p class="notice">{flattery(measured.model_written, scores.rows)}</p>'
+    return (
+        f'<div class="tiles"><div class="main"><b>{scores.handled:.1%}</b>Handled right'
+        f"<small>{scores.right:,} of {scores.rows:,} messages</small></div>{tiles}</div>"
+        "<p>A message is handled right if it gets its intent or, when off topic, a refusal. "
+        f"{source} On more like them, expect {low:.0%} to {high:.0%}.</p>"
+    ) + notice * bool(measured.model_written)
+
+
+def _among(mistake: str, measured: Measurement) -> str:
+    if mistake == OFF_TOPIC_ANSWERED:
+        return f"{measured.scores.out_of_scope_examples:,} off topic"
+    return f"{measured.scores.examples:,} with an intent"
+
+
+def _confusions(contents: ReportContents, colours: Colours) -> str:
+    if not contents.confusions:
+        return "<p>None was found.</p>" if contents.measurement else ""
+    rows = [
+        [
+            _intent(expected, colours, "Off topic"),
+            _intent(answer, colours, "Refused"),
+            f"{len(texts):,}",
+            _quote(min(texts, key=lambda text: abs(len(text) - 50))),
+        ]
+        for expected, answer, texts in contents.confusions[:CONFUSIONS]
+    ]
+    rest = sum(len(one.texts) for one in contents.confusions[CONFUSIONS:])
+    table = _table("confusions", ["Should be", "Answered as", "Times", "For example"], rows)
+    return table + f'<p class="faint">Other mistakes: {rest:,}.</p>' * bool(rest)
+
+
+def _gap(gap: Gap) -> str:
+    items = [
+        f'<li><bdi>{escape(name)}</bdi> <span class="faint">{escape(_cut(remark))}</span></li>'
+        for name, remark in gap.items[:GAP_ITEMS]
+    ]
+    if more := len(gap.items[GAP_ITEMS:]):
+        items.append(f'<li class="faint">and {more:,} more</li>')
+    listed = f"<ul>{''.join(items)}</ul>" if items else ""
+    return f'<div class="gap"><h3>{gap.title}</h3><div><p>{gap.explanation}</p>{listed}</div></div>'
+
+
+def _intents(contents: ReportContents, colours: Colours) -> str:
+    asked, right = Counter[str](), Counter[str]()
+    if measured := contents.measurement:
+        for (_, label), answer in zip(measured.rows, measured.answers, strict=True):
+            asked[label] += 1
+            right[label] += is_handled(label, answer)
+    positions, rows = rows_by_intent(intent for _, intent in contents.examples), []
+    has_refusal = OUT_OF_SCOPE in (*positions, *contents.replies)
+    for name in [*contents.intents, *[OUT_OF_SCOPE] * has_refusal]:
+        own = positions.get(name, [])
+        facts = [f"{len(own):,} example{'s' * (len(own) != 1)}"]
+        facts += [f"{right[name]:,} of {asked[name]:,} right"] * bool(asked[name])
+        cells = [
+            f"{_intent(name, colours, 'Off topic')}<small>{' · '.join(facts)}</small>",
+            "".join(_quote(contents.examples[row].text) for row in own[:EXAMPLES]),
+            f'<p class="reply" dir="auto">{escape(contents.replies.get(name, ""))}</p>',
+        ]
+        rows.append(cells if contents.replies else cells[:2])
+    headings = ["Intent", "People say", *["It replies"] * bool(contents.replies)]
+    drafted = contents.model_written_replies
+    note = f'<p class="faint">Model-written replies: {drafted:,}.</p>' * bool(drafted)
+    return _table("intents", headings, rows) + note
+
+
+def _table(kind: str, headings: list[str], rows: Iterable[list[str]]) -> str:
+    """The cells are HTML."""
+    head = "".join(f"<th>{heading}</th>" for heading in headings)
+    body = "\n".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
+    return f'<table class="{kind}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+
+
+def _intent(name: str, colours: Colours, if_out_of_scope: str) -> str:
+    shown = escape(name).replace("_", "_<wbr>")
+    shown = f"<i>{if_out_of_scope}</i>" if name == OUT_OF_SCOPE else f"<bdi>{shown}</bdi>"
+    return f'<span class="intent" style="--colour:{colours.get(name, GREY)}">{shown}</span>'
+
+
+def _quote(text: str) -> str:
+    return f'<q dir="auto">{escape(_cut(text))}</q>'
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= QUOTE_LENGTH else f"{text[: QUOTE_LENGTH - 1]}…"

@@ -1,0 +1,46 @@
+"""A run's map as SVG that needs no script."""
+
+from html import escape
+
+import numpy as np
+
+from ..examples.example import Example, rows_by_intent
+from ..vectors import Vectors
+from .cluster_parts import NO_POINTS, extent_of
+from .labels import LINE_HEIGHT, MANY_INTENTS, MAP_PIXELS, NAME_BOX, font_size, place_names
+from .style import GREY, Colours, wrapped
+
+
+def map_svg(examples: list[Example], positions: Vectors, colours: Colours) -> str:
+    """A name that has no room becomes a number, which a key below the map explains."""
+    rows = rows_by_intent(example.intent for example in examples)
+    names, extent = list(rows), extent_of(positions)
+    clusters = [positions[own] for own in rows.values()]
+    centres, fits = place_names(names, clusters, extent, NO_POINTS)
+    (width, height), size = MAP_PIXELS, font_size(len(names))
+
+    def pixels(points: Vectors) -> list[list[float]]:
+        shares = (points - extent[0]) / (extent[1] - extent[0])
+        return list(np.column_stack([shares[:, 0] * width, (1 - shares[:, 1]) * height]).tolist())
+
+    radius = 4 if len(names) <= MANY_INTENTS else 3 if len(examples) < 500 else 2
+    shapes = [
+        f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{colours.get(intent, GREY)}">'
+        f"<title>{escape(intent)}: {escape(wrapped(text, 120, 1)[0])}</title></circle>"
+        for (text, intent), (x, y) in zip(examples, pixels(positions), strict=True)
+    ]
+    key: list[str] = []
+    for name, (x, y), has_room in zip(names, pixels(centres), fits, strict=True):
+        if not has_room:
+            key.append(f"<li>{escape(name)}</li>")
+        lines = wrapped(name, *NAME_BOX) if has_room else [str(len(key))]
+        top = y - (len(lines) - 1) * LINE_HEIGHT * size / 2
+        shapes += [
+            f'<text x="{x:.1f}" y="{top + number * LINE_HEIGHT * size:.1f}">{escape(line)}</text>'
+            for number, line in enumerate(lines)
+        ]
+    # The room that a name has is an estimate, so the letters are a little smaller.
+    return (
+        f'<svg class="map" viewBox="0 0 {width} {height}" font-size="{0.85 * size:.1f}" role="img" '
+        f'aria-label="A map of the examples">{"".join(shapes)}</svg>'
+    ) + f'<ol class="key">{"".join(key)}</ol>' * bool(key)

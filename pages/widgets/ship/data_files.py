@@ -1,0 +1,67 @@
+"""Download a project's texts, with or without a model's answers."""
+
+import io
+
+import streamlit as st
+
+from core.discovery.findings import Findings, answer_table
+from core.evaluation.results import results_table
+from core.formats.tables.delimited import write_csv
+from core.jobs.interface import Discovery, tasks
+from core.jobs.worker import Job
+from core.workspace.archive import SUFFIX, export_project
+from core.workspace.entries import Entries
+from core.workspace.messages import MessageLog
+from core.workspace.project import Project
+from core.workspace.runs import Run, Status, list_runs
+
+from ..common import session, text, waiting
+from ..common.scored_run import ScoredRun
+from ..discover.open_findings import slot_of
+from .shipping import DOWNLOAD, download
+
+
+def project_file(project: Project) -> None:
+    with st.popover("The whole project", icon=DOWNLOAD):
+        st.caption("One file with all its texts and settings. **New** in the sidebar imports it.")
+        runs = [run for run in list_runs(project) if run.status == Status.DONE]
+        models = f"{text.counted(len(runs), 'trained model')} ({text.megabytes(runs)})"
+        with_runs = bool(runs) and st.checkbox(f"Include {models}", value=True)
+
+        def exported() -> bytes:
+            buffer = io.BytesIO()
+            export_project(project, buffer, with_runs=with_runs)
+            return buffer.getvalue()
+
+        download("Download the project", exported, text.file_name(project.name, SUFFIX))
+
+
+def test_results(project: Project, entries: Entries, scored: ScoredRun) -> None:
+    def table() -> bytes:
+        rows = entries.test_set
+        return write_csv(*results_table(rows, scored.answers_to(rows), scored.learned))
+
+    download("Test results", table, text.file_name(project.name, "_test_results.csv"))
+
+
+def answered_log(project: Project, findings: Findings) -> None:
+    name = text.file_name(project.name, "_log.csv")
+    download("The log with its answers", lambda: write_csv(*answer_table(findings)), name)
+
+
+def log_findings(project: Project, run: Run) -> tuple[Findings | None, bool]:
+    """What Discover finds in the log, and whether that is still being worked out."""
+    messages, jobs = MessageLog(project), session.jobs()
+    if not (size := messages.size()).distinct:
+        return None, False
+    slot, version = slot_of(messages), (run.key, size, run.strictness())
+
+    def start() -> Job[Discovery]:
+        return jobs.start(slot, version, project.device(), tasks.discover, run.folder, messages)
+
+    job = jobs.find(slot, version) or start()
+    if waiting.finished(job):
+        return job.result().findings, False
+    if job.ended.is_set():
+        st.button("Read the log, to include it", type="tertiary", on_click=session.action(start))
+    return None, not job.ended.is_set()
