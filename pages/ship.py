@@ -1,7 +1,7 @@
 import streamlit as st
-from pages.widgets.common.scored_run import score_run
 
 from pages.widgets.common import private_details, session, steps
+from pages.widgets.common.scored_run import score_run
 from pages.widgets.ship import data_files, example_files, report, shipping
 
 project = steps.begin(steps.SHIP)

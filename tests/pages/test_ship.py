@@ -1,0 +1,34 @@
+from core.examples.example import OUT_OF_SCOPE
+from core.jobs.worker import Job
+from core.workspace.entries import TEST
+from tests.pages.conftest import press, words_on
+
+
+def downloads(app):
+    return [one.label for one in app.get("download_button")]
+
+
+def test_texts_can_be_downloaded_before_any_training(open_page, app_project, coffee):
+    app_project.apply(app_project.entries().adding("", coffee))
+    app = open_page("ship", app_project)
+    assert "Train a classifier first" in words_on(app)
+    press(app, "Examples")
+    assert set(downloads(app)) == {"Download 60 examples", "Download the project"}
+
+
+def test_ship_names_model_written_tests_and_a_reply_outdates_nothing(open_page, trained_project):
+    entries = trained_project.entries()
+    edit = entries.adding("", [("one tea", "order_drink")], TEST).as_model_written()
+    trained_project.apply(entries.replying(edit, {OUT_OF_SCOPE: "Sorry?"}))
+    app = open_page("ship", trained_project)
+    assert "Model-written: 1 of these 1" in words_on(app)
+    assert not app.warning
+    assert {"Download the report", "Test results"} <= set(downloads(app))
+
+
+def test_an_export_under_way_is_shown_in_a_new_tab(open_page, jobs, trained_project, monkeypatch):
+    app = open_page("ship", trained_project)
+    app.toggle[0].set_value(True).run()
+    monkeypatch.setattr(jobs._helper, "submit", lambda *_: Job(stop=lambda: None))
+    press(app, "Export")
+    assert "the work goes on" in words_on(open_page("ship", trained_project))
