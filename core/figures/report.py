@@ -133,7 +133,7 @@ def _intents(contents: ReportContents, colours: Colours) -> str:
     has_refusal = OUT_OF_SCOPE in (*positions, *contents.replies)
     for name in [*contents.intents, *[OUT_OF_SCOPE] * has_refusal]:
         own = positions.get(name, [])
-        facts = [f"{len(own):,} example{'s' * (len(own) != 1)}"]
+        facts = [f"{len(own):,} example{'s' * (len(own) != 1)}"] * bool(own)
         facts += [f"{right[name]:,} of {asked[name]:,} right"] * bool(asked[name])
         cells = [
             f"{_intent(name, colours, 'Off topic')}<small>{' · '.join(facts)}</small>",

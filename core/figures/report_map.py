@@ -16,7 +16,7 @@ def map_svg(examples: list[Example], positions: Vectors, colours: Colours) -> st
     rows = rows_by_intent(example.intent for example in examples)
     names, extent = list(rows), extent_of(positions)
     clusters = [positions[own] for own in rows.values()]
-    centres, fits = place_names(names, clusters, extent, NO_POINTS)
+    labels, centres, numbered = _place(names, clusters, extent)
     (width, height), size = MAP_PIXELS, font_size(len(names))
 
     def pixels(points: Vectors) -> list[list[float]]:
@@ -29,11 +29,9 @@ def map_svg(examples: list[Example], positions: Vectors, colours: Colours) -> st
         f"<title>{escape(intent)}: {escape(wrapped(text, 120, 1)[0])}</title></circle>"
         for (text, intent), (x, y) in zip(examples, pixels(positions), strict=True)
     ]
-    key: list[str] = []
-    for name, (x, y), has_room in zip(names, pixels(centres), fits, strict=True):
-        if not has_room:
-            key.append(f"<li>{escape(name)}</li>")
-        lines = wrapped(name, *NAME_BOX) if has_room else [str(len(key))]
+    key = [f"<li>{escape(name)}</li>" for name in numbered]
+    for label, (x, y) in zip(labels, pixels(centres), strict=True):
+        lines = wrapped(label, *NAME_BOX)
         top = y - (len(lines) - 1) * LINE_HEIGHT * size / 2
         shapes += [
             f'<text x="{x:.1f}" y="{top + number * LINE_HEIGHT * size:.1f}">{escape(line)}</text>'
@@ -44,3 +42,19 @@ def map_svg(examples: list[Example], positions: Vectors, colours: Colours) -> st
         f'<svg class="map" viewBox="0 0 {width} {height}" font-size="{0.85 * size:.1f}" role="img" '
         f'aria-label="A map of the examples">{"".join(shapes)}</svg>'
     ) + f'<ol class="key">{"".join(key)}</ol>' * bool(key)
+
+
+def _place(
+    names: list[str], clusters: list[Vectors], extent: Vectors
+) -> tuple[list[str], Vectors, list[str]]:
+    """The labels, their centres, and the names that gave way to a number."""
+    numbered: list[str] = []
+    labels = names
+    while True:
+        centres, fits = place_names(labels, clusters, extent, NO_POINTS)
+        crowded = [name for name, fit in zip(names, fits, strict=True) if not fit]
+        if set(crowded) <= set(numbered):
+            return labels, centres, numbered
+        numbered = sorted({*numbered, *crowded}, key=str.casefold)
+        numbers = {name: str(number) for number, name in enumerate(numbered, 1)}
+        labels = [numbers.get(name, name) for name in names]
