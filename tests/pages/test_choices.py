@@ -53,7 +53,8 @@ def test_the_address_keeps_the_project_and_the_reopened_run(open_page, trained_p
     second.finish(Status.DONE, first.history())
     lock.release()
     create_project(trained_project.database)
-    app = open_page("train", trained_project)
+    app = open_page("train", trained_project, run_history=True)
+    app.session_state["run_history"] = True
     press(app, "Reopen")
     app = reload(app, "ship")
     assert "**run 1**, which you reopened" in words_on(app)
@@ -110,17 +111,16 @@ def test_deleting_an_intent_names_its_test_rows_and_leaves_none_chosen(open_page
     assert "Nothing changed" in words_on(app)
 
 
-@pytest.mark.parametrize("tab", ["What to fix", "Test set"])
-def test_undo_on_quality_stops_at_the_pages_own_steps(open_page, app_project, coffee, tab):
+@pytest.mark.parametrize(("page", "tab"), [("quality", "What to fix"), ("test", "Test set")])
+def test_undo_stops_at_the_pages_own_steps(open_page, app_project, coffee, page, tab):
     app_project.apply(app_project.entries().adding("importing a file", coffee))
     is_fix = tab == "What to fix"
     seen = app_project.entries()
     added = seen.adding("pasting lines", [("tea", "order_drink")], TEST)
     app_project.apply(seen.revising("a fix", {coffee[0]: None}) if is_fix else added)
-    app = open_page("quality", app_project, quality_tab=tab)
-    app.session_state["quality_tab"] = tab
+    app = open_page(page, app_project, **{f"{page}_tab": tab})
     next(one for one in app.button if one.label.startswith("Undo ")).click()
-    app.session_state["quality_tab"] = tab
+    app.session_state[f"{page}_tab"] = tab
     app.run()
     disabled = {one.label: one.disabled for one in app.button}
     assert (disabled["Undo"], disabled["Redo"], app_project.entries()) == (True, False, seen)
