@@ -3,14 +3,19 @@
 import argparse
 from pathlib import Path
 from random import Random
+from statistics import fmean
 
 from core import Example, check, train
-from core.examples.example import intents_of
+from core.encoder.encoder import encoder_for
+from core.evaluation.wrong_labels import find_wrong_labels
+from core.examples.example import intents_of, names_as_examples
+from core.recipe import Recipe
 
 from .models import accuracy_on
 from .splits import held_out_rows, training_rows
 
 FLIPPED_SHARE = 0.05
+FLIP_DRAWS = 20
 
 
 def coverage(data: Path, name: str) -> str:
@@ -24,17 +29,20 @@ def coverage(data: Path, name: str) -> str:
 
 
 def flips(data: Path, name: str) -> str:
-    examples, random = training_rows(data, name), Random(0)
-    intents = intents_of(examples)
-    flipped = set()
-    for row in random.sample(range(len(examples)), round(FLIPPED_SHARE * len(examples))):
-        text, intent = examples[row]
-        examples[row] = Example(
-            text, random.choice([other for other in intents if other != intent])
-        )
-        flipped.add(examples[row])
-    top = check(examples).suspects[: 2 * len(flipped)]
-    return f"{sum(row.example in flipped for row in top)} of {len(flipped)}"
+    """The share of the set's own labels that are called wrong, and of planted flips."""
+    examples = list(dict.fromkeys(training_rows(data, name)))
+    intents, names = intents_of(examples), names_as_examples(examples)
+    vectors = encoder_for(Recipe()).encode([row.text for row in [*examples, *names]])
+    called = len(find_wrong_labels(examples, names, vectors)) / len(examples)
+    found = []
+    for random in map(Random, range(FLIP_DRAWS)):
+        flipped = {
+            one: Example(one.text, random.choice([i for i in intents if i != one.intent]))
+            for one in random.sample(examples, round(FLIPPED_SHARE * len(examples)))
+        }
+        wrong = find_wrong_labels([flipped.get(one, one) for one in examples], names, vectors)
+        found.append(len({one.example for one in wrong} & set(flipped.values())) / len(flipped))
+    return f"{100 * called:.1f} | {100 * fmean(found):.0f}"
 
 
 def main() -> None:

@@ -42,11 +42,17 @@ class AccidentalWord(NamedTuple):
     pull: float = 0.0  # how far adding it to other messages moves them towards the intent
 
 
+class WrongLabel(NamedTuple):
+    example: Example
+    likelier: str  # the intent that it reads like
+
+
 class ExamplePatterns(NamedTuple):
     """What the untrained encoder says about the examples."""
 
     narrow_intents: list[str]
     accidental_words: list[AccidentalWord]
+    wrong_labels: Sequence[WrongLabel] = ()  # not stored by earlier releases
 
 
 class Fold(NamedTuple):
@@ -91,11 +97,13 @@ class Check:
     @classmethod
     def from_json(cls, stored: str) -> Self:
         check = json.loads(stored)
-        narrow, accidental_words = check["survey"]
+        narrow, accidental_words, wrong_labels = [*check["survey"], []][:3]
         return cls(
             [HeldOut(Example(*example), *rest) for example, *rest in check["rows"]],
             ExamplePatterns(
-                narrow, [AccidentalWord(*accidental) for accidental in accidental_words]
+                narrow,
+                [AccidentalWord(*accidental) for accidental in accidental_words],
+                [WrongLabel(Example(*example), likelier) for example, likelier in wrong_labels],
             ),
             Recipe.from_dict(check["recipe"]) if check.get("recipe") else None,
         )

@@ -8,7 +8,13 @@ import numpy as np
 from ..augment.guards import Guard
 from ..augment.variant import Rejection
 from ..encoder.encoder import Encoder, encoder_for
-from ..examples.example import OUT_OF_SCOPE, Example, first_of_each_intent, rows_by_intent
+from ..examples.example import (
+    OUT_OF_SCOPE,
+    Example,
+    first_of_each_intent,
+    names_as_examples,
+    rows_by_intent,
+)
 from ..model.classifier import Classifier
 from ..progress import Report
 from ..recipe import Recipe
@@ -16,6 +22,7 @@ from ..text.words import FUNCTION_WORDS, split_words, without_word
 from ..training.pipeline import fit
 from ..vectors import unit
 from .check import AccidentalWord, ExamplePatterns, Fold, HeldOut
+from .wrong_labels import find_wrong_labels
 
 READ_PER_INTENT = 30
 NARROW_SIMILARITY = 0.85
@@ -29,10 +36,15 @@ def find_patterns(
     report: Report, device: str, examples: list[Example], recipe: Recipe
 ) -> ExamplePatterns:
     encoder = encoder_for(recipe, device, report)
+    examples = list(dict.fromkeys(examples))
+    names = names_as_examples(examples, recipe.descriptions)
+    vectors = encoder.encode([example.text for example in [*examples, *names]], report)
+    wrong_labels = find_wrong_labels(examples, names, vectors)
     sample = first_of_each_intent(
         (e for e in examples if e.intent != OUT_OF_SCOPE), READ_PER_INTENT
     )
-    vectors = encoder.encode([example.text for example in sample], report)
+    row_of = {example: row for row, example in enumerate(examples)}
+    vectors = vectors[[row_of[example] for example in sample]]
     rows = rows_by_intent(example.intent for example in sample)
     narrow = []
     for intent, own in rows.items():
@@ -50,7 +62,7 @@ def find_patterns(
             accidental, [sample[row].text for row in rows[accidental.intent]], centres, encoder
         )
     ]
-    return ExamplePatterns(narrow, accidental_words)
+    return ExamplePatterns(narrow, accidental_words, wrong_labels)
 
 
 def train_and_test(

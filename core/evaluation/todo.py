@@ -1,15 +1,15 @@
 """What to fix next, most urgent first, each item with its fix."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, Example, count_by_intent
 from ..text.sameness import wording
 from ..text.words import split_words, without_word
-from .check import Check, HeldOut
+from .check import Check, HeldOut, WrongLabel
 
-SUSPICIOUS_CONFIDENCE = 0.03  # in its own label; a hard but correct example usually gets more
+NEW_EXAMPLES = 3  # so many answer the advice to add some
 OVERLAP_SHARE = 0.15
 MIN_CONFUSIONS = 3
 MIN_PULL = 0.02
@@ -26,6 +26,8 @@ class Item(NamedTuple):
     intents: list[str]
     text: str | None = None
     fixes: Sequence[Fix] = ()  # with none, the fix is to write more examples of the intent
+    affects: int = 0  # how many examples or messages
+    share: float = 0.0  # of all messages, where that can be estimated
 
     @property
     def key(self) -> str:
@@ -37,15 +39,22 @@ def todo_list(examples: Sequence[Example], check: Check | None) -> list[Item]:
     examples = list(dict.fromkeys(examples))
     items = list(conflicts(examples))
     if check:
-        present = set(examples)
         disputed = {wording(item.text or "") for item in items}
-        rows = [row for row in check.rows if row.example in present]
-        rows = [row for row in rows if wording(row.example.text) not in disputed]
+        undisputed = {one for one in examples if wording(one.text) not in disputed}
         counts = count_by_intent(examples)
-        rows = [row for row in rows if row.example.intent != OUT_OF_SCOPE and row.answer in counts]
+        added = added_since((row.example for row in check.rows), examples)
+        rows = [row for row in check.rows if row.example in undisputed and row.answer in counts]
         items += [
-            *_wrong_labels(rows),
-            *_overlaps(rows, examples),
+            *(
+                _wrong_label(wrong)
+                for wrong in check.patterns.wrong_labels
+                if wrong.example in undisputed and wrong.likelier in counts
+            ),
+            *(
+                item
+                for item in _overlaps(rows, examples)
+                if sum(added[intent] for intent in item.intents) < NEW_EXAMPLES
+            ),
             *_accidental_words(check, examples),
         ]
         items += [
@@ -53,11 +62,17 @@ def todo_list(examples: Sequence[Example], check: Check | None) -> list[Item]:
                 "too_similar",
                 f"The examples of “{intent}” all say nearly the same. Add some in other words.",
                 [intent],
+                affects=counts[intent],
             )
             for intent in check.patterns.narrow_intents
-            if intent in counts
+            if intent in counts and added[intent] < NEW_EXAMPLES
         ]
     return [*items, *_thin_intents(examples)]
+
+
+def added_since(earlier: Iterable[Example], examples: Iterable[Example]) -> Counter[str]:
+    """How many examples of each intent are new, reworded or moved there."""
+    return count_by_intent(set(examples).difference(earlier))
 
 
 def conflicts(examples: Sequence[Example]) -> Iterator[Item]:
@@ -75,6 +90,7 @@ def conflicts(examples: Sequence[Example]) -> Iterator[Item]:
                     Fix(f"Keep under “{kept}”", {one: None for one in group if one.intent != kept})
                     for kept in intents
                 ],
+                len(group),
             )
 
 
@@ -84,18 +100,17 @@ def suspects(rows: Sequence[HeldOut]) -> list[HeldOut]:
     return sorted(missed, key=lambda row: row.label_confidence)
 
 
-def _wrong_labels(rows: Sequence[HeldOut]) -> Iterator[Item]:
-    for row in suspects(rows):
-        if row.label_confidence < SUSPICIOUS_CONFIDENCE:
-            text, intent = row.example
-            yield Item(
-                "wrong_label",
-                f"“{text}” is under “{intent}” but reads like “{row.answer}”. "
-                "If the label is right, add more examples like this one.",
-                [intent, row.answer],
-                text,
-                [Fix(f"Move to “{row.answer}”", {row.example: Example(text, row.answer)})],
-            )
+def _wrong_label(wrong: WrongLabel) -> Item:
+    (text, intent), likelier = wrong
+    return Item(
+        "wrong_label",
+        f"“{text}” is under “{intent}” but reads like “{likelier}”. "
+        "If the label is right, add more examples like this one.",
+        [intent, likelier],
+        text,
+        [Fix(f"Move to “{likelier}”", {wrong.example: Example(text, likelier)})],
+        affects=1,
+    )
 
 
 def _overlaps(rows: Sequence[HeldOut], examples: Sequence[Example]) -> Iterator[Item]:
@@ -111,6 +126,8 @@ def _overlaps(rows: Sequence[HeldOut], examples: Sequence[Example]) -> Iterator[
                 "Merge them, or add examples that show the difference.",
                 list(pair),
                 fixes=[Fix(f"Merge into “{large}”", dict(moves))],
+                affects=times,
+                share=times / len(rows),
             )
 
 
@@ -136,6 +153,7 @@ def _accidental_words(check: Check, examples: Sequence[Example]) -> Iterator[Ite
                 [intent],
                 word,
                 [Fix("Remove it from all but one", dict(changes))],
+                len(having),
             )
 
 
@@ -146,6 +164,7 @@ def _thin_intents(examples: Sequence[Example]) -> Iterator[Item]:
                 "too_few",
                 f"“{intent}” has only {count} of the {GOAL_PER_INTENT} examples it should have.",
                 [intent],
+                affects=count,
             )
 
 

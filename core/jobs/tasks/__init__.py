@@ -1,6 +1,7 @@
 """What the workers do. Every task takes a listener and the project's device first."""
 
 # ruff: noqa: F403
+from .advising import *
 from .answering import *
 from .augmenting import *
 from .discovering import *

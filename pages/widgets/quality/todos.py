@@ -1,95 +1,83 @@
-"""The to-do list, with each fix one click away."""
+"""The list of what to do next, with each fix in the list itself."""
 
 from functools import partial
 
 import streamlit as st
 
-from core.drafting.request import DraftKind
+from core.advice.ranking import Advice, what_next
 from core.evaluation.check import Check
-from core.evaluation.todo import Item, todo_list
-from core.examples.example import count_by_intent, intents_of
-from core.workspace.entries import Entries
+from core.workspace.messages import MessageLog
 from core.workspace.project import Project
 
-from ..common import session, steps, text, undo
+from ..common import session, text, undo
+from ..discover.open_findings import EDITS
+from . import run_evidence, todo_card
 
-SHOWN = 12
-FIX = "a fix"
-TITLES = {
-    "conflict": ("One text, several intents", "red"),
-    "wrong_label": ("Is this label right?", "orange"),
-    "overlap": ("Intents overlap", "orange"),
-    "accidental_word": ("Accidental clue", "violet"),
-    "too_similar": ("Too alike", "blue"),
-    "too_few": ("Too few examples", "blue"),
-}
-DRAFTS = {
-    "overlap": DraftKind.CONTRAST,
-    "too_similar": DraftKind.EXAMPLES,
-    "too_few": DraftKind.EXAMPLES,
-}
+SHOWN = 10
+LAST_DISMISSED = "last_dismissed"
 
 
 def show(project: Project, check: Check | None) -> None:
-    entries = project.entries()
-    dismissed = project.settings().get("dismissed", [])
-    found = todo_list(entries.own_examples, check)
-    found += _without_examples(entries)
-    items = [item for item in found if item.key not in dismissed]
+    entries, run = project.entries(), session.open_run(project)
+    with st.container():  # always there, so that progress does not rebuild the list
+        evidence, pending = run_evidence.gather(project, entries, run) if run else (None, None)
+    found = what_next(
+        entries.own_examples,
+        entries.descriptions,
+        check,
+        evidence,
+        pending.is_open if pending else lambda _: False,
+        entries.model_labelled,
+    )
+    dismissed = set(_dismissed(project))
+    listed = [one for one in found if one.item.key not in dismissed]
+    lacking = {
+        "train a model": not run,
+        "add test messages": not entries.test_set,
+        "add a log on Discover": not MessageLog(project).size().distinct,
+        "check the quality": not check,
+    }
     with st.container(horizontal=True, vertical_alignment="center"):
-        if items:
-            summary = f"{text.counted(len(items), 'suggestion')}, the most urgent first."
-        else:
-            summary = "Nothing to fix." if check else "Nothing so far."
-        more = (
-            ""
-            if check
-            else " The check also looks for wrong labels, overlaps and accidental clues."
+        st.caption(_summary(len(listed), [step for step, lacks in lacking.items() if lacks]))
+        _ways_back(project, [one for one in found if one.item.key in dismissed])
+        undo.buttons(project, lambda label: label in (todo_card.FIX, *EDITS))
+    for advice in listed[:SHOWN]:
+        todo_card.show(project, entries, pending, advice, partial(_dismiss, project, advice))
+    if len(listed) > SHOWN:
+        st.caption(f"{len(listed) - SHOWN:,} more will appear as you deal with these.")
+
+
+def _summary(count: int, lacking: list[str]) -> str:
+    if not count:
+        told = "Nothing so far." if lacking else "Nothing to fix."
+    else:
+        told = f"{text.counted(count, 'thing')} to do, the most useful first."
+    steps = " or ".join(filter(None, [", ".join(lacking[:-1]), *lacking[-1:]]))
+    return f"{told} To find more, {steps}." if lacking else told
+
+
+def _ways_back(project: Project, hidden: list[Advice]) -> None:
+    last = st.session_state.get(LAST_DISMISSED)
+    if hidden:
+        restore = session.action(lambda: project.change_settings(dismissed=[]))
+        st.button(f"Show {len(hidden)} dismissed", type="tertiary", on_click=restore)
+    if any(one.item.key == last for one in hidden):
+        st.button(
+            "Undo dismissing",
+            key=session.key_for("restore", last),
+            icon=":material/undo:",
+            on_click=session.action(partial(_restore, project, last), "It is back in the list."),
         )
-        st.caption(summary + more)
-        if hidden := len(found) - len(items):
-            restore = session.action(lambda: project.change_settings(dismissed=[]))
-            st.button(f"Show {hidden} dismissed", type="tertiary", on_click=restore)
-        undo.buttons(project, lambda label: label == FIX)
-    for item in items[:SHOWN]:
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            title, colour = TITLES[item.kind]
-            with st.container(gap="xsmall"):
-                st.markdown(f":{colour}-badge[{title}]")
-                st.html(text.typed(item.message))
-            for number, fix in enumerate(item.fixes):
-                edit = partial(entries.revising, FIX, fix.changes)
-                st.button(
-                    text.as_markdown(fix.label),
-                    key=session.key_for("fix", item.key, number),
-                    on_click=session.editing(project, edit, f"Done: {fix.label}."),
-                )
-            if not item.fixes:
-                _add_examples(item)
-            if kind := DRAFTS.get(item.kind):
-                key = session.key_for("draft", item.key)
-                steps.link_to_drafts("Draft some", kind, item.intents, key=key)
-            dismiss = partial(project.change_settings, dismissed=[*dismissed, item.key])
-            st.button(
-                "Dismiss",
-                type="tertiary",
-                key=session.key_for("dismiss", item.key),
-                on_click=session.action(dismiss, f"Dismissed the suggestion “{title}”."),
-            )
-    if len(items) > SHOWN:
-        st.caption(f"{len(items) - SHOWN:,} more will appear as you deal with these.")
 
 
-def _without_examples(entries: Entries) -> list[Item]:
-    counts = count_by_intent(entries.examples)
-    return [
-        Item("too_few", f"“{name}” has a name, but no examples yet.", [name])
-        for name in intents_of(entries.descriptions)
-        if not counts[name]
-    ]
+def _dismissed(project: Project) -> list[str]:
+    return list(project.settings().get("dismissed", []))
 
 
-def _add_examples(item: Item) -> None:
-    if st.button("Add examples", key=session.key_for("add", item.key)):
-        st.session_state["wanted_intent"] = item.intents[0]
-        st.switch_page(steps.EXAMPLES.file)
+def _dismiss(project: Project, advice: Advice) -> None:
+    project.change_settings(dismissed=list(dict.fromkeys([*_dismissed(project), advice.item.key])))
+    st.session_state[LAST_DISMISSED] = advice.item.key
+
+
+def _restore(project: Project, key: object) -> None:
+    project.change_settings(dismissed=[one for one in _dismissed(project) if one != key])

@@ -1,0 +1,47 @@
+"""What the open run makes of the test set and the log, for the list of what to do next."""
+
+import streamlit as st
+
+from core.advice.failures import failures_of
+from core.advice.ranking import RunEvidence
+from core.evaluation.scores import split_overlap
+from core.jobs.interface import Discovery, tasks
+from core.jobs.worker import Job
+from core.workspace.entries import Entries
+from core.workspace.messages import MessageLog
+from core.workspace.project import Project
+from core.workspace.runs import Run
+
+from ..common import session, waiting
+from ..discover.open_findings import OpenFindings, slot_of
+
+
+def gather(project: Project, entries: Entries, run: Run) -> tuple[RunEvidence, OpenFindings | None]:
+    """Until the log has been read, this shows the progress and leaves the log out."""
+    learned, rows = run.learned(), entries.test_set
+    answers = dict(zip(rows, waiting.answers(run, rows) if rows else [], strict=True))
+    tested, _ = split_overlap(rows, [*learned, *entries.examples])
+    failures = failures_of(tested, (answers[row] for row in tested))
+    evidence, messages = RunEvidence(learned, tested, failures), MessageLog(project)
+    size, jobs = messages.size(), session.jobs()
+    if not size.distinct:
+        return evidence, None
+    slot, version = slot_of(messages), (run.key, size, run.strictness())
+
+    def read_log() -> Job[Discovery]:
+        return jobs.start(slot, version, project.device(), tasks.discover, run.folder, messages)
+
+    job = jobs.find(slot, version) or read_log()
+    if not waiting.finished(job):
+        if job.ended.is_set():
+            st.button("Go on reading the log", on_click=session.action(read_log))
+        return evidence, None
+    findings, failed = job.result().findings, [failure.row.text for failure in failures]
+    key, inputs = ("questions", project.id), (version, failed)
+    asking = jobs.find(key, inputs)
+    if not asking or asking.error:
+        device = project.device()
+        asking = jobs.start(key, inputs, device, tasks.questions, run.folder, messages, failed)
+    evidence = evidence._replace(questions=waiting.wait_for(asking), groups=findings.missing)
+    colours = session.colours(entries.examples, learned)
+    return evidence, OpenFindings(messages, entries, findings, colours)
