@@ -26,8 +26,8 @@ def test_right_labels_are_left_alone(find):
 @pytest.mark.parametrize("support", [2500, 48])
 def test_a_flip_is_found_also_beyond_the_rows_that_are_fitted(find, coffee, support, monkeypatch):
     monkeypatch.setattr(wrong_labels, "MAX_SUPPORT", support)
-    text, intent = coffee[-1]
-    assert ((text, coffee[0].intent), intent) in find(row59=coffee[0].intent)
+    text, intent = coffee[19]
+    assert ((text, coffee[0].intent), intent) in find(row19=coffee[0].intent)
 
 
 @pytest.mark.parametrize("intent", [OUT_OF_SCOPE, "an intent of one"])

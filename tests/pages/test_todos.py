@@ -13,7 +13,7 @@ def test_a_failed_message_is_learned_only_by_leaving_the_test_set(open_page, tra
     entries = trained_project.entries()
     assert (entries.test_set, entries.examples[-1]) == ([], FAILING)
     assert "Failed in the test" not in words_on(app)
-    press(app, "Undo a fix")
+    press(app, "Undo a fix \\(test set\\)")
     assert trained_project.entries().test_set == [FAILING]
 
 

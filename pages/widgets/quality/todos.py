@@ -40,7 +40,7 @@ def show(project: Project, check: Check | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(_summary(len(listed), [step for step, lacks in lacking.items() if lacks]))
         _ways_back(project, [one for one in found if one.item.key in dismissed])
-        undo.buttons(project, lambda label: label in (todo_card.FIX, *EDITS))
+        undo.buttons(project, lambda label: label.startswith((todo_card.FIX, *EDITS)))
     for advice in listed[:SHOWN]:
         todo_card.show(project, entries, pending, advice, partial(_dismiss, project, advice))
     if len(listed) > SHOWN:
