@@ -13,15 +13,15 @@ from core.workspace.project import Project
 from core.workspace.runs import Run
 
 from ..common import session, waiting
+from ..common.scored_run import score_run
 from ..discover.open_findings import OpenFindings, slot_of
 
 
 def gather(project: Project, entries: Entries, run: Run) -> tuple[RunEvidence, OpenFindings | None]:
     """Until the log has been read, this shows the progress and leaves the log out."""
-    learned, rows = run.learned(), entries.test_set
-    answers = dict(zip(rows, waiting.answers(run, rows) if rows else [], strict=True))
-    tested, _ = split_overlap(rows, [*learned, *entries.examples])
-    failures = failures_of(tested, (answers[row] for row in tested))
+    scored = score_run(run, entries)
+    learned, (tested, _) = scored.learned, split_overlap(scored.fair, entries.examples)
+    failures = failures_of(tested, scored.answers_to(tested))
     evidence, messages = RunEvidence(learned, tested, failures), MessageLog(project)
     size, jobs = messages.size(), session.jobs()
     if not size.distinct:
