@@ -9,7 +9,7 @@ from statistics import fmean
 
 from core import Example
 from core.advice.failures import failures_of
-from core.advice.questions import choose_questions
+from core.advice.questions import choose_questions, in_large_groups
 from core.advice.ranking import RunEvidence, what_next
 from core.api import analyse_log
 from core.evaluation.check import Check
@@ -34,9 +34,9 @@ def follow(model: Classifier, tested: list[Example], truth: dict[str, str]) -> l
     analysis = analyse_log(model, dict.fromkeys(truth, 1), silent)
     failures = failures_of(tested, model.predict([row.text for row in tested]))
     barred, failed = [row.text for row in tested], [one.row.text for one in failures]
-    questions = choose_questions(analysis, failed, barred, silent)
-    groups = analysis.findings(silent, barred).missing
-    run = RunEvidence(examples, tested, failures, questions, groups)
+    findings = analysis.findings(silent, barred)
+    questions = choose_questions(analysis, failed, [*barred, *in_large_groups(findings)], silent)
+    run = RunEvidence(examples, tested, failures, questions, findings.missing)
     check = Check([], find_patterns(silent, "auto", examples, model.recipe))
     seen: dict[str, None] = {}
     for item, _, to_label, group in what_next(examples, [], check, run, truth.__contains__):

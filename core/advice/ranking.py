@@ -72,8 +72,8 @@ def _of_tests_and_doubts(
     intent_of: dict[str | None, str] = {one.row.text: one.row.intent for one in run.failures}
     alike: dict[str, list[Message]] = defaultdict(list)
     others: dict[str, list[Message]] = defaultdict(list)
-    for message, like in run.questions.asked if run.questions else ():
-        (alike[intent_of[like]] if like in intent_of else others[message.intent]).append(message)
+    for message, intent, like in run.questions.asked if run.questions else ():
+        (alike[intent_of[like]] if like in intent_of else others[intent]).append(message)
 
     totals, learned = count_by_intent(run.tested), {OUT_OF_SCOPE, *intents_of(run.learned)}
     for intent, failures in failed.items():
@@ -87,10 +87,15 @@ def _of_tests_and_doubts(
         yield Advice(item._replace(share=count / len(run.tested)), failures, to_label)
     for intent, to_label in others.items():
         if run.questions and any(is_open(message.text) for message in to_label):
-            count = run.questions.unsure[intent]
-            words = f"The model is unsure of messages in the log that read most like “{intent}”."
-            item = Item("unsure", words, [intent], to_label[0].text, affects=count)
-            yield Advice(item._replace(share=count / run.questions.messages), to_label=to_label)
+            yield Advice(_unsure(intent, to_label[0], run.questions), to_label=to_label)
+
+
+def _unsure(intent: str, first: Message, questions: Questions) -> Item:
+    item = Item("unsure", "", [intent], first.text, affects=questions.unsure[intent])
+    if intent == OUT_OF_SCOPE:  # with no share, as most are refused rightly
+        return item._replace(message="These are like none of the examples. Are they off topic?")
+    words = f"These read most like “{intent}”, but the model is not sure."
+    return item._replace(message=words, share=item.affects / questions.messages)
 
 
 def _of_groups(

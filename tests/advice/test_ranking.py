@@ -17,7 +17,7 @@ EXAMPLES = [Example(f"text {n}", "ab"[n % 2]) for n in range(20)]
 TESTED = [Example(f"test {n}", "ab"[n % 2]) for n in range(10)]
 FAILURES = [Failure(TESTED[0], None), Failure(TESTED[2], "b"), Failure(TESTED[1], "a")]
 ASKED = [
-    Question(Message(text, 1, [Ranked("b", 0.5)]), like)
+    Question(Message(text, 1, [Ranked("b", 0.5)]), "b", like)
     for text, like in [("near", "test 0"), ("far", None)]
 ]
 GROUP = MissingIntent("wifi", 30, ["wifi"], ["wifi"])

@@ -10,10 +10,15 @@ from .loaded import loaded_model
 
 
 def questions(
-    report: Report, device: str, folder: Path, messages: MessageLog, failed: list[str]
+    report: Report,
+    device: str,
+    folder: Path,
+    messages: MessageLog,
+    failed: list[str],
+    grouped: list[str],
 ) -> Questions:
     """Quick after `discover`, whose reading of the log it reuses."""
     model, log = loaded_model(folder, device), messages.log()
     analysis = api.analyse_log(model, log, report, folder / PREDICTIONS)
     barred = [*messages.dismissed(), *(row.text for row in messages.project.entries().test_set)]
-    return choose_questions(analysis, failed, barred, report)
+    return choose_questions(analysis, failed, [*barred, *grouped], report)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.advice.failures import failures_of
+from core.advice.questions import in_large_groups
 from core.advice.ranking import RunEvidence
 from core.evaluation.scores import split_overlap
 from core.jobs.interface import Discovery, tasks
@@ -40,8 +41,8 @@ def gather(project: Project, entries: Entries, run: Run) -> tuple[RunEvidence, O
     key, inputs = ("questions", project.id), (version, failed)
     asking = jobs.find(key, inputs)
     if not asking or asking.error:
-        device = project.device()
-        asking = jobs.start(key, inputs, device, tasks.questions, run.folder, messages, failed)
+        arguments = run.folder, messages, failed, in_large_groups(findings)
+        asking = jobs.start(key, inputs, project.device(), tasks.questions, *arguments)
     evidence = evidence._replace(questions=waiting.wait_for(asking), groups=findings.missing)
     colours = session.colours(entries.examples, learned)
     return evidence, OpenFindings(messages, entries, findings, colours)

@@ -7,18 +7,20 @@ from functools import partial
 import streamlit as st
 
 from core.advice.ranking import Advice
+from core.discovery.findings import MissingIntent
 from core.drafting.request import DraftKind
 from core.evaluation.todo import Item
-from core.workspace.entries import TEST, TRAINING, Change, Edit, Entries
+from core.examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, Example
+from core.workspace.entries import MODEL_LABELLED, TEST, TRAINING, Change, Edit, Entries
 from core.workspace.project import Project
 
-from ..common import session, steps, text
-from ..discover import labelling, missing
-from ..discover.open_findings import OpenFindings
+from ..common import intent_box, session, steps, text
+from ..discover import labelling
+from ..discover.open_findings import NEW_INTENT, OpenFindings
 
 FIX = "a fix"
 OPENED = "opened_todo"  # one at a time, as the keys that label a message can serve only one
-QUOTED, LISTED = 2, 50  # of an item's failed messages
+QUOTED, LISTED = 2, 50  # of an item's messages
 KINDS = {  # the title, its colour, and what is affected
     "conflict": ("One text, several intents", "red", "example"),
     "wrong_label": ("Is this label right?", "orange", "example"),
@@ -52,8 +54,11 @@ def show(
                 affected = text.counted(item.affects, noun) if item.affects else ""
                 st.markdown(f":{colour}-badge[{title}] &nbsp; :small[:gray[{affected} ]]")
                 st.html(text.typed(item.message))
-                if advice.failures and not is_opened:
-                    quotes = (text.quoted(one.row.text, 45) for one in advice.failures[:QUOTED])
+                texts = [one.row.text for one in advice.failures] or [
+                    m.text for m in advice.to_label
+                ]
+                if texts and not is_opened:
+                    quotes = (text.quoted(one, 45) for one in texts[:QUOTED])
                     st.html(f'<span class="faint">{text.typed(", ".join(quotes))}</span>')
             if from_log or advice.failures:
                 st.button(
@@ -70,8 +75,11 @@ def show(
                 key=session.key_for("dismiss", item.key),
                 on_click=session.action(dismiss, f"Dismissed the suggestion “{title}”."),
             )
-        if is_opened and from_log:
-            _log_work(from_log, advice)
+        if is_opened and pending and advice.group:
+            _group(pending, advice.group)
+        elif is_opened and pending and advice.to_label:
+            findings = replace(pending.findings, queue=list(advice.to_label))
+            labelling.show(replace(pending, findings=findings))
         elif is_opened and advice.failures:
             _failed_messages(project, entries, advice)
 
@@ -101,11 +109,21 @@ def _fixes(project: Project, entries: Entries, item: Item) -> None:
         steps.link_to_drafts("Draft some", kind, item.intents, key=key)
 
 
-def _log_work(pending: OpenFindings, advice: Advice) -> None:
-    """Discover's own widgets, on this item's part of the log."""
-    groups = [advice.group] if advice.group else []
-    part = replace(pending.findings, queue=list(advice.to_label), missing=groups)
-    (missing if groups else labelling).show(replace(pending, findings=part))
+def _group(pending: OpenFindings, group: MissingIntent) -> None:
+    typical = list(filter(pending.is_open, group.typical))[:GOAL_PER_INTENT]
+    key, examples = session.key_for("group", *typical), text.counted(len(typical), "example")
+
+    def add(name: str) -> None:
+        done = f"Added {examples} to “{pending.entries.names.spelled(name)}”."
+        pending.add(NEW_INTENT, [Example(one, name) for one in typical], MODEL_LABELLED, done)
+
+    messages, controls = st.columns([3, 2], gap="large")
+    with messages:
+        text.lines(map(text.typed, typical))
+    with controls:
+        names = dict.fromkeys([group.name, *pending.entries.intents, OUT_OF_SCOPE])
+        st.selectbox("A new intent, or one that you have", names, key=key, accept_new_options=True)
+        st.button(f"Add {examples}", f"{key}_add", on_click=intent_box.saving(key, add))
 
 
 def _failed_messages(project: Project, entries: Entries, advice: Advice) -> None:
