@@ -6,15 +6,16 @@ from core.jobs.interface import Discovery, tasks
 from core.jobs.worker import Job
 from core.workspace.messages import MessageLog
 from pages.widgets.common import session, steps, waiting
-from pages.widgets.discover import coverage, labelling, log, missing, suggestions
+from pages.widgets.discover import coverage, labelling, log, message_table, missing
 from pages.widgets.discover.open_findings import OpenFindings, slot_of
-from pages.widgets.examples import model_labels
 
 project = steps.begin(steps.DISCOVER)
 messages, entries, jobs = MessageLog(project), project.entries(), session.jobs()
 size = messages.size()
 if not size.distinct:
     log.begin(messages, size, entries)
+    st.stop()
+if log.ask_about_stored_details(messages):
     st.stop()
 toolbar = st.container(horizontal=True, vertical_alignment="center")
 with toolbar:
@@ -50,10 +51,20 @@ if steps.is_current(run, entries.examples):
 else:
     st.caption(f"This is what run {run.number} makes of them. **Train again** to use your changes.")
     toolbar.button("Train again", type="primary", on_click=session.action(train))
+
+
+def overview() -> None:
+    table, side = st.columns([11, 4], gap="medium")
+    with table:
+        message_table.show(pending)
+    with side:
+        coverage.shares(findings, pending.colours)
+    coverage.draw_map(findings, layout, pending.colours)
+
+
 views: dict[str, Callable[[], None]] = {
-    "Coverage": lambda: coverage.show(findings, layout, pending.colours),
+    message_table.TAB: overview,
     "Missing intents": lambda: missing.show(pending),
-    "Suggested examples": lambda: suggestions.show(pending),
     "Label": lambda: labelling.show(pending),
 }
 tabs = st.tabs(list(views), key="discover_tab", on_change="rerun")
@@ -61,7 +72,6 @@ for tab, show in zip(tabs, views.values(), strict=True):
     if tab.open:
         with tab:
             show()
-model_labels.show(project, entries)
 if pending.dismissed:
     label = f"Bring back the messages that you set aside ({len(pending.dismissed):,})"
     st.button(

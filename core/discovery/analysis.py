@@ -47,7 +47,7 @@ class LogAnalysis:
                 for n in np.argsort(-answers, stable=True)
             },
             float(1 - answers.sum() / total),
-            self._messages(suggest(model, predicted, is_open & ~predicted.is_mixed)),
+            self._messages(suggest(model, self.texts, predicted, is_open & ~predicted.is_mixed)),
             self._messages(queue(predicted, counts, is_open)),
             # A trust of zero is no judgement: the text has no letters, or declines something.
             self._missing(np.flatnonzero(is_open & ~self.answered & (predicted.trust > 0)), report),

@@ -28,9 +28,14 @@ def without_details(log: Mapping[str, int]) -> Log:
     return replaced
 
 
+def wordings_of(texts: Iterable[str]) -> set[str]:
+    """The keys under which a log may hold these texts: as they are, and with stand-ins."""
+    return {wording(form) for text in texts for form in {text, replace_details(text)}}
+
+
 def without(log: Mapping[str, int], texts: Iterable[str]) -> Log:
-    """Leave out these texts, in any case or punctuation, and with or without stand-ins."""
-    known = {wording(form) for text in texts for form in {text, replace_details(text)}}
+    """Leave out these texts, in any case or punctuation."""
+    known = wordings_of(texts)
     return {text: count for text, count in log.items() if wording(text) not in known}
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from core import TenshotError, discover
 from core.discovery import grouping
+from core.discovery.findings import answer_table
 from core.discovery.naming import unused
 from core.discovery.predictions import predict_log
 from core.examples.log import most_frequent, tally
@@ -28,12 +29,20 @@ def test_coverage_is_what_predict_would_answer(found, classifier, coffee_log):
     assert found.coverage == pytest.approx({k: n / found.messages for k, n in answers.items()})
 
 
+def test_the_table_of_answers_has_every_message(found):
+    _, rows = answer_table(found)
+    assert (len(rows), sum(int(row[1]) for row in rows)) == (found.distinct, found.messages)
+    refused = sum(int(count) for _, count, intent, _ in rows if intent == "out_of_scope")
+    assert refused / found.messages == pytest.approx(found.refused)
+    assert "answers" not in found.to_dict()
+
+
 def test_nothing_proposed_is_an_example_already(found, classifier):
     known = {plain(example.text) for example in classifier.examples}
     for proposed in (found.suggestions, found.queue):
         texts = [plain(one.text) for one in proposed]
         assert len(set(texts) - known) == len(texts) > 20
-    assert min(one.ranking[0].confidence for one in found.suggestions) >= 0.95
+    assert min(one.ranking[0].confidence for one in found.suggestions) >= 0.98
     assert np.median([one.ranking[0].confidence for one in found.queue[:10]]) < 0.7
 
 

@@ -7,10 +7,12 @@ import streamlit as st
 
 from core.discovery.findings import Message
 from core.examples.example import OUT_OF_SCOPE, Example
-from core.workspace.entries import TRAINING
+from core.workspace.entries import TEST, TRAINING
 
 from ..common import intent_box, session, text
 from .open_findings import LABEL, SKIP, OpenFindings
+
+TO_TEST = "label_to_test"
 
 
 def show(pending: OpenFindings) -> None:
@@ -24,6 +26,7 @@ def show(pending: OpenFindings) -> None:
         done = len(queue) - len(left)
         st.progress(done / len(queue), f"{done} of {len(queue)} done")
         _question(pending, left[0])
+        st.toggle("Put my answers in the test set instead", key=TO_TEST)
     else:
         st.info("The queue is empty. Train again for a new one.", icon=":material/check_circle:")
 
@@ -33,8 +36,9 @@ def _question(pending: OpenFindings, message: Message) -> None:
     quoted = text.quoted(message.text)
 
     def answer(intent: str) -> None:
-        done = f"Labelled {quoted} as “{names.spelled(intent)}”."
-        pending.add(LABEL, [Example(message.text, intent)], TRAINING, done)
+        part, where = (TEST, ", in the test set") if st.session_state[TO_TEST] else (TRAINING, "")
+        done = f"Labelled {quoted} as “{names.spelled(intent)}”{where}."
+        pending.add(LABEL, [Example(message.text, intent)], part, done)
 
     def answer_if_known() -> None:
         if (typed := st.session_state[key]) and typed in names:

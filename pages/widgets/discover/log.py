@@ -6,17 +6,17 @@ import streamlit as st
 
 from core.examples.samples import sample_with
 from core.formats.files import read_file
+from core.text.stand_ins import Replacement, count_in_words, distinct_replacements
 from core.workspace.entries import Entries
 from core.workspace.messages import MessageLog, Size
 
-from ..common import session, text, undo, uploads
+from ..common import private_details, session, text, undo, uploads
 from .open_findings import EDITS
 
 PREVIEWED = 3
 PROMISES = {
-    "Coverage": "How much of the traffic each intent answers, and how much is refused.",
+    "Messages": "What the model answers to each, and real wordings to add to your intents.",
     "Missing intents": "What people keep asking for that you have no intent for yet.",
-    "Suggested examples": "Real wordings to add to your intents, with one click.",
     "Label": "The few messages that would teach the model most, a key press each.",
 }
 
@@ -33,6 +33,31 @@ def begin(messages: MessageLog, size: Size, entries: Entries) -> None:
     st.subheader("What you will see", anchor=False)
     for column, (title, promise) in zip(st.columns(len(PROMISES)), PROMISES.items(), strict=True):
         column.container(border=True, height="stretch").markdown(f"**{title}**  \n:gray[{promise}]")
+
+
+def ask_about_stored_details(messages: MessageLog) -> bool:
+    """Whether an earlier release stored private details, which the user must first decide on."""
+    if not (stored := messages.undecided()):
+        return False
+    with st.spinner("Looking for private details…"):
+        found = distinct_replacements(stored)
+    if not found:
+        session.submit(partial(messages.decide, keep_details=False))
+        return True
+    st.markdown(
+        f"**Your stored messages hold {count_in_words(found)}.** Training and downloads now get "
+        "stand-ins in their place. A model that learned from these messages before holds pieces of "
+        "the originals until you train again."
+    )
+    private_details.table(found)
+    with st.container(horizontal=True):
+        erase = session.action(
+            partial(messages.decide, keep_details=False), "Erased the originals."
+        )
+        st.button("Erase the originals for good", type="primary", on_click=erase)
+        keep = session.action(partial(messages.decide, keep_details=True), "Kept the originals.")
+        st.button("Keep and use the originals", on_click=keep)
+    return True
 
 
 def toolbar(messages: MessageLog, size: Size) -> None:
@@ -69,6 +94,20 @@ def _upload(messages: MessageLog, size: Size) -> None:
     if reading := uploads.read_upload(label, key, labelled=False):
         texts = [row.text for row in reading.rows if row.text]
         text.lines(f'<div class="faint">{text.typed(one[:200])}</div>' for one in texts[:PREVIEWED])
-        count = text.counted(len(texts), "message")
-        add = session.action(lambda: messages.add(reading.log), f"Added {count}.")
-        st.button(f"Add {count}", f"{key}_add", type="primary", on_click=add)
+        count, keep = text.counted(len(texts), "message"), False
+        done = f"Added {count}."
+        if found := _details_in(hash(tuple(texts)), texts):
+            notice = st.empty()
+            private_details.table(found)
+            keep = st.checkbox("Keep the real details", key=f"{key}_keep")
+            fate = "be **kept**, and can end up in examples, models and downloads"
+            fate = fate if keep else "get **stand-ins**. The originals are not stored"
+            notice.markdown(f":material/privacy_tip: {count_in_words(found)} will {fate}.")
+            done = done if keep else f"Added {count}, with stand-ins for {count_in_words(found)}."
+        add = session.action(lambda: messages.add(reading.log, keep_details=keep), done)
+        st.button(f"Add {count}", session.key_for(key, keep), type="primary", on_click=add)
+
+
+@st.cache_resource(max_entries=2, ttl="1h", show_spinner="Looking for private details…")
+def _details_in(key: int, _texts: list[str]) -> list[Replacement]:
+    return distinct_replacements(_texts)

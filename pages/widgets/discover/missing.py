@@ -7,6 +7,7 @@ from core.examples.example import GOAL_PER_INTENT, Example
 from core.workspace.entries import MODEL_LABELLED
 
 from ..common import session, text
+from . import message_table
 from .open_findings import DISMISSAL, NEW_INTENT, OpenFindings
 
 SHOWN = 3
@@ -49,9 +50,14 @@ def _card(pending: OpenFindings, group: MissingIntent) -> None:
             size = text.as_markdown(text.counted(group.size, "message"))
             st.markdown(f"**{size}** &nbsp; :gray[{text.as_markdown(share)} of the log]")
             text.lines(map(text.typed, typical[:SHOWN]))
-            if typical[SHOWN:]:
-                with st.popover(f"{len(typical) - SHOWN} more", type="tertiary"):
-                    text.lines(map(text.typed, typical[SHOWN:]))
+            st.button(
+                "See them all, or move some",
+                f"{key}_open",
+                type="tertiary",
+                icon=":material/checklist:",
+                on_click=message_table.open_at,
+                args=(message_table.filter_of(group),),
+            )
         with controls:
             st.text_input("Proposed name", group.name, key=key)
             with st.container(horizontal=True):

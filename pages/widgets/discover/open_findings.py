@@ -4,19 +4,21 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from core.discovery.findings import Findings
+from core.discovery.findings import Findings, Message
 from core.examples.example import Example
+from core.examples.log import wordings_of
 from core.figures.style import Colours
 from core.text.sameness import wording
-from core.workspace.entries import REMOVING_MODEL_LABELS, Edit, Entries
+from core.workspace.entries import Edit, Entries
 from core.workspace.messages import MessageLog
+from core.workspace.project import OF_TEST_SET
 
 from ..common import session
 
 NEW_INTENT, SUGGESTIONS, LABEL = "adding an intent", "accepting suggestions", "your label"
 DISMISSAL, REJECTION, SKIP = "dismissing a group", "rejecting suggestions", "the skip"
 RETURN = "bringing messages back"
-EDITS = NEW_INTENT, SUGGESTIONS, LABEL, DISMISSAL, REJECTION, SKIP, RETURN, REMOVING_MODEL_LABELS
+EDITS = NEW_INTENT, SUGGESTIONS, LABEL, DISMISSAL, REJECTION, SKIP, RETURN, LABEL + OF_TEST_SET
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,17 @@ class OpenFindings:
 
     def is_open(self, text: str) -> bool:
         return wording(text) not in self._settled
+
+    def is_labelled(self, text: str) -> bool:
+        """Whether it is an example or a test message now."""
+        return wording(text) in self._labelled
+
+    @cached_property
+    def open_suggestions(self) -> list[Message]:
+        current = set(self.entries.intents)
+        return [
+            s for s in self.findings.suggestions if s.intent in current and self.is_open(s.text)
+        ]
 
     def was_taken(self, texts: Iterable[str]) -> bool:
         """Whether any of these is a model-labelled example now."""
@@ -54,8 +67,12 @@ class OpenFindings:
         return self.messages.dismissed()
 
     @cached_property
+    def _labelled(self) -> set[str]:
+        return wordings_of(entry.text for entry in self.entries.by_id.values())
+
+    @cached_property
     def _settled(self) -> set[str]:
-        return set(map(wording, [*self.dismissed, *(e.text for e in self.entries.by_id.values())]))
+        return self._labelled.union(map(wording, self.dismissed))
 
 
 def slot_of(messages: MessageLog) -> tuple[str, int]:

@@ -1,0 +1,164 @@
+"""The log as a table: search it, filter it, tick messages and label them."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from itertools import islice
+
+import pandas as pd
+import streamlit as st
+
+from core.discovery.findings import Answer, MissingIntent
+from core.examples.example import OUT_OF_SCOPE, Example
+from core.workspace.entries import MODEL_LABELLED, TEST, TRAINING
+
+from ..common import intent_box, session, text
+from .open_findings import LABEL, REJECTION, SUGGESTIONS, OpenFindings
+
+TAB = "Messages"
+ALL, SUGGESTED, REFUSED = "All messages", "Suggested examples", "Refused"
+SEARCH, FILTER = "log_search", "log_filter"
+LISTED = 1000
+
+Filter = Callable[[Answer], bool]
+
+
+def show(pending: OpenFindings) -> None:
+    suggested = {one.text for one in pending.open_suggestions}
+    filters = _filters(pending, suggested)
+    with st.container(horizontal=True):
+        words = st.text_input(
+            "Search",
+            key=SEARCH,
+            placeholder="Search the messages",
+            icon=":material/search:",
+            label_visibility="collapsed",
+        )
+        name = st.selectbox("Show", filters, key=FILTER, label_visibility="collapsed", width=280)
+    wanted = words.casefold().split()
+    matches = (
+        one
+        for one in filter(filters[name], pending.findings.answers)
+        if all(word in one.text.casefold() for word in wanted) and not pending.is_labelled(one.text)
+    )
+    # Every suggestion is listed, as one button accepts them all.
+    rows = list(matches if name == SUGGESTED else islice(matches, LISTED))
+    if name == SUGGESTED:
+        rows.sort(key=lambda one: one.intent or "")
+    if not rows:
+        none = "There is nothing to suggest. Train again, or add more messages."
+        st.info(none if name == SUGGESTED and not wanted else "No unlabelled message matches.")
+        return
+
+    key = session.key_for("log_table", *(one.text for one in rows))
+    ticked = [rows[row] for row in _table(rows, key)]
+    if ticked:
+        _actions(pending, ticked, are_suggested=name == SUGGESTED)
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if name == SUGGESTED:
+            st.caption(
+                "The model is sure of these, but can be wrong. Tick any to move or reject it."
+            )
+            examples = [Example(one.text, one.intent or "") for one in rows]
+            accept = session.action(partial(_add, pending, examples, MODEL_LABELLED))
+            st.button(f"Accept all {len(rows):,}", f"{key}_all", type="primary", on_click=accept)
+            return
+        count = text.counted(len(rows), "message")
+        count = f"The {count} that came most often" if len(rows) == LISTED else count
+        st.caption(f"{count}. Tick any to make them examples or test messages.")
+        if suggested:
+            label = f"Review {text.counted(len(suggested), 'suggested example')}"
+            st.button(label, icon=":material/lightbulb:", on_click=open_at, args=(SUGGESTED,))
+
+
+def open_at(name: str) -> None:
+    st.session_state.update({"discover_tab": TAB, FILTER: name, SEARCH: ""})
+
+
+def filter_of(group: MissingIntent) -> str:
+    return f"Missing intent: {group.name}"
+
+
+def _filters(pending: OpenFindings, suggested: Collection[str]) -> dict[str, Filter]:
+    def among(texts: Collection[str]) -> Filter:
+        return lambda one: one.text in texts
+
+    def answered(intent: str | None) -> Filter:
+        return lambda one: one.intent == intent
+
+    findings = pending.findings
+    return {
+        ALL: lambda one: True,
+        SUGGESTED: among(suggested),
+        REFUSED: answered(None),
+        **{f"Answered: {name}": answered(name) for name in sorted(findings.coverage)},
+        **{filter_of(one): among(set(one.members)) for one in findings.missing},
+    }
+
+
+def _table(rows: list[Answer], key: str) -> list[int]:
+    cells = [(one.text, one.intent or "(refused)", one.frequency) for one in rows]
+    event = st.dataframe(
+        pd.DataFrame(cells, columns=["Message", "Answer", "Times"]),
+        hide_index=True,
+        height=318 if len(rows) > 8 else "auto",
+        column_config={
+            "Message": st.column_config.TextColumn(width=380),
+            "Answer": st.column_config.TextColumn(width=150),
+            "Times": st.column_config.NumberColumn(width=55),
+        },
+        on_select="rerun",
+        key=key,
+    )
+    return event["selection"]["rows"]
+
+
+def _actions(pending: OpenFindings, ticked: list[Answer], *, are_suggested: bool) -> None:
+    texts, entries = [one.text for one in ticked], pending.entries
+    key, box = session.key_for("ticked", *texts), "log_intent"
+    # A refusal is no label, and neither is an intent that has been renamed or deleted since.
+    have_answers = all(one.intent in entries.intents for one in ticked)
+
+    def add(part: str, intent: str | None = None) -> None:
+        examples = [Example(one.text, intent or one.intent or "") for one in ticked]
+        _add(pending, examples, part)
+        st.session_state[box] = None
+
+    def adding(part: str, as_answered: str) -> Callable[[], None]:
+        def choose() -> None:
+            if have_answers and not (st.session_state.get(box) or "").strip():
+                session.action(partial(add, as_answered))()
+            else:
+                intent_box.saving(box, partial(add, part))()
+
+        return choose
+
+    with st.container(horizontal=True):
+        intent_box.show(
+            "Their intent",
+            dict.fromkeys([*entries.intents, OUT_OF_SCOPE]),
+            box,
+            placeholder="As answered, or move to…" if have_answers else "Choose their intent",
+            label_visibility="collapsed",
+        )
+        st.button(
+            f"Add {len(ticked):,} to examples",
+            f"{key}_examples",
+            type="primary",
+            on_click=adding(TRAINING, MODEL_LABELLED),
+        )
+        st.button("Add to test set", f"{key}_test", on_click=adding(TEST, TEST))
+        if are_suggested:
+            done = f"Rejected {text.counted(len(texts), 'suggestion')}."
+            st.button(
+                "Reject", f"{key}_reject", on_click=pending.dismissing(REJECTION, texts, done)
+            )
+    intent_box.warn_if_new(entries, box)
+
+
+def _add(pending: OpenFindings, examples: list[Example], part: str) -> None:
+    intent, *others = {one.intent for one in examples}
+    noun = {TRAINING: "example", TEST: "test message", MODEL_LABELLED: "model-labelled example"}
+    where = f"{len(others) + 1} intents" if others else f"“{pending.entries.names.spelled(intent)}”"
+    done = f"Added {text.counted(len(examples), noun[part])} for {where}."
+    pending.add(SUGGESTIONS if part == MODEL_LABELLED else LABEL, examples, part, done)
