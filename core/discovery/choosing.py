@@ -11,7 +11,9 @@ from ..text.words import FUNCTION_WORDS, split_words
 from ..vectors import Rows
 from .predictions import LogPredictions
 
-SUGGESTED_PER_INTENT = 10
+SUGGESTED_PER_INTENT = (
+    2  # more make an intent look narrow, and the model then refuses good messages
+)
 MIN_CONFIDENCE, MIN_TRUST = 0.98, 0.9
 MAX_NEW_WORDS, STEM = 1, 5  # words that start with the same five letters count as one
 MAX_LIKENESS = 0.95  # a cosine; anything nearer says the same again

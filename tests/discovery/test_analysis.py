@@ -41,7 +41,7 @@ def test_nothing_proposed_is_an_example_already(found, classifier):
     known = {plain(example.text) for example in classifier.examples}
     for proposed in (found.suggestions, found.queue):
         texts = [plain(one.text) for one in proposed]
-        assert len(set(texts) - known) == len(texts) > 20
+        assert len(set(texts) - known) == len(texts) > 5
     assert min(one.ranking[0].confidence for one in found.suggestions) >= 0.98
     assert np.median([one.ranking[0].confidence for one in found.queue[:10]]) < 0.7
 

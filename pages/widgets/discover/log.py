@@ -93,10 +93,12 @@ def _upload(messages: MessageLog, size: Size) -> None:
     key = f"log_{messages.project.id}_{size.last_id}_{size.messages}"
     if reading := uploads.read_upload(label, key, labelled=False):
         texts = [row.text for row in reading.rows if row.text]
-        text.lines(f'<div class="faint">{text.typed(one[:200])}</div>' for one in texts[:PREVIEWED])
         count, keep = text.counted(len(texts), "message"), False
         done = f"Added {count}."
-        if found := _details_in(hash(tuple(texts)), texts):
+        found = _details_in(hash(tuple(texts)), texts)
+        first = texts[: 1 if found else PREVIEWED]
+        text.lines(f'<div class="faint">{text.typed(one[:200])}</div>' for one in first)
+        if found:
             notice = st.empty()
             private_details.table(found)
             keep = st.checkbox("Keep the real details", key=f"{key}_keep")

@@ -16,7 +16,7 @@ from .open_findings import LABEL, REJECTION, SUGGESTIONS, OpenFindings
 
 TAB = "Messages"
 ALL, SUGGESTED, REFUSED = "All messages", "Suggested examples", "Refused"
-SEARCH, FILTER = "log_search", "log_filter"
+SEARCH, FILTER, INTENT = "log_search", "log_filter", "log_intent"
 LISTED = 1000
 
 Filter = Callable[[Answer], bool]
@@ -50,11 +50,13 @@ def show(pending: OpenFindings) -> None:
         return
 
     key = session.key_for("log_table", *(one.text for one in rows))
-    ticked = [rows[row] for row in _table(rows, key)]
-    if ticked:
-        _actions(pending, ticked, are_suggested=name == SUGGESTED)
+    bar = st.container(horizontal=True, vertical_alignment="center", height=42, border=False)
+    if ticked := [rows[row] for row in _table(rows, key)]:
+        with bar:
+            _actions(pending, ticked, are_suggested=name == SUGGESTED)
+        intent_box.warn_if_new(pending.entries, INTENT)
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with bar:
         if name == SUGGESTED:
             st.caption(
                 "The model is sure of these, but can be wrong. Tick any to move or reject it."
@@ -64,8 +66,8 @@ def show(pending: OpenFindings) -> None:
             st.button(f"Accept all {len(rows):,}", f"{key}_all", type="primary", on_click=accept)
             return
         count = text.counted(len(rows), "message")
-        count = f"The {count} that came most often" if len(rows) == LISTED else count
-        st.caption(f"{count}. Tick any to make them examples or test messages.")
+        count = f"The {count} seen most" if len(rows) == LISTED else count
+        st.caption(f"{count}. Tick any to label them.")
         if suggested:
             label = f"Review {text.counted(len(suggested), 'suggested example')}"
             st.button(label, icon=":material/lightbulb:", on_click=open_at, args=(SUGGESTED,))
@@ -115,45 +117,41 @@ def _table(rows: list[Answer], key: str) -> list[int]:
 
 def _actions(pending: OpenFindings, ticked: list[Answer], *, are_suggested: bool) -> None:
     texts, entries = [one.text for one in ticked], pending.entries
-    key, box = session.key_for("ticked", *texts), "log_intent"
+    key = session.key_for("ticked", *texts)
     # A refusal is no label, and neither is an intent that has been renamed or deleted since.
     have_answers = all(one.intent in entries.intents for one in ticked)
 
     def add(part: str, intent: str | None = None) -> None:
         examples = [Example(one.text, intent or one.intent or "") for one in ticked]
         _add(pending, examples, part)
-        st.session_state[box] = None
+        st.session_state[INTENT] = None
 
     def adding(part: str, as_answered: str) -> Callable[[], None]:
         def choose() -> None:
-            if have_answers and not (st.session_state.get(box) or "").strip():
+            if have_answers and not (st.session_state.get(INTENT) or "").strip():
                 session.action(partial(add, as_answered))()
             else:
-                intent_box.saving(box, partial(add, part))()
+                intent_box.saving(INTENT, partial(add, part))()
 
         return choose
 
-    with st.container(horizontal=True):
-        intent_box.show(
-            "Their intent",
-            dict.fromkeys([*entries.intents, OUT_OF_SCOPE]),
-            box,
-            placeholder="As answered, or move to…" if have_answers else "Choose their intent",
-            label_visibility="collapsed",
-        )
-        st.button(
-            f"Add {len(ticked):,} to examples",
-            f"{key}_examples",
-            type="primary",
-            on_click=adding(TRAINING, MODEL_LABELLED),
-        )
-        st.button("Add to test set", f"{key}_test", on_click=adding(TEST, TEST))
-        if are_suggested:
-            done = f"Rejected {text.counted(len(texts), 'suggestion')}."
-            st.button(
-                "Reject", f"{key}_reject", on_click=pending.dismissing(REJECTION, texts, done)
-            )
-    intent_box.warn_if_new(entries, box)
+    intent_box.show(
+        "Their intent",
+        dict.fromkeys([*entries.intents, OUT_OF_SCOPE]),
+        INTENT,
+        placeholder="As answered, or move to…" if have_answers else "Choose their intent",
+        label_visibility="collapsed",
+    )
+    st.button(
+        f"Add {len(ticked):,} to examples",
+        f"{key}_examples",
+        type="primary",
+        on_click=adding(TRAINING, MODEL_LABELLED),
+    )
+    st.button("Add to test set", f"{key}_test", on_click=adding(TEST, TEST))
+    if are_suggested:
+        done = f"Rejected {text.counted(len(texts), 'suggestion')}."
+        st.button("Reject", f"{key}_reject", on_click=pending.dismissing(REJECTION, texts, done))
 
 
 def _add(pending: OpenFindings, examples: list[Example], part: str) -> None:
