@@ -47,7 +47,7 @@ def test_each_run_experiment_and_project_is_made_and_deleted_once(tab, quick, co
     page = tab("quality")
     press_twice(page, "Dismiss", "Show 1 dismissed")
     go(page, "Train")
-    press_twice(page, "Train", "All runs: 1")
+    press_twice(page, "Train", "All runs")
     expect(page.get_by_text("Run 1 trained in")).to_be_visible()
     assert (len(list_runs(quick)), len(quick.settings()["dismissed"])) == (1, 1)
     page.get_by_text("All runs").click()

@@ -58,7 +58,7 @@ def test_check_fix_and_choose_how_strict_to_be(tab):
     press_twice(page, "Move to “order_drink”", "changed since this check")
 
     page.get_by_role("tab", name="Refusals").click()
-    expect(page.get_by_text("model-written off-topic ones")).to_be_visible()
+    expect(page.get_by_text("model-written off-topic messages")).to_be_visible()
     page.get_by_role("slider").press("Home")
     expect(page.get_by_text("It answers 40 of 40")).to_be_visible()
     page.get_by_role("link", name="5. Test").click()

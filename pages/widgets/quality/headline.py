@@ -32,13 +32,18 @@ def show(
     is_checking = job is not None and not job.ended.is_set()
     is_outdated = scored is not None and not steps.is_current(scored.run, entries.examples)
     on_test_set = evidence is not None and evidence.is_test_set
+    is_checkable = can_estimate(entries.own_examples)
     with st.container(border=True, gap="small"):
         score, actions = st.columns([4, 1.25], vertical_alignment="center")
         with score.container(gap="xsmall"):
             if scored and on_test_set:
                 _test_score(scored)
-            else:
+            elif is_checkable:
                 _estimate(entries, scored, stored)
+            elif entries.test_set and not scored:
+                st.markdown("**Train to get a score on your test set.**")
+            else:
+                steps.offer_examples(project, TOO_FEW)
         with actions:
             if is_outdated or (entries.test_set and not scored):
                 st.button(
@@ -49,7 +54,7 @@ def show(
                     on_click=session.action(lambda: session.train(project)),
                     width="stretch",
                 )
-            if can_estimate(entries.own_examples):
+            if is_checkable:
                 st.button(
                     "Check again" if stored else "Check the quality",
                     type="secondary" if evidence or entries.test_set or is_outdated else "primary",
@@ -74,10 +79,8 @@ def show(
             )
         elif job and job.error and not job.cancelled:
             text.error(job.error)
-        elif stored and not on_test_set:
+        elif stored and is_checkable and not on_test_set:
             _caveats(project, entries, stored)
-        if not (on_test_set or can_estimate(entries.own_examples)):
-            steps.offer_examples(project, TOO_FEW)
 
 
 def _test_score(scored: ScoredRun) -> None:

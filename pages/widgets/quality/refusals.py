@@ -46,7 +46,9 @@ def show(project: Project, run: Run | None, evidence: Evidence | None) -> None:
         if not evidence or evidence.scores.out_of_scope_examples < MIN_OF_EACH_KIND:
             probes = waiting.answers(run, off_topic_messages())
             answered = sum(one.intent is not None for one in probes)
-            st.markdown(f"It answers **{answered}** of {len(probes)} model-written off-topic ones.")
+            st.markdown(
+                f"It answers **{answered}** of {len(probes)} model-written off-topic messages."
+            )
         st.caption(f"Run {run.number} stores your choice, in downloads too. Later runs inherit it.")
         steps.link_to_drafts("Draft near misses to refuse", DraftKind.NEAR_MISSES, type="tertiary")
     if evidence:

@@ -61,9 +61,9 @@ def show(project: Project, run: Run | None) -> None:
 
 
 def _add(project: Project, entries: Entries) -> None:
-    importing.sources(project, entries, TEST)
     label = "Messages without intents? Add them on Discover, which shows what the model answers"
     st.page_link(steps.DISCOVER.file, label=label, icon=steps.DISCOVER.icon)
+    importing.sources(project, entries, TEST)
 
 
 def _undo(project: Project) -> None:

@@ -17,9 +17,10 @@ WORDS = {Status.ACTIVE: "training", Status.DONE: "finished"}
 
 
 def show(runs: list[Run], opened: Run | None, entries: Entries) -> None:
-    label = f"All runs: {len(runs)}, taking {text.megabytes(runs)} on disk"
-    panel = st.expander(label, icon=":material/history:", key="run_history", on_change="rerun")
+    # The label never changes, or the list would fold up after each deletion.
+    panel = st.expander("All runs", icon=":material/history:", key="run_history", on_change="rerun")
     with panel:
+        st.caption(f"{text.counted(len(runs), 'run')}, taking {text.megabytes(runs)} on disk.")
         slots = {run.key: _row(run, run == opened) for run in runs}
         if not entries.test_set:
             st.caption("Add a test set on Test, and every run is scored on it here.")
