@@ -10,7 +10,7 @@ from ..evaluation.todo import NEW_EXAMPLES, Item, added_since, todo_list
 from ..examples.example import OUT_OF_SCOPE, Example, count_by_intent, intents_of
 from ..text.sameness import wording
 from .failures import Failure, describe
-from .questions import Questions
+from .questions import LARGE_GROUP, Questions
 
 FIRST = "conflict", "wrong_label", "no_examples"  # they take a moment, and mislead every run
 MAX_GROUPS = 5  # smaller ones are seldom a missing intent
@@ -107,4 +107,6 @@ def _of_groups(
         if run.questions and any(map(is_open, group.typical)) and not is_taken:
             words = f"Messages like “{group.typical[0]}” are refused. An intent may be missing."
             item = Item("missing", words, [], group.typical[0], affects=group.size)
-            yield Advice(item._replace(share=group.size / run.questions.messages), group=group)
+            share = group.size / run.questions.messages
+            # A small group's messages say much the same, and teach less than the chosen ones.
+            yield Advice(item._replace(share=share * (share >= LARGE_GROUP)), group=group)
