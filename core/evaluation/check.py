@@ -97,7 +97,8 @@ class Check:
     @classmethod
     def from_json(cls, stored: str) -> Self:
         check = json.loads(stored)
-        narrow, accidental_words, wrong_labels = [*check["survey"], []][:3]
+        narrow, accidental_words, *newer = check["survey"]
+        wrong_labels = newer[0] if newer else []
         return cls(
             [HeldOut(Example(*example), *rest) for example, *rest in check["rows"]],
             ExamplePatterns(
