@@ -37,23 +37,20 @@ def show(project: Project, check: Check | None) -> None:
         "add a log on Discover": not MessageLog(project).size().distinct,
         "check the quality": not check,
     }
+    steps = [step for step, lacks in lacking.items() if lacks]
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(_summary(len(listed), [step for step, lacks in lacking.items() if lacks]))
+        nothing = "Nothing so far." if steps else "Nothing to fix."
+        things = text.counted(len(listed), "thing")
+        st.caption(f"{things} to do, the most useful first." if listed else nothing)
         _ways_back(project, [one for one in found if one.item.key in dismissed])
         undo.buttons(project, lambda label: label.startswith((todo_card.FIX, *EDITS)))
     for advice in listed[:SHOWN]:
         todo_card.show(project, entries, pending, advice, partial(_dismiss, project, advice))
     if len(listed) > SHOWN:
         st.caption(f"{len(listed) - SHOWN:,} more will appear as you deal with these.")
-
-
-def _summary(count: int, lacking: list[str]) -> str:
-    if not count:
-        told = "Nothing so far." if lacking else "Nothing to fix."
-    else:
-        told = f"{text.counted(count, 'thing')} to do, the most useful first."
-    steps = " or ".join(filter(None, [", ".join(lacking[:-1]), *lacking[-1:]]))
-    return f"{told} To find more, {steps}." if lacking else told
+    if steps:
+        either = " or ".join(filter(None, [", ".join(steps[:-1]), steps[-1]]))
+        st.caption(f"To find more, {either}.")
 
 
 def _ways_back(project: Project, hidden: list[Advice]) -> None:
