@@ -1,4 +1,4 @@
-"""Whether Discover's queue, suggestions and missing intents are any good."""
+"""Whether Discover's queue and missing intents are any good."""
 
 from argparse import Namespace
 from collections import Counter
@@ -31,8 +31,7 @@ def queue(options: Namespace, name: str) -> str:
     new = sorted(truth.keys() - dict(examples).keys())
     queued = gain([one.text for one in found.queue])
     drawn = fmean(gain(Random(seed).sample(new, len(found.queue))) for seed in range(RANDOM_DRAWS))
-    right = 100 * fmean(truth[one.text] == one.intent for one in found.suggestions)
-    return f"| {name} | {queued:+.1f} | {drawn:+.1f} | {right:.1f} of {len(found.suggestions):,} |"
+    return f"| {name} | {queued:+.1f} | {drawn:+.1f} |"
 
 
 def missing(options: Namespace, name: str) -> str:
@@ -52,7 +51,7 @@ def missing(options: Namespace, name: str) -> str:
 def main() -> None:
     options = data_parser(__doc__).parse_args()
     jobs = [*((queue, name) for name in SETS), (missing, "clinc150")]
-    print("| Set | Gain from the queue | At random | Suggestions right, % |\n|---|---|---|---|")
+    print("| Set | Gain from the queue | At random |\n|---|---|---|")
     print(*on_every_core(lambda measure, name: measure(options, name), jobs), sep="\n")
 
 

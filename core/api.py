@@ -115,7 +115,7 @@ def train_student(
     log = _log(messages, keep_details)
     from .training.student import teach_student
 
-    return teach_student(teacher, log, report).with_replies(teacher.replies)
+    return teach_student(teacher, log, report)
 
 
 def export(

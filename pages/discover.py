@@ -65,7 +65,7 @@ def overview() -> None:
 views: dict[str, Callable[[], None]] = {
     message_table.TAB: overview,
     "Missing intents": lambda: missing.show(pending),
-    "Label": lambda: labelling.show(pending),
+    "Label": lambda: labelling.show(pending, offers_test_set=True),
 }
 tabs = st.tabs(list(views), key="discover_tab", on_change="rerun")
 for tab, show in zip(tabs, views.values(), strict=True):

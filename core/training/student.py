@@ -64,7 +64,10 @@ def teach_student(teacher: Classifier, log: Mapping[str, int], report: Report) -
     vectors = encoder.encode([example.text for example in teacher.examples])
     recipe = replace(teacher.recipe, repairs_typos=False)
     head = LinearHead(SHARPNESS * weights)
-    return Classifier(encoder, head, AS_LEARNED, teacher.examples, vectors, recipe, len(messages))
+    student = Classifier(
+        encoder, head, AS_LEARNED, teacher.examples, vectors, recipe, len(messages)
+    )
+    return student.with_replies(teacher.replies)
 
 
 class _Network:

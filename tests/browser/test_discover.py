@@ -18,6 +18,8 @@ def test_from_a_log_to_labels_by_mouse_and_by_key(tab, quick, coffee):
     page.locator("input[type=file]").first.set_input_files(SAMPLES["coffee_shop"].log_file)
     press_twice(page, "Add 301 messages", "Added 301 messages")
     expect(page.locator(".bar")).to_have_count(3)
+    page.get_by_test_id("stDataFrame").hover()
+    expect(page.get_by_test_id("stDataFrame").get_by_test_id("stElementToolbar")).to_be_hidden()
 
     page.get_by_role("tab", name="Missing intents").click()
     press_twice(page, "Make it an intent", "Undo adding an intent")

@@ -78,6 +78,13 @@ def test_a_refused_message_joins_the_test_set_only_with_an_intent(discover, trai
     assert listed(app) == [*WIFI, *TEAS]
 
 
+def test_the_queue_can_fill_the_test_set(discover, trained_project):
+    app = discover(discover_tab="Label", label_to_test=True)
+    app.session_state["discover_tab"] = "Label"
+    press(app, "Off topic")
+    assert trained_project.entries().test_set == [(TEAS[0], "out_of_scope")]
+
+
 def test_a_member_that_was_moved_stays_out_of_its_group(discover, trained_project):
     app = discover(discover_tab="Missing intents")
     app.session_state["discover_tab"] = "Missing intents"
@@ -114,12 +121,12 @@ def test_details_in_examples_are_replaced_in_one_edit(app_project):
         private_details.show(project, project.entries())
 
     app = AppTest.from_function(page, args=[app_project], default_timeout=90).run()
-    assert not app.main.children
+    assert not app.markdown
     app_project.apply(app_project.entries().adding("", [Example(PRIVATE, "mail")]))
     app_project.apply(app_project.entries().adding("", [Example("call 9822014455", "call")], TEST))
     before = app_project.entries()
     assert "1 e-mail address and 1 phone number" in words_on(app.run())
     press(app, "Replace them with stand-ins")
-    assert not app.main.children
+    assert not app.markdown
     app_project.undo(app_project.history().undo)
     assert app_project.entries() == before

@@ -1,6 +1,6 @@
 """Point out private details in a project's texts, and replace them in one click."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 import streamlit as st
@@ -19,8 +19,8 @@ LISTED = 1000
 def show(project: Project, entries: Entries) -> None:
     """Shows nothing if neither the texts nor the open run's model hold any."""
     run = session.open_run(project)
-    learned = run and distinct_replacements(example.text for example in run.examples())
-    found = distinct_replacements(e.text for e in entries.by_id.values() if e.part in PARTS)
+    learned = run and found_in(example.text for example in run.examples())
+    found = found_in(e.text for e in entries.by_id.values() if e.part in PARTS)
     if not (found or learned):
         return
     with st.container(border=True):
@@ -47,6 +47,17 @@ def show(project: Project, entries: Entries) -> None:
                     table(found, width=560)
             else:
                 undo.buttons(project, lambda label: label.removesuffix(OF_TEST_SET) == REPLACING)
+
+
+def found_in(texts: Iterable[str]) -> list[Replacement]:
+    """Kept between a page's runs, as a large log takes seconds."""
+    listed = tuple(texts)
+    return _search(hash(listed), listed)
+
+
+@st.cache_resource(max_entries=4, ttl="1h", show_spinner="Looking for private details…")
+def _search(key: int, _texts: Sequence[str]) -> list[Replacement]:
+    return distinct_replacements(_texts)
 
 
 def table(found: Sequence[Replacement], width: int | None = None) -> None:

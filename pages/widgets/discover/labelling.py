@@ -12,10 +12,8 @@ from core.workspace.entries import TEST, TRAINING
 from ..common import intent_box, session, text
 from .open_findings import LABEL, SKIP, OpenFindings
 
-TO_TEST = "label_to_test"
 
-
-def show(pending: OpenFindings) -> None:
+def show(pending: OpenFindings, *, offers_test_set: bool = False) -> None:
     queue = pending.findings.queue
     left = [message for message in queue if pending.is_open(message.text)]
     if left:
@@ -25,18 +23,22 @@ def show(pending: OpenFindings) -> None:
         )
         done = len(queue) - len(left)
         st.progress(done / len(queue), f"{done} of {len(queue)} done")
-        _question(pending, left[0])
-        st.toggle("Put my answers in the test set instead", key=TO_TEST)
+        question = st.container()
+        to_test = offers_test_set and st.toggle(
+            "Put my answers in the test set instead", key="label_to_test"
+        )
+        with question:
+            _question(pending, left[0], to_test)
     else:
         st.info("The queue is empty. Train again for a new one.", icon=":material/check_circle:")
 
 
-def _question(pending: OpenFindings, message: Message) -> None:
+def _question(pending: OpenFindings, message: Message, to_test: bool) -> None:
     key, names = session.key_for("label", message.text), pending.entries.names
     quoted = text.quoted(message.text)
 
     def answer(intent: str) -> None:
-        part, where = (TEST, ", in the test set") if st.session_state[TO_TEST] else (TRAINING, "")
+        part, where = (TEST, ", in the test set") if to_test else (TRAINING, "")
         done = f"Labelled {quoted} as “{names.spelled(intent)}”{where}."
         pending.add(LABEL, [Example(message.text, intent)], part, done)
 

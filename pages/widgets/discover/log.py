@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.examples.samples import sample_with
 from core.formats.files import read_file
-from core.text.stand_ins import Replacement, count_in_words, distinct_replacements
+from core.text.stand_ins import count_in_words
 from core.workspace.entries import Entries
 from core.workspace.messages import MessageLog, Size
 
@@ -39,9 +39,7 @@ def ask_about_stored_details(messages: MessageLog) -> bool:
     """Whether an earlier release stored private details, which the user must first decide on."""
     if not (stored := messages.undecided()):
         return False
-    with st.spinner("Looking for private details…"):
-        found = distinct_replacements(stored)
-    if not found:
+    if not (found := private_details.found_in(stored)):
         session.submit(partial(messages.decide, keep_details=False))
         return True
     st.markdown(
@@ -95,7 +93,7 @@ def _upload(messages: MessageLog, size: Size) -> None:
         texts = [row.text for row in reading.rows if row.text]
         count, keep = text.counted(len(texts), "message"), False
         done = f"Added {count}."
-        found = _details_in(hash(tuple(texts)), texts)
+        found = private_details.found_in(texts)
         first = texts[: 1 if found else PREVIEWED]
         text.lines(f'<div class="faint">{text.typed(one[:200])}</div>' for one in first)
         if found:
@@ -106,10 +104,10 @@ def _upload(messages: MessageLog, size: Size) -> None:
             fate = fate if keep else "get **stand-ins**. The originals are not stored"
             notice.markdown(f":material/privacy_tip: {count_in_words(found)} will {fate}.")
             done = done if keep else f"Added {count}, with stand-ins for {count_in_words(found)}."
-        add = session.action(lambda: messages.add(reading.log, keep_details=keep), done)
+
+        def store() -> None:
+            with st.spinner("Adding the messages…"):
+                messages.add(reading.log, keep_details=keep)
+
+        add = session.action(store, done)
         st.button(f"Add {count}", session.key_for(key, keep), type="primary", on_click=add)
-
-
-@st.cache_resource(max_entries=2, ttl="1h", show_spinner="Looking for private details…")
-def _details_in(key: int, _texts: list[str]) -> list[Replacement]:
-    return distinct_replacements(_texts)

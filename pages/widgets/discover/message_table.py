@@ -18,6 +18,8 @@ TAB = "Messages"
 ALL, SUGGESTED, REFUSED = "All messages", "Suggested examples", "Refused"
 SEARCH, FILTER, INTENT = "log_search", "log_filter", "log_intent"
 LISTED = 1000
+# The table's own toolbar would cover the buttons above it.
+NO_TOOLBAR = "<style>[class*=st-key-log_table] .stElementToolbar { display: none; }</style>"
 
 Filter = Callable[[Answer], bool]
 
@@ -100,6 +102,7 @@ def _filters(pending: OpenFindings, suggested: Collection[str]) -> dict[str, Fil
 
 def _table(rows: list[Answer], key: str) -> list[int]:
     cells = [(one.text, one.intent or "(refused)", one.frequency) for one in rows]
+    st.html(NO_TOOLBAR)
     event = st.dataframe(
         pd.DataFrame(cells, columns=["Message", "Answer", "Times"]),
         hide_index=True,
