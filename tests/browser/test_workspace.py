@@ -98,6 +98,7 @@ def test_import_edit_kill_the_server_and_find_everything_there(
         assert (tries := tries + 1) < 300, "the edit was not saved"
         page.wait_for_timeout(100)
     page.get_by_role("link", name="2. Augment").click()
+    page.get_by_role("tab", name="Hasty typing").click()  # it has no other way to ask
     expect(page.locator(".typed").first).to_have_text(AWKWARD)
     expect(page.get_by_test_id("stMain").locator("img, .katex")).to_have_count(0)
 
