@@ -7,7 +7,7 @@ from core import read_examples
 from core.examples.samples import SAMPLES
 from core.workspace.database import Database
 from core.workspace.projects import list_projects
-from tests.browser.conftest import choose, press, press_twice
+from tests.browser.conftest import choose, go, press, press_twice
 
 AWKWARD = "<img src=x> ![a](http://localhost/b) $5 or $6 :red[x] :smile: =1+1"
 
@@ -114,14 +114,15 @@ def test_import_edit_kill_the_server_and_find_everything_there(
     page = tab("train")
     expect(page.get_by_text("Run 2 was interrupted")).to_be_visible()
     expect(page.get_by_text("Run 1 trained in")).to_be_visible()
-    page.get_by_role("link", name="1. Examples").click()
-    press(page, "Export")
+    go(page, "Ship")
+    press(page, "Examples")
     with page.expect_download() as started:
         press(page, "Download 30 examples")
     started.value.save_as(tmp_path / "out.csv")
     renamed = [(text, AWKWARD) for text in [AWKWARD, *(one.text for one in coffee[1:10])]]
     assert read_examples(tmp_path / "out.csv") == [*renamed, *coffee[10:30]]
     page.keyboard.press("Escape")
+    go(page, "Examples")
     press(page, "Undo")
     page.get_by_role("link", name="4. Train").click()
     expect(page.get_by_text("Your examples have changed")).to_be_visible()
