@@ -255,7 +255,8 @@ def _with_recipe(
     if isinstance(source, str | PathLike):
         source = read_file(source)
     if isinstance(source, Reading):
-        source, settings = source.examples, {"descriptions": source.descriptions} | settings
+        settings = {"descriptions": source.descriptions} | settings
+        source = source.examples
     pairs = _examples(source)
     check_examples(pairs)
     return pairs, preset if isinstance(preset, Recipe) else recipe_for(pairs, preset, **settings)

@@ -146,7 +146,7 @@ def _kind_of_number(text: str, start: int, end: int) -> Kind | None:
     if not 6 <= len(digits) <= 20 or _DATE_OR_AMOUNT.fullmatch(number):
         return None
     if "+" in number:
-        return Kind.PHONE if phonenumbers.is_possible_number_string(f"+{digits}", None) else None
+        return Kind.PHONE if phonenumbers.is_possible_number_string(f"+{digits}", "ZZ") else None
     before, after = _around(text, start, end)
     if _is_named_otherwise(before, after):
         return None

@@ -44,7 +44,8 @@ def replacements_in(text: str) -> list[Replacement]:
 
 
 def replace_details(text: str) -> str:
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for _, start, original, stand_in in replacements_in(text):
         parts += text[done:start], stand_in
         done = start + len(original)
