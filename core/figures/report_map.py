@@ -30,11 +30,12 @@ def map_svg(examples: list[Example], positions: Vectors, colours: Colours) -> st
         for (text, intent), (x, y) in zip(examples, pixels(positions), strict=True)
     ]
     key = [f"<li>{escape(name)}</li>" for name in numbered]
-    for label, (x, y) in zip(labels, pixels(centres), strict=True):
+    for name, label, (x, y) in zip(names, labels, pixels(centres), strict=True):
         lines = wrapped(label, *NAME_BOX)
         top = y - (len(lines) - 1) * LINE_HEIGHT * size / 2
         shapes += [
-            f'<text x="{x:.1f}" y="{top + number * LINE_HEIGHT * size:.1f}">{escape(line)}</text>'
+            f'<text x="{x:.1f}" y="{top + number * LINE_HEIGHT * size:.1f}" '
+            f'style="--colour:{colours.get(name, GREY)}">{escape(line)}</text>'
             for number, line in enumerate(lines)
         ]
     # The room that a name has is an estimate, so the letters are a little smaller.

@@ -35,7 +35,7 @@ def _dialog(project: Project, entries: Entries) -> None:
             num_rows="dynamic",
             hide_index=True,
             placeholder="",
-            height=300 if len(cells) > 7 else "auto",
+            height=285 if len(cells) > 6 else "auto",
             column_config={
                 "intent": st.column_config.TextColumn("Intent"),
                 "description": st.column_config.TextColumn("What the person wants", width="medium"),
@@ -45,7 +45,7 @@ def _dialog(project: Project, entries: Entries) -> None:
         refusal = st.text_area(
             "Reply to a refused message",
             entries.replies.get(OUT_OF_SCOPE, ""),
-            height="content",
+            height=68,
             placeholder="Sorry, I did not get that.",
         )
         drafted = [
