@@ -71,7 +71,7 @@ def train_and_compare(
     test, _ = split_overlap(test, teacher.examples)
     log = without(log, (row.text for row in [*test, *teacher.examples]))
     held_out = [] if test else shuffled(log)[: min(round(HELD_OUT_SHARE * len(log)), MAX_HELD_OUT)]
-    student = teach_student(teacher, without(log, held_out), report)
+    student = teach_student(teacher, without(log, held_out), report).with_replies(teacher.replies)
     student.save(folders[1])
     rows = test or [Example(text, "") for text in held_out]
     figures, answers = [], []
