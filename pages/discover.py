@@ -2,15 +2,14 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core.jobs.interface import Discovery, tasks
-from core.jobs.worker import Job
 from core.workspace.messages import MessageLog
 from pages.widgets.common import session, steps, waiting
+from pages.widgets.common.log_job import LogJob
 from pages.widgets.discover import coverage, labelling, log, message_table, missing
-from pages.widgets.discover.open_findings import OpenFindings, slot_of
+from pages.widgets.discover.open_findings import OpenFindings
 
 project = steps.begin(steps.DISCOVER)
-messages, entries, jobs = MessageLog(project), project.entries(), session.jobs()
+messages, entries = MessageLog(project), project.entries()
 size = messages.size()
 if not size.distinct:
     log.begin(messages, size, entries)
@@ -21,11 +20,7 @@ toolbar = st.container(horizontal=True, vertical_alignment="center")
 with toolbar:
     log.toolbar(messages, size)
 run = steps.ready_run(project)
-slot, version = slot_of(messages), (run.key, size, run.strictness())
-
-
-def start() -> Job[Discovery]:
-    return jobs.start(slot, version, project.device(), tasks.discover, run.folder, messages)
+log_job = LogJob(messages, run)
 
 
 def train() -> None:
@@ -35,11 +30,11 @@ def train() -> None:
 
 if st.session_state.pop("go_to_train", False):
     st.switch_page(steps.TRAIN.file)
-job = jobs.find(slot, version) or start()
+job = log_job.find() or log_job.start()
 if not waiting.finished(job):
     if job.ended.is_set():
         st.caption("Stopped. The messages that were read so far need not be read again.")
-        st.button("Go on", type="primary", on_click=session.action(start))
+        st.button("Go on", type="primary", on_click=session.action(log_job.start))
     st.stop()
 
 findings, layout = job.result()

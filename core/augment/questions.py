@@ -48,7 +48,7 @@ def _subject_size(keys: list[str], helper: str, *, is_open: bool) -> int:
         return 0 if is_command or (len(keys) == 1 and not is_open) else 1
     if keys[0] not in DETERMINERS:
         return 0
-    starts = []
+    starts: list[int] = []
     for position, key in enumerate(keys[2 : MAX_SUBJECT_WORDS + 1], 2):
         if key in PREPOSITIONS | DETERMINERS | CONJUNCTIONS or not keys[position - 1].isalpha():
             break

@@ -17,6 +17,7 @@ from ..formats.writing import DESCRIPTIONS_LEFT_OUT
 from ..model.folder import check_destination
 from ..progress import silent
 from ..recipe import EVERYDAY_PRESETS, MULTILINGUAL, PRESETS, Recipe
+from ..text.stand_ins import details_warning
 from .inputs import (
     check_not_input,
     chosen_examples,
@@ -147,6 +148,8 @@ def convert(options: Namespace) -> None:
     # Where the file names no language, --language has nothing to choose, and only marks the output.
     examples = chosen_examples(reading, options.language if languages else None, options.per_intent)
     findings = examine(examples)
+    if warning := details_warning(example.text for example in examples):
+        note(warning)
     if options.with_variants:
         variants = _variants(examples, chosen_recipe(examples, reading, options), options)
         examples += [Example(variant.text, variant.intent) for variant in variants]

@@ -7,7 +7,8 @@ from dataclasses import asdict
 
 from .. import api
 from ..model.folder import check_destination
-from .terminal import print_json, progress_bars
+from ..text.stand_ins import details_warning
+from .terminal import note, print_json, progress_bars
 
 
 def export(options: Namespace) -> None:
@@ -16,6 +17,8 @@ def export(options: Namespace) -> None:
     check_destination(options.output, "exported")
     with progress_bars("Loading the model") as report:
         model = api.load(options.model, "cpu")
+        if warning := details_warning(example.text for example in model.examples):
+            note(warning)
         summary = api.export(model, options.output, int8=options.int8, test=test, report=report)
     if options.json:
         precision, scores, cost, _ = summary

@@ -12,11 +12,12 @@ from ..model.prediction import Ranked, is_answered
 from ..progress import Progress, Report
 from ..text.language import are_multilingual
 from ..vectors import Rows
-from .choosing import queue, suggest
+from .choosing import suggest
 from .findings import Answer, Findings, Message, MissingIntent
 from .grouping import group, typical_of
 from .naming import propose_name, unused
 from .predictions import predict_log
+from .to_label import to_label
 
 
 class LogAnalysis:
@@ -48,7 +49,7 @@ class LogAnalysis:
             },
             float(1 - answers.sum() / total),
             self._messages(suggest(model, self.texts, predicted, is_open & ~predicted.is_mixed)),
-            self._messages(queue(predicted, counts, is_open)),
+            self._messages(to_label(predicted, counts, is_open, model.vectors)),
             # A trust of zero is no judgement: the text has no letters, or declines something.
             self._missing(np.flatnonzero(is_open & ~self.answered & (predicted.trust > 0)), report),
             self._answers(),

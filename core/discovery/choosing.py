@@ -1,4 +1,4 @@
-"""Choose the messages worth a person's time: those to confirm, and those to label."""
+"""Choose the messages that are safe to suggest as examples."""
 
 from collections.abc import Sequence
 
@@ -11,15 +11,11 @@ from ..text.words import FUNCTION_WORDS, split_words
 from ..vectors import Rows
 from .predictions import LogPredictions
 
-SUGGESTED_PER_INTENT = (
-    2  # more make an intent look narrow, and the model then refuses good messages
-)
+SUGGESTED_PER_INTENT = 2  # more make the model refuse good messages
 MIN_CONFIDENCE, MIN_TRUST = 0.98, 0.9
 MAX_NEW_WORDS, STEM = 1, 5  # words that start with the same five letters count as one
 MAX_LIKENESS = 0.95  # a cosine; anything nearer says the same again
-QUEUE_LENGTH = 100
 CANDIDATES = 2000
-REACH = 5.0  # how fast a label's use to other messages falls with their distance
 
 
 def suggest(
@@ -54,24 +50,3 @@ def suggest(
 def _stems(text: str) -> set[str]:
     keys = (word.key for word in split_words(text))
     return {key[:STEM] for key in keys if key[:1].isalpha() and key not in FUNCTION_WORDS}
-
-
-def queue(predicted: LogPredictions, counts: Rows, is_open: np.ndarray) -> Rows:
-    """Each next message is the one whose label would settle the most doubt around it.
-
-    The most doubtful alone would be near-copies of each other, or oddities that never come again.
-    """
-    margin = predicted.confidences[:, 0] - predicted.confidences[:, 1]
-    doubt = (1 - margin) * np.sqrt(predicted.trust) * (1 + np.log(counts, dtype=np.float32))
-    rows = np.flatnonzero(is_open & (predicted.trust > 0))
-    rows = rows[np.argsort(-doubt[rows], kind="stable")[:CANDIDATES]]
-    vectors = predicted.vectors(rows)
-    reach = np.exp(REACH * (vectors @ vectors.T - 1))
-    settled = np.zeros(len(rows), dtype=np.float32)
-    chosen: list[int] = []
-    for _ in range(min(QUEUE_LENGTH, len(rows))):
-        gains = np.maximum(reach - settled, 0) @ doubt[rows]
-        gains[chosen] = -1
-        chosen.append(int(gains.argmax()))
-        settled = np.maximum(settled, reach[chosen[-1]])
-    return rows[chosen]

@@ -25,7 +25,7 @@ from .database import Database
 from .entries import PARTS, Edit, Entry
 from .experiments import add_experiment, list_experiments
 from .history import TrainingHistory
-from .messages import MessageLog
+from .messages import KEPT_DETAILS, MessageLog
 from .project import Project
 from .projects import create_project, delete_project
 from .runs import Run, Status, begin_run, list_runs
@@ -88,7 +88,10 @@ def import_project(
         project = create_project(database, name or contents["name"], newest_seen)
         project.apply(Edit("importing the project", added=entries))
         project.set_rejected([(str(a), str(b)) for a, b in contents["rejections"]], True)
-        MessageLog(project).add(contents.get("messages", {}))  # from version 3 on
+        is_kept = bool(contents["settings"].get(KEPT_DETAILS))
+        MessageLog(project).add(
+            contents.get("messages", {}), keep_details=is_kept
+        )  # from version 3
         MessageLog(project).restore_dismissed(contents.get("dismissed", []))
         project.change_settings(**contents["settings"])  # after the log, as they list its files
         if checked := contents["check"]:

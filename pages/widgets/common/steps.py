@@ -60,9 +60,7 @@ DISCOVER = Page(
     ":material/travel_explore:",
     "Drop in real messages, to see what your classifier covers, misses and could learn.",
 )
-SHIP = Page(
-    "Ship", ":material/rocket_launch:", "Hand your classifier to an engineer, ready to run."
-)
+SHIP = Page("Ship", ":material/rocket_launch:", "Download a report, the model or your texts.")
 LAB = Page(
     "Lab", ":material/science:", "See, teach and measure augmentation and curriculum learning."
 )

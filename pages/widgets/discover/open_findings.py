@@ -14,6 +14,7 @@ from core.workspace.messages import MessageLog
 from core.workspace.project import OF_TEST_SET
 
 from ..common import session
+from ..common.log_job import slot_of
 
 NEW_INTENT, SUGGESTIONS, LABEL = "adding an intent", "accepting suggestions", "your label"
 DISMISSAL, REJECTION, SKIP = "dismissing a group", "rejecting suggestions", "the skip"
@@ -73,7 +74,3 @@ class OpenFindings:
     @cached_property
     def _settled(self) -> set[str]:
         return self._labelled.union(map(wording, self.dismissed))
-
-
-def slot_of(messages: MessageLog) -> tuple[str, int]:
-    return "discover", messages.project.id

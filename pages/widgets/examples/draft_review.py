@@ -99,7 +99,7 @@ def _add(project: Project, entries: Entries, kind: DraftKind, rows: list[Example
     else:
         edit = entries.adding("adding drafts", rows, TEST if kind == DraftKind.TEST else TRAINING)
     added = text.counted(len(edit.added), f"model-written {NOUNS.get(kind, 'example')}")
-    place = " to the test set, on the Quality page" * (kind == DraftKind.TEST)
+    place = " to the test set, on the Test page" * (kind == DraftKind.TEST)
     session.save(project, edit.as_model_written(), f"Added {added}{place}.")
     session.jobs().forget(("draft", project.id))
     if kind == DraftKind.INTENTS:  # their examples come next

@@ -84,7 +84,7 @@ def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
     examples, descriptions, replies = import_preview.show(reading, key)
     is_drafted = st.checkbox("Mark them as model-written", key=f"{key}_drafted")
     target = "my examples" if part == TRAINING else "the test set"
-    choices = {"Use these examples": entries.adding}
+    choices = {"Use these examples" if part == TRAINING else f"Add to {target}": entries.adding}
     if entries.of_part(part):
         choices = {f"Add to {target}": entries.adding, f"Replace {target}": entries.replacing}
 

@@ -6,16 +6,16 @@ from core.advice.failures import failures_of
 from core.advice.questions import in_large_groups
 from core.advice.ranking import RunEvidence
 from core.evaluation.scores import split_overlap
-from core.jobs.interface import Discovery, tasks
-from core.jobs.worker import Job
+from core.jobs.interface import tasks
 from core.workspace.entries import Entries
 from core.workspace.messages import MessageLog
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
 from ..common import session, waiting
+from ..common.log_job import LogJob
 from ..common.scored_run import score_run
-from ..discover.open_findings import OpenFindings, slot_of
+from ..discover.open_findings import OpenFindings
 
 
 def gather(project: Project, entries: Entries, run: Run) -> tuple[RunEvidence, OpenFindings | None]:
@@ -27,18 +27,14 @@ def gather(project: Project, entries: Entries, run: Run) -> tuple[RunEvidence, O
     size, jobs = messages.size(), session.jobs()
     if not size.distinct:
         return evidence, None
-    slot, version = slot_of(messages), (run.key, size, run.strictness())
-
-    def read_log() -> Job[Discovery]:
-        return jobs.start(slot, version, project.device(), tasks.discover, run.folder, messages)
-
-    job = jobs.find(slot, version) or read_log()
+    log_job = LogJob(messages, run)
+    job = log_job.find() or log_job.start()
     if not waiting.finished(job):
         if job.ended.is_set():
-            st.button("Go on reading the log", on_click=session.action(read_log))
+            st.button("Go on reading the log", on_click=session.action(log_job.start))
         return evidence, None
     findings, failed = job.result().findings, [failure.row.text for failure in failures]
-    key, inputs = ("questions", project.id), (version, failed)
+    key, inputs = ("questions", project.id), (log_job.version, failed)
     asking = jobs.find(key, inputs)
     if not asking or asking.error:
         arguments = run.folder, messages, failed, in_large_groups(findings)

@@ -7,8 +7,6 @@ import streamlit as st
 from core.discovery.findings import Findings, answer_table
 from core.evaluation.results import results_table
 from core.formats.tables.delimited import write_csv
-from core.jobs.interface import Discovery, tasks
-from core.jobs.worker import Job
 from core.workspace.archive import SUFFIX, export_project
 from core.workspace.entries import Entries
 from core.workspace.messages import MessageLog
@@ -16,8 +14,8 @@ from core.workspace.project import Project
 from core.workspace.runs import Run, Status, list_runs
 
 from ..common import session, text, waiting
+from ..common.log_job import LogJob
 from ..common.scored_run import ScoredRun
-from ..discover.open_findings import slot_of
 from .shipping import DOWNLOAD, download
 
 
@@ -54,14 +52,12 @@ def log_findings(project: Project, run: Run) -> tuple[Findings | None, bool]:
     messages, jobs = MessageLog(project), session.jobs()
     if not (size := messages.size()).distinct:
         return None, False
-    slot, version = slot_of(messages), (run.key, size, run.strictness())
-
-    def start() -> Job[Discovery]:
-        return jobs.start(slot, version, project.device(), tasks.discover, run.folder, messages)
-
-    job = jobs.find(slot, version) or start()
+    log_job = LogJob(messages, run)
+    job = log_job.find() or log_job.start()
     if waiting.finished(job):
         return job.result().findings, False
     if job.ended.is_set():
-        st.button("Read the log, to include it", type="tertiary", on_click=session.action(start))
+        st.button(
+            "Read the log, to include it", type="tertiary", on_click=session.action(log_job.start)
+        )
     return None, not job.ended.is_set()
