@@ -17,6 +17,7 @@ from .drafting.connection import TIMEOUT_SECONDS, connect
 from .drafting.request import DraftKind, DraftRequest
 from .drafting.review import NOT_COMPARED, Reviewed, better_intents, review
 from .errors import TenshotError
+from .examples.entities import NO_ANNOTATIONS, Annotations
 from .examples.example import GOAL_PER_INTENT, Example, check_examples, check_trainable
 from .examples.log import Log, tally, without_details
 from .formats.files import read_file
@@ -50,9 +51,10 @@ def write_examples(
     to: str | None = None,
     language: str | None = None,
     replies: Replies = NO_REPLIES,
+    annotations: Annotations = NO_ANNOTATIONS,
 ) -> list[str]:
     """Write the format `to`, or the one that the suffix names. Returns what had to change."""
-    return write_file(_examples(examples), Path(path), to, language, replies)
+    return write_file(_examples(examples), Path(path), to, language, replies, annotations)
 
 
 def train(
@@ -255,7 +257,10 @@ def _with_recipe(
     if isinstance(source, str | PathLike):
         source = read_file(source)
     if isinstance(source, Reading):
-        settings = {"descriptions": source.descriptions} | settings
+        settings = {
+            "descriptions": source.descriptions,
+            "annotations": source.annotations,
+        } | settings
         source = source.examples
     pairs = _examples(source)
     check_examples(pairs)

@@ -7,6 +7,7 @@ from os import PathLike, fspath
 from typing import Any, Self
 
 from .errors import TenshotError
+from .examples.entities import NO_ANNOTATIONS, Annotations
 from .examples.example import Example, with_stand_ins
 from .text.language import are_multilingual
 
@@ -46,6 +47,7 @@ class Recipe:
 
     names: bool = True  # whether an intent's name counts as an example
     descriptions: tuple[Example, ...] = ()  # count likewise; an empty one only names its intent
+    annotations: Annotations = NO_ANNOTATIONS  # the entities to find
     augmenter: str = "guarded"
     variants: int = 7
     rate: float = 0.2
@@ -183,9 +185,11 @@ def language_note(recipe: Recipe, *, is_chosen: bool) -> str | None:
 
 
 def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
-    converted = {
+    converted: dict[str, Any] = {
         name: tuple(fields[name]) for name in fields.keys() & {"operations", "stage_ratio"}
     }
+    if "annotations" in fields:
+        converted["annotations"] = Annotations.from_stored(fields["annotations"])
     described = fields.get("descriptions", ())
     if isinstance(described, Mapping):
         described = [(text or "", intent) for intent, text in described.items()]

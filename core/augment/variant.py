@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from ..examples.entities import Span
 from ..text.sameness import wording
 from ..text.words import UNSPACED_SCRIPTS
 
@@ -21,6 +22,7 @@ class Variant(NamedTuple):
     text: str
     intent: str
     operation: str
+    spans: tuple[Span, ...] = ()  # its entities
 
     def changes(self) -> Iterator[tuple[str, Change]]:
         """The variant in pieces, spaces included, with deleted words where they stood."""

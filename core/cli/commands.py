@@ -12,14 +12,10 @@ from ..augment.variant import Variant
 from ..errors import TenshotError
 from ..examples.example import OUT_OF_SCOPE, Example, check_trainable
 from ..examples.log import log_outcome
-from ..formats.summary import examine, languages_of
-from ..formats.writing import DESCRIPTIONS_LEFT_OUT
 from ..model.folder import check_destination
 from ..progress import silent
 from ..recipe import EVERYDAY_PRESETS, MULTILINGUAL, PRESETS, Recipe
-from ..text.stand_ins import details_warning
 from .inputs import (
-    check_not_input,
     chosen_examples,
     chosen_recipe,
     read,
@@ -129,7 +125,7 @@ def evaluate(options: Namespace) -> None:
 
 def augment(options: Namespace) -> None:
     """List the variants that training would use."""
-    variants = _variants(*read_project(options), options)
+    variants = variants_of(*read_project(options), options)
     for (source, intent), group in groupby(variants, lambda one: (one.source, one.intent)):
         if not options.json:
             print(printable(f"{source}  [{intent}]"))
@@ -138,45 +134,6 @@ def augment(options: Namespace) -> None:
                 print_json(variant._asdict())
             else:
                 print(printable(f"  {variant.operation:10} {variant.text}"))
-
-
-def convert(options: Namespace) -> None:
-    """Write examples in another format."""
-    check_not_input(options.output, options.file)
-    reading = read(options)
-    languages = languages_of(reading)
-    # Where the file names no language, --language has nothing to choose, and only marks the output.
-    examples = chosen_examples(reading, options.language if languages else None, options.per_intent)
-    findings = examine(examples)
-    if warning := details_warning(example.text for example in examples):
-        note(warning)
-    if options.with_variants:
-        variants = _variants(examples, chosen_recipe(examples, reading, options), options)
-        examples += [Example(variant.text, variant.intent) for variant in variants]
-    language = options.language or next(iter(languages), None)
-    changes = api.write_examples(examples, options.output, options.to, language, reading.replies)
-    if reading.descriptions:
-        changes.append(DESCRIPTIONS_LEFT_OUT)
-    if options.json:
-        summary = {
-            "format": reading.format,
-            "encoding": reading.encoding,
-            "languages": languages,
-            "intents": len(findings.counts),
-            "examples": len(examples),
-            "repeats": len(findings.repeats),
-            "conflicts": len(findings.conflicts),
-            "skipped": [row._asdict() for row in reading.skipped],
-            "changes": changes,
-        }
-        print_json(summary)
-        return
-    for change in changes:
-        note(change)
-    print(
-        f"Read {findings.counts.total()} examples of {len(findings.counts)} intents "
-        f"({reading.format}) and wrote {options.output}."
-    )
 
 
 def download(options: Namespace) -> None:
@@ -195,6 +152,6 @@ def download(options: Namespace) -> None:
             print(f"{name} is ready in {folder}")
 
 
-def _variants(examples: list[Example], recipe: Recipe, options: Namespace) -> list[Variant]:
+def variants_of(examples: list[Example], recipe: Recipe, options: Namespace) -> list[Variant]:
     with progress_bars("Starting") as report:
         return api.list_variants(examples, recipe, device=options.device, report=report)

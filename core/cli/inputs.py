@@ -23,7 +23,8 @@ def read_project(options: Namespace) -> tuple[list[Example], Recipe]:
 
 def chosen_recipe(examples: list[Example], reading: Reading, options: Namespace) -> Recipe:
     settings = {name: getattr(options, name, None) for name in USER_SETTINGS}
-    recipe = recipe_for(examples, options.preset, descriptions=reading.descriptions, **settings)
+    settings |= {"descriptions": reading.descriptions, "annotations": reading.annotations}
+    recipe = recipe_for(examples, options.preset, **settings)
     if words := language_note(recipe, is_chosen=bool(options.encoder)):
         note(words)
     return recipe

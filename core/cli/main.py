@@ -18,6 +18,7 @@ from ..lab.methods import BASES, DEFAULT_RACE, KNOBS, METHODS
 from ..recipe import OPERATIONS, PRESETS, Recipe
 from . import commands, logs, shipping
 from .check import check
+from .convert import convert
 from .draft import draft, draft_flags
 from .experiment import experiment
 from .terminal import note, printable
@@ -104,10 +105,10 @@ def _parse(words: list[str]) -> argparse.Namespace:
     add("--min-accuracy", type=float, metavar="SHARE", help="fail below this, such as 0.9")
     add("--fail-on-conflicts", action="store_true", help="fail if a text has several intents")
     add("--no-estimate", dest="estimate", action="store_false", help="skip all that needs training")
-    convert = command(commands.convert, _examples_file, _recipe_flags, _device_flag)
-    convert.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
-    convert.add_argument("--to", choices=FORMATS, help="default: from the suffix of OUT")
-    convert.add_argument("--with-variants", action="store_true", help="add the EDA variants")
+    converting = command(convert, _examples_file, _recipe_flags, _device_flag)
+    converting.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
+    converting.add_argument("--to", choices=FORMATS, help="default: from the suffix of OUT")
+    converting.add_argument("--with-variants", action="store_true", help="add the EDA variants")
     command(draft, partial(_examples_file, nargs="?"), draft_flags, _device_flag)
     command(logs.discover, _model_folder, _log_file, _device_flag)
     command(logs.student, _model_folder, _log_file, _output_folder, _test_file, _device_flag)

@@ -7,6 +7,17 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from ..errors import TenshotError
+from ..examples.entities import (
+    BUILT_IN,
+    Annotations,
+    EntityPattern,
+    ListedValue,
+    Marked,
+    Span,
+    joined,
+    pieces_of,
+    valid_spans,
+)
 from ..examples.example import OUT_OF_SCOPE, Example
 from ..examples.limits import MAX_TEXT_LENGTH, check_counts, check_length, check_size
 from ..examples.log import Log, tally
@@ -63,6 +74,12 @@ class Skipped(NamedTuple):
     reason: str
 
 
+class Original(NamedTuple):
+    format: str
+    name: str
+    data: bytes  # a folder is zipped
+
+
 @dataclass
 class Reading:
     format: str
@@ -71,6 +88,11 @@ class Reading:
     languages: list[str] = field(default_factory=list)  # one per row, "" where the file is silent
     descriptions: list[Example] = field(default_factory=list)  # empty text only names the intent
     replies: dict[str, str] = field(default_factory=dict)  # a refusal's is under out_of_scope
+    spans: dict[str, tuple[Span, ...]] = field(default_factory=dict)  # by text
+    values: list[ListedValue] = field(default_factory=list)
+    patterns: list[EntityPattern] = field(default_factory=list)
+    built_in: set[str] = field(default_factory=set)  # the kinds that the file's bot finds by itself
+    original: "Original | None" = None  # a platform's own file, to write changes back into
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # choices made for the user, as sentences
     warnings: list[str] = field(default_factory=list)  # what may have been misread
@@ -79,6 +101,15 @@ class Reading:
     @property
     def examples(self) -> list[Example]:
         return [row for row in self.rows if row.intent]
+
+    @property
+    def annotations(self) -> Annotations:
+        return Annotations(
+            tuple(Marked(*marked) for marked in self.spans.items()),
+            tuple(dict.fromkeys(self.values)),
+            tuple(dict.fromkeys(self.patterns)),
+            tuple(kind for kind in BUILT_IN if kind in self.built_in),
+        )
 
     @property
     def log(self) -> Log:
@@ -103,6 +134,19 @@ class Reading:
             check_size(self._characters)
         if bool(text) != bool(intent):
             self.skip(place, text or intent, "It has no intent." if text else "It has no text.")
+
+    def add_marked(self, place: str, marked: Marked, intent: str, language: str = "") -> None:
+        """Like `add`. A text that comes again keeps the spans that it had first."""
+        self.add(place, marked.text, intent, language)
+        if marked.spans and (text := _tidy(marked.text, place)):
+            whole, spans = joined(
+                (_one_line_break(words), _tidy(entity, place), _tidy(value, place))
+                for words, entity, value in pieces_of(*marked)
+            )
+            cut = len(whole) - len(whole.lstrip())
+            moved = (one._replace(start=one.start - cut, end=one.end - cut) for one in spans)
+            if kept := valid_spans(text, moved):
+                self.spans.setdefault(text, kept)
 
     def describe(self, place: str, description: str, intent: str) -> None:
         if not _OUT_OF_SCOPE_SPELLINGS.fullmatch(intent):
@@ -131,6 +175,10 @@ class Reading:
 def _tidy(text: str, place: str) -> str:
     text = text.rstrip("\0").strip()  # fixed-width exports pad with NUL
     check_length(text, place)
+    return _one_line_break(text)
+
+
+def _one_line_break(text: str) -> str:
     return _printable(text.replace("\r\n", "\n").replace("\r", "\n"))
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from ..disk import disk_errors, write_whole
 from ..errors import TenshotError
+from ..examples.entities import NO_ANNOTATIONS, Annotations
 from ..examples.example import OUT_OF_SCOPE, Example
 from ..text.language import main_language
 from .platforms import clu, dialogflow, rasa, watson_csv
@@ -73,6 +74,7 @@ def write_file(
     to: str | None,
     language: str | None,
     replies: Replies = NO_REPLIES,
+    annotations: Annotations = NO_ANNOTATIONS,
 ) -> list[str]:
     """Returns what had to change. A file already at `path` survives any failure."""
     suffix = path.suffix.lower().replace(".yaml", ".yml")

@@ -89,7 +89,8 @@ CREATE INDEX messages_by_project ON messages (project, dismissed, frequency)
 """
 _VERSION_4 = ""  # the same tables, but recipes and undo steps that release 0.3 cannot read
 _VERSION_5 = """
-ALTER TABLE entries ADD COLUMN model_written INTEGER NOT NULL DEFAULT 0
+ALTER TABLE entries ADD COLUMN model_written INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE entries ADD COLUMN spans TEXT NOT NULL DEFAULT ''
 """
 # Each leads from the one before; never edit one.
 MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5)

@@ -195,7 +195,7 @@ def test_chinese_is_augmented_by_its_own_words(encoder):
     source = "不要把明天上午的闹钟设置为六点"
     variants = texts_over_seeds([Example(source, "a")], encoder)
     assert {variant.operation for variant in variants} == {"swap", "deletion"}
-    for _, text, _, _ in variants:
+    for _, text, *_ in variants:
         assert not Counter(text) - Counter(source)
         assert "不" in text and "六" in text
         assert all((word[0] in text) == (word in text) for word in ("闹钟", "设置", "明天"))

@@ -49,8 +49,8 @@ def answered_log(project: Project, findings: Findings) -> None:
 
 def log_findings(project: Project, run: Run) -> tuple[Findings | None, bool]:
     """What Discover finds in the log, and whether that is still being worked out."""
-    messages, jobs = MessageLog(project), session.jobs()
-    if not (size := messages.size()).distinct:
+    messages = MessageLog(project)
+    if not messages.size().distinct:
         return None, False
     log_job = LogJob(messages, run)
     job = log_job.find() or log_job.start()

@@ -1,0 +1,110 @@
+"""Values inside a text, such as a date or an order number, and what a project says about them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import regex
+
+BUILT_IN = ("number", "amount", "date", "time", "email")
+# As Rasa writes it. A web address in the brackets makes it a Markdown link, which stays.
+_MARKUP = regex.compile(
+    r"\[([^\[\]\n]{1,500})\]\((?!\w+://|www\.)([\w@.-]{1,100})(?::([^()\n]+))?\)"
+)
+
+
+class Span(NamedTuple):
+    entity: str
+    start: int
+    end: int  # exclusive
+    value: str = ""  # what the words stand for, where that is not the words themselves
+
+
+class Marked(NamedTuple):
+    text: str
+    spans: tuple[Span, ...]  # in order, and not overlapping
+
+
+class ListedValue(NamedTuple):
+    entity: str
+    value: str
+    synonyms: tuple[str, ...] = ()
+
+
+class EntityPattern(NamedTuple):
+    entity: str
+    pattern: str  # a regular expression
+
+
+class Annotations(NamedTuple):
+    """All that a model learns its entities from. False if there is none of it."""
+
+    marked: tuple[Marked, ...] = ()  # by the text of an example
+    values: tuple[ListedValue, ...] = ()
+    patterns: tuple[EntityPattern, ...] = ()
+    built_in: tuple[str, ...] = ()  # those of BUILT_IN to find with no marking
+
+    def __bool__(self) -> bool:
+        return any(self)
+
+    @classmethod
+    def from_stored(cls, stored: Sequence[Any]) -> "Annotations":
+        """From the lists that JSON makes of one."""
+        marked, values, patterns, built_in = stored
+        return cls(
+            tuple(Marked(text, tuple(Span(*span) for span in spans)) for text, spans in marked),
+            tuple(ListedValue(name, value, tuple(others)) for name, value, others in values),
+            tuple(EntityPattern(*pattern) for pattern in patterns),
+            tuple(built_in),
+        )
+
+
+NO_ANNOTATIONS = Annotations()
+
+
+def valid_spans(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
+    """In order, without spaces at their edges. Of two that overlap, the earlier or longer stays."""
+    kept: list[Span] = []
+    for span in sorted(spans, key=lambda one: (one.start, -one.end)):
+        words = text[span.start : span.end]
+        start = span.start + len(words) - len(words.lstrip())
+        end = start + len(words.strip())
+        is_inside = 0 <= span.start <= start < end <= span.end <= len(text)
+        if span.entity and is_inside and not (kept and start < kept[-1].end):
+            kept.append(Span(span.entity, start, end, span.value * (span.value != text[start:end])))
+    return tuple(kept)
+
+
+def joined(pieces: Iterable[tuple[str, str, str]]) -> Marked:
+    """A text from its pieces. Each is its words, their entity or "", and their value or ""."""
+    parts, spans, size = [], [], 0
+    for words, entity, value in pieces:
+        spans.append(Span(entity, size, size + len(words), value))
+        parts.append(words)
+        size += len(words)
+    text = "".join(parts)
+    return Marked(text, valid_spans(text, spans))
+
+
+def pieces_of(text: str, spans: Sequence[Span]) -> list[tuple[str, str, str]]:
+    """The reverse of `joined`."""
+    pieces, done = [], 0
+    for entity, start, end, value in spans:
+        pieces += [(text[done:start], "", ""), (text[start:end], entity, value)]
+        done = end
+    return [piece for piece in [*pieces, (text[done:], "", "")] if piece[0]]
+
+
+def from_markup(typed: str) -> Marked:
+    """Reads `[words](entity)` and `[words](entity:value)`."""
+    pieces, done = [], 0
+    for found in _MARKUP.finditer(typed):
+        pieces += [(typed[done : found.start()], "", ""), found.groups("")]
+        done = found.end()
+    return joined([*pieces, (typed[done:], "", "")])
+
+
+def to_markup(text: str, spans: Sequence[Span]) -> str:
+    return "".join(
+        f"[{words}]({entity}{':' * bool(value)}{value})" if entity else words
+        for words, entity, value in pieces_of(text, spans)
+    )
