@@ -35,6 +35,15 @@ class Influence(NamedTuple):
     weight: float  # from −1, against the intent, to 1, the strongest for it
 
 
+class Entity(NamedTuple):
+    """A value that was found in a message."""
+
+    entity: str
+    value: str  # the listed or normalised value, or else the words themselves
+    start: int  # in characters of the message as it was given
+    end: int  # exclusive
+
+
 class Request(NamedTuple):
     """One request in a message."""
 
@@ -66,6 +75,7 @@ class Prediction:
     truncated: bool = False
     parts: Parts = WHOLE
     replies: Mapping[str, str] = field(default_factory=dict)  # all of the model's
+    entities: Sequence[Entity] = ()  # in order, and not overlapping
 
     @cached_property
     def ranking(self) -> list[Ranked]:
@@ -125,6 +135,7 @@ class Prediction:
             "reply": self.reply,
             "ranking": [{"intent": name, "confidence": share} for name, share in self.ranking],
             "also": [{"intent": i, "confidence": c, "text": t} for i, c, t, *_ in self.also],
+            "entities": [one._asdict() for one in self.entities],
         } | ({"note": CUT_NOTE} if self.truncated else {})
 
 

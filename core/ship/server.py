@@ -43,6 +43,13 @@ class FurtherRequest(RankedIntent):
     text: str
 
 
+class FoundEntity(BaseModel):
+    entity: str
+    value: str = Field(description="The listed or normalised value, or else the words themselves.")
+    start: int = Field(description="In Unicode characters of the text as it was sent.")
+    end: int = Field(description="Exclusive.")
+
+
 class Answer(BaseModel):
     text: str
     intent: str | None = Field(description="Null when the text is refused as out of scope.")
@@ -51,6 +58,7 @@ class Answer(BaseModel):
     reply: str | None = Field(description="The reply to this intent or refusal, if it has one.")
     ranking: list[RankedIntent]
     also: list[FurtherRequest] = Field(description="Further requests in the same message.")
+    entities: list[FoundEntity]
     note: str | None = Field(None, description="Present if the text was cut.")
 
 

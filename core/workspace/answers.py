@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ..disk import write_whole
-from ..model.prediction import Parts, Prediction, Request
+from ..model.prediction import Entity, Parts, Prediction, Request
 
 FILE = "answers.json"
 VERSION = 1  # raise it too when a release answers differently with the same model
@@ -51,14 +51,25 @@ def _key(text: str) -> str:
 def _row(answer: Prediction) -> list[Any]:
     main, further, negated = answer.parts
     requests = [(r.intent, r.confidence, r.trust, r.start, r.start + len(r.text)) for r in further]
-    return [answer.best, answer.confidence, answer.trust, answer.truncated, main, requests, negated]
+    figures = answer.best, answer.confidence, answer.trust, answer.truncated
+    # A value that is the message's own words is not kept.
+    entities = [
+        e._replace(value="") if e.value == answer.text[e.start : e.end] else e
+        for e in answer.entities
+    ]
+    return [*figures, main, requests, negated, *entities]
 
 
 def _prediction(text: str, *row: Any) -> Prediction:
-    best, confidence, trust, truncated, main, requests, negated = row
+    best, confidence, trust, truncated, main, requests, negated, *found = row
     further = [
         Request(intent, share, text[start:end], sure, start)
         for intent, share, sure, start, end in requests
     ]
     parts = Parts(tuple(main), further, list(map(tuple, negated)))
-    return Prediction(text, [best], [confidence], trust, truncated=truncated, parts=parts)
+    entities = [
+        Entity(name, value or text[start:end], start, end) for name, value, start, end in found
+    ]
+    return Prediction(
+        text, [best], [confidence], trust, truncated=truncated, parts=parts, entities=entities or ()
+    )
