@@ -15,11 +15,14 @@ from ..examples.example import Example
 from ..examples.limits import check_size
 from ..formats.bundle import ZIP_ERRORS, open_zip
 from ..formats.documents import parse_json
+from ..formats.into.content import Baseline
+from ..formats.reading import Original
 from ..lab.experiment import Experiment
 from ..lab.outcome import Outcome
 from ..lab.results import standings
 from ..model.folder import FILES, MANIFEST, read_manifest
 from ..recipe import Recipe
+from . import originals
 from .checks import StoredCheck, store_check, stored_check
 from .database import Database
 from .entries import PARTS, Edit, Entry
@@ -40,6 +43,7 @@ NOT_COPIED = "The project's files could not be copied", "free some disk space, o
 def export_project(project: Project, target: IO[bytes], *, with_runs: bool = True) -> None:
     runs = [run for run in reversed(list_runs(project)) if run.status == Status.DONE and with_runs]
     checked = stored_check(project)
+    kept = [originals.load(project, file) for file in reversed(originals.kept_files(project))]
     contents = {
         "format": FORMAT,
         "version": VERSION,
@@ -49,6 +53,7 @@ def export_project(project: Project, target: IO[bytes], *, with_runs: bool = Tru
         "rejections": sorted(project.rejections()),
         "messages": MessageLog(project).log(),
         "dismissed": MessageLog(project).dismissed(),
+        "originals": [[file.format, file.name, baseline] for file, baseline in kept],
         "runs": len(runs),
         "check": checked and [checked.check.to_json(), checked.fingerprint],
         "experiments": [
@@ -58,6 +63,8 @@ def export_project(project: Project, target: IO[bytes], *, with_runs: bool = Tru
     }
     with disk_errors(*NOT_COPIED), ZipFile(target, "w") as archive:
         archive.writestr(CONTENTS, json.dumps(contents), ZIP_DEFLATED)
+        for index, (file, _) in enumerate(kept):
+            archive.writestr(f"originals/{index}", file.data)
         for index, run in enumerate(runs):
             record = {
                 "started": run.started,
@@ -98,6 +105,9 @@ def import_project(
             store_check(project, StoredCheck(Check.from_json(checked[0]), str(checked[1])))
         for experiment in contents.get("experiments", []):  # version 1 has none
             _import_experiment(project, *experiment)
+        for index, (kind, title, baseline) in enumerate(contents.get("originals", [])):
+            file = Original(str(kind), str(title), _read(archive, f"originals/{index}"))
+            originals.store(project, file, Baseline.from_stored(baseline), None)
         for index in range(contents["runs"]):
             _import_run(project, archive, f"runs/{index}")
     except (TenshotError, *ZIP_ERRORS, LookupError, TypeError, AttributeError) as error:
@@ -168,6 +178,10 @@ def _unpack_model(archive: ZipFile, prefix: str, run: Run) -> None:
 
 
 def _read_json(archive: ZipFile, name: str) -> Any:
+    return parse_json(_read(archive, name).decode(), name, numbers_as_text=False)
+
+
+def _read(archive: ZipFile, name: str) -> bytes:
     size = archive.getinfo(name).file_size
     check_size(size)
-    return parse_json(archive.open(name).read(size + 1).decode(), name, numbers_as_text=False)
+    return archive.open(name).read(size + 1)

@@ -90,7 +90,18 @@ CREATE INDEX messages_by_project ON messages (project, dismissed, frequency)
 _VERSION_4 = ""  # the same tables, but recipes and undo steps that release 0.3 cannot read
 _VERSION_5 = """
 ALTER TABLE entries ADD COLUMN model_written INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE entries ADD COLUMN spans TEXT NOT NULL DEFAULT ''
+ALTER TABLE entries ADD COLUMN spans TEXT NOT NULL DEFAULT '';
+CREATE TABLE originals (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+    edit INTEGER,
+    format TEXT NOT NULL,
+    name TEXT NOT NULL,
+    baseline TEXT NOT NULL,
+    data BLOB NOT NULL
+);
+CREATE TRIGGER drop_undone_import AFTER DELETE ON edits WHEN old.undone
+BEGIN DELETE FROM originals WHERE edit = old.id; END
 """
 # Each leads from the one before; never edit one.
 MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5)
@@ -129,7 +140,7 @@ class Database:
             with self.writing() as connection:
                 # Read again, as another process may have got there first.
                 for migration in MIGRATIONS[_version(connection) :]:
-                    for statement in migration.split(";"):
+                    for statement in migration.split(";\n"):
                         connection.execute(statement)
                 connection.execute(f"PRAGMA user_version = {VERSION}")
 
