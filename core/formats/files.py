@@ -8,12 +8,18 @@ from pathlib import Path, PurePath
 from ..errors import TenshotError
 from ..examples.example import Example
 from ..examples.limits import MAX_FILE_BYTES, check_counts, check_size
-from .bundle import Bundle, is_zip, read_folder, unzip
+from .bundle import Bundle, is_zip, read_folder, unzip, zip_files
 from .decoding import Warn, decode, lines_of
 from .documents import NotJsonError, parse_json, parse_yaml
-from .platforms.registry import read_platform_bundle, read_platform_json, read_platform_yaml
-from .reading import SHOWN, AmbiguousFileError, Reading, ReadingWarning, ReadOptions
+from .platforms.registry import (
+    PLATFORMS,
+    read_platform_bundle,
+    read_platform_json,
+    read_platform_yaml,
+)
+from .reading import SHOWN, AmbiguousFileError, Original, Reading, ReadingWarning, ReadOptions
 from .tables.delimited import read_delimited
+from .tables.marks import read_markup
 from .tables.records import read_records
 from .tables.workbook import is_workbook, read_workbook
 
@@ -39,7 +45,9 @@ def read_file(
 def _read_path(path: Path, options: ReadOptions, labelled: bool) -> Reading:
     try:
         if path.is_dir():
-            return _checked(_read_bundle(read_folder(path), options), labelled)
+            files = read_folder(path)
+            reading = _checked(_read_bundle(files, options), labelled)
+            return _with_original(reading, f"{path.resolve().name}.zip", zip_files(files))
         check_size(path.stat().st_size)
         with path.open("rb") as stream:
             data = stream.read(MAX_FILE_BYTES + 1)  # a pipe has no size to check
@@ -62,13 +70,22 @@ def read_bytes(
     if is_zip(data):
         files = unzip(data)
         if is_workbook(files):
-            return _checked(read_workbook(data, files, options, labelled), labelled)
-        return _checked(_read_bundle(files, options), labelled)
+            reading = read_workbook(data, files, options, labelled)
+            if labelled:
+                read_markup(reading)
+            return _checked(reading, labelled)
+        return _with_original(_checked(_read_bundle(files, options), labelled), name, data)
     doubts: list[str] = []
     text, encoding = decode(data, name, doubts.append, options.encoding)
     reading = _read_text(text, name, options, labelled, doubts.append)
     reading.encoding, reading.warnings = encoding, doubts + reading.warnings
-    return _checked(reading, labelled)
+    return _with_original(_checked(reading, labelled), name, data)
+
+
+def _with_original(reading: Reading, name: str, data: bytes) -> Reading:
+    if reading.format in PLATFORMS:
+        reading.original = Original(reading.format, name, data)
+    return reading
 
 
 def read_pasted(text: str, intent: str = "") -> Reading:
@@ -89,6 +106,7 @@ def read_pasted(text: str, intent: str = "") -> Reading:
             "No line has both a text and an intent; "
             "end each with a comma and its intent, or name one intent for all of them."
         )
+    read_markup(reading)
     return reading
 
 

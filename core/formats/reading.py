@@ -123,7 +123,7 @@ class Reading:
 
     def add(self, place: str, text: str, intent: str, language: str = "") -> None:
         """Keep a row; note why if it is not a usable example. Every reader ends here."""
-        text, intent = _tidy(text, place), _tidy(intent, place)
+        text, intent = tidy(text, place), tidy(intent, place)
         if _OUT_OF_SCOPE_SPELLINGS.fullmatch(intent):
             intent = OUT_OF_SCOPE
         if text:
@@ -136,31 +136,35 @@ class Reading:
             self.skip(place, text or intent, "It has no intent." if text else "It has no text.")
 
     def add_marked(self, place: str, marked: Marked, intent: str, language: str = "") -> None:
-        """Like `add`. A text that comes again keeps the spans that it had first."""
         self.add(place, marked.text, intent, language)
-        if marked.spans and (text := _tidy(marked.text, place)):
+        self.mark(place, marked)
+
+    def mark(self, place: str, marked: Marked) -> str:
+        """Returns the text as it is kept. One that comes again keeps the spans it had first."""
+        if (text := tidy(marked.text, place)) and marked.spans:
             whole, spans = joined(
-                (_one_line_break(words), _tidy(entity, place), _tidy(value, place))
+                (_one_line_break(words), tidy(entity, place), tidy(value, place))
                 for words, entity, value in pieces_of(*marked)
             )
             cut = len(whole) - len(whole.lstrip())
             moved = (one._replace(start=one.start - cut, end=one.end - cut) for one in spans)
             if kept := valid_spans(text, moved):
                 self.spans.setdefault(text, kept)
+        return text
 
     def describe(self, place: str, description: str, intent: str) -> None:
         if not _OUT_OF_SCOPE_SPELLINGS.fullmatch(intent):
-            self.descriptions.append(Example(_tidy(description, place), _tidy(intent, place)))
+            self.descriptions.append(Example(tidy(description, place), tidy(intent, place)))
             check_counts(len(self.rows), len(self.descriptions))
 
     def reply(self, place: str, text: str, intent: str) -> None:
         """Keep an intent's first reply. One that is too long does not cost the file its examples."""
-        intent = _tidy(intent, place)
+        intent = tidy(intent, place)
         if _OUT_OF_SCOPE_SPELLINGS.fullmatch(intent):
             intent = OUT_OF_SCOPE
         if len(text) > MAX_TEXT_LENGTH:
             self.skip(place, text, f"The reply has more than {MAX_TEXT_LENGTH:,} characters.")
-        elif intent and (text := _tidy(text, place)):
+        elif intent and (text := tidy(text, place)):
             self.replies.setdefault(intent, text)
 
     def skip(self, place: str, content: str, reason: str) -> None:
@@ -172,7 +176,7 @@ class Reading:
             self.notes.append(_printable(sentence))
 
 
-def _tidy(text: str, place: str) -> str:
+def tidy(text: str, place: str) -> str:
     text = text.rstrip("\0").strip()  # fixed-width exports pad with NUL
     check_length(text, place)
     return _one_line_break(text)

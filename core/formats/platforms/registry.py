@@ -22,6 +22,7 @@ BUNDLE_READERS = {
     "Lex V2": (lex.find, lex.read_files),
     "Alexa": (alexa.find, alexa.read_files),
 }
+PLATFORMS = {*JSON_READERS, *BUNDLE_READERS}
 
 
 def read_platform_json(document: Any) -> Reading | None:

@@ -22,6 +22,7 @@ from .grid import (
     plain_name,
     repeats,
 )
+from .marks import read_markup
 from .table import read_table
 
 SEPARATORS = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars", ",": "CSV"}
@@ -44,6 +45,8 @@ def read_delimited(text: str, options: ReadOptions, labelled: bool) -> Reading:
     ):  # Tenshot's own files have a header, and a platform's text has no guard
         rows = [Row(row.place, list(map(_unguard, row.cells))) for row in rows]
     read_table(rows, options, labelled, reading)
+    if labelled:
+        read_markup(reading)
     return reading
 
 

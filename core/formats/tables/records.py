@@ -9,6 +9,7 @@ from ...errors import TenshotError
 from ...examples.limits import MAX_COLUMNS, MAX_VALUES, check_amount, check_counts
 from ..reading import Reading, ReadOptions
 from .grid import TEXT_NAMES, Row, is_reply_name, make_row, names_both_columns, plain_name
+from .marks import read_markup, read_offsets
 from .table import read_table
 
 KEYS = "Header"  # the place of the row that holds the records' keys
@@ -16,7 +17,8 @@ KEYS = "Header"  # the place of the row that holds the records' keys
 
 def read_records(document: Any, format_name: str, options: ReadOptions, labelled: bool) -> Reading:
     reading = Reading(format_name)
-    rows = list(filter(None, _rows(document, reading)))
+    records: list[Any] = []
+    rows = list(filter(None, _rows(document, reading, records)))
     if len(rows) < 2:
         raise TenshotError(
             f"The {format_name} holds no examples in a shape that Tenshot knows; "
@@ -27,12 +29,20 @@ def read_records(document: Any, format_name: str, options: ReadOptions, labelled
     if rows[0].place == KEYS:  # in whatever words they are
         exact = replace(exact, header="yes")
     read_table(rows, exact, labelled, reading)
+    if labelled:
+        read_markup(reading, read_offsets(records, reading))
     return reading
 
 
-def _rows(document: Any, reading: Reading) -> Iterator[Row | None]:
+def _rows(document: Any, reading: Reading, records: list[Any]) -> Iterator[Row | None]:
+    """`records` receives the items that the rows were made of."""
+
+    def rows_of(items: list[Any]) -> Iterator[Row | None]:
+        records.extend(items)
+        return _list_rows(items)
+
     if isinstance(document, list):
-        yield from _list_rows(document)
+        yield from rows_of(document)
     if not isinstance(document, dict):
         return
     values = list(document.values())
@@ -40,18 +50,18 @@ def _rows(document: Any, reading: Reading) -> Iterator[Row | None]:
         if all(isinstance(value, list | dict) for value in values):  # a list for each column
             columns = [list(v.values()) if isinstance(v, dict) else v for v in values]
             check_counts(max(map(len, columns)))
-            yield from _list_rows(
+            yield from rows_of(
                 [dict(zip(document, row, strict=True)) for row in zip_longest(*columns)]
             )
         else:
-            yield from _list_rows([document])
+            yield from rows_of([document])
     elif tables := {key: value for key, value in document.items() if _is_table(value)}:
         name = "train" if "train" in tables else max(tables, key=lambda key: len(tables[key]))
         for other in (key for key in document if key != name and isinstance(document[key], list)):
             reading.skip(f"Key “{other}”", other, f"Only the records under “{name}” were read.")
-        yield from _list_rows(tables[name])
+        yield from rows_of(tables[name])
     elif len(values) == 1 and isinstance(values[0], dict):
-        yield from _rows(values[0], reading)
+        yield from _rows(values[0], reading, records)
     else:  # each intent with its texts
         yield Row(KEYS, ["text", "intent", "reply"])
         for key, value in document.items():

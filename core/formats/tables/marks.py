@@ -1,0 +1,59 @@
+"""Entities in a table's examples: as markup in a cell, or as a record's list of offsets."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from ...examples.entities import Marked, Span, from_markup, valid_spans
+from ...examples.example import Example
+from ...examples.limits import MAX_TEXT_LENGTH
+from ..reading import Reading, tidy
+
+NAME_KEYS = ("entity", "label", "type")
+
+
+def read_markup(reading: Reading, literal: Collection[str] = ()) -> None:
+    """Takes the markup out of the examples. A row with no intent is a message, and stays as it is."""
+    for number, (typed, intent) in enumerate(reading.rows):
+        if intent and "[" in typed and typed not in literal:
+            marked = from_markup(typed)
+            if marked.spans:
+                reading.rows[number] = Example(reading.mark("An example", marked), intent)
+
+
+def read_offsets(records: Iterable[Any], reading: Reading) -> set[str]:
+    """Returns the texts that came with offsets, in which brackets are only brackets."""
+    examples, literal = {example.text for example in reading.examples}, set()
+    for number, record in enumerate(records, 1):
+        if not isinstance(record, dict) or not isinstance(record.get("entities"), list):
+            continue
+        place = f"Record {number}"
+        texts = (
+            one for one in record.values() if isinstance(one, str) and len(one) <= MAX_TEXT_LENGTH
+        )
+        if text := max((one for one in texts if tidy(one, place) in examples), key=len, default=""):
+            marked = with_offsets(place, text, record["entities"], reading)
+            literal.add(reading.mark(place, marked))
+    return literal
+
+
+def with_offsets(place: str, text: str, entities: list[Any], reading: Reading) -> Marked:
+    """Each entity is a record with a start and an end, or spaCy's `[start, end, name]`."""
+    spans = valid_spans(text, filter(None, map(_span, entities)))
+    if len(spans) < len(entities):
+        reading.warnings.append(
+            f"An entity in “{text[:60]}” ({place}) was left out: it needs a name, and a start and "
+            "an end inside the text that overlap no other's."
+        )
+    return Marked(text, spans)
+
+
+def _span(entity: Any) -> Span | None:
+    if isinstance(entity, list):
+        entity = dict(zip(("start", "end", "entity"), entity, strict=False))
+    try:
+        name = next(entity[key] for key in NAME_KEYS if isinstance(entity.get(key), str))
+        value = entity.get("value")
+        start, end = int(entity["start"]), int(entity["end"])
+    except (AttributeError, KeyError, OverflowError, StopIteration, TypeError, ValueError):
+        return None
+    return Span(name, start, end, value if isinstance(value, str) else "")
