@@ -18,7 +18,17 @@ MAX_ROUNDS = 5
 MAX_STEPS = 100_000
 USER_SETTINGS = ("encoder", "seed", "variants", "rate", "operations", "strictness")
 MAX_SEED = 2**32 - 1
-OPERATIONS = ("rephrase", "synonym", "insertion", "swap", "deletion", "typo", "chat", "context")
+OPERATIONS = (
+    "rephrase",
+    "synonym",
+    "insertion",
+    "swap",
+    "deletion",
+    "typo",
+    "chat",
+    "context",
+    "value",
+)
 STAGES = range(3)
 ORIGINALS, PLUS_EDA, PLUS_MIXEMB = STAGES
 STAGE_NAMES = ("Originals", "Plus EDA", "Plus MixEmb")

@@ -45,16 +45,19 @@ else:
             format="percent",
             **session.setting(project, "rate", recipe.rate),
         )
+        offered = [one for one in OPERATIONS if one != "value" or recipe.annotations.marked]
         kinds.pills(
             "Operations",
-            OPERATIONS,
+            offered,
             selection_mode="multi",
             wrap=True,
             help="**rephrase** asks in another way. EDA, short for *easy data augmentation*, has "
             "four: **synonym** replaces a word, **insertion** adds one, **swap** moves some and "
             "**deletion** drops one. **typo** misspells a word, **chat** shortens the text as people "
             "do in a chat, and **context** puts small talk around it.",
-            **session.setting(project, "operations", list(recipe.operations)),
+            **session.setting(
+                project, "operations", [one for one in recipe.operations if one in offered]
+            ),
         )
     reshuffle = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))
     written = waiting.variants(examples, recipe)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..examples.entities import Marked
 from ..examples.example import Example
 from ..progress import Report, silent
 from ..recipe import MAX_SEED, Recipe
@@ -29,7 +30,9 @@ def make_variants(
     variants = latest = one_round(distinct, recipe)
     for number in range(1, recipe.rounds):
         original = {Example(one.text, one.intent): one.source for one in latest}
-        settings = replace(recipe, variants=1, seed=(recipe.seed + number) % MAX_SEED)
+        marked = tuple(Marked(one.text, one.spans) for one in latest if one.spans)
+        annotations, seed = recipe.annotations._replace(marked=marked), recipe.seed + number
+        settings = replace(recipe, variants=1, seed=seed % MAX_SEED, annotations=annotations)
         latest = [
             one._replace(source=original[Example(one.source, one.intent)])
             for one in one_round(list(original), settings)

@@ -31,9 +31,9 @@ class DriftCheck:
         source = self._vector_of[Example(variant.source, variant.intent)]
         # An example that is itself nearer to another intent may have variants that are as near.
         allowed = self._lead(source, variant.intent)
-        return bool(
-            vector @ source < MIN_SIMILARITY or self._lead(vector, variant.intent) < allowed
-        )
+        # A request for another song or city is far from its source, and rightly so.
+        is_far = vector @ source < MIN_SIMILARITY and variant.operation != "value"
+        return bool(is_far or self._lead(vector, variant.intent) < allowed)
 
     def _lead(self, vector: Vectors, intent: str) -> float:
         """0 if its own intent's centre is the nearest, or else by how much it trails."""

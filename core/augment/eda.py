@@ -5,6 +5,7 @@ from itertools import islice
 from math import ceil
 from random import Random
 
+from ..examples.entities import Marked
 from ..examples.example import Example
 from ..progress import Progress, Report
 from ..recipe import Recipe
@@ -17,13 +18,14 @@ from .drift import DriftCheck
 from .guards import Guard
 from .operations import Sentence
 from .synonyms import Encode, fitting_synonyms
+from .values import Pool, swap_values, value_pool, with_spans_of
 from .variant import Variant
 
 TRIES_PER_TURN = 3
 EXAMPLES_PER_ROUND = 200
 MIN_REQUEST = 0.7
 # The operations take turns in this order; then the others do, in any order.
-FIRST_TURNS = ("rephrase", "typo", "synonym", "context", "rephrase", "rephrase", "rephrase")
+FIRST_TURNS = ("rephrase", "value", "typo", "synonym", "context", "value", *["rephrase"] * 3)
 OPERATION_BY_NAME = {
     "rephrase": rephrase.rephrase,
     "synonym": operations.replace_synonyms,
@@ -47,6 +49,7 @@ def guarded_variants(
     taken = {wording(example.text) for example in examples} | {""}
     wants_synonyms = "synonym" in recipe.operations
     drift = DriftCheck(examples, encode([example.text for example in examples]))
+    spans_of, pool = dict(recipe.annotations.marked), value_pool(recipe.annotations)
     variants: list[Variant] = []
     for start in range(0, len(examples), EXAMPLES_PER_ROUND):
         report(Progress("Writing variants", start, len(examples)))
@@ -75,7 +78,13 @@ def guarded_variants(
                 any(one.request > MIN_REQUEST for one in segments[i]),
                 is_english or _knows_negations(example.text, language),
             )
-            written += islice(_vary(example, sentence, recipe, taken), recipe.variants)
+            source = Marked(example.text, spans_of.get(example.text, ()))
+            written += (
+                Variant(example.text, text, example.intent, operation, spans)
+                for operation, (text, spans) in islice(
+                    _vary(source, sentence, pool, recipe, taken), recipe.variants
+                )
+            )
         variants += drift.faithful(written, encode)
     return variants
 
@@ -86,19 +95,34 @@ def _knows_negations(text: str, project_language: str) -> bool:
 
 
 def _vary(
-    example: Example, sentence: Sentence, recipe: Recipe, taken: set[str]
-) -> Iterator[Variant]:
+    source: Marked, sentence: Sentence, pool: Pool, recipe: Recipe, taken: set[str]
+) -> Iterator[tuple[str, Marked]]:
     """New variants, from each operation in turn. One that finds nothing new is passed over."""
     # Seeded by the text, so that editing one example does not reshuffle the others.
-    random = Random(f"{recipe.seed} {example.text}".encode(errors="replace"))
+    random = Random(f"{recipe.seed} {source.text}".encode(errors="replace"))
     count = max(1, round(recipe.rate * len(sentence.words)))
     others = [name for name in OPERATION_BY_NAME if name not in FIRST_TURNS]
     random.shuffle(others)
     turns = [name for name in (*FIRST_TURNS, *others) if name in recipe.operations]
     for operation in turns * ceil(recipe.variants / len(turns)):
         for _ in range(TRIES_PER_TURN):
-            text = join_words(OPERATION_BY_NAME[operation](sentence, count, random))
-            if (key := wording(text)) not in taken:
+            if operation == "value":
+                variant = _with_other_values(source, sentence, pool, random)
+            else:
+                words = OPERATION_BY_NAME[operation](sentence, count, random)
+                variant = with_spans_of(source, join_words(words))
+            if variant and (key := wording(variant.text)) not in taken:
                 taken.add(key)
-                yield Variant(example.text, text, example.intent, operation)
+                yield operation, variant
                 break
+
+
+def _with_other_values(
+    source: Marked, sentence: Sentence, pool: Pool, random: Random
+) -> Marked | None:
+    """None if a value is what tells the intent from another, as in “turn it [on](state)”."""
+    if not source.spans:
+        return None
+    variant = swap_values(source, pool, random)
+    is_kept = sentence.meaningful <= {word.key for word in split_words(variant.text)}
+    return variant if is_kept else None

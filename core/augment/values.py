@@ -1,9 +1,11 @@
-"""Swap an entity's value for another of its kind."""
+"""Entities in variants: keep their spans right, or swap a value for another of its kind."""
 
 from collections import defaultdict
 from random import Random
 
-from ..examples.entities import Annotations, Marked, joined, pieces_of
+import regex
+
+from ..examples.entities import Annotations, Marked, joined, pieces_of, valid_spans
 
 Pool = dict[str, list[tuple[str, str]]]  # entity -> each wording, and the value that it stands for
 
@@ -26,3 +28,18 @@ def swap_values(marked: Marked, pool: Pool, random: Random) -> Marked:
         return words, entity, value
 
     return joined(swapped(*piece) for piece in pieces_of(*marked))
+
+
+def with_spans_of(source: Marked, text: str) -> Marked | None:
+    """A rewording with its source's spans. None if a value was changed, lost or repeated."""
+    spans = []
+    for span in source.spans:
+        words = r"\s+".join(map(regex.escape, source.text[span.start : span.end].split()))
+        pattern = regex.compile(rf"(?<![a-z0-9]){words}(?![a-z0-9])", regex.IGNORECASE)
+        before, after = ([m.span() for m in pattern.finditer(one)] for one in (source.text, text))
+        if (span.start, span.end) not in before or len(before) != len(after):
+            return None
+        start, end = after[before.index((span.start, span.end))]
+        spans.append(span._replace(start=start, end=end))
+    kept = valid_spans(text, spans)
+    return Marked(text, kept) if len(kept) == len(spans) else None

@@ -29,6 +29,7 @@ GROUPS = [
         "A word may be replaced, added, moved or left out. These are EDA’s four operations.",
         ["synonym", "insertion", "swap", "deletion"],
     ),
+    ("Other values", "The request stays the same whatever its entities’ values.", ["value"]),
     ("Hasty typing", "Typos and chat shorthand change nothing.", ["typo", "chat"]),
     ("Small talk", "The greeting or story around a request is not the request.", ["context"]),
 ]
