@@ -37,7 +37,7 @@ def test_each_example_gets_four_variants_that_the_seed_decides(examples, augment
 def test_each_operation_does_what_its_name_says(examples, seed):
     vocabulary = {word for example in examples for word in example.text.split()}
     for augmenter in ("eda", "switchout", "permutation"):
-        for source, text, _, operation in variants_of(examples, augmenter, seed=seed):
+        for source, text, _, operation, _ in variants_of(examples, augmenter, seed=seed):
             before, after = source.split(), text.split()
             if operation in ("swap", "permutation"):
                 assert sorted(before) == sorted(after)
