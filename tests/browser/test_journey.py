@@ -61,12 +61,14 @@ def test_from_a_file_to_a_tested_classifier(tab, quick, tmp_path):
     page.get_by_label("What might someone say?").fill("are you open on sunday evening")
     page.keyboard.press("Enter")
     expect(page.locator(".verdict")).to_have_text("opening_hours")
-    page.get_by_role("tab", name="Many messages").click()
+    page.get_by_role("tab", name="Test set").click()
     page.locator("input[type=file]").first.set_input_files(COFFEE.test_file)
+    press(page, "Add to the test set")
     handled = page.get_by_test_id("stMetricValue").first.inner_text()
-    with download(page, "Download the results").open(encoding="utf-8-sig") as file:
+    page.get_by_role("link", name="Ship").click()
+    with download(page, "Test results").open(encoding="utf-8-sig") as file:
         results = list(csv.DictReader(file))
-    zipfile.ZipFile(download(page, "Download the model")).extractall(tmp_path)
+    zipfile.ZipFile(download(page, "Or the trained model as it is")).extractall(tmp_path)
     answers = load(tmp_path / "tenshot-model").predict([row["text"] for row in results])
     assert len(results) == 180
     right = sum(row["right"] == "True" for row in results)
