@@ -6,7 +6,7 @@ from typing import Any
 from ...errors import TenshotError
 from ..bundle import Bundle
 from ..reading import Reading
-from . import alexa, clu, dialogflow, intents_json, lex, luis, rasa, watson
+from . import alexa, clu, dialogflow, dialogflow_cx, intents_json, lex, luis, rasa, watson
 
 JSON_READERS = {
     "LUIS": (luis.recognises, luis.read),
@@ -19,6 +19,7 @@ JSON_READERS = {
 BUNDLE_READERS = {
     "Rasa YAML": (rasa.find, rasa.read_files),
     "Dialogflow ES": (dialogflow.find, dialogflow.read_files),
+    "Dialogflow CX": (dialogflow_cx.find, dialogflow_cx.read_files),
     "Lex V2": (lex.find, lex.read_files),
     "Alexa": (alexa.find, alexa.read_files),
 }
