@@ -1,5 +1,6 @@
 """A project's texts as one tab saw them, and edits planned against that view."""
 
+import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,13 +9,17 @@ from typing import Any, NamedTuple
 import regex
 
 from ..evaluation.renaming import new_names
+from ..examples.entities import BUILT_IN, Annotations, EntityPattern, ListedValue, Marked, Span
 from ..examples.example import OUT_OF_SCOPE, Example, count_by_intent, intents_of
+from ..examples.span_edits import reworded, spliced
 from ..text.sameness import wording
 from .intent_names import IntentNames
 
 TRAINING, TEST, DESCRIPTION, MODEL_LABELLED = "training", "test", "description", "model-labelled"
 REPLY = "reply"
-PARTS = TRAINING, TEST, DESCRIPTION, MODEL_LABELLED, REPLY
+# Such a row has no intent. Its one span names its entity, and the value that a synonym stands for.
+DEFINITIONS = LISTED_VALUE, PATTERN, BUILT_IN_KIND = "listed-value", "pattern", "built-in"
+PARTS = TRAINING, TEST, DESCRIPTION, MODEL_LABELLED, REPLY, *DEFINITIONS
 REMOVING_MODEL_LABELS = "removing the model’s labels"
 
 
@@ -23,12 +28,25 @@ class Entry(NamedTuple):
     intent: str
     part: str = TRAINING
     model_written: bool = False  # drafted by a language model; an edit keeps the mark
+    spans: tuple[Span, ...] = ()
 
     @classmethod
     def from_row(cls, row: Sequence[Any]) -> "Entry":
         """A stored row. Those of earlier versions lack the last fields."""
-        entry = cls(*row)
-        return entry._replace(model_written=bool(entry.model_written))
+        text, intent, part, model_written, stored = cls(*row)
+        listed = json.loads(stored) if stored and isinstance(stored, str) else stored
+        spans = tuple(Span(str(name), int(a), int(b), str(value)) for name, a, b, value in listed)
+        return cls(text, intent, part, bool(model_written), spans)
+
+    def to_row(self) -> tuple[Any, ...]:
+        return *self[:-1], json.dumps(self.spans) if self.spans else ""
+
+    @property
+    def marked(self) -> Marked:
+        return Marked(self.text, self.spans)
+
+    def with_text(self, marked: Marked) -> "Entry":
+        return self._replace(text=marked.text, spans=marked.spans)
 
     @property
     def unmarked(self) -> "Entry":
@@ -82,6 +100,35 @@ class Entries:
     def test_set(self) -> list[Example]:
         return self.of_part(TEST)
 
+    @cached_property
+    def annotations(self) -> Annotations:
+        """All that a model learns its entities from."""
+        rows = [entry for entry in self.by_id.values() if entry.spans]
+        lists: dict[tuple[str, str], dict[str, None]] = {}
+        for entry in rows:
+            if entry.part == LISTED_VALUE:
+                entity, _, _, value = entry.spans[0]
+                synonyms = lists.setdefault((entity, value or entry.text), {})
+                synonyms |= {entry.text: None} if value else {}
+        patterns = (EntityPattern(e.spans[0].entity, e.text) for e in rows if e.part == PATTERN)
+        kinds = {entry.text for entry in rows if entry.part == BUILT_IN_KIND}
+        return Annotations(
+            self.marked(TRAINING),
+            tuple(ListedValue(*key, tuple(synonyms)) for key, synonyms in lists.items()),
+            tuple(dict.fromkeys(patterns)),
+            tuple(kind for kind in BUILT_IN if kind in kinds),
+        )
+
+    @cached_property
+    def test_annotations(self) -> Annotations:
+        return Annotations(self.marked(TEST))
+
+    def marked(self, part: str) -> tuple[Marked, ...]:
+        """The part's texts that have spans, each once."""
+        parts = _with_model_labels(part)
+        by_text = {e.text: e.marked for e in self.by_id.values() if e.spans and e.part in parts}
+        return tuple(by_text.values())
+
     def count_model_written(self, rows: Iterable[Example], part: str = TEST) -> int:
         """How many of these rows of the part a language model wrote."""
         marked = self._model_written(part)
@@ -118,7 +165,9 @@ class Entries:
     def names_without(self, ids: Iterable[int]) -> IntentNames:
         """The names that other rows have. One that only these rows have is free to be respelled."""
         left_out = set(ids)
-        return IntentNames(e.intent for key, e in self.by_id.items() if key not in left_out)
+        return IntentNames(
+            e.intent for key, e in self.by_id.items() if e.intent and key not in left_out
+        )
 
     def replying(self, edit: Edit, replies: Mapping[str, str], *, only: bool = False) -> Edit:
         """Like `describing`, for replies."""
@@ -131,12 +180,12 @@ class Entries:
 
     def _setting(self, part: str, edit: Edit, rows: Iterable[Example], only: bool) -> Edit:
         wanted, note = self._rows(rows, part)
-        reworded = {entry.intent for entry in wanted if entry.text}
+        rewritten = {entry.intent for entry in wanted if entry.text}
         own = {key: entry for key, entry in self.by_id.items() if entry.part == part}
         removed = {
             key: Change(entry, None)
             for key, entry in own.items()
-            if entry.unmarked not in wanted and (only or entry.intent in reworded)
+            if entry.unmarked not in wanted and (only or entry.intent in rewritten)
         }
         kept = {entry.intent for key, entry in own.items() if key not in removed}
         present = {entry.unmarked for entry in own.values()}
@@ -171,8 +220,12 @@ class Entries:
             if e.part in _with_model_labels(part)
         }
         rows, note = self._rows(examples, part)
-        marked = self._model_written(part)  # a file that was exported and comes back has no marks
-        added = [row._replace(model_written=row.text in marked) for row in rows]
+        # A file that was exported and comes back may have lost both.
+        drafted, spans = self._model_written(part), dict(self.marked(part))
+        added = [
+            row._replace(model_written=row.text in drafted, spans=spans.get(row.text, ()))
+            for row in rows
+        ]
         return Edit(label, removed, added, self.by_id, note=note)
 
     def moving(self, label: str, ids: Collection[int], intent: str) -> Edit:
@@ -188,8 +241,9 @@ class Entries:
         changes = {}
         for key in ids if old else ():
             entry = self.by_id[key]
-            if (text := pattern.sub(lambda _: new, entry.text).strip()) != entry.text:
-                changes[key] = Change(entry, entry._replace(text=text))
+            marked = spliced(entry.marked, [(*m.span(), new) for m in pattern.finditer(entry.text)])
+            if marked.text != entry.text:
+                changes[key] = Change(entry, entry.with_text(marked))
         return Edit(label, changes)
 
     def revising(self, label: str, revisions: Mapping[Example, Example | None]) -> Edit:
@@ -200,11 +254,10 @@ class Entries:
                 entry.part == TRAINING
                 and (example := Example(entry.text, entry.intent)) in revisions
             ):
-                revised = revisions[example]
-                changes[key] = Change(
-                    entry,
-                    entry._replace(text=revised.text, intent=revised.intent) if revised else None,
-                )
+                changes[key] = Change(entry, None)
+                if revised := revisions[example]:
+                    wanted = entry.with_text(reworded(entry.marked, revised.text))
+                    changes[key] = Change(entry, wanted._replace(intent=revised.intent))
         return Edit(label, changes | self._following(changes))
 
     def correcting(self, label: str, example: Example, part: str) -> Edit:

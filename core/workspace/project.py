@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 from ..augment.variant import Rejection, rejection_key
 from ..errors import TenshotError
+from ..examples.entities import Annotations, valid_spans
 from ..examples.example import Example
 from ..examples.limits import check_counts, check_length
 from ..recipe import USER_SETTINGS, Recipe, make_recipe, recipe_for
 from ..text.sameness import folded, wording
 from .database import Database, RepeatError
-from .entries import DESCRIPTION, REPLY, TEST, Edit, Entries, Entry
+from .entries import DEFINITIONS, DESCRIPTION, REPLY, TEST, Edit, Entries, Entry
 
 UNDO_DEPTH = 200
 MAX_NAME_LENGTH = 80
@@ -73,7 +74,9 @@ class Project:
             if any(reverse[key] != change.seen for key, change in changes.items()):
                 raise ConflictError
             ids = self._insert(connection, added)
-            count = "SELECT count(*), count(DISTINCT intent) FROM entries WHERE project = ?"
+            count = (
+                "SELECT count(*), count(DISTINCT nullif(intent, '')) FROM entries WHERE project = ?"
+            )
             check_counts(*connection.execute(count, [self.id]).fetchone())
             connection.execute(
                 "DELETE FROM edits WHERE project = :project AND (undone OR id NOT IN"
@@ -118,7 +121,12 @@ class Project:
 
     def recipe(self) -> Recipe:
         entries, settings = self.entries(), _recipe_settings(self.settings())
-        return recipe_for(entries.examples, descriptions=entries.descriptions, **settings)
+        settings |= {"descriptions": entries.descriptions, "annotations": entries.annotations}
+        return recipe_for(entries.examples, **settings)
+
+    def annotations(self) -> Annotations:
+        with self.database.reading() as connection:
+            return Entries(self._entries(connection, "spans != ''")).annotations
 
     def descriptions(self) -> list[Example]:
         with self.database.reading() as connection:
@@ -147,8 +155,8 @@ class Project:
         with self.database.writing() as connection:
             connection.executemany(add if rejected else remove, [(self.id, *v) for v in variants])
 
-    def _entries(self, connection: sqlite3.Connection) -> dict[int, Entry]:
-        query = f"SELECT id, {COLUMNS} FROM entries WHERE project = ? ORDER BY id"
+    def _entries(self, connection: sqlite3.Connection, where: str = "true") -> dict[int, Entry]:
+        query = f"SELECT id, {COLUMNS} FROM entries WHERE project = ? AND {where} ORDER BY id"
         return {row[0]: Entry.from_row(row[1:]) for row in connection.execute(query, [self.id])}
 
     def _check_not_added(
@@ -164,7 +172,7 @@ class Project:
     def _insert(self, connection: sqlite3.Connection, entries: list[Entry]) -> list[int]:
         connection.executemany(
             f"INSERT INTO entries (project, {COLUMNS}) VALUES (?, {PLACES})",
-            [(self.id, *entry) for entry in entries],
+            [(self.id, *entry.to_row()) for entry in entries],
         )
         [last] = connection.execute("SELECT last_insert_rowid()").fetchone()
         return list(range(last - len(entries) + 1, last + 1))
@@ -180,7 +188,7 @@ class Project:
             row = connection.execute(take, [key, self.id]).fetchone()
             previous[key] = Entry.from_row(row) if row else None
             if entry:
-                connection.execute(put, [key, self.id, *entry])
+                connection.execute(put, [key, self.id, *entry.to_row()])
         connection.execute("UPDATE projects SET changed = ? WHERE id = ?", [time.time(), self.id])
         return previous
 
@@ -252,9 +260,14 @@ def free_name(connection: sqlite3.Connection, name: str, own_id: int | None = No
 
 
 def _check(entry: Entry) -> None:
+    check_length(entry.text, "The text")
+    is_definition = entry.part in DEFINITIONS
+    if is_definition and entry.text and len(entry.spans) == 1 and not entry.intent:
+        return
+    if is_definition or entry.spans != valid_spans(entry.text, entry.spans):
+        raise TenshotError(f"The entities of “{entry.text[:60]}” do not fit it; mark them again.")
     if entry.part == REPLY and not entry.intent.strip():
         raise TenshotError("A reply needs an intent; fill that in.")
     if not (entry.text.strip() or entry.part == DESCRIPTION) or not entry.intent.strip():
         raise TenshotError("An example needs both a text and an intent; fill in both.")
-    check_length(entry.text, "The text")
     check_length(entry.intent, "The intent")

@@ -5,6 +5,8 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from ..examples.entities import from_markup
+from ..examples.span_edits import reworded, spliced, with_spans
 from .entries import TRAINING, Change, Edit, Entries, Entry
 from .project import Project
 
@@ -21,10 +23,10 @@ class TableEdits:
     """
 
     def __init__(self, entries: Entries, ids: list[int], part: str = TRAINING) -> None:
-        self.rows = [entries.by_id[key] for key in ids]
+        self.rows = [entries.by_id[key]._replace(spans=()) for key in ids]  # as in the cells
         self.known = dict(entries.by_id)  # the project, if nobody else has changed it
         self.incomplete = 0
-        self.is_respelled = False  # whether a cell shows another intent name than was saved
+        self.is_stale = False  # whether a cell shows something other than was saved
         self._blank = Entry("", "", part)
         self._ids = ids
         self._edited: dict[int, TableRow] = {}  # by position among the first rows
@@ -45,12 +47,15 @@ class TableEdits:
         new: dict[int, Entry] = {}
         intents = []  # as typed, where they changed
         for place, (key, typed) in retyped.items():
-            wanted = typed if typed.text else None
-            if wanted and not (key and self.known[key].intent == typed.intent):
+            saved = self.known[key] if key else self._blank
+            wanted = _with_spans(typed, saved) if typed.text else None
+            if wanted:
+                self.is_stale |= wanted.text != typed.text or _values(wanted) != _values(saved)
+            if wanted and saved.intent != typed.intent:
                 intents.append(typed.intent)
-                wanted = typed._replace(intent=names.spelled(typed.intent))
+                wanted = wanted._replace(intent=names.spelled(typed.intent))
             if key:
-                changes[key] = Change(self.known[key], wanted)
+                changes[key] = Change(saved, wanted)
             elif wanted:
                 new[place] = wanted
 
@@ -69,7 +74,7 @@ class TableEdits:
         self._edited = dict(zip(edited, rows, strict=False))
         self._added = rows[len(edited) : len(edited) + len(added)]
         self.incomplete = sum(_is_half(row.typed) for row in rows)
-        self.is_respelled |= any(names.spelled(name) != name for name in intents)
+        self.is_stale |= any(names.spelled(name) != name for name in intents)
         return names.note(intents)
 
     def _pair_edited(
@@ -104,6 +109,19 @@ class TableEdits:
         return self._blank._replace(
             text=text, intent=intent, model_written=row.get("model_written", False)
         )
+
+
+def _with_spans(typed: Entry, before: Entry) -> Entry:
+    """A row has the spans that are typed into it as markup, and keeps those that it had."""
+    if typed.text == before.text:
+        return typed.with_text(before.marked)
+    text, spans = spliced(from_markup(typed.text), [])  # trimmed
+    kept = reworded(before.marked, text).spans
+    return typed._replace(text=text, spans=with_spans(text, spans, kept))
+
+
+def _values(entry: Entry) -> list[tuple[str, str]]:
+    return [(span.entity, entry.text[span.start : span.end]) for span in entry.spans]
 
 
 def _is_half(entry: Entry) -> bool:

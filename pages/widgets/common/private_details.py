@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 import streamlit as st
 
-from core.text.stand_ins import Replacement, count_in_words, distinct_replacements, replace_details
+from core.examples.span_edits import spliced
+from core.text.stand_ins import Replacement, count_in_words, distinct_replacements, replacements_in
 from core.workspace.entries import MODEL_LABELLED, TEST, TRAINING, Change, Edit, Entries
 from core.workspace.project import OF_TEST_SET, Project
 
@@ -73,9 +74,9 @@ def table(found: Sequence[Replacement], width: int | None = None) -> None:
 
 
 def _replacing(entries: Entries) -> Edit:
-    changes = {
-        key: Change(entry, entry._replace(text=replaced))
-        for key, entry in entries.by_id.items()
-        if entry.part in PARTS and (replaced := replace_details(entry.text)) != entry.text
-    }
+    changes = {}
+    for key, entry in entries.by_id.items():
+        if entry.part in PARTS and (found := replacements_in(entry.text)):
+            splices = [(one.start, one.start + len(one.original), one.stand_in) for one in found]
+            changes[key] = Change(entry, entry.with_text(spliced(entry.marked, splices)))
     return Edit(REPLACING, changes)

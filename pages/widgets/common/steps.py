@@ -150,8 +150,11 @@ def say_language(project: Project, recipe: Recipe) -> None:
 
 
 def is_current(run: Run, examples: list[Example]) -> bool:
-    same_descriptions = set(run.recipe.descriptions) == set(session.project().descriptions())
-    return same_descriptions and run.fingerprint == fingerprint(examples)
+    project = session.project()
+    then = run.recipe.descriptions, *run.recipe.annotations
+    now = project.descriptions(), *project.annotations()
+    is_same = all(set(one) == set(other) for one, other in zip(then, now, strict=True))
+    return is_same and run.fingerprint == fingerprint(examples)
 
 
 def name_run(project: Project, run: Run) -> None:

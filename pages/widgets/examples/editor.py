@@ -96,7 +96,7 @@ def _open_table(entries: Entries, ids: list[int], view: View) -> OpenTable:
     """The table that is already on screen, unless something other than itself changed its rows."""
     table: OpenTable | None = st.session_state.get("table")
     is_current = table and table.view == view and table.edits.known == entries.by_id
-    if table and table.edits.is_respelled and not table.edits.incomplete:
+    if table and table.edits.is_stale and not table.edits.incomplete:
         is_current = False
     if not (table and is_current and table.key in st.session_state):
         edits = TableEdits(entries, ids, view[1])

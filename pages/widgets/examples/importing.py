@@ -12,7 +12,18 @@ from core.examples.samples import SAMPLES, Sample
 from core.formats.files import read_pasted
 from core.formats.summary import examine, merge_names, merge_replies
 from core.formats.writing import template
-from core.workspace.entries import DESCRIPTION, REPLY, TEST, TRAINING, Edit, Entries
+from core.workspace import originals
+from core.workspace.entity_edits import annotating
+from core.workspace.entries import (
+    DESCRIPTION,
+    LISTED_VALUE,
+    PATTERN,
+    REPLY,
+    TEST,
+    TRAINING,
+    Edit,
+    Entries,
+)
 from core.workspace.project import Project
 from core.workspace.projects import newest_id, open_sample
 
@@ -24,6 +35,8 @@ NOUNS = {
     TEST: ["test message"],
     DESCRIPTION: ["intent description"],
     REPLY: ["reply", "replies"],
+    LISTED_VALUE: ["listed value"],
+    PATTERN: ["pattern"],
 }
 
 
@@ -89,13 +102,16 @@ def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
         choices = {f"Add to {target}": entries.adding, f"Replace {target}": entries.replacing}
 
     def save(plan: Callable[[str, list[Example], str], Edit]) -> None:
-        edit = plan("importing a file", examples, part)
+        edit, only = plan("importing a file", examples, part), plan == entries.replacing
+        edit = annotating(entries, edit, reading.annotations, part, only=only)
         if part == TRAINING:
-            edit = entries.describing(edit, descriptions, only=plan == entries.replacing)
+            edit = entries.describing(edit, descriptions, only=only)
             # Adding examples does not cost a reply that was written here.
-            kept = entries.replies if plan == entries.adding else {}
+            kept = {} if only else entries.replies
             edit = entries.replying(edit, replies | kept)
         _save(project, edit.as_model_written() if is_drafted else edit)
+        if part == TRAINING:
+            originals.keep(project, reading)
 
     with st.container(horizontal=True):
         for label, plan in choices.items():
@@ -115,6 +131,7 @@ def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None
             raise TenshotError(f"Nothing was added because of “{content}” ({place}). {reason}")
         twins = examine(reading.examples, reading.descriptions).lookalike_names
         edit = entries.adding("pasting lines", merge_names(reading.examples, twins), part)
+        edit = annotating(entries, edit, reading.annotations, part)
         if part == TRAINING:
             edit = entries.describing(edit, merge_names(reading.descriptions, twins), only=False)
             edit = entries.replying(edit, merge_replies(reading.replies, twins) | entries.replies)
@@ -134,8 +151,12 @@ def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None
 
 def _save(project: Project, edit: Edit) -> None:
     parts = Counter(entry.part for entry in edit.added)
-    added = " and ".join(text.counted(count, *NOUNS[part]) for part, count in parts.items())
-    removed = f", in place of {text.counted(len(edit.changes), 'row')}" if edit.changes else ""
-    done = f"Added {added or 'nothing'}{removed}."
+    added = " and ".join(text.counted(parts[part], *NOUNS[part]) for part in NOUNS if parts[part])
+    changed = [wanted for _, wanted in edit.changes.values() if wanted]
+    gone = len(edit.changes) - len(changed)
+    removed = f", in place of {text.counted(gone, 'row')}" if gone else ""
+    done = f"Added {added or 'no texts'}{removed}."
+    if marked := sum(bool(entry.spans and entry.intent) for entry in [*edit.added, *changed]):
+        done += f" Marked the entities in {text.counted(marked, 'text')}."
     session.save(project, edit, done, "Nothing was added: the project has all of these already.")
     session.reset_sources()
