@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from core import OUT_OF_SCOPE, TenshotError
 from core.formats.bundle import zip_files
 from core.formats.files import read_bytes, read_file
-from core.formats.platforms import parts, rasa
+from core.formats.platforms import parts, rasa, rasa_markup
 
 RASA = """\
 nlu:
@@ -318,7 +318,7 @@ def test_filled_slots_cannot_outgrow_the_limit():
 @pytest.mark.parametrize("piece", ["[", "[a](", "[a]{", "[a][{", "[a][ "])
 def test_unclosed_markup_is_searched_in_linear_time(piece):
     started = time.process_time()
-    assert not rasa.ENTITY.search(piece * 100_000)
+    assert not rasa_markup.ENTITY.search(piece * 100_000)
     assert time.process_time() - started < 1
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from ...examples.example import OUT_OF_SCOPE
 from ..bundle import Bundle
 from ..reading import Reading
+from .entity_parts import use_type
 from .parts import add_intent, language_tag, list_of, parse_json_files, text_of
 from .slots import SlotFiller
 
@@ -36,13 +37,17 @@ def read_files(files: Bundle, reading: Reading) -> None:
 def _read_model(document: Any, language: str, slots: SlotFiller, reading: Reading) -> None:
     model = document.get("interactionModel", document)["languageModel"]
     for kind in list_of(model.get("types")):
-        values = (
-            v if isinstance(v, str) else v["name"]["value"] for v in list_of(kind.get("values"))
+        named = (
+            {"value": value} if isinstance(value, str) else value["name"]
+            for value in list_of(kind.get("values"))
         )
-        slots.define(text_of(kind["name"]), values, language)
+        values = ((name["value"], list_of(name.get("synonyms"))) for name in named)
+        slots.define_list(text_of(kind["name"]), values, language)
     for intent in list_of(model["intents"]):
         name = text_of(intent["name"])
         kinds = {slot["name"]: text_of(slot.get("type")) for slot in list_of(intent.get("slots"))}
+        for kind in kinds.values():
+            use_type(reading, kind)
         texts = (
             slots.fill_braces(text, kinds, language) for text in list_of(intent.get("samples"))
         )

@@ -5,11 +5,21 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from ...examples.entities import Marked, Span
 from ...examples.example import Example
 from ..reading import NO_REPLIES, Reading, Replies, Written
+from .entity_parts import (
+    add_pattern,
+    add_value,
+    built_in_kinds,
+    from_utf16,
+    innermost,
+    offset_of,
+    utf16_length,
+)
 from .fitting import Rules, fit, fit_language
 from .luis import NONE_INTENT, read_utterances
-from .parts import language_tag, list_of, records_in
+from .parts import language_tag, list_of, records_in, text_of
 
 PROJECT_NAME_LENGTH = 50
 RULES = Rules(
@@ -61,7 +71,43 @@ def read(document: Any, reading: Reading) -> None:
     assets = project["assets"]
     declared = [intent["category"] for intent in list_of(assets.get("intents"))]
     language = language_tag((project.get("metadata") or {}).get("language"))
-    read_utterances(assets.get("utterances"), declared, language, reading)
+    read_utterances(assets.get("utterances"), read_utterance, declared, language, reading)
+    for entity in list_of(assets.get("entities")):
+        _read_entity(entity, reading)
+
+
+def _read_entity(entity: Any, reading: Reading) -> None:
+    name = text_of(entity["category"])
+    for value in list_of((entity.get("list") or {}).get("sublists")):
+        synonyms = [
+            one for said in list_of(value.get("synonyms")) for one in list_of(said["values"])
+        ]
+        add_value(reading, name, value["listKey"], synonyms)
+    for expression in list_of((entity.get("regex") or {}).get("expressions")):
+        add_pattern(reading, name, expression["regexPattern"])
+    for prebuilt in list_of(entity.get("prebuilts")):
+        kinds = built_in_kinds(text_of(prebuilt["category"]))
+        reading.built_in.update([name] if name in kinds else kinds)
+
+
+def read_utterance(row: Any, reading: Reading | None = None) -> Marked:
+    text, spans = text_of(row.get("text")), []
+    for label in list_of(row.get("entities")):
+        start = offset_of(label["offset"])
+        spans.append(Span(text_of(label["category"]), start, start + offset_of(label["length"])))
+    return innermost(text, from_utf16(text, spans), reading)
+
+
+def write_labels(marked: Marked) -> list[dict[str, Any]]:
+    """An utterance's `entities`."""
+    return [
+        {
+            "category": entity,
+            "offset": utf16_length(marked.text[:start]),
+            "length": utf16_length(marked.text[start:end]),
+        }
+        for entity, start, end, _ in marked.spans
+    ]
 
 
 def write(

@@ -7,9 +7,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...errors import TenshotError
+from ...examples.entities import Marked
 from ...examples.example import OUT_OF_SCOPE, Example
 from ..bundle import Bundle, zip_files
 from ..reading import NO_REPLIES, Reading, Replies, Written
+from .dialogflow_entities import REFERENCE, read_entity, read_parts, type_of
+from .entity_parts import use_type
 from .fitting import Rules, check_upload_size, fit, fit_language, texts_by_intent, unique
 from .parts import (
     add_intent,
@@ -26,7 +29,6 @@ from .slots import Slot, SlotFiller
 
 FALLBACK = "Default Fallback Intent"
 PHRASES, ENTRIES = "_usersays_", "_entries_"
-TEMPLATE_ENTITY = re.compile(r"(?<!\w)@((?:sys\.)?[\w-]+)(?::([\w-]+))?")  # @type:alias
 VARIABLE = re.compile(r"\$[A-Za-z]|#[A-Za-z][\w-]*\.\w")  # $parameter, #context.parameter
 RULES = Rules(
     "Dialogflow ES",
@@ -83,9 +85,9 @@ def read_files(files: Bundle, reading: Reading) -> None:
         entries, (stem, tag) = documents[name], _split(name, ENTRIES)
         if isinstance(entries, dict):  # old exports have them inline
             entries, stem, tag = entries.get("entries"), name.removesuffix(".json"), language
-        if not documents.get(f"{stem}.json", {}).get("isRegexp"):
-            values = [text_of(entry.get("value")) for entry in list_of(entries)]
-            slots.define(stem.rpartition("/")[2], [v for v in values if "@" not in v], tag)
+        entity = documents.get(f"{stem}.json", {})
+        entity_name = text_of(entity.get("name")) or stem.rpartition("/")[2]
+        read_entity(entity_name, entity, entries, tag, slots, reading)
 
     intents: dict[str, Any] = {}
     phrases: dict[str, list[tuple[str, Any]]] = {}
@@ -117,7 +119,12 @@ def _read_intent(
     name = OUT_OF_SCOPE if intent.get("fallbackIntent") is True else text_of(intent["name"])
     lists = [(tag, said) for tag, said in [(language, intent.get("userSays")), *phrases] if said]
     for tag, said in lists:
-        add_intent(reading, name, (_text(phrase, tag, slots) for phrase in list_of(said)), tag)
+        add_intent(
+            reading, name, (_marked(phrase, tag, slots, reading) for phrase in list_of(said)), tag
+        )
+    for response in records_in(intent.get("responses")):
+        for parameter in records_in(response.get("parameters")):
+            use_type(reading, first_text(parameter.get("dataType")).removeprefix("@"))
     if not lists:
         skip_empty_intent(reading, name)
     if name != OUT_OF_SCOPE or not intent.get(
@@ -139,11 +146,13 @@ def _reply(intent: Any, language: str) -> str:
     return "\n".join(texts) or first_text(response.get("speech"))
 
 
-def _text(phrase: Any, language: str, slots: SlotFiller) -> str:
-    text = "".join(text_of(part.get("text")) for part in list_of(phrase["data"]))
+def _marked(phrase: Any, language: str, slots: SlotFiller, reading: Reading) -> Marked:
+    marked = read_parts(phrase["data"])
+    for part in list_of(phrase["data"]):
+        use_type(reading, type_of(part))
     if phrase.get("isTemplate") is not True:
-        return text
-    return slots.fill(text, TEMPLATE_ENTITY, lambda m: Slot(m[2] or m[1], m[1]), language)
+        return marked
+    return slots.fill(marked.text, REFERENCE, lambda m: Slot(m[2] or m[1], m[1]), language)
 
 
 def write(

@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
+from typing import Any
 
 from ...examples.example import OUT_OF_SCOPE
 from ..bundle import Bundle
 from ..reading import Reading
+from .entity_parts import add_pattern, use_type
 from .parts import add_intent, language_tag, list_of, parse_json_files, text_of
 from .slots import SlotFiller
 
@@ -28,11 +30,11 @@ def read_files(files: Bundle, reading: Reading) -> None:
         member = MEMBER.search(name)
         language = language_tag(member and member["locale"])
         if name.endswith("/SlotType.json"):
-            values = list_of(document.get("slotTypeValues"))
-            samples = ((value.get("sampleValue") or {}).get("value") for value in values)
-            slots.define(text_of(document["name"]), samples, language)
+            _read_slot_type(document, language, slots, reading)
         elif name.endswith("/Slot.json"):
-            kinds[name.rsplit("/", 3)[0]][document["name"]] = text_of(document.get("slotTypeName"))
+            kind = text_of(document.get("slotTypeName"))
+            kinds[name.rsplit("/", 3)[0]][document["name"]] = kind
+            use_type(reading, kind)
         else:
             intents.append((document, kinds[name.rpartition("/")[0]], language))
     for intent, own_kinds, language in intents:
@@ -44,3 +46,16 @@ def read_files(files: Bundle, reading: Reading) -> None:
         add_intent(
             reading, OUT_OF_SCOPE if is_fallback else text_of(intent["name"]), texts, language
         )
+
+
+def _read_slot_type(kind: Any, language: str, slots: SlotFiller, reading: Reading) -> None:
+    values = (
+        (
+            (value.get("sampleValue") or {}).get("value"),
+            [synonym["value"] for synonym in list_of(value.get("synonyms"))],
+        )
+        for value in list_of(kind.get("slotTypeValues"))
+    )
+    slots.define_list(text_of(kind["name"]), values, language)
+    regex_filter = (kind.get("valueSelectionSetting") or {}).get("regexFilter") or {}
+    add_pattern(reading, kind["name"], regex_filter.get("pattern"))

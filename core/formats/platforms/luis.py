@@ -1,9 +1,13 @@
 """A LUIS app, or a list of its labelled utterances."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
+from ...examples.entities import Marked, Span
 from ...examples.example import OUT_OF_SCOPE
 from ..reading import Reading
+from .entity_parts import add_pattern, add_value, built_in_kinds, from_utf16, innermost, offset_of
 from .parts import language_tag, list_of, records_in, skip_empty_intent, text_of
 
 NONE_INTENT = "None"
@@ -22,13 +26,45 @@ def recognises(document: Any) -> bool:
 def read(document: Any, reading: Reading) -> None:
     app = document if isinstance(document, dict) else {"utterances": document}
     declared = [intent["name"] for intent in list_of(app.get("intents"))]
-    read_utterances(app.get("utterances"), declared, language_tag(app.get("culture")), reading)
+    language = language_tag(app.get("culture"))
+    prebuilt = {
+        name: built_in_kinds(name)
+        for entity in list_of(app.get("prebuiltEntities"))
+        if (name := text_of(entity["name"]))
+    }
+    reading.built_in.update(*prebuilt.values())
+    renamed = {name: kinds[0] for name, kinds in prebuilt.items() if len(kinds) == 1}
+    read_row = partial(_read_utterance, renamed=renamed)
+    read_utterances(app.get("utterances"), read_row, declared, language, reading)
+    for entity in list_of(app.get("closedLists")):
+        for value in list_of(entity.get("subLists")):
+            add_value(reading, entity["name"], value["canonicalForm"], list_of(value.get("list")))
+    for entity in list_of(app.get("regex_entities")):
+        add_pattern(reading, entity["name"], entity.get("regexPattern"))
     for number, pattern in enumerate(list_of(app.get("patterns")), 1):
         reason = "It is a pattern to match, not an example."
         reading.skip(f"Pattern {number}", text_of(pattern.get("pattern")), reason)
 
 
-def read_utterances(rows: Any, declared: list[Any], language: str, reading: Reading) -> None:
+def _read_utterance(row: Any, reading: Reading, renamed: dict[str, str]) -> Marked:
+    def spans(labels: Any) -> Iterator[Span]:
+        for label in list_of(labels):
+            yield from spans(label.get("children"))
+            name = text_of(label["entity"]).rpartition("::")[2]  # Parent::Child
+            first, last = offset_of(label["startPos"]), offset_of(label["endPos"])
+            yield Span(renamed.get(name, name), first, last + 1)
+
+    text = text_of(row.get("text"))
+    return innermost(text, from_utf16(text, spans(row.get("entities"))), reading)
+
+
+def read_utterances(
+    rows: Any,
+    read_row: Callable[[Any, Reading], Marked],
+    declared: list[Any],
+    language: str,
+    reading: Reading,
+) -> None:
     """CLU, which succeeded LUIS, has the same rows with a language and a data set added."""
     used = {NONE_INTENT}
     for number, row in enumerate(list_of(rows), 1):
@@ -39,7 +75,8 @@ def read_utterances(rows: Any, declared: list[Any], language: str, reading: Read
             reading.skip(place, text, "It is marked as test data.")
         else:
             intent = OUT_OF_SCOPE if intent == NONE_INTENT else intent
-            reading.add(place, text, intent, language_tag(row.get("language")) or language)
+            tag = language_tag(row.get("language")) or language
+            reading.add_marked(place, read_row(row, reading), intent, tag)
     for name in map(text_of, declared):
         if name not in used:
             skip_empty_intent(reading, name)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from ...examples.entities import Marked
 from ...examples.example import OUT_OF_SCOPE
 from ...examples.limits import MAX_TEXT_LENGTH, MAX_VALUES, check_amount, check_length
 from ..bundle import Bundle
@@ -44,7 +45,8 @@ def place_of(intent: str) -> str:
 def add_intent(reading: Reading, name: str, texts: Iterable[Any], language: str = "") -> None:
     name, place, number = name.strip(), place_of(name), 0
     for number, text in enumerate(texts, 1):
-        reading.add(f"{place}, example {number}", text_of(text), name, language)
+        marked = text if isinstance(text, Marked) else Marked(text_of(text), ())
+        reading.add_marked(f"{place}, example {number}", marked, name, language)
     if not number:
         skip_empty_intent(reading, name)
 

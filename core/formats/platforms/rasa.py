@@ -22,13 +22,12 @@ from .parts import (
     skip_empty_intent,
     text_of,
 )
+from .rasa_entities import BLOCK_KINDS, Block, read_blocks, read_duckling
+from .rasa_flows import FLOWS_KEY, flows_in, read_flows
+from .rasa_markup import read_markup
 from .rasa_replies import DEFAULT_RESPONSE, FALLBACK, REPLY_KEY, read_replies
 
-OTHER_BLOCKS = {"synonym": "synonyms", "regex": "regular expressions", "lookup": "lookup values"}
 TEST_FOLDERS = {"test", "tests", "train_test_split"}
-# [text](entity), [text]{...} and [text][{...}, {...}]. Each part stops at its own opening
-# bracket, which keeps the search linear.
-ENTITY = re.compile(r"\[([^\[\]]+)\](?:\([^()]+\)|\{[^{}]+\}|\[ *\{[^\[\]]+\])")
 NLU_KEY = re.compile(rb"""\bnlu["']? *:""")
 CONFIG_LANGUAGE = re.compile(rb"""(?m)(?:^|\xbf)language: *["']?([\w-]+)""")  # \xbf ends a BOM
 YAML_WORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
@@ -40,6 +39,7 @@ def recognises(documents: list[Any]) -> bool:
         records_in(document.get("nlu"))
         or _is_intent(document.get("nlu"))
         or document.get("nlu") == ""
+        or flows_in(document)
         or isinstance(document.get("responses", document.get("session_config")), dict)
         or ("version" in document and _lists_names(document.get("intents")))
         or {"language", "pipeline"} <= document.keys()
@@ -58,10 +58,20 @@ def _lists_names(value: Any) -> bool:
 
 def read(documents: list[Any], reading: Reading) -> None:
     _Budget().spend(documents)
-    _read_documents(documents, reading, "")
-    read_replies(documents, reading)
-    if not reading.rows:
+    blocks = _read_documents(documents, reading, "")
+    if blocks and not reading.rows:
+        reading.skip("The file", "", "It has only synonyms, regular expressions or lookup values.")
+    _read_the_rest(documents, blocks, reading)
+    if not (reading.rows or reading.descriptions):
         reading.skip("The file", "", "Rasa keeps examples under “nlu”, usually in data/nlu.yml.")
+
+
+def _read_the_rest(documents: list[Any], blocks: list[Block], reading: Reading) -> None:
+    """What depends on the examples of every file."""
+    read_blocks(blocks, reading)
+    read_duckling(documents, reading)
+    read_flows(documents, reading)
+    read_replies(documents, reading)
 
 
 def find(files: Bundle) -> list[str]:
@@ -70,9 +80,13 @@ def find(files: Bundle) -> list[str]:
         name
         for name, content in files.items()
         if name.lower().endswith((".yml", ".yaml"))
-        and b"examples" in (narrow := content.replace(b"\0", b""))  # UTF-16 too
-        and NLU_KEY.search(narrow)
+        and _has_intents(content.replace(b"\0", b""))  # UTF-16 too
     ]
+
+
+def _has_intents(content: bytes) -> bool:
+    has_examples = b"examples" in content and NLU_KEY.search(content)
+    return bool(has_examples or (b"steps" in content and FLOWS_KEY.search(content)))
 
 
 def read_files(files: Bundle, reading: Reading) -> None:
@@ -85,6 +99,7 @@ def read_files(files: Bundle, reading: Reading) -> None:
     }
     budget, with_examples = _Budget(), dict.fromkeys(find(files))
     everything: list[Any] = []
+    blocks: list[Block] = []
 
     def is_test_data(name: str) -> bool:
         return not TEST_FOLDERS.isdisjoint(name.removeprefix(root).lower().split("/"))
@@ -102,16 +117,21 @@ def read_files(files: Bundle, reading: Reading) -> None:
         documents = parse(name)
         folders = name.split("/", 20)[:-1]
         nearest = ("/".join(folders[:depth]) for depth in range(len(folders), -1, -1))
-        _read_documents(documents, reading, next(filter(None, map(languages.get, nearest)), ""))
+        language = next(filter(None, map(languages.get, nearest)), "")
+        blocks += _read_documents(documents, reading, language)
     for name, content in files.items():
         is_other = name.lower().endswith((".yml", ".yaml")) and name not in with_examples
-        if is_other and not is_test_data(name) and REPLY_KEY.search(content):
+        if (
+            is_other
+            and not is_test_data(name)
+            and (REPLY_KEY.search(content) or b"Duckling" in content)
+        ):
             try:
                 parse(name)
             except TenshotError:
                 reading.skip(f"File “{name}”", name, "It is unreadable, so replies may be missing.")
                 break  # it may have used up the limits
-    read_replies(everything, reading)
+    _read_the_rest(everything, blocks, reading)
 
 
 class _Budget:
@@ -134,7 +154,9 @@ class _Budget:
                 nodes += [*node, *node.values()] if isinstance(node, dict) else node
 
 
-def _read_documents(documents: list[Any], reading: Reading, language: str) -> None:
+def _read_documents(documents: list[Any], reading: Reading, language: str) -> list[Block]:
+    """Reads the intents, and returns the blocks that are about entities."""
+    others = []
     for document in records_in(documents):
         blocks = document.get("nlu")
         if isinstance(blocks, dict) and "examples" not in blocks:
@@ -144,30 +166,32 @@ def _read_documents(documents: list[Any], reading: Reading, language: str) -> No
         for number, block in enumerate([*blocks, *filter(_is_intent, [document])], 1):
             if isinstance(block, dict) and "intent" in block:
                 _read_intent(block, reading, _language(block) or language)
-            elif kind := next((key for key in OTHER_BLOCKS if key in block), None):
-                reason = f"It lists {OTHER_BLOCKS[kind]}, not examples of an intent."
-                reading.skip(f"Block {number}", text_of(block[kind]), reason)
+            elif kind := next((key for key in BLOCK_KINDS if key in block), None):
+                name = text_of(block[kind]).strip()
+                lines = [text for text, _ in _examples(block, f"Block {number}", reading) if text]
+                others.append(Block(kind, name, lines))
             else:
                 reading.skip(f"Block {number}", str(block), "It names no intent.")
+    return others
 
 
 def _read_intent(block: dict[str, Any], reading: Reading, language: str) -> None:
     name = text_of(block["intent"]).strip()
     intent, number = OUT_OF_SCOPE if name == FALLBACK else name, 0
-    for number, (text, own_language) in enumerate(_examples(block, reading), 1):
+    for number, (text, own_language) in enumerate(_examples(block, place_of(name), reading), 1):
         place = f"{place_of(name)}, example {number}"
         check_length(text, place)
-        reading.add(place, ENTITY.sub(r"\1", text), intent, own_language or language)
+        reading.add_marked(place, read_markup(text), intent, own_language or language)
     if not number:
         skip_empty_intent(reading, intent)
 
 
-def _examples(block: dict[str, Any], reading: Reading) -> Iterator[tuple[str, str]]:
+def _examples(block: dict[str, Any], place: str, reading: Reading) -> Iterator[tuple[str, str]]:
     examples = block.get("examples")
     if not isinstance(examples, str):
         for item in list_of(examples):
             if isinstance(item, dict) and "text" not in item:
-                reading.skip(place_of(block["intent"]), str(item), "It has no “text”.")
+                reading.skip(place, str(item), "It has no “text”.")
             else:  # a bare string is a block that lost its “|”
                 text = text_of(item["text"] if isinstance(item, dict) else item)
                 yield text.strip(), _language(item)
@@ -177,7 +201,7 @@ def _examples(block: dict[str, Any], reading: Reading) -> Iterator[tuple[str, st
             yield line[1:].strip(), ""
         elif line:
             reason = "It does not start with “-”, so Rasa ignores it too."
-            reading.skip(place_of(block["intent"]), line, reason)
+            reading.skip(place, line, reason)
 
 
 def _language(node: Any) -> str:

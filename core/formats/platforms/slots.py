@@ -1,12 +1,14 @@
-"""Turn a template such as “a {size} pizza” into one example."""
+"""Turn a template such as “a {size} pizza” into one example, with a span for each slot."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
+from ...examples.entities import Marked, joined
 from ...examples.limits import MAX_EXAMPLES, check_amount, check_length
 from ..reading import Reading
+from .entity_parts import VENDOR, add_value, entity_of_type, plain_type, use_type
 from .parts import text_of
 
 MAX_SLOTS = 10 * MAX_EXAMPLES
@@ -42,6 +44,13 @@ STAND_INS = {
 class Slot(NamedTuple):
     name: str
     kind: str  # the name of its type
+    words: str = ""  # where the template has them
+
+    @property
+    def entity(self) -> str:
+        """Its type, as the value list is named. Amazon's own types are too broad for that."""
+        entity = entity_of_type(self.kind)
+        return self.name if not entity or entity.startswith("AMAZON.") else entity
 
 
 class SlotFiller:
@@ -54,7 +63,16 @@ class SlotFiller:
         self._filled = 0
 
     def define(self, kind: str, values: Iterable[Any], language: str) -> None:
-        self._values[language, kind] = [text for v in values if (text := text_of(v).strip())]
+        self.define_list(kind, ((value, ()) for value in values), language)
+
+    def define_list(
+        self, kind: str, values: Iterable[tuple[Any, Iterable[Any]]], language: str
+    ) -> None:
+        """Each value comes with its synonyms. They become the reading's value list too."""
+        known = len(self._reading.values)
+        for value, synonyms in values:
+            add_value(self._reading, entity_of_type(kind), value, synonyms)
+        self._values[language, kind] = [listed.value for listed in self._reading.values[known:]]
 
     def fill(
         self,
@@ -62,26 +80,30 @@ class SlotFiller:
         pattern: re.Pattern[str],
         resolve: Callable[[re.Match[str]], Slot | str],
         language: str,
-    ) -> str:
-        """`resolve` gives the slot that a match stands for, or the text to put there."""
+    ) -> Marked:
+        """`resolve` gives the slot that a match stands for, or the plain text to put there."""
         place = f"The example “{template[:40]}…”"
         check_length(template, place)
-        text, end = "", 0
+        pieces, text, end = [], "", 0
         for match in pattern.finditer(template):
             self._filled += 1
             check_amount(self._filled, MAX_SLOTS, "slots")
             slot = resolve(match)
-            text += template[end : match.start()]
-            text += slot if isinstance(slot, str) else self._next_value(slot, language)
+            if isinstance(slot, str):
+                words, entity = slot, ""
+            else:
+                words, entity = slot.words or self._next_value(slot, language), slot.entity
+                use_type(self._reading, slot.kind)
+            pieces += [(template[end : match.start()], "", ""), (words, entity, "")]
+            text += template[end : match.start()] + words
             end = match.end()
             check_length(text, place)  # before one long value is repeated a thousand times
-        return text + template[end:]
+        return joined([*pieces, (template[end:], "", "")])
 
-    def fill_braces(self, template: Any, kinds: Mapping[str, str], language: str) -> str:
-        def resolve(match: re.Match[str]) -> Slot | str:
-            name, is_literal, _ = match[1].partition("|")  # Alexa's old {sample words|Slot}
-            name = name.strip()
-            return name if is_literal else Slot(name, kinds.get(name, ""))
+    def fill_braces(self, template: Any, kinds: Mapping[str, str], language: str) -> Marked:
+        def resolve(match: re.Match[str]) -> Slot:
+            words, _, name = match[1].rpartition("|")  # Alexa's old {sample words|Slot}
+            return Slot(name.strip(), kinds.get(name.strip(), ""), words.strip())
 
         return self.fill(text_of(template), BRACED_SLOT, resolve, language)
 
@@ -100,5 +122,4 @@ class SlotFiller:
 
 
 def _stand_ins(kind: str) -> list[str] | None:
-    vendor, _, name = kind[:50].lower().partition(".")
-    return STAND_INS.get(re.sub("[_-]", "", name)) if vendor in ("amazon", "sys") else None
+    return STAND_INS.get(plain_type(kind)) if VENDOR.match(kind) else None

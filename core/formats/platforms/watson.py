@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from typing import Any
 
+from ...examples.entities import Marked, Span, valid_spans
 from ...examples.example import OUT_OF_SCOPE
 from ..reading import Reading
+from .entity_parts import add_pattern, entity_of_type, innermost, moved_spans, offset_of, use_type
 from .parts import add_intent, add_reply, first_text, language_tag, list_of, records_in, text_of
 from .slots import Slot, SlotFiller
 
@@ -34,19 +36,28 @@ def read(document: Any, reading: Reading) -> None:
     slots = SlotFiller(reading)
     entities = {text_of(e.get("entity")): e for e in list_of(skill.get("entities"))}
     for name, entity in entities.items():
-        values = [v for v in list_of(entity.get("values")) if v.get("type") != "patterns"]
-        slots.define(name, (value.get("value") for value in values), language)
+        use_type(reading, name)
+        values = []
+        for value in list_of(entity.get("values")):
+            if value.get("type") == "patterns":
+                for pattern in list_of(value.get("patterns")):
+                    add_pattern(reading, name, pattern)
+            else:
+                values.append((value.get("value"), list_of(value.get("synonyms"))))
+        slots.define_list(name, values, language)
 
     def resolve(match: re.Match[str]) -> Slot | str:
         if match[1] not in entities:
             return match[0]  # someone's handle
-        return match[2] or match[3] or Slot(match[1], match[1])
+        return Slot(match[1], match[1], match[2] or match[3] or "")
+
+    def marked(example: Any) -> Marked:
+        mentioned = read_example(example, reading)
+        filled = slots.fill(mentioned.text, ENTITY, resolve, language)
+        return _with_mentions(filled, mentioned)
 
     def add(name: str, examples: Any) -> None:
-        texts = (text_of(example["text"]) for example in list_of(examples))
-        add_intent(
-            reading, name, (slots.fill(t, ENTITY, resolve, language) for t in texts), language
-        )
+        add_intent(reading, name, map(marked, list_of(examples)), language)
 
     titles = _action_titles(skill)
     for intent in list_of(skill["intents"]):
@@ -54,6 +65,28 @@ def read(document: Any, reading: Reading) -> None:
         add(titles.get(name, name), intent.get("examples"))
     add(OUT_OF_SCOPE, skill.get("counterexamples"))
     _read_replies(skill, reading)
+
+
+def read_example(example: Any, reading: Reading | None = None) -> Marked:
+    """An example and its mentions. A reference such as `@size` stays in the text."""
+    spans = []
+    for mention in list_of(example.get("mentions")):
+        start, end = (offset_of(mention["location"][edge]) for edge in (0, 1))
+        spans.append(Span(entity_of_type(text_of(mention["entity"])), start, end))
+    return innermost(text_of(example["text"]), spans, reading)
+
+
+def write_example(marked: Marked) -> dict[str, Any]:
+    mentions = [
+        {"entity": span.entity, "location": [span.start, span.end]} for span in marked.spans
+    ]
+    return {"text": marked.text} | ({"mentions": mentions} if mentions else {})
+
+
+def _with_mentions(filled: Marked, mentioned: Marked) -> Marked:
+    """Each filled reference moves the mentions that come after it."""
+    spans = [*filled.spans, *moved_spans(mentioned, filled.text)]
+    return Marked(filled.text, valid_spans(filled.text, spans))
 
 
 def _read_replies(skill: dict[str, Any], reading: Reading) -> None:

@@ -1,0 +1,114 @@
+"""What the readers share for entities: system types, value lists, patterns and offsets."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from ...examples.entities import EntityPattern, ListedValue, Marked, Span, valid_spans
+from ...examples.limits import MAX_VALUES, check_amount, check_length
+from ..reading import Reading
+
+VENDOR = re.compile(r"(?i)(?:sys[.-]|amazon\.|quantity\.)")
+# System types without their vendor, case and punctuation.
+_KINDS = {
+    "number numberinteger cardinal": ("number",),
+    "currency unitcurrency money amountofmoney": ("amount",),
+    "date": ("date",),
+    "time": ("time",),
+    "datetime datetimev2": ("date", "time"),
+    "email emailaddress": ("email",),
+}
+KINDS = {name: kinds for names, kinds in _KINDS.items() for name in names.split()}
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def plain_type(system_type: str) -> str:
+    return re.sub("[_-]", "", VENDOR.sub("", system_type[:50], count=1).lower())
+
+
+def built_in_kinds(system_type: str) -> tuple[str, ...]:
+    return KINDS.get(plain_type(system_type), ())
+
+
+def entity_of_type(name: str) -> str:
+    """A system type that is one of the built-in kinds goes by that kind's name."""
+    kinds = built_in_kinds(name) if VENDOR.match(name) else ()
+    return kinds[0] if len(kinds) == 1 else name
+
+
+def use_type(reading: Reading, name: str) -> None:
+    if VENDOR.match(name):
+        reading.built_in.update(built_in_kinds(name))
+
+
+def add_value(reading: Reading, entity: Any, value: Any, synonyms: Iterable[Any] = ()) -> None:
+    entity, value = _tidy(entity), _tidy(value)
+    if entity and value:
+        others = dict.fromkeys(other for other in map(_tidy, synonyms) if other not in ("", value))
+        reading.values.append(ListedValue(entity, value, tuple(others)))
+        check_amount(len(reading.values), MAX_VALUES, "values")
+
+
+def add_pattern(reading: Reading, entity: Any, pattern: Any) -> None:
+    if (entity := _tidy(entity)) and (pattern := _tidy(pattern)):
+        reading.patterns.append(EntityPattern(entity, pattern))
+
+
+def _tidy(text: Any) -> str:
+    if not isinstance(text, str | None):
+        raise TypeError("not a text")
+    check_length(text or "", "An entity's name or value")
+    return _UNSTORABLE.sub("\ufffd", text or "").strip()
+
+
+def offset_of(value: Any) -> int:
+    try:
+        return int(value)
+    except (ValueError, OverflowError):
+        raise TypeError("not an offset") from None
+
+
+def innermost(text: str, spans: Iterable[Span], reading: Reading | None = None) -> Marked:
+    """Of nested labels, such as a size within an order, the inner one is the value to find."""
+    given = sorted(spans, key=lambda span: (span.end, -span.start))
+    inner: list[Span] = []
+    for span in given:
+        if valid_spans(text, [span]) and not (inner and span.start < inner[-1].end):
+            inner.append(span)
+    if reading and len(inner) < len(given):
+        reading.note("Entity labels that overlap a smaller one or miss their text were left out.")
+    return Marked(text, valid_spans(text, inner))
+
+
+def moved_spans(marked: Marked, text: str) -> tuple[Span, ...]:
+    """The spans in a slightly changed text. Those whose own words changed are dropped."""
+    if text == marked.text or not marked.spans:
+        return marked.spans
+    spans = []
+    for span in marked.spans:
+        words = marked.text[span.start : span.end]
+        turn = _places(words, marked.text).index(span.start)
+        spans += [
+            span._replace(start=start, end=start + len(words))
+            for start in _places(words, text)[turn : turn + 1]
+        ]
+    return valid_spans(text, spans)
+
+
+def _places(words: str, text: str) -> list[int]:
+    return [found.start() for found in re.finditer(f"(?={re.escape(words)})", text)]
+
+
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def from_utf16(text: str, spans: Iterable[Span]) -> list[Span]:
+    """Microsoft's services count an emoji as two. An offset that fits no character becomes -1."""
+    if utf16_length(text) == len(text):
+        return list(spans)
+    places, units = {0: 0}, 0
+    for place, character in enumerate(text, 1):
+        units += utf16_length(character)
+        places[units] = place
+    return [s._replace(start=places.get(s.start, -1), end=places.get(s.end, -1)) for s in spans]
