@@ -24,7 +24,7 @@ def test_from_a_file_to_a_tested_classifier(tab, quick, tmp_path):
     press(page, "Next: Augment")
     expect(page.locator(".variant mark").first).to_be_visible()
     page.get_by_test_id("stCheckbox").first.click()
-    summary = page.get_by_text("you rejected 1")
+    summary = page.get_by_text("the 1 that you rejected")
     kept = summary.inner_text().split()[6]
     page.get_by_text("Blended meanings").click()
     expect(page.get_by_text("% alike")).to_have_count(5)
