@@ -55,7 +55,10 @@ def _plan(options: Namespace) -> "Experiment":
     from ..lab.methods import BASES, DEFAULT_RACE
 
     given = {name: getattr(options, name) for name in ("encoder", "seed", "steps")}
-    data = Data.of(read_examples(options), api.read_examples(options.test) if options.test else [])
+    data = Data.of(
+        read_examples(options),
+        api.read_examples(options.test, test_set=True) if options.test else [],
+    )
     base = in_language_of(data.examples, BASES[options.base].recipe)
     base = replace(base, **{name: value for name, value in given.items() if value is not None})
     if words := language_note(base, is_chosen=bool(options.encoder)):

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from ..errors import TenshotError
 from ..examples.example import Example
@@ -30,8 +31,11 @@ def chosen_recipe(examples: list[Example], reading: Reading, options: Namespace)
     return recipe
 
 
-def read(options: Namespace, *, labelled: bool = True) -> Reading:
-    answers = {field.name: getattr(options, field.name) for field in fields(ReadOptions)}
+def read(options: Namespace, *, labelled: bool = True, test_set: bool = False) -> Reading:
+    answers: dict[str, Any] = {
+        one.name: getattr(options, one.name, one.default) for one in fields(ReadOptions)
+    }
+    answers["test_set"] |= test_set
     return read_file(options.file, ReadOptions(**answers), labelled=labelled)
 
 
@@ -66,8 +70,8 @@ def _details_as_asked(log: Log, options: Namespace) -> Log:
     return without_details(log)
 
 
-def read_examples(options: Namespace) -> list[Example]:
-    return chosen_examples(read(options), options.language, options.per_intent)
+def read_examples(options: Namespace, *, test_set: bool = False) -> list[Example]:
+    return chosen_examples(read(options, test_set=test_set), options.language, options.per_intent)
 
 
 def chosen_examples(

@@ -41,7 +41,10 @@ def discover(options: Namespace) -> None:
 
 def student(options: Namespace) -> None:
     """Teach a model of a few MB, with no transformer, from unlabelled messages."""
-    log, test = read_log(options), api.read_examples(options.test) if options.test else []
+    log, test = (
+        read_log(options),
+        api.read_examples(options.test, test_set=True) if options.test else [],
+    )
     check_destination(options.output, "student")
     with progress_bars("Loading the model") as report:
         teacher = api.load(options.model, options.device)

@@ -88,11 +88,11 @@ def _with_original(reading: Reading, name: str, data: bytes) -> Reading:
     return reading
 
 
-def read_pasted(text: str, intent: str = "") -> Reading:
+def read_pasted(text: str, intent: str = "", *, test_set: bool = False) -> Reading:
     """Lines of “text, intent”, cells from a spreadsheet, or texts that all have one `intent`."""
     reading = Reading("Pasted lines")
     if not intent.strip() and ("\t" in text or re.match(r"\s*text *, *intent\s", text, re.I)):
-        return _read_pasted_cells(text)
+        return _read_pasted_cells(text, ReadOptions(test_set=test_set))
     for number, line in enumerate(lines_of(text), 1):
         if not line.strip():
             continue
@@ -110,9 +110,9 @@ def read_pasted(text: str, intent: str = "") -> Reading:
     return reading
 
 
-def _read_pasted_cells(text: str) -> Reading:
+def _read_pasted_cells(text: str, options: ReadOptions) -> Reading:
     try:
-        return _checked(read_delimited(text, NO_OPTIONS, labelled=True), labelled=True)
+        return _checked(read_delimited(text, options, labelled=True), labelled=True)
     except AmbiguousFileError as error:  # the box for pasting has no options to answer with
         raise TenshotError(
             f"{error.cause}; paste the cells under a first row that says “text” and “intent”."

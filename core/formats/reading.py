@@ -48,6 +48,7 @@ class ReadOptions:
     text_column: str | None = None
     intent_column: str | None = None
     cell_lines: str | None = None  # a key of CELL_LINES
+    test_set: bool = False  # it may have two requests in a row, or one row for an intent
 
 
 class AmbiguousFileError(TenshotError):

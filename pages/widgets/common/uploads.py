@@ -24,11 +24,13 @@ HEADER_CHOICES = {
 }
 
 
-def read_upload(label: str, key: str, *, labelled: bool = True) -> Reading | None:
+def read_upload(
+    label: str, key: str, *, labelled: bool = True, test_set: bool = False
+) -> Reading | None:
     upload = st.file_uploader(label, key=key)
     if upload is None:
         return None
-    options = _overrides(upload.file_id)
+    options = replace(_overrides(upload.file_id), test_set=test_set)
     while True:
         outcome = _read(upload.file_id, options, labelled, upload)
         if isinstance(outcome, Reading):
