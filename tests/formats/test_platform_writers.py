@@ -88,7 +88,7 @@ def test_what_is_written_reads_back_or_the_change_is_named(key, odd, usual):
 @every_platform
 def test_odd_text_is_carried_as_it_is(key):
     examples = USUAL + [Example(text, "odd") for text in ODD_TEXTS]
-    examples += [Example("![a](b)", "odd")] * (key != "rasa")
+    examples += [Example("![a](b)", "odd")] * (key not in ("rasa", "watson"))
     examples += [Example("two\n\tlines", "long")] * (key != "watson")
     written = write(key, examples)
     assert written.changes == []

@@ -1,13 +1,10 @@
-"""Azure's conversational language understanding (CLU), read and written."""
+"""Azure's conversational language understanding (CLU)."""
 
-import json
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from ...examples.entities import Marked, Span
-from ...examples.example import Example
-from ..reading import NO_REPLIES, Reading, Replies, Written
+from ..reading import Reading
 from .entity_parts import (
     add_pattern,
     add_value,
@@ -17,11 +14,10 @@ from .entity_parts import (
     offset_of,
     utf16_length,
 )
-from .fitting import Rules, fit, fit_language
+from .fitting import Rules
 from .luis import NONE_INTENT, read_utterances
 from .parts import language_tag, list_of, records_in, text_of
 
-PROJECT_NAME_LENGTH = 50
 RULES = Rules(
     "Azure CLU",
     clean_name=lambda name: "_".join(re.findall(r"[^:$&%*()+~#/?]+", name)).strip(),
@@ -108,45 +104,3 @@ def write_labels(marked: Marked) -> list[dict[str, Any]]:
         }
         for entity, start, end, _ in marked.spans
     ]
-
-
-def write(
-    examples: Sequence[Example], name: str, language: str, replies: Replies = NO_REPLIES
-) -> Written:
-    fitted, _, changes = fit(examples, RULES, replies)
-    tag = fit_language(language, changes)
-    root = tag.partition("-")[0]
-    tag = LANGUAGES.get(tag) or LANGUAGES.get(root, root)
-    words = re.findall(r"[A-Za-z0-9_.-]+", name)
-    project_name = "_".join(words).lstrip("_.-")[:PROJECT_NAME_LENGTH] or "Tenshot"
-    if project_name != name:
-        changes.append(f"The project was renamed “{project_name}” to suit {RULES.platform}.")
-    intents = dict.fromkeys([NONE_INTENT, *(intent for _, intent in fitted)])
-    project = {
-        "projectFileVersion": "2023-04-01",
-        "stringIndexType": "Utf16CodeUnit",
-        "metadata": {
-            "projectKind": "Conversation",
-            "projectName": project_name,
-            "multilingual": False,
-            "description": "",
-            "language": tag,
-            "settings": {"confidenceThreshold": 0},
-        },
-        "assets": {
-            "projectKind": "Conversation",
-            "intents": [{"category": intent} for intent in intents],
-            "entities": [],
-            "utterances": [
-                {
-                    "text": text,
-                    "intent": intent,
-                    "language": tag,
-                    "dataset": "Train",
-                    "entities": [],
-                }
-                for text, intent in fitted
-            ],
-        },
-    }
-    return Written(json.dumps(project, ensure_ascii=False, indent=2).encode(), changes)

@@ -1,19 +1,16 @@
-"""A Dialogflow ES agent, read and written."""
+"""A Dialogflow ES agent."""
 
-import json
 import re
-import uuid
-from collections.abc import Sequence
 from typing import Any
 
 from ...errors import TenshotError
 from ...examples.entities import Marked
-from ...examples.example import OUT_OF_SCOPE, Example
-from ..bundle import Bundle, zip_files
-from ..reading import NO_REPLIES, Reading, Replies, Written
+from ...examples.example import OUT_OF_SCOPE
+from ..bundle import Bundle
+from ..reading import Reading
 from .dialogflow_entities import REFERENCE, read_entity, read_parts, type_of
 from .entity_parts import use_type
-from .fitting import Rules, check_upload_size, fit, fit_language, texts_by_intent, unique
+from .fitting import Rules
 from .parts import (
     add_intent,
     add_reply,
@@ -40,7 +37,6 @@ RULES = Rules(
     examples_per_intent=2_000,
     has_replies=True,
 )
-UPLOAD_MEGABYTES = 50
 # These are languages of their own. Any other locale is an addition to its root language.
 LANGUAGES = {tag: tag for tag in ("zh-cn", "zh-hk", "zh-tw", "pt-br")} | {
     "zh": "zh-cn",
@@ -153,74 +149,3 @@ def _marked(phrase: Any, language: str, slots: SlotFiller, reading: Reading) -> 
     if phrase.get("isTemplate") is not True:
         return marked
     return slots.fill(marked.text, REFERENCE, lambda m: Slot(m[2] or m[1], m[1]), language)
-
-
-def write(
-    examples: Sequence[Example], name: str, language: str, replies: Replies = NO_REPLIES
-) -> Written:
-    fitted, replies, changes = fit(examples, RULES, replies)
-    tag = fit_language(language, changes)
-    root = tag.partition("-")[0]
-    tag = LANGUAGES.get(tag) or LANGUAGES.get(root, root)
-    documents: dict[str, Any] = {
-        "package.json": {"version": "1.0.0"},
-        "agent.json": {
-            "description": "",
-            "language": tag,
-            "supportedLanguages": [],
-            "defaultTimezone": "Etc/GMT",
-            "isPrivate": True,
-            "customClassifierMode": "use.after",
-            "mlMinConfidence": 0.3,
-            "onePlatformApiVersion": "v2",
-        },
-    }
-    stems: set[str] = set()
-    groups: dict[str, list[str]] = {FALLBACK: [], **texts_by_intent(fitted)}
-    for intent, texts in groups.items():
-        # The real name is inside the file, so this one only has to be harmless.
-        harmless = re.sub(r"[^A-Za-z0-9 _-]+|_(?=usersays)", "-", intent).strip("- ") or "intent"
-        stem = unique(harmless, RULES.name_length, stems, str.casefold)
-        documents[f"intents/{stem}.json"] = _intent(intent, replies.get(intent), tag)
-        if texts:
-            documents[f"intents/{stem}{PHRASES}{tag}.json"] = [
-                {
-                    "id": _id(f"{intent}\n{number}"),
-                    "data": [{"text": text, "userDefined": False}],
-                    "isTemplate": False,
-                    "count": 0,
-                    "lang": tag,
-                    "updated": 0,
-                }
-                for number, text in enumerate(texts)
-            ]
-    files = {path: json.dumps(doc, ensure_ascii=False).encode() for path, doc in documents.items()}
-    check_upload_size(sum(map(len, files.values())), UPLOAD_MEGABYTES, RULES, changes)
-    return Written(zip_files(files), changes)
-
-
-def _intent(name: str, reply: str | None, language: str) -> dict[str, Any]:
-    response: dict[str, Any] = {
-        "resetContexts": False,
-        "action": "input.unknown" if name == FALLBACK else "",
-        "affectedContexts": [],
-        "parameters": [],
-        "messages": [{"type": "0", "lang": language, "speech": [reply]}] if reply else [],
-        "speech": [],
-    }
-    return {
-        "id": _id(name),
-        "name": name,
-        "auto": True,
-        "contexts": [],
-        "responses": [response],
-        "priority": 500_000,
-        "webhookUsed": False,
-        "webhookForSlotFilling": False,
-        "fallbackIntent": name == FALLBACK,
-        "events": [],
-    }
-
-
-def _id(name: str) -> str:
-    return str(uuid.uuid5(uuid.NAMESPACE_OID, name))

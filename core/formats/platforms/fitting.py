@@ -50,17 +50,33 @@ def fit(
             f"so “{OUT_OF_SCOPE}” is an ordinary intent in it."
         )
     names.setdefault(OUT_OF_SCOPE, rules.fallback or OUT_OF_SCOPE)
-    kept = {names[intent]: _plain(text) for intent, text in replies.items() if intent in names}
-    if kept and not rules.has_replies:
-        changes.append(f"The {rules.platform} file has no place for replies, so they are left out.")
+    kept = {names[intent]: plain(text) for intent, text in replies.items() if intent in names}
+    if not rules.has_replies:
+        changes += left_out(rules.platform, "replies", len(kept))
     return [Example(text, names[intent]) for text, intent in fitted], kept, changes
+
+
+def fitted_texts(
+    examples: Iterable[Example], fitted: Iterable[Example], rules: Rules
+) -> dict[str, str]:
+    """What `fit` made of each text that it kept."""
+    kept = {text for text, _ in fitted}
+    became = {text: text for text, _ in examples}
+    for step in _text_steps(rules).values():
+        became = {text: step(now) for text, now in became.items()}
+    return {text: now for text, now in became.items() if now in kept}
+
+
+def left_out(platform: str, what: str, count: int) -> list[str]:
+    how_many = f"{count:,} {'is' if count == 1 else 'are'}"
+    return [f"The {platform} file has no place for {what}, so {how_many} left out."] * bool(count)
 
 
 def fit_language(language: str, changes: list[str]) -> str:
     tag = language_tag(language)
     if re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,8})*", tag):
         return tag
-    changes.append(f"{_quote(language)} is not a language code, so the file says English.")
+    changes.append(f"{quote(language)} is not a language code, so the file says English.")
     return "en"
 
 
@@ -89,34 +105,37 @@ def unique(name: str, length: int, taken: set[str], fold: Callable[[str], str]) 
     return candidate
 
 
-def _fit_texts(examples: Sequence[Example], rules: Rules, changes: list[str]) -> list[Example]:
-    steps: dict[str, Callable[[str], str]] = {
-        "Control characters became spaces, and outer spaces were removed": _plain,
+def _text_steps(rules: Rules) -> dict[str, Callable[[str], str]]:
+    return {
+        "Control characters became spaces, and outer spaces were removed": plain,
         rules.cleaning: rules.clean_text,
         f"Texts were cut to the {rules.text_length:,} characters that {rules.platform} takes": (
             lambda text: _cut(text, rules.text_length)
         ),
     }
+
+
+def _fit_texts(examples: Sequence[Example], rules: Rules, changes: list[str]) -> list[Example]:
     fitted = list(examples)
-    for sentence, step in steps.items():
+    for sentence, step in _text_steps(rules).items():
         before, fitted = fitted, [Example(step(text), intent) for text, intent in fitted]
-        changed = [_quote(old.text) for old, new in zip(before, fitted, strict=True) if old != new]
-        _report(changes, sentence, changed)
+        changed = [quote(old.text) for old, new in zip(before, fitted, strict=True) if old != new]
+        report(changes, sentence, changed)
     return fitted
 
 
 def _drop_unusable(examples: list[Example], rules: Rules, changes: list[str]) -> list[Example]:
-    empty = [f"one of {_quote(intent)}" for text, intent in examples if not text]
-    _report(changes, "Examples without a text were left out", empty)
+    empty = [f"one of {quote(intent)}" for text, intent in examples if not text]
+    report(changes, "Examples without a text were left out", empty)
     kept: dict[object, Example] = {}
     repeats = []
     for index, example in enumerate(examples):
         key = rules.repeat_key(example) if rules.repeat_key else index
         if key in kept:
-            repeats.append(f"{_quote(example.text)} under {_quote(example.intent)}")
+            repeats.append(f"{quote(example.text)} under {quote(example.intent)}")
         elif example.text:
             kept[key] = example
-    _report(changes, f"Texts that {rules.platform} would count as repeats were left out", repeats)
+    report(changes, f"Texts that {rules.platform} would count as repeats were left out", repeats)
     return list(kept.values())
 
 
@@ -125,7 +144,7 @@ def _fit_counts(examples: list[Example], rules: Rules, changes: list[str]) -> li
     if rules.fallback:  # it is written even without examples
         intents = [*dict.fromkeys([OUT_OF_SCOPE, *intents])]
     sentence = f"{rules.platform} takes {rules.intents:,} intents, so the last were left out"
-    _report(changes, sentence, list(map(_quote, intents[rules.intents :])))
+    report(changes, sentence, list(map(quote, intents[rules.intents :])))
     allowed = set(intents[: rules.intents])
     counts: Counter[str] = Counter()
     ranked = []
@@ -140,7 +159,7 @@ def _fit_counts(examples: list[Example], rules: Rules, changes: list[str]) -> li
     if rules.examples_per_intent < rules.examples:
         limit += f", {rules.examples_per_intent:,} to an intent"
     sentence = f"{rules.platform} takes {limit}, so the last of the largest intents were left out"
-    _report(changes, sentence, [_quote(examples[n].text) for _, n in ranked if n not in kept])
+    report(changes, sentence, [quote(examples[n].text) for _, n in ranked if n not in kept])
     return [examples[index] for index in sorted(kept)]
 
 
@@ -149,7 +168,7 @@ def _fit_names(intents: list[str], rules: Rules, changes: list[str]) -> dict[str
     fallback = rules.fallback or OUT_OF_SCOPE
     taken = set(map(fold, (fallback, *rules.reserved)))
     wanted = {
-        intent: rules.clean_name(re.sub(r"[\n\t]+", " ", _plain(intent))) or "intent"
+        intent: rules.clean_name(re.sub(r"[\n\t]+", " ", plain(intent))) or "intent"
         for intent in intents
         if intent != OUT_OF_SCOPE
     }
@@ -157,8 +176,8 @@ def _fit_names(intents: list[str], rules: Rules, changes: list[str]) -> dict[str
     # A name that is already right has the first claim to itself.
     for intent in sorted(wanted, key=lambda name: _cut(wanted[name], rules.name_length) != name):
         names[intent] = unique(wanted[intent], rules.name_length, taken, fold)
-    renamed = [f"{_quote(old)} to {_quote(names[old])}" for old in wanted if names[old] != old]
-    _report(changes, f"Intents were renamed to suit {rules.platform}", renamed, shown=10)
+    renamed = [f"{quote(old)} to {quote(names[old])}" for old in wanted if names[old] != old]
+    report(changes, f"Intents were renamed to suit {rules.platform}", renamed, shown=10)
     return names
 
 
@@ -168,7 +187,7 @@ def _reads_as_out_of_scope(name: str) -> bool:
     return probe.rows[0].intent == OUT_OF_SCOPE
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return CONTROLS.sub(" ", text).strip()
 
 
@@ -177,12 +196,12 @@ def _cut(text: str, length: int) -> str:
     return text.encode("utf-16-le")[: 2 * length].decode("utf-16-le", "ignore").rstrip()
 
 
-def _quote(text: str) -> str:
-    line = " ".join(_plain(text[:200]).split())
+def quote(text: str) -> str:
+    line = " ".join(plain(text[:200]).split())
     return f"“{line}”" if len(line) <= 60 else f"“{line[:59]}…”"
 
 
-def _report(changes: list[str], sentence: str, cases: list[str], shown: int = QUOTED) -> None:
+def report(changes: list[str], sentence: str, cases: list[str], shown: int = QUOTED) -> None:
     if cases:
         more = f" and {len(cases) - shown:,} more" if len(cases) > shown else ""
         changes.append(f"{sentence}: {', '.join(cases[:shown])}{more}.")

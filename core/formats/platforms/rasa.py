@@ -1,18 +1,17 @@
-"""Rasa's YAML training data, read from a file or a project, and written."""
+"""Rasa's YAML training data, read from a file or a project."""
 
-import json
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from ...errors import TenshotError
-from ...examples.example import OUT_OF_SCOPE, Example
+from ...examples.example import OUT_OF_SCOPE
 from ...examples.limits import MAX_LINES, MAX_YAML_VALUES, check_amount, check_length, check_size
 from ..bundle import Bundle
 from ..documents import parse_yaml
-from ..reading import NO_REPLIES, Reading, Replies, Written
-from .fitting import Rules, fit, texts_by_intent
+from ..reading import Reading
+from .fitting import Rules
 from .parts import (
     file_text,
     language_tag,
@@ -25,12 +24,11 @@ from .parts import (
 from .rasa_entities import BLOCK_KINDS, Block, read_blocks, read_duckling
 from .rasa_flows import FLOWS_KEY, flows_in, read_flows
 from .rasa_markup import read_markup
-from .rasa_replies import DEFAULT_RESPONSE, FALLBACK, REPLY_KEY, read_replies
+from .rasa_replies import FALLBACK, REPLY_KEY, read_replies
 
 TEST_FOLDERS = {"test", "tests", "train_test_split"}
 NLU_KEY = re.compile(rb"""\bnlu["']? *:""")
 CONFIG_LANGUAGE = re.compile(rb"""(?m)(?:^|\xbf)language: *["']?([\w-]+)""")  # \xbf ends a BOM
-YAML_WORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
 
 
 def recognises(documents: list[Any]) -> bool:
@@ -228,28 +226,3 @@ RULES = Rules(
     cleaning="A space was put after “]” where Rasa would see an entity",
     has_replies=True,
 )
-
-
-def write(
-    examples: Sequence[Example], name: str, language: str, replies: Replies = NO_REPLIES
-) -> Written:
-    fitted, replies, changes = fit(examples, RULES, replies)
-    lines = ['version: "3.1"', "", "nlu:"]
-    for intent, texts in texts_by_intent(fitted).items():
-        is_plain = re.fullmatch(r"[A-Za-z][\w/-]*", intent) and intent.lower() not in YAML_WORDS
-        lines.append(f"- intent: {intent if is_plain else _quoted(intent)}")
-        if any("\n" in text for text in texts):
-            lines += ["  examples:", *(f"  - text: {_quoted(text)}" for text in texts)]
-        else:
-            lines += ["  examples: |", *(f"    - {text}" for text in texts)]
-    lines += ["", "responses:"] * bool(replies)
-    for intent, reply in replies.items():
-        action = DEFAULT_RESPONSE if intent == OUT_OF_SCOPE else f"utter_{intent}"
-        lines += [f"  {_quoted(action)}:", f"  - text: {_quoted(reply)}"]
-    if any("\\u" in line.lower() for line in lines):
-        lines.append("# Keep these “quotes”: Rasa expands backslash escapes in a pure ASCII file.")
-    return Written("\n".join([*lines, ""]).encode(), changes)
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)  # a JSON string is a YAML string

@@ -3,7 +3,7 @@
 import json
 import re
 
-from ...examples.entities import Marked, joined, pieces_of
+from ...examples.entities import Marked, Span, joined, pieces_of
 from .parts import records_in
 
 # [text](entity), [text]{...} and [text][{...}, {...}]. Each part stops at its own opening
@@ -34,16 +34,16 @@ def _from_json(label: str) -> tuple[str, str, str]:
     return entity, ":", value
 
 
-def can_mark(text: str, start: int, end: int) -> bool:
+def can_mark(text: str, span: Span) -> bool:
     """Rasa has no escape: it would take an open “[” before the words as their start."""
-    before = text[:start]
+    before = text[: span.start]
     is_open = before.rfind("[") > before.rfind("]")
-    return not (is_open or before.endswith("]") or {"[", "]"} & set(text[start:end]))
+    return not (is_open or before.endswith("]") or {"[", "]"} & set(text[span.start : span.end]))
 
 
 def write_markup(marked: Marked) -> str:
     """A span that Rasa could not read is written as plain words."""
-    spans = [span for span in marked.spans if can_mark(marked.text, span.start, span.end)]
+    spans = [span for span in marked.spans if can_mark(marked.text, span)]
     return "".join(_piece(*piece) for piece in pieces_of(marked.text, spans))
 
 

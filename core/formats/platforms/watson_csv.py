@@ -6,10 +6,13 @@ import re
 from collections.abc import Sequence
 
 from ...errors import TenshotError
+from ...examples.entities import NO_ANNOTATIONS, Annotations
 from ...examples.example import Example
+from ..cell_markup import from_cell
 from ..files import read_bytes
 from ..reading import NO_REPLIES, Replies, Written
-from .fitting import Rules, check_upload_size, fit
+from .entity_fitting import lost_lists
+from .fitting import Rules, check_upload_size, fit, left_out, quote, report
 
 UPLOAD_MEGABYTES = 10
 
@@ -33,12 +36,24 @@ RULES = Rules(
 
 
 def write(
-    examples: Sequence[Example], name: str, language: str, replies: Replies = NO_REPLIES
+    examples: Sequence[Example],
+    name: str,
+    language: str,
+    replies: Replies = NO_REPLIES,
+    annotations: Annotations = NO_ANNOTATIONS,
 ) -> Written:
     fitted, _, changes = fit(examples, RULES, replies)
+    spans = dict(annotations.marked)
+    marks = sum(len(spans.get(text, ())) for text, _ in examples)
+    changes += left_out(RULES.platform, "entity marks", marks) + lost_lists(
+        annotations, RULES.platform
+    )
+    reread = [Example(from_cell(text).text, intent) for text, intent in fitted]
+    doubtful = [quote(old.text) for old, new in zip(fitted, reread, strict=True) if old != new]
+    report(changes, "If imported here again, brackets would be read as entity marks in", doubtful)
     # With no header to go by, a reader has to guess; quotes settle at least the separator.
     files = [_csv(fitted, quote_all) for quote_all in (False, True)]
-    data = next((data for data in files if _reads_back(data, fitted)), None)
+    data = next((data for data in files if _reads_back(data, reread)), None)
     if data is None:
         data = files[-1]
         changes.append(
