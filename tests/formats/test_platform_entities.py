@@ -273,7 +273,7 @@ marked_texts = st.lists(pieces, max_size=4).map(
 @given(marked=marked_texts)
 def test_written_spans_read_back_or_the_change_is_named(key, marked):
     written, back = write(key, Annotations((marked,)))
-    text = back.rows[-1].text
+    [text] = [text for text, intent in back.rows if intent == "order"]
     spans = back.spans.get(text, ())
     if key != "rasa":
         assert text == marked.text

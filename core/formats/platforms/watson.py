@@ -20,7 +20,7 @@ VARIABLE = re.compile(r"<\?|\$[A-Za-z(]|(?<![\w.])@\w")
 def recognises(document: Any) -> bool:
     if not isinstance(document, dict):
         return False
-    skill = _skill(document)
+    skill = skill_of(document)
     return "intents" in skill and (
         not SKILL_KEYS.isdisjoint(skill)
         or any(
@@ -31,7 +31,7 @@ def recognises(document: Any) -> bool:
 
 
 def read(document: Any, reading: Reading) -> None:
-    skill = _skill(document)
+    skill = skill_of(document)
     language = language_tag(document.get("language") or skill.get("language"))
     slots = SlotFiller(reading)
     entities = {text_of(e.get("entity")): e for e in list_of(skill.get("entities"))}
@@ -59,7 +59,7 @@ def read(document: Any, reading: Reading) -> None:
     def add(name: str, examples: Any) -> None:
         add_intent(reading, name, map(marked, list_of(examples)), language)
 
-    titles = _action_titles(skill)
+    titles = action_titles(skill)
     for intent in list_of(skill["intents"]):
         name = text_of(intent["intent"])
         add(titles.get(name, name), intent.get("examples"))
@@ -101,12 +101,12 @@ def _read_replies(skill: dict[str, Any], reading: Reading) -> None:
             add_reply(reading, name, text, VARIABLE)
 
 
-def _skill(document: dict[str, Any]) -> dict[str, Any]:
+def skill_of(document: dict[str, Any]) -> dict[str, Any]:
     workspace = document.get("workspace")
     return workspace if isinstance(workspace, dict) else document
 
 
-def _action_titles(skill: dict[str, Any]) -> dict[str, str]:
+def action_titles(skill: dict[str, Any]) -> dict[str, str]:
     """An action's intent has a generated name, which stays only to tell equal titles apart."""
     titles = {
         text_of(intent): title
