@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...examples.entities import EntityPattern, ListedValue, Marked, Span, valid_spans
-from ...examples.limits import MAX_VALUES, check_amount, check_length
-from ..reading import Reading
+from ...examples.limits import MAX_VALUES, check_amount
+from ..reading import Reading, tidy
+from .parts import text_of
 
 VENDOR = re.compile(r"(?i)(?:sys[.-]|amazon\.|quantity\.)")
 # System types without their vendor, case and punctuation.
@@ -19,7 +20,6 @@ _KINDS = {
     "email emailaddress": ("email",),
 }
 KINDS = {name: kinds for names, kinds in _KINDS.items() for name in names.split()}
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def plain_type(system_type: str) -> str:
@@ -55,10 +55,7 @@ def add_pattern(reading: Reading, entity: Any, pattern: Any) -> None:
 
 
 def _tidy(text: Any) -> str:
-    if not isinstance(text, str | None):
-        raise TypeError("not a text")
-    check_length(text or "", "An entity's name or value")
-    return _UNSTORABLE.sub("\ufffd", text or "").strip()
+    return tidy(text_of(text), "An entity's name or value")
 
 
 def offset_of(value: Any) -> int:
