@@ -6,7 +6,7 @@ import streamlit as st
 from core.drafting.request import DraftKind
 from core.examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, count_by_intent, intents_of
 from pages.widgets.common import session, steps, text, waiting
-from pages.widgets.examples import drafting, editor, importing, model_labels
+from pages.widgets.examples import drafting, editor, entity_panel, importing, model_labels
 
 project = steps.begin(steps.EXAMPLES)
 entries = project.entries()
@@ -41,7 +41,7 @@ with st.container():
 
 table, tally = st.columns([5, 2], gap="large")
 with table:
-    editor.show(project, entries)
+    shown = editor.show(project, entries)
     model_labels.show(project, entries)
 with tally:
     if not counts:
@@ -61,4 +61,6 @@ with tally:
         elif any(counts[name] < GOAL_PER_INTENT for name in intents):
             st.caption("An intent works from its name alone; each example makes it surer.")
         st.caption(f"Use the intent `{OUT_OF_SCOPE}` for messages that belong to none.")
+if counts:
+    entity_panel.show(project, entries, shown)
 waiting.prepare_variants(project, entries.examples)

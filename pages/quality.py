@@ -5,7 +5,7 @@ import streamlit as st
 from core.workspace.checks import stored_check
 from pages.widgets.common import session, steps
 from pages.widgets.common.scored_run import score_run
-from pages.widgets.quality import confusions, evidence, headline, refusals, todos
+from pages.widgets.quality import confusions, evidence, found_entities, headline, refusals, todos
 
 project = steps.begin(steps.QUALITY)
 everything = steps.ready_examples(project, names_suffice=True)
@@ -25,6 +25,8 @@ views: dict[str, Callable[[], None]] = {
     "Intent by intent": lambda: confusions.show(measured, session.colours(everything)),
     "Refusals": lambda: refusals.show(project, run, measured),
 }
+if entries.annotations:
+    views["Entities"] = lambda: found_entities.show(entries, scored)
 tabs = st.tabs(list(views), key="quality_tab", on_change="rerun")
 for tab, show in zip(tabs, views.values(), strict=True):
     if tab.open:

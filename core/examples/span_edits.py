@@ -7,9 +7,9 @@ import regex
 
 from .entities import Marked, Span, valid_spans
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 # Digits stand apart from letters, so that the 5 of 5pm can be marked by itself.
-TOKEN = regex.compile(rf"\d+|[^\W\d{_UNSPACED}]+|(?=\S)\X")
+TOKEN = regex.compile(rf"\d+|[^\W\d{UNSPACED}]+|(?=\S)\X")
 
 Splice = tuple[int, int, str]  # a stretch of a text, and what takes its place
 

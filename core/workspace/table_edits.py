@@ -27,6 +27,7 @@ class TableEdits:
         self.known = dict(entries.by_id)  # the project, if nobody else has changed it
         self.incomplete = 0
         self.is_stale = False  # whether a cell shows something other than was saved
+        self.marked_up = ""  # the text into which the latest save had markup typed
         self._blank = Entry("", "", part)
         self._ids = ids
         self._edited: dict[int, TableRow] = {}  # by position among the first rows
@@ -45,12 +46,14 @@ class TableEdits:
         names = Entries(self.known).names_without(key for key, _ in retyped.values() if key)
         changes: dict[int, Change] = {}
         new: dict[int, Entry] = {}
+        self.marked_up = ""
         intents = []  # as typed, where they changed
         for place, (key, typed) in retyped.items():
             saved = self.known[key] if key else self._blank
             wanted = _with_spans(typed, saved) if typed.text else None
             if wanted:
-                self.is_stale |= wanted.text != typed.text or _values(wanted) != _values(saved)
+                self.marked_up = wanted.text if wanted.text != typed.text else self.marked_up
+                self.is_stale |= bool(self.marked_up) or _values(wanted) != _values(saved)
             if wanted and saved.intent != typed.intent:
                 intents.append(typed.intent)
                 wanted = wanted._replace(intent=names.spelled(typed.intent))

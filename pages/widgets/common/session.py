@@ -110,6 +110,16 @@ def action(change: Callable[[], object], done: str | None = None) -> Callable[[]
     return attempt
 
 
+def action_far_down(change: Callable[[], object]) -> Callable[[], None]:
+    """Like `action`, with a problem in a toast, as the top of the page may be out of sight."""
+
+    def attempt() -> None:
+        action(change)()
+        announce(st.session_state.pop("problem", None), "error")
+
+    return attempt
+
+
 def submit(change: Callable[[], object]) -> None:
     """Act on a form, and run the page again; or show the problem here, with the form as it is."""
     try:

@@ -1,14 +1,15 @@
 """Show users' text as typed. Streamlit would read it as Markdown, so it goes out as escaped HTML."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from html import escape
 from typing import Any
 
 import streamlit as st
 
+from core.examples.entities import Span, pieces_of
 from core.figures.style import GREY, Colours
-from core.model.prediction import Neighbour
+from core.model.prediction import Entity, Neighbour
 from core.workspace.runs import Run
 
 
@@ -65,6 +66,34 @@ def file_name(name: str, suffix: str) -> str:
 
 def typed(content: str) -> str:
     return f'<span class="typed">{escape(content)}</span>'
+
+
+def marked(
+    content: str, spans: Iterable[Span | Entity], between: Callable[[str], str] = escape
+) -> str:
+    """A text with its entities highlighted. `between` gives the HTML of the other stretches."""
+    drawn = (
+        f'<span class="entity">{escape(words)}<small>{escape(_named(words, entity, value))}'
+        "</small></span>"
+        if entity
+        else between(words)
+        for words, entity, value in _pieces(content, spans)
+    )
+    return f'<span class="typed">{"".join(drawn)}</span>'
+
+
+def entity_cell(content: str, spans: Iterable[Span | Entity]) -> str:
+    """For a table, such as “size: large, drink: latte”."""
+    pieces = _pieces(content, spans)
+    return ", ".join(f"{entity}: {value or words}" for words, entity, value in pieces if entity)
+
+
+def _pieces(content: str, spans: Iterable[Span | Entity]) -> list[tuple[str, str, str]]:
+    return pieces_of(content, [Span(one.entity, one.start, one.end, one.value) for one in spans])
+
+
+def _named(words: str, entity: str, value: str) -> str:
+    return entity if value in ("", words) else f"{entity} = {value}"
 
 
 def message(content: str, frequency: int) -> str:

@@ -12,7 +12,7 @@ from core.workspace.project import OF_TEST_SET, Project
 from core.workspace.table_edits import TableEdits
 
 from ..common import session, text, undo
-from . import bulk_edit, descriptions
+from . import bulk_edit, descriptions, marking
 
 View = tuple[int, str, str, str | None]  # project, part, search, intent
 
@@ -24,7 +24,8 @@ class OpenTable(NamedTuple):
     frame: pd.DataFrame
 
 
-def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
+def show(project: Project, entries: Entries, part: str = TRAINING) -> list[int]:
+    """Returns the ids of the rows that it shows."""
     search, intent = _toolbar(project, entries, part)
     ids = [
         key
@@ -37,8 +38,10 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
 
     def save() -> None:
         session.announce(table.edits.save(project, st.session_state[table.key]), icon="new_label")
+        if table.edits.marked_up:
+            marking.open_on(table.edits.marked_up, part)
 
-    widths: list[Any] = [270, 150] if "source" in table.frame else ["large", None]
+    widths: list[Any] = [270, 150] if len(table.frame.columns) > 2 else ["large", None]
     # Above the table, this line also leaves room for its toolbar, which would cover Redo.
     st.caption("Double-click a cell to edit it. Add rows at the bottom; tick rows to delete.")
     st.data_editor(
@@ -51,6 +54,7 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
         column_config={
             "text": st.column_config.TextColumn("What someone says", width=widths[0]),
             "intent": st.column_config.TextColumn("Intent", default=intent, width=widths[1]),
+            "entities": st.column_config.TextColumn("Entities", disabled=True, width=170),
             "source": st.column_config.TextColumn("Source", disabled=True, width=105),
         },
         on_change=session.action(save),
@@ -65,6 +69,7 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> None:
             bulk_edit.intents(project, entries)
         if entries.of_part(part):
             bulk_edit.shown_rows(project, entries, ids)
+    return ids
 
 
 def _toolbar(project: Project, entries: Entries, part: str) -> tuple[str, str | None]:
@@ -103,6 +108,8 @@ def _open_table(entries: Entries, ids: list[int], view: View) -> OpenTable:
         frame = pd.DataFrame(
             [row[:2] for row in edits.rows], columns=["text", "intent"], dtype="str"
         )
+        if any(entries.by_id[key].spans for key in ids):
+            frame["entities"] = [text.entity_cell(*entries.by_id[key].marked) for key in ids]
         if any(row.model_written for row in edits.rows):
             frame["source"] = ["model-written" * row.model_written for row in edits.rows]
         table = st.session_state["table"] = OpenTable(f"table_{uuid4().hex}", view, edits, frame)

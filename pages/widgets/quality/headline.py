@@ -114,7 +114,8 @@ def _estimate(entries: Entries, scored: ScoredRun | None, stored: StoredCheck | 
 def _caveats(project: Project, entries: Entries, stored: StoredCheck) -> None:
     examples = fingerprint(entries.own_examples)
     if not stored.is_of(examples, project.recipe()):
-        changed = "settings" if stored.fingerprint == examples else "examples"
+        changed = "entities or settings" if entries.annotations else "settings"
+        changed = changed if stored.fingerprint == examples else "examples"
         st.caption(f":orange[Your {changed} have changed since this check. Check again.]")
     if left_out := len(entries.model_labelled):
         st.caption(f"The check leaves out the examples that the model labelled: {left_out:,}.")

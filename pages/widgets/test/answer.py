@@ -45,6 +45,10 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
         if repairs:
             read_as = ", ".join(f"“{word}” as “{meant}”" for word, meant in repairs.items())
             st.caption(text.as_markdown(f"It read {read_as}."))
+        if prediction.entities:
+            st.html(text.marked(prediction.text, prediction.entities, _faded))
+        elif run.recipe.annotations:
+            st.caption("It found no entities in this message.")
         ranked = prediction.ranking[:RANKED_SHOWN]
         text.bars(((name, share, text.percent(share)) for name, share in ranked), colours)
     with right.container(border=True, height="stretch"):

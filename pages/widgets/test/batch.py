@@ -12,7 +12,7 @@ from core.workspace.runs import Run
 
 from ..common import model_written, scoreboard, steps, text, undo
 from ..common.scored_run import ScoredRun, score_run
-from ..examples import editor, importing
+from ..examples import editor, entity_panel, importing, marking
 
 ALL, MISTAKES, EDIT = "All answers", "Mistakes", "Edit"
 
@@ -55,9 +55,15 @@ def show(project: Project, run: Run | None) -> None:
         if one and view != EDIT:
             _answers(one, entries.test_set, only_mistakes=view == MISTAKES)
         else:
-            editor.show(project, entries, TEST)
+            entity_panel.show_for_test_set(project, entries, editor.show(project, entries, TEST))
     with st.expander("Add test messages", icon=":material/add:"):
         _add(project, entries)
+
+
+def link_to_marking() -> None:
+    if st.button("Mark test messages", type="primary", icon=":material/ink_highlighter:"):
+        st.session_state.update({"test_set_view": EDIT, marking.panel_key(TEST): True})
+        st.switch_page(steps.TEST.file, query_params={"test_tab": "Test set"})
 
 
 def _add(project: Project, entries: Entries) -> None:
@@ -81,23 +87,27 @@ def _answers(one: ScoredRun, rows: list[Example], *, only_mistakes: bool) -> Non
     answers = one.answers_to(rows)
     columns, cells = results_table(rows, answers, one.learned)
     table = pd.DataFrame(cells, columns=columns, dtype=object)
+    if any(answer.entities for answer in answers):
+        table["entities"] = [text.entity_cell(answer.text, answer.entities) for answer in answers]
     if only_mistakes:
         table = table[table["right"].eq(False)].drop(columns="right")
     if table.empty:
         st.success(f"Run {one.run.number} makes no mistake on these messages.")
         return
+    is_wide = "also" in table or "entities" in table
     st.dataframe(
         table,
         hide_index=True,
         placeholder="",
-        column_order=["text", "expected", "intent", "also", "confidence", "right"],
+        column_order=["text", "expected", "intent", "also", "confidence", "right", "entities"],
         column_config={
-            "text": st.column_config.TextColumn("Message", width=250 if "also" in table else 330),
+            "text": st.column_config.TextColumn("Message", width=250 if is_wide else 330),
             "expected": st.column_config.TextColumn("Right intent", width=160),
             "intent": st.column_config.TextColumn("Answer", width=160),
             "also": st.column_config.TextColumn("Further requests", width=120),
             "confidence": text.share_column("Confidence"),
             "right": st.column_config.CheckboxColumn("Right", width=55),
+            "entities": st.column_config.TextColumn("Entities found", width=260),
         },
     )
     if cut := sum(answer.truncated for answer in answers):

@@ -46,9 +46,12 @@ def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None
     tested = {wording(row.text): row.intent for row in entries.test_set} if turns else {}
     replies = entries.replies_for(run.learned())
     for turn in turns:
-        window.chat_message("user").html(text.typed(turn.message))
+        said = window.chat_message("user").empty()
+        said.html(text.typed(turn.message))
         with window.chat_message("assistant"):
             turn.prediction = turn.prediction or waiting.explanation(run, turn.message).prediction
+            if turn.prediction.entities:
+                said.html(text.marked(turn.message, turn.prediction.entities))
             key = session.key_for("turn", id(turn))
             if not turn.meant and (close := close_intents(turn.prediction)):
                 _question(turn, close, key)

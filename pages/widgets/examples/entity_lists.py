@@ -1,0 +1,105 @@
+"""One entity's list of values, and its patterns."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from core.errors import TenshotError
+from core.examples.entities import Annotations, EntityPattern, ListedValue
+from core.model.patterns import check_pattern, find_patterns
+from core.workspace.entity_edits import defining
+from core.workspace.entries import LISTED_VALUE, PATTERN, Edit, Entries, Entry
+from core.workspace.project import Project
+
+from ..common import session, text
+
+MATCHES_SHOWN = 5
+
+
+def value_list(project: Project, entries: Entries, name: str) -> None:
+    # By its cells, so that a row which is not touched keeps a synonym that has a comma.
+    own = {
+        (one.value, ", ".join(one.synonyms)): one
+        for one in entries.annotations.values
+        if one.entity == name
+    }
+    key = session.key_for("value_list", project.id, name, *own)
+    with st.form(f"{key}_form", border=False):
+        st.markdown("**Values to look for**")
+        table = st.data_editor(
+            pd.DataFrame(list(own), columns=["value", "synonyms"], dtype="str"),
+            num_rows="dynamic",
+            hide_index=True,
+            placeholder="",
+            height=215 if len(own) > 4 else "auto",
+            column_config={"value": "Value", "synonyms": "Other ways to say it, with commas"},
+            key=key,
+        )
+        if not st.form_submit_button("Save the list", key=f"{key}_save"):
+            return
+
+    def save() -> None:
+        cells = table.fillna("").itertuples(index=False, name=None)
+        values = tuple(own.get(row) or _typed(name, *row) for row in cells if "".join(row).strip())
+        edit = Edit("editing a list of values")
+        edit = defining(entries, edit, Annotations(values=values), partial(_is_listed, name))
+        session.save(project, edit, f"Saved the values of “{name}”.")
+
+    session.submit(save)
+
+
+def _typed(name: str, value: str, synonyms: str) -> ListedValue:
+    if not value.strip():
+        raise TenshotError(f"The row with {text.quoted(synonyms)} has no value; fill that in.")
+    return ListedValue(name, value.strip(), tuple(words.strip() for words in synonyms.split(",")))
+
+
+def _is_listed(name: str, entry: Entry) -> bool:
+    return entry.part == LISTED_VALUE and entry.spans[0].entity == name
+
+
+def patterns(project: Project, entries: Entries, name: str) -> None:
+    st.markdown("**Patterns**")
+    own = {
+        key: entry.text
+        for key, entry in entries.by_id.items()
+        if entry.part == PATTERN and entry.spans[0].entity == name
+    }
+    for row, pattern in own.items():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.code(pattern, language=None, wrap_lines=True)
+            remove = partial(entries.deleting, "removing a pattern", [row])
+            on_click = session.editing(project, remove, "Removed the pattern.")
+            st.button("Remove", f"remove_pattern_{row}", type="tertiary", on_click=on_click)
+        _try(entries, EntityPattern(name, pattern), shown=0)
+    key = session.key_for("pattern", project.id, name, *own)
+    typed = st.text_input(
+        "For values that all have one shape, type a pattern and press Enter",
+        placeholder=r"[A-Z]{2}-\d{5}",
+        key=key,
+    ).strip()
+    if not typed:
+        st.caption(
+            r"It is a regular expression. `\d{5}` means five digits and `[A-Z]{2}` two letters, "
+            r"so `[A-Z]{2}-\d{5}` finds AB-12345."
+        )
+    elif _try(entries, new := EntityPattern(name, typed), MATCHES_SHOWN):
+        add = partial(defining, entries, Edit("adding a pattern"), Annotations(patterns=(new,)))
+        on_click = session.editing(project, add, f"Added the pattern to “{name}”.")
+        st.button("Add the pattern", session.key_for(key, typed), type="primary", on_click=on_click)
+
+
+def _try(entries: Entries, pattern: EntityPattern, shown: int) -> bool:
+    """Say what it finds in the examples, or why it cannot be used. Returns whether it can."""
+    try:
+        check_pattern(pattern.pattern)
+    except TenshotError as error:
+        text.error(str(error))
+        return False
+    found = [(row.text, find_patterns(row.text, [pattern])) for row in entries.examples]
+    found = [(words, spans) for words, spans in found if spans]
+    st.caption(f"It matches in {text.counted(len(found), 'example')}.")
+    if first := found[:shown]:
+        text.lines(text.marked(*one) for one in first)
+    return True

@@ -1,0 +1,165 @@
+"""Mark entities by clicking words, and offer a marked value wherever else it occurs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+
+import regex
+import streamlit as st
+
+from core.errors import TenshotError
+from core.examples.entities import Marked, Span
+from core.examples.marked_values import WORD, Places, entity_name, marked_values, unmarked_places
+from core.examples.span_edits import with_spans
+from core.workspace.entity_edits import marking
+from core.workspace.entries import TRAINING, Entries
+from core.workspace.project import Project
+
+from ..common import session, text
+
+MAX_CHOICES = 2000
+MAX_OFFERS, MAX_PLACES = 12, 20
+
+
+def panel_key(part: str) -> str:
+    return f"entities_{part}"
+
+
+def open_on(words: str, part: str) -> None:
+    """Unfold the panel on this text, to show where else its values occur."""
+    st.session_state.update({panel_key(part): True, _choice_key(part): words})
+
+
+def show(project: Project, entries: Entries, ids: list[int], part: str) -> None:
+    """`ids` are the rows that the table shows."""
+    rows = {entries.by_id[key].text: entries.by_id[key].marked for key in ids[:MAX_CHOICES]}
+    if not rows:
+        st.caption("The table above shows no text to mark.")
+        return
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        chosen = rows[_choose(list(rows), part)]
+        if len(ids) > MAX_CHOICES:
+            st.caption(f"These are the table’s first {MAX_CHOICES:,} rows; search it for others.")
+        _words(project, entries, chosen, part)
+        _marks(project, entries, chosen, part)
+    with right:
+        _offers(project, entries, chosen, part)
+
+
+def _choice_key(part: str) -> str:
+    return f"text_to_mark_{part}"
+
+
+def _choose(texts: list[str], part: str) -> str:
+    key = _choice_key(part)
+    if st.session_state.get(key) not in texts:
+        st.session_state[key] = texts[0]
+    following = texts[(texts.index(st.session_state[key]) + 1) % len(texts)]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        label = "1\\. Pick an example" if part == TRAINING else "1\\. Pick a test message"
+        chosen: str = st.selectbox(label, texts, key=key)
+        go_on = partial(st.session_state.update, {key: following})
+        st.button("Next", f"{key}_next", disabled=len(texts) < 2, on_click=go_on)
+    return chosen
+
+
+def _words(project: Project, entries: Entries, chosen: Marked, part: str) -> None:
+    words, key = list(WORD.finditer(chosen.text)), session.key_for("words", part, chosen)
+    picked = st.pills(
+        "2\\. Click the value, or its first and last word",
+        range(len(words)),
+        format_func=_labels([word[0] for word in words]).__getitem__,
+        selection_mode="multi",
+        key=key,
+    )
+    start, end = (words[min(picked)].start(), words[max(picked)].end()) if picked else (0, 0)
+    names = list(marked_values(entries.annotations) | marked_values(entries.test_annotations))
+    box, value = f"entity_to_mark_{project.id}", text.quoted(chosen.text[start:end], 24)
+
+    def mark() -> None:
+        if not picked:
+            raise TenshotError("No word is chosen; click one first.")
+        name = entity_name(st.session_state.get(box) or "", names)
+        spans = with_spans(chosen.text, [Span(name, start, end)], chosen.spans)
+        edit = marking("marking a value", entries, {chosen.text: spans}, part)
+        session.save(project, edit, f"Marked {value} as “{name}”.")
+        st.session_state.update({box: name, key: []})
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "3\\. Say what kind of thing it is",
+            names,
+            index=None,
+            accept_new_options=True,
+            placeholder="An entity, or a new one" if names else "Type a name, such as drink",
+            key=box,
+        )
+        st.button(
+            text.as_markdown(f"Mark {value}") if picked else "Mark",
+            session.key_for(key, start, end),
+            type="primary",
+            on_click=session.action_far_down(mark),
+        )
+
+
+def _labels(words: Sequence[str]) -> list[str]:
+    """A word that comes again gets invisible spaces, as Streamlit tells pills apart by label."""
+    labels, seen = [], Counter[str]()
+    for word in words:
+        is_plain = regex.fullmatch(r"[\w'’#%&+\p{Sc}]+(-\w+|[.,:]\d+\w*)*", word)
+        label = text.as_markdown(word) if is_plain else text.as_name(word)
+        labels.append(label + "\u200b" * seen[label])
+        seen[label] += 1
+    return labels
+
+
+def _marks(project: Project, entries: Entries, chosen: Marked, part: str) -> None:
+    if not chosen.spans:
+        return
+    st.html(text.marked(*chosen))
+    with st.container(horizontal=True, gap="small"):
+        for span in chosen.spans:
+            value = text.quoted(chosen.text[span.start : span.end], 24)
+            others = {chosen.text: [one for one in chosen.spans if one != span]}
+            edit = partial(marking, "unmarking a value", entries, others, part)
+            st.button(
+                text.as_markdown(f"Unmark {value}"),
+                session.key_for("unmark", part, chosen, span),
+                type="tertiary",
+                icon=":material/close:",
+                on_click=session.editing(project, edit, f"Unmarked {value}."),
+            )
+
+
+def _offers(project: Project, entries: Entries, chosen: Marked, part: str) -> None:
+    # Marking only what the model has learned would make the test set too easy.
+    known = entries.annotations if part == TRAINING else entries.test_annotations
+    own = {entry.text: entry.spans for entry in entries.by_id.values() if entry.part == part}
+    offers = unmarked_places(map(Marked, own, own.values()), known)
+    if not offers:
+        st.caption("When a marked value occurs in other texts too, it is offered here.")
+        return
+    current = {chosen.text[span.start : span.end].lower() for span in chosen.spans}
+    # Short words, such as “my”, are most often no value where they stand unmarked.
+    order = sorted(offers, key=lambda offer: (offer[1] not in current, -len(offer[1])))
+
+    def mark(places: Places, done: str) -> None:
+        spans = {words: with_spans(words, own[words], new) for words, new in places.items()}
+        session.save(project, marking("marking a value elsewhere", entries, spans, part), done)
+
+    st.markdown("**Not marked yet**")
+    with st.container(height=300, border=False):
+        for entity, value in order[:MAX_OFFERS]:
+            places = dict(islice(offers[entity, value].items(), MAX_PLACES))
+            texts = text.counted(len(places), "text")
+            done = f"Marked {text.quoted(value)} as “{entity}” in {texts}."
+            with st.container(border=True, gap="xsmall"):
+                st.button(
+                    "Mark it here" if len(places) == 1 else f"Mark it in these {len(places)}",
+                    session.key_for("offer", part, entity, value, *places),
+                    icon=":material/done_all:",
+                    on_click=session.action_far_down(partial(mark, places, done)),
+                )
+                text.lines(text.marked(words, spans) for words, spans in places.items())

@@ -1,0 +1,92 @@
+from core import Example
+from core.examples.entities import Annotations, ListedValue, from_markup, to_markup
+from core.examples.marked_values import WORD, unmarked_places
+from core.workspace.entries import Edit, Entry
+from core.workspace.table_edits import TableEdits
+from pages.widgets.common import private_details, text
+from tests.pages.conftest import press, words_on
+
+PANEL = {"entities_training": True}
+LISTS = PANEL | {"entity_tab": "Lists, patterns, dates and numbers"}
+
+
+def add(project, *typed):
+    rows = [Entry("", "order").with_text(from_markup(one)) for one in typed]
+    project.apply(Edit("", added=rows))
+
+
+def markup(project):
+    return [to_markup(*marked) for marked in project.annotations().marked]
+
+
+def kept_open(app, state):
+    for key, value in state.items():
+        app.session_state[key] = value
+    return app
+
+
+def test_clicked_words_are_marked_and_offered_elsewhere(open_page, app_project):
+    add(app_project, "a flat white, a scone", "One FLAT white!", "my flat", "a [tea](drink)")
+    app = open_page("examples", app_project, **PANEL)
+    app.pills[0].set_value([1, 2])
+    next(box for box in app.selectbox if "kind of thing" in box.label).select("drink")
+    kept_open(app, PANEL).run()
+    press(kept_open(app, PANEL), "Mark “flat white”")
+    press(kept_open(app, PANEL), "Mark it here")
+    assert markup(app_project)[:2] == ["a [flat white](drink), a scone", "One [FLAT white](drink)!"]
+    press(kept_open(app, PANEL), "Unmark “flat white”")
+    assert markup(app_project) == ["One [FLAT white](drink)!", "a [tea](drink)"]
+
+
+def test_a_pattern_is_checked_and_an_entity_deleted(open_page, app_project):
+    add(app_project, "where is [AB-1](order)", "cancel AB-22")
+    state = LISTS | {f"entity_to_change_{app_project.id}": "order"}
+    app = open_page("examples", app_project, **state)
+    for pattern, said in [("(", "cannot be used"), (r"AB-\d+", "matches in 2 examples")]:
+        next(box for box in app.text_input if "pattern" in box.label).set_value(pattern)
+        assert said in words_on(kept_open(app, LISTS).run())
+    press(kept_open(app, LISTS), "Add the pattern")
+    assert app_project.annotations().patterns == (("order", r"AB-\d+"),)
+    press(kept_open(app, LISTS), "Delete this entity")
+    assert not app_project.annotations()
+    assert len(app_project.entries().examples) == 2
+
+
+def test_entities_outdate_a_run_and_only_then_reach_quality(open_page, trained_project):
+    assert "Entities" not in [tab.label for tab in open_page("quality", trained_project).tabs]
+    entries = trained_project.entries()
+    trained_project.apply(entries.adding("", [Example("a tea", "order_drink")], "test"))
+    cells = {"edited_rows": {0: {"text": "Can I get a large [latte](drink), please?"}}}
+    table = TableEdits(trained_project.entries(), [next(iter(entries.by_id))])
+    table.save(trained_project, cells | {"added_rows": [], "deleted_rows": []})
+    assert trained_project.entries().examples == entries.examples
+    assert "have changed since" in words_on(open_page("test", trained_project))
+    app = open_page("quality", trained_project, quality_tab="Entities")
+    assert "to see how well it finds your entities" in words_on(app)
+
+
+def test_a_stand_in_keeps_the_mark_and_loses_the_value(project):
+    add(project, "mail [Jo.Ann@gmail.com](email:jo.ann@gmail.com) by [noon](time)")
+    project.apply(private_details._replacing(project.entries()))
+    [typed] = markup(project)
+    assert "gmail" not in typed and typed.endswith("](email) by [noon](time)")
+
+
+def test_only_whole_unmarked_words_are_offered_and_the_longest_first():
+    known = Annotations(values=(ListedValue("city", "New York", ("NY", "York")),))
+    texts = map(from_markup, ["to new york", "NY-ish [York](ham)", "any ny?"])
+    assert unmarked_places(texts, known) == {
+        ("city", "new york"): {"to new york": [("city", 3, 11, "")]},
+        ("city", "ny"): {"any ny?": [("city", 4, 6, "New York")]},
+    }
+
+
+def test_words_to_click_leave_out_the_punctuation_around_them():
+    assert WORD.findall("(I'd pay $5.50, a@b.co!) 红茶ok") == [
+        *("I'd", "pay", "$5.50", "a@b.co", "红", "茶", "ok")
+    ]
+
+
+def test_a_highlighted_text_stays_text():
+    shown = text.marked(*from_markup("<i> [<b>](tag:<u>)"))
+    assert "&lt;i&gt; " in shown and "&lt;b&gt;<small>tag = &lt;u&gt;" in shown
