@@ -106,7 +106,8 @@ def _entities(annotations: Annotations, changes: list[str]) -> dict[str, tuple[A
     changes += lost_kinds(
         unused, f"{RULES.platform} finds a built-in entity only where an example marks it"
     )
-    entities, dropped, references = {}, [], []
+    entities, references = {}, []
+    dropped: list[str] = []
     for name in lists | patterns:
         is_defined = name in listed or name in patterns
         if SYSTEM_TYPE.fullmatch(name) or (name in annotations.built_in and not is_defined):
@@ -141,7 +142,8 @@ def _entities(annotations: Annotations, changes: list[str]) -> dict[str, tuple[A
 
 def parameters_of(name: str, phrases: Iterable[list[dict[str, Any]]]) -> list[dict[str, Any]]:
     """An intent's parameters, without which its phrases' annotations extract nothing."""
-    types, repeated = {}, set()
+    types: dict[str, str] = {}
+    repeated: set[str] = set()
     for parts in phrases:
         aliases = Counter(part["alias"] for part in parts if "alias" in part)
         repeated |= {alias for alias, uses in aliases.items() if uses > 1}

@@ -82,13 +82,15 @@ def moved_spans(marked: Marked, text: str) -> tuple[Span, ...]:
     if text == marked.text or not marked.spans:
         return marked.spans
     spans = []
+    moves: dict[str, dict[int, int]] = {}  # the nth occurrence stays the nth
     for span in marked.spans:
         words = marked.text[span.start : span.end]
-        turn = _places(words, marked.text).index(span.start)
-        spans += [
-            span._replace(start=start, end=start + len(words))
-            for start in _places(words, text)[turn : turn + 1]
-        ]
+        if words not in moves:
+            moves[words] = dict(
+                zip(_places(words, marked.text), _places(words, text), strict=False)
+            )
+        if (start := moves[words].get(span.start)) is not None:
+            spans.append(span._replace(start=start, end=start + len(words)))
     return valid_spans(text, spans)
 
 
