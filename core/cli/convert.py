@@ -1,11 +1,18 @@
 """The command that writes examples in another format."""
 
 from argparse import Namespace
+from collections.abc import Iterator
+from itertools import groupby
 
 from .. import api
-from ..examples.example import Example
+from ..errors import TenshotError
+from ..examples.entities import Marked
+from ..formats.into.content import Content
+from ..formats.into.editing import Change
+from ..formats.into.files import write_file_into
+from ..formats.reading import SHOWN
 from ..formats.summary import examine, languages_of
-from ..formats.writing import DESCRIPTIONS_LEFT_OUT
+from ..formats.writing import lost_descriptions
 from ..text.stand_ins import details_warning
 from .commands import variants_of
 from .inputs import (
@@ -19,6 +26,8 @@ from .terminal import note, print_json
 
 def convert(options: Namespace) -> None:
     """Write examples in another format."""
+    if options.add_only and not options.into:
+        raise TenshotError("--add-only needs a file to add to; pass it as --into ORIGINAL.")
     check_not_input(options.output, options.file)
     reading = read(options)
     languages = languages_of(reading)
@@ -27,28 +36,41 @@ def convert(options: Namespace) -> None:
     findings = examine(examples)
     if warning := details_warning(example.text for example in examples):
         note(warning)
+    content = Content(examples, reading.annotations, reading.replies, reading.descriptions)
     if options.with_variants:
         variants = variants_of(examples, chosen_recipe(examples, reading, options), options)
-        examples += [Example(variant.text, variant.intent) for variant in variants]
-    language = options.language or next(iter(languages), None)
-    changes = api.write_examples(
-        examples, options.output, options.to, language, reading.replies, reading.annotations
-    )
-    if reading.descriptions:
-        changes.append(DESCRIPTIONS_LEFT_OUT)
+        content = content.with_rows((Marked(one.text, one.spans), one.intent) for one in variants)
+    edits = {}
+    if options.into:
+        # What --language or --per-intent passed over was not deleted.
+        spared = None if options.add_only else reading.examples
+        updated = write_file_into(content, options.into, options.output, spared)
+        edits = {"edits": [change._asdict() for change in updated.changes]}
+        changes = [updated.summary, *_first_changes(updated.changes), *updated.warnings]
+    else:
+        language = options.language or next(iter(languages), None)
+        changes = api.write_examples(
+            content.examples,
+            options.output,
+            options.to,
+            language,
+            content.replies,
+            content.annotations,
+        )
+        changes += lost_descriptions(reading.descriptions, examples)
     if options.json:
         summary = {
             "format": reading.format,
             "encoding": reading.encoding,
             "languages": languages,
             "intents": len(findings.counts),
-            "examples": len(examples),
+            "examples": len(content.examples),
             "repeats": len(findings.repeats),
             "conflicts": len(findings.conflicts),
             "skipped": [row._asdict() for row in reading.skipped],
             "changes": changes,
         }
-        print_json(summary)
+        print_json(summary | edits)
         return
     for change in changes:
         note(change)
@@ -56,3 +78,15 @@ def convert(options: Namespace) -> None:
         f"Read {findings.counts.total()} examples of {len(findings.counts)} intents "
         f"({reading.format}) and wrote {options.output}."
     )
+
+
+def _first_changes(changes: list[Change]) -> Iterator[str]:
+    for kind, same in groupby(changes, lambda change: change.kind):
+        shown = list(same)
+        for _, intent, *texts in shown[:SHOWN]:
+            words = " to ".join(f"“{text}”" for text in texts if text) or f"“{intent}”"
+            yield (
+                f"{kind}: {words}." if f"“{intent}”" in words else f"{kind}: {words} in “{intent}”."
+            )
+        if shown[SHOWN:]:
+            yield f"{kind}: {len(shown) - SHOWN:,} more; --json lists them all."

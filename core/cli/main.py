@@ -107,7 +107,11 @@ def _parse(words: list[str]) -> argparse.Namespace:
     add("--no-estimate", dest="estimate", action="store_false", help="skip all that needs training")
     converting = command(convert, _examples_file, _recipe_flags, _device_flag)
     converting.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
-    converting.add_argument("--to", choices=FORMATS, help="default: from the suffix of OUT")
+    add = converting.add_mutually_exclusive_group().add_argument
+    add("--to", choices=FORMATS, help="default: from the suffix of OUT")
+    add("--into", type=Path, metavar="ORIGINAL", help="write into a copy of this platform export")
+    converting.add_argument("--add-only", action="store_true", help="with --into, remove nothing")
+    converting.add_argument("--test-set", action="store_true", help="keep rows labelled a|b")
     converting.add_argument("--with-variants", action="store_true", help="add the EDA variants")
     command(draft, partial(_examples_file, nargs="?"), draft_flags, _device_flag)
     command(logs.discover, _model_folder, _log_file, _device_flag)

@@ -21,8 +21,6 @@ from .tables.delimited import write_csv
 from .tables.table import cells_hold_lists
 from .tables.workbook import write_workbook
 
-DESCRIPTIONS_LEFT_OUT = "Descriptions, and intents that have no examples, are left out."
-
 
 class Writer(Protocol):
     def __call__(

@@ -16,6 +16,7 @@ from ..examples.limits import check_size
 from ..formats.bundle import ZIP_ERRORS, open_zip
 from ..formats.documents import parse_json
 from ..formats.into.content import Baseline
+from ..formats.into.files import BOTS
 from ..formats.reading import Original
 from ..lab.experiment import Experiment
 from ..lab.outcome import Outcome
@@ -40,10 +41,13 @@ CONTENTS = "project.json"
 NOT_COPIED = "The project's files could not be copied", "free some disk space, or delete old runs"
 
 
-def export_project(project: Project, target: IO[bytes], *, with_runs: bool = True) -> None:
+def export_project(
+    project: Project, target: IO[bytes], *, with_runs: bool = True, with_originals: bool = True
+) -> None:
     runs = [run for run in reversed(list_runs(project)) if run.status == Status.DONE and with_runs]
     checked = stored_check(project)
-    kept = [originals.load(project, file) for file in reversed(originals.kept_files(project))]
+    files = originals.kept_files(project) if with_originals else []
+    kept = [originals.load(project, file) for file in reversed(files)]
     contents = {
         "format": FORMAT,
         "version": VERSION,
@@ -106,6 +110,8 @@ def import_project(
         for experiment in contents.get("experiments", []):  # version 1 has none
             _import_experiment(project, *experiment)
         for index, (kind, title, baseline) in enumerate(contents.get("originals", [])):
+            if kind not in BOTS:
+                raise ValueError("unknown platform")
             file = Original(str(kind), str(title), _read(archive, f"originals/{index}"))
             originals.store(project, file, Baseline.from_stored(baseline), None)
         for index in range(contents["runs"]):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..errors import TenshotError
 from ..formats.into.content import Baseline, Content, taken_from
+from ..formats.into.files import BOTS
 from ..formats.reading import Original, Reading
 from .project import Project
 
@@ -23,11 +24,11 @@ class KeptFile(NamedTuple):
 
 def keep(project: Project, reading: Reading) -> None:
     """Call this just after the import's edit, whose undoing and redoing the file then follows."""
-    if reading.original is None:
+    if reading.original is None or reading.original.format not in BOTS:
         return
     entries, step = project.entries(), project.history().undo
     imported = Content(
-        entries.own_examples, reading.annotations, entries.replies, entries.descriptions
+        entries.own_examples, entries.annotations, entries.replies, entries.descriptions
     )
     baseline = taken_from(reading, imported, entries.names.spelled)
     store(project, reading.original, baseline, step.id if step else None)

@@ -1,11 +1,13 @@
 """What Tenshot holds of a bot: now, and when its file was read."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ...examples.entities import NO_ANNOTATIONS, Annotations
+from ...examples.entities import NO_ANNOTATIONS, Annotations, Marked
 from ...examples.example import Example
 from ..reading import NO_REPLIES, Reading, Replies
+from .differences import languages_among
+from .entities import forms_in
 
 
 class Content(NamedTuple):
@@ -13,6 +15,17 @@ class Content(NamedTuple):
     annotations: Annotations = NO_ANNOTATIONS
     replies: Replies = NO_REPLIES
     descriptions: Sequence[Example] = ()
+
+    def with_rows(self, rows: Iterable[tuple[Marked, str]]) -> "Content":
+        """With more texts and their intents, such as variants. A text that is here keeps its spans."""
+        rows, present = list(rows), {text for text, _ in self.examples}
+        marked = {one.text: one for one, _ in rows if one.spans and one.text not in present}
+        return self._replace(
+            examples=[*self.examples, *(Example(one.text, intent) for one, intent in rows)],
+            annotations=self.annotations._replace(
+                marked=(*self.annotations.marked, *marked.values())
+            ),
+        )
 
 
 class Baseline(NamedTuple):
@@ -43,13 +56,41 @@ def taken_from(reading: Reading, imported: Content, spelled: Callable[[str], str
     names = {name: spelled(name) for name in dict.fromkeys(named)}
     offered = {Example(text, names[intent]) for text, intent in reading.examples}
     examples = [example for example in imported.examples if example in offered]
-    texts, intents = {text for text, _ in examples}, set(names.values())
-    replied = {names[intent] for intent in reading.replies}
-    listed = {(one.entity, one.value) for one in reading.values}
-    annotations = imported.annotations._replace(
-        marked=tuple(one for one in imported.annotations.marked if one.text in texts),
-        values=tuple(one for one in imported.annotations.values if one[:2] in listed),
+    # What the project says differently from the file is a change; what it lacks is not.
+    shown = {one.text for one in imported.annotations.marked}
+    forms = forms_in(imported.annotations)
+    annotations = Annotations(
+        tuple(one for one in reading.annotations.marked if one.text in shown),
+        tuple(
+            one
+            for one in reading.values
+            if all((one.entity, f) in forms for f in (one.value, *one.synonyms))
+        ),
+        tuple(one for one in reading.patterns if one in imported.annotations.patterns),
     )
-    replies = {intent: text for intent, text in imported.replies.items() if intent in replied}
+    replies = {
+        names[i]: text for i, text in reading.replies.items() if names[i] in imported.replies
+    }
+    intents = set(names.values())
     descriptions = [one for one in imported.descriptions if one.intent in intents]
     return Baseline(Content(examples, annotations, replies, descriptions), names)
+
+
+def shared_with(reading: Reading, content: Content, spared: Collection[Example] | None) -> Baseline:
+    """The baseline for content of unknown history: the file's examples in the languages that it has."""
+    texts, kept = {text for text, _ in content.examples}, set(content.examples)
+    rows = [
+        (row, tag) for row, tag in zip(reading.rows, reading.languages, strict=True) if row.intent
+    ]
+    languages = languages_among(((row.text, tag) for row, tag in rows), texts)
+    left_out = {text for text, _ in spared or ()} - texts
+    examples = [
+        row
+        for row, tag in rows
+        if tag in languages and (row in kept if spared is None else row.text not in left_out)
+    ]
+    # Content that has none of the file's spans, such as a plain table, says nothing about them.
+    has_spans = any(one.text in reading.spans for one in content.annotations.marked)
+    marked = reading.annotations.marked if has_spans else ()
+    before = Content(examples, Annotations(marked), {}, reading.descriptions)
+    return Baseline(before, {intent: intent for _, intent in reading.examples})

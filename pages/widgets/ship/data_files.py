@@ -7,6 +7,7 @@ import streamlit as st
 from core.discovery.findings import Findings, answer_table
 from core.evaluation.results import results_table
 from core.formats.tables.delimited import write_csv
+from core.workspace import originals
 from core.workspace.archive import SUFFIX, export_project
 from core.workspace.entries import Entries
 from core.workspace.messages import MessageLog
@@ -25,10 +26,16 @@ def project_file(project: Project) -> None:
         runs = [run for run in list_runs(project) if run.status == Status.DONE]
         models = f"{text.counted(len(runs), 'trained model')} ({text.megabytes(runs)})"
         with_runs = bool(runs) and st.checkbox(f"Include {models}", value=True)
+        kept = originals.kept_files(project)
+        with_originals = bool(kept) and st.checkbox(
+            f"Include {text.counted(len(kept), 'imported bot file')}", value=True
+        )
+        if with_originals:
+            st.caption("A bot’s file can hold its passwords, so mind whom you send this to.")
 
         def exported() -> bytes:
             buffer = io.BytesIO()
-            export_project(project, buffer, with_runs=with_runs)
+            export_project(project, buffer, with_runs=with_runs, with_originals=with_originals)
             return buffer.getvalue()
 
         download("Download the project", exported, text.file_name(project.name, SUFFIX))

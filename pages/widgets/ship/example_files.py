@@ -1,18 +1,24 @@
 """Download the examples for a spreadsheet or a chatbot platform."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.augment.variant import accepted
 from core.errors import TenshotError
-from core.examples.example import Example
-from core.formats.writing import DESCRIPTIONS_LEFT_OUT, FORMATS
+from core.examples.entities import Marked
+from core.formats.into.content import Content
+from core.formats.writing import FORMATS, ExportFormat, lost_descriptions
 from core.text.language import main_language
+from core.workspace import originals
 from core.workspace.entries import TEST, TRAINING, Entries
+from core.workspace.originals import KeptFile
 from core.workspace.project import Project
 
 from ..common import text, waiting
+from . import original_file
 from .shipping import DOWNLOAD, download
 
+TITLE = "For a spreadsheet or a platform"
 PART_NAMES = {TRAINING: "Examples", TEST: "Test set"}
 
 
@@ -20,11 +26,12 @@ def button(project: Project, entries: Entries) -> None:
     if parts := [part for part in PART_NAMES if entries.of_part(part)]:
         label = " or ".join(PART_NAMES[part] for part in parts).capitalize()
         if st.button(label, icon=DOWNLOAD):
-            _dialog(project, entries, parts)
+            kept = originals.kept_files(project)
+            dialog = st.dialog(TITLE, width="large" if kept else "small")
+            dialog(_choose)(project, entries, parts, kept)
 
 
-@st.dialog("For a spreadsheet or a platform")
-def _dialog(project: Project, entries: Entries, parts: list[str]) -> None:
+def _choose(project: Project, entries: Entries, parts: list[str], kept: list[KeptFile]) -> None:
     part = parts[0]
     if len(parts) > 1:
         part = st.radio(
@@ -34,39 +41,73 @@ def _dialog(project: Project, entries: Entries, parts: list[str]) -> None:
             horizontal=True,
             label_visibility="collapsed",
         )
-    examples, can_augment = entries.of_part(part), part == TRAINING
-    chosen = FORMATS[st.selectbox("Format", FORMATS, format_func=lambda key: FORMATS[key].title)]
-    language = "en"
+    choices: list[KeptFile | str] = [*(kept if part == TRAINING else []), *FORMATS]
+    settings = st.container(horizontal=bool(kept), vertical_alignment="bottom")
+    chosen = settings.selectbox("Format", choices, format_func=_title)
+    try:
+        content = Content(entries.test_set, entries.test_annotations)
+        if part == TRAINING:
+            content = _chosen_content(project, entries, settings)
+        if isinstance(chosen, str):
+            _new_file(project, entries, part, FORMATS[chosen], content, kept)
+        else:
+            original_file.show(project, chosen, content)
+    except TenshotError as error:
+        text.error(str(error))
+        if not isinstance(chosen, str):
+            original_file.forget_button(project, chosen)
+
+
+def _title(choice: KeptFile | str) -> str:
+    return FORMATS[choice].title if isinstance(choice, str) else original_file.title(choice)
+
+
+def _chosen_content(project: Project, entries: Entries, settings: DeltaGenerator) -> Content:
+    examples = entries.own_examples
+    caution = "The file cannot mark them, so a check of it would count them as yours."
+    if entries.model_labelled and settings.checkbox(
+        "Include the model-labelled examples", help=caution
+    ):
+        examples = entries.examples
+    content = Content(examples, entries.annotations, entries.replies, entries.descriptions)
+    if settings.checkbox("Include the accepted EDA variants"):
+        # Written for all the examples, as in Augment: each one's variants depend on the rest.
+        written, sources = waiting.variants(entries.examples, project.recipe()), set(examples)
+        variants = accepted(written, project.rejections())
+        content = content.with_rows(
+            (Marked(one.text, one.spans), one.intent)
+            for one in variants
+            if (one.source, one.intent) in sources
+        )
+    return content
+
+
+def _new_file(
+    project: Project,
+    entries: Entries,
+    part: str,
+    chosen: ExportFormat,
+    content: Content,
+    kept: list[KeptFile],
+) -> None:
+    examples, language = content.examples, "en"
     if chosen.names_language:
         language = main_language([example.text for example in examples])
         language = st.text_input("Language code", language, max_chars=12).strip() or language
-    suggested = entries.model_labelled if can_augment else []
-    caution = "The file cannot mark them, so a check of it would count them as yours."
-    if suggested and st.checkbox("Include the model-labelled examples", help=caution):
-        examples = [*examples, *suggested]
-    try:
-        if can_augment and st.checkbox("Include the accepted EDA variants"):
-            # Written for all the examples, as in Augment: each one's variants depend on the rest.
-            written = waiting.variants(entries.examples, project.recipe())
-            sources = set(examples)
-            examples = examples + [
-                Example(one.text, one.intent)
-                for one in accepted(written, project.rejections())
-                if (one.source, one.intent) in sources
-            ]
-        with st.spinner("Writing the file…"):
-            replies = entries.replies if can_augment else {}
-            data, changes = chosen.write(examples, project.name, language, replies)
-    except TenshotError as error:
-        text.error(str(error))
-        return
-    if can_augment and entries.descriptions:
-        changes = [*changes, DESCRIPTIONS_LEFT_OUT]
+    with st.spinner("Writing the file…"):
+        data, changes = chosen.write(
+            examples, project.name, language, content.replies, content.annotations
+        )
+    changes = [*changes, *lost_descriptions(content.descriptions, examples)]
     if drafted := entries.count_model_written(examples, part):
         changes = [*changes, f"The mark on model-written texts is left out: {drafted:,} have it."]
+    if part == TRAINING and chosen.title in {file.format for file in kept}:
+        st.warning(
+            "This is a new file, without the rest of the bot that you imported. "
+            "To update that bot, choose your own file above."
+        )
     if changes:
-        listed = "".join(f"\n- {text.as_markdown(change)}" for change in changes)
-        st.warning(f"**To suit this format, the file differs from your project:**\n{listed}")
-    count = text.counted(len(examples), "example" if can_augment else "test message")
+        original_file.warn_of("To suit this format, the file differs from your project:", changes)
+    count = text.counted(len(examples), "example" if part == TRAINING else "test message")
     name = text.file_name(project.name, "_test" * (part == TEST) + chosen.suffix)
     download(f"Download {count}", data, name, "primary")

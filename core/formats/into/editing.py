@@ -1,0 +1,275 @@
+"""Make a user's changes in a bot, and list them."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from ...examples.entities import Marked, Span, pieces_of, to_markup
+from ...examples.example import OUT_OF_SCOPE, Example
+from ...examples.span_edits import reworded
+from ...text.sameness import wording
+from ..platforms.entity_parts import moved_spans, utf16_length
+from ..platforms.fitting import CONTROLS, unique
+from .bot import Bot, Item, quoted
+from .content import Baseline, Content
+from .differences import heirs_of, languages_among, successors
+from .entities import entity_name, write_values
+
+NEW_INTENT, RENAMED, MERGED, DELETED = "New intent", "Renamed", "Merged", "Deleted"
+ADDED, REMOVED, REWORDED, MOVED, MARKED = "Added", "Removed", "Reworded", "Moved", "Marked"
+REPLY, VALUE = "Reply", "Value"
+
+
+class Change(NamedTuple):
+    kind: str
+    intent: str  # or the entity, for a value
+    before: str = ""
+    after: str = ""
+
+
+class Editor:
+    """Applies the difference between a baseline and today's content. It touches nothing else."""
+
+    def __init__(self, bot: Bot, baseline: Baseline, content: Content) -> None:
+        self.bot, self.before, self.now = bot, baseline.content, content
+        self.changes: list[Change] = []
+        self.expected: set[Example] = set()  # what must be there when the result is read
+        self._names = dict(baseline.names)  # as in the baseline, but kept up with renames
+        self._intents = dict.fromkeys(bot.intents())
+        self._places = {name: name for name in self._intents}  # today's names, to the file's
+        for theirs, ours in self._names.items():
+            if theirs in self._intents:
+                self._places.setdefault(ours, theirs)
+        self._spans_before = dict(self.before.annotations.marked)
+        self._spans_now = dict(content.annotations.marked)
+        self._present: set[tuple[object, str]] = set()
+        rows = [(item.text, item.language) for item in bot.items if item.is_example]
+        taken = languages_among(rows, {text for text, _ in self.before.examples})
+        counts = Counter(language for _, language in rows if language in taken or not taken)
+        self._words: dict[str, set[str]] = {tag: set() for tag, _ in counts.most_common()}
+        for text, language in rows if len(self._words) > 1 else ():
+            self._words.get(language, set()).update(wording(text).split())
+
+    def run(self) -> None:
+        before, now = self.before.examples, self.now.examples
+        heirs = heirs_of(before, now)
+        described = {intent for _, intent in self.now.descriptions}
+        heirs = {old: new for old, new in heirs.items() if new or old not in described}
+        became, new = successors(before, now, heirs)
+        leaving = self._rename(heirs)
+        staying = self._edit_items(became, leaving)
+        for example in new:
+            self._add(example)
+        for intent, heir in leaving.items():
+            self._retire(intent, heir, staying[intent])
+        self._write_replies(heirs)
+        values = write_values(
+            self.bot, self.before.annotations, self.now.annotations, self._language
+        )
+        self.changes += [Change(VALUE, entity, "", ", ".join(forms)) for entity, forms in values]
+        self._name_descriptions()
+        self._check_limits()
+
+    def _rename(self, heirs: dict[str, str | None]) -> dict[str, str | None]:
+        """Returns the file's intents that are to go, each with the one that it joins, if any."""
+        leaving: dict[str, str | None] = {}
+        renamed = {}
+        for old, ours in list(self._names.items()):
+            if ours not in heirs or old not in self._intents:
+                continue
+            heir = heirs[ours]
+            if heir is None or heir in self._places:
+                leaving[old] = heir and self._places[heir]
+                continue
+            del self._intents[old]
+            renamed[old] = new = self._name(heir)
+            self._names[new] = ours
+            if new != old:
+                self.bot.rename(old, new)
+                self.changes.append(Change(RENAMED, new, old, new))
+        for item in self.bot.items:
+            item.intent = renamed.get(item.intent, item.intent)
+        return leaving
+
+    def _name(self, intent: str) -> str:
+        """A free name that the platform takes."""
+        rules = self.bot.rules
+        fold = str.casefold if rules.names_ignore_case else str
+        taken = set(map(fold, [*self._intents, *rules.reserved, rules.fallback or OUT_OF_SCOPE]))
+        name = rules.clean_name(" ".join(CONTROLS.sub(" ", intent).split())) or "intent"
+        if intent == OUT_OF_SCOPE:
+            name = intent
+        elif (name := unique(name, rules.name_length, taken, fold)) != intent:
+            self.bot.warn(f"{quoted([intent])} is called {quoted([name])}, to suit the file.")
+        self._intents[name], self._places[intent] = None, name
+        return name
+
+    def _place(self, intent: str) -> str:
+        if intent not in self._places:
+            self.bot.create(name := self._name(intent))
+            self.changes.append(Change(NEW_INTENT, name))
+        return self._places[intent]
+
+    def _edit_items(
+        self, became: dict[Example, Example | None], leaving: dict[str, str | None]
+    ) -> Counter[str]:
+        """Returns how many items each intent is left with."""
+        edits, staying, found = [], Counter[str](), set()
+        for item in list(self.bot.items):
+            old = Example(item.text, self._names.get(item.intent, item.intent))
+            is_taken = item.is_example and item.language in self._words and old in became
+            new, marked, intent = became.get(old), None, leaving.get(item.intent) or item.intent
+            if is_taken:
+                found.add(old)
+                if new is None:
+                    self.bot.remove(item)
+                    self.changes.append(Change(REMOVED, item.intent, item.text))
+                    continue
+                marked = self._revised(item, new.text)
+                intent = intent if new.intent == old.intent else self._place(new.intent)
+            staying[intent] += 1
+            if marked or intent != item.intent:
+                edits.append((item, marked, intent))
+            elif item.is_example:
+                self._is_new(item.text, intent, item.language)
+        for item, marked, intent in edits:
+            self._change(item, marked, intent, is_merged=intent == leaving.get(item.intent))
+        intents = {intent for _, intent in self.now.examples}
+        for old, new in became.items():
+            if old not in found and not (new and self._needs_no_edit(old, new, intents)):
+                reason = "The file has these as templates or in an unusual form, so they stay"
+                self.bot.warn(reason, old.text)
+                if new and new != old:
+                    self._add(new)
+        return staying
+
+    def _needs_no_edit(self, old: Example, new: Example, intents: set[str]) -> bool:
+        """It is as it was, or went along with its intent."""
+        has_same_spans = self._spans_before.get(old.text) == self._spans_now.get(new.text)
+        return old.text == new.text and has_same_spans and (old == new or old.intent not in intents)
+
+    def _revised(self, item: Item, text: str) -> Marked | None:
+        """None if neither the text nor its spans have changed."""
+        seen, spans = self._spans_before.get(item.text, ()), self._spans_now.get(text, ())
+        if text == item.text and spans == seen:
+            return None
+        if not (seen or spans):  # the file's own were never shown, so nobody removed them
+            spans = reworded(
+                Marked(item.text, self.bot.reading.spans.get(item.text, ())), text
+            ).spans
+        fitted = self._fitted(text, spans)
+        return fitted if self.bot.takes_spans or text != item.text else None
+
+    def _change(self, item: Item, marked: Marked | None, intent: str, is_merged: bool) -> None:
+        text = marked.text if marked else item.text
+        is_same_place = (text, intent) == (item.text, item.intent)
+        if item.is_example and not self._is_new(text, intent, item.language) and not is_same_place:
+            self.bot.remove(item)
+            self.changes.append(Change(REMOVED, item.intent, item.text))
+            return
+        self.bot.change(item, marked, intent)
+        if intent != item.intent and not is_merged:
+            self.changes.append(Change(MOVED, intent, f"{text} ({item.intent})", text))
+        if marked:
+            spans = self.bot.reading.spans.get(item.text, ())
+            if text != item.text:
+                self.changes.append(Change(REWORDED, intent, item.text, text))
+            if _labels(item.text, spans) != _labels(*marked) or text == item.text:
+                was = to_markup(item.text, spans)
+                self.changes.append(Change(MARKED, intent, was, to_markup(*marked)))
+
+    def _add(self, example: Example) -> None:
+        if marked := self._fitted(example.text, self._spans_now.get(example.text, ())):
+            intent, language = self._place(example.intent), self._language(marked.text)
+            if self._is_new(marked.text, intent, language):
+                self.bot.add(marked, intent, language)
+                tag = f" ({language})" * (len(self._words) > 1)
+                self.changes.append(Change(ADDED, intent, "", to_markup(*marked) + tag))
+            elif self.bot.rules.repeat_key and (marked.text, intent) not in self.expected:
+                reason = f"Left out, as {self.bot.rules.platform} would count them as repeats"
+                self.bot.warn(reason, example.text)
+
+    def _is_new(self, text: str, intent: str, language: str) -> bool:
+        """It counts as present from now on."""
+        example = Example(text, intent)
+        key = (self.bot.rules.repeat_key or tuple)(example), language
+        if key in self._present:
+            return False
+        self._present.add(key)
+        self.expected.add(example)
+        return True
+
+    def _language(self, text: str) -> str:
+        """Of the languages that were taken, the one whose examples have most of these words."""
+        words = wording(text).split()
+        return max(self._words, key=lambda tag: len(self._words[tag] & {*words}), default="")
+
+    def _fitted(self, text: str, spans: tuple[Span, ...]) -> Marked | None:
+        rules = self.bot.rules
+        if spans and not self.bot.takes_spans:
+            self.bot.warn("The file has no place for the entities marked in", text)
+            spans = ()
+        spans = tuple(span._replace(entity=entity_name(self.bot, span.entity)) for span in spans)
+        cleaned = rules.clean_text(CONTROLS.sub(" ", text)).strip()
+        marked = Marked(cleaned, moved_spans(Marked(text, spans), cleaned))
+        if not 0 < utf16_length(cleaned) <= rules.text_length:
+            reason = f"Left out, as {rules.platform} takes up to {rules.text_length:,} characters"
+            self.bot.warn(reason, text)
+            return None
+        if marked.text != text:
+            self.bot.warn(f"Spaces were put in these to suit {rules.platform}", text)
+        return marked
+
+    def _retire(self, intent: str, heir: str | None, left: int) -> None:
+        if left:
+            self.bot.warn(
+                f"{quoted([intent])} stays in the file, which has {left:,} more of its examples "
+                "than were imported. Delete it on the platform if you no longer want it."
+            )
+            return
+        is_gone = self.bot.retire(intent, heir)
+        if heir:
+            self.changes.append(Change(MERGED, heir, intent, heir))
+        elif is_gone:
+            self.changes.append(Change(DELETED, intent, intent))
+
+    def _write_replies(self, heirs: dict[str, str | None]) -> None:
+        seen = {heirs.get(intent) or intent: text for intent, text in self.before.replies.items()}
+        seen |= {i: text for i, text in self.before.replies.items() if i not in heirs}
+        in_file = {self._names.get(i, i): text for i, text in self.bot.reading.replies.items()}
+        in_file = {heirs.get(i): text for i, text in in_file.items() if heirs.get(i)} | in_file
+        for intent, text in self.now.replies.items():
+            old, place = in_file.get(intent, ""), self._places.get(intent)
+            if text in (seen.get(intent), old):
+                continue
+            if place and self.bot.set_reply(place, old, text):
+                self.changes.append(Change(REPLY, place, old, text))
+            else:
+                reason = (
+                    "The file has no simple place for these replies, so enter them on the platform"
+                )
+                self.bot.warn(reason, intent)
+        for intent in self.before.replies:
+            if intent not in heirs and intent not in self.now.replies:
+                self.bot.warn("The replies that you removed stay in the file", intent)
+
+    def _name_descriptions(self) -> None:
+        for text, intent in self.now.descriptions:
+            if (text, intent) not in self.before.descriptions and (
+                text or intent not in self._places
+            ):
+                reason = "Descriptions, and new intents without examples, are left out"
+                self.bot.warn(reason, intent)
+
+    def _check_limits(self) -> None:
+        rules, sizes = self.bot.rules, Counter(intent for _, intent in self.expected)
+        for count, limit, what in (
+            (len(sizes), rules.intents, "intents"),
+            (sizes.total(), rules.examples, "examples"),
+            (max(sizes.values(), default=0), rules.examples_per_intent, "examples in one intent"),
+        ):
+            if count > limit:
+                self.bot.warn(f"The file has {count:,} {what}; {rules.platform} takes {limit:,}.")
+
+
+def _labels(text: str, spans: tuple[Span, ...]) -> list[tuple[str, str, str]]:
+    return [piece for piece in pieces_of(text, spans) if piece[1]]

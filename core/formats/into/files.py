@@ -1,0 +1,182 @@
+"""The one way to write into a platform's own file, shared by the page, the command and Python."""
+
+import io
+import os
+import shutil
+import warnings
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections import Counter
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from ...disk import disk_errors, write_whole
+from ...errors import TenshotError
+from ...examples.example import Example
+from ..bundle import Bundle, is_zip, open_zip, unzip
+from ..files import read_bytes, read_file
+from ..reading import Original, Reading, ReadingWarning
+from . import editing
+from .bot import Bot, quoted
+from .clu import Clu
+from .content import Baseline, Content, shared_with
+from .dialogflow import Dialogflow
+from .dialogflow_cx import DialogflowCx
+from .editing import Change, Editor
+from .intents_json import IntentsJson
+from .rasa import Rasa
+from .watson import Watson
+
+BOTS: dict[str, Callable[[Bundle, Reading], Bot]] = {
+    "Rasa YAML": Rasa,
+    "Dialogflow ES": Dialogflow,
+    "Dialogflow CX": DialogflowCx,
+    "Watson JSON": Watson,
+    "Azure CLU": Clu,
+    "intents.json": IntentsJson,
+}
+COUNTED = {
+    editing.NEW_INTENT: ("intent", "intents", "added"),
+    editing.RENAMED: ("intent", "intents", "renamed"),
+    editing.MERGED: ("intent", "intents", "merged into another"),
+    editing.DELETED: ("intent", "intents", "deleted"),
+    editing.REMOVED: ("example", "examples", "removed"),
+    editing.MOVED: ("example", "examples", "moved"),
+    editing.REWORDED: ("example", "examples", "reworded"),
+    editing.MARKED: ("example", "examples", "marked differently"),
+    editing.ADDED: ("example", "examples", "added"),
+    editing.REPLY: ("reply", "replies", "changed"),
+    editing.VALUE: ("listed value", "listed values", "added"),
+}
+
+
+class Updated(NamedTuple):
+    data: bytes
+    changes: list[Change]  # in the order of COUNTED
+    warnings: list[str]  # what is lost, was not written, or is left for the user to do
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(change.kind for change in self.changes)
+        parts = [
+            f"{counts[kind]:,} {one if counts[kind] == 1 else several} {done}"
+            for kind, (one, several, done) in COUNTED.items()
+            if counts[kind]
+        ]
+        return f"{', '.join(parts)}." if parts else "Nothing in the file changes."
+
+
+def write_into(original: Original, baseline: Baseline, content: Content) -> Updated:
+    """A copy of the original, with what differs between the baseline and the content."""
+    reading = read_bytes(original.data, original.name)
+    reading.encoding = None  # it holds a title by now, and each file’s is detected again
+    files = unzip(original.data) if is_zip(original.data) else {original.name: original.data}
+    try:
+        bot = BOTS[original.format](files, reading)
+        editor = Editor(bot, baseline, content)
+        editor.run()
+        edited = bot.edited_files()
+    except (AttributeError, LookupError, TypeError) as error:  # in a part that no import reads
+        raise _unusual(original, "a part is missing or of the wrong kind") from error
+    data = original.data
+    if edited != files:
+        if guessed := [n for n in files if edited.get(n) != files[n] and not _is_unicode(files[n])]:
+            raise _unusual(original, f"{quoted(guessed)} is not in UTF-8")
+        data = _rezipped(data, files, edited) if is_zip(data) else edited[original.name]
+        _check(original._replace(data=data), editor.expected)
+    changes = sorted(editor.changes, key=lambda change: list(COUNTED).index(change.kind))
+    return Updated(data, changes, bot.warnings)
+
+
+def write_file_into(
+    content: Content, source: Path, output: Path, spared: Collection[Example] | None = ()
+) -> Updated:
+    """What the content lacks is removed, unless it is among `spared`; None spares everything."""
+    with warnings.catch_warnings(action="ignore", category=ReadingWarning):  # what is skipped stays
+        reading = read_file(source)
+    if reading.original is None or reading.format not in BOTS:
+        raise TenshotError(
+            f"“{source}” was read as {reading.format}, which cannot be written into; "
+            f"choose an export of {', '.join(BOTS)}."
+        )
+    if output.resolve().is_relative_to(source.resolve()):
+        raise TenshotError("The output would overwrite the original; choose another name.")
+    updated = write_into(reading.original, shared_with(reading, content, spared), content)
+    with disk_errors(f"“{output}” cannot be written", "check the path"):
+        if source.is_dir() and output.suffix.lower() != ".zip":
+            _copy_folder(source, output, unzip(reading.original.data), unzip(updated.data))
+        else:
+            write_whole(output, updated.data)
+    if source.is_dir() and output.is_file():
+        updated.warnings.append("The zip has only the folder’s YAML, JSON and Markdown files.")
+    return updated
+
+
+def _check(result: Original, expected: set[Example]) -> None:
+    """Read the result back, so that no slip in editing it reaches a live bot."""
+    if not expected:
+        raise TenshotError(f"No examples would be left in “{result.name}”; add some first.")
+    try:
+        found = set(read_bytes(result.data, result.name).examples)
+    except TenshotError as error:
+        raise _unusual(result, "the copy could not be read back") from error
+    if missing := sorted(example.text for example in expected - found):
+        raise _unusual(result, f"the copy would lack {quoted(missing)}")
+
+
+def _is_unicode(data: bytes) -> bool:
+    """A wrong guess at any other encoding would garble texts that nobody edited."""
+    return (
+        data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        or data.decode(errors="ignore").encode() == data
+    )
+
+
+def _unusual(original: Original, cause: str) -> TenshotError:
+    return TenshotError(
+        f"The changes cannot be written safely into “{original.name}”, as {cause}; "
+        "export the examples as a new file instead."
+    )
+
+
+def _rezipped(data: bytes, files: Bundle, edited: Bundle) -> bytes:
+    """The members keep their order, and those that no reader sees stay too."""
+    source, buffer, waiting = open_zip(io.BytesIO(data)), io.BytesIO(), dict(edited)
+    folders = {name[: at + 1] for name in edited for at, char in enumerate(name) if char == "/"}
+    with ZipFile(buffer, "w", ZIP_DEFLATED) as target:
+        for member in source.infolist():
+            name = member.filename.replace("\\", "/")
+            if name in waiting:
+                target.writestr(member, waiting.pop(name))
+            elif member.is_dir() and name not in folders and any(n.startswith(name) for n in files):
+                continue  # the folder of an intent that is gone
+            elif name not in files:
+                target.writestr(member, source.read(member))
+        for name, content in waiting.items():
+            target.writestr(name, content)
+    return buffer.getvalue()
+
+
+def _copy_folder(source: Path, output: Path, files: Bundle, edited: Bundle) -> None:
+    if output.exists():
+        raise TenshotError(f"“{output}” is there already; name a new folder.")
+    stale = {source / name for name in files if edited.get(name) != files[name]}
+    with TemporaryDirectory(dir=output.parent) as scratch:
+        copy = Path(scratch, output.name)
+        shutil.copytree(
+            source,
+            copy,
+            symlinks=True,
+            ignore=lambda folder, names: [name for name in names if Path(folder, name) in stale],
+        )
+        for name, content in edited.items():
+            if content != files.get(name):
+                (copy / name).parent.mkdir(parents=True, exist_ok=True)
+                (copy / name).write_bytes(content)
+        for name in files.keys() - edited.keys():
+            with suppress(OSError):  # it goes up until a folder is not empty
+                os.removedirs((copy / name).parent)
+        copy.rename(output)

@@ -1,0 +1,43 @@
+"""Where a Rasa project names an intent outside its examples: domain, rules, stories and buttons."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from .yaml_file import YamlFile, all_pairs, child, items, pairs, scalar, text_in
+
+
+class Mention(NamedTuple):
+    file: YamlFile
+    node: Any
+    before: str = ""  # the text around the name
+    after: str = ""
+    entry: Any = None  # its item in the domain's list of intents
+
+    def rename(self, name: str) -> None:
+        self.file.replace(self.node, scalar(self.before + name + self.after))
+
+
+def mentions(file: YamlFile, *, with_examples: bool) -> Iterator[tuple[str, Mention]]:
+    """Each with the intent that it names."""
+    for document in file.documents:
+        for listed in items(child(document, "intents")):
+            node = pairs(listed)[0][0] if pairs(listed) else listed
+            yield text_in(node), Mention(file, node, entry=listed)
+        for key, _ in pairs(child(document, "responses")):
+            if "/" in (name := text_in(key)):  # Rasa finds a retrieval intent's response by name
+                yield name.removeprefix("utter_"), Mention(file, key, "utter_")
+        for section, content in pairs(document):
+            if section.value != "nlu" or with_examples:
+                yield from _within(file, content)
+
+
+def _within(file: YamlFile, content: Any) -> Iterator[tuple[str, Mention]]:
+    for key, value in all_pairs(content):
+        if key in ("intent", "not_intent", "ignored_intents"):
+            for node in items(value) or [child(value, "name") or value]:
+                yield text_in(node), Mention(file, node)
+        elif key in ("payload", "user") and (
+            said := re.fullmatch(r"(?s)/([^{@]+)(.*)", text_in(value))
+        ):
+            yield said[1], Mention(file, value, "/", said[2])

@@ -1,0 +1,52 @@
+"""Download the imported file with the project's changes in it, after showing what they are."""
+
+from functools import partial
+from pathlib import PurePath
+
+import pandas as pd
+import streamlit as st
+
+from core.formats.into.content import Content
+from core.formats.into.files import write_into
+from core.workspace import originals
+from core.workspace.originals import KeptFile
+from core.workspace.project import Project
+
+from ..common import session, text
+from .shipping import download
+
+COLUMNS = ["Change", "Intent", "Before", "After"]
+ROW_HEIGHT, ROWS_SHOWN = 35, 4.5  # half a row shows that there are more
+
+
+def title(file: KeptFile) -> str:
+    return f"Your {file.format} file, with your changes: {file.name}"
+
+
+def show(project: Project, file: KeptFile, content: Content) -> None:
+    with st.spinner("Comparing with your file…"):
+        updated = write_into(*originals.load(project, file), content)
+    rest = "All else stays as it was." if updated.changes else "It is as you imported it."
+    st.markdown(f"**{updated.summary}** {rest}")
+    if updated.changes:
+        height = int(ROW_HEIGHT * (1 + min(len(updated.changes), ROWS_SHOWN))) + 3
+        st.dataframe(pd.DataFrame(updated.changes, columns=COLUMNS), height=height, hide_index=True)
+    if updated.warnings:
+        warn_of("Before you upload it:", updated.warnings)
+    path = PurePath(file.name)
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        name = text.file_name(path.stem, path.suffix)
+        download("Download the file", updated.data, name, "primary")
+        forget_button(project, file)
+
+
+def warn_of(heading: str, sentences: list[str]) -> None:
+    listed = "".join(f"\n- {text.as_markdown(sentence)}" for sentence in sentences)
+    st.warning(f"**{heading}**\n{listed}")
+
+
+def forget_button(project: Project, file: KeptFile) -> None:
+    with st.popover("Forget this file", type="tertiary"):
+        st.markdown("Your examples stay, but they can no longer be written into this file.")
+        if st.button("Forget it", key=session.key_for("forget_original", file)):
+            session.submit(partial(originals.forget, project, file))

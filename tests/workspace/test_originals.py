@@ -1,0 +1,63 @@
+import io
+
+from core.examples.example import Example
+from core.formats.files import read_bytes
+from core.formats.into.content import Content
+from core.formats.into.files import write_into
+from core.workspace import originals
+from core.workspace.archive import duplicate_project, export_project, import_project
+from core.workspace.projects import delete_project
+
+NLU = b"nlu:\n- intent: Say Hi\n  examples: |\n    - hi [Al](name)\n    - hello\n    - hey\n"
+
+
+def imported(project, data=NLU, first=None):
+    reading = read_bytes(data, "nlu.yml")
+    project.apply(project.entries().adding("importing", reading.examples[:first]))
+    originals.keep(project, reading)
+
+
+def written(project):
+    entries, [file] = project.entries(), originals.kept_files(project)
+    content = Content(entries.examples, entries.annotations, entries.replies)
+    return write_into(*originals.load(project, file), content)
+
+
+def test_what_was_not_imported_is_not_deleted(project):
+    imported(project, first=2)
+    assert written(project).data == NLU
+    project.apply(project.entries().deleting("deleting", project.entries().by_id))
+    project.apply(project.entries().adding("adding", [Example("bye", "bye")]))
+    assert written(project).data.startswith(b"nlu:\n- intent: Say Hi\n  examples: |\n    - hey\n")
+    assert "“Say Hi” stays in the file, which has 1 more" in " ".join(written(project).warnings)
+
+
+def test_the_projects_spelling_of_a_name_is_no_rename(project):
+    project.apply(project.entries().adding("adding", [Example("yo", "say_hi")]))
+    imported(project)
+    assert written(project).data == NLU + b"    - yo\n"
+
+
+def test_a_file_follows_the_undoing_of_its_import(project):
+    imported(project)
+    imported(project, NLU + b"    - yo\n")
+    assert written(project).data.endswith(b"yo\n")
+    project.undo(project.history().undo)
+    assert written(project).data == NLU
+    project.undo(project.history().undo)
+    assert not originals.kept_files(project)
+    project.redo(project.history().redo)
+    project.apply(project.entries().adding("adding", [Example("ho", "Say Hi")]))
+    assert written(project).data == NLU + b"    - ho\n"
+
+
+def test_a_file_is_copied_forgotten_and_deleted_with_its_project(project):
+    imported(project, first=2)
+    export_project(project, bare := io.BytesIO(), with_originals=False)
+    assert not originals.kept_files(import_project(project.database, bare))
+    copy = duplicate_project(project)
+    originals.forget(project, *originals.kept_files(project))
+    assert not originals.kept_files(project)
+    assert written(copy).data == NLU
+    delete_project(copy)
+    assert not originals.kept_files(copy)
