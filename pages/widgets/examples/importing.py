@@ -151,7 +151,8 @@ def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None
 
 def _save(project: Project, edit: Edit) -> None:
     parts = Counter(entry.part for entry in edit.added)
-    added = " and ".join(text.counted(parts[part], *NOUNS[part]) for part in NOUNS if parts[part])
+    counts = [text.counted(parts[part], *NOUNS[part]) for part in NOUNS if parts[part]]
+    added = " and ".join(filter(None, [", ".join(counts[:-1]), *counts[-1:]]))
     changed = [wanted for _, wanted in edit.changes.values() if wanted]
     gone = len(edit.changes) - len(changed)
     removed = f", in place of {text.counted(gone, 'row')}" if gone else ""
