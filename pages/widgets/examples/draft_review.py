@@ -24,7 +24,7 @@ def show(project: Project, entries: Entries, collected: Collected) -> None:
     kind = collected.kind
     for problem in collected.problems[-3:]:
         st.warning(text.as_markdown(problem))
-    present = [Example(entry.text, entry.intent) for entry in entries.by_id.values()]
+    present = [Example(e.text, e.intent) for e in entries.by_id.values() if e.intent]
     drafts = review(collected, present, _better_intents(project, entries, collected))
     unticked = sum(not one.is_advised(kind) for one in drafts)
     st.markdown(

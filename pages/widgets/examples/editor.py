@@ -54,7 +54,7 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> list[int]:
         column_config={
             "text": st.column_config.TextColumn("What someone says", width=widths[0]),
             "intent": st.column_config.TextColumn("Intent", default=intent, width=widths[1]),
-            "entities": st.column_config.TextColumn("Entities", disabled=True, width=170),
+            "entities": st.column_config.TextColumn("Entities", disabled=True, width=145),
             "source": st.column_config.TextColumn("Source", disabled=True, width=105),
         },
         on_change=session.action(save),

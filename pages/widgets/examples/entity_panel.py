@@ -108,7 +108,7 @@ def _one(project: Project, entries: Entries, names: list[str]) -> None:
     box = f"entity_to_change_{project.id}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = st.selectbox(
-            "Give an entity a list of values or a pattern",
+            "Change an entity, or add one by a list or a pattern",
             names,
             index=None,
             accept_new_options=True,

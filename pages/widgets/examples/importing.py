@@ -81,10 +81,10 @@ def sources(
 
 def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
     label = (
-        "A table (CSV, Excel or JSON), or an export from Rasa, Dialogflow ES, Watson, LUIS, "
-        "Azure CLU, Lex V2 or Alexa"
+        "A table (CSV, Excel, JSON or Parquet), or an export from Rasa, Dialogflow, Watson, Lex, "
+        "Copilot Studio or another platform"
     )
-    reading = uploads.read_upload(label, key)
+    reading = uploads.read_upload(label, key, test_set=part == TEST)
     if reading is None:
         st.download_button(
             "Download a template",
@@ -125,7 +125,8 @@ def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
 
 def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None:
     def add() -> None:
-        reading = read_pasted(st.session_state[key], st.session_state[f"{key}_intent"])
+        typed, intent = st.session_state[key], st.session_state[f"{key}_intent"]
+        reading = read_pasted(typed, intent, test_set=part == TEST)
         if reading.skipped:
             place, content, reason = reading.skipped[0]
             raise TenshotError(f"Nothing was added because of “{content}” ({place}). {reason}")

@@ -19,7 +19,7 @@ from core.workspace.project import Project
 from ..common import session, text
 
 MAX_CHOICES = 2000
-MAX_OFFERS, MAX_PLACES = 12, 20
+MAX_OFFERS, MAX_PLACES = 12, 50
 
 
 def panel_key(part: str) -> str:
