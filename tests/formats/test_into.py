@@ -318,6 +318,14 @@ def test_cx_routes_follow_a_rename_and_hold_a_deleted_intent():
     assert "“park” stays" in trip.warnings
 
 
+def test_a_cx_name_chooses_no_path():
+    files = {
+        "intents/a/a.json": {"displayName": "a"},
+        "intents/a/trainingPhrases/en.json": {"trainingPhrases": [{"parts": [{"text": "x"}]}]},
+    }
+    assert "intents/%2e.%2fb%3f/%2e.%2fb%3f.json" in Trip(files, "bot.zip").move("a", "../b?").write()
+
+
 def test_watson_conditions_follow_a_rename():
     def skill(name):
         return {

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
+from urllib.parse import quote
 
 from ...examples.entities import ListedValue, Marked
 from ...examples.example import OUT_OF_SCOPE
@@ -45,8 +46,9 @@ class DialogflowCx(JsonBot):
         return list(self.own_files)
 
     def _path(self, kind: str, name: str) -> str:
-        """A folder and its file go by the display name, with what a path cannot hold escaped."""
-        safe = re.sub(r'[%/\\:*?"<>|]|^\.|\.$', lambda found: f"%{ord(found[0]):02x}", name)
+        """A folder and its file go by the display name, percent-encoded as Google does it."""
+        escaped = re.sub("%..", lambda found: found[0].lower(), quote(name, safe=" "))
+        safe = re.sub(r"^\.|\.$", "%2e", escaped)
         return f"{self.root}{kind}/{safe}/{safe}.json"
 
     def create(self, intent: str) -> None:

@@ -236,7 +236,7 @@ class Editor:
         seen = {heirs.get(intent) or intent: text for intent, text in self.before.replies.items()}
         seen |= {i: text for i, text in self.before.replies.items() if i not in heirs}
         in_file = {self._names.get(i, i): text for i, text in self.bot.reading.replies.items()}
-        in_file = {heirs.get(i): text for i, text in in_file.items() if heirs.get(i)} | in_file
+        in_file = {heir: text for i, text in in_file.items() if (heir := heirs.get(i))} | in_file
         for intent, text in self.now.replies.items():
             old, place = in_file.get(intent, ""), self._places.get(intent)
             if text in (seen.get(intent), old):

@@ -109,8 +109,8 @@ class Rasa(Bot):
         ]:
             self.warn(f"{quoted([old])} also occurs in {quoted(others)}; check it there.")
         if not any(file.sections("intents") for file in self.yaml.values()):
-            task = "The domain is not in this file. There, and in other files of rules or stories,"
-            self.warn(f"{task} {'rename' if new else 'remove'}", old)
+            task = "The domain is not in this file. There, and in any other rules or stories,"
+            self.warn(f"{task} {'replace' if new else 'remove'} these old names", old)
         elif new and "/" in old + new and old.partition("/")[0] != new.partition("/")[0]:
             self.warn(f"{quoted([old])} changed its retrieval group; check the domain and rules.")
         else:

@@ -100,7 +100,9 @@ class Watson(JsonBot):
 
     def _redirect(self, old: str, new: str | None) -> list[str]:
         """Returns the titles of the nodes whose conditions name the intent."""
-        name, uses, others = re.escape(old), [], []
+        name = re.escape(old)
+        uses: list[str] = []
+        others: list[str] = []
         reference = re.compile(
             rf"""(?<![\w#])(#){name}(?![\w.-])|"""
             rf"""(\bintents?(?:\[\d+\])?(?:\.intent)? *[=!]= *["']){name}(?=["'])"""

@@ -61,7 +61,7 @@ class YamlFile:
         line = self.lines[node.start_mark.line]
         if is_alone := line[: node.start_mark.column].strip() == "-":
             self.remove(self.lines_of(node))
-        return is_alone
+        return bool(is_alone)
 
     def insert(self, after: int, indent: str, lines: Iterable[str]) -> None:
         self._added[after].append([indent + line for line in lines])
