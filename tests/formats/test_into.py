@@ -323,7 +323,9 @@ def test_a_cx_name_chooses_no_path():
         "intents/a/a.json": {"displayName": "a"},
         "intents/a/trainingPhrases/en.json": {"trainingPhrases": [{"parts": [{"text": "x"}]}]},
     }
-    assert "intents/%2e.%2fb%3f/%2e.%2fb%3f.json" in Trip(files, "bot.zip").move("a", "../b?").write()
+    assert (
+        "intents/%2e.%2fb%3f/%2e.%2fb%3f.json" in Trip(files, "bot.zip").move("a", "../b?").write()
+    )
 
 
 def test_watson_conditions_follow_a_rename():
