@@ -21,7 +21,7 @@ Places = dict[str, list[Span]]  # by text
 
 def marked_values(annotations: Annotations) -> dict[str, Counter[str]]:
     """For every entity, by name: how often each wording is marked, if any is."""
-    named = {one[0] for one in (*annotations.values, *annotations.patterns)}
+    named = [one.entity for one in annotations.values] + [p.entity for p in annotations.patterns]
     values = defaultdict(Counter[str], {name: Counter[str]() for name in named if name})
     for text, spans in annotations.marked:
         for entity, start, end, _ in spans:
@@ -74,4 +74,4 @@ def _wordings(annotations: Annotations) -> Iterator[tuple[str, str, str]]:
 
 
 def _as_name(typed: str) -> str:
-    return regex.sub(r"[^\w@.-]+", "_", typed).strip("_")[:100]
+    return str(regex.sub(r"[^\w@.-]+", "_", typed)).strip("_")[:100]

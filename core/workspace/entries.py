@@ -241,7 +241,8 @@ class Entries:
         changes = {}
         for key in ids if old else ():
             entry = self.by_id[key]
-            marked = spliced(entry.marked, [(*m.span(), new) for m in pattern.finditer(entry.text)])
+            places = [(found.start(), found.end(), new) for found in pattern.finditer(entry.text)]
+            marked = spliced(entry.marked, places)
             if marked.text != entry.text:
                 changes[key] = Change(entry, entry.with_text(marked))
         return Edit(label, changes)

@@ -1,9 +1,17 @@
+from dataclasses import replace
+
+from streamlit.testing.v1 import AppTest
+
 from core import Example
 from core.examples.entities import Annotations, ListedValue, from_markup, to_markup
 from core.examples.marked_values import WORD, unmarked_places
-from core.workspace.entries import Edit, Entry
+from core.model.prediction import Entity, Prediction
+from core.recipe import Recipe
+from core.workspace.entries import TEST, Edit, Entries, Entry
+from core.workspace.runs import list_runs
 from core.workspace.table_edits import TableEdits
 from pages.widgets.common import private_details, text
+from pages.widgets.common.scored_run import ScoredRun
 from tests.pages.conftest import press, words_on
 
 PANEL = {"entities_training": True}
@@ -63,6 +71,27 @@ def test_entities_outdate_a_run_and_only_then_reach_quality(open_page, trained_p
     assert "have changed since" in words_on(open_page("test", trained_project))
     app = open_page("quality", trained_project, quality_tab="Entities")
     assert "to see how well it finds your entities" in words_on(app)
+
+
+def test_quality_scores_entities_or_asks_for_marks(trained_project):
+    def page(entries, scored):
+        from pages.widgets.quality import found_entities
+
+        found_entities.show(entries, scored)
+
+    def shown(*typed):
+        rows = [Entry("", "order", TEST).with_text(from_markup(one)) for one in typed]
+        entries = Entries(dict(enumerate(rows)))
+        found = [Entity("drink", "tea", 2, 5)]
+        answers = {e.text: Prediction(e.text, ["order"], [1], 1, entities=found) for e in rows}
+        recipe = Recipe(annotations=Annotations(built_in=("date",)))
+        run = replace(list_runs(trained_project)[0], recipe=recipe)
+        scored = ScoredRun(run, [], answers, entries.test_set)
+        return words_on(AppTest.from_function(page, args=(entries, scored)).run(timeout=30))
+
+    assert "No test message has an entity marked" in shown("a tea")
+    said = shown("a [tea](drink)", "a [tea latte](drink)")
+    assert "1 of the 2 marked values" in said and "1 message with a mistake" in said
 
 
 def test_a_stand_in_keeps_the_mark_and_loses_the_value(project):

@@ -84,7 +84,7 @@ def _built_in(project: Project, entries: Entries) -> None:
 
 def _overview(annotations: Annotations, values: dict[str, Counter[str]]) -> None:
     examples = {name: [words for words, _ in own.most_common()] for name, own in values.items()}
-    for entity, words, *_ in (*annotations.values, *annotations.patterns):
+    for entity, words in [*(one[:2] for one in annotations.values), *annotations.patterns]:
         examples.get(entity, []).append(words)
     listed = Counter(one.entity for one in annotations.values)
     rows = [
