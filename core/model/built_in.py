@@ -42,7 +42,10 @@ def find_built_in(text: str, kinds: Collection[str]) -> list[Span]:
         return []
     numbers = sorted([*_in_digits(text), *_in_words(text)], key=lambda span: span.start)
     finders: list[Callable[[], Iterator[Span]]] = [
-        lambda: (Span("email", *found.span(), found[0].lower()) for found in _EMAIL.finditer(text)),
+        lambda: (
+            Span("email", found.start(), found.end(), found[0].lower())
+            for found in _EMAIL.finditer(text)
+        ),
         lambda: _amounts(text, numbers),
         lambda: dates(text),
         lambda: times(text),
@@ -64,7 +67,9 @@ def _in_digits(text: str) -> Iterator[Span]:
         # The library would read “0.125” as thousands, and a code such as 007 keeps its zeros.
         number = digits if regex.fullmatch(r"\d+|0\.\d+", digits) else parse_number(digits)
         if number is not None:
-            yield Span("number", *found.span(), f"{'-' * (digits != found[0])}{number}")
+            yield Span(
+                "number", found.start(), found.end(), f"{'-' * (digits != found[0])}{number}"
+            )
 
 
 @dataclass

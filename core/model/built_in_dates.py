@@ -48,16 +48,16 @@ def dates(text: str) -> Iterator[Span]:
             is_past = _LOOKS_BACK.search(text[max(0, found.start() - 60) : found.start()])
             days = {_parsed(found["named"] or found[0], "past" if is_past else "future")}
         if values := {day.date().isoformat() for day in days if day}:
-            yield Span("date", *found.span(), values.pop() if len(values) == 1 else "")
+            yield Span("date", found.start(), found.end(), values.pop() if len(values) == 1 else "")
 
 
 def times(text: str) -> Iterator[Span]:
     """On the 24-hour clock. “5 o'clock” could be morning or afternoon, and keeps its words."""
     for found in _TIME.finditer(text):
         if found[0].lower().endswith("clock"):
-            yield Span("time", *found.span())
+            yield Span("time", found.start(), found.end())
         elif moment := _parsed(found[0], "future"):
-            yield Span("time", *found.span(), f"{moment:%H:%M}")
+            yield Span("time", found.start(), found.end(), f"{moment:%H:%M}")
 
 
 def _parsed(words: str, direction: str, order: str = "MDY") -> datetime | None:

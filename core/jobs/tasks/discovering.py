@@ -18,7 +18,10 @@ def discover(report: Report, device: str, folder: Path, messages: MessageLog) ->
         loaded_model(folder, device), messages.log(), report, folder / PREDICTIONS
     )
     entries = messages.project.entries()
-    settled = [*messages.dismissed(), *(entry.text for entry in entries.by_id.values())]
+    settled = [
+        *messages.dismissed(),
+        *(entry.text for entry in entries.by_id.values() if entry.intent),
+    ]
     findings = analysis.findings(report, settled)
     report(Progress("Drawing the map"))
     return Discovery(findings, map_log(analysis, findings))

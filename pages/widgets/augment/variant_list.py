@@ -8,8 +8,10 @@ from math import ceil
 import streamlit as st
 
 from core.augment.variant import Variant, accepted
+from core.examples.entities import Annotations, Marked
 from core.examples.example import Example, count_by_intent
-from core.workspace.entries import Entries
+from core.workspace.entity_edits import annotating
+from core.workspace.entries import TRAINING, Entries
 from core.workspace.project import Project
 
 from ..common import session, text, undo
@@ -84,6 +86,7 @@ def _row(
     rejection = variant.source, variant.text
     toggle = session.action(lambda: project.set_rejected([rejection], not st.session_state[key]))
     example, quoted = Example(variant.text, variant.intent), text.quoted(variant.text)
+    marks = Annotations((Marked(variant.text, variant.spans),) if variant.spans else ())
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.checkbox("Use this variant", key=key, on_change=toggle, label_visibility="collapsed")
         st.html(as_html(variant, is_kept=is_kept, is_named=is_named))
@@ -94,7 +97,7 @@ def _row(
             icon=":material/add:",
             on_click=session.editing(
                 project,
-                lambda: entries.adding(ADDING, [example]),
+                lambda: annotating(entries, entries.adding(ADDING, [example]), marks, TRAINING),
                 f"{quoted} is now an example.",
             ),
         )

@@ -69,7 +69,7 @@ class OpenFindings:
 
     @cached_property
     def _labelled(self) -> set[str]:
-        return wordings_of(entry.text for entry in self.entries.by_id.values())
+        return wordings_of(entry.text for entry in self.entries.by_id.values() if entry.intent)
 
     @cached_property
     def _settled(self) -> set[str]:
