@@ -3,7 +3,7 @@
 import json
 import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy, deepcopy
 from pathlib import Path
 from typing import Any, Self
@@ -15,7 +15,9 @@ from tokenizers import Tokenizer
 from torch.nn.functional import normalize
 
 from ..errors import TenshotError
-from ..model.tokens import PADDING, Tokenised, Tokens, batch_end
+from ..model.span_tagger import Passage
+from ..model.tokens import PADDING, Layout, Tokenised, Tokens, batch_end
+from ..model.word_states import read_words
 from ..progress import Progress, Report, silent
 from ..recipe import Recipe
 from ..vectors import Vectors
@@ -87,9 +89,22 @@ class Encoder:
 
     def embed_rows(self, *rows: torch.Tensor) -> torch.Tensor:
         """Unit vectors from a `Layout` as tensors, which is the form that an export traces."""
-        pooled = self._pool(rows, all_layers=self.readout.layer_logits is not None)
-        with torch.autocast(pooled.device.type, enabled=False):
-            return normalize(self.readout(pooled))
+        return self._read_out(self._pool(rows, all_layers=self.readout.layer_logits is not None))
+
+    def embed_with_states(self, *rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        """Like `embed_rows`, and each token's first, middle and last state, side by side."""
+        layers = self.token_states(rows, all_layers=True)
+        read = layers[-1:] if self.readout.layer_logits is None else layers
+        states = torch.cat([layers[0], layers[len(layers) // 2], layers[-1]], dim=1)
+        return self._read_out(self._pool_layers(read, rows[-1])), states
+
+    def word_states(self, passages: Sequence[Passage]) -> Iterator[Vectors]:
+        def read(layout: Layout) -> Vectors:
+            with using(self.device.name), torch.inference_mode():
+                rows = [beside(self.network, part) for part in layout]
+                return self.embed_with_states(*rows)[1].cpu().numpy()
+
+        return read_words(passages, self.tokens, read)
 
     def token_states(
         self, rows: Sequence[torch.Tensor], *, all_layers: bool = False
@@ -109,7 +124,13 @@ class Encoder:
         return [layer.flatten(0, 1) for layer in layers]
 
     def _pool(self, rows: Sequence[torch.Tensor], *, all_layers: bool) -> torch.Tensor:
-        layers, shares = self.token_states(rows, all_layers=all_layers), rows[-1]
+        return self._pool_layers(self.token_states(rows, all_layers=all_layers), rows[-1])
+
+    def _read_out(self, pooled: torch.Tensor) -> torch.Tensor:
+        with torch.autocast(pooled.device.type, enabled=False):
+            return normalize(self.readout(pooled))
+
+    def _pool_layers(self, layers: list[torch.Tensor], shares: torch.Tensor) -> torch.Tensor:
         with torch.autocast(shares.device.type, enabled=False):
             pooled = torch.stack([shares @ layer.float() for layer in layers], dim=1)
             vectors: torch.Tensor = self.modules.dense(pooled)

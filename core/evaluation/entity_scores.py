@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from ..examples.entities import Annotations
 from ..examples.example import Example
 from ..model.prediction import Prediction
-from .scores import split_overlap
+from .scores import Scores, score, split_overlap
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,17 @@ class EntityScores:
             f"Entities found exactly: {one.recall:.1%} of {one.marked:,} marked values. "
             f"Right among the {one.found:,} found: {one.precision:.1%}. F1: {one.f1:.1%}."
         )
+
+
+def score_with_entities(
+    rows: Sequence[Example],
+    annotations: Annotations,
+    predictions: Iterable[Prediction],
+    learned: Sequence[Example] = (),
+) -> Scores | None:
+    answers = [one.briefly() for one in predictions]
+    scores = score(rows, answers, learned)
+    return scores and replace(scores, entities=score_entities(rows, annotations, answers, learned))
 
 
 def score_entities(

@@ -75,7 +75,7 @@ def train_and_test(
     accidental_words: list[AccidentalWord],
 ) -> Fold:
     encoder = encoder_for(recipe, device, report)
-    classifier = fit(encoder, kept, recipe, report, rejected=rejected).classifier
+    classifier = fit(encoder, kept, recipe, report, rejected=rejected, with_tagger=False).classifier
     answers = classifier.predict_lazily([example.text for example in left_out])
     rows = [
         HeldOut(

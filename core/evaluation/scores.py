@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..examples.example import OUT_OF_SCOPE, Example, intents_of
 from ..model.prediction import Prediction
 from ..text.sameness import wording
 from .statistics import interval, mcnemar
+
+if TYPE_CHECKING:
+    from .entity_scores import EntityScores
 
 WRONG_ANSWERS = "Wrong answers"
 GOOD_REFUSED = "Good messages refused"
@@ -39,6 +42,7 @@ class Scores:
     learned: int  # rows that are among the model's examples
     unknown_intents: list[str]  # in the rows but not in the model, so never right
     intents: dict[str, IntentScore]
+    entities: "EntityScores | None" = None  # if the rows have marked ones
 
     @property
     def rows(self) -> int:
@@ -78,6 +82,8 @@ class Scores:
         told += [f"{name}: {share:.1%}." for name, share in self.mistakes.items()]
         if self.accuracy is not None:
             told.append(f"Top-ranked accuracy, which ignores refusals: {self.accuracy:.1%}.")
+        if self.entities:
+            told.append(self.entities.sentences())
         return " ".join(told)
 
 

@@ -20,11 +20,13 @@ from ..recipe import Recipe
 from ..text.segments import shipped_segmenter
 from ..vectors import Vectors
 from .calibration import Calibration, Clusters
+from .entity_finder import EntityFinder
 from .exact_matches import ExactMatches
 from .folder import HEAD, damaged, read_manifest, replacing
 from .head import HEADS, Head, LinearHead
 from .prediction import Neighbour, Parts, Prediction, nearest_examples
 from .requests import Candidate, Verdict, candidates_of, choose, courtesy_intents
+from .span_tagger import SpanTagger
 from .spelling import Speller, speller_for
 from .tokens import with_case_of
 
@@ -74,6 +76,7 @@ class Classifier(Generic[AnyEncoder]):
     recipe: Recipe
     self_labelled: int = 0  # how many unlabelled messages it also learned from
     replies: Mapping[str, str] = field(default_factory=dict)  # a refusal's is under out_of_scope
+    tagger: SpanTagger | None = None  # if any example has a marked entity
 
     def with_replies(self, replies: Mapping[str, str]) -> Self:
         """The same model with these replies, by intent. They need no training."""
@@ -90,11 +93,13 @@ class Classifier(Generic[AnyEncoder]):
         for block in blocks(texts, report, "Predicting"):
             _, confidences, trust, parts = self.judge(block)
             rows = zip(block, confidences.tolist(), trust.tolist(), parts, strict=True)
+            answers = []
             for text, shares, sure, own in rows:
                 is_cut = cuts(text[slice(*own.main)])
-                yield Prediction(
+                answers.append(Prediction(
                     text, self.intents, shares, sure, strictness, is_cut, own, self.replies
-                )
+                ))
+            yield from self.entity_finder.add_to(answers) if self.recipe.annotations else answers
 
     def judge(self, texts: Sequence[str]) -> Judgement:
         """The answers to one block of messages. Each part that may be a request is judged."""
@@ -146,6 +151,7 @@ class Classifier(Generic[AnyEncoder]):
             "self_labelled": self.self_labelled,
             "replies": dict(self.replies),
         }
+        parts |= self.tagger.stored() if self.tagger else {}
         try:
             with replacing(Path(folder), self.encoder.kind) as (scratch, manifest):
                 parts |= self.encoder.save(scratch)
@@ -208,6 +214,10 @@ class Classifier(Generic[AnyEncoder]):
         return speller_for(self.recipe, self.examples, self.encoder.tokens.knows)
 
     @cached_property
+    def entity_finder(self) -> EntityFinder:
+        return EntityFinder(self.recipe.annotations, self.examples, self.tagger, self.encoder)
+
+    @cached_property
     def _clusters(self) -> Clusters:
         return Clusters(self.examples, self.vectors)
 
@@ -237,6 +247,7 @@ def load_classifier(
             recipe,
             manifest.get("self_labelled", 0),  # from version 3 on
             dict(manifest.get("replies", {})),  # from version 5 on
+            SpanTagger.restore(stored),
         )
         classifier.predict("Do the parts fit together?")
     except (TenshotError, ImportError):

@@ -1,7 +1,7 @@
 """The encoder of an exported model: ONNX Runtime and a tokenizer, with no torch."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,10 +10,12 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from ..vectors import Vectors
-from .tokens import Style, Tokenised, Tokens, batch_end
+from .span_tagger import Passage
+from .tokens import Layout, Style, Tokens, batch_end
+from .word_states import TOKENS_PER_BATCH, read_words
 
 GRAPH = "encoder.onnx"
-TOKENS_PER_BATCH = 1024
+VECTORS, STATES = "vectors", "states"  # its outputs; the second only beside an entity tagger
 
 
 class OnnxEncoder:
@@ -35,14 +37,16 @@ class OnnxEncoder:
         start = 0
         while start < len(tokenised):
             stop = batch_end(tokenised, start, TOKENS_PER_BATCH)
-            parts.append(self._embed(tokenised[start:stop]))
+            parts.append(self._run(VECTORS, self.tokens.lay_out(tokenised[start:stop])))
             start = stop
         return np.concatenate(parts)[: len(texts)]
 
-    def _embed(self, texts: Tokenised) -> Vectors:
-        layout = self.tokens.lay_out(texts)
-        [vectors] = self._session.run(None, {name: getattr(layout, name) for name in self._inputs})
-        return np.asarray(vectors)
+    def word_states(self, passages: Sequence[Passage]) -> Iterator[Vectors]:
+        return read_words(passages, self.tokens, lambda layout: self._run(STATES, layout))
+
+    def _run(self, output: str, layout: Layout) -> Vectors:
+        inputs = {name: getattr(layout, name) for name in self._inputs}
+        return np.asarray(self._session.run([output], inputs)[0])
 
     def save(self, folder: Path) -> dict[str, Any]:
         shutil.copyfile(self.graph, folder / GRAPH)

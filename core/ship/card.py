@@ -1,6 +1,7 @@
 """An exported model's card: what it knows, how it was made, how good it is, and how to call it."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from ..evaluation.scores import Scores
@@ -69,7 +70,7 @@ domain often get an answer. A long message is read in parts, and `answer.also` l
 | Intent | Examples |
 |---|---|
 {intents}
-
+{entities}
 ## Recipe
 
 | Setting | Value |
@@ -84,6 +85,17 @@ folder as you would share them.
 """
 
 
+ENTITIES = """
+## Entities
+
+`answer.entities` lists those in a message. Each has its `entity`, its `value`, and its `start` and
+`end` in characters.
+
+| Entity | Found by |
+|---|---|
+"""
+
+
 def model_card(model: Classifier, summary: Summary, estimate: str | None) -> str:
     counts = count_by_intent(model.examples)
     unmeasured = estimate or "Its quality was not measured: export again with test messages."
@@ -92,10 +104,29 @@ def model_card(model: Classifier, summary: Summary, estimate: str | None) -> str
         precision=summary.precision,
         quality=" ".join([unmeasured] * (summary.scores is None) + summary.sentences()),
         intents="\n".join(f"| {_cell(name)} | {counts[name]:,} |" for name in model.intents),
+        entities=_entities(model),
         recipe=model.recipe,
         encoder=_cell(model.recipe.encoder),
         self_labelled=model.self_labelled,
     )
+
+
+def _entities(model: Classifier) -> str:
+    marked, values, patterns, built_in = model.recipe.annotations
+    texts = {example.text for example in model.examples}
+    sources = {
+        "Marks in the examples: {:,}": Counter(
+            span.entity for text, spans in marked if text in texts for span in spans
+        ),
+        "Listed values: {:,}": Counter(one.entity for one in values),
+        "Patterns: {:,}": Counter(one.entity for one in patterns),
+        "Built in": Counter(built_in),
+    }
+    lines = []
+    for name in sorted(set().union(*sources.values())):
+        ways = (words.format(counts[name]) for words, counts in sources.items() if counts[name])
+        lines.append(f"| {_cell(name)} | {'. '.join(ways)} |\n")
+    return ENTITIES + "".join(lines) if lines else ""
 
 
 def _cell(text: str) -> str:

@@ -15,7 +15,8 @@ from ..assets import ROOT
 from ..disk import disk_errors, staging
 from ..encoder.encoder import Encoder
 from ..errors import TenshotError
-from ..evaluation.scores import score
+from ..evaluation.entity_scores import score_with_entities
+from ..examples.entities import NO_ANNOTATIONS, Annotations
 from ..examples.example import Example
 from ..model.classifier import Classifier
 from ..model.exported import OnnxEncoder
@@ -35,6 +36,7 @@ REQUIREMENTS = (
     *("filelock", "numpy", "onnxruntime", "rapidfuzz", "regex"),
     *("safetensors", "threadpoolctl", "tokenizers", "typing-extensions"),
 )
+FOR_BUILT_IN, FOR_PATTERNS = ("dateparser", "price-parser", "text2num"), ("google-re2",)
 ENTRY = '''"""The exported intent classifier."""
 
 from pathlib import Path
@@ -60,6 +62,7 @@ def export_model(
     report: Report,
     estimate: str | None = None,
     model_written: int = 0,
+    test_annotations: Annotations = NO_ANNOTATIONS,
 ) -> Summary:
     """Write the export and its card, which quotes `estimate` if `test` gives no score."""
     if not isinstance(trained.encoder, Encoder):
@@ -72,7 +75,8 @@ def export_model(
     with disk_errors("The export could not be written"):
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             report(Progress("Writing the ONNX graph"))
-            encoder = write_graph(trained.encoder, Path(scratch, "float32.onnx"), samples)
+            graph = Path(scratch, "float32.onnx")
+            encoder = write_graph(trained.encoder, graph, samples, with_states=bool(trained.tagger))
             exported, cost = replace(trained, encoder=encoder), None
             if int8:
                 report(Progress("Rounding to int8"))
@@ -84,10 +88,10 @@ def export_model(
                 )
                 cost = _int8_cost(exact, exported, [row.text for row in test], report)
             answers = exported.predict_lazily([row.text for row in test], report)
-            scores = score(test, answers, exported.examples)
+            scores = score_with_entities(test, test_annotations, answers, exported.examples)
             summary = Summary("int8" if int8 else "float32", scores, cost, model_written)
             exported.save(folder)
-        _write_companions(folder, model_card(exported, summary, estimate))
+        _write_companions(folder, model_card(exported, summary, estimate), trained.recipe.annotations)
     return summary
 
 
@@ -121,10 +125,12 @@ def _int8_cost(
     return cost
 
 
-def _write_companions(folder: Path, card: str) -> None:
+def _write_companions(folder: Path, card: str, annotations: Annotations) -> None:
     files = {f"{PACKAGE}/{path.relative_to(CORE)}": code for path, code in _runtime().items()}
     files[f"{PACKAGE}/__init__.py"] = ENTRY
-    files["requirements.txt"] = "".join(f"{name}=={version(name)}\n" for name in REQUIREMENTS)
+    needed = REQUIREMENTS + FOR_BUILT_IN * bool(annotations.built_in)
+    needed += FOR_PATTERNS * bool(annotations.patterns)
+    files["requirements.txt"] = "".join(f"{name}=={version(name)}\n" for name in needed)
     files["README.md"] = card
     with staging(folder) as scratch:
         tagger = scratch / TAGGER_FILE.relative_to(ROOT)  # where the copied code looks for it

@@ -10,7 +10,7 @@ import torch
 from ..encoder.device import using
 from ..encoder.encoder import Encoder
 from ..errors import TenshotError
-from ..model.exported import OnnxEncoder
+from ..model.exported import STATES, VECTORS, OnnxEncoder
 from ..model.tokens import Layout
 
 OPSET = 20
@@ -19,25 +19,26 @@ TOLERANCE = 1e-3
 
 
 class _Traced(torch.nn.Module):
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: Encoder, with_states: bool) -> None:
         super().__init__()
         self.network, self.readout = encoder.network, encoder.readout
         self.dense = encoder.modules.dense
-        self.forward = encoder.embed_rows
+        self.forward = encoder.embed_with_states if with_states else encoder.embed_rows
 
 
-def write_graph(encoder: Encoder, path: Path, samples: Sequence[str]) -> OnnxEncoder:
+def write_graph(encoder: Encoder, path: Path, samples: Sequence[str], *, with_states: bool = False) -> OnnxEncoder:
     """Trace the encoder, and check it on `samples`, as a trace can fix the shapes that it saw."""
     axes = {name: {0: "rows", 1: "width"} for name in Layout._fields}
+    outputs = {VECTORS: {0: "texts"}} | ({STATES: {0: "slots"}} if with_states else {})
     try:
         with using(encoder.device.name), warnings.catch_warnings(action="ignore"), torch.no_grad():
             torch.onnx.export(
-                _Traced(encoder).eval(),
+                _Traced(encoder, with_states).eval(),
                 tuple(encoder.rows(encoder.tokens.split(TRACED))),
                 path,
                 input_names=list(Layout._fields),
-                output_names=["vectors"],
-                dynamic_axes=axes | {"shares": {0: "texts", 1: "slots"}, "vectors": {0: "texts"}},
+                output_names=list(outputs),
+                dynamic_axes=axes | {"shares": {0: "texts", 1: "slots"}} | outputs,
                 opset_version=OPSET,
                 dynamo=False,  # the newer exporter is slower, and needs another library
             )

@@ -9,6 +9,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from ..model.prediction import Prediction
 
 FALLBACK, RANKED = "nlu_fallback", 10
+EXTRACTOR = "Tenshot"
 PAYLOAD = re.compile(r"/(?P<intent>[^{@]+)(?:@(?P<confidence>[0-9.]+))?(?P<entities>\{.+\})?")
 ENTITIES = TypeAdapter(dict[str, Any])
 
@@ -30,7 +31,8 @@ def from_prediction(answer: Prediction) -> RasaParse:
     ranked = [(FALLBACK, answer.strictness)] * (answer.intent is None)
     ranked += answer.ranking[:RANKED]
     ranking = [RasaIntent(name=name, confidence=share) for name, share in ranked]
-    return RasaParse(text=answer.text, intent=ranking[0], entities=[], intent_ranking=ranking)
+    entities = [one._asdict() | {"extractor": EXTRACTOR} for one in answer.entities]
+    return RasaParse(text=answer.text, intent=ranking[0], entities=entities, intent_ranking=ranking)
 
 
 def from_payload(text: str, intents: Container[str]) -> RasaParse | None:

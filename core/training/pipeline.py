@@ -24,6 +24,7 @@ from .drawn import DrawnRows, read_drawn
 from .learners import Learner, Projector, Tuner
 from .loop import run_curriculum
 from .self_training import learn_from_log
+from .span_tagger import fit_tagger
 
 
 class TrainingResult(NamedTuple):
@@ -45,6 +46,7 @@ def fit(
     rejected: frozenset[Rejection] = frozenset(),
     log: Log | None = None,
     watched: Sequence[Example] = (),
+    with_tagger: bool = True,
 ) -> TrainingResult:
     """Train a classifier, changing `encoder` in place."""
     check_trainable(examples, recipe.descriptions)
@@ -77,7 +79,9 @@ def fit(
     known = with_stand_ins(examples, recipe.descriptions)
     head, calibration = HEADS[recipe.head].fit(rows, vectors), shipped_calibration(recipe.head)
     own_vectors = vectors[[row_of[example] for example in known]]
-    classifier = Classifier(encoder, head, calibration, known, own_vectors, recipe)
+    is_tagged = with_tagger and recipe.annotations.marked
+    tagger = fit_tagger(encoder, examples, recipe, report) if is_tagged else None
+    classifier = Classifier(encoder, head, calibration, known, own_vectors, recipe, tagger=tagger)
     if log:
         classifier = learn_from_log(classifier, log, report)
     seconds = perf_counter() - started

@@ -45,6 +45,7 @@ def export(
             target,
             int8=int8,
             test=entries.test_set,
+            test_annotations=entries.test_annotations,
             report=report,
             estimate=estimate,
             model_written=_model_written(entries, model),

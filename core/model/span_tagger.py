@@ -1,0 +1,127 @@
+"""Score every stretch of words as each entity, and choose the best set: a semi-Markov CRF.
+
+It is one linear layer over the encoder's word states, in NumPy, so that an export carries it.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import regex
+
+from ..examples.entities import Span
+from ..vectors import Vectors
+
+MAX_WORDS, MAX_SPAN_WORDS = 60, 16
+# A word scores a span by lying inside it (summed, and averaged), at an edge, or just outside.
+ROLES = INSIDE, MEAN, FIRST, LAST, BEFORE, AFTER = range(6)
+SHAPES = 8
+# These were chosen on the validation rows of benchmarks/entities.py. They are in log odds.
+KNOWN_BONUS = 4.0
+REPEAT_PENALTY = 4.0  # for a second value of an entity that no example has twice
+ASIDE_PENALTY = 4.0  # for a value outside the request
+MAX_CANDIDATES, BEAM = 100, 8
+
+# A letter of a script without spaces is a word, and so are the digits of “10kg”.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+WORD = regex.compile(rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+|\d+|(?=\S)\X", regex.V1)
+
+Stretch = tuple[int, int]  # a start and an exclusive end, in characters
+
+
+class Passage(NamedTuple):
+    """The words of a text that are read together."""
+
+    text: str
+    words: Sequence[Stretch]
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        return cls(text, [word.span() for word in WORD.finditer(text)])
+
+    def place(self, span: Span) -> tuple[int, int] | None:
+        """The span's last word and how many come before that, if a tagger can find it."""
+        own = [n for n, (a, b) in enumerate(self.words) if a < span.end and b > span.start]
+        return (own[-1], len(own) - 1) if 0 < len(own) <= MAX_SPAN_WORDS else None
+
+    def features(self, states: Vectors) -> Vectors:
+        """Each word's state, then its shape, whether it touches the word before, and a one."""
+        shapes = np.zeros((len(self.words), SHAPES), np.float32)
+        for n, (start, end) in enumerate(self.words):
+            word = self.text[start:end]
+            kinds = word.isdigit(), len(word) > 2 and word.isdigit(), not word[0].isalnum()
+            cases = word.isupper(), n > 0 and word.istitle(), word.islower()
+            shapes[n] = *kinds, *cases, n > 0 and self.words[n - 1][1] == start, True
+        return np.hstack([states, shapes])
+
+
+@lru_cache(maxsize=MAX_WORDS)
+def role_matrix(words: int) -> Vectors:
+    """Sums the words' scores into the spans': (last word × further words, word × role)."""
+    last, further, word = np.ogrid[:words, :MAX_SPAN_WORDS, :words]
+    first = last - further
+    inside = (first <= word) & (word <= last)
+    edges = word == first, word == last, word == first - 1, word == last + 1
+    roles = np.broadcast_arrays(inside, 2 * inside / (further + 1), *edges)
+    return np.stack(roles, axis=-1, dtype=np.float32).reshape(words * MAX_SPAN_WORDS, -1)
+
+
+@dataclass(frozen=True)
+class SpanTagger:
+    entities: list[str]
+    by_intent: dict[str, list[int]]  # the entities that are marked in its examples
+    repeating: list[int]  # those that some example has twice
+    weights: Vectors  # (entities, roles, features)
+    lengths: Vectors  # (entities, MAX_SPAN_WORDS)
+
+    def tag(
+        self,
+        passage: Passage,
+        states: Vectors,
+        intent: str,
+        request: Stretch,
+        known: Iterable[Span],
+    ) -> list[Span]:
+        own, words = self.by_intent[intent], passage.words
+        names = [self.entities[number] for number in own]
+        by_word = (self.weights[own] @ passage.features(states).T).T.reshape(-1, len(own))
+        scores = (role_matrix(len(words)) @ by_word).reshape(len(words), -1, len(own))
+        scores += self.lengths[own].T
+        scores[np.triu_indices(len(words), 1, MAX_SPAN_WORDS)] = -np.inf  # before the first word
+        starts, ends = np.array(words).T
+        firsts = (np.arange(len(words))[:, None] - np.arange(MAX_SPAN_WORDS)).clip(0)
+        scores[(ends[:, None] <= request[0]) | (starts[firsts] >= request[1])] -= ASIDE_PENALTY
+        for span in known:
+            if span.entity in names and (place := passage.place(span)):
+                scores[*place, names.index(span.entity)] += KNOWN_BONUS
+        single = [number not in self.repeating for number in own]
+        return [
+            Span(names[entity], words[last - further][0], words[last][1])
+            for last, further, entity in _best_spans(scores, single)
+        ]
+
+    def stored(self) -> dict[str, Any]:
+        return {f"tagger.{name}": part for name, part in vars(self).items()}
+
+    @classmethod
+    def restore(cls, stored: dict[str, Any]) -> Self | None:
+        own = {n.removeprefix("tagger."): p for n, p in stored.items() if n.startswith("tagger.")}
+        return cls(**own) if own else None
+
+
+def _best_spans(scores: Vectors, single: list[bool]) -> list[tuple[int, int, int]]:
+    """A beam search, as the penalty for a repeat depends on all the spans before."""
+    floor = max(0, np.sort(scores, axis=None)[-MAX_CANDIDATES:][0])
+    # For each count of words: the best ways to tag so many, each a total and its spans.
+    beams: list[list[tuple[float, list[tuple[int, int, int]]]]] = [[(0, [])]]
+    for last, ending in enumerate(scores):
+        ways = list(beams[-1])
+        for further, entity in np.argwhere(ending > floor).tolist():
+            for total, spans in beams[last - further]:
+                repeats = single[entity] and any(span[2] == entity for span in spans)
+                gain = float(ending[further, entity]) - REPEAT_PENALTY * repeats
+                ways.append((total + gain, [*spans, (last, further, entity)]))
+        beams.append(sorted(ways, reverse=True)[:BEAM])
+    return beams[-1][0][1]

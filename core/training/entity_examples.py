@@ -1,0 +1,72 @@
+"""What the entity tagger learns from: the marked examples, and copies with other values."""
+
+from collections.abc import Sequence
+from itertools import cycle, islice
+from random import Random
+from typing import NamedTuple
+
+from ..augment.context import _filler as filler
+from ..augment.values import swap_values, value_pool
+from ..examples.entities import Annotations, Marked, joined, pieces_of
+from ..examples.example import OUT_OF_SCOPE, Example, evenly
+from ..model.known_values import KnownValues
+from ..model.span_tagger import MAX_WORDS, Passage
+from ..text.words import join_words
+
+MAX_COPIES = 16  # of each example
+FILLER_SHARE, LOWER_CASE_SHARE = 0.25, 0.3
+
+
+class Lesson(NamedTuple):
+    passage: Passage
+    intent: str
+    spans: list[tuple[int, int, str]]  # the last word, how many come before it, and the entity
+
+
+def entity_lessons(
+    examples: Sequence[Example], annotations: Annotations, most: int, seed: int
+) -> list[Lesson]:
+    """At most so many, of the intents that have any mark."""
+    spans, known = dict(annotations.marked), KnownValues(annotations, examples)
+    intents = {intent for text, intent in examples if spans.get(text)} - {OUT_OF_SCOPE}
+    rows = [
+        (Marked(text, spans.get(text, ())), intent)
+        for text, intent in examples
+        if intent in intents
+        # An unmarked example with a known value was passed over, and would teach the opposite.
+        and (
+            spans.get(text)
+            or not any(known.is_reliable(text, span) for span in known.find(Passage.of(text)))
+        )
+    ]
+    rows = [rows[row] for row in evenly((intent for _, intent in rows), most)]
+    random, pool = Random(seed), value_pool(annotations)
+    copies = [
+        (_as_typed(swap_values(marked, pool, random), random), intent)
+        for marked, intent in islice(cycle(rows), max(0, min(most - len(rows), MAX_COPIES * len(rows))))
+    ]
+    return [lesson for row in [*rows, *copies] if (lesson := _lesson(*row))]
+
+
+def _as_typed(marked: Marked, random: Random) -> Marked:
+    """Sometimes among filler, and sometimes in lower case."""
+    pieces = pieces_of(*marked)
+    if random.random() < FILLER_SHARE:
+        kind = random.choice(["openers", "stories", "closers"])
+        words = join_words(random.choice(filler(kind)))
+        pieces = [*pieces, (f" {words}", "", "")] if kind == "closers" else [(f"{words} ", "", ""), *pieces]
+    if random.random() < LOWER_CASE_SHARE:
+        pieces = [(words.lower(), entity, value) for words, entity, value in pieces]
+    return joined(pieces)
+
+
+def _lesson(marked: Marked, intent: str) -> Lesson | None:
+    """None for a text or a value that is too long, or two values in one word."""
+    passage, done = Passage.of(marked.text), -1
+    spans = []
+    for span in marked.spans:
+        if not (place := passage.place(span)) or place[0] - place[1] <= done:
+            return None
+        spans.append((*place, span.entity))
+        done = place[0]
+    return Lesson(passage, intent, spans) if 0 < len(passage.words) <= MAX_WORDS else None

@@ -1,0 +1,129 @@
+"""Train the entity tagger on the tuned encoder's word states, which are read once."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+from torch.nn.utils.rnn import pad_sequence
+
+from ..examples.example import Example
+from ..model.span_tagger import MAX_SPAN_WORDS, ROLES, SHAPES, SpanTagger, role_matrix
+from ..model.word_states import WordReader
+from ..progress import Progress, Report
+from ..recipe import Recipe
+from ..vectors import Vectors
+from .entity_examples import Lesson, entity_lessons
+
+TASK = "Learning the entities"
+# The work grows with that of training the intents, so that it stays in proportion.
+LESSONS_PER_STEP, MAX_LESSONS = 80, 5000
+MIN_STEPS, EPOCHS = 150, 5
+BATCH_SIZE = 32
+RATE, DROPOUT = 0.01, 0.5
+MARGIN = 3.0  # in log odds, by which a marked span must win
+# How far a step moves each kind of weight.
+STATE_SCALE, SHAPE_SCALE, LENGTH_SCALE = 0.1, 0.4, 5.0
+IMPOSSIBLE = -1e4
+
+
+def fit_tagger(
+    encoder: WordReader, examples: Sequence[Example], recipe: Recipe, report: Report
+) -> SpanTagger | None:
+    """None if no example has a mark to learn from."""
+    most = min(LESSONS_PER_STEP * recipe.steps_for(len(examples)), MAX_LESSONS)
+    lessons = entity_lessons(examples, recipe.annotations, most, recipe.seed)
+    marked = {(one.intent, entity) for one in lessons for *_, entity in one.spans}
+    if not marked:
+        return None
+    entities = sorted({entity for _, entity in marked})
+    by_intent = defaultdict(list)
+    for intent, entity in sorted(marked):
+        by_intent[intent].append(entities.index(entity))
+    lessons = [one for one in lessons if one.intent in by_intent]
+    counts = (Counter(entity for *_, entity in one.spans) for one in lessons)
+    repeating = {entities.index(name) for own in counts for name in own if own[name] > 1}
+
+    steps = max(MIN_STEPS, EPOCHS * len(lessons) // BATCH_SIZE)
+    features = []
+    for one, states in zip(lessons, encoder.word_states([one.passage for one in lessons]), strict=True):
+        if len(features) % 100 == 0:
+            report(Progress(TASK, len(features), 2 * len(lessons)))
+        features.append(torch.from_numpy(one.passage.features(states)).half())
+    network = _Network(features, entities, by_intent, recipe.seed)
+    optimizer = torch.optim.AdamW([network.weights, network.lengths], RATE, fused=True)
+    for step, rows in zip(range(steps), _batches(lessons, recipe.seed), strict=False):
+        if step % 20 == 0:
+            report(Progress(TASK, steps + step, 2 * steps))
+        optimizer.zero_grad()
+        network.loss([lessons[row] for row in rows], [features[row] for row in rows]).backward()  # type: ignore[no-untyped-call]
+        optimizer.param_groups[0]["lr"] = RATE * min((step + 1) / 10, 1 - step / steps)
+        optimizer.step()
+    return SpanTagger(entities, dict(by_intent), sorted(repeating), *network.arrays())
+
+
+class _Network:
+    """An entity's weights are its own plus the last row, which all share."""
+
+    def __init__(
+        self,
+        features: list[torch.Tensor],
+        entities: list[str],
+        by_intent: dict[str, list[int]],
+        seed: int,
+    ) -> None:
+        self._numbers, self._by_intent = {name: n for n, name in enumerate(entities)}, by_intent
+        self._random = torch.Generator().manual_seed(seed)
+        sample = torch.cat(features[:: 1 + len(features) // 500]).float()
+        self._centre = sample.mean(dim=0)
+        self._scale = STATE_SCALE / (sample.std(dim=0, correction=0) + 0.05)
+        self._centre[-SHAPES:], self._scale[-SHAPES:] = 0, SHAPE_SCALE
+        self.weights = torch.zeros(len(entities) + 1, len(ROLES), len(self._scale), requires_grad=True)
+        self.lengths = torch.zeros(len(entities) + 1, MAX_SPAN_WORDS, requires_grad=True)
+
+    def loss(self, lessons: list[Lesson], features: list[torch.Tensor]) -> torch.Tensor:
+        x = pad_sequence([one - self._centre for one in features], batch_first=True)
+        texts, words, width = x.shape
+        kept = torch.rand(texts, 1, width, generator=self._random) >= DROPOUT
+        x *= kept * self._scale / (1 - DROPOUT)
+        # The lessons are of one intent, so only its own entities are scored.
+        own = self._by_intent[lessons[0].intent]
+        by_word = (x @ (self.weights[own] + self.weights[-1]).flatten(0, 1).T).unflatten(2, (len(own), -1))
+        scores = torch.from_numpy(role_matrix(words)) @ by_word.transpose(2, 3).flatten(1, 2)
+        scores = scores.unflatten(1, (words, -1)) + LENGTH_SCALE * (self.lengths[own] + self.lengths[-1]).T
+        is_marked = np.zeros(scores.shape, np.float32)  # (texts, last word, further words, entity)
+        for row, lesson in enumerate(lessons):
+            for last, further, entity in lesson.spans:
+                is_marked[row, last, further, own.index(self._numbers[entity])] = 1
+        scores = scores - MARGIN * torch.from_numpy(is_marked)
+        last, sizes = torch.arange(words)[:, None], torch.tensor([len(one) for one in features])
+        is_outside = (last < torch.arange(MAX_SPAN_WORDS)) | (last >= sizes[:, None, None])
+        # The forward algorithm. Column k is the log of all the ways to tag up to k words ago.
+        ways = torch.zeros(texts, MAX_SPAN_WORDS)
+        for ending in scores.logsumexp(dim=3).masked_fill(is_outside, IMPOSSIBLE).unbind(dim=1):
+            now = torch.logaddexp(ways[:, 0], (ways + ending).logsumexp(dim=1))
+            ways = torch.cat([now[:, None], ways[:, :-1]], dim=1)
+        return (ways[:, 0].sum() - (scores * torch.from_numpy(is_marked)).sum()) / texts
+
+    def arrays(self) -> tuple[Vectors, Vectors]:
+        """The weights, for features as they come: the last feature is always one."""
+        weights, lengths = ((one[:-1] + one[-1]).detach() for one in (self.weights, self.lengths))
+        weights *= self._scale
+        weights[..., -1] -= weights @ self._centre
+        return weights.numpy(), LENGTH_SCALE * lengths.numpy()
+
+
+def _batches(lessons: list[Lesson], seed: int) -> Iterator[list[int]]:
+    """Endlessly, rows of one intent and of like length."""
+    random = np.random.default_rng(seed)
+    while True:
+        sizes = [len(one.passage.words) for one in lessons] + 8 * random.random(len(lessons))
+        by_intent = defaultdict(list)
+        for row in np.argsort(sizes).tolist():
+            by_intent[lessons[row].intent].append(row)
+        batches = [
+            rows[start : start + BATCH_SIZE]
+            for rows in by_intent.values()
+            for start in range(0, len(rows), BATCH_SIZE)
+        ]
+        yield from (batches[n] for n in random.permutation(len(batches)))
