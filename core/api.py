@@ -19,10 +19,12 @@ from .drafting.review import NOT_COMPARED, Reviewed, better_intents, review
 from .errors import TenshotError
 from .examples.entities import NO_ANNOTATIONS, Annotations
 from .examples.example import GOAL_PER_INTENT, Example, check_examples, check_trainable
+from .examples.given_entities import with_given, without_markup
 from .examples.log import Log, tally, without_details
 from .formats.files import read_file
 from .formats.reading import NO_REPLIES, Reading, ReadOptions, Replies
 from .formats.writing import write_file
+from .model.patterns import check_pattern
 from .progress import Report, silent
 from .recipe import Recipe, recipe_for
 
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
 
 Examples = str | PathLike[str] | Iterable[tuple[str, str]]
 Messages = str | PathLike[str] | Iterable[str]
+ENTITY_SETTINGS = ("values", "patterns", "built_in")
 
 
 def read_examples(path: str | PathLike[str], **options: Any) -> list[Example]:
@@ -54,7 +57,8 @@ def write_examples(
     annotations: Annotations = NO_ANNOTATIONS,
 ) -> list[str]:
     """Write the format `to`, or the one that the suffix names. Returns what had to change."""
-    return write_file(_examples(examples), Path(path), to, language, replies, annotations)
+    rows, annotations = _annotated(examples, annotations)
+    return write_file(rows, Path(path), to, language, replies, annotations)
 
 
 def train(
@@ -69,6 +73,9 @@ def train(
     **settings: Any,
 ) -> Classifier:
     """Train on a file or on (text, intent) pairs. `settings` are fields of `Recipe`.
+
+    A text may mark its entities, as in “a [big](size:large) latte”. Three more settings add to
+    those: `values={"size": {"large": ["big"]}}`, `patterns={"order": r"\\d{5}"}`, `built_in=["date"]`.
 
     Here and wherever messages go, their private details get stand-ins unless `keep_details` is set.
     """
@@ -128,13 +135,20 @@ def export(
     test: Examples = (),
     report: Report = silent,
     estimate: str | None = None,
+    annotations: Annotations = NO_ANNOTATIONS,
 ) -> Summary:
     """Write a folder that predicts without torch. Its card has its score on `test`, or `estimate`."""
-    rows = _examples(test)
+    rows, marks = _annotated(test, annotations, test_set=True)
     from .ship.export import export_model
 
     return export_model(
-        classifier, Path(folder), int8=int8, test=rows, report=report, estimate=estimate
+        classifier,
+        Path(folder),
+        int8=int8,
+        test=rows,
+        report=report,
+        estimate=estimate,
+        test_annotations=marks,
     )
 
 
@@ -222,15 +236,21 @@ def load(folder: str | PathLike[str], device: str = "auto") -> Classifier:
     return load_classifier(Path(folder), partial(_restore_encoder, device=device))
 
 
-def evaluate(classifier: Classifier, examples: Examples, report: Report = silent) -> Scores:
+def evaluate(
+    classifier: Classifier,
+    examples: Examples,
+    report: Report = silent,
+    *,
+    annotations: Annotations = NO_ANNOTATIONS,
+) -> Scores:
     """Score a model. Rows that are among its own examples count only if there are no others."""
-    from .evaluation.scores import score
+    from .evaluation.entity_scores import score_with_entities
 
-    rows = _examples(examples)
+    rows, marks = _annotated(examples, annotations, test_set=True)
     answers = [one.briefly() for one in classifier.predict_lazily([r.text for r in rows], report)]
-    if scores := score(rows, answers, classifier.examples):
+    if scores := score_with_entities(rows, marks, answers, classifier.examples):
         return scores
-    if scores := score(rows, answers):
+    if scores := score_with_entities(rows, marks, answers):
         return replace(scores, learned=scores.rows)
     raise TenshotError("No example has an intent to score; add some that have.")
 
@@ -261,10 +281,19 @@ def _with_recipe(
             "descriptions": source.descriptions,
             "annotations": source.annotations,
         } | settings
-        source = source.examples
-    pairs = _examples(source)
+        pairs, marks = source.examples, settings["annotations"]
+    else:
+        own = preset.annotations if isinstance(preset, Recipe) else settings.get("annotations")
+        pairs, marks = without_markup(source, own or NO_ANNOTATIONS)
     check_examples(pairs)
-    return pairs, preset if isinstance(preset, Recipe) else recipe_for(pairs, preset, **settings)
+    given = [settings.get(name) or {} for name in ENTITY_SETTINGS]
+    for _, pattern in with_given(NO_ANNOTATIONS, *given).patterns:
+        check_pattern(pattern)
+    marks = with_given(marks or NO_ANNOTATIONS, *given)
+    if isinstance(preset, Recipe):
+        return pairs, replace(preset, annotations=marks or preset.annotations)
+    rest = {name: value for name, value in settings.items() if name not in ENTITY_SETTINGS}
+    return pairs, recipe_for(pairs, preset, **rest | {"annotations": marks})
 
 
 def _log(source: Messages, keep_details: bool) -> Log:
@@ -274,7 +303,11 @@ def _log(source: Messages, keep_details: bool) -> Log:
     return log if keep_details else without_details(log)
 
 
-def _examples(source: Examples) -> list[Example]:
+def _annotated(
+    source: Examples, given: Annotations, *, test_set: bool = False
+) -> tuple[list[Example], Annotations]:
+    """The examples, with the entities that are given or else their own."""
     if isinstance(source, str | PathLike):
-        return read_examples(source)
-    return [Example(*pair) for pair in source]
+        reading = read_file(source, ReadOptions(test_set=test_set))
+        return reading.examples, given or reading.annotations
+    return without_markup(source, given)

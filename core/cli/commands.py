@@ -2,9 +2,11 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import asdict
 from itertools import groupby
+from typing import Any
 
 from .. import api
 from ..assets import ROOT
@@ -19,7 +21,6 @@ from .inputs import (
     chosen_examples,
     chosen_recipe,
     read,
-    read_examples,
     read_project,
     read_unlabelled,
 )
@@ -94,6 +95,8 @@ def predict(options: Namespace) -> None:
                 confidence = f"{answer.confidence:.0%}" if answer.intent else "-"
                 cells = answer.intent or OUT_OF_SCOPE, confidence, answer.text
                 print(*map(printable, cells), sep="\t", flush=sys.stdout.isatty())
+                for found in answer.entities:
+                    note(f"{found.entity}: {found.value}")
                 for more in answer.also:
                     note(f"Also {more.intent}, {more.confidence:.0%}: {more.text}")
                 if answer.truncated:
@@ -102,9 +105,11 @@ def predict(options: Namespace) -> None:
 
 def evaluate(options: Namespace) -> None:
     """Score a trained model on labelled texts."""
-    examples = read_examples(options)
+    reading = read(options, test_set=True)
+    examples = chosen_examples(reading, options.language, options.per_intent)
     with progress_bars("Loading the model") as report:
-        scores = api.evaluate(api.load(options.model, options.device), examples, report)
+        model = api.load(options.model, options.device)
+        scores = api.evaluate(model, examples, report, annotations=reading.annotations)
     if scores.learned:
         outcome = "so the score flatters" if scores.learned == len(examples) else "and not scored"
         note(f"Among the model's own examples, {outcome}: {scores.learned:,} rows.")
@@ -114,13 +119,20 @@ def evaluate(options: Namespace) -> None:
         print_json(asdict(scores))
         return
     if scores.intents:
-        width = max(len("intent"), *map(len, scores.intents))
-        print(f"{'intent':{width}}  precision  recall      F1  examples")
-        for intent, one in scores.intents.items():
-            figures = f"{one.precision:9.1%}  {one.recall:6.1%}  {one.f1:6.1%}  {one.examples:8}"
-            print(f"{printable(intent):{width}}  {figures}")
+        _print_scores("intent", "examples", scores.intents)
         print(f"These count the top-ranked intent. Macro F1: {scores.macro_f1:.1%}.\n")
+    if scores.entities:
+        _print_scores("entity", "marked", scores.entities.entities)
+        print("A value counts only if both of its edges are right.\n")
     print(scores.sentences())
+
+
+def _print_scores(kind: str, counted: str, scores: Mapping[str, Any]) -> None:
+    width = max(len(kind), *map(len, scores))
+    print(f"{kind:{width}}  precision  recall      F1  {counted:>8}")
+    for name, one in scores.items():
+        figures = f"{one.precision:9.1%}  {one.recall:6.1%}  {one.f1:6.1%}"
+        print(f"{printable(name):{width}}  {figures}  {getattr(one, counted):8}")
 
 
 def augment(options: Namespace) -> None:
@@ -131,7 +143,9 @@ def augment(options: Namespace) -> None:
             print(printable(f"{source}  [{intent}]"))
         for variant in group:
             if options.json:
-                print_json(variant._asdict())
+                fields = variant._asdict()
+                found = [{"entity": n, "start": a, "end": b} for n, a, b, _ in fields.pop("spans")]
+                print_json(fields | ({"entities": found} if found else {}))
             else:
                 print(printable(f"  {variant.operation:10} {variant.text}"))
 

@@ -6,6 +6,8 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from .. import api
+from ..formats.files import read_file
+from ..formats.reading import Reading, ReadOptions
 from ..model.folder import check_destination
 from ..text.stand_ins import details_warning
 from .terminal import note, print_json, progress_bars
@@ -13,13 +15,20 @@ from .terminal import note, print_json, progress_bars
 
 def export(options: Namespace) -> None:
     """Write a model that predicts with ONNX Runtime, without torch."""
-    test = api.read_examples(options.test) if options.test else []
+    test = read_file(options.test, ReadOptions(test_set=True)) if options.test else Reading("")
     check_destination(options.output, "exported")
     with progress_bars("Loading the model") as report:
         model = api.load(options.model, "cpu")
         if warning := details_warning(example.text for example in model.examples):
             note(warning)
-        summary = api.export(model, options.output, int8=options.int8, test=test, report=report)
+        summary = api.export(
+            model,
+            options.output,
+            int8=options.int8,
+            test=test.examples,
+            annotations=test.annotations,
+            report=report,
+        )
     if options.json:
         precision, scores, cost, _ = summary
         measured = {"scores": scores and asdict(scores), "int8_cost": cost and cost._asdict()}

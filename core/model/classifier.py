@@ -96,9 +96,11 @@ class Classifier(Generic[AnyEncoder]):
             answers = []
             for text, shares, sure, own in rows:
                 is_cut = cuts(text[slice(*own.main)])
-                answers.append(Prediction(
-                    text, self.intents, shares, sure, strictness, is_cut, own, self.replies
-                ))
+                answers.append(
+                    Prediction(
+                        text, self.intents, shares, sure, strictness, is_cut, own, self.replies
+                    )
+                )
             yield from self.entity_finder.add_to(answers) if self.recipe.annotations else answers
 
     def judge(self, texts: Sequence[str]) -> Judgement:

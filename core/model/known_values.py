@@ -69,7 +69,7 @@ class KnownValues:
 
 
 def _is_one_word(two: str) -> bool:
-    return two.isascii() and two.isalnum() or (two[0] in "'’" and two[1].isalpha())
+    return (two.isascii() and two.isalnum()) or (two[0] in "'’" and two[1].isalpha())
 
 
 def _key(words: str) -> Key:

@@ -91,7 +91,9 @@ def export_model(
             scores = score_with_entities(test, test_annotations, answers, exported.examples)
             summary = Summary("int8" if int8 else "float32", scores, cost, model_written)
             exported.save(folder)
-        _write_companions(folder, model_card(exported, summary, estimate), trained.recipe.annotations)
+        _write_companions(
+            folder, model_card(exported, summary, estimate), trained.recipe.annotations
+        )
     return summary
 
 

@@ -26,7 +26,9 @@ class _Traced(torch.nn.Module):
         self.forward = encoder.embed_with_states if with_states else encoder.embed_rows
 
 
-def write_graph(encoder: Encoder, path: Path, samples: Sequence[str], *, with_states: bool = False) -> OnnxEncoder:
+def write_graph(
+    encoder: Encoder, path: Path, samples: Sequence[str], *, with_states: bool = False
+) -> OnnxEncoder:
     """Trace the encoder, and check it on `samples`, as a trace can fix the shapes that it saw."""
     axes = {name: {0: "rows", 1: "width"} for name in Layout._fields}
     outputs = {VECTORS: {0: "texts"}} | ({STATES: {0: "slots"}} if with_states else {})

@@ -43,7 +43,9 @@ def entity_lessons(
     random, pool = Random(seed), value_pool(annotations)
     copies = [
         (_as_typed(swap_values(marked, pool, random), random), intent)
-        for marked, intent in islice(cycle(rows), max(0, min(most - len(rows), MAX_COPIES * len(rows))))
+        for marked, intent in islice(
+            cycle(rows), max(0, min(most - len(rows), MAX_COPIES * len(rows)))
+        )
     ]
     return [lesson for row in [*rows, *copies] if (lesson := _lesson(*row))]
 
@@ -54,7 +56,11 @@ def _as_typed(marked: Marked, random: Random) -> Marked:
     if random.random() < FILLER_SHARE:
         kind = random.choice(["openers", "stories", "closers"])
         words = join_words(random.choice(filler(kind)))
-        pieces = [*pieces, (f" {words}", "", "")] if kind == "closers" else [(f"{words} ", "", ""), *pieces]
+        pieces = (
+            [*pieces, (f" {words}", "", "")]
+            if kind == "closers"
+            else [(f"{words} ", "", ""), *pieces]
+        )
     if random.random() < LOWER_CASE_SHARE:
         pieces = [(words.lower(), entity, value) for words, entity, value in pieces]
     return joined(pieces)

@@ -23,7 +23,7 @@ BATCH_SIZE = 32
 RATE, DROPOUT = 0.01, 0.5
 MARGIN = 3.0  # in log odds, by which a marked span must win
 # How far a step moves each kind of weight.
-STATE_SCALE, SHAPE_SCALE, LENGTH_SCALE = 0.1, 0.4, 5.0
+STATE_SCALE, SHAPE_SCALE, LENGTH_SCALE, SHARED_SCALE = 0.1, 0.4, 5.0, 2.0
 IMPOSSIBLE = -1e4
 
 
@@ -46,7 +46,9 @@ def fit_tagger(
 
     steps = max(MIN_STEPS, EPOCHS * len(lessons) // BATCH_SIZE)
     features = []
-    for one, states in zip(lessons, encoder.word_states([one.passage for one in lessons]), strict=True):
+    for one, states in zip(
+        lessons, encoder.word_states([one.passage for one in lessons]), strict=True
+    ):
         if len(features) % 100 == 0:
             report(Progress(TASK, len(features), 2 * len(lessons)))
         features.append(torch.from_numpy(one.passage.features(states)).half())
@@ -78,7 +80,9 @@ class _Network:
         self._centre = sample.mean(dim=0)
         self._scale = STATE_SCALE / (sample.std(dim=0, correction=0) + 0.05)
         self._centre[-SHAPES:], self._scale[-SHAPES:] = 0, SHAPE_SCALE
-        self.weights = torch.zeros(len(entities) + 1, len(ROLES), len(self._scale), requires_grad=True)
+        self.weights = torch.zeros(
+            len(entities) + 1, len(ROLES), len(self._scale), requires_grad=True
+        )
         self.lengths = torch.zeros(len(entities) + 1, MAX_SPAN_WORDS, requires_grad=True)
 
     def loss(self, lessons: list[Lesson], features: list[torch.Tensor]) -> torch.Tensor:
@@ -88,9 +92,14 @@ class _Network:
         x *= kept * self._scale / (1 - DROPOUT)
         # The lessons are of one intent, so only its own entities are scored.
         own = self._by_intent[lessons[0].intent]
-        by_word = (x @ (self.weights[own] + self.weights[-1]).flatten(0, 1).T).unflatten(2, (len(own), -1))
+        by_word = (
+            x @ (self.weights[own] + SHARED_SCALE * self.weights[-1]).flatten(0, 1).T
+        ).unflatten(2, (len(own), -1))
         scores = torch.from_numpy(role_matrix(words)) @ by_word.transpose(2, 3).flatten(1, 2)
-        scores = scores.unflatten(1, (words, -1)) + LENGTH_SCALE * (self.lengths[own] + self.lengths[-1]).T
+        scores = (
+            scores.unflatten(1, (words, -1))
+            + LENGTH_SCALE * (self.lengths[own] + SHARED_SCALE * self.lengths[-1]).T
+        )
         is_marked = np.zeros(scores.shape, np.float32)  # (texts, last word, further words, entity)
         for row, lesson in enumerate(lessons):
             for last, further, entity in lesson.spans:
@@ -107,7 +116,9 @@ class _Network:
 
     def arrays(self) -> tuple[Vectors, Vectors]:
         """The weights, for features as they come: the last feature is always one."""
-        weights, lengths = ((one[:-1] + one[-1]).detach() for one in (self.weights, self.lengths))
+        weights, lengths = (
+            (one[:-1] + SHARED_SCALE * one[-1]).detach() for one in (self.weights, self.lengths)
+        )
         weights *= self._scale
         weights[..., -1] -= weights @ self._centre
         return weights.numpy(), LENGTH_SCALE * lengths.numpy()

@@ -1,0 +1,88 @@
+"""Entities on snips_slots: exact-span F1, averaged over each intent's slots and then over intents."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+from time import process_time
+
+from core import read_examples, train
+from core.evaluation.entity_scores import score_entities
+from core.examples.entities import Marked
+from core.examples.example import rows_by_intent
+from core.formats.files import read_file
+from core.formats.reading import Reading
+from core.model.classifier import Classifier
+from core.model.prediction import Prediction
+
+from .messages import written
+from .models import data_parser
+
+
+def slot_f1(test: Reading, answers: Sequence[Prediction]) -> float:
+    rows, means = test.examples, []
+    for own in rows_by_intent(row.intent for row in rows).values():
+        scores = score_entities([rows[n] for n in own], test.annotations, [answers[n] for n in own])
+        assert scores
+        means.append(fmean(one.f1 for one in scores.entities.values()))
+    return 100 * fmean(means)
+
+
+def among_filler(test: Reading, split: str) -> Reading:
+    frames = [row["text"].partition("{}") for row in written("wrappers", split)]
+    wrapped = Reading("")
+    for n, (text, intent) in enumerate(test.examples):
+        before, _, after = frames[n % len(frames)]
+        spans = tuple(
+            span._replace(start=span.start + len(before), end=span.end + len(before))
+            for span in test.spans.get(text, ())
+        )
+        wrapped.add_marked("", Marked(before + text + after, spans), intent)
+    return wrapped
+
+
+def figures(model: Classifier, test: Reading, split: str) -> dict[str, float]:
+    texts = [row.text for row in test.examples]
+    answers = model.predict(texts)
+    told = [Prediction(text, [intent], [1], 1) for text, intent in test.examples]
+    every = score_entities(test.examples, test.annotations, answers)
+    assert every
+    wrapped = among_filler(test, split)
+    return {
+        "end to end": slot_f1(test, answers),
+        "given the intent": slot_f1(test, model.entity_finder.add_to(told)),
+        "all spans together": 100 * every.overall.f1,
+        "lower case": slot_f1(test, model.predict([t.replace("İ", "i").lower() for t in texts])),
+        "among filler": slot_f1(wrapped, model.predict([row.text for row in wrapped.examples])),
+        "without the tagger": slot_f1(test, replace(model, tagger=None).predict(texts)),
+    }
+
+
+def timed(examples: Path, seed: int, *, with_entities: bool) -> tuple[Classifier, float]:
+    started = process_time()
+    model = train(examples if with_entities else read_examples(examples), seed=seed, device="cpu")
+    return model, process_time() - started
+
+
+def main() -> None:
+    parser = data_parser(__doc__)
+    parser.add_argument("--split", choices=["valid", "test"], default="test")
+    parser.add_argument("--seeds", type=int, default=3)
+    options = parser.parse_args()
+    folder = options.data / "snips_slots"
+    test = read_file(folder / f"{options.split}.jsonl")
+    timed(folder / "train_10.jsonl", 0, with_entities=False)  # loads the libraries
+    for size in (10, 70):
+        examples, runs = folder / f"train_{size}.jsonl", []
+        for seed in range(options.seeds):
+            model, seconds = timed(examples, seed, with_entities=True)
+            runs.append(figures(model, test, options.split) | {"CPU seconds": seconds})
+        print(f"{size} examples per intent")
+        for name in runs[0]:
+            each = ", ".join(f"{run[name]:.1f}" for run in runs)
+            print(f"  {name}: {fmean(run[name] for run in runs):.1f} ({each})")
+        print(f"  CPU seconds without entities: {timed(examples, 0, with_entities=False)[1]:.1f}")
+
+
+if __name__ == "__main__":
+    main()
