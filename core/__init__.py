@@ -14,6 +14,7 @@ from .api import (
     train,
     train_student,
     write_examples,
+    write_into,
 )
 from .errors import TenshotError
 from .examples.example import OUT_OF_SCOPE, Example
@@ -33,6 +34,7 @@ __all__ = [
     "train",
     "train_student",
     "write_examples",
+    "write_into",
 ]
 
 

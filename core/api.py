@@ -22,6 +22,8 @@ from .examples.example import GOAL_PER_INTENT, Example, check_examples, check_tr
 from .examples.given_entities import with_given, without_markup
 from .examples.log import Log, tally, without_details
 from .formats.files import read_file
+from .formats.into.content import Content
+from .formats.into.files import write_file_into
 from .formats.reading import NO_REPLIES, Reading, ReadOptions, Replies
 from .formats.writing import write_file
 from .model.patterns import check_pattern
@@ -59,6 +61,19 @@ def write_examples(
     """Write the format `to`, or the one that the suffix names. Returns what had to change."""
     rows, annotations = _annotated(examples, annotations)
     return write_file(rows, Path(path), to, language, replies, annotations)
+
+
+def write_into(
+    examples: Examples,
+    original: str | PathLike[str],
+    path: str | PathLike[str],
+    replies: Replies = NO_REPLIES,
+    annotations: Annotations = NO_ANNOTATIONS,
+) -> list[str]:
+    """Write the examples into a copy of a platform's own file. Returns what changed, or could not."""
+    content = Content(*_annotated(examples, annotations), replies)
+    written = write_file_into(content, Path(original), Path(path))
+    return [written.summary, *written.warnings]
 
 
 def train(
