@@ -1,17 +1,19 @@
 """Several files from a zip or a folder, held in memory. Their names are labels, never paths."""
 
+import gzip
 import io
+import tarfile
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from ..errors import TenshotError
-from ..examples.limits import MAX_ARCHIVE_FILES, check_amount, check_size
+from ..examples.limits import MAX_ARCHIVE_FILES, MAX_FILE_BYTES, check_amount, check_size
 
 Bundle = dict[str, bytes]  # "folder/name.json" -> content
 
-FOLDER_SUFFIXES = (".yml", ".yaml", ".json")
+FOLDER_SUFFIXES = (".yml", ".yaml", ".json", ".md")
 # The other methods cannot be unpacked a piece at a time, so their size cannot be capped.
 SAFE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
@@ -47,7 +49,31 @@ def unzip(data: bytes) -> Bundle:
         raise TenshotError(
             "The archive is damaged or has a password; export or save it again, without one."
         ) from error
-    return {name: files[name] for name in sorted(files) if not _is_clutter(name)}
+    return _without_clutter(files)
+
+
+def is_gzip(data: bytes) -> bool:
+    return data.startswith(b"\x1f\x8b")
+
+
+def untar(data: bytes) -> Bundle:
+    """A .tgz, which is how Botpress exports a bot."""
+    files: Bundle = {}
+    size = 0
+    try:
+        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+        check_size(len(unpacked))
+        with tarfile.open(fileobj=io.BytesIO(unpacked), mode="r:") as archive:
+            for count, member in enumerate(archive, 1):
+                check_amount(count, MAX_ARCHIVE_FILES, "files")
+                check_size(size := size + member.size)
+                if member.isfile() and (stream := archive.extractfile(member)):
+                    files[member.name.removeprefix("./")] = stream.read()
+    except (tarfile.TarError, *ZIP_ERRORS) as error:
+        raise TenshotError(
+            "The archive is damaged or is not a .tgz; unpack it, and choose what is inside."
+        ) from error
+    return _without_clutter(files)
 
 
 def read_folder(folder: Path) -> Bundle:
@@ -69,6 +95,10 @@ def zip_files(files: Bundle) -> bytes:
         for name, content in files.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def _without_clutter(files: Bundle) -> Bundle:
+    return {name: files[name] for name in sorted(files) if not _is_clutter(name)}
 
 
 def _is_clutter(name: str) -> bool:

@@ -2,28 +2,35 @@
 
 import re
 import warnings
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path, PurePath
 
 from ..errors import TenshotError
 from ..examples.example import Example
 from ..examples.limits import MAX_FILE_BYTES, check_counts, check_size
-from .bundle import Bundle, is_zip, read_folder, unzip, zip_files
+from .bundle import Bundle, is_gzip, is_zip, read_folder, untar, unzip, zip_files
 from .decoding import Warn, decode, lines_of
 from .documents import NotJsonError, parse_json, parse_yaml
 from .platforms.registry import (
     PLATFORMS,
     read_platform_bundle,
     read_platform_json,
+    read_platform_markdown,
     read_platform_yaml,
 )
 from .reading import SHOWN, AmbiguousFileError, Original, Reading, ReadingWarning, ReadOptions
 from .tables.delimited import read_delimited
+from .tables.fasttext import is_fasttext, read_fasttext
 from .tables.marks import read_markup
+from .tables.parquet import is_parquet, read_parquet
+from .tables.plausible import leave_out_two_requests
 from .tables.records import read_records
 from .tables.workbook import is_workbook, read_workbook
 
 NO_OPTIONS = ReadOptions()
+PASTED_HEADER = re.compile(r"\s*(text *[,\t] *intent|intent *\t *text)\s", re.IGNORECASE)
+STRUCTURED_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".yml", ".yaml")
 OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
 
 
@@ -45,9 +52,7 @@ def read_file(
 def _read_path(path: Path, options: ReadOptions, labelled: bool) -> Reading:
     try:
         if path.is_dir():
-            files = read_folder(path)
-            reading = _checked(_read_bundle(files, options), labelled)
-            return _with_original(reading, f"{path.resolve().name}.zip", zip_files(files))
+            return _read_bundle(read_folder(path), f"{path.resolve().name}.zip", options, labelled)
         check_size(path.stat().st_size)
         with path.open("rb") as stream:
             data = stream.read(MAX_FILE_BYTES + 1)  # a pipe has no size to check
@@ -67,19 +72,23 @@ def read_bytes(
         raise TenshotError(
             "The file is an old .xls workbook or has a password; save it as a plain .xlsx or as CSV."
         )
+    if is_parquet(data):
+        return _checked(read_parquet(data, options, labelled), options, labelled)
+    if is_gzip(data):
+        return _read_bundle(untar(data), f"{PurePath(name).stem}.zip", options, labelled)
     if is_zip(data):
         files = unzip(data)
-        if is_workbook(files):
-            reading = read_workbook(data, files, options, labelled)
-            if labelled:
-                read_markup(reading)
-            return _checked(reading, labelled)
-        return _with_original(_checked(_read_bundle(files, options), labelled), name, data)
+        if not is_workbook(files):
+            return _read_bundle(files, name, options, labelled, data)
+        reading = read_workbook(data, files, options, labelled)
+        if labelled:
+            read_markup(reading)
+        return _checked(reading, options, labelled)
     doubts: list[str] = []
     text, encoding = decode(data, name, doubts.append, options.encoding)
     reading = _read_text(text, name, options, labelled, doubts.append)
     reading.encoding, reading.warnings = encoding, doubts + reading.warnings
-    return _with_original(_checked(reading, labelled), name, data)
+    return _with_original(_checked(reading, options, labelled), name, data)
 
 
 def _with_original(reading: Reading, name: str, data: bytes) -> Reading:
@@ -91,7 +100,7 @@ def _with_original(reading: Reading, name: str, data: bytes) -> Reading:
 def read_pasted(text: str, intent: str = "", *, test_set: bool = False) -> Reading:
     """Lines of “text, intent”, cells from a spreadsheet, or texts that all have one `intent`."""
     reading = Reading("Pasted lines")
-    if not intent.strip() and ("\t" in text or re.match(r"\s*text *, *intent\s", text, re.I)):
+    if not intent.strip() and ("\t" in text or PASTED_HEADER.match(text)):
         return _read_pasted_cells(text, ReadOptions(test_set=test_set))
     for number, line in enumerate(lines_of(text), 1):
         if not line.strip():
@@ -107,13 +116,18 @@ def read_pasted(text: str, intent: str = "", *, test_set: bool = False) -> Readi
             "end each with a comma and its intent, or name one intent for all of them."
         )
     read_markup(reading)
+    if not test_set:
+        leave_out_two_requests(reading)
     return reading
 
 
 def _read_pasted_cells(text: str, options: ReadOptions) -> Reading:
     try:
-        return _checked(read_delimited(text, options, labelled=True), labelled=True)
+        return _checked(read_delimited(text, options, labelled=True), options, labelled=True)
     except AmbiguousFileError as error:  # the box for pasting has no options to answer with
+        if not options.intent_column and PASTED_HEADER.match(text):
+            answers = replace(options, intent_column="intent", cell_lines="keep")
+            return _read_pasted_cells(text, answers)
         raise TenshotError(
             f"{error.cause}; paste the cells under a first row that says “text” and “intent”."
         ) from error
@@ -123,12 +137,18 @@ def _read_text(text: str, name: str, options: ReadOptions, labelled: bool, warn:
     suffix = PurePath(name).suffix.lower()
     if not text or text.isspace():
         raise TenshotError("The file is empty; add one row per example, with a text and an intent.")
+    if suffix not in STRUCTURED_SUFFIXES and is_fasttext(text):
+        return read_fasttext(text, labelled and not options.test_set)
     if suffix == ".txt" and not labelled:
         return _read_lines(text)
-    if suffix in (".yml", ".yaml") or re.search(r"^nlu:\s*$", text[:2000], re.MULTILINE):
+    if suffix not in STRUCTURED_SUFFIXES and (reading := read_platform_markdown(text)):
+        return reading
+    if suffix in (".md", ".markdown"):
+        text = _markdown_table(text)
+    if suffix in (".yml", ".yaml") or re.search(r"(?m)^(nlu|beginDialog):\s*$", text[:2000]):
         documents = parse_yaml(text, name, warn)
         table = documents[0] if len(documents) == 1 else documents
-        return read_platform_yaml(documents) or read_records(table, "YAML", options, labelled)
+        return read_platform_yaml(documents, name) or read_records(table, "YAML", options, labelled)
     is_json = suffix in (".json", ".jsonl", ".ndjson")
     if is_json or re.match(r"\s*[\[{]", text):
         try:
@@ -137,6 +157,18 @@ def _read_text(text: str, name: str, options: ReadOptions, labelled: bool, warn:
             if is_json:  # otherwise it is a table whose first text starts with a bracket
                 raise
     return read_delimited(text, options, labelled)
+
+
+def _markdown_table(text: str) -> str:
+    """Its rows as they would be with tabs, and every other line empty."""
+    lines = [line.strip() for line in lines_of(text)]
+    rows = [line if line.startswith("|") and line.strip("|-: ") else "" for line in lines]
+    if not any(rows):
+        raise TenshotError(
+            "The Markdown file has neither a table nor Rasa's “## intent:” headings; "
+            "choose the file with the examples, which in Rasa is usually data/nlu.md."
+        )
+    return "\n".join(re.sub(r"(?<!\\)\|", "\t", row[1:]).replace("\\|", "|") for row in rows)
 
 
 def _read_json(text: str, name: str, options: ReadOptions, labelled: bool) -> Reading:
@@ -155,16 +187,25 @@ def _read_lines(text: str) -> Reading:
     return Reading("Text, one per line", rows=rows, languages=[""] * len(rows))
 
 
-def _read_bundle(files: Bundle, options: ReadOptions) -> Reading:
+def _read_bundle(
+    files: Bundle, name: str, options: ReadOptions, labelled: bool, zipped: bytes | None = None
+) -> Reading:
     if reading := read_platform_bundle(files, options.encoding):
-        return reading
+        return _with_original(
+            _checked(reading, options, labelled), name, zipped or zip_files(files)
+        )
+    [only, *others] = list(files) or [""]
+    if only.endswith(".json") and not others and files[only].startswith(b"{"):  # as Lex V1 exports
+        return read_bytes(files[only], PurePath(only).name, options, labelled=labelled)
     raise TenshotError(
-        "There is no Rasa, Dialogflow ES, Lex V2 or Alexa export in it; "
+        "There is no Rasa, Dialogflow, Lex, Alexa, Botpress or Copilot Studio export in it; "
         "if it holds a table of examples, choose that file itself."
     )
 
 
-def _checked(reading: Reading, labelled: bool) -> Reading:
+def _checked(reading: Reading, options: ReadOptions, labelled: bool) -> Reading:
+    if labelled and not options.test_set and reading.format not in PLATFORMS:
+        leave_out_two_requests(reading)
     check_counts(len(reading.rows), len({row.intent for row in reading.rows} - {""}))
     if labelled and reading.descriptions:
         return reading
@@ -176,6 +217,7 @@ def _checked(reading: Reading, labelled: bool) -> Reading:
         )
     if labelled and not reading.examples:
         raise TenshotError(
-            "The file has texts but no intent column; add one, under a header named “intent”."
+            "The file has texts but no intent column; add one, under a header named “intent”. "
+            "If it is a log of messages, open it with Discover."
         )
     return reading

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..errors import TenshotError
 from ..examples.example import Example, count_by_intent, first_of_each_intent
-from .reading import Reading
+from .reading import SHOWN, Reading
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,25 @@ def examine(examples: Sequence[Example], descriptions: Sequence[Example] = ()) -
         {text: intents for text, intents in intents_of_text.items() if len(intents) > 1},
         [names for names in spellings.values() if len(names) > 1],
     )
+
+
+def entities_of(reading: Reading) -> list[tuple[str, int, int, str]]:
+    """Each entity, how often it is marked, how many values are listed, and a glimpse of them."""
+    annotations = reading.annotations
+    marked = [
+        (one.entity, text[one.start : one.end]) for text, own in annotations.marked for one in own
+    ]
+    listed = [(one.entity, one.value) for one in annotations.values]
+    patterns = [(entity, f"the pattern {pattern}") for entity, pattern in annotations.patterns]
+    built_in = [(kind, "found with no marking") for kind in annotations.built_in]
+    glimpses: dict[str, dict[str, None]] = defaultdict(dict)
+    for entity, words in [*marked, *listed, *patterns, *built_in]:
+        glimpses[entity][words] = None
+    marks, values = (Counter(entity for entity, _ in pairs) for pairs in (marked, listed))
+    return [
+        (entity, marks[entity], values[entity], ", ".join(list(words)[:SHOWN]))
+        for entity, words in glimpses.items()
+    ]
 
 
 def languages_of(reading: Reading) -> list[str]:

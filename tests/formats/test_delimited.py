@@ -66,9 +66,31 @@ def test_incomplete_rows_are_listed_with_their_line():
     ]
 
 
-def test_an_open_quote_is_an_error_and_not_one_long_example():
-    with pytest.raises(TenshotError, match="Line 2"):
-        read('text,intent\n"hi,a\nbye,b\n')
+def test_an_open_quote_does_not_make_one_long_example():
+    reading = read('text,intent\n"hi,a\nbye,b\n')
+    assert (reading.examples, reading.notes[0][:6]) == ([("hi", "a"), ("bye", "b")], "Line 2")
+    with pytest.raises(TenshotError, match="Line 2"):  # where the cell ends is anyone's guess
+        read('intent,text\na,"hi\nthere "you" two"\nb,bye\n')
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [
+        ('"a "car park", please"', 'a "car park", please'),
+        ('"say "hi", please"', 'say "hi", please'),
+        ('"a 5" disk"', 'a 5" disk'),
+        ('"a \\"car park\\" here"', 'a "car park" here'),
+        ('"car park" nearby', '"car park" nearby'),
+        ('"never closed', "never closed"),
+        ('"a space after" ', "a space after"),
+    ],
+)
+def test_a_stray_quote_reads_like_a_clean_file(typed, text, separator):
+    rows = [("text", "intent"), ('"one, two"', "a"), (typed, "b"), ('"two\nlines"', "a")]
+    for step in (1, -1):
+        reading = read("\n".join(separator.join(row[::step]) for row in rows))
+        assert reading.examples == [("one, two", "a"), (text, "b"), ("two\nlines", "a")]
 
 
 def test_ambiguous_columns_name_the_flag():

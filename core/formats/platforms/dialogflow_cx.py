@@ -10,12 +10,12 @@ from ...examples.example import OUT_OF_SCOPE
 from ..bundle import Bundle
 from ..reading import Reading
 from .parts import (
+    add_intent,
     add_reply,
     first_text,
     language_tag,
     list_of,
     parse_json_files,
-    place_of,
     records_in,
     skip_empty_intent,
     text_of,
@@ -71,7 +71,7 @@ def read_files(files: Bundle, reading: Reading) -> None:
     parts = (INTENT, PHRASES, ENTITY_TYPE, ENTITIES, FLOW, ROUTE_GROUP, AGENT)
     names = [name for name in files if any(part.search(name) for part in parts)]
     documents = parse_json_files(files, names, reading)
-    types, phrases = SlotTypes(reading), language_files(files)
+    types, phrases = SlotTypes(reading, "sys."), language_files(files)
     for name in find(files):
         for parameter in list_of(documents[name].get("parameters")):
             types.declare(parameter["id"], text_of(parameter.get("entityType")).lstrip("@"))
@@ -89,13 +89,11 @@ def _language(name: str) -> str:
 
 
 def _read_intent(name: str, by_language: dict[str, Any], reading: Reading) -> None:
-    number = 0
-    for language, document in by_language.items():
-        for phrase in list_of(document.get("trainingPhrases")):
-            number += 1
-            place = f"{place_of(name)}, example {number}"
-            reading.add_marked(place, marked_of(phrase), name, language)
-    if not number:
+    lists = {tag: list_of(one.get("trainingPhrases")) for tag, one in by_language.items()}
+    for language, phrases in lists.items():
+        if phrases:
+            add_intent(reading, name, map(marked_of, phrases), language)
+    if not any(lists.values()):
         skip_empty_intent(reading, name)
 
 

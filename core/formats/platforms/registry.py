@@ -6,7 +6,22 @@ from typing import Any
 from ...errors import TenshotError
 from ..bundle import Bundle
 from ..reading import Reading
-from . import alexa, clu, dialogflow, dialogflow_cx, intents_json, lex, luis, rasa, watson
+from . import (
+    alexa,
+    botpress,
+    clu,
+    copilot,
+    dialogflow,
+    dialogflow_cx,
+    intents_json,
+    lex,
+    lex_v1,
+    luis,
+    rasa,
+    rasa_old,
+    snips,
+    watson,
+)
 
 JSON_READERS = {
     "LUIS": (luis.recognises, luis.read),
@@ -15,6 +30,10 @@ JSON_READERS = {
     "intents.json": (intents_json.recognises, intents_json.read),
     "Watson JSON": (watson.recognises, watson.read),
     "Dialogflow ES": (dialogflow.recognises, dialogflow.read),
+    "Rasa JSON": (rasa_old.recognises, rasa_old.read),
+    "Lex V1": (lex_v1.recognises, lex_v1.read),
+    "Botpress": (botpress.recognises, botpress.read),
+    "Snips": (snips.recognises, snips.read),
 }
 BUNDLE_READERS = {
     "Rasa YAML": (rasa.find, rasa.read_files),
@@ -22,6 +41,9 @@ BUNDLE_READERS = {
     "Dialogflow CX": (dialogflow_cx.find, dialogflow_cx.read_files),
     "Lex V2": (lex.find, lex.read_files),
     "Alexa": (alexa.find, alexa.read_files),
+    "Rasa Markdown": (rasa_old.find, rasa_old.read_files),
+    "Botpress": (botpress.find, botpress.read_files),
+    "Copilot Studio": (copilot.find, copilot.read_files),
 }
 PLATFORMS = {*JSON_READERS, *BUNDLE_READERS}
 
@@ -33,7 +55,14 @@ def read_platform_json(document: Any) -> Reading | None:
     return None
 
 
-def read_platform_yaml(documents: list[Any]) -> Reading | None:
+def read_platform_markdown(text: str) -> Reading | None:
+    is_rasa = rasa_old.is_markdown(text)
+    return _read("Rasa Markdown", rasa_old.read_markdown, text) if is_rasa else None
+
+
+def read_platform_yaml(documents: list[Any], name: str) -> Reading | None:
+    if copilot.recognises(documents):
+        return _read("Copilot Studio", copilot.read, (name, documents))
     return _read("Rasa YAML", rasa.read, documents) if rasa.recognises(documents) else None
 
 

@@ -23,6 +23,7 @@ from .grid import (
     repeats,
 )
 from .marks import read_markup
+from .stray_quotes import mend_quotes
 from .table import read_table
 
 SEPARATORS = {"\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars", ",": "CSV"}
@@ -35,8 +36,8 @@ FORMULA = re.compile(r"'*[=+\-@]")
 def read_delimited(text: str, options: ReadOptions, labelled: bool) -> Reading:
     text = re.sub(r"\Asep=.\s*[\r\n]", "\n", text, count=1)  # Excel's hint, not a row
     separator = _find_separator(text, options)
-    rows = _split(text, separator)
     reading = Reading(SEPARATORS[separator])
+    rows = _split(text, separator, reading)
     header_at = find_header(rows, options) if rows else None
     if separator != "\t" and not options.layout:
         rows = _mend_unquoted(rows, header_at, separator, reading)
@@ -90,37 +91,42 @@ def _find_separator(text: str, options: ReadOptions) -> str:
     return best if merit(best)[1] else ","
 
 
-def _split(text: str, separator: str, *, quoted: bool = True) -> list[Row]:
+def _split(text: str, separator: str, reading: Reading, *, quoted: bool = True) -> list[Row]:
     check_amount(text.count(separator), MAX_VALUES, "cells")
-    reader = csv.reader(
-        lines_of(text),
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=f'{separator} "' in text,  # or the quotes in `a, "b"` would be kept
-        strict=True,
-    )
+    lines, is_spaced = list(lines_of(text)), f'{separator} "' in text
     rows: list[Row] = []
-    line = 1
-    try:
-        for cells in reader:
-            if row := make_row(f"Line {line}", cells):
-                rows.append(row)
-                check_amount(len(rows) - HEADER_SEARCH_ROWS, MAX_EXAMPLES, "examples")
-                check_amount(len(row.cells), MAX_COLUMNS, "columns")
-            line = reader.line_num + 1
-    except csv.Error as error:
-        if "field limit" in str(error):
-            raise TenshotError(
-                f"Line {line} has a cell far over the limit of {MAX_TEXT_LENGTH:,} characters; "
-                "shorten it, or close its quotation mark."
-            ) from error
-        if separator == "\t" and quoted:  # many programs write tabs and never quote
-            return _split(text, separator, quoted=False)
-        raise TenshotError(
-            f"Line {line} has a quotation mark out of place; "
-            "put quotes around the whole text and double those inside it."
-        ) from error
-    return rows
+    broken: set[int] = set()  # rows whose one cell is their whole line
+    done = 0
+    while done < len(lines):
+        start = done
+        reader = csv.reader(
+            map(lines.__getitem__, range(start, len(lines))),
+            delimiter=separator,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+            skipinitialspace=is_spaced,  # or the quotes in `a, "b"` would be kept
+            strict=True,
+        )
+        try:
+            for cells in reader:
+                if row := make_row(f"Line {done + 1}", cells):
+                    rows.append(row)
+                    check_amount(len(rows) - HEADER_SEARCH_ROWS, MAX_EXAMPLES, "examples")
+                    check_amount(len(row.cells), MAX_COLUMNS, "columns")
+                done = start + reader.line_num
+        except csv.Error as error:
+            if len(lines[done]) > csv.field_size_limit():
+                raise TenshotError(
+                    f"Line {done + 1} has a cell far over the limit of {MAX_TEXT_LENGTH:,} "
+                    "characters; shorten it, or close its quotation mark."
+                ) from error
+            # Many programs write tabs and never quote.
+            if separator == "\t" and quoted and text.count('"') < len(lines):
+                return _split(text, separator, reading, quoted=False)
+            broken.add(len(rows))
+            rows.append(Row(f"Line {done + 1}", [lines[done]]))
+            check_amount(len(rows) - HEADER_SEARCH_ROWS, MAX_EXAMPLES, "examples")
+            done += 1
+    return mend_quotes(rows, broken, separator, reading) if broken else rows
 
 
 def _mend_unquoted(

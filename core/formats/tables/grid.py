@@ -14,7 +14,11 @@ INTENT_NAMES = """intent label category class tag topic intentname intentlabel l
     classname target expectedintent intentdisplayname intenttag""".split()
 LANGUAGE_NAMES = ["language", "lang", "locale"]
 DESCRIPTION_NAMES = ["description", "intentdescription"]
-REPLY_NAME = re.compile("(bot|chatbot|agent|assistant|intent|auto)?(reply|response|answer)(text)?")
+REPLY_NAME = re.compile(
+    "(bot|chatbot|agent|assistant|intent|auto|ai|system|expected|sample|possible|suggested|text)?"
+    "(reply|response|answer)(text|message|template)?"
+    "|(bot|chatbot|assistant)(say|message|output|text|utterance)"
+)
 HEADER_SEARCH_ROWS = 30
 SAMPLE_ROWS = 1000
 

@@ -26,6 +26,8 @@ def read_records(document: Any, format_name: str, options: ReadOptions, labelled
         )
     # A JSON string is one text, line breaks and all, because a list is how JSON gives several.
     exact = replace(options, cell_lines=options.cell_lines or "keep")
+    if not records:  # each intent with its texts, which leaves no doubt about the columns
+        exact = replace(exact, intent_column=options.intent_column or "intent")
     if rows[0].place == KEYS:  # in whatever words they are
         exact = replace(exact, header="yes")
     read_table(rows, exact, labelled, reading)

@@ -1,6 +1,7 @@
 """Read examples from rows of cells, in whichever layout they are."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...errors import TenshotError
 from ..reading import LAYOUTS, AmbiguousFileError, Reading, ReadOptions
@@ -10,18 +11,18 @@ from .grid import (
     DESCRIPTION_NAMES,
     INTENT_NAMES,
     SAMPLE_ROWS,
-    TEXT_NAMES,
     Row,
     column,
     find_header,
     first_table_row,
-    is_reply_name,
     is_worded,
     mean_words,
     names_both_columns,
     plain_name,
     repeats,
 )
+from .lists import find_list_mark, is_plural, listed_replies, with_lists_as_lines
+from .plausible import check_intent_column
 from .replies import read_replies, reply_columns, without_replies
 
 ROW_PER_EXAMPLE, COLUMN_PER_INTENT, ROW_PER_INTENT = LAYOUTS
@@ -38,8 +39,6 @@ def read_table(rows: Sequence[Row], options: ReadOptions, labelled: bool, readin
         reading.skip(row.place, " ".join(row.filled), "It is above the table.")
     header = None if header_at is None else rows[header_at]
     body = [row for row in rows[start:] if not header or row.cells != header.cells]
-    if header and labelled and options.cell_lines != "keep":
-        body = _with_lists_as_lines(header, body, reading)
     replies = (
         reply_columns(header, options) if header and options.layout != COLUMN_PER_INTENT else []
     )
@@ -61,27 +60,19 @@ def read_table(rows: Sequence[Row], options: ReadOptions, labelled: bool, readin
         columns = find_columns(header.cells if header else [], body, options, labelled)
         if not header and not options.header:
             check_first_row(body, columns, labelled, reading)
+        if labelled and (mark := find_list_mark(header, body, columns, options)):
+            body = with_lists_as_lines(body, columns.texts, mark, reading)
+            if replies:
+                listed = listed_replies(rows[start], whole, mark)
+                whole = with_lists_as_lines(whole, listed, mark, reading)
+            options = replace(options, cell_lines="split")
         _read_example_rows(header, body, columns, options, reading)
         intent_column = columns.intent
+        is_settled = options.intent_column or options.test_set or reading.descriptions
+        if labelled and intent_column is not None and not is_settled:
+            check_intent_column(header, body, intent_column, reading.examples)
     if replies and labelled and intent_column is not None:
         read_replies(rows[start], whole, replies[0], intent_column, reading)
-
-
-def _with_lists_as_lines(header: Row, body: list[Row], reading: Reading) -> list[Row]:
-    """Under “patterns” and “responses”, `a|b|c` is a list, if there is a row for each intent."""
-    plural = [n for n, name in enumerate(header.cells) if name.strip().casefold().endswith("s")]
-    texts = [n for n in plural if plain_name(header.cell(n)) in TEXT_NAMES]
-    cells = column(body, texts[0]) if texts else []
-    mark = next((m for m in "|;" if 2 * sum(m in cell for cell in cells) > len(cells)), None)
-    named = [n for n, name in enumerate(header.cells) if plain_name(name) in INTENT_NAMES]
-    if not mark or not named or repeats(column(body, named[0])):
-        return body
-    reading.note(f"“{mark}” was read as the end of a line.")
-    lists = {*texts, *(n for n in plural if is_reply_name(header.cell(n)))}
-    return [
-        Row(place, [cell.replace(mark, "\n") if n in lists else cell for n, cell in enumerate(own)])
-        for place, own in body
-    ]
 
 
 def _left_edge(rows: Sequence[Row]) -> int:
@@ -163,21 +154,23 @@ def _read_example_rows(
 ) -> None:
     intents = [row.cell(columns.intent) for row in body]
     texts = [[text for n in columns.texts if (text := row.cell(n))] for row in body]
-    if grouped := _labels_head_groups(intents):
+    # Dialogflow CX names an intent only in its first row, and again for each language.
+    is_cx = header and header.cell(columns.intent).casefold() == "intent display name"
+    if grouped := _labels_head_groups(intents) or bool(is_cx and intents[0] and not all(intents)):
         reading.note("Rows without an intent took the one above them.")
     multiline = sum("\n" in text for cells in texts for text in cells)
-    name = header.cell(columns.texts[0]).casefold() if header else ""
-    is_plural = name.endswith("s") and plain_name(name) in TEXT_NAMES
-    is_list = is_plural or (not grouped and cells_hold_lists(multiline, intents))
+    name = header.cell(columns.texts[0]) if header else ""
+    is_list = is_plural(name) or (not grouped and cells_hold_lists(multiline, intents))
     split = options.cell_lines == "split" if options.cell_lines else is_list
     if multiline:
         outcome = "gave one example per line" if split else "was kept as one example"
         reading.note(f"Each cell with several lines {outcome}.")
 
     described = _read_descriptions(header, body, columns, reading) if header else set()
-    above = ""
+    above = language = ""
     for row, cells, intent in zip(body, texts, intents, strict=True):
         above = intent or above
+        language = row.cell(columns.language) or (language if grouped and not intent else "")
         if not cells and intent in described:
             continue
         if split:
@@ -185,7 +178,7 @@ def _read_example_rows(
         if not cells and not intent:
             reading.skip(row.place, " ".join(row.filled), "It has no text and no intent.")
         for text in cells or [""] * (not grouped):
-            reading.add(row.place, text, above if grouped else intent, row.cell(columns.language))
+            reading.add(row.place, text, above if grouped else intent, language)
 
 
 def _read_descriptions(

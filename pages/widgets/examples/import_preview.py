@@ -9,6 +9,7 @@ from core.examples.example import GOAL_PER_INTENT, Example, intents_of
 from core.formats.reading import Reading
 from core.formats.summary import (
     FileSummary,
+    entities_of,
     examine,
     languages_of,
     merge_names,
@@ -19,7 +20,7 @@ from core.formats.summary import (
 from ..common import text
 
 ROWS_SHOWN = 1000
-UNTROUBLING = ("Examples", "Intents", "Descriptions", "Replies")
+UNTROUBLING = ("Examples", "Intents", "Descriptions", "Replies", "Entities")
 
 
 def show(reading: Reading, key: str) -> tuple[list[Example], list[Example], dict[str, str]]:
@@ -73,6 +74,7 @@ def _tables(reading: Reading, summary: FileSummary) -> None:
         ("Intents", list((named | summary.counts).items()), ["Intent", "Examples"]),
         ("Descriptions", [one for one in reading.descriptions if one.text], ["Text", "Intent"]),
         ("Replies", list(reading.replies.items()), ["Intent", "Reply"]),
+        ("Entities", entities_of(reading), ["Entity", "Marked", "Listed", "Such as"]),
         ("Repeats", summary.repeats, ["Text", "Intent"]),
         (
             "Under several intents",

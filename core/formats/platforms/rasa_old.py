@@ -1,0 +1,92 @@
+"""The Markdown and the JSON in which Rasa kept its training data before YAML."""
+
+import posixpath
+import re
+from typing import Any
+
+from ..bundle import Bundle
+from ..decoding import lines_of
+from ..documents import parse_yaml
+from ..reading import Reading
+from ..tables.marks import with_offsets
+from . import rasa
+from .parts import file_text, list_of, text_of
+from .rasa_entities import Block, read_blocks
+
+HEADING = r"(?im)^[ \t]*##[ \t]*(intent|synonym|regex|lookup)[ \t]*:(.*)"
+COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+
+
+def is_markdown(text: str) -> bool:
+    return bool(re.search(HEADING, text))
+
+
+def read_markdown(text: str, reading: Reading) -> None:
+    rasa.read([_document(text, "Line", reading)], reading)
+
+
+def find(files: Bundle) -> list[str]:
+    return [
+        name
+        for name, content in files.items()
+        if name.lower().endswith(".md")
+        and not posixpath.basename(name).lower().startswith("readme")
+        and is_markdown(content.replace(b"\0", b"").decode("ascii", "ignore"))  # UTF-16 too
+    ]
+
+
+def read_files(files: Bundle, reading: Reading) -> None:
+    root = posixpath.commonprefix(list(files)).rpartition("/")[0]
+    documents = []
+    for name in find(files):
+        if rasa.TEST_FOLDERS.isdisjoint(name.removeprefix(root).lower().split("/")):
+            text = file_text(files, name, reading)
+            documents.append(_document(text, f"“{name}”, line", reading))
+        else:
+            reading.skip(f"File “{name}”", name, "It is in a folder of test data.")
+    if domain := next((name for name in files if posixpath.basename(name) == "domain.yml"), None):
+        for one in parse_yaml(file_text(files, domain, reading), domain, reading.warnings.append):
+            documents.append({"responses": one.get("responses", one.get("templates", ""))})
+    rasa.read(documents, reading)
+
+
+def _document(text: str, place: str, reading: Reading) -> dict[str, Any]:
+    """The same data as Rasa's YAML would have it."""
+    text = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    blocks: list[dict[str, Any]] = []
+    items: list[str] | None = None
+    for number, line in enumerate(map(str.strip, lines_of(text)), 1):
+        if heading := re.match(HEADING, line):
+            items = []
+            blocks.append({heading[1].lower(): heading[2].strip(), "examples": items})
+        elif line.startswith("##"):  # such as a story, whose steps are no examples
+            items = None
+        elif items is not None and line.startswith(("-", "*", "+")):
+            items.append(line[1:])
+        elif line and not line.startswith("#"):
+            reading.skip(f"{place} {number}", line, "It is not an item under an intent or a list.")
+    return {"nlu": blocks}
+
+
+def recognises(document: Any) -> bool:
+    return isinstance(document, dict) and isinstance(document.get("rasa_nlu_data"), dict)
+
+
+def read(document: Any, reading: Reading) -> None:
+    data = document["rasa_nlu_data"]
+    for number, example in enumerate(list_of(data.get("common_examples")), 1):
+        place, text = f"Example {number}", text_of(example["text"])
+        marked = with_offsets(place, text, list_of(example.get("entities")), reading)
+        reading.add_marked(place, marked, text_of(example.get("intent")))
+    blocks = [
+        Block("synonym", text_of(one["value"]), list(map(text_of, list_of(one["synonyms"]))))
+        for one in list_of(data.get("entity_synonyms"))
+    ]
+    for one in list_of(data.get("regex_features")):
+        blocks.append(Block("regex", text_of(one["name"]), [text_of(one["pattern"])]))
+    for one in list_of(data.get("lookup_tables")):
+        if isinstance(one["elements"], str):
+            reading.skip("A lookup table", one["elements"], "Its values are in another file.")
+        else:
+            blocks.append(Block("lookup", text_of(one["name"]), [*map(text_of, one["elements"])]))
+    read_blocks(blocks, reading)
