@@ -93,8 +93,6 @@ def test_an_implausible_table_is_a_question_that_can_be_answered(header, rows, c
     assert read(header, rows, header="yes", intent_column=chosen).examples == rows
 
 
-
-
 def test_small_projects_names_and_test_sets_are_not_questioned():
     many = [(f"text number {n}", f"intent_{n}") for n in range(30)]
     assert read(HEADER, many[:6]).examples == many[:6]
@@ -111,7 +109,9 @@ def test_fasttext_lines_with_several_labels_are_two_requests():
 
 
 def test_markdown_is_a_table_or_is_refused():
-    table = "# Ours\n\n| text | intent |\n|---|:-:|\n" + "".join(f"| {t} | {i} |\n" for t, i in ROWS)
+    table = "# Ours\n\n| text | intent |\n|---|:-:|\n" + "".join(
+        f"| {t} | {i} |\n" for t, i in ROWS
+    )
     assert read_bytes(table.encode(), "a.md").examples == ROWS
     with pytest.raises(TenshotError, match="neither a table"):
         read_bytes(b"## happy path\n* greet\n  - utter_hi, now\n", "stories.md")

@@ -31,7 +31,10 @@ CX = {
     "agent.json": {"defaultLanguageCode": "en", "startFlow": "Start"},
     "intents/order/order.json": {
         "displayName": "order",
-        "parameters": [{"id": "size", "entityType": "@cup"}, {"id": "n", "entityType": "@sys.date"}],
+        "parameters": [
+            {"id": "size", "entityType": "@cup"},
+            {"id": "n", "entityType": "@sys.date"},
+        ],
     },
     "intents/order/trainingPhrases/en.json": {"trainingPhrases": [phrase_of(ORDER, "en")]},
     "intents/no/no.json": {"displayName": "Default Negative Intent", "isFallback": True},

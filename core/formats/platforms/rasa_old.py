@@ -13,7 +13,7 @@ from . import rasa
 from .parts import file_text, list_of, text_of
 from .rasa_entities import Block, read_blocks
 
-HEADING = r"(?im)^[ \t]*##[ \t]*(intent|synonym|regex|lookup)[ \t]*:(.*)"
+HEADING = r"(?i)(?<![^\r\n])[ \t]*##[ \t]*(intent|synonym|regex|lookup)[ \t]*:(.*)"
 COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 

@@ -65,7 +65,7 @@ def _span(entity: Any) -> Span | None:
     try:
         name = next(entity[key] for key in NAME_KEYS if isinstance(entity.get(key), str))
         value = entity.get("value")
-        start, end = int(entity["start"]), int(entity["end"])
+        start, end = int(float(entity["start"])), int(float(entity["end"]))
     except (AttributeError, KeyError, OverflowError, StopIteration, TypeError, ValueError):
         return None
     return Span(name, start, end, value if isinstance(value, str) else "")
