@@ -74,7 +74,7 @@ def _tables(reading: Reading, summary: FileSummary) -> None:
         ("Intents", list((named | summary.counts).items()), ["Intent", "Examples"]),
         ("Descriptions", [one for one in reading.descriptions if one.text], ["Text", "Intent"]),
         ("Replies", list(reading.replies.items()), ["Intent", "Reply"]),
-        ("Entities", entities_of(reading), ["Entity", "Marked", "Listed", "Such as"]),
+        ("Entities", entities_of(reading), ["Entity", "Times marked", "Listed values", "Such as"]),
         ("Repeats", summary.repeats, ["Text", "Intent"]),
         (
             "Under several intents",
