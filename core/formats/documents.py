@@ -71,7 +71,7 @@ def parse_json(text: str, name: str, *, numbers_as_text: bool = True) -> Any:
 def parse_yaml(text: str, name: str, warn: Warn) -> list[Any]:
     """Each document in the file."""
     try:
-        _measure_yaml(text)
+        measure_yaml(text)
         builder = _YamlBuilder(text, name, warn)
         return [builder.build(node) for node in yaml.compose_all(text, yaml.CBaseLoader)]
     except RecursionError:  # an alias inside its own anchor
@@ -179,8 +179,8 @@ def _is_text_with_colon(node: Any) -> bool:
     return bool(is_one_line and key.value != "text")
 
 
-def _measure_yaml(text: str) -> None:
-    """Add up the file as it would be with every alias written out, without building it."""
+def measure_yaml(text: str) -> int:
+    """How many values the file has with every alias written out, found without building it."""
     values = characters = 0
     anchors: dict[str | None, tuple[int, int]] = {}
     open_nodes: list[tuple[str | None, int, int]] = []
@@ -201,3 +201,4 @@ def _measure_yaml(text: str) -> None:
             anchors[anchor] = values - values_before, characters - characters_before
         check_amount(values, MAX_YAML_VALUES, "values, counting each use of an alias")
         check_size(characters)
+    return values

@@ -7,7 +7,7 @@ from typing import Any
 from ...examples.example import OUT_OF_SCOPE
 from ...examples.limits import MAX_YAML_VALUES, check_amount
 from ..bundle import Bundle
-from ..documents import parse_yaml
+from ..documents import measure_yaml, parse_yaml
 from ..reading import Reading
 from .entity_parts import add_pattern, add_value
 from .parts import (
@@ -55,11 +55,12 @@ def find(files: Bundle) -> list[str]:
 
 
 def read_files(files: Bundle, reading: Reading) -> None:
-    names = find(files)
-    values = sum(files[name].count(mark) for name in names for mark in b"\n,")
-    check_amount(values, MAX_YAML_VALUES, "values")
-    for name in names:
-        documents = parse_yaml(file_text(files, name, reading), name, reading.warnings.append)
+    values = 0
+    for name in find(files):
+        text = file_text(files, name, reading)
+        documents = parse_yaml(text, name, reading.warnings.append)
+        values += measure_yaml(text)  # many files share the limit of one
+        check_amount(values, MAX_YAML_VALUES, "values, counting each use of an alias")
         read((name, documents), reading)
 
 

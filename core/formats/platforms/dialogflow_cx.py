@@ -108,7 +108,7 @@ def _read_entities(entity_type: Any, entries: Any, types: SlotTypes) -> None:
 
 def _read_replies(documents: dict[str, Any], reading: Reading) -> None:
     """What the start flow says. Other flows and pages answer in the middle of a conversation."""
-    agent = next((documents[name] for name in filter(AGENT.search, documents)), {})
+    agent: Any = next((documents[name] for name in filter(AGENT.search, documents)), {})
     language, start = language_tag(agent.get("defaultLanguageCode")), agent.get("startFlow")
     flows = {documents[name].get("displayName"): name for name in filter(FLOW.search, documents)}
     if not (flow_file := flows.get(start or START_FLOW)):

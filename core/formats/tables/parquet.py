@@ -48,7 +48,8 @@ def _records(file: Any) -> list[dict[str, Any]]:
     check_amount(values, MAX_VALUES, "cells")
     check_size(stored := sum(group.total_byte_size for group in groups))
     columns = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
-    records, size = [], 0
+    records: list[dict[str, Any]] = []
+    size = 0
     # A value is stored once however many rows have it, so a batch can outgrow the file.
     rows = max(1, min(BATCH_ROWS, MAX_FILE_BYTES // (stored + 1)))
     for batch in file.iter_batches(rows, columns=columns):

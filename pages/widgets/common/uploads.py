@@ -1,6 +1,7 @@
 """An upload box that reads its file, and asks when the file is ambiguous."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -49,7 +50,8 @@ def read_upload(
         )
         if answer is None:
             return None
-        options = replace(options, **{outcome.option: answer})
+        answered: dict[str, Any] = {outcome.option: answer}
+        options = replace(options, **answered)
 
 
 def _overrides(file_id: str) -> ReadOptions:
