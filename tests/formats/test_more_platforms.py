@@ -69,6 +69,15 @@ SNIPS = {
     "intents": {"order": {"utterances": [{"data": CHUNKS}]}},
     "entities": {"cup": {"data": [LARGE]}},
 }
+SNIPS_YAML = b"""type: intent
+name: order
+utterances:
+  - a [cup:size](large) tea
+---
+type: entity
+name: size
+values: [[large, big]]
+"""
 LEX_INTENT = {
     "name": "order",
     "sampleUtterances": ["a {cup} tea"],
@@ -135,6 +144,7 @@ FILES = {  # the format, the file, and whether it has a reply
     "botpress.zip": ("Botpress", zipped(BOTPRESS), False),
     "botpress.tgz": ("Botpress", tarred(unzip(zipped(BOTPRESS))), False),
     "snips.json": ("Snips", dumped(SNIPS), False),
+    "snips.yml": ("Snips", SNIPS_YAML, False),
     "lex.json": ("Lex V1", dumped(LEX), True),
     "lex.zip": ("Lex V1", zipped({"Shop_Export.json": LEX}), True),
     "rasa.json": ("Rasa JSON", dumped(RASA), False),

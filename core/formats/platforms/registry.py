@@ -61,6 +61,8 @@ def read_platform_markdown(text: str) -> Reading | None:
 
 
 def read_platform_yaml(documents: list[Any], name: str) -> Reading | None:
+    if snips.recognises_yaml(documents):
+        return _read("Snips", snips.read_yaml, documents)
     if copilot.recognises(documents):
         return _read("Copilot Studio", copilot.read, (name, documents))
     return _read("Rasa YAML", rasa.read, documents) if rasa.recognises(documents) else None
