@@ -25,7 +25,7 @@ from core.formats.platforms import watson
 from core.formats.platforms.rasa_markup import read_markup
 from core.formats.writing import FORMATS, lost_descriptions
 
-WITH_SPANS = ["jsonl", "rasa", "dialogflow", "clu"]
+WITH_SPANS = ["csv", "xlsx", "jsonl", "rasa", "dialogflow", "clu"]
 USUAL = [Example(f"please {v} my order {n}", v) for v in ("track", "cancel") for n in range(4)]
 ORDER = from_markup("🙂 a [big](size:large) one, [AB-1](code), [tomorrow](date)")
 SHOP = Annotations(

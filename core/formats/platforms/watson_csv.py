@@ -10,7 +10,7 @@ from ...examples.entities import NO_ANNOTATIONS, Annotations
 from ...examples.example import Example
 from ..cell_markup import from_cell
 from ..files import read_bytes
-from ..reading import NO_REPLIES, Replies, Written
+from ..reading import NO_REPLIES, ReadOptions, Replies, Written
 from .entity_fitting import lost_lists
 from .fitting import Rules, check_upload_size, fit, left_out, quote, report
 
@@ -74,6 +74,6 @@ def _csv(examples: list[Example], quote_all: bool) -> bytes:
 
 def _reads_back(data: bytes, examples: list[Example]) -> bool:
     try:
-        return read_bytes(data, "intents.csv").examples == examples
+        return read_bytes(data, "intents.csv", ReadOptions(test_set=True)).examples == examples
     except TenshotError:
         return False
