@@ -13,6 +13,7 @@ from core.formats.bundle import unzip
 from core.formats.files import read_bytes
 from core.formats.platforms import clu, dialogflow, rasa, watson_csv
 from core.formats.platforms.fitting import fit
+from core.formats.reading import ReadOptions
 from core.formats.writing import FORMATS
 
 RULES = {
@@ -58,7 +59,8 @@ def write(key, examples, name="Shop", language="en"):
 
 
 def read_back(key, written):
-    return read_bytes(written.data, f"export{FORMATS[key].suffix}").examples
+    options = ReadOptions(test_set=True)  # or one example per intent would be questioned
+    return read_bytes(written.data, f"export{FORMATS[key].suffix}", options).examples
 
 
 @every_platform
