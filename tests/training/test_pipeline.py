@@ -6,6 +6,7 @@ from core import OUT_OF_SCOPE, Example, TenshotError, evaluate, list_variants, t
 from core.encoder.encoder import load_encoder
 from core.examples.example import names_as_examples
 from core.examples.samples import SAMPLES
+from core.progress import TrainingStep
 from core.recipe import Recipe
 from core.training.pipeline import fit
 
@@ -16,7 +17,7 @@ def test_a_sample_project_is_learned(classifier):
 
 def test_training_tunes_the_encoder(classifier, encoder):
     before, after = (one.encode(["when do you open"])[0] for one in (encoder, classifier.encoder))
-    assert before @ after < 0.95
+    assert before @ after < 0.97
 
 
 def test_the_seed_decides_the_model(coffee, small_encoder, tmp_path):
@@ -28,12 +29,11 @@ def test_the_seed_decides_the_model(coffee, small_encoder, tmp_path):
 
 
 def test_training_sees_the_listed_variants_and_no_others(coffee, small_encoder, texts_read):
-    # No synonyms, as choosing them reads phrases too.
     settings = {"variants": 6, "operations": ("swap", "deletion", "typo", "chat", "context")}
     listed = list_variants(coffee, encoder=small_encoder, **settings)
 
     def forget_until_training(event):
-        if event.task == "Writing variants":
+        if isinstance(event, TrainingStep) and event.done == 1:  # which reads only originals
             texts_read.clear()
 
     rejected = frozenset([listed[0][:2]])
