@@ -117,9 +117,9 @@ def bars(rows: Iterable[tuple[str, float, str]], colours: Colours) -> None:
     st.html(f'<div class="bars">{"".join(drawn)}</div>')
 
 
-def share_column(title: str) -> Any:
+def share_column(title: str, width: int | None = None) -> Any:
     return st.column_config.ProgressColumn(
-        title, min_value=0, max_value=1, format="percent", color="violet"
+        title, width=width, min_value=0, max_value=1, format="percent", color="violet"
     )
 
 

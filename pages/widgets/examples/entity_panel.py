@@ -45,7 +45,8 @@ def show(project: Project, entries: Entries, ids: list[int]) -> None:
     with listed:
         _built_in(project, entries)
         tested = marked_values(entries.test_annotations)
-        values = {name: Counter[str]() for name in tested} | marked_values(entries.annotations)
+        values = marked_values(entries.annotations)
+        values |= {name: Counter[str]() for name in tested if name not in values}
         if values:
             _overview(entries.annotations, values)
         _one(project, entries, list(values))
@@ -97,7 +98,7 @@ def _overview(annotations: Annotations, values: dict[str, Counter[str]]) -> None
         for name, own in values.items()
     ]
     st.dataframe(
-        pd.DataFrame(rows, columns=["Entity", "Times marked", "Listed values", "Values"]),
+        pd.DataFrame(rows, columns=["Entity", "Marked in examples", "Listed values", "Values"]),
         hide_index=True,
         height=215 if len(rows) > 5 else "auto",
         column_config={"Values": st.column_config.TextColumn(width="large")},
@@ -144,7 +145,10 @@ def _rename_or_delete(
         session.save(project, edit, f"Deleted the entity “{name}”. The texts stay.")
         st.session_state[box] = None
 
-    with st.popover("Rename"), st.form(f"{key}_form", border=False, width=300):
+    with (
+        st.popover("Rename", key=f"{key}_popover", on_change="rerun"),
+        st.form(f"{key}_form", border=False, width=300),
+    ):
         st.text_input("New name", key=f"{key}_name", help="Another entity’s name merges the two.")
         st.form_submit_button("Rename", on_click=session.action_far_down(rename))
     st.button(

@@ -46,7 +46,8 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
             read_as = ", ".join(f"“{word}” as “{meant}”" for word, meant in repairs.items())
             st.caption(text.as_markdown(f"It read {read_as}."))
         if prediction.entities:
-            st.html(text.marked(prediction.text, prediction.entities, _faded))
+            found = text.marked(prediction.text, prediction.entities, _faded)
+            st.html(f"<div><b>Entities</b></div>{found}")
         elif run.recipe.annotations:
             st.caption("It found no entities in this message.")
         ranked = prediction.ranking[:RANKED_SHOWN]

@@ -94,18 +94,18 @@ def _answers(one: ScoredRun, rows: list[Example], *, only_mistakes: bool) -> Non
     if table.empty:
         st.success(f"Run {one.run.number} makes no mistake on these messages.")
         return
-    is_wide = "also" in table or "entities" in table
+    widths = (230, 125) if "entities" in table else (250 if "also" in table else 330, 160)
     st.dataframe(
         table,
         hide_index=True,
         placeholder="",
         column_order=["text", "expected", "intent", "also", "confidence", "right", "entities"],
         column_config={
-            "text": st.column_config.TextColumn("Message", width=250 if is_wide else 330),
-            "expected": st.column_config.TextColumn("Right intent", width=160),
-            "intent": st.column_config.TextColumn("Answer", width=160),
+            "text": st.column_config.TextColumn("Message", width=widths[0]),
+            "expected": st.column_config.TextColumn("Right intent", width=widths[1]),
+            "intent": st.column_config.TextColumn("Answer", width=widths[1]),
             "also": st.column_config.TextColumn("Further requests", width=120),
-            "confidence": text.share_column("Confidence"),
+            "confidence": text.share_column("Confidence", 110 if "entities" in table else None),
             "right": st.column_config.CheckboxColumn("Right", width=55),
             "entities": st.column_config.TextColumn("Entities found", width=260),
         },
