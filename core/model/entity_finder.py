@@ -37,6 +37,7 @@ class EntityFinder:
     ) -> None:
         self._annotations, self._tagger, self._encoder = annotations, tagger, encoder
         self._known = KnownValues(annotations, examples)
+        self._details = {*annotations.built_in, *(one.entity for one in annotations.patterns)}
 
     def add_to(self, answers: Sequence[Prediction]) -> list[Prediction]:
         passages = [Passage.of(answer.text) for answer in answers]
@@ -57,7 +58,9 @@ class EntityFinder:
                 tagged[row] += self._tagger.tag(passage, own, intent, request, inside)
                 judged[row].append(request)
         return [
-            replace(answer, entities=_wanted(answer, self._joined(answer.text, *found)))
+            replace(
+                answer, entities=_wanted(answer, self._joined(answer.text, *found), self._details)
+            )
             for answer, *found in zip(answers, tagged, known, judged, strict=True)
         ]
 
@@ -105,11 +108,16 @@ def _tasks(row: int, answer: Prediction, passage: Passage) -> Iterator[_Task]:
             yield _Task(row, own, intent, (start, min(end, own.words[-1][1])))
 
 
-def _wanted(answer: Prediction, found: list[Entity]) -> list[Entity]:
-    """In “I don't want a latte, make it a tea”, the drink is the tea."""
-    declined = {e for e in found if any(_overlap(e[2:], own) for own in answer.parts.negated)}
-    instead = {one.entity for one in found if one not in declined}
-    return [one for one in found if not (one in declined and one.entity in instead)]
+def _wanted(answer: Prediction, found: list[Entity], details: set[str]) -> list[Entity]:
+    """In “I don't want a latte, make it a tea”, the drink is the tea.
+
+    But one of the `details`, as in “Don't cancel order 123, just delay it”, stays unless replaced.
+    """
+    asked = {answer.request, *(one.text for one in answer.parts.further)}
+    negated = [(a, b) for a, b in answer.parts.negated if answer.text[a:b] not in asked]
+    declined = {one for one in found if any(a < one.start < b for a, b in negated)}
+    staying = details - {one.entity for one in found if one not in declined}
+    return [one for one in found if one not in declined or one.entity in staying]
 
 
 def _apart(text: str, ranked: Iterable[Span]) -> Iterator[Span]:

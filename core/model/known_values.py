@@ -4,6 +4,8 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+import regex
+
 from ..examples.entities import Annotations, Span
 from ..examples.example import Example
 from ..text.words import FUNCTION_WORDS, PIVOTS
@@ -11,6 +13,7 @@ from .span_tagger import WORD, Passage
 
 Key = tuple[str, ...]
 MAX_VALUE_WORDS = 30
+_TAKES_PLURAL = regex.compile(r"(?:^| )[a-z]{4,}(?<!s)$")
 _COMMON = {(word,) for word in FUNCTION_WORDS | PIVOTS}
 
 
@@ -18,10 +21,13 @@ class KnownValues:
     def __init__(self, annotations: Annotations, examples: Sequence[Example]) -> None:
         self._values: dict[Key, dict[str, str]] = defaultdict(dict)  # then by entity
         self._listed: dict[tuple[Key, str], set[str]] = defaultdict(set)  # its spellings
-        for entity, value, synonyms in annotations.values:
-            for words in (value, *synonyms):
-                self._values[_key(words)].setdefault(entity, value)
-                self._listed[_key(words), entity].add(words)
+        listed = [
+            (e, value, w) for e, value, others in annotations.values for w in (value, *others)
+        ]
+        plurals = [(e, value, f"{w}s") for e, value, w in listed if _TAKES_PLURAL.search(w)]
+        for entity, value, words in [*listed, *plurals]:
+            self._values[key := _key(words)].setdefault(entity, value)
+            self._listed[key, entity].add(words)
         texts = {example.text for example in examples}
         marked = [one for one in annotations.marked if one.spans and one.text in texts]
         self._marks = Counter[tuple[Key, str]]()

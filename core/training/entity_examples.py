@@ -40,9 +40,16 @@ def entity_lessons(
         )
     ]
     rows = [rows[row] for row in evenly((intent for _, intent in rows), most)]
-    random, pool = Random(seed), value_pool(annotations)
+    random = Random(seed)
+    # An intent keeps to its own marked values, as two may use one entity for different things.
+    pools = {
+        name: value_pool(
+            annotations._replace(marked=tuple(marked for marked, intent in rows if intent == name))
+        )
+        for name in intents
+    }
     copies = [
-        (_as_typed(swap_values(marked, pool, random), random), intent)
+        (_as_typed(swap_values(marked, pools[intent], random), random), intent)
         for marked, intent in islice(
             cycle(rows), max(0, min(most - len(rows), MAX_COPIES * len(rows)))
         )

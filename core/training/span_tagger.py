@@ -18,12 +18,12 @@ from .entity_examples import Lesson, entity_lessons
 TASK = "Learning the entities"
 # The work grows with that of training the intents, so that it stays in proportion.
 LESSONS_PER_STEP, MAX_LESSONS = 80, 5000
-MIN_STEPS, EPOCHS = 150, 5
-BATCH_SIZE = 32
+MIN_STEPS, EPOCHS = 200, 5
+BATCH_SIZE = 16
 RATE, DROPOUT = 0.01, 0.5
 MARGIN = 3.0  # in log odds, by which a marked span must win
 # How far a step moves each kind of weight.
-STATE_SCALE, SHAPE_SCALE, LENGTH_SCALE, SHARED_SCALE = 0.1, 0.4, 5.0, 2.0
+STATE_SCALE, SHAPE_SCALE, LENGTH_SCALE, SHARED_SCALE = 0.05, 1.0, 5.0, 3.0
 IMPOSSIBLE = -1e4
 
 

@@ -90,6 +90,8 @@ def test_a_declined_value_gives_way(model):
     text = "I don't want a latte. can I have a mocha"
     answer = told(text, "order", main=(22, 40), negated=[(0, 21)])
     assert found(model, answer) == [("drink", "mocha", "mocha")]
+    answer = told("Don't cancel AB-12345. Where is it?", "track", main=(23, 35), negated=[(0, 22)])
+    assert found(model, answer) == [("parcel", "AB-12345", "AB-12345")]
 
 
 def test_a_request_at_the_end_of_a_long_message_is_tagged(model):
@@ -114,11 +116,14 @@ def test_any_text_gives_spans_in_order_inside_it(model, odd):
         ("May I come in May", ["May"]),
         ("我想去北京玩", ["北京"]),
         ("die STRASSE", ["Straße"]),
-        ("Mayor M4", []),
+        ("Mayor M4 Mays", []),
+        ("two Lattes", ["latte"]),
     ],
 )
 def test_a_list_alone_matches_whole_words_but_no_everyday_one(text, values):
-    listed = tuple(ListedValue("thing", one) for one in ("IN", "M", "May", "北京", "Straße"))
+    listed = tuple(
+        ListedValue("thing", one) for one in ("IN", "M", "May", "北京", "Straße", "latte")
+    )
     finder = EntityFinder(Annotations(values=listed), [], None, None)
     [answer] = finder.add_to([told(text, "any")])
     assert [one.value for one in answer.entities] == values
