@@ -291,22 +291,21 @@ def _with_recipe(
 ) -> tuple[list[Example], Recipe]:
     if isinstance(source, str | PathLike):
         source = read_file(source)
+    own = (
+        (preset.annotations or None) if isinstance(preset, Recipe) else settings.get("annotations")
+    )
     if isinstance(source, Reading):
-        settings = {
-            "descriptions": source.descriptions,
-            "annotations": source.annotations,
-        } | settings
-        pairs, marks = source.examples, settings["annotations"]
+        settings = {"descriptions": source.descriptions} | settings
+        pairs, marks = source.examples, source.annotations if own is None else own
     else:
-        own = preset.annotations if isinstance(preset, Recipe) else settings.get("annotations")
         pairs, marks = without_markup(source, own or NO_ANNOTATIONS)
     check_examples(pairs)
     given = [settings.get(name) or {} for name in ENTITY_SETTINGS]
     for _, pattern in with_given(NO_ANNOTATIONS, *given).patterns:
         check_pattern(pattern)
-    marks = with_given(marks or NO_ANNOTATIONS, *given)
+    marks = with_given(marks, *given)
     if isinstance(preset, Recipe):
-        return pairs, replace(preset, annotations=marks or preset.annotations)
+        return pairs, replace(preset, annotations=marks)
     rest = {name: value for name, value in settings.items() if name not in ENTITY_SETTINGS}
     return pairs, recipe_for(pairs, preset, **rest | {"annotations": marks})
 

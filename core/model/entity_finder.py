@@ -57,11 +57,10 @@ class EntityFinder:
                 inside = [one for one in known[row] if start <= one.start and one.end <= end]
                 tagged[row] += self._tagger.tag(passage, own, intent, request, inside)
                 judged[row].append(request)
+        found = map(self._joined, (answer.text for answer in answers), tagged, known, judged)
         return [
-            replace(
-                answer, entities=_wanted(answer, self._joined(answer.text, *found), self._details)
-            )
-            for answer, *found in zip(answers, tagged, known, judged, strict=True)
+            replace(answer, entities=_wanted(answer, own, self._details))
+            for answer, own in zip(answers, found, strict=True)
         ]
 
     def _joined(

@@ -80,7 +80,7 @@ domain often get an answer. A long message is read in parts, and `answer.also` l
 | Variants per example | {recipe.variants}, at rate {recipe.rate} |
 | Model-labelled messages from a log | {self_labelled:,} |
 
-`tenshot.json` has every setting. It also holds the replies and the examples, so share this
+`tenshot.json` has every setting. It also holds the replies, examples and value lists, so share this
 folder as you would share them.
 """
 

@@ -45,7 +45,7 @@ def fit_tagger(
     repeating = {entities.index(name) for own in counts for name in own if own[name] > 1}
 
     steps = max(MIN_STEPS, EPOCHS * len(lessons) // BATCH_SIZE)
-    features = []
+    features: list[torch.Tensor] = []
     for one, states in zip(
         lessons, encoder.word_states([one.passage for one in lessons]), strict=True
     ):
@@ -58,7 +58,7 @@ def fit_tagger(
         if step % 20 == 0:
             report(Progress(TASK, steps + step, 2 * steps))
         optimizer.zero_grad()
-        network.loss([lessons[row] for row in rows], [features[row] for row in rows]).backward()  # type: ignore[no-untyped-call]
+        network.loss([lessons[row] for row in rows], [features[row] for row in rows]).backward()
         optimizer.param_groups[0]["lr"] = RATE * min((step + 1) / 10, 1 - step / steps)
         optimizer.step()
     return SpanTagger(entities, dict(by_intent), sorted(repeating), *network.arrays())
@@ -105,14 +105,15 @@ class _Network:
             for last, further, entity in lesson.spans:
                 is_marked[row, last, further, own.index(self._numbers[entity])] = 1
         scores = scores - MARGIN * torch.from_numpy(is_marked)
-        last, sizes = torch.arange(words)[:, None], torch.tensor([len(one) for one in features])
-        is_outside = (last < torch.arange(MAX_SPAN_WORDS)) | (last >= sizes[:, None, None])
+        ends, sizes = torch.arange(words)[:, None], torch.tensor([len(one) for one in features])
+        is_outside = (ends < torch.arange(MAX_SPAN_WORDS)) | (ends >= sizes[:, None, None])
         # The forward algorithm. Column k is the log of all the ways to tag up to k words ago.
         ways = torch.zeros(texts, MAX_SPAN_WORDS)
         for ending in scores.logsumexp(dim=3).masked_fill(is_outside, IMPOSSIBLE).unbind(dim=1):
             now = torch.logaddexp(ways[:, 0], (ways + ending).logsumexp(dim=1))
             ways = torch.cat([now[:, None], ways[:, :-1]], dim=1)
-        return (ways[:, 0].sum() - (scores * torch.from_numpy(is_marked)).sum()) / texts
+        marked: torch.Tensor = (scores * torch.from_numpy(is_marked)).sum()
+        return (ways[:, 0].sum() - marked) / texts
 
     def arrays(self) -> tuple[Vectors, Vectors]:
         """The weights, for features as they come: the last feature is always one."""
