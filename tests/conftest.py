@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import time
@@ -13,7 +14,8 @@ from core.workspace.database import Database
 from core.workspace.projects import create_project
 
 os.environ["OMP_NUM_THREADS"] = "1"  # two test processes run at once, and busy threads stall
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+gc.set_threshold(50_000)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
 

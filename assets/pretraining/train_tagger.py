@@ -9,7 +9,7 @@ import torch
 
 from core.encoder.adapters import FOLDER
 from core.encoder.encoder import load_encoder
-from core.encoder.roles import ROLES, TAGS, RoleTagger, Span, TaggedWord
+from core.encoder.roles import ROLES, TAGS, RoleSpan, RoleTagger, TaggedWord
 from core.recipe import Recipe
 
 from .low_rank import LowRank, save_sum
@@ -18,7 +18,7 @@ CREDIT = "Role labels by Sung et al. 2023 (Apache-2.0), on Schema-Guided Dialogu
 RANK, STEPS, BATCH_SIZE, RATE = 8, 400, 24, 3e-3
 
 
-def tag_of(word: TaggedWord, spans: list[Span]) -> int:
+def tag_of(word: TaggedWord, spans: list[RoleSpan]) -> int:
     for role, start, end in spans:
         if start <= word.start < end:
             return TAGS.index(f"{'B' if word.start == start else 'I'}-{role}")
@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("shared", type=Path)
     lines = (parser.parse_args().shared / "pretraining" / "intent_roles.jsonl").read_bytes()
     labelled = {
-        row["text"]: [Span(**span) for span in row["spans"]]
+        row["text"]: [RoleSpan(**span) for span in row["spans"]]
         for row in map(json.loads, lines.splitlines())
     }
     random = Random(0)

@@ -9,21 +9,21 @@ from ..examples.example import OUT_OF_SCOPE, Example
 from ..model.prediction import Prediction
 
 
-class Failure(NamedTuple):
+class FailedMessage(NamedTuple):
     row: Example
     answer: str | None  # None if it was refused
 
 
-def failures_of(rows: Sequence[Example], answers: Iterable[Prediction]) -> list[Failure]:
+def failures_of(rows: Sequence[Example], answers: Iterable[Prediction]) -> list[FailedMessage]:
     """Leaves out rows with several requests, which no one intent's examples would fix."""
     return [
-        Failure(row, answer.intent)
+        FailedMessage(row, answer.intent)
         for row, answer in zip(rows, answers, strict=True)
         if not is_handled(row.intent, answer) and "|" not in row.intent
     ]
 
 
-def describe(failures: Sequence[Failure], total: int, is_learned: bool) -> str:
+def describe(failures: Sequence[FailedMessage], total: int, is_learned: bool) -> str:
     """What went wrong with one intent's test messages, of which there are `total`."""
     intent, count = failures[0].row.intent, len(failures)
     if intent == OUT_OF_SCOPE:

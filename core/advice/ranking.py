@@ -9,7 +9,7 @@ from ..evaluation.check import Check
 from ..evaluation.todo import NEW_EXAMPLES, Item, added_since, todo_list
 from ..examples.example import OUT_OF_SCOPE, Example, count_by_intent, intents_of
 from ..text.sameness import wording
-from .failures import Failure, describe
+from .failures import FailedMessage, describe
 from .questions import LARGE_GROUP, Questions
 
 FIRST = "conflict", "wrong_label", "no_examples"  # they take a moment, and mislead every run
@@ -18,7 +18,7 @@ MAX_GROUPS = 5  # smaller ones are seldom a missing intent
 
 class Advice(NamedTuple):
     item: Item
-    failures: Sequence[Failure] = ()
+    failures: Sequence[FailedMessage] = ()
     to_label: Sequence[Message] = ()  # of the log, with those that have been dealt with
     group: MissingIntent | None = None
 
@@ -28,7 +28,7 @@ class RunEvidence(NamedTuple):
 
     learned: Sequence[Example]
     tested: Sequence[Example]  # the test set, less what the run or the next one learns from
-    failures: Sequence[Failure]
+    failures: Sequence[FailedMessage]
     questions: Questions | None = None
     groups: Sequence[MissingIntent] = ()
 
@@ -66,7 +66,7 @@ def _without_examples(
 def _of_tests_and_doubts(
     run: RunEvidence, added: Counter[str], is_open: Callable[[str], bool]
 ) -> Iterator[Advice]:
-    failed: dict[str, list[Failure]] = defaultdict(list)
+    failed: dict[str, list[FailedMessage]] = defaultdict(list)
     for failure in run.failures:
         failed[failure.row.intent].append(failure)
     intent_of: dict[str | None, str] = {one.row.text: one.row.intent for one in run.failures}

@@ -8,7 +8,7 @@ from .. import api
 from ..errors import TenshotError
 from ..examples.entities import Marked
 from ..formats.into.content import Content
-from ..formats.into.editing import Change
+from ..formats.into.editing import BotChange
 from ..formats.into.files import write_file_into
 from ..formats.reading import SHOWN
 from ..formats.summary import examine, languages_of
@@ -80,7 +80,7 @@ def convert(options: Namespace) -> None:
     )
 
 
-def _first_changes(changes: list[Change]) -> Iterator[str]:
+def _first_changes(changes: list[BotChange]) -> Iterator[str]:
     for kind, same in groupby(changes, lambda change: change.kind):
         shown = list(same)
         for _, intent, *texts in shown[:SHOWN]:

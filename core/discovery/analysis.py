@@ -13,7 +13,7 @@ from ..progress import Progress, Report
 from ..text.language import are_multilingual
 from ..vectors import Rows
 from .choosing import suggest
-from .findings import Answer, Findings, Message, MissingIntent
+from .findings import Findings, LogAnswer, Message, MissingIntent
 from .grouping import group, typical_of
 from .naming import propose_name, unused
 from .predictions import predict_log
@@ -55,11 +55,11 @@ class LogAnalysis:
             self._answers(),
         )
 
-    def _answers(self) -> list[Answer]:
+    def _answers(self) -> list[LogAnswer]:
         names = np.array(self.model.intents, dtype=object)[self.predicted.choices[:, 0]]
         names[~self.answered] = None
         confidences = self.predicted.confidences[:, 0].tolist()
-        answers = map(Answer, self.texts, self.counts.tolist(), names, confidences)
+        answers = map(LogAnswer, self.texts, self.counts.tolist(), names, confidences)
         return sorted(answers, key=lambda answer: -answer.frequency)
 
     def _messages(self, rows: Rows) -> list[Message]:

@@ -20,7 +20,7 @@ class Message(NamedTuple):
         return self._asdict() | {"ranking": [ranked._asdict() for ranked in self.ranking]}
 
 
-class Answer(NamedTuple):
+class LogAnswer(NamedTuple):
     text: str
     frequency: int
     intent: str | None  # None if the message is refused
@@ -43,7 +43,7 @@ class Findings:
     suggestions: list[Message]
     queue: list[Message]
     missing: list[MissingIntent]
-    answers: list[Answer] = field(default_factory=list, repr=False)  # the most frequent first
+    answers: list[LogAnswer] = field(default_factory=list, repr=False)  # the most frequent first
 
     def to_dict(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "answers"} | {

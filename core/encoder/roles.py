@@ -19,7 +19,7 @@ TAGS = ("O", *(f"{position}-{role}" for role in ROLES for position in "BI"))
 TEXTS_PER_BATCH = 128
 
 
-class Span(NamedTuple):
+class RoleSpan(NamedTuple):
     role: str
     start: int
     end: int  # exclusive
@@ -65,7 +65,7 @@ class RoleTagger:
         in_order = owners.argsort(stable=True)[int((owners == PADDING).sum()) :]
         return words, self.output(states[in_order[[word.token for own in words for word in own]]])
 
-    def spans(self, texts: Sequence[str], report: Report = silent) -> list[list[Span]]:
+    def spans(self, texts: Sequence[str], report: Report = silent) -> list[list[RoleSpan]]:
         found = []
         for start in range(0, len(texts), TEXTS_PER_BATCH):
             report(Progress("Tagging roles", start, len(texts)))
@@ -76,20 +76,20 @@ class RoleTagger:
         return found
 
 
-def pseudo_name(text: str, spans: Sequence[Span]) -> str | None:
+def pseudo_name(text: str, spans: Sequence[RoleSpan]) -> str | None:
     if not any(span.role in NAMING_ROLES for span in spans):
         return None
     return " ".join(text[start:end] for _, start, end in spans).lower()
 
 
-def _join(tagged: Sequence[tuple[TaggedWord, str]]) -> list[Span]:
-    spans: list[Span] = []
+def _join(tagged: Sequence[tuple[TaggedWord, str]]) -> list[RoleSpan]:
+    spans: list[RoleSpan] = []
     previous = ""
     for word, tag in tagged:
         position, _, role = tag.partition("-")
         if position == "I" and role == previous:
             spans[-1] = spans[-1]._replace(end=word.end)
         elif role:
-            spans.append(Span(role, word.start, word.end))
+            spans.append(RoleSpan(role, word.start, word.end))
         previous = role
     return spans

@@ -15,7 +15,7 @@ from .style import ACCENT, GREY, Colours, plot_text, translucent
 Trace = dict[str, Any]
 
 
-class Kind(NamedTuple):
+class MarkerKind(NamedTuple):
     name: str
     symbol: str
     size: int
@@ -24,10 +24,10 @@ class Kind(NamedTuple):
 
 
 KINDS = (
-    Kind("original", "circle", 10, 1.0, ORIGINALS),
-    Kind("variant", "diamond", 6, 0.65, PLUS_EDA),
-    Kind("MixEmb mix", "cross", 6, 0.85, PLUS_MIXEMB),
-    Kind("name or description", "star", 11, 1.0, ORIGINALS),
+    MarkerKind("original", "circle", 10, 1.0, ORIGINALS),
+    MarkerKind("variant", "diamond", 6, 0.65, PLUS_EDA),
+    MarkerKind("MixEmb mix", "cross", 6, 0.85, PLUS_MIXEMB),
+    MarkerKind("name or description", "star", 11, 1.0, ORIGINALS),
 )
 UNSEEN = '<span style="visibility:hidden">{}</span>'  # assets/map.js shows it once it has room
 ROOM = 0.07  # around the points, as a share of their span

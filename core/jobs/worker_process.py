@@ -1,5 +1,6 @@
 """The far side of `Worker`. Messages are pickled over the parent's own pipes, and never stored."""
 
+import gc
 import os
 import pickle
 import signal
@@ -18,6 +19,7 @@ class Cancelled(BaseException):
 
 
 def serve() -> None:
+    gc.set_threshold(50_000)  # collecting less often takes a tenth off importing torch
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent
     # Private copies of the pipes, so that a library which prints or reads cannot disturb them.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from core import OUT_OF_SCOPE, Example
-from core.advice.failures import Failure, failures_of
+from core.advice.failures import FailedMessage, failures_of
 from core.advice.questions import Question, Questions, choose_questions
 from core.advice.ranking import RunEvidence, what_next
 from core.api import analyse_log
@@ -15,7 +15,11 @@ from core.progress import silent
 
 EXAMPLES = [Example(f"text {n}", "ab"[n % 2]) for n in range(20)]
 TESTED = [Example(f"test {n}", "ab"[n % 2]) for n in range(10)]
-FAILURES = [Failure(TESTED[0], None), Failure(TESTED[2], "b"), Failure(TESTED[1], "a")]
+FAILURES = [
+    FailedMessage(TESTED[0], None),
+    FailedMessage(TESTED[2], "b"),
+    FailedMessage(TESTED[1], "a"),
+]
 ASKED = [
     Question(Message(text, 1, [Ranked("b", 0.5)]), "b", like)
     for text, like in [("near", "test 0"), ("far", None)]

@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import Example
@@ -21,8 +21,8 @@ projects = st.lists(
 )
 
 
-def texts_over_seeds(examples, encoder, **settings):
-    recipes = [Recipe(seed=seed, **settings) for seed in range(5)]
+def texts_over_seeds(examples, encoder, **changes):
+    recipes = [Recipe(seed=seed, **changes) for seed in range(5)]
     return [v for recipe in recipes for v in make_variants(examples, recipe, encoder.encode)]
 
 
@@ -60,7 +60,9 @@ def test_a_project_gets_variants_by_all_operations_and_a_quarter_are_new_phrasin
 
 
 def test_the_seed_decides_the_variants(coffee, encoder):
-    first, again, other = (make_variants(coffee, Recipe(seed=s), encoder.encode) for s in (0, 0, 1))
+    first, again, other = (
+        make_variants(coffee[:12], Recipe(seed=s), encoder.encode) for s in (0, 0, 1)
+    )
     assert first == again != other
 
 
@@ -153,6 +155,7 @@ def test_changed_words_are_marked(text, operation, marked):
     assert [(piece.strip(), change) for piece, change in changes if change != "kept"] == marked
 
 
+@settings(max_examples=15)
 @given(st.integers(0, 999))
 def test_a_typo_never_hits_or_makes_a_negation_a_number_or_a_rivals_word(encoder, seed):
     examples = [

@@ -34,7 +34,8 @@ def two_sheets(coffee):
     return buffer.getvalue()
 
 
-def test_check_fix_and_choose_how_strict_to_be(tab):
+def test_check_fix_and_choose_how_strict_to_be(tab, server):
+    server.project.change_settings(variants=0)
     page = tab()
     rows = SAMPLES["coffee_shop"].examples_file.read_bytes().splitlines()[:31]
     upload(page, "bot.csv", b"\n".join([*rows, b"One large cappuccino to take away,opening_hours"]))

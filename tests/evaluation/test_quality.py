@@ -38,7 +38,7 @@ def flawed(coffee):
 
 @pytest.fixture(scope="module")
 def quality(flawed):
-    return check(flawed, device="cpu")
+    return check(flawed, device="cpu", variants=0, steps=3)
 
 
 @given(

@@ -77,7 +77,7 @@ def test_a_tasks_error_reaches_the_page_as_a_sentence(jobs):
 
 def test_an_experiment_gives_way_stops_and_resumes_without_redoing_runs(jobs, ready, coffee):
     recipe = replace(BASES["classroom"].recipe, encoder=ready.recipe().encoder, steps=100)
-    plan = race(Data.of(coffee), recipe, ["none", "mixemb"], 6)
+    plan = race(Data.of(coffee), recipe, ["none", "mixemb"], 5)
     stored = add_experiment(ready, "A race", plan)
     jobs.run_experiment(ready, stored)
     until(stored.outcomes)
@@ -95,12 +95,12 @@ def test_an_experiment_gives_way_stops_and_resumes_without_redoing_runs(jobs, re
     jobs.close()
     jobs.find(("experiment", stored.id)).ended.wait()
     kept = stored.outcomes()
-    assert len(kept) < 12
+    assert len(kept) < 10
 
     until(lambda: jobs._trainer._process is None)
     jobs.resume_experiments()
     until(lambda: list_experiments(ready)[0].status == Status.DONE)
-    assert len(stored.outcomes()) == 12
+    assert len(stored.outcomes()) == 10
     assert stored.outcomes().items() > kept.items()  # a rerun would have other timings
 
 

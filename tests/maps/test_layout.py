@@ -8,6 +8,7 @@ from core.figures.augmentation import augmentation_figure
 from core.figures.style import intent_colours
 from core.figures.training import stage_thumbnail, training_figure
 from core.maps import layout as maps
+from core.maps.additions import AddedPoint
 from core.recipe import Recipe
 
 
@@ -52,7 +53,7 @@ def test_the_smallest_project_draws_and_its_text_stays_text(encoder):
     for figure in (
         augmentation_figure(lay_out(examples, encoder), colours),
         training_figure(trained, colours),
-        stage_thumbnail(trained, colours, 2),
+        stage_thumbnail(trained, colours, 2, [AddedPoint("<i>mix</i>", "b", 0, 0)]),
     ):
         assert "&lt;b&gt;hi" in str(figure.to_dict())
         assert "<i>" not in str(figure.to_dict())

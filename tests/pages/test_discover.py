@@ -3,7 +3,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core import Example
-from core.discovery.findings import Answer, Findings, Message, MissingIntent
+from core.discovery.findings import Findings, LogAnswer, Message, MissingIntent
 from core.discovery.log_map import LogMap
 from core.jobs.interface import Discovery
 from core.jobs.worker import Job
@@ -25,7 +25,7 @@ def discover(open_page, trained_project, jobs):
     messages.add(dict.fromkeys([*WIFI, *TEAS], 1))
     sure = [Message(text, 1, [Ranked("order_drink", 0.99)]) for text in TEAS]
     answers = [
-        Answer(text, 1, "order_drink" if text in TEAS else None, 1) for text in messages.log()
+        LogAnswer(text, 1, "order_drink" if text in TEAS else None, 1) for text in messages.log()
     ]
     missing = [MissingIntent("wifi", 2, WIFI, WIFI)]
     findings = Findings(4, 4, {"order_drink": 0.5}, 0.5, sure, sure, missing, answers)

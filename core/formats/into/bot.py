@@ -17,7 +17,7 @@ NAMED = 5
 
 
 @dataclass(eq=False)
-class Item:
+class BotItem:
     """One example as it stands in the file."""
 
     text: str
@@ -36,7 +36,7 @@ class Bot(ABC):
 
     def __init__(self, files: Bundle, reading: Reading) -> None:
         self.files, self.reading = dict(files), reading
-        self.items: list[Item] = []
+        self.items: list[BotItem] = []
         self.entities = {span.entity for spans in reading.spans.values() for span in spans}
         self.entities |= {listed.entity for listed in reading.values}
         self._warnings: dict[str, list[str]] = defaultdict(list)
@@ -59,11 +59,11 @@ class Bot(ABC):
     def add(self, marked: Marked, intent: str, language: str) -> None: ...
 
     @abstractmethod
-    def change(self, item: Item, marked: Marked | None, intent: str) -> None:
+    def change(self, item: BotItem, marked: Marked | None, intent: str) -> None:
         """Give it this intent, and this text and spans unless they are None."""
 
     @abstractmethod
-    def remove(self, item: Item) -> None: ...
+    def remove(self, item: BotItem) -> None: ...
 
     @abstractmethod
     def edited_files(self) -> Bundle:

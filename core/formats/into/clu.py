@@ -11,7 +11,7 @@ from ..platforms.clu_writer import ENTITY_RULES
 from ..platforms.luis import NONE_INTENT
 from ..platforms.parts import language_tag, list_of
 from ..reading import Reading
-from .bot import Item, as_read, name_as_read
+from .bot import BotItem, as_read, name_as_read
 from .json_bot import JsonBot, listed_in
 
 
@@ -29,7 +29,7 @@ class Clu(JsonBot):
             text, intent = as_read(clu.read_utterance(row).text), _name(row.get("intent"))
             is_example = bool(text and intent) and str(row.get("dataset")).lower() != "test"
             tag = language_tag(row.get("language")) or language
-            self.items.append(Item(text, intent, tag, (self.rows, index), is_example))
+            self.items.append(BotItem(text, intent, tag, (self.rows, index), is_example))
         self._keys = {key for row in self.rows for key in row}
         self._tests = {item.text for item in self.items if not item.is_example}
 

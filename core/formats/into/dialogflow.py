@@ -17,7 +17,7 @@ from ..platforms.entity_parts import entity_of_type
 from ..platforms.fitting import unique
 from ..platforms.parts import first_text, language_tag, list_of, records_in
 from ..reading import Reading
-from .bot import Item, as_read, name_as_read, quoted
+from .bot import BotItem, as_read, name_as_read, quoted
 from .json_bot import JsonBot, add_forms, listed_in, new_id, replace_reply
 
 
@@ -58,7 +58,7 @@ class Dialogflow(JsonBot):
                         as_read(read_parts(phrase["data"]).text),
                         not phrase.get("isTemplate"),
                     )
-                    self.items.append(Item(text, name, language, (phrases, index), is_plain))
+                    self.items.append(BotItem(text, name, language, (phrases, index), is_plain))
 
     def _intent(self, stem: str) -> Any:
         name = stem if stem in self.files else f"{stem}.json"

@@ -16,7 +16,7 @@ from ..platforms.dialogflow_entities import SYSTEM_TYPES
 from ..platforms.dialogflow_writer import ENTITY_RULES
 from ..platforms.parts import language_tag, list_of, records_in
 from ..reading import Reading
-from .bot import Item, as_read, name_as_read, quoted
+from .bot import BotItem, as_read, name_as_read, quoted
 from .json_bot import JsonBot, add_forms, listed_in, new_id, replace_reply, text_places
 
 NEGATIVE, NEGATIVE_ID = "Default Negative Intent", "00000000-0000-0000-0000-000000000001"
@@ -40,7 +40,7 @@ class DialogflowCx(JsonBot):
                 language = language_tag(PurePosixPath(name).stem)
                 for index, phrase in enumerate(said):
                     text = as_read(cx.marked_of(phrase).text)
-                    self.items.append(Item(text, intent, language, (said, index)))
+                    self.items.append(BotItem(text, intent, language, (said, index)))
 
     def intents(self) -> Collection[str]:
         return list(self.own_files)

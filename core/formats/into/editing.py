@@ -9,7 +9,7 @@ from ...examples.span_edits import reworded
 from ...text.sameness import wording
 from ..platforms.entity_parts import moved_spans, utf16_length
 from ..platforms.fitting import CONTROLS, unique
-from .bot import Bot, Item, quoted
+from .bot import Bot, BotItem, quoted
 from .content import Baseline, Content
 from .differences import heirs_of, languages_among, successors
 from .entities import entity_name, write_values
@@ -19,7 +19,7 @@ ADDED, REMOVED, REWORDED, MOVED, MARKED = "Added", "Removed", "Reworded", "Moved
 REPLY, VALUE = "Reply", "Value"
 
 
-class Change(NamedTuple):
+class BotChange(NamedTuple):
     kind: str
     intent: str  # or the entity, for a value
     before: str = ""
@@ -31,7 +31,7 @@ class Editor:
 
     def __init__(self, bot: Bot, baseline: Baseline, content: Content) -> None:
         self.bot, self.before, self.now = bot, baseline.content, content
-        self.changes: list[Change] = []
+        self.changes: list[BotChange] = []
         self.expected: set[Example] = set()  # what must be there when the result is read
         self._names = dict(baseline.names)  # as in the baseline, but kept up with renames
         self._intents = dict.fromkeys(bot.intents())
@@ -65,7 +65,7 @@ class Editor:
         values = write_values(
             self.bot, self.before.annotations, self.now.annotations, self._language
         )
-        self.changes += [Change(VALUE, entity, "", ", ".join(forms)) for entity, forms in values]
+        self.changes += [BotChange(VALUE, entity, "", ", ".join(forms)) for entity, forms in values]
         self._name_descriptions()
         self._check_limits()
 
@@ -85,7 +85,7 @@ class Editor:
             self._names[new] = ours
             if new != old:
                 self.bot.rename(old, new)
-                self.changes.append(Change(RENAMED, new, old, new))
+                self.changes.append(BotChange(RENAMED, new, old, new))
         for item in self.bot.items:
             item.intent = renamed.get(item.intent, item.intent)
         return leaving
@@ -106,7 +106,7 @@ class Editor:
     def _place(self, intent: str) -> str:
         if intent not in self._places:
             self.bot.create(name := self._name(intent))
-            self.changes.append(Change(NEW_INTENT, name))
+            self.changes.append(BotChange(NEW_INTENT, name))
         return self._places[intent]
 
     def _edit_items(
@@ -122,7 +122,7 @@ class Editor:
                 found.add(old)
                 if new is None:
                     self.bot.remove(item)
-                    self.changes.append(Change(REMOVED, item.intent, item.text))
+                    self.changes.append(BotChange(REMOVED, item.intent, item.text))
                     continue
                 marked = self._revised(item, new.text)
                 intent = intent if new.intent == old.intent else self._place(new.intent)
@@ -147,7 +147,7 @@ class Editor:
         has_same_spans = self._spans_before.get(old.text) == self._spans_now.get(new.text)
         return old.text == new.text and has_same_spans and (old == new or old.intent not in intents)
 
-    def _revised(self, item: Item, text: str) -> Marked | None:
+    def _revised(self, item: BotItem, text: str) -> Marked | None:
         """None if neither the text nor its spans have changed."""
         seen, spans = self._spans_before.get(item.text, ()), self._spans_now.get(text, ())
         if text == item.text and spans == seen:
@@ -159,23 +159,23 @@ class Editor:
         fitted = self._fitted(text, spans)
         return fitted if self.bot.takes_spans or text != item.text else None
 
-    def _change(self, item: Item, marked: Marked | None, intent: str, is_merged: bool) -> None:
+    def _change(self, item: BotItem, marked: Marked | None, intent: str, is_merged: bool) -> None:
         text = marked.text if marked else item.text
         is_same_place = (text, intent) == (item.text, item.intent)
         if item.is_example and not self._is_new(text, intent, item.language) and not is_same_place:
             self.bot.remove(item)
-            self.changes.append(Change(REMOVED, item.intent, item.text))
+            self.changes.append(BotChange(REMOVED, item.intent, item.text))
             return
         self.bot.change(item, marked, intent)
         if intent != item.intent and not is_merged:
-            self.changes.append(Change(MOVED, intent, f"{text} ({item.intent})", text))
+            self.changes.append(BotChange(MOVED, intent, f"{text} ({item.intent})", text))
         if marked:
             spans = self.bot.reading.spans.get(item.text, ())
             if text != item.text:
-                self.changes.append(Change(REWORDED, intent, item.text, text))
+                self.changes.append(BotChange(REWORDED, intent, item.text, text))
             if _labels(item.text, spans) != _labels(*marked) or text == item.text:
                 was = to_markup(item.text, spans)
-                self.changes.append(Change(MARKED, intent, was, to_markup(*marked)))
+                self.changes.append(BotChange(MARKED, intent, was, to_markup(*marked)))
 
     def _add(self, example: Example) -> None:
         if marked := self._fitted(example.text, self._spans_now.get(example.text, ())):
@@ -183,7 +183,7 @@ class Editor:
             if self._is_new(marked.text, intent, language):
                 self.bot.add(marked, intent, language)
                 tag = f" ({language})" * (len(self._words) > 1)
-                self.changes.append(Change(ADDED, intent, "", to_markup(*marked) + tag))
+                self.changes.append(BotChange(ADDED, intent, "", to_markup(*marked) + tag))
             elif self.bot.rules.repeat_key and (marked.text, intent) not in self.expected:
                 reason = f"Left out, as {self.bot.rules.platform} would count them as repeats"
                 self.bot.warn(reason, example.text)
@@ -228,9 +228,9 @@ class Editor:
             return
         is_gone = self.bot.retire(intent, heir)
         if heir:
-            self.changes.append(Change(MERGED, heir, intent, heir))
+            self.changes.append(BotChange(MERGED, heir, intent, heir))
         elif is_gone:
-            self.changes.append(Change(DELETED, intent, intent))
+            self.changes.append(BotChange(DELETED, intent, intent))
 
     def _write_replies(self, heirs: dict[str, str | None]) -> None:
         seen = {heirs.get(intent) or intent: text for intent, text in self.before.replies.items()}
@@ -242,7 +242,7 @@ class Editor:
             if text in (seen.get(intent), old):
                 continue
             if place and self.bot.set_reply(place, old, text):
-                self.changes.append(Change(REPLY, place, old, text))
+                self.changes.append(BotChange(REPLY, place, old, text))
             else:
                 reason = (
                     "The file has no simple place for these replies, so enter them on the platform"

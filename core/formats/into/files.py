@@ -25,7 +25,7 @@ from .clu import Clu
 from .content import Baseline, Content, shared_with
 from .dialogflow import Dialogflow
 from .dialogflow_cx import DialogflowCx
-from .editing import Change, Editor
+from .editing import BotChange, Editor
 from .intents_json import IntentsJson
 from .rasa import Rasa
 from .watson import Watson
@@ -55,7 +55,7 @@ COUNTED = {
 
 class Updated(NamedTuple):
     data: bytes
-    changes: list[Change]  # in the order of COUNTED
+    changes: list[BotChange]  # in the order of COUNTED
     warnings: list[str]  # what is lost, was not written, or is left for the user to do
 
     @property

@@ -9,7 +9,7 @@ from ..bundle import Bundle
 from ..platforms.fitting import Rules
 from ..platforms.intents_json import FALLBACK_TAGS
 from ..reading import Reading
-from .bot import Item, as_read, name_as_read, quoted
+from .bot import BotItem, as_read, name_as_read, quoted
 from .json_bot import JsonBot, listed_in, replace_reply
 
 
@@ -28,7 +28,7 @@ class IntentsJson(JsonBot):
                 self._single.append(entry)
             for index, text in enumerate(patterns):
                 self.items.append(
-                    Item(as_read(str(text or "")), _name(entry), "", (patterns, index))
+                    BotItem(as_read(str(text or "")), _name(entry), "", (patterns, index))
                 )
 
     def intents(self) -> Collection[str]:

@@ -12,7 +12,7 @@ from ..bundle import Bundle
 from ..documents import parse_json
 from ..platforms.parts import file_text
 from ..reading import Reading
-from .bot import Bot, Item
+from .bot import Bot, BotItem
 
 _REMOVED = object()  # holds an item's place, so that the others' indexes stay right
 
@@ -36,14 +36,14 @@ class JsonBot(Bot):
     def add(self, marked: Marked, intent: str, language: str) -> None:
         self.holder(intent, language).append(self.written(marked, intent, language, None))
 
-    def change(self, item: Item, marked: Marked | None, intent: str) -> None:
+    def change(self, item: BotItem, marked: Marked | None, intent: str) -> None:
         holder, index = item.node
         holder[index] = self.written(marked, intent, item.language, holder[index])
         if intent != item.intent and (other := self.holder(intent, item.language)) is not holder:
             other.append(holder[index])
             self.remove(item)
 
-    def remove(self, item: Item) -> None:
+    def remove(self, item: BotItem) -> None:
         holder, index = item.node
         holder[index], self._thinned[id(holder)] = _REMOVED, holder
 

@@ -16,8 +16,8 @@ from ..platforms.parts import file_text
 from ..platforms.rasa_markup import ENTITY, read_markup, write_markup
 from ..platforms.rasa_replies import FALLBACK
 from ..reading import Reading
-from .bot import Bot, Item, as_read, name_as_read, quoted
-from .rasa_blocks import Block, Line, Typed, blocks_in, language_lines, new_block
+from .bot import Bot, BotItem, as_read, name_as_read, quoted
+from .rasa_blocks import ExampleBlock, ExampleLine, Typed, blocks_in, language_lines, new_block
 from .rasa_names import Mention, mentions
 from .yaml_file import YamlFile, child, items, pairs, scalar, text_in
 
@@ -33,8 +33,10 @@ class Rasa(Bot):
                 with suppress(TenshotError):  # such a file is searched as plain text
                     parse_yaml(text := file_text(files, name, reading), name, lambda _: None)
                     self.yaml[name] = YamlFile(text)
-        self._blocks: dict[tuple[str, str], list[Block]] = defaultdict(list)  # by kind and name
-        self._languages: dict[Block, set[str]] = defaultdict(set)
+        self._blocks: dict[tuple[str, str], list[ExampleBlock]] = defaultdict(
+            list
+        )  # by kind and name
+        self._languages: dict[ExampleBlock, set[str]] = defaultdict(set)
         self._mentions: dict[str, list[Mention]] = defaultdict(list)
         self._new: dict[tuple[str, str, str], list[Typed]] = defaultdict(list)
         self._created: list[str] = []
@@ -60,7 +62,7 @@ class Rasa(Bot):
                     text = as_read(read_markup(line.typed.text).text)
                     waiting = languages[text, block.name]
                     language = waiting[0] if waiting else line.language
-                    self.items.append(Item(text, block.name, language, line, bool(waiting)))
+                    self.items.append(BotItem(text, block.name, language, line, bool(waiting)))
                     self._languages[block].add(language)
                     waiting.rotate(-1)
 
@@ -119,8 +121,8 @@ class Rasa(Bot):
     def add(self, marked: Marked, intent: str, language: str) -> None:
         self._insert("intent", intent, language, Typed(self._markup(marked, "")))
 
-    def change(self, item: Item, marked: Marked | None, intent: str) -> None:
-        line: Line = item.node
+    def change(self, item: BotItem, marked: Marked | None, intent: str) -> None:
+        line: ExampleLine = item.node
         typed = (
             line.typed._replace(text=self._markup(marked, line.typed.text))
             if marked
@@ -132,7 +134,7 @@ class Rasa(Bot):
         else:
             self._insert("intent", intent, item.language, typed)
 
-    def remove(self, item: Item) -> None:
+    def remove(self, item: BotItem) -> None:
         item.node.block.remove(item.node)
 
     def _markup(self, marked: Marked, old: str) -> str:

@@ -28,8 +28,8 @@ class Typed(NamedTuple):
         return [f"- text: {text}", *(f"  {line}" for line in self.extra)]
 
 
-class Line(NamedTuple):
-    block: "Block"
+class ExampleLine(NamedTuple):
+    block: "ExampleBlock"
     numbers: range
     typed: Typed
     language: str  # its own, or its block's
@@ -37,13 +37,15 @@ class Line(NamedTuple):
 
 
 @dataclass(eq=False)
-class Block:
+class ExampleBlock:
     file: YamlFile
     node: Any
     kind: str
     name: str
     size: int = 0  # how many examples it holds, after the edits so far
-    lines: list[Line] = field(default_factory=list)  # empty if they are in a form not edited here
+    lines: list[ExampleLine] = field(
+        default_factory=list
+    )  # empty if they are in a form not edited here
 
     @property
     def is_list(self) -> bool:
@@ -59,16 +61,16 @@ class Block:
         self.file.insert(last, indent, typed.lines(in_list=self.is_list))
         self.size += 1
 
-    def remove(self, line: Line) -> None:
+    def remove(self, line: ExampleLine) -> None:
         self.file.remove(line.numbers)
         self.size -= 1
 
 
-def blocks_in(file: YamlFile) -> Iterator[Block]:
+def blocks_in(file: YamlFile) -> Iterator[ExampleBlock]:
     for section in file.sections("nlu"):
         for node in () if getattr(section, "flow_style", True) else items(section):
             if kind := next((key for key in ("intent", *BLOCK_KINDS) if child(node, key)), None):
-                block = Block(file, node, kind, text_in(child(node, kind)))
+                block = ExampleBlock(file, node, kind, text_in(child(node, kind)))
                 block.lines = list(_lines(block, examples := child(node, "examples")))
                 is_other_form = not block.lines and examples and examples.value
                 block.size = max(len(block.lines), len(items(examples)), bool(is_other_form))
@@ -93,19 +95,19 @@ def language_lines(language: str) -> tuple[str, ...]:
     return "metadata:", f"  language: {scalar(language)}"
 
 
-def _lines(block: Block, examples: Any) -> Iterator[Line]:
+def _lines(block: ExampleBlock, examples: Any) -> Iterator[ExampleLine]:
     file = block.file
     if getattr(examples, "style", None) == "|":
         for number in range(examples.start_mark.line + 1, file.last_line(examples) + 1):
             if (typed := file.lines[number].strip()).startswith("-"):
-                yield Line(
+                yield ExampleLine(
                     block, range(number, number + 1), Typed(typed[1:].strip()), block.language
                 )
     elif items(examples) and not examples.flow_style:
         for item in items(examples):
             if text := text_in(node := child(item, "text") or item):
                 typed_item = Typed(text, _other_keys(file, item))
-                yield Line(
+                yield ExampleLine(
                     block,
                     file.lines_of(item),
                     typed_item,

@@ -14,7 +14,7 @@ from ..platforms.entity_parts import entity_of_type
 from ..platforms.fitting import unique
 from ..platforms.parts import first_text, list_of, records_in
 from ..reading import Reading
-from .bot import Item, as_read, name_as_read, quoted
+from .bot import BotItem, as_read, name_as_read, quoted
 from .json_bot import JsonBot, add_forms, listed_in, replace_reply, text_places
 
 EXPRESSION_KEYS = ("conditions", "expression")
@@ -43,7 +43,7 @@ class Watson(JsonBot):
             for index, example in enumerate(list_of(examples)):
                 text = as_read(watson.read_example(example).text)
                 is_template = any(found[1] in own for found in watson.ENTITY.finditer(text))
-                self.items.append(Item(text, name, language, (examples, index), not is_template))
+                self.items.append(BotItem(text, name, language, (examples, index), not is_template))
 
     def intents(self) -> Collection[str]:
         return [*self.by_name, OUT_OF_SCOPE]

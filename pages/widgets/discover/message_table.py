@@ -7,7 +7,7 @@ from itertools import islice
 import pandas as pd
 import streamlit as st
 
-from core.discovery.findings import Answer, MissingIntent
+from core.discovery.findings import LogAnswer, MissingIntent
 from core.examples.example import OUT_OF_SCOPE, Example
 from core.workspace.entries import MODEL_LABELLED, TEST, TRAINING
 
@@ -21,7 +21,7 @@ LISTED = 1000
 # The table's own toolbar would cover the buttons above it.
 NO_TOOLBAR = "<style>[class*=st-key-log_table] .stElementToolbar { display: none; }</style>"
 
-Filter = Callable[[Answer], bool]
+Filter = Callable[[LogAnswer], bool]
 
 
 def show(pending: OpenFindings) -> None:
@@ -100,7 +100,7 @@ def _filters(pending: OpenFindings, suggested: Collection[str]) -> dict[str, Fil
     }
 
 
-def _table(rows: list[Answer], key: str) -> list[int]:
+def _table(rows: list[LogAnswer], key: str) -> list[int]:
     cells = [(one.text, one.intent or "(refused)", one.frequency) for one in rows]
     st.html(NO_TOOLBAR)
     event = st.dataframe(
@@ -118,7 +118,7 @@ def _table(rows: list[Answer], key: str) -> list[int]:
     return event["selection"]["rows"]
 
 
-def _actions(pending: OpenFindings, ticked: list[Answer], *, are_suggested: bool) -> None:
+def _actions(pending: OpenFindings, ticked: list[LogAnswer], *, are_suggested: bool) -> None:
     texts, entries = [one.text for one in ticked], pending.entries
     key = session.key_for("ticked", *texts)
     # A refusal is no label, and neither is an intent that has been renamed or deleted since.

@@ -17,7 +17,7 @@ from ..common import text
 from ..common.scored_run import ScoredRun, score_run
 
 
-class Change(NamedTuple):
+class ScoreChange(NamedTuple):
     rows: list[Example]  # that neither run learned from
     before: list[Prediction]
     after: list[Prediction]
@@ -29,14 +29,14 @@ class Change(NamedTuple):
         return f"{gain:+.1f} points".replace("-", "−") if gain else "no change"
 
 
-def change(before: ScoredRun, after: ScoredRun) -> Change | None:
+def change(before: ScoredRun, after: ScoredRun) -> ScoreChange | None:
     """Both are judged at the strictness of `after`, so that only training makes the difference."""
     shared = set(before.fair)
     if not (rows := [row for row in after.fair if row in shared]):
         return None
     strictness = after.run.strictness()
     answers = [one.at(strictness) for one in before.answers_to(rows)], after.answers_to(rows)
-    return Change(rows, *answers, compare(rows, *answers))
+    return ScoreChange(rows, *answers, compare(rows, *answers))
 
 
 def with_previous(project: Project, entries: Entries, after: ScoredRun) -> None:
@@ -64,7 +64,7 @@ def show(before: ScoredRun, after: ScoredRun, key: str) -> None:
                 _table(found)
 
 
-def _sentence(before: ScoredRun, after: ScoredRun, found: Change) -> str:
+def _sentence(before: ScoredRun, after: ScoredRun, found: ScoreChange) -> str:
     first, second = before.run, after.run
     fixed, broken = map(len, found.result)
     messages = text.counted(len(found.rows), "test message")
@@ -85,7 +85,7 @@ def _sentence(before: ScoredRun, after: ScoredRun, found: Change) -> str:
     return f"{told}  \n:gray[{' '.join(notes)}]" if notes else told
 
 
-def _table(found: Change) -> None:
+def _table(found: ScoreChange) -> None:
     kinds = (
         ("Broken", found.result.broken, found.after),
         ("Fixed", found.result.fixed, found.before),
