@@ -17,7 +17,7 @@ MAX_COPIES = 16  # of each example
 FILLER_SHARE, LOWER_CASE_SHARE = 0.25, 0.3
 
 
-class Lesson(NamedTuple):
+class TaggedPassage(NamedTuple):
     passage: Passage
     intent: str
     spans: list[tuple[int, int, str]]  # the last word, how many come before it, and the entity
@@ -25,7 +25,7 @@ class Lesson(NamedTuple):
 
 def entity_lessons(
     examples: Sequence[Example], annotations: Annotations, most: int, seed: int
-) -> list[Lesson]:
+) -> list[TaggedPassage]:
     """At most so many, of the intents that have any mark."""
     spans, known = dict(annotations.marked), KnownValues(annotations, examples)
     intents = {intent for text, intent in examples if spans.get(text)} - {OUT_OF_SCOPE}
@@ -73,7 +73,7 @@ def _as_typed(marked: Marked, random: Random) -> Marked:
     return joined(pieces)
 
 
-def _lesson(marked: Marked, intent: str) -> Lesson | None:
+def _lesson(marked: Marked, intent: str) -> TaggedPassage | None:
     """None for a text or a value that is too long, or two values in one word."""
     passage, done = Passage.of(marked.text), -1
     spans = []
@@ -82,4 +82,4 @@ def _lesson(marked: Marked, intent: str) -> Lesson | None:
             return None
         spans.append((*place, span.entity))
         done = place[0]
-    return Lesson(passage, intent, spans) if 0 < len(passage.words) <= MAX_WORDS else None
+    return TaggedPassage(passage, intent, spans) if 0 < len(passage.words) <= MAX_WORDS else None

@@ -13,7 +13,7 @@ from ..model.word_states import WordReader
 from ..progress import Progress, Report
 from ..recipe import Recipe
 from ..vectors import Vectors
-from .entity_examples import Lesson, entity_lessons
+from .entity_examples import TaggedPassage, entity_lessons
 
 TASK = "Learning the entities"
 # The work grows with that of training the intents, so that it stays in proportion.
@@ -52,7 +52,7 @@ def fit_tagger(
         if len(features) % 100 == 0:
             report(Progress(TASK, len(features), 2 * len(lessons)))
         features.append(torch.from_numpy(one.passage.features(states)).half())
-    network = _Network(features, entities, by_intent, recipe.seed)
+    network = _SpanWeights(features, entities, by_intent, recipe.seed)
     optimizer = torch.optim.AdamW([network.weights, network.lengths], RATE, fused=True)
     for step, rows in zip(range(steps), _batches(lessons, recipe.seed), strict=False):
         if step % 20 == 0:
@@ -64,7 +64,7 @@ def fit_tagger(
     return SpanTagger(entities, dict(by_intent), sorted(repeating), *network.arrays())
 
 
-class _Network:
+class _SpanWeights:
     """An entity's weights are its own plus the last row, which all share."""
 
     def __init__(
@@ -85,7 +85,7 @@ class _Network:
         )
         self.lengths = torch.zeros(len(entities) + 1, MAX_SPAN_WORDS, requires_grad=True)
 
-    def loss(self, lessons: list[Lesson], features: list[torch.Tensor]) -> torch.Tensor:
+    def loss(self, lessons: list[TaggedPassage], features: list[torch.Tensor]) -> torch.Tensor:
         x = pad_sequence([one - self._centre for one in features], batch_first=True)
         texts, words, width = x.shape
         kept = torch.rand(texts, 1, width, generator=self._random) >= DROPOUT
@@ -125,7 +125,7 @@ class _Network:
         return weights.numpy(), LENGTH_SCALE * lengths.numpy()
 
 
-def _batches(lessons: list[Lesson], seed: int) -> Iterator[list[int]]:
+def _batches(lessons: list[TaggedPassage], seed: int) -> Iterator[list[int]]:
     """Endlessly, rows of one intent and of like length."""
     random = np.random.default_rng(seed)
     while True:
