@@ -21,7 +21,7 @@ def add_context(sentence: Sentence, count: int, random: Random) -> list[Word]:
     """Only a request gets filler: around a greeting or a yes, it would be just more of the same."""
     if not (sentence.is_english and sentence.is_request):
         return sentence.words
-    before, after = (random.choice(_filler(name)) if name else [] for name in random.choice(FRAMES))
+    before, after = (random.choice(filler(name)) if name else [] for name in random.choice(FRAMES))
     words = list(sentence.words)
     if after and not words[-1].closing:
         words[-1] = words[-1]._replace(closing="." if after[0].text.istitle() else ",")
@@ -33,7 +33,7 @@ def add_context(sentence: Sentence, count: int, random: Random) -> list[Word]:
 
 
 @cache
-def _filler(name: str) -> list[list[Word]]:
+def filler(name: str) -> list[list[Word]]:
     """The short lines, without any that could change a request by a negation or a number."""
     lines = (ASSETS / "pretraining" / "messages" / f"{name}.txt").read_text("utf-8").splitlines()
     plain = (

@@ -5,7 +5,7 @@ from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple
 
-from ..augment.context import _filler as filler
+from ..augment.context import filler
 from ..augment.values import swap_values, value_pool
 from ..examples.entities import Annotations, Marked, joined, pieces_of
 from ..examples.example import OUT_OF_SCOPE, Example, evenly

@@ -7,6 +7,7 @@ import pytest
 
 from core import load
 from core.lab.results import standings
+from core.workspace import originals
 from core.workspace.archive import import_project
 from core.workspace.checks import stored_check
 from core.workspace.database import Database
@@ -99,3 +100,23 @@ def test_version_4_opens_whole(open_stored):
     for folder in (run.folder, FIXTURES / "version_4" / "exported"):
         [answer] = load(folder).predict("my parcle back")
         assert (answer.intent, answer.trust) == ("track", pytest.approx(0.9869, abs=1e-3))
+
+
+def test_version_5_opens_whole(open_stored):
+    stored = open_stored("version_5")
+    entries = stored.entries()
+    assert entries.replies == {"track": "On its way."}
+    assert entries.count_model_written(entries.test_set) == 1
+    assert [len(part) for part in entries.annotations] == [2, 1, 1, 1]
+    assert MessageLog(stored).log() == {"mail a@b.org": 2}
+    [kept] = originals.kept_files(stored)
+    assert b"# Parcels" in originals.load(stored, kept)[0].data
+    [run] = list_runs(stored)
+    assert (run.recipe.annotations, run.history().additions[1].drawn) == (entries.annotations, 22)
+    for folder in (run.folder, FIXTURES / "version_5" / "exported"):
+        [answer] = load(folder).predict("where is my box AB1234 of 3")
+        assert (answer.intent, answer.confidence) == ("track", pytest.approx(0.7893, abs=1e-3))
+        assert [one[:2] for one in answer.entities] == [
+            *(("thing", "box"), ("order_number", "AB1234"), ("number", "3"))
+        ]
+    assert answer.reply == "On its way."

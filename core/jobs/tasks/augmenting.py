@@ -38,6 +38,8 @@ def gain(
     report: Report, device: str, splits: list[Split], recipe: Recipe, rejected: frozenset[Rejection]
 ) -> Gain:
     def train(examples: list[Example], arm: Recipe, listener: Report) -> Classifier:
-        return api.run_training(examples, arm, device, listener, rejected=rejected).classifier
+        return api.run_training(
+            examples, arm, device, listener, rejected=rejected, with_tagger=False
+        ).classifier
 
     return measure_gain(splits, recipe, train, report)

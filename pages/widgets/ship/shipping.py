@@ -88,6 +88,8 @@ def student(project: Project, run: Run, entries: Entries) -> None:
         st.markdown(
             "A **student** of a few MB, with no transformer, learns to copy your classifier from "
             "real messages. It is much faster, and less accurate."
+            + " Of your entities, it finds only the values that it was shown."
+            * bool(run.recipe.annotations.marked)
         )
         if job and not waiting.finished(job) and not job.ended.is_set():
             return

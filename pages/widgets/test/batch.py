@@ -87,8 +87,6 @@ def _answers(one: ScoredRun, rows: list[Example], *, only_mistakes: bool) -> Non
     answers = one.answers_to(rows)
     columns, cells = results_table(rows, answers, one.learned)
     table = pd.DataFrame(cells, columns=columns, dtype=object)
-    if any(answer.entities for answer in answers):
-        table["entities"] = [text.entity_cell(answer.text, answer.entities) for answer in answers]
     if only_mistakes:
         table = table[table["right"].eq(False)].drop(columns="right")
     if table.empty:
