@@ -9,7 +9,7 @@ from .models import data_parser
 from .splits import training_rows
 
 SETS = ("banking77", "clinc150", "hwu64", "sofmattress", "chat_airline")
-SEED = 1
+SEED = 2
 PER_SET, SYNONYMS_PER_SET = 60, 20
 
 

@@ -12,6 +12,9 @@ from .variant import Variant
 # A typo or filler leaves the request as it was, and is meant to mislead the untrained encoder.
 NOT_JUDGED = ("typo", "context")
 MIN_SIMILARITY = 0.6  # to its source
+# Reading variants takes a third of a small run. One that keeps most of a long example, deep inside
+# its intent, next to never leaves it, and is not read.
+SAFE_LEAD, SAFE_WORDS, SAFE_SHARE = 0.2, 5, 0.75
 
 
 class DriftCheck:
@@ -22,20 +25,32 @@ class DriftCheck:
         self._vector_of = dict(zip(examples, vectors, strict=True))
 
     def faithful(self, variants: Sequence[Variant], encode: Encode) -> list[Variant]:
-        judged = [one for one in variants if one.operation not in NOT_JUDGED]
+        judged = list(filter(self._could_leave, variants))
         vectors = encode([one.text for one in judged])
         drifted = {one for one, v in zip(judged, vectors, strict=True) if self._has_left(one, v)}
         return [one for one in variants if one not in drifted]
 
+    def _could_leave(self, variant: Variant) -> bool:
+        before, after = len(variant.source.split()), len(variant.text.split())
+        is_small_change = variant.operation != "value" and after >= SAFE_SHARE * before
+        return variant.operation not in NOT_JUDGED and not (
+            is_small_change
+            and before >= SAFE_WORDS
+            and self._lead(self._source(variant), variant.intent) > SAFE_LEAD
+        )
+
     def _has_left(self, variant: Variant, vector: Vectors) -> bool:
-        source = self._vector_of[Example(variant.source, variant.intent)]
+        source = self._source(variant)
         # An example that is itself nearer to another intent may have variants that are as near.
-        allowed = self._lead(source, variant.intent)
+        allowed = min(0.0, self._lead(source, variant.intent))
         # A request for another song or city is far from its source, and rightly so.
         is_far = vector @ source < MIN_SIMILARITY and variant.operation != "value"
         return bool(is_far or self._lead(vector, variant.intent) < allowed)
 
+    def _source(self, variant: Variant) -> Vectors:
+        return self._vector_of[Example(variant.source, variant.intent)]
+
     def _lead(self, vector: Vectors, intent: str) -> float:
-        """0 if its own intent's centre is the nearest, or else by how much it trails."""
-        similarities = self._centres @ vector
-        return float(similarities[self._number[intent]] - similarities.max())
+        """How much nearer its own intent's centre is than any other's."""
+        similarities, own = self._centres @ vector, self._number[intent]
+        return float(similarities[own] - np.delete(similarities, own).max(initial=-1))

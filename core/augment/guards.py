@@ -56,6 +56,7 @@ class Guard:
             if is_always_fixed(word.key)
             or stem(word.key) in self._telling[intent]
             or (position and words[position - 1].key in ASKING and word.key not in FUNCTION_WORDS)
+            or (word.key == "a" and _is_number_next(words, position))  # “seat a 7”
         }
 
     def of_rivals(self, intent: str) -> set[str]:
@@ -103,6 +104,10 @@ def is_always_fixed(key: str) -> bool:
         or any(char.isdigit() for char in key)
         or not any(char.isalpha() for char in key)
     )
+
+
+def _is_number_next(words: Sequence[Word], position: int) -> bool:
+    return position + 1 < len(words) and words[position + 1].key.isdigit()
 
 
 def _stems(words: Sequence[Word]) -> tuple[str, ...]:

@@ -74,7 +74,7 @@ def chat_style(sentence: Sentence, count: int, random: Random) -> list[Word]:
     first, *rest = delete_at(words, dropped)
     return [
         *opener,
-        first._replace(text=first.text.lower()) if first.text.istitle() else first,
+        first._replace(text=first.text.lower()) if first.text[1:].islower() else first,
         *rest,
     ]
 

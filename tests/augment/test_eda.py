@@ -121,6 +121,7 @@ def test_a_variant_that_has_left_its_intent_is_dropped(encoder):
         ("swap", "my card was declined at the shop", set()),
         ("insertion", "where is my parcel", {"where exactly is my parcel"}),
         ("insertion", "parcel lost", set()),
+        ("deletion", "confirm seat a 7", set()),
         ("deletion", "send the parcel back", {"send parcel back"}),
     ],
 )
