@@ -28,7 +28,8 @@ def project_file(project: Project) -> None:
         with_runs = bool(runs) and st.checkbox(f"Include {models}", value=True)
         kept = originals.kept_files(project)
         with_originals = bool(kept) and st.checkbox(
-            f"Include {text.counted(len(kept), 'imported bot file')}", value=True
+            f"Include {text.counted(len(kept), 'imported bot file')}",
+            help="Needed to write changes back into it on another computer.",
         )
         if with_originals:
             st.caption("A bot’s file can hold its passwords, so mind whom you send this to.")
