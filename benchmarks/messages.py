@@ -104,7 +104,7 @@ def mixed(options: Namespace, name: str) -> Figures:
 
 
 def several(options: Namespace, name: str) -> Figures:
-    rows = read_examples(options.data / name / f"several_{options.split}.csv")
+    rows = read_examples(options.data / name / f"several_{options.split}.csv", test_set=True)
     yield "exact set of several", exact_sets(model_for(options, name), rows)
 
 

@@ -74,11 +74,12 @@ class EntityFinder:
         reliable = [span for span in known if self._known.is_reliable(text, span)]
         listed = [span for span in reliable if self._known.is_listed(text, span)]
         confirmed = [span for span in tagged if span[:3] in values]
-        # A pattern knows the edges of its own entity best.
+        # A pattern or a built-in kind knows the edges of its own entity best, and its value.
+        exact = [*patterned, *built_in]
         guessed = [
             span
             for span in tagged
-            if not any(o.entity == span.entity and _overlap(o[1:3], span[1:3]) for o in patterned)
+            if not any(o.entity == span.entity and _overlap(o[1:3], span[1:3]) for o in exact)
         ]
         ranked = [*confirmed, *patterned, *listed, *guessed, *built_in]
         ranked.sort(key=lambda span: span.start - span.end)

@@ -8,7 +8,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import OUT_OF_SCOPE, Example, TenshotError
+from core import OUT_OF_SCOPE, Example, TenshotError, write_into
 from core.formats.bundle import unzip
 from core.formats.files import read_bytes
 from core.formats.platforms import clu, dialogflow, rasa, watson_csv
@@ -189,3 +189,11 @@ def test_clu():
     assert project["metadata"]["language"] == "en-us"
     assert [row["intent"] for row in project["assets"]["utterances"]] == ["None_2", "None", "why"]
     assert "“c” under “other”" in written.changes[0]
+
+
+def test_python_writes_into_a_copy_of_a_bots_own_file(tmp_path):
+    original = "nlu:\n# Travel\n- intent: fly\n  examples: |\n    - to [Rome](city)\n"
+    (tmp_path / "nlu.yml").write_text(original)
+    examples = [("to [Rome](city)", "fly"), ("off to [Oslo](city)", "fly")]
+    assert write_into(examples, tmp_path / "nlu.yml", tmp_path / "new.yml")
+    assert (tmp_path / "new.yml").read_text() == f"{original}    - off to [Oslo](city)\n"

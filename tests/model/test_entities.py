@@ -161,3 +161,9 @@ def test_without_a_tagger_as_in_a_student_known_values_are_still_found(model):
 def test_bad_settings_are_refused(settings):
     with pytest.raises(TenshotError):
         train(EXAMPLES, **settings)
+
+
+def test_a_built_in_kind_keeps_its_value_where_the_marks_take_more_words(small_encoder):
+    marked = [(f"wake me [at {hour}pm](time)", "wake") for hour in (2, 4, 6)]
+    timed = train([*marked, *EXAMPLES[-2:]], encoder=small_encoder, steps=3, built_in=["time"])
+    assert found(timed, told("wake me at 3pm", "wake")) == [("time", "15:00", "3pm")]
