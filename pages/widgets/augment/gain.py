@@ -24,8 +24,8 @@ def show(project: Project, entries: Entries, recipe: Recipe) -> None:
         elif not job or job.ended.is_set():
             row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
             row.markdown(
-                "**Does all this help?** In our benchmarks it adds about a point on mistyped or "
-                "chatty messages, and nothing on clean ones. More real examples help more.",
+                "**Does all this help?** In our benchmarks it adds under a point, mostly on "
+                "mistyped or chatty messages. More real examples help more.",
                 width="stretch",
             )
             row.button(
