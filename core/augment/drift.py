@@ -22,7 +22,7 @@ class DriftCheck:
         rows = rows_by_intent(example.intent for example in examples)
         self._number = {intent: number for number, intent in enumerate(rows)}
         self._centres = unit(np.stack([vectors[own].mean(axis=0) for own in rows.values()]))
-        self._vector_of = dict(zip(examples, vectors, strict=True))
+        self._vector_of: dict[Example, Vectors] = dict(zip(examples, vectors, strict=True))
 
     def faithful(self, variants: Sequence[Variant], encode: Encode) -> list[Variant]:
         judged = list(filter(self._could_leave, variants))
