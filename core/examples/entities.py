@@ -1,6 +1,6 @@
 """Values inside a text, such as a date or an order number, and what a project says about them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import regex
@@ -72,6 +72,15 @@ def valid_spans(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
         if span.entity and is_inside and not (kept and start < kept[-1].end):
             kept.append(Span(span.entity, start, end, span.value * (span.value != text[start:end])))
     return tuple(kept)
+
+
+def without_overlaps(text: str, ranked: Iterable[Span]) -> Iterator[Span]:
+    """Of two that overlap, the one that is ranked first stays."""
+    taken = bytearray(len(text))
+    for span in ranked:
+        if not any(taken[span.start : span.end]):
+            taken[span.start : span.end] = b"\1" * (span.end - span.start)
+            yield span
 
 
 def joined(pieces: Iterable[tuple[str, str, str]]) -> Marked:

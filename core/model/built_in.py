@@ -3,12 +3,12 @@
 Patterns say where one may be, and a library says what it means. Words are read in English only.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import regex
 
-from ..examples.entities import Span, valid_spans
+from ..examples.entities import Span, valid_spans, without_overlaps
 from .built_in_dates import dates, times
 
 _EMAIL = regex.compile(
@@ -41,22 +41,11 @@ def find_built_in(text: str, kinds: Collection[str]) -> list[Span]:
     if not kinds:
         return []
     numbers = sorted([*_in_digits(text), *_in_words(text)], key=lambda span: span.start)
-    finders: list[Callable[[], Iterator[Span]]] = [
-        lambda: (
-            Span("email", found.start(), found.end(), found[0].lower())
-            for found in _EMAIL.finditer(text)
-        ),
-        lambda: _amounts(text, numbers),
-        lambda: dates(text),
-        lambda: times(text),
-        lambda: iter(numbers),
-    ]
-    taken, spans = bytearray(len(text)), []
-    for span in (span for find in finders for span in find()):
-        if not any(taken[span.start : span.end]):
-            taken[span.start : span.end] = b"\1" * (span.end - span.start)
-            spans += [span] * (span.entity in kinds)
-    return list(valid_spans(text, spans))
+    emails = (
+        Span("email", one.start(), one.end(), one[0].lower()) for one in _EMAIL.finditer(text)
+    )
+    ranked = [*emails, *_amounts(text, numbers), *dates(text), *times(text), *numbers]
+    return list(valid_spans(text, (s for s in without_overlaps(text, ranked) if s.entity in kinds)))
 
 
 def _in_digits(text: str) -> Iterator[Span]:

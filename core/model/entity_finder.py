@@ -1,10 +1,10 @@
 """A message's entities: the tagger's, joined with known values, patterns and the built-in kinds."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..examples.entities import Annotations, Span
+from ..examples.entities import Annotations, Span, without_overlaps
 from ..examples.example import Example
 from .built_in import find_built_in
 from .known_values import KnownValues
@@ -87,7 +87,7 @@ class EntityFinder:
         ranked += sorted(unjudged, key=lambda span: span.start - span.end)
         return [
             Entity(name, values.get((name, a, b)) or normalised.get((a, b)) or text[a:b], a, b)
-            for name, a, b, _ in sorted(_apart(text, ranked), key=lambda span: span.start)
+            for name, a, b, _ in sorted(without_overlaps(text, ranked), key=lambda span: span.start)
         ]
 
 
@@ -118,14 +118,6 @@ def _wanted(answer: Prediction, found: list[Entity], details: set[str]) -> list[
     declined = {one for one in found if any(a < one.start < b for a, b in negated)}
     staying = details - {one.entity for one in found if one not in declined}
     return [one for one in found if one not in declined or one.entity in staying]
-
-
-def _apart(text: str, ranked: Iterable[Span]) -> Iterator[Span]:
-    taken = bytearray(len(text))
-    for span in ranked:
-        if not any(taken[span.start : span.end]):
-            taken[span.start : span.end] = b"\1" * (span.end - span.start)
-            yield span
 
 
 def _overlap(one: Stretch, other: Stretch) -> bool:
