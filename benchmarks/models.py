@@ -6,16 +6,16 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 from joblib import Parallel, delayed
 
 from core import Example, load
 from core.api import run_training
-from core.encoder.encoder import Encoder
 from core.evaluation.scores import score
-from core.model.classifier import Classifier, TextEncoder
+from core.model.classifier import Classifier
+from core.model.encoders import TextEncoder
 from core.progress import silent
 from core.recipe import Recipe
 from core.text.sameness import plain
@@ -36,13 +36,11 @@ def on_every_core(work: Callable[..., Result], jobs: Iterable[tuple[Any, ...]]) 
     return list(Parallel(n_jobs=-1, batch_size=1)(delayed(work)(*job) for job in jobs))
 
 
-def trained(
-    examples: list[Example], recipe: Recipe, keep: Path | None
-) -> tuple[Classifier[Encoder], float]:
+def trained(examples: list[Example], recipe: Recipe, keep: Path | None) -> tuple[Classifier, float]:
     """A model, and the seconds that it took from a loaded encoder."""
     key = hashlib.sha256(json.dumps([examples, asdict(recipe)]).encode()).hexdigest()[:20]
     if keep and (keep / key / "seconds").exists():
-        return cast(Any, load(keep / key)), float((keep / key / "seconds").read_text())
+        return load(keep / key), float((keep / key / "seconds").read_text())
     classifier, _, seconds, *_ = run_training(examples, recipe, "auto", silent)
     if keep:
         classifier.save(keep / key)

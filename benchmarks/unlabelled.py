@@ -6,7 +6,6 @@ from pathlib import Path
 from random import Random
 from statistics import fmean
 from tempfile import TemporaryDirectory
-from typing import cast
 
 from core import Example, read_examples
 from core.examples.log import tally
@@ -43,7 +42,7 @@ def measure(options: Namespace, name: str) -> tuple[list[str], str]:
     plain, _ = trained(
         training_rows(data, name, 5 if OFF_TOPIC[name] else 10), Recipe(), options.keep
     )
-    teacher = replace(cast(Classifier, plain), encoder=CachedVectors(plain.encoder))
+    teacher = replace(plain, encoder=CachedVectors(plain.encoder))
     test = held_out_rows(data, name, options.split)
     far = read_examples(data / "clinc150" / f"oos_{options.split}.csv")
     own = [row.text for row in log_rows(data, name)]

@@ -36,7 +36,8 @@ if TYPE_CHECKING:
     from .discovery.findings import Findings
     from .evaluation.quality import Quality
     from .evaluation.scores import Scores
-    from .model.classifier import Classifier, TextEncoder
+    from .model.classifier import Classifier
+    from .model.encoders import TextEncoder
     from .ship.card import Summary
     from .training.pipeline import TrainingResult
 
@@ -178,9 +179,11 @@ def list_variants(
     """The variants that `train` uses, given the same arguments."""
     pairs, recipe = _with_recipe(examples, preset, settings)
     from .augment.augmenters import make_variants
+    from .encoder.cache import CachedEncoder
     from .encoder.encoder import encoder_for
 
-    return make_variants(pairs, recipe, encoder_for(recipe, device, report).encode, report)
+    encode = CachedEncoder(encoder_for(recipe, device, report)).encode
+    return make_variants(pairs, recipe, encode, report)
 
 
 def check(
@@ -245,7 +248,7 @@ def review_drafts(
 
 
 def load(folder: str | PathLike[str], device: str = "auto") -> Classifier:
-    """A saved model of any kind. Only a trained one needs torch, and only it can use a GPU."""
+    """A saved model of any kind. Only a trained one can use a GPU, which must be named."""
     from .model.classifier import load_classifier
 
     return load_classifier(Path(folder), partial(_restore_encoder, device=device))
@@ -271,11 +274,16 @@ def evaluate(
 
 
 def _restore_encoder(folder: Path, stored: dict[str, Any], device: str) -> TextEncoder:
+    is_processor = device.strip().lower() in ("auto", "cpu")
     if stored["kind"] == "trained":
+        from .graph.trained import TrainedEncoder
+
+        if is_processor and (encoder := TrainedEncoder.restore(folder, stored)):
+            return encoder
         from .encoder.encoder import Encoder
 
         return Encoder.restore(folder, stored, device)
-    if device.strip().lower() not in ("auto", "cpu"):
+    if not is_processor:
         raise TenshotError(f"The model in “{folder}” runs on the processor; leave out the device.")
     if stored["kind"] == "exported":
         from .model.exported import OnnxEncoder

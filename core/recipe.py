@@ -160,6 +160,8 @@ MULTILINGUAL = {
     PRESETS["accurate"].encoder: "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
     PRESETS["paper"].encoder: "google-bert/bert-base-multilingual-cased",
 }
+EVERYDAY_ENCODERS = [PRESETS[name].encoder for name in EVERYDAY_PRESETS]
+EVERYDAY_ENCODERS += [MULTILINGUAL[name] for name in EVERYDAY_ENCODERS]
 
 
 def make_recipe(preset: str = "fast", **changes: Any) -> Recipe:

@@ -1,10 +1,13 @@
 """Rows of numbers that stand for texts."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
 Rows = NDArray[np.int64]  # positions in some list
+Encode = Callable[[Sequence[str]], Vectors]
 
 ROWS_PER_BLOCK = 500
 

@@ -2,7 +2,7 @@ import streamlit as st
 
 from core.recipe import MAX_SEED, MAX_VARIANTS, OPERATIONS
 from pages.widgets.augment import gain, mixer, variant_list
-from pages.widgets.common import session, steps, waiting
+from pages.widgets.common import session, steps
 
 project = steps.begin(steps.AUGMENT)
 examples = steps.ready_examples(project)
@@ -60,7 +60,5 @@ else:
             ),
         )
     reshuffle = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))
-    written = waiting.variants(examples, recipe)
-    variant_list.show(project, entries, written, reshuffle)
-    waiting.prepare_map(examples, written, recipe)
+    variant_list.show(project, entries, recipe, reshuffle)
 gain.show(project, entries, recipe)

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from core import Example, read_examples, train
+from core.encoder.download import fetch_encoder
 from core.examples.samples import SAMPLES
 from core.recipe import Recipe
 from core.workspace.archive import duplicate_project
@@ -64,15 +65,23 @@ def encoder():
 
 
 @pytest.fixture(scope="session")
-def small_encoder(encoder, tmp_path_factory):
+def tokenizer():
+    """The default encoder's, as transformers loads it."""
+    from transformers import AutoTokenizer
+
+    return AutoTokenizer.from_pretrained(fetch_encoder(Recipe.encoder))
+
+
+@pytest.fixture(scope="session")
+def small_encoder(tokenizer, tmp_path_factory):
     """A folder with the default encoder's first layer alone, for tests that train often."""
     from transformers import AutoModel
 
     folder = tmp_path_factory.mktemp("small-encoder")
-    AutoModel.from_pretrained(encoder.network.name_or_path, num_hidden_layers=1).save_pretrained(
+    AutoModel.from_pretrained(fetch_encoder(Recipe.encoder), num_hidden_layers=1).save_pretrained(
         folder
     )
-    encoder.tokenizer.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
     return str(folder)
 
 

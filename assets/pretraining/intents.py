@@ -41,10 +41,10 @@ def public_intents(shared: Path, most: int = MAX_PER_INTENT) -> list[Intent]:
     return intents
 
 
-def written_intents() -> list[Intent]:
+def written_intents(folder: str = "") -> list[Intent]:
     """Each line is a name, a description and some messages. Related intents are neighbours."""
     intents = []
-    for file in sorted(Path(__file__).parent.glob("*.txt")):
+    for file in sorted((Path(__file__).parent / folder).glob("*.txt")):
         for line in file.read_text(encoding="utf-8").splitlines():
             name, description, *texts = line.split(" | ")
             is_request = file.stem != "conversation" or not name.startswith(SMALL_TALK)

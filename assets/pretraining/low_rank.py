@@ -1,25 +1,32 @@
 """Train a low-rank change to an encoder (LoRA), and save it as an adapter."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from tqdm import trange
 
-from core.encoder.adapters import fingerprint, linear_layers
+from core.encoder.adapters import find_adapter, fingerprint, linear_layers, merge_adapter
 
 WARM_UP_SHARE = 0.08
 
 
 class LowRank:
     def __init__(
-        self, network: torch.nn.Module, rank: int, top_share: float = 1.0, seed: int = 0
+        self, network: torch.nn.Module, rank: int, top_share: float = 1.0, purpose: str = ""
     ) -> None:
-        """Changes only the top share of the layers, which spares the rest their backward pass."""
-        torch.manual_seed(seed)
+        """Changes only the top share of the layers, which spares the rest their backward pass.
+
+        It starts from the shipped adapter for `purpose`, if the network has one.
+        """
+        torch.manual_seed(0)
         self.base = fingerprint(network.requires_grad_(False))
+        self.earlier: dict[str, torch.Tensor] = {}
+        if path := find_adapter(network, purpose):
+            merge_adapter(network, path)
+            self.earlier = load_file(path)
         self.tensors: dict[str, torch.Tensor] = {}
         layers = list(linear_layers(network).items())
         for name, layer in layers[round(len(layers) * (1 - top_share)) :]:
@@ -44,15 +51,21 @@ class LowRank:
             torch.nn.utils.clip_grad_norm_(weights, 1.0)
             optimizer.step()
 
-
-def save_sum(changes: Sequence[LowRank], share: float, path: Path, credits: Iterable[str]) -> None:
-    """Save a share of each change as one adapter, whose rank is the sum of theirs."""
-    tensors = {}
-    for name in changes[0].tensors:
-        parts = [change.tensors[name].detach().cpu() for change in changes]
-        joined = torch.cat(parts, dim=1) * share if name.endswith(".up") else torch.cat(parts)
-        tensors[name] = joined.half()
-    save_file(tensors, path, {"base": changes[0].base, "trained on": "; ".join(credits)})
+    def save(self, path: Path, credits: Iterable[str], share: float, rank: int) -> None:
+        """Save the earlier adapter plus a share of the change, as the nearest one of this rank."""
+        tensors = {name: tensor.detach().cpu() for name, tensor in self.tensors.items()}
+        for layer in {name[:-3] for name in tensors | self.earlier if name.endswith(".up")}:
+            up, down = f"{layer}.up", f"{layer}.down"
+            change = sum(
+                weight * parts[up].float() @ parts[down].float()
+                for weight, parts in ((share, tensors), (1, self.earlier))
+                if up in parts
+            )
+            left, sizes, right = torch.linalg.svd(change, full_matrices=False)
+            roots = sizes[:rank].sqrt()
+            tensors[up], tensors[down] = left[:, :rank] * roots, roots[:, None] * right[:rank]
+        stored = {name: tensor.half().contiguous() for name, tensor in tensors.items()}
+        save_file(stored, path, {"base": self.base, "trained on": "; ".join(credits)})
 
 
 def _add_change(

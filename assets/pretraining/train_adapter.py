@@ -1,55 +1,75 @@
-"""Make a preset's encoder intent-aware (Sung et al. 2023), and save the change as an adapter."""
+"""Make an encoder more intent-aware (Sung et al. 2023), and save the change as its adapter.
+
+A run starts from the shipped adapter, if there is one.
+"""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 import torch
+from safetensors import safe_open
+from safetensors.torch import load, save_file
 from torch.nn.functional import cross_entropy
 
-from core.encoder.adapters import FOLDER
+from core.encoder.adapters import FOLDER, merge_adapter
 from core.encoder.encoder import Encoder, load_encoder
 from core.encoder.roles import RoleTagger, pseudo_name
-from core.recipe import PRESETS
+from core.graph.bert import encoder_graph
+from core.graph.int8 import PEAKS, measure_peaks
+from core.recipe import MULTILINGUAL, PRESETS
 from core.text.sameness import wording
 
 from . import intents as corpus
 from .compose import Composer
 from .intents import Intent
-from .low_rank import LowRank, save_sum
+from .low_rank import LowRank
 
-TEMPERATURE = 0.05
+RANK = 32
+PEAK_SAMPLES = 100
+TEMPERATURE, TEACHER_TEMPERATURE = 0.05, 0.07
 PSEUDO_NAME_WEIGHT = 1
 DESCRIPTION_SHARE = 0.25  # how often the description stands in for the name
 # A batch is a few runs of neighbouring intents, which are each other's hard negatives.
-RUN_LENGTH, WRITTEN_RUNS, PUBLIC_RUN_LENGTH, CONVERSATION_INTENTS = 14, 3, 6, 5
+RUN_LENGTH, WRITTEN_RUNS, PUBLIC_RUN_LENGTH, CONVERSATION_INTENTS = 14, 3, 6, 3
 WRAPPED_SHARE = 0.15  # of the second texts, which get filler around them
-DECLINED_PER_BATCH, DECLINED_LIKENESS = 4, 0.6  # a request and its negation may be this alike
+DECLINED_PER_BATCH, DECLINED_LIKENESS = 3, 0.6  # a request and its negation may be this alike
+FAST, ACCURATE = PRESETS["fast"].encoder, PRESETS["accurate"].encoder
 
 
 class Plan(NamedTuple):
-    name: str
-    rank: int
-    top_share: float
-    steps: tuple[int, ...]  # of each run
+    encoder: str
+    top_share: float  # of the layers, which are the ones changed
+    steps: int
     rate: float
-    # The adapter is this share of each run's change. One long run, kept whole, forgets too much.
-    kept: float
+    kept: float  # this share of the run's change is added. A run kept whole forgets too much.
+    stored_rank: int = RANK
+    teaching: float = 0.0  # the weight of agreeing with `accurate` on which texts are alike
 
 
 PLANS = {
-    "fast": Plan("minilm", 32, 1.0, (1500, 500), 1e-3, 0.4),
-    "accurate": Plan("mpnet", 32, 0.5, (130,), 8e-4, 1.0),
+    "minilm": Plan(FAST, 1.0, 2000, 1e-3, 0.6, stored_rank=64, teaching=2.0),
+    "mpnet": Plan(ACCURATE, 0.5, 400, 8e-4, 0.7, stored_rank=48),
+    "multilingual-minilm": Plan(MULTILINGUAL[FAST], 1.0, 600, 1e-3, 0.7),
+    "multilingual-mpnet": Plan(MULTILINGUAL[ACCURATE], 0.5, 150, 8e-4, 0.7),
 }
 
 
-def draw_intents(runs: list[tuple[list[Intent], int]], random: Random) -> list[Intent]:
+class Material(NamedTuple):
+    sources: list[tuple[list[Intent], int]]  # and how many intents a batch takes from each
+    pseudo_names: dict[str, str]
+    teacher: dict[str, torch.Tensor]  # its vector for each text, name and description
+    composer: Composer
+
+
+def draw_intents(sources: list[tuple[list[Intent], int]], random: Random) -> list[Intent]:
     """From each source, so many intents that stand near one another."""
     drawn = {}
-    for source, length in runs:
+    for source, length in sources:
         start = random.randrange(len(source))
-        for offset in random.sample(range(round(1.5 * length)), length):
+        for offset in random.sample(range(round(1.2 * length)), length):
             intent = source[(start + offset) % len(source)]
             drawn[intent.name] = intent
     return list(drawn.values())
@@ -62,13 +82,16 @@ def contrast(first: torch.Tensor, second: torch.Tensor) -> torch.Tensor:
     return (cross_entropy(scores, partners) + cross_entropy(scores.T, partners)) / 2
 
 
-def batch_loss(
-    encoder: Encoder,
-    intents: list[Intent],
-    pseudo_names: dict[str, str],
-    composer: Composer,
-    random: Random,
-) -> torch.Tensor:
+def disagreement(own: torch.Tensor, teachers: torch.Tensor) -> torch.Tensor:
+    """How far each text's likeness to the others is from that which the teacher sees."""
+    itself = 1e4 * torch.eye(len(own), device=own.device)
+    seen, taught = (one @ one.T / TEACHER_TEMPERATURE - itself for one in (own, teachers))
+    return cross_entropy(seen, taught.softmax(dim=1))
+
+
+def batch_loss(encoder: Encoder, plan: Plan, material: Material, random: Random) -> torch.Tensor:
+    sources, pseudo_names, teacher, composer = material
+    intents = draw_intents(sources, random)
     texts, others = zip(*(random.sample(intent.texts, 2) for intent in intents), strict=True)
     wrapped = [
         composer.wrapped(other) if intent.is_request and random.random() < WRAPPED_SHARE else other
@@ -78,66 +101,88 @@ def batch_loss(
         one.description if one.description and random.random() < DESCRIPTION_SHARE else one.name
         for one in intents
     ]
-    named = [row for row, text in enumerate(texts) if text in pseudo_names and row % 2]
+    named = [row for row, text in enumerate(texts) if text in pseudo_names]
     declined, affirmed = zip(*(composer.negation() for _ in range(DECLINED_PER_BATCH)), strict=True)
     groups = texts, wrapped, names, [pseudo_names[texts[row]] for row in named], declined, affirmed
-    device = encoder.device
-    with torch.autocast(torch.device(device.name).type, torch.bfloat16, device.bfloat16):
+    with encoder.mixed_precision():
         vectors = encoder.embed(encoder.tokens.split([text for group in groups for text in group]))
     text, other, name, pseudo, no, yes = vectors.split(list(map(len, groups)))
     loss = (contrast(text, name) + contrast(other, name)) / 2 + 2 * contrast(text, other)
-    loss = loss + PSEUDO_NAME_WEIGHT * contrast(text[named], pseudo)
+    if named:
+        loss = loss + PSEUDO_NAME_WEIGHT * contrast(text[named], pseudo)
+    if plan.teaching:
+        taught = torch.stack([teacher[one] for one in (*texts, *others, *names)]).to(vectors)
+        loss = loss + plan.teaching * disagreement(vectors[: len(taught)], taught)
     too_alike: torch.Tensor = ((no * yes).sum(dim=1) - DECLINED_LIKENESS).relu().mean()
     return loss + too_alike
 
 
-def train_once(
-    preset: str,
-    seed: int,
-    steps: int,
-    written: list[Intent],
-    public: list[Intent],
-    pseudo_names: dict[str, str],
-) -> LowRank:
-    plan, random = PLANS[preset], Random(seed)
-    moves = [intent for intent in written if not intent.is_request]
-    runs = [(written, RUN_LENGTH)] * WRITTEN_RUNS + [
-        (public, PUBLIC_RUN_LENGTH),
-        (moves, CONVERSATION_INTENTS),
+def sources_for(plan: Plan, shared: Path, banned: set[str]) -> list[tuple[list[Intent], int]]:
+    """The model-written English intents come first."""
+    written = corpus.without(banned, corpus.written_intents())
+    sources = [(written, RUN_LENGTH)] * WRITTEN_RUNS
+    if plan.encoder in MULTILINGUAL.values():
+        foreign = corpus.without(banned, corpus.written_intents("languages"))
+        sources[1:] = [([one._replace(is_request=False) for one in foreign], RUN_LENGTH)] * 2
+    return [
+        *sources,
+        (corpus.without(banned, corpus.public_intents(shared)), PUBLIC_RUN_LENGTH),
+        ([intent for intent in written if not intent.is_request], CONVERSATION_INTENTS),
     ]
-    composer = Composer([[text for one in written if one.is_request for text in one.texts]], random)
-    encoder = load_encoder(PRESETS[preset].encoder, intent_aware=False)
-    change = LowRank(encoder.network, plan.rank, plan.top_share, seed)
-    change.fit(
-        lambda: batch_loss(encoder, draw_intents(runs, random), pseudo_names, composer, random),
-        steps,
-        plan.rate,
-    )
+
+
+def pseudo_names_of(texts: Sequence[str], banned: set[str]) -> dict[str, str]:
+    return {
+        text: name
+        for text, spans in zip(texts, RoleTagger.shipped().spans(texts), strict=True)
+        if (name := pseudo_name(text, spans)) and wording(name) not in banned
+    }
+
+
+def train_once(plan: Plan, material: Material, random: Random) -> LowRank:
+    encoder = load_encoder(plan.encoder, intent_aware=False)
+    change = LowRank(encoder.network, RANK, plan.top_share, purpose="intents")
+    change.fit(lambda: batch_loss(encoder, plan, material, random), plan.steps, plan.rate)
     return change
+
+
+def store_peaks(path: Path, plan: Plan, texts: list[str]) -> None:
+    """Add what int8 needs to know of the adapted encoder. Training barely changes it."""
+    encoder = load_encoder(plan.encoder, "cpu", intent_aware=False)
+    merge_adapter(encoder.network, path)
+    twin, tokens = encoder.without_torch(), encoder.tokens
+    assert twin
+    samples = tokens.lay_out(tokens.split(Random(0).sample(texts, PEAK_SAMPLES)))
+    peaks = torch.from_numpy(measure_peaks(encoder_graph(twin.network), samples))
+    with safe_open(path, "pt") as stored:
+        metadata = stored.metadata()
+    save_file(load(path.read_bytes()) | {PEAKS: peaks.half()}, path, metadata)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
-    parser.add_argument("preset", choices=PLANS)
+    parser.add_argument("adapter", choices=PLANS)
+    parser.add_argument("--steps", type=int)
     options = parser.parse_args()
+    plan, random = PLANS[options.adapter], Random(0)
+    plan = plan._replace(steps=options.steps or plan.steps)
     banned = corpus.benchmark_wordings(options.shared)
-    written = corpus.without(banned, corpus.written_intents())
-    public = corpus.without(banned, corpus.public_intents(options.shared))
+    sources = sources_for(plan, options.shared, banned)
+    written, public = sources[0][0], sources[-2][0]
     texts = [text for intent in written + public for text in intent.texts]
-    pseudo_names = {
-        text: name
-        for text, spans in zip(texts, RoleTagger.shipped().spans(texts), strict=True)
-        if (name := pseudo_name(text, spans)) and wording(name) not in banned
-    }
-    print(f"{len(written)} + {len(public)} intents, {len(texts)} texts, {len(pseudo_names)} named")
-
-    plan = PLANS[options.preset]
-    changes = [
-        train_once(options.preset, seed, steps, written, public, pseudo_names)
-        for seed, steps in enumerate(plan.steps)
-    ]
-    save_sum(changes, plan.kept, FOLDER / f"intents-{plan.name}.safetensors", corpus.CREDITS)
+    print(f"{len(written)} + {len(public)} English intents, {len(texts)} texts")
+    teacher = {}
+    if plan.teaching:
+        read = texts + [text for one in written + public for text in (one.name, one.description)]
+        vectors = torch.from_numpy(load_encoder(ACCURATE).encode(read))
+        teacher = dict(zip(read, vectors, strict=True))
+    composer = Composer([[text for one in written if one.is_request for text in one.texts]], random)
+    tagged = texts[::2] if plan.encoder in (FAST, ACCURATE) else []
+    material = Material(sources, pseudo_names_of(tagged, banned), teacher, composer)
+    path = FOLDER / f"intents-{options.adapter}.safetensors"
+    train_once(plan, material, random).save(path, corpus.CREDITS, plan.kept, plan.stored_rank)
+    store_peaks(path, plan, texts)
 
 
 if __name__ == "__main__":

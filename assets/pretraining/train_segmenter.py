@@ -76,7 +76,8 @@ def tagged(parts: list[Part]) -> list[tuple[str, int, bool]]:
 def word_vectors(uses: Counter[str]) -> tuple[list[str], torch.Tensor]:
     """A vocabulary, and what the default encoder makes of each word alone, in fewer dimensions."""
     encoder = load_encoder(Recipe.encoder, intent_aware=False)
-    pieces = sorted(encoder.tokenizer.vocab, key=encoder.tokenizer.vocab.get)
+    numbers = encoder.tokens.tokenizer.get_vocab()
+    pieces = sorted(numbers, key=numbers.__getitem__)
     common = [piece for piece in pieces if re.fullmatch("[a-z]+", piece)][:COMMON_WORDS]
     seen = [key for key, count in uses.items() if count > 2]
     vocabulary = list(dict.fromkeys([segments.UNKNOWN, *common, *seen]))

@@ -12,7 +12,7 @@ from core.encoder.encoder import load_encoder
 from core.encoder.roles import ROLES, TAGS, RoleSpan, RoleTagger, TaggedWord
 from core.recipe import Recipe
 
-from .low_rank import LowRank, save_sum
+from .low_rank import LowRank
 
 CREDIT = "Role labels by Sung et al. 2023 (Apache-2.0), on Schema-Guided Dialogue (CC BY-SA 4.0)"
 RANK, STEPS, BATCH_SIZE, RATE = 8, 400, 24, 3e-3
@@ -51,7 +51,7 @@ def main() -> None:
         return torch.nn.functional.cross_entropy(scores, torch.tensor(tags, device=scores.device))
 
     change.fit(next_loss, STEPS, RATE)
-    save_sum([change], 1, FOLDER / "roles-minilm.safetensors", [CREDIT])
+    change.save(FOLDER / "roles-minilm.safetensors", [CREDIT], 1, RANK)
 
     spans = RoleTagger.shipped().spans(held_out)
     found = {(text, span) for text, own in zip(held_out, spans, strict=True) for span in own}

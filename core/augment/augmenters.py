@@ -7,23 +7,30 @@ from ..examples.entities import Marked
 from ..examples.example import Example
 from ..progress import Report, silent
 from ..recipe import MAX_SEED, Recipe
+from ..vectors import Encode
 from .corpus import Corpus, build_corpus
 from .eda import guarded_variants
 from .published import published_variants
-from .synonyms import Encode
 from .variant import Rejection, Variant, accepted
 
 
 def make_variants(
-    examples: Sequence[Example], recipe: Recipe, encode: Encode, report: Report = silent
+    examples: Sequence[Example],
+    recipe: Recipe,
+    encode: Encode,
+    report: Report = silent,
+    first: int | None = None,
 ) -> list[Variant]:
-    """The examples' variants. Each later round rewords every variant of the round before."""
+    """The examples' variants. Each later round rewords every variant of the round before.
+
+    With `first`, it may stop after so many examples, counted intent by intent.
+    """
     if not recipe.variants:
         return []
 
     def one_round(sources: list[Example], settings: Recipe) -> list[Variant]:
         if recipe.augmenter == "guarded":
-            return guarded_variants(sources, settings, encode, report)
+            return guarded_variants(sources, settings, encode, report, first)
         return published_variants(sources, settings)
 
     distinct = [example for example in dict.fromkeys(examples) if example.text.strip()]

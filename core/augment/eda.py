@@ -6,18 +6,19 @@ from math import ceil
 from random import Random
 
 from ..examples.entities import Marked
-from ..examples.example import Example
+from ..examples.example import Example, intent_by_intent
 from ..progress import Progress, Report
 from ..recipe import Recipe
 from ..text.language import english_texts, likeliest_language, main_language
 from ..text.sameness import wording
 from ..text.segments import shipped_segmenter
 from ..text.words import NEGATION_LANGUAGES, join_words, split_words
+from ..vectors import Encode
 from . import context, operations, rephrase, typos
 from .drift import DriftCheck
 from .guards import Guard
 from .operations import Sentence
-from .synonyms import Encode, fitting_synonyms
+from .synonyms import fitting_synonyms
 from .values import Pool, swap_values, value_pool, with_spans_of
 from .variant import Variant
 
@@ -39,21 +40,29 @@ OPERATION_BY_NAME = {
 
 
 def guarded_variants(
-    examples: Sequence[Example], recipe: Recipe, encode: Encode, report: Report
+    examples: Sequence[Example],
+    recipe: Recipe,
+    encode: Encode,
+    report: Report,
+    first: int | None = None,
 ) -> list[Variant]:
-    """Up to `recipe.variants` new wordings of each example, in the examples' order."""
+    """Up to `recipe.variants` new wordings of each example, in the examples' order.
+
+    They are written intent by intent. With `first`, it stops after so many examples.
+    """
     if not (recipe.operations and examples):
         return []
     guard, english = Guard(examples), english_texts([example.text for example in examples])
     language = main_language([example.text for example in examples])
     taken = {wording(example.text) for example in examples} | {""}
     wants_synonyms = "synonym" in recipe.operations
-    drift = DriftCheck(examples, encode([example.text for example in examples]))
+    drift = DriftCheck(examples, encode)
     spans_of, pool = dict(recipe.annotations.marked), value_pool(recipe.annotations)
     variants: list[Variant] = []
-    for start in range(0, len(examples), EXAMPLES_PER_ROUND):
-        report(Progress("Writing variants", start, len(examples)))
-        group = examples[start : start + EXAMPLES_PER_ROUND]
+    sources = intent_by_intent(examples)[:first]
+    for start in range(0, len(sources), EXAMPLES_PER_ROUND):
+        report(Progress("Writing variants", start, len(sources)))
+        group = sources[start : start + EXAMPLES_PER_ROUND]
         texts = [split_words(example.text) for example in group]
         open_to_synonyms = [
             words if wants_synonyms and example.text in english else []
@@ -85,8 +94,9 @@ def guarded_variants(
                     _vary(source, sentence, pool, recipe, taken), recipe.variants
                 )
             )
-        variants += drift.faithful(written, encode)
-    return variants
+        variants += drift.faithful(written)
+    row_of = {example: row for row, example in enumerate(examples)}
+    return sorted(variants, key=lambda one: row_of[Example(one.source, one.intent)])
 
 
 def _knows_negations(text: str, project_language: str) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from nltk.stem.snowball import EnglishStemmer
+from snowballstemmer.english_stemmer import EnglishStemmer
 
 from ..examples.example import Example, count_by_intent, name_as_words
 from ..text.words import (
@@ -21,7 +21,11 @@ ASKING = ("what", "which", "how")  # the next word is the question: “what time
 TYPICAL_SHARE = 0.3
 RARE_SHARE = 0.1
 
-stem = lru_cache(maxsize=100_000)(EnglishStemmer().stem)
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    """Not nltk's, which takes a second to import. A stemmer has state, so threads share none."""
+    return str(EnglishStemmer().stemWord(word))
 
 
 class Guard:

@@ -1,19 +1,17 @@
 """A table proposes synonyms, and the encoder keeps those that fit the whole sentence."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from ..assets import ASSETS
 from ..text.words import FUNCTION_WORDS, PIVOTS, Word, in_case_of, join_words, split_words
-from ..vectors import Vectors
+from ..vectors import Encode
 from .guards import stem
 from .questions import DETERMINERS, MODALS, PREPOSITIONS
 from .verbs import ONLY_VERBS, third_person
-
-Encode = Callable[[Sequence[str]], Vectors]
 
 MAX_WORDS = 60  # in a longer text, one word moves the vector too little to judge it
 MAX_PHRASE_WORDS = 3

@@ -1,6 +1,7 @@
 """Parse the command line, run a command, and turn errors into one line."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -34,6 +35,7 @@ class Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(50_000)  # collecting less often takes a tenth off importing torch
+    atexit.register(gc.freeze)  # and the last collection would take half a second
     words = list(sys.argv[1:] if arguments is None else arguments) or ["app"]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(

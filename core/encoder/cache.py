@@ -1,11 +1,12 @@
 """An unchanged encoder that reads each text only once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
 from ..progress import Report, blocks, silent
-from ..vectors import Vectors, unit
+from ..vectors import Encode, Vectors
 from .encoder import READING, Encoder
 
 MAX_BYTES = 400_000_000
@@ -14,22 +15,37 @@ MAX_BYTES = 400_000_000
 class CachedEncoder:
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
-        self._known: dict[tuple[str, bool], Vectors] = {}
+        self._known: dict[tuple[str, str], Vectors] = {}
         self._bytes = 0
 
     def pooled(
         self, texts: Sequence[str], report: Report = silent, *, all_layers: bool = False
     ) -> Vectors:
         """(texts, layers, width), before any readout."""
+        read = partial(self.encoder.pooled, all_layers=all_layers)
+        return self._read_once(texts, "all layers" if all_layers else "last layer", read, report)
+
+    def encode(self, texts: Sequence[str], report: Report = silent) -> Vectors:
+        """Unit vectors, good enough to judge variants and draw maps: in int8, where that is known."""
+        return self._read_once(texts, "unit", self._encode, report) if texts else self._encode([])
+
+    @cached_property
+    def _encode(self) -> Encode:
+        return self.encoder.in_int8() or self.encoder.encode
+
+    def _read_once(
+        self,
+        texts: Sequence[str],
+        form: str,
+        read: Callable[[Sequence[str]], Vectors],
+        report: Report,
+    ) -> Vectors:
         if self._bytes > MAX_BYTES:
             self._known, self._bytes = {}, 0
         known = self._known  # another thread may start a new one meanwhile
-        new = [text for text in dict.fromkeys(texts) if (text, all_layers) not in known]
+        new = [text for text in dict.fromkeys(texts) if (text, form) not in known]
         for block in blocks(new, report, READING):  # so that a cancelled job's work is kept
-            vectors = self.encoder.pooled(block, all_layers=all_layers)
-            known.update(zip(((text, all_layers) for text in block), vectors, strict=True))
+            vectors = read(block)
+            known.update(zip(((text, form) for text in block), vectors, strict=True))
             self._bytes += vectors.nbytes
-        return np.array([known[text, all_layers] for text in texts], dtype=np.float32)
-
-    def encode(self, texts: Sequence[str], report: Report = silent) -> Vectors:
-        return unit(self.pooled(texts, report)[:, -1]) if texts else self.encoder.encode([])
+        return np.array([known[text, form] for text in texts], dtype=np.float32)

@@ -1,8 +1,5 @@
 """A pretrained transformer that turns each text into one vector."""
 
-import json
-import re
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy, deepcopy
 from pathlib import Path
@@ -10,51 +7,49 @@ from typing import Any, Self
 
 import numpy as np
 import torch
-import transformers
-from tokenizers import Tokenizer
+from numpy.typing import NDArray
 from torch.nn.functional import normalize
 
 from ..errors import TenshotError
+from ..graph.bert import Network, encoder_graph, is_bert_like
+from ..graph.int8 import PEAKS, quantise
+from ..graph.trained import TrainedEncoder
+from ..model.exported import GraphReader
 from ..model.span_tagger import Passage
-from ..model.tokens import PADDING, Layout, Tokenised, Tokens, batch_end
+from ..model.tokens import FIRST_POSITION, MAX_TOKENS, PADDING, Layout, Tokenised, Tokens, batch_end
 from ..model.word_states import read_words
 from ..progress import Progress, Report, silent
-from ..recipe import Recipe
-from ..vectors import Vectors
+from ..recipe import EVERYDAY_ENCODERS, Recipe
+from ..vectors import Encode, Vectors
 from .adapters import find_adapter, merge_adapter
+from .bert import Bert
 from .device import Device, beside, choose_device, is_out_of_memory, out_of_memory_error, using
 from .download import REVISIONS, fetch_encoder
 from .modules import Modules, UnusableEncoderError, read_modules
+from .pretrained import Pretrained, read_any, read_preset
 from .readout import Readout
 
 READING = "Reading texts"
-MAX_TOKENS = 128
 TOKENS_PER_BATCH = {"cpu": 2048, "mps": 8192, "cuda": 16384}
-# Architectures known to give the same vectors from packed rows, and where their positions start.
-FIRST_POSITION = {"bert": 0, "distilbert": 0, "mpnet": 2, "roberta": 2, "xlm-roberta": 2}
-
-_loading = threading.Lock()  # transformers changes global state while it loads
 
 
 class Encoder:
     kind = "trained"
 
-    def __init__(self, folder: Path, device: Device, modules: Modules | None = None) -> None:
-        """Without `modules`, it takes those that the folder describes."""
-        self.device = device
-        self.tokenizer, self.network = _read_pretrained(folder)
-        tokenizer = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
-        tokenizer.no_padding()
-        self.modules = modules or read_modules(folder, tokenizer)
-        self.first_position = FIRST_POSITION.get(self.network.config.model_type)
+    def __init__(self, pretrained: Pretrained, device: Device, modules: Modules) -> None:
+        self.device, self.modules = device, modules
+        self.network, self.config = pretrained.network, pretrained.config
+        self._save_settings = pretrained.save_settings
+        self.first_position = FIRST_POSITION.get(self.config["model_type"])
         self.tokens = Tokens(
-            tokenizer,
-            min(MAX_TOKENS, self.tokenizer.model_max_length),
-            self.tokenizer.pad_token_id or 0,
+            pretrained.tokenizer,
+            min(MAX_TOKENS, pretrained.max_tokens),
+            pretrained.pad_token,
             packed=self.first_position is not None,
-            style=self.modules.style,
+            style=modules.style,
         )
         self.readout = Readout()
+        self.peaks: Vectors | None = None  # what int8 needs; an adapter brings them
         with using(device.name):
             # Dropout stays off in training too: it costs time, and augmentation supplies the noise.
             self.network.to(device.name).eval()
@@ -66,6 +61,12 @@ class Encoder:
         readout = Readout(layers, self._width if recipe.frozen else 0, recipe.seed)
         with using(self.device.name):
             return readout.to(self.device.name)
+
+    def mixed_precision(self) -> torch.autocast:
+        """For training: bfloat16 products, where the device has them."""
+        return torch.autocast(
+            torch.device(self.device.name).type, torch.bfloat16, self.device.bfloat16
+        )
 
     def embed(self, texts: Tokenised) -> torch.Tensor:
         """Unit vectors for one batch, keeping gradients."""
@@ -85,7 +86,7 @@ class Encoder:
 
     def rows(self, texts: Tokenised) -> list[torch.Tensor]:
         """A batch's `Layout`, on the device."""
-        return [beside(self.network, part) for part in self.tokens.lay_out(texts)]
+        return [self._on_device(part) for part in self.tokens.lay_out(texts)]
 
     def embed_rows(self, *rows: torch.Tensor) -> torch.Tensor:
         """Unit vectors from a `Layout` as tensors, which is the form that an export traces."""
@@ -101,7 +102,7 @@ class Encoder:
     def word_states(self, passages: Sequence[Passage]) -> Iterator[Vectors]:
         def read(layout: Layout) -> Vectors:
             with using(self.device.name), torch.inference_mode():
-                rows = [beside(self.network, part) for part in layout]
+                rows = [self._on_device(part) for part in layout]
                 return self.embed_with_states(*rows)[1].cpu().numpy()
 
         return read_words(passages, self.tokens, read)
@@ -119,9 +120,15 @@ class Encoder:
                 "attention_mask": apart.float() * -1e9,
                 "position_ids": positions + self.first_position,
             }
-        output = self.network(input_ids=tokens, output_hidden_states=all_layers, **inputs)
-        layers = output.hidden_states if all_layers else [output.last_hidden_state]
+        if isinstance(self.network, Bert):
+            layers = self.network(tokens, **inputs)[0 if all_layers else -1 :]
+        else:
+            output = self.network(input_ids=tokens, output_hidden_states=all_layers, **inputs)
+            layers = output.hidden_states if all_layers else [output.last_hidden_state]
         return [layer.flatten(0, 1) for layer in layers]
+
+    def _on_device(self, array: NDArray[Any]) -> torch.Tensor:
+        return beside(next(self.network.parameters()), array)
 
     def _pool(self, rows: Sequence[torch.Tensor], *, all_layers: bool) -> torch.Tensor:
         return self._pool_layers(self.token_states(rows, all_layers=all_layers), rows[-1])
@@ -166,23 +173,47 @@ class Encoder:
     def unfreeze(self) -> list[torch.nn.Parameter]:
         """The weights to tune. The word table stays fixed: it is half the weights and barely moves."""
         self.network.requires_grad_(True)
-        getattr(self.network, "embeddings", self.network.get_input_embeddings()).requires_grad_(
-            False
-        )
+        tables = getattr(self.network, "embeddings", None) or self.network.get_input_embeddings()
+        tables.requires_grad_(False)
         every = [*self.network.parameters(), *self.modules.dense.parameters()]
         return [weights for weights in every if weights.requires_grad]
 
     def save(self, folder: Path) -> dict[str, Any]:
-        self.tokenizer.save_pretrained(folder)
-        with using(self.device.name):
-            weights = {name: tensor.cpu() for name, tensor in self.network.state_dict().items()}
-            stored = self.readout.arrays() | self.modules.stored()
+        if twin := self.without_torch():
+            return twin.save(folder)
+        self._save_settings(folder)
+        weights, stored = self._parts()
         self.network.save_pretrained(folder, state_dict=weights)
         return stored
 
+    def without_torch(self) -> TrainedEncoder | None:
+        """The same encoder on ONNX Runtime, if it is like BERT. They may share their weights."""
+        if not is_bert_like(self.config):
+            return None
+        weights, stored = self._parts()
+        arrays = {name: tensor.numpy() for name, tensor in weights.items()}
+        network = Network(self.config, arrays, stored)
+        return TrainedEncoder(network, self.tokens, self._save_settings)
+
+    def in_int8(self) -> Encode | None:
+        """A faster and rougher `encode`, on a processor and where the peaks are known."""
+        if self.device.name != "cpu" or self.peaks is None or not (twin := self.without_torch()):
+            return None
+        graph = quantise(encoder_graph(twin.network, with_states=False), self.peaks)
+        session = graph.session()
+        return GraphReader(self.tokens, lambda: session).encode
+
+    def _parts(self) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
+        """The network's weights, and all else that a saved model keeps of it."""
+        with using(self.device.name):
+            weights = {name: tensor.cpu() for name, tensor in self.network.state_dict().items()}
+            stored = self.readout.arrays() | self.modules.stored()
+        return weights, stored | ({} if self.peaks is None else {PEAKS: self.peaks})
+
     @classmethod
     def restore(cls, folder: Path, stored: dict[str, Any], device: str) -> Self:
-        encoder = cls(folder, choose_device(device), Modules.restore(stored))
+        encoder = cls(read_any(folder), choose_device(device), Modules.restore(stored))
+        encoder.peaks = stored.get(PEAKS)
         readout = encoder.new_readout(Recipe.from_dict(stored["recipe"]))
         with using(encoder.device.name):
             encoder.readout = readout.restored(stored)
@@ -195,47 +226,6 @@ class Encoder:
         return other
 
 
-def _read_pretrained(folder: Path) -> tuple[Any, Any]:
-    """The tokenizer and the network, on the processor."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    with _loading:
-        config = _plain_config(folder)
-        if type(config) in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING:
-            raise UnusableEncoderError(
-                f"is an encoder-decoder model ({config.model_type}), which Tenshot cannot run"
-            )
-        options = {"config": config, "local_files_only": True, "trust_remote_code": False}
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options)
-        network, loading = transformers.AutoModel.from_pretrained(
-            folder,
-            use_safetensors=True,
-            dtype=torch.float32,
-            # Fused attention gains nothing on short texts, and its GPU gradients are not repeatable.
-            attn_implementation="eager",
-            output_loading_info=True,
-            **options,
-        )
-    # transformers makes up what a folder lacks: a vocabulary of special tokens, or random weights.
-    if len(tokenizer) <= len(tokenizer.all_special_tokens):
-        raise UnusableEncoderError("has no tokenizer")
-    if missing := sorted(key for key in loading["missing_keys"] if not key.startswith("pooler.")):
-        raise UnusableEncoderError(f"lacks {len(missing)} of its weights, such as {missing[0]}")
-    # The pooler is never used, and a random one would make saved files differ.
-    if getattr(network, "pooler", None) is not None:
-        network.pooler = None
-    return tokenizer, network
-
-
-def _plain_config(folder: Path) -> Any:
-    """The model's settings, without any that could make transformers fetch or run other code."""
-    stored = json.loads((folder / "config.json").read_bytes())
-    risky = re.compile("^_|auto_map|implementation|quantization|transformers_weights")
-    return transformers.AutoConfig.for_model(
-        **{name: value for name, value in stored.items() if not risky.search(name)}
-    )
-
-
 def load_encoder(
     name: str, device: str = "auto", report: Report = silent, *, intent_aware: bool = True
 ) -> Encoder:
@@ -244,8 +234,11 @@ def load_encoder(
     folder = fetch_encoder(name, report)
     report(Progress("Loading the encoder"))
     try:
+        pretrained = read_preset(folder) if name in EVERYDAY_ENCODERS else read_any(folder)
+        pretrained.tokenizer.no_padding()
         # The presets' settings and calibration were chosen on lower-case text.
-        encoder = Encoder(folder, chosen, Modules() if name in REVISIONS else None)
+        modules = Modules() if name in REVISIONS else read_modules(folder, pretrained.tokenizer)
+        encoder = Encoder(pretrained, chosen, modules)
     except UnusableEncoderError as error:
         raise TenshotError(f"“{name}” {error}; choose another encoder.") from error
     except Exception as error:  # transformers raises many unrelated types for a bad folder
@@ -257,7 +250,7 @@ def load_encoder(
         ) from error
     with using(chosen.name):
         if intent_aware and (adapter := find_adapter(encoder.network, "intents")):
-            merge_adapter(encoder.network, adapter)
+            encoder.peaks = merge_adapter(encoder.network, adapter)[PEAKS].numpy()
     return encoder
 
 

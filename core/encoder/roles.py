@@ -34,7 +34,7 @@ class TaggedWord(NamedTuple):
 class RoleTagger:
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
-        self.output = torch.nn.Linear(encoder.network.config.hidden_size, len(TAGS))
+        self.output = torch.nn.Linear(encoder.config["hidden_size"], len(TAGS))
         with using(encoder.device.name):
             self.output.to(encoder.device.name)
 

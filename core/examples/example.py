@@ -35,6 +35,11 @@ def labels_of(examples: Sequence[Example]) -> list[int]:
     return [label_of[example.intent] for example in examples]
 
 
+def intent_by_intent(examples: Sequence[Example]) -> list[Example]:
+    rows = rows_by_intent(example.intent for example in examples)
+    return [examples[row] for own in rows.values() for row in own]
+
+
 def rows_by_intent(intents: Iterable[str]) -> dict[str, list[int]]:
     rows: dict[str, list[int]] = {}
     for row, intent in enumerate(intents):

@@ -81,10 +81,7 @@ class JobManager:
         **kwargs: Arguments.kwargs,
     ) -> Job[Result]:
         """A job that all who ask the same share. One that failed is tried again."""
-        key = (
-            "preview",
-            hashlib.sha256(repr((device, task, args)).encode(errors="replace")).digest(),
-        )
+        key = preview_key(device, task, *args)
         with self._lock:
             job = self.find(key)
             if job is None or job.error is not None or job.cancelled:
@@ -191,6 +188,10 @@ class JobManager:
         self.preview(device, tasks.warm_up, default).ended.wait()
         for recipe in others:
             self.download(recipe.encoder).ended.wait()
+
+
+def preview_key(device: str, task: object, *args: object) -> Key:
+    return "preview", hashlib.sha256(repr((device, task, args)).encode(errors="replace")).digest()
 
 
 def _record_run(project: Project, run: Run, lock: BaseFileLock, job: Job[Any]) -> None:

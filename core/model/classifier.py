@@ -2,29 +2,30 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, Protocol, Self
+from typing import Any, Self
 
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
-from typing_extensions import TypeVar
 
 from ..errors import TenshotError
 from ..examples.example import OUT_OF_SCOPE, Example, intents_of
-from ..progress import Report, blocks, silent
+from ..progress import TEXTS_PER_BLOCK, Report, blocks, silent, two_at_a_time
 from ..recipe import Recipe
 from ..text.segments import shipped_segmenter
-from ..vectors import Vectors
+from ..vectors import Encode, Vectors
 from .calibration import Calibration, Clusters
+from .encoders import RoundingEncoder, TextEncoder
 from .entity_finder import EntityFinder
 from .exact_matches import ExactMatches
 from .folder import HEAD, damaged, read_manifest, replacing
 from .head import HEADS, Head, LinearHead
-from .prediction import Neighbour, Parts, Prediction, nearest_examples
+from .judgement import Judgement, close_calls
+from .prediction import Neighbour, Prediction, nearest_examples
 from .requests import Candidate, Verdict, candidates_of, choose, courtesy_intents
 from .span_tagger import SpanTagger
 from .spelling import Speller, speller_for
@@ -33,42 +34,9 @@ from .tokens import with_case_of
 EXACT_CONFIDENCE = 0.99
 
 
-class Vocabulary(Protocol):
-    def knows(self, word: str) -> bool: ...
-
-    def cuts(self, text: str) -> bool: ...
-
-
-class TextEncoder(Protocol):
-    """Turns texts into unit vectors: torch's encoder, ONNX Runtime's, or the small student."""
-
-    @property
-    def kind(self) -> str: ...
-
-    @property
-    def tokens(self) -> Vocabulary: ...
-
-    def encode(self, texts: Sequence[str]) -> Vectors: ...
-
-    def save(self, folder: Path) -> dict[str, Any]:
-        """Write its files, and return the arrays and values to store beside the head's."""
-
-
-AnyEncoder = TypeVar("AnyEncoder", bound=TextEncoder, default=TextEncoder, covariant=True)
-
-
-class Judgement(NamedTuple):
-    """For each message: the figures of its main request, and how it was read."""
-
-    vectors: Vectors
-    confidences: Vectors  # (texts, intents)
-    trust: Vectors  # (texts,)
-    parts: list[Parts]
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class Classifier(Generic[AnyEncoder]):
-    encoder: AnyEncoder
+class Classifier:
+    encoder: TextEncoder
     head: Head  # scores the intents in order, then out_of_scope if it has learned that
     calibration: Calibration
     examples: list[Example]  # an intent that has none stands in with its name
@@ -90,8 +58,9 @@ class Classifier(Generic[AnyEncoder]):
     def predict_lazily(self, texts: Sequence[str], report: Report = silent) -> Iterator[Prediction]:
         """Like `predict`, for more answers than are worth holding in memory."""
         strictness, cuts = self.recipe.strictness, self.encoder.tokens.cuts
-        for block in blocks(texts, report, "Predicting"):
-            _, confidences, trust, parts = self.judge(block)
+        for block, (_, confidences, trust, parts) in self._judge_blocks(
+            texts, report, "Predicting"
+        ):
             rows = zip(block, confidences.tolist(), trust.tolist(), parts, strict=True)
             answers = []
             for text, shares, sure, own in rows:
@@ -104,31 +73,37 @@ class Classifier(Generic[AnyEncoder]):
             yield from self.entity_finder.add_to(answers) if self.recipe.annotations else answers
 
     def judge(self, texts: Sequence[str]) -> Judgement:
-        """The answers to one block of messages. Each part that may be a request is judged."""
+        """The answers to one block of messages. Each part that may be a request is judged.
+
+        An encoder that can reads in int8, and again in float32 where that could tip an answer.
+        """
         plans = [
             # An example typed again is not taken apart.
             candidates_of(text, [] if self._exact_matches.intents_for(text) else segments)
             for text, segments in zip(texts, shipped_segmenter().split(texts), strict=True)
         ]
-        vectors, confidences, verdicts = self._judge_candidates(list(chain.from_iterable(plans)))
-        rows, trust, parts, first = [], [], [], 0
-        for plan in plans:
-            main, sure, own = choose(plan, verdicts[first : first + len(plan)], self._courtesies)
-            rows.append(first + main)
-            trust.append(sure)
-            parts.append(own)
-            first += len(plan)
-        return Judgement(vectors[rows], confidences[rows], np.array(trust), parts)
+        if not self._quick_encode:
+            return self._judge_plans(plans, self.encoder.encode)
+        judged = self._judge_plans(plans, self._quick_encode)
+        if close := close_calls(judged, self.recipe.strictness):
+            again = self._judge_plans([plans[row] for row in close], self.encoder.encode)
+            for figures, exact in zip(judged, again, strict=True):
+                for row, figure in zip(close, exact, strict=True):
+                    figures[row] = figure
+        return judged
 
     def judge_all(self, texts: Sequence[str], report: Report, task: str) -> Judgement:
-        *arrays, parts = zip(*map(self.judge, blocks(texts, report, task)), strict=True)
+        judged = (one for _, one in self._judge_blocks(texts, report, task))
+        *arrays, parts = zip(*judged, strict=True)
         vectors, confidences, trust = (np.concatenate(one, dtype=np.float32) for one in arrays)
         return Judgement(vectors, confidences, trust, list(chain.from_iterable(parts)))
 
-    def evidence(self, texts: Sequence[str]) -> tuple[Vectors, Vectors, Vectors]:
+    def evidence(
+        self, texts: Sequence[str], encode: Encode | None = None
+    ) -> tuple[Vectors, Vectors, Vectors]:
         """The vectors, the head's raw scores, and the signs of how far to trust those."""
         repaired = [self.speller.repair(text) for text in texts]
-        vectors = self.encoder.encode(list(map(with_case_of, texts, repaired)))
+        vectors = (encode or self.encoder.encode)(list(map(with_case_of, texts, repaired)))
         # Letters that a strange word shares with the examples say nothing of its meaning.
         spelled = ["" if self.speller.is_strange(text) else text for text in repaired]
         scores, spelling = self.head.scores(spelled, vectors)
@@ -168,11 +143,32 @@ class Classifier(Generic[AnyEncoder]):
                 "free some disk space, or choose a folder that you may write to."
             ) from error
 
+    def _judge_blocks(
+        self, texts: Sequence[str], report: Report, task: str
+    ) -> Iterator[tuple[Sequence[str], Judgement]]:
+        """Beside a quick encoder the rest takes a third of the time, so two blocks take turns."""
+        if len(texts) <= TEXTS_PER_BLOCK or not self._quick_encode:
+            return ((block, self.judge(block)) for block in blocks(texts, report, task))
+        return two_at_a_time(lambda block: (block, self.judge(block)), blocks(texts, report, task))
+
+    def _judge_plans(self, plans: list[list[Candidate]], encode: Encode) -> Judgement:
+        """Each plan is one message's candidates."""
+        candidates = list(chain.from_iterable(plans))
+        vectors, confidences, verdicts = self._judge_candidates(candidates, encode)
+        rows, trust, parts, first = [], [], [], 0
+        for plan in plans:
+            main, sure, own = choose(plan, verdicts[first : first + len(plan)], self._courtesies)
+            rows.append(first + main)
+            trust.append(sure)
+            parts.append(own)
+            first += len(plan)
+        return Judgement(vectors[rows], confidences[rows], np.array(trust), parts)
+
     def _judge_candidates(
-        self, candidates: list[Candidate]
+        self, candidates: list[Candidate], encode: Encode
     ) -> tuple[Vectors, Vectors, list[Verdict]]:
         """The vectors, the confidences and a verdict, of each candidate by itself."""
-        vectors, scores, signs = self.evidence([one.text for one in candidates])
+        vectors, scores, signs = self.evidence([one.text for one in candidates], encode)
         confidences, trust = self.calibration.apply(scores, signs, len(self.intents))
         negated = {}
         for row, candidate in enumerate(candidates):
@@ -189,7 +185,7 @@ class Classifier(Generic[AnyEncoder]):
         best = confidences.argmax(axis=1).tolist()
         # An intent is declined if it fits as well without the negation. So “don't cancel it” is
         # no cancellation, but “don't send me mail” still unsubscribes.
-        affirmed = self.scores(list(negated.values())) if negated else scores[:0]
+        affirmed = self.evidence(list(negated.values()), encode)[1] if negated else scores[:0]
         declined = {
             row
             for row, other in zip(negated, affirmed, strict=True)
@@ -202,6 +198,12 @@ class Classifier(Generic[AnyEncoder]):
             for row, (intent, confidence, sure) in enumerate(figures)
         ]
         return vectors, confidences, verdicts
+
+    @cached_property
+    def _quick_encode(self) -> Encode | None:
+        if isinstance(self.encoder, RoundingEncoder) and self.encoder.can_round:
+            return partial(self.encoder.encode, exact=False)
+        return None
 
     @cached_property
     def _courtesies(self) -> set[str]:

@@ -17,7 +17,7 @@ from ..disk import disk_errors, staging, write_whole
 from ..errors import TenshotError
 
 FORMAT = "tenshot-model"
-VERSION = 5
+VERSION = 6
 MANIFEST = "tenshot.json"
 HEAD = "head.safetensors"
 FILES_BY_KIND = {

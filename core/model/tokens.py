@@ -5,7 +5,7 @@ Several short texts lie end to end in each row, so that almost no work goes on p
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -19,7 +19,12 @@ from ..text.sameness import plain
 Tokenised = Sequence[Sequence[int]]
 # Wider rows waste less on padding but more on attention between unrelated texts.
 MIN_PACKED_WIDTH = 32
+MAX_TOKENS = 128
 PADDING = -1
+# Architectures known to give the same vectors from packed rows, and where their positions start.
+FIRST_POSITION = {"bert": 0, "distilbert": 0, "mpnet": 2, "roberta": 2, "xlm-roberta": 2}
+# For ONNX Runtime: a batch that fits the processor's cache, and what starting another one costs.
+BATCH_TOKENS, MAX_ADDED_PADDING = 256, 8
 # From the positions of a text's tokens to their parts in its vector, by Sentence Transformers' names.
 POOLINGS: dict[str, Callable[[NDArray[np.int64]], NDArray[Any]]] = {
     "mean": lambda positions: np.full(len(positions), 1 / len(positions)),
@@ -92,6 +97,20 @@ def batch_end(texts: Tokenised, start: int, budget: int) -> int:
     """Where a batch of about `budget` tokens ends. It has at least one text."""
     ends = np.cumsum([len(tokens) for tokens in texts[start : start + budget]])
     return start + max(1, int(np.searchsorted(ends, budget)))
+
+
+def batches_by_length(texts: Tokenised) -> Iterator[list[int]]:
+    """The texts' numbers, in batches that need little padding."""
+    batch: list[int] = []
+    width = 0
+    for number in sorted(range(len(texts)), key=lambda number: len(texts[number])):
+        length = len(texts[number])
+        if len(batch) * (length - width) > MAX_ADDED_PADDING or len(batch) * length > BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append(number)
+        width = length
+    yield batch
 
 
 def lay_out(texts: Tokenised, pad_token: int, style: Style, *, packed: bool) -> Layout:

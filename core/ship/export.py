@@ -8,24 +8,28 @@ from importlib.metadata import version
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from typing import cast
 
 import numpy as np
 
 from ..assets import ROOT
 from ..disk import disk_errors, staging
-from ..encoder.encoder import Encoder
 from ..errors import TenshotError
 from ..evaluation.entity_scores import score_with_entities
 from ..examples.entities import NO_ANNOTATIONS, Annotations
 from ..examples.example import Example
+from ..graph.bert import encoder_graph
+from ..graph.int8 import PEAKS, measure_peaks, quantise, with_int8
+from ..graph.nodes import Graph
+from ..graph.trained import TrainedEncoder
 from ..model.classifier import Classifier
-from ..model.exported import OnnxEncoder
+from ..model.exported import GRAPH, OnnxEncoder
 from ..model.folder import check_destination
+from ..model.tokens import Tokens
 from ..progress import Progress, Report
 from ..text.segments import TAGGER_FILE
+from ..vectors import Vectors
 from .card import Int8Cost, Summary, model_card
-from .graph import write_graph
-from .int8 import quantise
 
 CORE = ROOT / "core"
 MAX_INT8_POINTS = 0.3
@@ -34,7 +38,7 @@ PROBES, SAMPLES = 600, 48
 PACKAGE = "tenshot_model"
 REQUIREMENTS = (
     *("filelock", "numpy", "onnxruntime", "rapidfuzz", "regex"),
-    *("safetensors", "threadpoolctl", "tokenizers", "typing-extensions"),
+    *("safetensors", "threadpoolctl", "tokenizers"),
 )
 FOR_BUILT_IN, FOR_PATTERNS = ("dateparser", "price-parser", "text2num"), ("google-re2",)
 ENTRY = '''"""The exported intent classifier."""
@@ -65,7 +69,7 @@ def export_model(
     test_annotations: Annotations = NO_ANNOTATIONS,
 ) -> Summary:
     """Write the export and its card, which quotes `estimate` if `test` gives no score."""
-    if not isinstance(trained.encoder, Encoder):
+    if trained.encoder.kind != "trained":
         raise TenshotError(
             "This model already predicts without torch; export the trained model that it came from."
         )
@@ -75,26 +79,41 @@ def export_model(
     with disk_errors("The export could not be written"):
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             report(Progress("Writing the ONNX graph"))
-            graph = Path(scratch, "float32.onnx")
-            encoder = write_graph(trained.encoder, graph, samples, with_states=bool(trained.tagger))
-            exported, cost = replace(trained, encoder=encoder), None
+            graph, peaks = _graph_of(trained, samples)
+            tokens, cost = cast(Tokens, trained.encoder.tokens), None
             if int8:
                 report(Progress("Rounding to int8"))
-                tokens, graph = encoder.tokens, Path(scratch, "int8.onnx")
-                quantise(encoder.graph, graph, tokens.lay_out(tokens.split(samples)))
-                exact, exported = (
-                    exported,
-                    replace(trained, encoder=OnnxEncoder(graph, tokens, "int8")),
-                )
-                cost = _int8_cost(exact, exported, [row.text for row in test], report)
+                graph = quantise(graph, measure_peaks(graph, tokens.lay_out(tokens.split(samples))))
+            else:
+                graph = with_int8(graph, peaks)
+            graph.save(file := Path(scratch, GRAPH))
+            precision = "int8" if int8 else "float32"
+            exported = replace(trained, encoder=OnnxEncoder(file, tokens, precision))
+            if int8:
+                cost = _int8_cost(trained, exported, [row.text for row in test], report)
             answers = exported.predict_lazily([row.text for row in test], report)
             scores = score_with_entities(test, test_annotations, answers, exported.examples)
-            summary = Summary("int8" if int8 else "float32", scores, cost, model_written)
+            summary = Summary(precision, scores, cost, model_written)
             exported.save(folder)
         _write_companions(
             folder, model_card(exported, summary, estimate), trained.recipe.annotations
         )
     return summary
+
+
+def _graph_of(model: Classifier, samples: list[str]) -> tuple[Graph, Vectors | None]:
+    """The encoder in float32, and the peaks with which it also answers in int8, if it does."""
+    encoder, with_states = model.encoder, bool(model.tagger)
+    if not isinstance(encoder, TrainedEncoder):
+        from ..encoder.encoder import Encoder  # torch loads only for a model that needs it
+        from .tracing import traced_graph
+
+        assert isinstance(encoder, Encoder)
+        if (twin := encoder.without_torch()) is None:
+            return traced_graph(encoder, samples, with_states=with_states), None
+        encoder = twin
+    network = encoder.network
+    return encoder_graph(network, with_states=with_states), network.stored.get(PEAKS)
 
 
 def _int8_cost(

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..augment.corpus import Corpus
-from ..augment.synonyms import Encode
 from ..examples.example import Example, evenly
-from ..vectors import Rows, Vectors
+from ..vectors import Encode, Rows, Vectors
 
 MAX_SHOWN = 150
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import sqrt
-from typing import Any, Protocol
+from typing import Protocol
 
 import torch
 from torch.nn.functional import normalize
@@ -14,6 +14,7 @@ from ..encoder.readout import Readout
 from ..progress import Report
 from ..recipe import Recipe
 from ..vectors import Rows, Vectors
+from .adam import WEIGHT_DECAY, Adam
 
 WARM_UP_SHARE = 0.1
 STEPS_KEPT_WHOLE, MIN_KEPT_SHARE = 30, 0.55
@@ -49,38 +50,39 @@ class Tuner:
         self._kept = min(1.0, max(MIN_KEPT_SHARE, STEPS_KEPT_WHOLE / steps))
         with using(self.device):
             self._pretrained = [one.detach().clone() for one in self._weights if self._kept < 1]
-        groups = _groups(
-            self._weights, recipe.learning_rate / sqrt(self._kept), self.readout, steps
-        )
-        self._peaks = [group["lr"] for group in groups]
-        self._optimizer = torch.optim.AdamW(groups, fused=True)
+        self._optimizers = [
+            Adam(self._weights, recipe.learning_rate / sqrt(self._kept), WEIGHT_DECAY),
+            _for_layers(self.readout, steps, WEIGHT_DECAY),
+        ]
 
     def read(self, texts: Rows) -> torch.Tensor:
         tokens = self._encoder.tokens.split([self._texts[row] for row in texts])
-        device = self._encoder.device
-        with torch.autocast(torch.device(device.name).type, torch.bfloat16, device.bfloat16):
+        with self._encoder.mixed_precision():
             return self._encoder.embed(tokens)
 
     def descend(self, objective: torch.Tensor | None, step: int) -> None:
         if objective is None:
             return
-        self._optimizer.zero_grad()
+        self._zero_grad()
         objective.backward()
         torch.nn.utils.clip_grad_norm_(self._weights, 1.0)
         # The rate rises linearly to its peak, then falls linearly towards zero.
         warm_up = max(1, round(WARM_UP_SHARE * self._steps))
         share = min((step + 1) / warm_up, (self._steps - step) / max(1, self._steps - warm_up))
-        for group, peak in zip(self._optimizer.param_groups, self._peaks, strict=True):
-            group["lr"] = peak * share
-        self._optimizer.step()
+        for optimizer in self._optimizers:
+            optimizer.step(share)
 
     def finish(self) -> None:
-        self._optimizer.zero_grad()
+        self._zero_grad()
         for weights, start in zip(self._weights, self._pretrained, strict=False):
             weights.detach().lerp_(start, 1 - self._kept)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         return self._encoder.encode(texts)
+
+    def _zero_grad(self) -> None:
+        for optimizer in self._optimizers:
+            optimizer.zero_grad()
 
 
 class Projector:
@@ -95,21 +97,20 @@ class Projector:
         self._table = self._pooled(texts, report)
         assert self.readout.projection
         weights = list(self.readout.projection.parameters())
-        self._optimizer = torch.optim.Adam(
-            _groups(weights, recipe.learning_rate, self.readout, steps), fused=True
-        )
+        self._optimizers = [Adam(weights, recipe.learning_rate), _for_layers(self.readout, steps)]
 
     def read(self, texts: Rows) -> torch.Tensor:
         return self.readout.weigh_layers(self._table.index_select(0, beside(self._table, texts)))
 
     def descend(self, objective: torch.Tensor | None, step: int) -> None:
-        self._optimizer.zero_grad(set_to_none=False)  # with no loss, momentum still takes its step
+        self.readout.zero_grad(set_to_none=False)  # with no loss, momentum still takes its step
         if objective is not None:
             objective.backward()
-        self._optimizer.step()
+        for optimizer in self._optimizers:
+            optimizer.step()
 
     def finish(self) -> None:
-        self._optimizer.zero_grad()
+        self.readout.zero_grad()
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         with using(self.device), torch.no_grad():
@@ -121,10 +122,6 @@ class Projector:
             return torch.from_numpy(pooled).to(self.device)
 
 
-def _groups(
-    weights: list[torch.nn.Parameter], rate: float, readout: Readout, steps: int
-) -> list[dict[str, Any]]:
-    groups = [{"params": weights, "lr": rate}]
-    if readout.layer_logits is not None:
-        groups.append({"params": [readout.layer_logits], "lr": LAYER_TRAVEL / steps})
-    return groups
+def _for_layers(readout: Readout, steps: int, decay: float = 0.0) -> Adam:
+    logits = [] if readout.layer_logits is None else [readout.layer_logits]
+    return Adam(logits, LAYER_TRAVEL / steps, decay)

@@ -1,6 +1,7 @@
 """From examples to a classifier: augment, run the curriculum, fit the head, learn from a log."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from time import perf_counter
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from ..augment.augmenters import augment_examples
 from ..augment.corpus import Corpus
 from ..augment.variant import Rejection
 from ..encoder.cache import CachedEncoder
+from ..encoder.device import Device
 from ..encoder.encoder import Encoder
 from ..examples.example import Example, check_trainable, with_stand_ins
 from ..examples.log import Log
@@ -28,13 +30,14 @@ from .span_tagger import fit_tagger
 
 
 class TrainingResult(NamedTuple):
-    classifier: Classifier[Encoder]
+    classifier: Classifier
     corpus: Corpus
     seconds: float
     losses: list[float]
     snapshots: list[Vectors]  # of the watched examples: before training, and after each stage
     is_drawn: NDArray[np.bool_]  # for each row of the corpus
     drawn: list[DrawnRows]  # of the variants, then of the mixes, if examples are watched
+    device: Device
 
 
 def fit(
@@ -51,9 +54,10 @@ def fit(
     """Train a classifier, changing `encoder` in place."""
     check_trainable(examples, recipe.descriptions)
     started, examples = perf_counter(), list(dict.fromkeys(examples))
-    corpus = augment_examples(examples, recipe, encoder.encode, report, rejected)
+    untrained = CachedEncoder(encoder)
+    corpus = augment_examples(examples, recipe, untrained.encode, report, rejected)
     texts = [example.text for example in watched]
-    snapshots = [encoder.encode(texts, report, "Mapping the examples")] if texts else []
+    snapshots = [untrained.encode(texts, report)] if texts else []
     losses: list[float] = []
     is_drawn, drawn = np.zeros(len(corpus.stages), dtype=bool), []
 
@@ -66,7 +70,7 @@ def fit(
                 if event.stage == PLUS_EDA:
                     drawn.append(read_drawn(corpus, is_drawn, PLUS_EDA, watched, encoder.encode))
 
-    learner, steps = prepare(CachedEncoder(encoder), corpus, recipe, report)
+    learner, steps = prepare(untrained, corpus, recipe, report)
     run_curriculum(corpus, recipe, learner, steps, record, lambda rows: is_drawn.put(rows, True))
     encoder.readout = learner.readout
     if texts:
@@ -81,11 +85,16 @@ def fit(
     own_vectors = vectors[[row_of[example] for example in known]]
     is_tagged = with_tagger and recipe.annotations.marked
     tagger = fit_tagger(encoder, examples, recipe, report) if is_tagged else None
-    classifier = Classifier(encoder, head, calibration, known, own_vectors, recipe, tagger=tagger)
+    finished = encoder.without_torch() or encoder
+    reader = finished if encoder.device.name == "cpu" else encoder  # a GPU reads a log faster
+    classifier = Classifier(reader, head, calibration, known, own_vectors, recipe, tagger=tagger)
     if log:
         classifier = learn_from_log(classifier, log, report)
+    classifier = replace(classifier, encoder=finished)
     seconds = perf_counter() - started
-    return TrainingResult(classifier, corpus, seconds, losses, snapshots, is_drawn, drawn)
+    return TrainingResult(
+        classifier, corpus, seconds, losses, snapshots, is_drawn, drawn, encoder.device
+    )
 
 
 def prepare(

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..examples.example import OUT_OF_SCOPE, evenly, labels_of, rows_by_intent
-from ..model.classifier import Classifier, Judgement
+from ..model.classifier import Classifier
+from ..model.judgement import Judgement
 from ..vectors import Rows, Vectors, nearest_rows, unit
 
 NEIGHBOURS = 15

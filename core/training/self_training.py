@@ -4,12 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import brentq
 
 from ..examples.example import Example, names_as_examples
 from ..examples.log import most_frequent, without
 from ..model.calibration import Calibration
-from ..model.classifier import AnyEncoder, Classifier
+from ..model.classifier import Classifier
 from ..model.head import HEADS
 from ..progress import Progress, Report
 from ..vectors import Vectors
@@ -20,9 +19,7 @@ MIN_MESSAGES = 50
 HELD_OUT_SHARE, MIN_HELD_OUT, MAX_HELD_OUT = 0.1, 25, 600
 
 
-def learn_from_log(
-    teacher: Classifier[AnyEncoder], log: Mapping[str, int], report: Report
-) -> Classifier[AnyEncoder]:
+def learn_from_log(teacher: Classifier, log: Mapping[str, int], report: Report) -> Classifier:
     """The teacher with its head refitted on the log; unchanged if the log has too little to use."""
     new = without(log, (example.text for example in teacher.examples))
     texts = most_frequent(new, MAX_MESSAGES, teacher.recipe.seed)
@@ -74,6 +71,8 @@ def _as_sure_as(
 
 def _setback(excess: Callable[[float], float], most: float = 3.0) -> float:
     """The shift that leaves no excess. It never makes a model bolder."""
+    from scipy.optimize import brentq  # slow to import, and most runs have no log
+
     if excess(0) <= 0:
         return 0.0
     return -most if excess(-most) >= 0 else float(brentq(excess, -most, 0, xtol=1e-3))

@@ -13,6 +13,7 @@ from ..model.word_states import WordReader
 from ..progress import Progress, Report
 from ..recipe import Recipe
 from ..vectors import Vectors
+from .adam import WEIGHT_DECAY, Adam
 from .entity_examples import TaggedPassage, entity_lessons
 
 TASK = "Learning the entities"
@@ -53,14 +54,13 @@ def fit_tagger(
             report(Progress(TASK, len(features), 2 * len(lessons)))
         features.append(torch.from_numpy(one.passage.features(states)).half())
     network = _SpanWeights(features, entities, by_intent, recipe.seed)
-    optimizer = torch.optim.AdamW([network.weights, network.lengths], RATE, fused=True)
+    optimizer = Adam([network.weights, network.lengths], RATE, WEIGHT_DECAY)
     for step, rows in zip(range(steps), _batches(lessons, recipe.seed), strict=False):
         if step % 20 == 0:
             report(Progress(TASK, steps + step, 2 * steps))
         optimizer.zero_grad()
         network.loss([lessons[row] for row in rows], [features[row] for row in rows]).backward()
-        optimizer.param_groups[0]["lr"] = RATE * min((step + 1) / 10, 1 - step / steps)
-        optimizer.step()
+        optimizer.step(min((step + 1) / 10, 1 - step / steps))
     return SpanTagger(entities, dict(by_intent), sorted(repeating), *network.arrays())
 
 

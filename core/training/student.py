@@ -22,6 +22,7 @@ from ..model.student import StudentEncoder
 from ..progress import Progress, Report
 from ..text.words import FUNCTION_WORDS, PIVOTS
 from ..vectors import Vectors
+from .adam import WEIGHT_DECAY, Adam
 
 MIN_MESSAGES, MAX_MESSAGES = 100, 20_000
 FEATURES, WIDTH = 16_000, 96  # 3 MB in half precision
@@ -81,7 +82,7 @@ class _Network:
 
     def fit(self, features: Any, targets: Vectors, steps: int, rate: float, report: Report) -> None:
         """`targets` has a confidence for each intent, and then the trust."""
-        optimizer = torch.optim.AdamW(self.parts, rate, fused=True)
+        optimizer = Adam(self.parts, rate, WEIGHT_DECAY)
         for step in range(steps):
             if step % 20 == 0:
                 report(Progress("Training the student", step, steps))
@@ -92,8 +93,7 @@ class _Network:
             loss = loss + functional.binary_cross_entropy_with_logits(in_scope, wanted[:, -1])
             optimizer.zero_grad()
             loss.backward()
-            optimizer.param_groups[0]["lr"] = rate * (1 - step / steps)
-            optimizer.step()
+            optimizer.step(1 - step / steps)
 
     def _scores(self, rows: Any) -> torch.Tensor:
         table, bias, weights = self.parts

@@ -1,4 +1,5 @@
 from collections import Counter
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +10,7 @@ from core.augment.augmenters import make_variants
 from core.augment.drift import DriftCheck
 from core.augment.synonyms import fitting_synonyms
 from core.augment.variant import Variant
+from core.examples.example import intent_by_intent
 from core.recipe import OPERATIONS, Recipe
 from core.text.sameness import wording
 from core.text.words import join_words, split_words
@@ -103,14 +105,21 @@ def test_a_synonym_is_never_another_intents_word(encoder):
     assert not texts_over_seeds(examples, encoder, operations=("synonym",))
 
 
+def test_the_first_variants_are_those_that_the_whole_list_has(coffee, encoder):
+    mixed, encode = Random(0).sample(coffee, 30), encoder.in_int8()
+    shown = {one.text for one in intent_by_intent(mixed)[:7]}
+    first, whole = (make_variants(mixed, Recipe(), encode, first=n) for n in (7, None))
+    assert first == [one for one in whole if one.source in shown] != []
+
+
 def test_a_variant_that_has_left_its_intent_is_dropped(encoder):
     examples = [Example("cancel my order", "cancel"), Example("where is my order", "track")]
     variants = [
         Variant("cancel my order", text, "cancel", "rephrase")
         for text in ("I'd like to cancel my order", "where's that order", "I like trains")
     ]
-    check = DriftCheck(examples, encoder.encode([text for text, _ in examples]))
-    assert check.faithful(variants, encoder.encode) == variants[:1]
+    check = DriftCheck(examples, encoder.encode)
+    assert check.faithful(variants) == variants[:1]
 
 
 @pytest.mark.parametrize(

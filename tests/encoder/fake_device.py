@@ -16,6 +16,7 @@ from core import Example, load
 from core.encoder import device as devices
 from core.encoder.encoder import TOKENS_PER_BATCH, Encoder
 from core.encoder.modules import Modules
+from core.encoder.pretrained import read_any, read_preset
 from core.model.tokens import Style
 from core.recipe import make_recipe
 from core.training.pipeline import fit
@@ -104,14 +105,18 @@ def main(folder):
     ):
         torch.manual_seed(0)
         dense = torch.nn.Sequential(torch.nn.Linear(8, 6), torch.nn.Tanh())
-        encoder = Encoder(folder / "encoder", available["cpu"], Modules(Style(), deepcopy(dense)))
+        encoder = Encoder(
+            read_any(folder / "encoder"), available["cpu"], Modules(Style(), deepcopy(dense))
+        )
         expected = confidences(fit(encoder, examples, recipe).classifier)
         with Factories(), torch.autograd.set_multithreading_enabled(False):
-            encoder = Encoder(folder / "encoder", devices.choose_device(), Modules(Style(), dense))
+            encoder = Encoder(
+                read_preset(folder / "encoder"), devices.choose_device(), Modules(Style(), dense)
+            )
             model = fit(encoder, examples, recipe).classifier
-            assert len(model.encoder.readout.layer_weights) == 2
+            assert len(encoder.readout.layer_weights) == 2
             model.save(folder / "model")
-            loaded = load(folder / "model")
+            loaded = load(folder / "model", "fake")
             assert loaded.encoder.network.device.type == "fake"
             for one in (model, loaded):
                 np.testing.assert_allclose(confidences(one), expected, atol=0.01)

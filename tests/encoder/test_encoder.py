@@ -15,7 +15,12 @@ import transformers
 
 from core import TenshotError
 from core.encoder.device import choose_device, using
-from core.encoder.encoder import FIRST_POSITION, load_encoder
+from core.encoder.download import fetch_encoder
+from core.encoder.encoder import Encoder, load_encoder
+from core.encoder.modules import Modules
+from core.encoder.pretrained import read_any, read_preset
+from core.graph.bert import NAMES
+from core.model.tokens import FIRST_POSITION
 from core.recipe import Recipe
 
 TEXTS = ["hi", "", "where is the nearest branch of your shop?", "a b c", "thanks " * 300]
@@ -30,18 +35,29 @@ def one_at_a_time(encoder):
     return torch.nn.functional.normalize(torch.cat([state.mean(1) for state in states])).numpy()
 
 
-def test_packing_does_not_change_the_vectors(encoder):
-    np.testing.assert_allclose(encoder.encode(TEXTS), one_at_a_time(encoder), atol=1e-5)
+def test_a_preset_reads_as_transformers_does():
+    folder = fetch_encoder(Recipe.encoder)
+    own, theirs = (
+        Encoder(read(folder), choose_device("cpu"), Modules()) for read in (read_preset, read_any)
+    )
+    assert own.tokens.split(TEXTS) == theirs.tokens.split(TEXTS)
+    np.testing.assert_allclose(own.encode(TEXTS), one_at_a_time(theirs), atol=1e-5)
 
 
 @pytest.mark.parametrize("kind", [*FIRST_POSITION, "electra"])
-def test_every_architecture_gives_the_vectors_it_would_alone(kind, encoder, tmp_path):
+def test_every_architecture_gives_the_vectors_it_would_alone(kind, tokenizer, tmp_path):
     sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
-    config = transformers.AutoConfig.for_model(kind, vocab_size=len(encoder.tokenizer), **sizes)
+    config = transformers.AutoConfig.for_model(
+        kind, vocab_size=len(tokenizer), initializer_range=0.3, **sizes
+    )
     transformers.AutoModel.from_config(config).save_pretrained(tmp_path)
-    encoder.tokenizer.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
     other = load_encoder(str(tmp_path), "cpu")
-    np.testing.assert_allclose(other.encode(TEXTS), one_at_a_time(other), atol=1e-5)
+    readers = [other]
+    if kind in NAMES:  # which also run on ONNX Runtime, and as a preset does
+        readers += [other.without_torch(), Encoder(read_preset(tmp_path), other.device, Modules())]
+    for reader in readers:
+        np.testing.assert_allclose(reader.encode(TEXTS), one_at_a_time(other), atol=1e-5)
 
 
 def test_encoding_shrinks_its_batch_when_memory_runs_out(encoder, monkeypatch):

@@ -70,9 +70,10 @@ def folder(plain_folder):
 
 def reference(folder, encoder, pooling, skipped=0):
     dense, vectors = load_file(folder / "2_Dense/model.safetensors"), []
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     for text in TEXTS:
         with torch.inference_mode():
-            tokens = encoder.tokenizer(f"Ask {text}", return_tensors="pt")
+            tokens = tokenizer(f"Ask {text}", return_tensors="pt")
             [states] = encoder.network(**tokens).last_hidden_state
         pooled = REFERENCE[pooling](states[skipped:], torch.arange(skipped, len(states)) + 1.0)
         vectors.append((dense["linear.weight"] @ pooled + dense["linear.bias"]).tanh())

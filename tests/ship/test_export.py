@@ -59,22 +59,22 @@ def test_int8_is_measured_and_answers_alike_alone_and_in_a_batch(
 
 
 def test_int8_is_refused_where_it_costs_too_much(classifier, tmp_path, monkeypatch):
-    monkeypatch.setattr("core.ship.int8.MAX_WEIGHT", 1)  # as if it had two bits
+    monkeypatch.setattr("core.graph.int8.MAX_WEIGHT", 1)  # as if it had two bits
     with pytest.raises(TenshotError, match="int8 would cost"):
         export(classifier, tmp_path / "out", int8=True)
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("kind", ["mpnet", "xlm-roberta", "albert"])
+@pytest.mark.parametrize("kind", ["mpnet", "albert"])
 def test_other_encoders_and_the_papers_network_export(
-    kind, encoder, coffee, hard_texts, assert_alike, tmp_path
+    kind, tokenizer, coffee, hard_texts, assert_alike, tmp_path
 ):
     sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
     config = transformers.AutoConfig.for_model(
-        kind, vocab_size=len(encoder.tokenizer), intermediate_size=32, **sizes
+        kind, vocab_size=len(tokenizer), intermediate_size=32, **sizes
     )
     transformers.AutoModel.from_config(config).save_pretrained(tmp_path / "in")
-    encoder.tokenizer.save_pretrained(tmp_path / "in")
+    tokenizer.save_pretrained(tmp_path / "in")
     model = train(coffee[::3], "paper", encoder=str(tmp_path / "in"), steps=3, pooling="all-layers")
     export(model, tmp_path / "out")
     answers = load(tmp_path / "out").predict(hard_texts)

@@ -8,6 +8,7 @@ from core.encoder.readout import Readout
 from core.examples.samples import SAMPLES
 from core.recipe import make_recipe
 from core.training.pipeline import fit
+from core.vectors import softmax
 
 
 def test_the_network_is_the_published_one():
@@ -49,6 +50,6 @@ def test_the_saved_model_is_the_one_that_was_tested(
     loaded = load(tmp_path)
     assert loaded.predict(["one tea", "zzz"]) == trained.predict(["one tea", "zzz"])
     if "pooling" in settings:
-        weights = loaded.encoder.readout.layer_weights
+        weights = softmax(loaded.encoder.network.stored["layer_logits"][None])[0].tolist()
         assert sum(weights) == pytest.approx(1)
         assert weights != pytest.approx([0.5, 0.5], abs=0.01)

@@ -19,8 +19,10 @@ from ..interface import (
 from .loaded import loaded_encoder
 
 
-def variants(report: Report, device: str, examples: list[Example], recipe: Recipe) -> list[Variant]:
-    return make_variants(examples, recipe, loaded_encoder(recipe, device).encode, report)
+def variants(
+    report: Report, device: str, examples: list[Example], recipe: Recipe, first: int | None = None
+) -> list[Variant]:
+    return make_variants(examples, recipe, loaded_encoder(recipe, device).encode, report, first)
 
 
 def mix_neighbours(

@@ -8,8 +8,6 @@ from ...examples.example import Example
 from ...maps.layout import (
     AugmentationMap,
     map_augmentation,
-    mapped_examples,
-    mapped_variants,
 )
 from ...maps.nearness import NEIGHBOURS, Pair, closest_pairs
 from ...model.prediction import Neighbour, nearest_examples
@@ -19,10 +17,9 @@ from .loaded import loaded_encoder, loaded_model
 
 
 def augmentation_map(
-    report: Report, device: str, examples: list[Example], kept: list[Variant], recipe: Recipe
+    report: Report, device: str, shown: list[Example], variants: list[Variant], recipe: Recipe
 ) -> AugmentationMap:
-    shown = mapped_examples(examples)
-    corpus = build_corpus(shown, mapped_variants(kept, shown), recipe)
+    corpus = build_corpus(shown, variants, recipe)
     vectors = loaded_encoder(recipe, device).encode(corpus.readable, report)
     report(Progress(f"Laying out {len(vectors):,} points"))
     return map_augmentation(corpus, vectors)

@@ -49,7 +49,7 @@ def train(
     classifier.save(folder)
     scoring = Progress("Scoring it on the test set")
     answer_and_store(classifier, folder, test_texts, lambda _: report(scoring))
-    label, used = classifier.encoder.device.label, (len(log), classifier.self_labelled)
+    label, used = result.device.label, (len(log), classifier.self_labelled)
     return TrainingHistory(label, result.seconds, result.losses, additions, training_map, *used)
 
 

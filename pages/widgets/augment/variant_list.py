@@ -9,16 +9,18 @@ import streamlit as st
 
 from core.augment.variant import Variant, accepted
 from core.examples.entities import Annotations, Marked
-from core.examples.example import Example, count_by_intent
+from core.examples.example import Example, count_by_intent, intent_by_intent
+from core.recipe import Recipe
 from core.workspace.entity_edits import annotating
 from core.workspace.entries import TRAINING, Entries
 from core.workspace.project import Project
 
-from ..common import session, text, undo
+from ..common import session, text, undo, waiting
 
 PAGE_SIZE = 15
 TAGS = {"kept": "{}", "changed": "<mark>{}</mark>", "removed": "<del>{}</del>"}
 ADDING = "adding a variant"
+STILL_WRITING = "These are ready. Tenshot is still writing the other examples’ variants."
 # Each group's title, what it teaches, and its operations.
 GROUPS = [
     (
@@ -37,27 +39,41 @@ GROUPS = [
 ]
 
 
-def show(
-    project: Project, entries: Entries, variants: list[Variant], reshuffle: Callable[[], None]
-) -> None:
-    used = set(accepted(variants, project.rejections()))
+def show(project: Project, entries: Entries, recipe: Recipe, reshuffle: Callable[[], None]) -> None:
+    examples = entries.examples
     with st.container(horizontal=True, vertical_alignment="center"):
-        intents = count_by_intent(entries.examples)
+        intents = count_by_intent(examples)
         intent = st.selectbox("Intent", intents, width=380, label_visibility="collapsed")
         st.button("Reshuffle", icon=":material/shuffle:", on_click=reshuffle)
         undo.buttons(project, lambda label: label == ADDING)
-    rejected = f", without the {len(variants) - len(used):,} that you rejected"
-    st.caption(
-        f"Training draws a random sample from {text.counted(len(used), 'variant')} in all"
-        f"{rejected * (len(used) < len(variants))}. The Train page then shows how many it drew."
+    status = st.container()
+
+    in_order = intent_by_intent(list(dict.fromkeys(examples)))
+    rows = [row for row, one in enumerate(in_order) if one.intent == intent]
+    page = 1
+    if len(rows) > PAGE_SIZE:
+        page = st.pagination(ceil(len(rows) / PAGE_SIZE), key=f"page_{intent}")
+    rows = rows[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    with status:
+        variants, are_all = waiting.first_variants(examples, recipe, rows[-1] + 1)
+        kept = accepted(variants, project.rejections())
+        st.caption(_total(len(kept), len(variants)) if are_all else STILL_WRITING)
+    on_page = {in_order[row].text for row in rows}
+    _groups(project, entries, [v for v in variants if v.intent == intent and v.source in on_page])
+    if are_all:  # start on the map before its page opens
+        waiting.supersede("map", waiting.map_job(examples, kept, recipe))
+
+
+def _total(kept: int, written: int) -> str:
+    rejected = f", without the {written - kept:,} that you rejected" * (kept < written)
+    return (
+        f"Training draws a random sample from {text.counted(kept, 'variant')} in all{rejected}. "
+        "The Train page then shows how many it drew."
     )
 
-    sources = list(dict.fromkeys(one.text for one in entries.examples if one.intent == intent))
-    page = 1
-    if len(sources) > PAGE_SIZE:
-        page = st.pagination(ceil(len(sources) / PAGE_SIZE), key=f"page_{intent}")
-    on_page = set(sources[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
-    shown = [one for one in variants if one.intent == intent and one.source in on_page]
+
+def _groups(project: Project, entries: Entries, shown: list[Variant]) -> None:
+    used = set(accepted(shown, project.rejections()))
     groups = [
         (title, lesson, len(operations) > 1, own)
         for title, lesson, operations in GROUPS

@@ -8,7 +8,9 @@ import streamlit as st
 from core.augment.variant import Variant
 from core.examples.example import Example
 from core.jobs.interface import Explanation, tasks
+from core.jobs.manager import preview_key
 from core.jobs.worker import Job, Result
+from core.maps.layout import AugmentationMap, mapped_examples, mapped_variants
 from core.model.prediction import Prediction
 from core.progress import Progress
 from core.recipe import Recipe
@@ -19,7 +21,7 @@ from core.workspace.runs import Run
 from . import session, text
 
 POLL_SECONDS = 0.15
-MAX_PREPARED = 300  # examples
+MAX_AT_ONCE = 300  # examples whose variants are all written before any is shown
 
 
 def describe(event: Progress) -> str:
@@ -111,12 +113,30 @@ def variants(examples: list[Example], recipe: Recipe) -> list[Variant]:
     return wait_for(session.preview(tasks.variants, examples, recipe), replaces="variants")
 
 
+def first_variants(
+    examples: list[Example], recipe: Recipe, count: int
+) -> tuple[list[Variant], bool]:
+    """At least those of the first examples, intent by intent; and whether they are all there are."""
+    key = preview_key(session.project().device(), tasks.variants, examples, recipe)
+    whole = session.jobs().find(key)
+    if not count <= MAX_AT_ONCE < len(examples) or (whole and whole.ended.is_set()):
+        return variants(examples, recipe), True
+    wait_for(session.jobs().download(recipe.encoder))
+    first = wait_for(session.preview(tasks.variants, examples, recipe, count), "first variants")
+    supersede("variants", whole := session.preview(tasks.variants, examples, recipe))
+    rerun_when(whole.ended.is_set)
+    return first, False
+
+
 def prepare_variants(project: Project, examples: list[Example]) -> None:
-    """Start on a small project's variants before Augment opens, unless that needs a download."""
-    if 0 < len(examples) <= MAX_PREPARED and (recipe := project.recipe()).encoder == Recipe.encoder:
-        supersede("variants", session.preview(tasks.variants, examples, recipe))
+    """Start on the variants before Augment opens, unless that needs a download."""
+    if examples and (recipe := project.recipe()).encoder == Recipe.encoder:
+        if len(examples) <= MAX_AT_ONCE:
+            supersede("variants", session.preview(tasks.variants, examples, recipe))
+        else:  # one example's, which has the encoder read all that the first page needs
+            supersede("first variants", session.preview(tasks.variants, examples, recipe, 1))
 
 
-def prepare_map(examples: list[Example], written: list[Variant], recipe: Recipe) -> None:
-    """Start on the map before its page opens. After a rejection, its vectors still serve."""
-    supersede("map", session.preview(tasks.augmentation_map, examples, written, recipe))
+def map_job(examples: list[Example], kept: list[Variant], recipe: Recipe) -> Job[AugmentationMap]:
+    shown = mapped_examples(examples)
+    return session.preview(tasks.augmentation_map, shown, mapped_variants(kept, shown), recipe)

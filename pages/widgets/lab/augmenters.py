@@ -6,7 +6,6 @@ import streamlit as st
 
 from core.examples.example import count_by_intent
 from core.figures.augmentation import augmentation_figure
-from core.jobs.interface import tasks
 from core.lab.methods import FAMILIES
 from core.recipe import PRESETS, STAGE_NAMES, Recipe, recipe_for
 from core.workspace.project import Project
@@ -54,7 +53,7 @@ def show(project: Project, source: Source) -> None:
         if not variants:
             st.caption("A mix has no words of its own. Hover over a cross to see its two parents.")
     with right:
-        job = session.preview(tasks.augmentation_map, examples, variants, recipe)
+        job = waiting.map_job(examples, variants, recipe)
         layout = waiting.wait_for(job, replaces="map")
         added = method.title if name in ("switchout", "permutation") else "EDA"
         names = STAGE_NAMES[0], f"Plus {added}", STAGE_NAMES[2]

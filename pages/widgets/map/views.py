@@ -40,8 +40,7 @@ class View(NamedTuple):
 def augmentation(project: Project, examples: list[Example]) -> View:
     recipe, colours = project.recipe(), session.colours(examples)
     kept = accepted(waiting.variants(examples, recipe), project.rejections())
-    job = session.preview(tasks.augmentation_map, examples, kept, recipe)
-    layout = waiting.wait_for(job, replaces="map")
+    layout = waiting.wait_for(waiting.map_job(examples, kept, recipe), replaces="map")
     corpus, points = layout.corpus, corpus_points(layout.corpus)
     drawn = [point.example for point in points[: corpus.originals]] + corpus.names
     count = len(corpus.texts) - corpus.originals

@@ -138,7 +138,7 @@ def place(presentation: Presentation) -> None:
         *accepted(waiting.variants(others, presentation.recipe), rejected),
     ]
     examples = [spoken.example, *others]
-    job = session.preview(tasks.augmentation_map, examples, variants, presentation.recipe)
+    job = waiting.map_job(examples, variants, presentation.recipe)
     layout = waiting.wait_for(job)
     figure = point_out(
         augmentation_figure(layout, presentation.colours),

@@ -1,0 +1,94 @@
+"""Read a folder's network and tokenizer: a preset's directly, and any other through transformers."""
+
+import json
+import re
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from safetensors.torch import load_file
+from tokenizers import Tokenizer
+
+from ..graph.trained import WEIGHTS, Settings
+from .bert import Bert
+from .modules import UnusableEncoderError
+
+_loading = threading.Lock()  # transformers changes global state while it loads
+
+
+class Pretrained(NamedTuple):
+    network: Any  # on the processor
+    config: dict[str, Any]
+    tokenizer: Tokenizer
+    max_tokens: int
+    pad_token: int
+    save_settings: Callable[[Path], object]  # writes the config and the tokenizer
+
+
+def read_preset(folder: Path) -> Pretrained:
+    settings = Settings.read(folder)
+    config = settings.config
+    network = Bert(config, load_file(folder / WEIGHTS))
+    return Pretrained(
+        network,
+        config,
+        settings.tokenizer,
+        settings.max_tokens,
+        config["pad_token_id"],
+        settings.save,
+    )
+
+
+def read_any(folder: Path) -> Pretrained:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    with _loading:
+        config = transformers.AutoConfig.for_model(**_plain_config(folder))
+        if type(config) in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING:
+            raise UnusableEncoderError(
+                f"is an encoder-decoder model ({config.model_type}), which Tenshot cannot run"
+            )
+        options = {"config": config, "local_files_only": True, "trust_remote_code": False}
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options)
+        network, loading = transformers.AutoModel.from_pretrained(
+            folder,
+            use_safetensors=True,
+            dtype=torch.float32,
+            # Fused attention gains nothing on short texts, and its GPU gradients are not repeatable.
+            attn_implementation="eager",
+            output_loading_info=True,
+            **options,
+        )
+    # transformers makes up what a folder lacks: a vocabulary of special tokens, or random weights.
+    if len(tokenizer) <= len(tokenizer.all_special_tokens):
+        raise UnusableEncoderError("has no tokenizer")
+    if missing := sorted(key for key in loading["missing_keys"] if not key.startswith("pooler.")):
+        raise UnusableEncoderError(f"lacks {len(missing)} of its weights, such as {missing[0]}")
+    # The pooler is never used, and a random one would make saved files differ.
+    if getattr(network, "pooler", None) is not None:
+        network.pooler = None
+    config = network.config
+
+    def save_settings(target: Path) -> None:
+        tokenizer.save_pretrained(target)
+        config.save_pretrained(target)
+
+    return Pretrained(
+        network,
+        config.to_dict(),
+        Tokenizer.from_str(tokenizer.backend_tokenizer.to_str()),
+        tokenizer.model_max_length,
+        tokenizer.pad_token_id or 0,
+        save_settings,
+    )
+
+
+def _plain_config(folder: Path) -> dict[str, Any]:
+    """The model's settings, without any that could make transformers fetch or run other code."""
+    stored = json.loads((folder / "config.json").read_bytes())
+    risky = re.compile("^_|auto_map|implementation|quantization|transformers_weights")
+    return {name: value for name, value in stored.items() if not risky.search(name)}

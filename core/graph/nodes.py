@@ -1,0 +1,91 @@
+"""An ONNX graph whose weights stay NumPy arrays, so that changing or running it copies little."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import onnx
+import onnxruntime
+from onnx import TensorProto, helper, numpy_helper
+
+from ..model.exported import EXACT, open_session
+from ..model.tokens import Layout
+
+OPSET, IR_VERSION = 23, 11
+MAX_INLINE_SIZE = 100  # ONNX Runtime reads shapes and axes before it is given the other arrays
+INPUTS = {
+    **dict.fromkeys(Layout._fields, (TensorProto.INT64, ["rows", "width"])),
+    "shares": (TensorProto.FLOAT, ["texts", "slots"]),
+    EXACT: (TensorProto.BOOL, []),
+}
+
+
+@dataclass
+class Graph:
+    nodes: list[onnx.NodeProto] = field(default_factory=list)
+    arrays: dict[str, Any] = field(default_factory=dict)
+    outputs: list[str] = field(default_factory=list)
+    inputs: tuple[str, ...] = Layout._fields
+    prefix: str = "n"  # of the names that it makes up
+
+    def add(self, operator: str, *inputs: Any, name: str = "", **attributes: Any) -> str:
+        """Append a node, and return its output's name. An input is such a name, or an array."""
+        own = f"{self.prefix}{len(self.nodes)}"
+        names = [one if isinstance(one, str) else f"{own}.{n}" for n, one in enumerate(inputs)]
+        for key, one in zip(names, inputs, strict=True):
+            if not isinstance(one, str):
+                self.arrays[key] = np.asarray(one, order="C")
+        self.nodes.append(helper.make_node(operator, names, [name or own], **attributes))
+        return name or own
+
+    def session(self) -> onnxruntime.InferenceSession:
+        large = {name: one for name, one in self.arrays.items() if one.size > MAX_INLINE_SIZE}
+        return open_session(self._model(large).SerializeToString(), large)
+
+    def save(self, path: Path) -> None:
+        onnx.save(self._model({}), path)
+
+    @classmethod
+    def of(cls, graph: onnx.GraphProto) -> Self:
+        arrays = {one.name: numpy_helper.to_array(one) for one in graph.initializer}
+        return cls(list(graph.node), arrays, [one.name for one in graph.output])
+
+    def _model(self, left_out: dict[str, Any]) -> onnx.ModelProto:
+        graph = helper.make_graph(
+            self.nodes,
+            "encoder",
+            [helper.make_tensor_value_info(name, *INPUTS[name]) for name in self.inputs],
+            list(map(_output, self.outputs)),
+        )
+        opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)
+        model.graph.initializer.extend(
+            _placeholder(array, name) if name in left_out else numpy_helper.from_array(array, name)
+            for name, array in self.arrays.items()
+        )
+        return model
+
+
+def either(exact: Graph, rounded: Graph) -> Graph:
+    """One graph that runs the first if its input `exact` is true, and else the second."""
+    first, second = (
+        helper.make_graph(one.nodes, "branch", [], list(map(_output, one.outputs)))
+        for one in (exact, rounded)
+    )
+    choice = helper.make_node("If", [EXACT], exact.outputs, then_branch=first, else_branch=second)
+    return Graph([choice], exact.arrays | rounded.arrays, exact.outputs, (*exact.inputs, EXACT))
+
+
+def _output(name: str) -> onnx.ValueInfoProto:
+    return helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
+
+
+def _placeholder(array: Any, name: str) -> TensorProto:
+    return TensorProto(
+        name=name,
+        dims=array.shape,
+        data_type=helper.np_dtype_to_tensor_dtype(array.dtype),
+        data_location=TensorProto.EXTERNAL,
+        external_data=[onnx.StringStringEntryProto(key="location", value=name)],
+    )

@@ -1,0 +1,59 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core import load, read_examples
+from core.examples.samples import SAMPLES
+from core.graph.int8 import PEAKS
+from core.graph.trained import TrainedEncoder
+from core.model.judgement import Judgement, close_calls
+from core.model.prediction import WHOLE, Parts, Request
+
+
+@pytest.fixture(scope="module")
+def texts(coffee_log):
+    tests = [row.text for row in read_examples(SAMPLES["coffee_shop"].test_file)]
+    return [*tests, *coffee_log, *tests[:60]]  # more than one block
+
+
+@pytest.fixture(scope="module")
+def answers(classifier, texts):
+    return classifier.predict(texts)
+
+
+def test_int8_is_the_default_and_gives_the_answers_of_float32(classifier, texts, answers):
+    network = classifier.encoder.network
+    stored = {name: part for name, part in network.stored.items() if name != PEAKS}
+    exact = TrainedEncoder(network._replace(stored=stored), classifier.encoder.tokens, print)
+    expected = replace(classifier, encoder=exact).predict(texts)
+    assert [one.intent for one in answers] == [one.intent for one in expected]
+    moves = [abs(a.trust - b.trust) for a, b in zip(answers, expected, strict=True)]
+    assert 0 < np.median(moves) < 0.005
+
+
+def test_an_answer_does_not_depend_on_its_batch(classifier, texts, answers):
+    for text, answer in list(zip(texts, answers, strict=True))[::20]:
+        [alone] = classifier.predict(text)
+        assert (alone.text, alone.trust) == (answer.text, pytest.approx(answer.trust, abs=1e-4))
+
+
+def test_close_calls_are_near_the_strictness_or_a_tie():
+    confidences = np.array([[0.9, 0.1], [0.9, 0.1], [0.51, 0.49], [0.51, 0.49], [0.9, 0.1]])
+    trust = np.array([0.9, 0.71, 0.9, 0.01, 0.9])
+    doubtful = Parts(further=[Request("tea", 0.9, "a tea", 0.69, 0)])
+    judged = Judgement(confidences, confidences, trust, [*[WHOLE] * 4, doubtful])
+    assert close_calls(judged, 0.7) == [1, 2, 4]
+
+
+def test_a_trained_model_answers_and_exports_without_torch(saved_model, tmp_path):
+    script = f"""
+import sys
+sys.modules["torch"] = sys.modules["transformers"] = None
+from core import export, load
+export(load({str(saved_model)!r}), {str(tmp_path)!r})
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert load(tmp_path).predict("one tea") == load(saved_model).predict("one tea")
