@@ -1,15 +1,10 @@
 """Events that long tasks report. A listener stops a task by raising from its callback."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 TEXTS_PER_BLOCK = 512
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -56,14 +51,3 @@ def blocks(texts: Sequence[str], report: Report, task: str) -> Iterator[Sequence
     for start in range(0, len(texts), TEXTS_PER_BLOCK):
         report(Progress(task, start, len(texts)))
         yield texts[start : start + TEXTS_PER_BLOCK]
-
-
-def two_at_a_time(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Like `map`, in two threads. It takes an item only when the one before is under way."""
-    with ThreadPoolExecutor(2) as pool:
-        started: deque[Future[Result]] = deque()
-        for item in items:
-            started.append(pool.submit(work, item))
-            if len(started) > 2:
-                yield started.popleft().result()
-        yield from (one.result() for one in started)

@@ -14,7 +14,6 @@ from ..errors import TenshotError
 from ..graph.bert import Network, encoder_graph, is_bert_like
 from ..graph.int8 import PEAKS, quantise
 from ..graph.trained import TrainedEncoder
-from ..model.exported import GraphReader
 from ..model.span_tagger import Passage
 from ..model.tokens import FIRST_POSITION, MAX_TOKENS, PADDING, Layout, Tokenised, Tokens, batch_end
 from ..model.word_states import read_words
@@ -200,8 +199,7 @@ class Encoder:
         if self.device.name != "cpu" or self.peaks is None or not (twin := self.without_torch()):
             return None
         graph = quantise(encoder_graph(twin.network, with_states=False), self.peaks)
-        session = graph.session()
-        return GraphReader(self.tokens, lambda: session).encode
+        return graph.reader(self.tokens).encode
 
     def _parts(self) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
         """The network's weights, and all else that a saved model keeps of it."""

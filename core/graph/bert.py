@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..model.exported import STATES, VECTORS
+from ..model.exported import STATES, VECTORS, WORDS
 from ..model.tokens import FIRST_POSITION, MAX_TOKENS
 from ..vectors import Vectors, softmax
 from .nodes import Graph
@@ -15,6 +15,10 @@ class Network(NamedTuple):
     config: dict[str, Any]  # as transformers writes it
     weights: dict[str, Vectors]
     stored: dict[str, Any]  # the rest of the encoder, such as its dense layers and its readout
+
+    @property
+    def words(self) -> Vectors:
+        return self.weights["embeddings.word_embeddings.weight"]
 
 
 class AttentionNames(NamedTuple):
@@ -41,7 +45,7 @@ def is_bert_like(config: Mapping[str, Any]) -> bool:
 
 
 def encoder_graph(network: Network, *, with_states: bool = True) -> Graph:
-    graph, stored = Graph(outputs=[VECTORS]), network.stored
+    graph, stored = Graph(outputs=[VECTORS], words=network.words), network.stored
     add = graph.add
     layers = _Layers(graph, network).states()  # each (slots, width)
     if with_states:
@@ -85,7 +89,7 @@ class _Layers:
         places = weights["embeddings.position_embeddings.weight"][first:][:MAX_TOKENS]
         if (types := weights.get("embeddings.token_type_embeddings.weight")) is not None:
             places = places + types[0]
-        words = add("Gather", weights["embeddings.word_embeddings.weight"], "tokens")
+        words = add("Gather", WORDS, "tokens")
         return self._norm(words, add("Gather", places, "positions"), "embeddings.LayerNorm")
 
     def _mask(self) -> str:

@@ -12,7 +12,9 @@ from dataclasses import replace
 import numpy as np
 import onnx
 
+from ..model.exported import WORDS
 from ..model.tokens import Layout
+from ..threads import usable_cores
 from ..vectors import Vectors
 from .nodes import Graph, either
 
@@ -24,13 +26,14 @@ STEP, ZERO = np.float32(1 / 127), np.uint8(128)
 def measure_peaks(graph: Graph, samples: Layout) -> Vectors:
     """The largest size that each channel of each product's input takes, end to end."""
     names = list(_products(graph))
-    values = replace(graph, outputs=names).session().run(names, samples._asdict())
+    given = samples._asdict() | ({} if graph.words is None else {WORDS: graph.words})
+    values = replace(graph, outputs=names).session(usable_cores()).run(names, given)
     return np.concatenate([np.abs(one).reshape(-1, one.shape[-1]).max(axis=0) for one in values])
 
 
 def quantise(graph: Graph, peaks: Vectors) -> Graph:
     products, start = _products(graph), 0
-    rounded = Graph([], dict(graph.arrays), graph.outputs, prefix="int8.")
+    rounded = Graph([], dict(graph.arrays), graph.outputs, graph.words, prefix="int8.")
     for node in graph.nodes:
         siblings = products.get(node.input[0], []) if node.op_type == "MatMul" else []
         if node not in siblings:

@@ -9,8 +9,9 @@ import onnx
 import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
-from ..model.exported import EXACT, open_session
-from ..model.tokens import Layout
+from ..model.exported import EXACT, WORDS, GraphReader, open_session
+from ..model.tokens import Layout, Tokens
+from ..vectors import Vectors
 
 OPSET, IR_VERSION = 23, 11
 MAX_INLINE_SIZE = 100  # ONNX Runtime reads shapes and axes before it is given the other arrays
@@ -18,6 +19,7 @@ INPUTS = {
     **dict.fromkeys(Layout._fields, (TensorProto.INT64, ["rows", "width"])),
     "shares": (TensorProto.FLOAT, ["texts", "slots"]),
     EXACT: (TensorProto.BOOL, []),
+    WORDS: (TensorProto.FLOAT, ["vocabulary", "channels"]),
 }
 
 
@@ -26,7 +28,8 @@ class Graph:
     nodes: list[onnx.NodeProto] = field(default_factory=list)
     arrays: dict[str, Any] = field(default_factory=dict)
     outputs: list[str] = field(default_factory=list)
-    inputs: tuple[str, ...] = Layout._fields
+    words: Vectors | None = None  # the word table, if that is an input
+    has_choice: bool = False  # of precision
     prefix: str = "n"  # of the names that it makes up
 
     def add(self, operator: str, *inputs: Any, name: str = "", **attributes: Any) -> str:
@@ -39,9 +42,12 @@ class Graph:
         self.nodes.append(helper.make_node(operator, names, [name or own], **attributes))
         return name or own
 
-    def session(self) -> onnxruntime.InferenceSession:
+    def session(self, threads: int) -> onnxruntime.InferenceSession:
         large = {name: one for name, one in self.arrays.items() if one.size > MAX_INLINE_SIZE}
-        return open_session(self._model(large).SerializeToString(), large)
+        return open_session(self._model(large).SerializeToString(), threads, large)
+
+    def reader(self, tokens: Tokens) -> GraphReader:
+        return GraphReader(tokens, self.session, self.words)
 
     def save(self, path: Path) -> None:
         onnx.save(self._model({}), path)
@@ -52,10 +58,11 @@ class Graph:
         return cls(list(graph.node), arrays, [one.name for one in graph.output])
 
     def _model(self, left_out: dict[str, Any]) -> onnx.ModelProto:
+        inputs = [*Layout._fields, *[WORDS] * (self.words is not None), *[EXACT] * self.has_choice]
         graph = helper.make_graph(
             self.nodes,
             "encoder",
-            [helper.make_tensor_value_info(name, *INPUTS[name]) for name in self.inputs],
+            [helper.make_tensor_value_info(name, *INPUTS[name]) for name in inputs],
             list(map(_output, self.outputs)),
         )
         opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)]
@@ -74,7 +81,9 @@ def either(exact: Graph, rounded: Graph) -> Graph:
         for one in (exact, rounded)
     )
     choice = helper.make_node("If", [EXACT], exact.outputs, then_branch=first, else_branch=second)
-    return Graph([choice], exact.arrays | rounded.arrays, exact.outputs, (*exact.inputs, EXACT))
+    return Graph(
+        [choice], exact.arrays | rounded.arrays, exact.outputs, exact.words, has_choice=True
+    )
 
 
 def _output(name: str) -> onnx.ValueInfoProto:

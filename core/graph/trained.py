@@ -53,7 +53,7 @@ class TrainedEncoder(GraphReader):
     def __init__(
         self, network: Network, tokens: Tokens, save_settings: Callable[[Path], object]
     ) -> None:
-        super().__init__(tokens, partial(_open, network))
+        super().__init__(tokens, partial(_open, network), network.words)
         self.network, self._save_settings = network, save_settings
 
     def save(self, folder: Path) -> dict[str, Any]:
@@ -83,5 +83,5 @@ class TrainedEncoder(GraphReader):
         return cls(Network(config, weights, own), tokens, settings.save)
 
 
-def _open(network: Network) -> InferenceSession:
-    return with_int8(encoder_graph(network), network.stored.get(PEAKS)).session()
+def _open(network: Network, threads: int) -> InferenceSession:
+    return with_int8(encoder_graph(network), network.stored.get(PEAKS)).session(threads)

@@ -86,7 +86,7 @@ class Clusters:
             rows = best == intent
             nearest[rows] = (vectors[rows] @ self._members[intent].T).max(axis=1)
         chosen = np.arange(len(vectors)), best
-        columns = np.broadcast_arrays(
+        columns = (
             1,
             scores[chosen],
             spelling[chosen],
@@ -99,4 +99,7 @@ class Clusters:
             (vectors * self._centres[best]).sum(axis=1),
             self._likeness,
         )
-        return np.stack(columns, axis=1, dtype=np.float32)
+        signs = np.empty((len(vectors), len(columns)), dtype=np.float32)
+        for number, column in enumerate(columns):
+            signs[:, number] = column
+        return signs

@@ -14,9 +14,10 @@ from safetensors.numpy import load_file, save_file
 
 from ..errors import TenshotError
 from ..examples.example import OUT_OF_SCOPE, Example, intents_of
-from ..progress import TEXTS_PER_BLOCK, Report, blocks, silent, two_at_a_time
+from ..progress import Report, blocks, silent
 from ..recipe import Recipe
 from ..text.segments import shipped_segmenter
+from ..threads import one_numpy_thread
 from ..vectors import Encode, Vectors
 from .calibration import Calibration, Clusters
 from .encoders import RoundingEncoder, TextEncoder
@@ -58,9 +59,8 @@ class Classifier:
     def predict_lazily(self, texts: Sequence[str], report: Report = silent) -> Iterator[Prediction]:
         """Like `predict`, for more answers than are worth holding in memory."""
         strictness, cuts = self.recipe.strictness, self.encoder.tokens.cuts
-        for block, (_, confidences, trust, parts) in self._judge_blocks(
-            texts, report, "Predicting"
-        ):
+        for block in blocks(texts, report, "Predicting"):
+            _, confidences, trust, parts = self.judge(block)
             rows = zip(block, confidences.tolist(), trust.tolist(), parts, strict=True)
             answers = []
             for text, shares, sure, own in rows:
@@ -77,24 +77,20 @@ class Classifier:
 
         An encoder that can reads in int8, and again in float32 where that could tip an answer.
         """
-        plans = [
-            # An example typed again is not taken apart.
-            candidates_of(text, [] if self._exact_matches.intents_for(text) else segments)
-            for text, segments in zip(texts, shipped_segmenter().split(texts), strict=True)
-        ]
-        if not self._quick_encode:
-            return self._judge_plans(plans, self.encoder.encode)
-        judged = self._judge_plans(plans, self._quick_encode)
-        if close := close_calls(judged, self.recipe.strictness):
-            again = self._judge_plans([plans[row] for row in close], self.encoder.encode)
-            for figures, exact in zip(judged, again, strict=True):
-                for row, figure in zip(close, exact, strict=True):
-                    figures[row] = figure
+        with one_numpy_thread:
+            plans = [
+                # An example typed again is not taken apart.
+                candidates_of(text, [] if self._exact_matches.intents_for(text) else segments)
+                for text, segments in zip(texts, shipped_segmenter().split(texts), strict=True)
+            ]
+            judged = self._judge_plans(plans, self._quick_encode or self.encoder.encode)
+            if self._quick_encode and (close := close_calls(judged, self.recipe.strictness)):
+                again = self._judge_plans([plans[row] for row in close], self.encoder.encode)
+                judged.put(close, again)
         return judged
 
     def judge_all(self, texts: Sequence[str], report: Report, task: str) -> Judgement:
-        judged = (one for _, one in self._judge_blocks(texts, report, task))
-        *arrays, parts = zip(*judged, strict=True)
+        *arrays, parts = zip(*map(self.judge, blocks(texts, report, task)), strict=True)
         vectors, confidences, trust = (np.concatenate(one, dtype=np.float32) for one in arrays)
         return Judgement(vectors, confidences, trust, list(chain.from_iterable(parts)))
 
@@ -142,14 +138,6 @@ class Classifier:
                 f"The model could not be saved in “{folder}”; "
                 "free some disk space, or choose a folder that you may write to."
             ) from error
-
-    def _judge_blocks(
-        self, texts: Sequence[str], report: Report, task: str
-    ) -> Iterator[tuple[Sequence[str], Judgement]]:
-        """Beside a quick encoder the rest takes a third of the time, so two blocks take turns."""
-        if len(texts) <= TEXTS_PER_BLOCK or not self._quick_encode:
-            return ((block, self.judge(block)) for block in blocks(texts, report, task))
-        return two_at_a_time(lambda block: (block, self.judge(block)), blocks(texts, report, task))
 
     def _judge_plans(self, plans: list[list[Candidate]], encode: Encode) -> Judgement:
         """Each plan is one message's candidates."""

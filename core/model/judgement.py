@@ -19,6 +19,12 @@ class Judgement(NamedTuple):
     trust: Vectors  # (texts,)
     parts: list[Parts]
 
+    def put(self, rows: list[int], other: "Judgement") -> None:
+        """Replace these messages' figures with the other's."""
+        self.vectors[rows], self.confidences[rows], self.trust[rows], _ = other
+        for row, parts in zip(rows, other.parts, strict=True):
+            self.parts[row] = parts
+
 
 def close_calls(judged: Judgement, strictness: float) -> list[int]:
     """The messages that are nearly refused, nearly answered, or nearly given another intent."""

@@ -88,7 +88,7 @@ def export_model(
                 graph = with_int8(graph, peaks)
             graph.save(file := Path(scratch, GRAPH))
             precision = "int8" if int8 else "float32"
-            exported = replace(trained, encoder=OnnxEncoder(file, tokens, precision))
+            exported = replace(trained, encoder=OnnxEncoder(file, tokens, precision, graph.words))
             if int8:
                 cost = _int8_cost(trained, exported, [row.text for row in test], report)
             answers = exported.predict_lazily([row.text for row in test], report)

@@ -11,7 +11,7 @@ from ..encoder.device import using
 from ..encoder.encoder import Encoder
 from ..errors import TenshotError
 from ..graph.nodes import OPSET, Graph
-from ..model.exported import STATES, VECTORS, GraphReader
+from ..model.exported import STATES, VECTORS
 from ..model.tokens import Layout
 
 TRACED = ["a text", "a longer text than that one", "and a third " * 20]
@@ -46,7 +46,7 @@ def traced_graph(encoder: Encoder, samples: Sequence[str], *, with_states: bool)
             )
         assert program
         graph = Graph.of(program.model_proto.graph)
-        reader = GraphReader(encoder.tokens, graph.session)
+        reader = graph.reader(encoder.tokens)
         for texts in (samples, samples[:1]):
             np.testing.assert_allclose(reader.encode(texts), encoder.encode(texts), atol=TOLERANCE)
     except Exception as error:  # the tracer and the runtime raise many unrelated types

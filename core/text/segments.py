@@ -8,15 +8,14 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
-from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
 import regex
 from safetensors import safe_open
-from threadpoolctl import ThreadpoolController
 
 from ..assets import ASSETS
+from ..threads import one_numpy_thread
 from ..vectors import Vectors, softmax
 
 TAGGER_FILE = ASSETS / "adapters" / "segments.safetensors"
@@ -83,7 +82,6 @@ class Segmenter:
     def __init__(self, vocabulary: list[str], weights: dict[str, Vectors]) -> None:
         self._row = {key: row for row, key in enumerate(vocabulary)}  # row 0 is UNKNOWN
         self._weights = weights
-        self._threads, self._lock = ThreadpoolController().select(user_api="blas"), Lock()
 
     def split(self, texts: Sequence[str]) -> list[list[Segment]]:
         """Each text's segments, in order. A text without words has none."""
@@ -94,8 +92,7 @@ class Segmenter:
         if not any(lengths):
             return [[] for _ in texts]
         vectors = self._weights["words"][[row for own in rows for row in own]].astype(np.float32)
-        # NumPy's other threads would go on spinning afterwards, and slow the encoder down.
-        with self._lock, self._threads.limit(limits=1):
+        with one_numpy_thread:
             scores = score_words(vectors, *neighbour_counts(lengths), self._weights)
         roles, starts = softmax(scores[:, :STARTS]), (scores[:, STARTS] > START_LOG_ODDS).tolist()
         ends = pairwise(np.cumsum([0, *lengths]).tolist())
