@@ -44,9 +44,9 @@ def serve(options: Namespace) -> None:
     host, token = options.host, os.environ.get("TENSHOT_TOKEN")
     server.check_token(host, token)
     with progress_bars("Loading the model"):
-        app = server.make_app(
-            api.load(options.model, options.device), host, options.allow_host, token
-        )
+        model = api.load(options.model, options.device)
+        model.predict(["so that the first batch does not wait for the encoder to open"] * 16)
+        app = server.make_app(model, host, options.allow_host, token)
 
     def announce(port: int) -> None:
         url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
