@@ -13,7 +13,7 @@ from ..vectors import Vectors
 from .ngrams import Ngrams
 
 SHARPNESS = 3.0
-SPELLING_WEIGHT = 0.3
+SPELLING_WEIGHT, FULL_SPELLING_ROWS = 0.3, 10
 RIDGE = 0.2
 HANDICAP, HEAD_START = 0.12, 0.09
 MAX_SUPPORT = 2500  # bounds the cost, which would otherwise be cubic in the examples
@@ -52,11 +52,13 @@ class RidgeHead:
         sizes = np.bincount(labels)
         # Each intent gets an equal say, so that large ones do not drown small ones.
         say = np.sqrt(np.median(sizes) / sizes)[labels, None]
+        # With only a name or two for each intent, shared letters are often chance.
+        spelling_weight = SPELLING_WEIGHT * min(1, np.median(sizes) / FULL_SPELLING_ROWS) ** 0.5
 
         def kernel(rows: slice | NDArray[np.intp]) -> NDArray[np.float64]:
             spelling = (spellings[rows] @ support_spellings).toarray()
             meaning = _closeness(vectors[rows], vectors[support])
-            return np.asarray(meaning + SPELLING_WEIGHT * spelling, dtype=np.float64)
+            return np.asarray(meaning + spelling_weight * spelling, dtype=np.float64)
 
         # Every row is a target, but only support rows get a weight: (KᵀK + λ·Kₛₛ) w = Kᵀy.
         # With all rows as support, that is plain kernel ridge.
@@ -69,7 +71,7 @@ class RidgeHead:
             right += block.T @ (say[rows] * targets[labels[rows]])
         weights = np.ascontiguousarray(np.linalg.solve(left, right), dtype=np.float32)
         ngram_weights = np.asarray(
-            SPELLING_WEIGHT * (support_spellings @ weights), dtype=np.float32
+            spelling_weight * (support_spellings @ weights), dtype=np.float32
         )
         # Many examples cover more ground, so an intent far above the usual size would swallow others.
         handicap = HANDICAP * np.log(np.maximum(1, sizes / (2 * np.median(sizes))))
