@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from threading import Lock
 from typing import NamedTuple
 from zlib import crc32
 
@@ -18,6 +19,8 @@ from .nearness import Pair, closest_pairs, intent_centres
 MAX_MAPPED_EXAMPLES = 1500
 MAX_MAPPED_VARIANTS = 1200
 SCALE_NEIGHBOURS = 8
+
+_laying_out = Lock()  # so that a second job waits for the cached layout, and does not repeat it
 
 
 class ClusterShape(NamedTuple):
@@ -110,7 +113,10 @@ def map_training(examples: Sequence[Example], snapshots: Sequence[Vectors]) -> T
 def flatten(vectors: Vectors, intents: Sequence[object], start: Vectors | None = None) -> Vectors:
     """t-SNE positions. `start`, the previous frame's, keeps each cluster where it was."""
     starts = None if start is None else start.astype(np.float32).tobytes()
-    return _flatten(vectors.astype(np.float32).tobytes(), len(vectors), len(set(intents)), starts)
+    with _laying_out:
+        return _flatten(
+            vectors.astype(np.float32).tobytes(), len(vectors), len(set(intents)), starts
+        )
 
 
 @lru_cache(maxsize=4)

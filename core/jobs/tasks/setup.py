@@ -1,5 +1,7 @@
 """Getting a worker ready."""
 
+from importlib import import_module
+
 from ...encoder.device import choose_device
 from ...encoder.download import fetch_encoder
 from ...errors import TenshotError
@@ -25,5 +27,7 @@ def hardware(report: Report, device: str) -> Hardware:
 
 
 def warm_up(report: Report, device: str, recipe: Recipe) -> None:
-    loaded_encoder(recipe, device)
+    """Load, in the order that the pages need them, what would make the first visit wait."""
+    loaded_encoder(recipe, device).encode(["open the encoder"])
     are_multilingual(["load the detector"])
+    import_module("sklearn.manifold")

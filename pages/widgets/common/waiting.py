@@ -124,6 +124,7 @@ def first_variants(
     wait_for(session.jobs().download(recipe.encoder))
     first = wait_for(session.preview(tasks.variants, examples, recipe, count), "first variants")
     supersede("variants", whole := session.preview(tasks.variants, examples, recipe))
+    supersede("map", map_job(examples, [], recipe))  # its layout needs only the originals
     rerun_when(whole.ended.is_set)
     return first, False
 

@@ -13,6 +13,12 @@ TOOLS = ["lasso2d", "zoom2d", "pan2d", "resetScale2d"]
 PLAYER = "map_player"
 
 
+def load_plotly() -> None:
+    """An unseen chart, for which the browser loads Plotly while the page before Map is read."""
+    st.html("<style>div:has(> .st-key-load_plotly) { display: none; }</style>")
+    st.container(key="load_plotly").plotly_chart(go.Figure(go.Scatter()), alt="Empty")
+
+
 def autoplay() -> None:
     """Play the map in the container with the key "map", once for each new figure."""
     _player([], lambda rows: None)
