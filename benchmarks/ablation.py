@@ -59,7 +59,7 @@ def measure(options: Namespace, name: str) -> dict[str, list[float]]:
             vectors = CachedVectors(model.encoder)
             runs[title].append([head_accuracy(vectors, named, one) for one in kinds])
             runs[f"{title}, with typo repair and reading in parts"].append(
-                [accuracy_on(replace(model, encoder=vectors), one) for one in kinds]  # type: ignore[arg-type]
+                [accuracy_on(replace(model, encoder=vectors), one) for one in kinds]
             )
     return {title: list(map(fmean, zip(*each, strict=True))) for title, each in runs.items()}
 

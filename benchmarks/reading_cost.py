@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 from statistics import median
-from tempfile import TemporaryDirectory
 from time import perf_counter
 from unittest.mock import patch
 
-from core import export, load
 from core.model.classifier import Classifier
 from core.recipe import Recipe
 from core.text.segments import Segmenter, shipped_segmenter
@@ -41,19 +39,14 @@ def row(model: Classifier, texts: list[str]) -> str:
 
 def main() -> None:
     options = data_parser(__doc__).parse_args()
-    print("| Set | Messages | Model | A batch | One text |\n|---|---|---|---|---|")
+    print("| Set | Messages | A batch | One text |\n|---|---|---|---|")
     for name in ("clinc_banking", "chat_airline"):
         model, _ = trained(training_rows(options.data, name), Recipe(), options.keep)
         texts = [one.text for one in held_out_rows(options.data, name, "test")][::2]
         segments = shipped_segmenter().split(texts)
         plain = [text for text, own in zip(texts, segments, strict=True) if len(own) == 1]
-        with TemporaryDirectory() as folder:
-            export(model, folder)
-            for kind, one in [("Trained", model), ("Exported", load(folder))]:
-                print(
-                    f"| {name} | The {len(plain) / len(texts):.0%} in one part | {kind} | {row(one, plain)} |"
-                )
-        print(f"| {name} | All | Trained | {row(model, texts)} |")
+        print(f"| {name} | The {len(plain) / len(texts):.0%} in one part | {row(model, plain)} |")
+        print(f"| {name} | All | {row(model, texts)} |")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from .splits import held_out_rows, log_rows, training_rows
 from .timing import tenshot, write_lines
 
 # A set, and how many of its intents are drawn at random.
-PROJECTS = [("clinc_banking", 10), ("hwu64", 10), ("clinc150", 10), ("banking77", 77)]
+PROJECTS = {"clinc_banking": 10, "hwu64": 10, "clinc150": 10, "banking77": 77}
 BATCH, SINGLES = 4000, 100
 CUT_SHORT = 30  # steps; on 77 intents SetFit's defaults take over 36,000
 
@@ -59,10 +59,9 @@ def run_tenshot(project: Project, folder: Path, bfloat16: bool) -> dict[str, Out
     training = perf_counter() - started
     classifier.save(folder / "Tenshot")
     export(classifier, folder / "exported")
-    export(classifier, folder / "exported in int8", int8=True)
     file = write_lines(folder / "batch.txt", project.batch)
     outcomes = {}
-    for name in ("Tenshot", "exported", "exported in int8"):
+    for name in ("Tenshot", "exported"):
         # SetFit is timed once it is loaded, so the time that one text takes is left out.
         whole, start = (tenshot("predict", folder / name, *a) for a in (["--file", file], ["hi"]))
         model, singles = load(folder / name), []
@@ -117,12 +116,13 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("setfit_python", type=Path, help="the Python of SetFit's environment")
     parser.add_argument("--no-bf16", dest="bfloat16", action="store_false")
+    parser.add_argument("--sets", nargs="+", choices=PROJECTS, default=list(PROJECTS))
     options = parser.parse_args()
     print(
         "| Project | Model | Training | Texts a second | One text | Accuracy |\n" + "|---" * 6 + "|"
     )
-    for name, intents in PROJECTS:
-        project = draw(options.data, name, intents)
+    for name in options.sets:
+        project = draw(options.data, name, intents := PROJECTS[name])
         with TemporaryDirectory() as scratch:
             ours = run_tenshot(project, Path(scratch), options.bfloat16)
             theirs = run_setfit(options.setfit_python, project, Path(scratch))

@@ -55,6 +55,8 @@ class Graph:
     @classmethod
     def of(cls, graph: onnx.GraphProto) -> Self:
         arrays = {one.name: numpy_helper.to_array(one) for one in graph.initializer}
+        for node in graph.node:  # a tracer notes where its code was, on the user's own disk
+            node.ClearField("metadata_props")
         return cls(list(graph.node), arrays, [one.name for one in graph.output])
 
     def _model(self, left_out: dict[str, Any]) -> onnx.ModelProto:

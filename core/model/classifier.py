@@ -20,7 +20,7 @@ from ..text.segments import shipped_segmenter
 from ..threads import one_numpy_thread
 from ..vectors import Encode, Vectors
 from .calibration import Calibration, Clusters
-from .encoders import RoundingEncoder, TextEncoder
+from .encoders import TextEncoder, can_round
 from .entity_finder import EntityFinder
 from .exact_matches import ExactMatches
 from .folder import HEAD, damaged, read_manifest, replacing
@@ -189,9 +189,7 @@ class Classifier:
 
     @cached_property
     def _quick_encode(self) -> Encode | None:
-        if isinstance(self.encoder, RoundingEncoder) and self.encoder.can_round:
-            return partial(self.encoder.encode, exact=False)
-        return None
+        return partial(self.encoder.encode, exact=False) if can_round(self.encoder) else None
 
     @cached_property
     def _courtesies(self) -> set[str]:

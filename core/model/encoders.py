@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, TypeGuard, runtime_checkable
 
 from ..vectors import Vectors
 
@@ -36,3 +36,7 @@ class RoundingEncoder(Protocol):
     def can_round(self) -> bool: ...
 
     def encode(self, texts: Sequence[str], *, exact: bool = True) -> Vectors: ...
+
+
+def can_round(encoder: object) -> TypeGuard[RoundingEncoder]:
+    return isinstance(encoder, RoundingEncoder) and encoder.can_round

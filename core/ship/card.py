@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..evaluation.scores import Scores
 from ..examples.example import count_by_intent
 from ..model.classifier import Classifier
+from ..model.encoders import can_round
 
 
 class Int8Cost(NamedTuple):
@@ -84,6 +85,7 @@ domain often get an answer. A long message is read in parts, and `answer.also` l
 folder as you would share them.
 """
 
+ALSO_INT8 = ", with a copy in int8 that answers all but the close calls"
 
 ENTITIES = """
 ## Entities
@@ -101,7 +103,7 @@ def model_card(model: Classifier, summary: Summary, estimate: str | None) -> str
     unmeasured = estimate or "Its quality was not measured: export again with test messages."
     return CARD.format(
         count=len(model.intents),
-        precision=summary.precision,
+        precision=summary.precision + ALSO_INT8 * can_round(model.encoder),
         quality=" ".join([unmeasured] * (summary.scores is None) + summary.sentences()),
         intents="\n".join(f"| {_cell(name)} | {counts[name]:,} |" for name in model.intents),
         entities=_entities(model),

@@ -77,6 +77,7 @@ def test_other_encoders_and_the_papers_network_export(
     tokenizer.save_pretrained(tmp_path / "in")
     model = train(coffee[::3], "paper", encoder=str(tmp_path / "in"), steps=3, pooling="all-layers")
     export(model, tmp_path / "out")
+    assert b"encoder.py" not in (tmp_path / "out" / "encoder.onnx").read_bytes()
     answers = load(tmp_path / "out").predict(hard_texts)
     assert_alike([one.to_dict() for one in answers], model.predict(hard_texts))
 

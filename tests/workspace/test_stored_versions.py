@@ -120,3 +120,11 @@ def test_version_5_opens_whole(open_stored):
             *(("thing", "box"), ("order_number", "AB1234"), ("number", "3"))
         ]
     assert answer.reply == "On its way."
+
+
+@pytest.mark.parametrize("kind", ["trained", "exported"])
+def test_a_version_6_model_answers_in_int8(kind):
+    model = load(FIXTURES / "version_6" / kind)
+    [answer] = model.predict("my parcle back")
+    assert (answer.intent, answer.confidence) == ("track", pytest.approx(0.7263, abs=1e-3))
+    assert model.encoder.can_round
