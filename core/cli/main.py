@@ -83,7 +83,9 @@ def _parse(words: list[str]) -> argparse.Namespace:
         run: Callable[[argparse.Namespace], None], *groups: Callable[[Parser], None]
     ) -> Parser:
         summary = (run.__doc__ or "").rstrip(".")
-        added = subparsers.add_parser(run.__name__, help=summary.lower(), description=run.__doc__)
+        added = subparsers.add_parser(
+            run.__name__, help=summary[:1].lower() + summary[1:], description=run.__doc__
+        )
         added.add_argument("--json", action="store_true", help="print only JSON")
         added.set_defaults(run=run)
         for add_group in groups:

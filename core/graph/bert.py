@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..model.exported import STATES, VECTORS, WORDS
+from ..model.graph_reader import STATES, VECTORS, WORDS
 from ..model.tokens import FIRST_POSITION, MAX_TOKENS
 from ..vectors import Vectors, softmax
 from .nodes import Graph

@@ -12,7 +12,7 @@ from dataclasses import replace
 import numpy as np
 import onnx
 
-from ..model.exported import WORDS
+from ..model.graph_reader import WORDS
 from ..model.tokens import Layout
 from ..threads import usable_cores
 from ..vectors import Vectors

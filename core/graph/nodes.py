@@ -9,7 +9,7 @@ import onnx
 import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
-from ..model.exported import EXACT, WORDS, GraphReader, open_session
+from ..model.graph_reader import EXACT, WORDS, GraphReader, open_session
 from ..model.tokens import Layout, Tokens
 from ..vectors import Vectors
 

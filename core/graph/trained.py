@@ -10,7 +10,7 @@ from onnxruntime import InferenceSession
 from safetensors.numpy import load_file, save_file
 from tokenizers import Tokenizer
 
-from ..model.exported import GraphReader
+from ..model.graph_reader import GraphReader
 from ..model.tokens import MAX_TOKENS, Style, Tokens
 from .bert import Network, encoder_graph, is_bert_like
 from .int8 import PEAKS, with_int8

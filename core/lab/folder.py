@@ -11,7 +11,7 @@ from ..progress import Progress, Report
 from .experiment import Trial
 from .outcome import Outcome
 
-SUFFIX = ".run-1.json"  # the number is the format's version
+SUFFIX = ".run-2.json"  # the number is the format's version
 
 
 def finished(trials: Sequence[Trial], folder: Path | None) -> dict[str, Outcome]:

@@ -71,7 +71,7 @@ def export_model(
     """Write the export and its card, which quotes `estimate` if `test` gives no score."""
     if trained.encoder.kind != "trained":
         raise TenshotError(
-            "This model already predicts without torch; export the trained model that it came from."
+            "Only a trained model can be exported; export the one that this came from."
         )
     check_destination(folder, OnnxEncoder.kind)
     texts = [example.text for example in trained.examples]

@@ -11,7 +11,7 @@ from ..encoder.device import using
 from ..encoder.encoder import Encoder
 from ..errors import TenshotError
 from ..graph.nodes import OPSET, Graph
-from ..model.exported import STATES, VECTORS
+from ..model.graph_reader import STATES, VECTORS
 from ..model.tokens import Layout
 
 TRACED = ["a text", "a longer text than that one", "and a third " * 20]

@@ -86,7 +86,7 @@ def test_an_export_never_replaces_the_trained_model(model_copy, exported, capsys
     assert main(["export", str(model_copy), "-o", str(model_copy)]) == 1
     assert "would be lost" in capsys.readouterr().err
     assert load(model_copy).encoder.kind == "trained"
-    with pytest.raises(TenshotError, match="already"):
+    with pytest.raises(TenshotError, match="Only a trained"):
         export(load(exported), model_copy / "again")
 
 
