@@ -13,7 +13,8 @@ def html_on(app):
 def test_each_request_is_underlined_and_text_stays_text(open_page, trained_project):
     message = "Hello <b>! What time do you open? Also, I'd like a large latte. Thanks"
     shown = html_on(open_page("test", trained_project, message=message))
-    assert shown.count("<u style") == 2
+    assert shown.count("<u style") == shown.count('<div class="bar">') == 2
+    assert "&lt;1%" not in shown
     assert "&lt;b&gt;" in shown and "Hello <b>" not in shown
 
 

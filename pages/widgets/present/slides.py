@@ -22,6 +22,7 @@ from ..augment import variant_list
 from ..common import session, steps, text, waiting
 from ..lab.source import Source
 from ..map import maps
+from ..test import answer
 
 MAX_SENTENCE = 120  # what fits on a slide
 LONG_SENTENCE = 60  # past this, its variants take two lines each
@@ -159,14 +160,13 @@ def predict(presentation: Presentation) -> None:
     else:
         waiting.wait_for(presentation.unsaved_answer(""))
         prediction = waiting.wait_for(presentation.unsaved_answer(presentation.sentence))
-    intent = prediction.intent
-    verdict = text.intent(intent, presentation.colours) if intent else "<b>None of these</b>"
-    lead = (
-        "" if intent else '<p class="lead">It is too unlike the examples. If it had to choose:</p>'
-    )
-    st.html(f'<div class="verdict">{verdict}</div>{lead}')
-    ranked = prediction.ranking[:RANKED_SHOWN]
-    text.bars(((name, share, text.percent(share)) for name, share in ranked), presentation.colours)
+    answer.verdict(prediction, presentation.colours)
+    if prediction.intent is None:
+        reason = (
+            "says what is not wanted" if prediction.parts.negated else "is too unlike the examples"
+        )
+        st.html(f'<p class="lead">The sentence {reason}. If the model had to choose:</p>')
+    answer.confidences(prediction, presentation.colours, RANKED_SHOWN)
 
 
 def _quote(sentence: str) -> None:

@@ -20,13 +20,12 @@ FILLER_SHOWN = 70  # characters at each end of a long stretch
 
 def show(project: Project, entries: Entries, run: Run, message: str, colours: Colours) -> None:
     prediction, nearest, influences, repairs = waiting.explanation(run, message)
-    intent = prediction.intent
     if prediction.truncated:
         st.info(CUT_NOTE, icon=":material/content_cut:")
     left, right = st.columns(2, gap="medium")
     with left.container(border=True, height="stretch"):
-        if intent is None:
-            st.html('<div class="verdict"><b>None of these</b></div>')
+        verdict(prediction, colours)
+        if prediction.intent is None:
             reason = (
                 "The message is too unlike your examples; the Quality page sets how strict to be."
             )
@@ -36,11 +35,6 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
                 )
             st.caption(f"{reason} If it had to be one of them:")
         else:
-            chips = (
-                text.intent(name, colours)
-                for name in [intent, *(one.intent for one in prediction.also)]
-            )
-            st.html(f'<div class="verdict">{" &nbsp;+&nbsp; ".join(chips)}</div>')
             st.html(_as_read(prediction, influences, colours))
         if repairs:
             read_as = ", ".join(f"“{word}” as “{meant}”" for word, meant in repairs.items())
@@ -50,10 +44,11 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
             st.html(f"<div><b>Entities</b></div>{found}")
         elif run.recipe.annotations:
             st.caption("It found no entities in this message.")
-        ranked = prediction.ranking[:RANKED_SHOWN]
-        text.bars(((name, share, text.percent(share)) for name, share in ranked), colours)
+        confidences(prediction, colours, RANKED_SHOWN)
     with right.container(border=True, height="stretch"):
         st.subheader("Nearest examples", anchor=False)
+        if prediction.intent and prediction.also:
+            st.html(f'<div class="faint">To {text.typed(text.quoted(prediction.request))}</div>')
         text.neighbours(nearest, colours)
 
     key = session.key_for("right_intent", project.id, message)
@@ -81,6 +76,22 @@ def likeliest_corrections(entries: Entries, prediction: Prediction) -> list[str]
         name for name, _ in prediction.ranking if name != prediction.intent and name in current
     )
     return list(dict.fromkeys([*ranked, *current, OUT_OF_SCOPE]))
+
+
+def verdict(prediction: Prediction, colours: Colours) -> None:
+    shown = "<b>None of these</b>"
+    if prediction.intent:
+        intents = [prediction.intent, *(one.intent for one in prediction.also)]
+        shown = " &nbsp;+&nbsp; ".join(text.intent(name, colours) for name in intents)
+    st.html(f'<div class="verdict">{shown}</div>')
+
+
+def confidences(prediction: Prediction, colours: Colours, count: int) -> None:
+    """The likeliest intents; or each request's, which the main one's ranking would put near 0%."""
+    rows: list[tuple[str, float]] = [*prediction.ranking[:count]]
+    if prediction.intent and prediction.also:
+        rows[1:] = [(one.intent, one.confidence) for one in prediction.also]
+    text.bars(((name, share, text.percent(share)) for name, share in rows[:count]), colours)
 
 
 def _as_read(prediction: Prediction, influences: list[Influence], colours: Colours) -> str:
