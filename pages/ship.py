@@ -28,8 +28,8 @@ for_colleague, for_engineer = cards.columns(2, gap="small", border=True)
 with for_engineer:
     st.subheader("The model, for an engineer", anchor=False)
     st.markdown(
-        "One folder that gives the same answers and replies as here, without torch. "
-        "Its model card has the score, and shows how to call it."
+        "One folder that gives the same answers and replies as here, and runs without Tenshot. "
+        "Its README has the score, and shows how to call it."
     )
     shipping.export(project, run, entries)
     shipping.trained_model(run, entries)

@@ -9,7 +9,7 @@ from pages.widgets.common import session, steps, text
 from pages.widgets.train import run_history, run_views
 
 PRESET_CAPTIONS = [
-    "Seconds. Right for most projects.",
+    "The quicker one. Right for most projects.",
     "A larger encoder, and several times slower.",
 ]
 
@@ -62,7 +62,8 @@ with st.expander("Advanced", icon=":material/tune:"):
     middle.selectbox(
         "Device",
         ["auto", "cuda", "mps", "cpu"],
-        help="**auto** takes an NVIDIA GPU (cuda), then an Apple GPU (mps), then the processor.",
+        help="**auto** trains on an NVIDIA GPU (cuda), else an Apple GPU (mps), else the processor. "
+        "The model then answers on the processor, unless you name a GPU here.",
         **session.setting(project, "device", project.device()),
     )
     right.number_input(

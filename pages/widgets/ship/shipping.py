@@ -47,10 +47,11 @@ def export(project: Project, run: Run, entries: Entries) -> None:
     above, row = st.container(), st.container(horizontal=True, vertical_alignment="center")
     button = row.container(width="content")
     int8 = row.toggle(
-        "Round to int8",
+        "Smaller file",
         was_int8,
-        help="Smaller, and somewhat faster. Tenshot measures the cost, and refuses if it is 0.3 "
-        "points of accuracy or more. A doubtful message’s confidence can move by 0.1 to 0.2.",
+        help="Keeps only rounded weights (int8), so a close call gets no second, exact reading, and "
+        "its confidence can move by 0.1 to 0.2. Tenshot measures the cost, and refuses if it is 0.3 "
+        "points of accuracy or more.",
     )
 
     def start() -> None:
@@ -86,8 +87,8 @@ def student(project: Project, run: Run, entries: Entries) -> None:
 
     with st.expander("Make a tiny model", expanded=job is not None, icon=":material/school:"):
         st.markdown(
-            "A **student** of a few MB, with no transformer, learns to copy your classifier from "
-            "real messages. It is much faster, and less accurate."
+            "A **student** of a few MB learns to copy your classifier from real messages. "
+            "It is faster, and less accurate."
             + " Of your entities, it finds only the values that it was shown."
             * bool(run.recipe.annotations.marked)
         )
