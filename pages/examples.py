@@ -31,8 +31,7 @@ with st.container():
                 steps.link(steps.TRAIN, label, primary=not entries.examples)
             if len(intents) > 1 and entries.examples:
                 steps.link(steps.AUGMENT, "Next: Augment")
-        # A new key after each import folds the panel away again.
-        panel = f"add_{st.session_state.get('imports', 0)}"
+        panel = session.sources_key("add")  # so that an import folds it away again
         if drafting.is_wanted(project, panel):
             st.session_state[panel] = True
         label = "Add from a file, pasted lines, AI drafts or a sample"
@@ -44,9 +43,7 @@ with table:
     shown = editor.show(project, entries)
     model_labels.show(project, entries)
 with tally:
-    if not counts:
-        st.caption("You can also type straight into the table: click its empty row.")
-    else:
+    if counts:
         st.markdown(f"**Examples per intent** &nbsp; :gray[goal: {GOAL_PER_INTENT}]")
         with st.container(height=400 if len(counts) > 11 else "content", border=False):
             text.bars(

@@ -9,6 +9,7 @@ from ..evaluation.scores import GOOD_REFUSED, OFF_TOPIC_ANSWERED, WRONG_ANSWERS,
 from .style import ACCENT, GREY, plot_text, translucent
 
 MAX_INTENTS_SHOWN = 20
+FEW_INTENTS = 10  # past this, slanted names would overlap
 RIGHT, WRONG, REFUSED = "#22A565", "#E5484D", "#4C7DF0"
 
 Cell = tuple[str, str]  # the right intent, and the answer
@@ -29,7 +30,7 @@ def confusion_figure(confusions: Counter[Cell]) -> tuple[go.Figure, list[Cell]]:
     totals: Counter[str] = Counter()
     for (expected, _), count in confusions.items():
         totals[expected] += count
-    side = min(44, 480 // len(names))
+    side = min(44, 440 // len(names))
     squares = go.Scatter(
         x=[names.index(answer) for _, answer in cells],
         y=[names.index(expected) for expected, _ in cells],
@@ -55,10 +56,11 @@ def confusion_figure(confusions: Counter[Cell]) -> tuple[go.Figure, list[Cell]]:
         "zeroline": False,
         "fixedrange": True,
     }
+    angle, room = (-40, 140) if len(names) <= FEW_INTENTS else (-90, 190)
     layout = {
-        "height": side * len(names) + 140,
+        "height": side * len(names) + room,
         "margin": {"l": 0, "r": 0, "t": 8, "b": 0},
-        "xaxis": axis | {"title": "Answer", "range": [-0.6, len(names) - 0.4], "tickangle": -40},
+        "xaxis": axis | {"title": "Answer", "range": [-0.6, len(names) - 0.4], "tickangle": angle},
         "yaxis": axis | {"title": "Right intent", "range": [len(names) - 0.4, -0.6]},
     }
     return go.Figure(squares, layout), cells

@@ -85,7 +85,11 @@ def test_a_recommended_strictness_is_applied_and_taken_back(open_page, trained_p
     known = project.entries().intents
     add_tests(project, [row for row in SAMPLES["coffee_shop"].test_set() if row.intent in known])
     store_strictness(run.folder, 0.99)
-    assert "test set needs 10" in words_on(open_page("quality", project, quality_tab="Refusals"))
+    app = open_page("quality", project, quality_tab="Refusals")
+    assert "test set needs 10" in words_on(app)
+    app.session_state["quality_tab"] = "Refusals"
+    press(app, "Add test messages")
+    assert app.title[0].value == "Test" and app.session_state["add_tests_0"]
     add_tests(project, off_topic_messages()[:10])
     app = open_page("quality", project, quality_tab="Refusals")
     before = float(app.metric[0].value[:-1])

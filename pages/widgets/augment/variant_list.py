@@ -120,9 +120,13 @@ def _row(
 
 
 def as_html(variant: Variant, *, is_kept: bool = True, is_named: bool = True) -> str:
+    stretches = (
+        ("".join(piece for piece, _ in pieces), change)
+        for change, pieces in groupby(variant.changes(), lambda one: one[1])
+    )
     words = "".join(
-        " " * piece.startswith(" ") + TAGS[change].format(escape(piece.strip()))
-        for piece, change in variant.changes()
+        " " * stretch.startswith(" ") + TAGS[change].format(escape(stretch.strip()))
+        for stretch, change in stretches
     ).lstrip()
     name = f'<span class="faint">{variant.operation}</span>' * is_named
     return (

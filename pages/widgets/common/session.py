@@ -150,6 +150,11 @@ def editing(current: Project, plan: Callable[[], Edit], done: str) -> Callable[[
     return action(lambda: save(current, plan(), done))
 
 
+def sources_key(name: str) -> str:
+    """A key that is new after each import."""
+    return f"{name}_{st.session_state.get('imports', 0)}"
+
+
 def reset_sources() -> None:
     """Empty and fold away the panel that adds examples, whose keys hold this count."""
     st.session_state["imports"] = st.session_state.get("imports", 0) + 1

@@ -48,7 +48,9 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def quoted(content: str, length: int = 60) -> str:
     """The start of a user's text, for one of our messages."""
     content = content.strip().replace("“", '"').replace("”", '"')
-    return f"“{content if len(content) <= length else content[: length - 1] + '…'}”"
+    if len(content) > length:
+        content = re.sub(r"(?<=\S)\s+\S{0,12}$", "", content[:length])[: length - 1] + "…"
+    return f"“{content}”"
 
 
 def percent(share: float) -> str:
@@ -109,8 +111,8 @@ def intent(name: str, colours: Colours) -> str:
 
 def bars(rows: Iterable[tuple[str, float, str]], colours: Colours) -> None:
     """For each intent: its name, how full its bar is, and the figure to print."""
-    drawn = (
-        f'<div class="bar">{intent(name, colours)}<span>{escape(figure)}</span>'
+    drawn = (  # a long name breaks between its words
+        f'<div class="bar">{intent(name, colours).replace("_", "_<wbr>")}<span>{escape(figure)}</span>'
         f'<i style="--colour:{colours.get(name, GREY)};--share:{min(share, 1):.1%}"></i></div>'
         for name, share, figure in rows
     )

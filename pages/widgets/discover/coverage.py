@@ -26,7 +26,9 @@ def draw_map(findings: Findings, layout: LogMap, colours: Colours) -> None:
     with st.container(border=True, key="map"):
         figure = log_figure(layout, colours)
         st.plotly_chart(figure, config={"displayModeBar": False}, alt="A map of the messages")
-    note = "Hover over a point to read it. A name with a question mark may be a missing intent."
+    note = "Hover over a point to read it."
+    if findings.missing:
+        note += " A grey name with a question mark may be a missing intent."
     if len(layout.messages) < findings.distinct:
         note += f" The map shows a sample of {len(layout.messages):,} messages."
     st.caption(note)

@@ -18,8 +18,8 @@ def show(pending: OpenFindings, *, offers_test_set: bool = False) -> None:
     left = [message for message in queue if pending.is_open(message.text)]
     if left:
         st.caption(
-            "These messages would teach the model most, the most useful first. Press a key for "
-            "each, and stop when you like. Your answers become examples of your own."
+            "These would teach the model most. Press a key for each, and stop when you like. "
+            "Your answers become your own examples."
         )
         done = len(queue) - len(left)
         st.progress(done / len(queue), f"{done} of {len(queue)} done")

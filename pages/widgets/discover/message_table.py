@@ -67,9 +67,9 @@ def show(pending: OpenFindings) -> None:
             accept = session.action(partial(_add, pending, examples, MODEL_LABELLED))
             st.button(f"Accept all {len(rows):,}", f"{key}_all", type="primary", on_click=accept)
             return
-        count = text.counted(len(rows), "message")
+        count = text.counted(len(rows), "unlabelled message")
         count = f"The {count} seen most" if len(rows) == LISTED else count
-        st.caption(f"{count}. Tick any to label them.")
+        st.caption(f"{count}. Tick any to label.")
         if suggested:
             label = f"Review {text.counted(len(suggested), 'suggested example')}"
             st.button(label, icon=":material/lightbulb:", on_click=open_at, args=(SUGGESTED,))

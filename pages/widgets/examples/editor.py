@@ -43,7 +43,11 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> list[int]:
 
     widths: list[Any] = [270, 150] if len(table.frame.columns) > 2 else ["large", None]
     # Above the table, this line also leaves room for its toolbar, which would cover Redo.
-    st.caption("Double-click a cell to edit it. Add rows at the bottom; tick rows to delete.")
+    st.caption(
+        "Double-click a cell to edit it. Add rows at the bottom; tick rows to delete."
+        if len(table.frame)
+        else "To type straight into the table, click its empty row."
+    )
     st.data_editor(
         table.frame,
         key=table.key,

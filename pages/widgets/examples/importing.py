@@ -61,7 +61,7 @@ def samples(project: Project, entries: Entries) -> None:
 def sources(
     project: Project, entries: Entries, part: str = TRAINING, *, with_samples: bool = False
 ) -> None:
-    key = f"{part}_{project.id}_{st.session_state.get('imports', 0)}"
+    key = session.sources_key(f"{part}_{project.id}")
     if drafting.is_wanted(project, f"sources_{key}"):
         st.session_state[f"sources_{key}"] = drafting.TAB
     titles = ["Upload a file", "Paste lines", drafting.TAB, *["Samples"] * with_samples]

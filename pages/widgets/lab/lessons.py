@@ -20,6 +20,7 @@ from .source import Source
 
 NAMES = list(LESSONS)
 HEIGHT = 400
+LOSS_HEIGHT = 280  # the curve runs along the bottom, which must be in sight
 
 
 def show(project: Project, source: Source) -> None:
@@ -61,7 +62,9 @@ def show(project: Project, source: Source) -> None:
                 on_click=lambda: st.session_state.update(lesson=following),
             )
     with body:
-        figure = _figure(name, result).update_layout(height=HEIGHT)
+        figure = _figure(name, result).update_layout(
+            height=LOSS_HEIGHT if name == "stages" else HEIGHT
+        )
         charts.show(figure, f"lesson-{name}", plays=result.map is not None)
         st.caption(_method(result.experiment))
 

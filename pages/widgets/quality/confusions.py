@@ -27,7 +27,7 @@ def show(evidence: Evidence | None, colours: Colours) -> None:
         st.caption("Every test message is off topic so far. Add some that have an intent.")
         return
     figure, cells = confusion_figure(Counter({c: len(rows) for c, rows in behind_cell.items()}))
-    matrix, behind = st.columns([3, 2], gap="large")
+    matrix, behind = st.columns([7, 3], gap="medium")
     event = matrix.plotly_chart(
         figure, on_select="rerun", selection_mode="points", config={"displayModeBar": False}
     )
@@ -44,18 +44,20 @@ def show(evidence: Evidence | None, colours: Colours) -> None:
         else:
             st.markdown("**Click a square to read the messages behind it.**")
             st.caption(
-                f"Measured on {evidence.source}. Off-topic ones are not shown. "
-                "Green squares were ranked rightly. Red ones were taken for another intent."
+                f"Measured on {evidence.source}. Off-topic ones are left out; the others count "
+                "under the best guess, even if refused. Green is right, and red is another intent."
             )
             if len(evidence.scores.intents) > MAX_INTENTS_SHOWN:
                 st.caption(f"These are the {MAX_INTENTS_SHOWN} intents with the most mistakes.")
     table = pd.DataFrame(
         [{"intent": name} | vars(one) for name, one in evidence.scores.intents.items()]
     )
+    table.loc[table["examples"] == 0, ["recall", "f1"]] = None  # it was only ever a wrong answer
     shares = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
     st.dataframe(
         table.round(2).sort_values("f1", kind="stable"),
         hide_index=True,
+        placeholder="",
         column_config={"intent": "Intent", "examples": "Messages"}
         | {name: text.share_column(title) for name, title in shares.items()},
     )

@@ -16,6 +16,7 @@ from core.workspace.project import Project
 from core.workspace.runs import Run
 
 from ..common import session, steps, text, waiting
+from ..test import batch
 from .evidence import NONE_YET, Evidence
 
 CURVE_ROWS = 5000
@@ -75,6 +76,7 @@ def _recommendation(project: Project, run: Run, evidence: Evidence | None) -> No
             f"and {MIN_OF_EACH_KIND} off-topic ones, labelled `out_of_scope`. Without both, it "
             "cannot show what refusing gains and what it costs."
         )
+        batch.link_to_adding()
     elif found := recommend(evidence.rows, evidence.answers, strictness):
         st.success(_advice(evidence, found), icon=":material/lightbulb:")
         done = f"The strictness is now {found.strictness:.0%}."

@@ -10,7 +10,7 @@ from core.workspace.entries import TEST, Entries
 from core.workspace.project import OF_TEST_SET, Project
 from core.workspace.runs import Run
 
-from ..common import model_written, scoreboard, steps, text, undo
+from ..common import model_written, scoreboard, session, steps, text, undo
 from ..common.scored_run import ScoredRun, score_run
 from ..examples import editor, entity_panel, importing, marking
 
@@ -38,6 +38,8 @@ def show(project: Project, run: Run | None) -> None:
             count = text.counted(len(entries.test_set), "test message")
             st.info(f"{count} so far. Train a classifier to see its score on them.")
         _overlap(split_overlap(entries.test_set, one.learned if one else entries.examples)[1])
+    with st.expander("Add test messages", icon=":material/add:", key=_panel(), on_change="rerun"):
+        _add(project, entries)
     view = EDIT
     with st.container(horizontal=True, vertical_alignment="center"):
         if one:
@@ -56,14 +58,25 @@ def show(project: Project, run: Run | None) -> None:
             _answers(one, entries.test_set, only_mistakes=view == MISTAKES)
         else:
             entity_panel.show_for_test_set(project, entries, editor.show(project, entries, TEST))
-    with st.expander("Add test messages", icon=":material/add:"):
-        _add(project, entries)
+
+
+def link_to_adding() -> None:
+    if st.button("Add test messages", icon=":material/add:"):
+        _open({_panel(): True})
 
 
 def link_to_marking() -> None:
     if st.button("Mark test messages", type="primary", icon=":material/ink_highlighter:"):
-        st.session_state.update({"test_set_view": EDIT, marking.panel_key(TEST): True})
-        st.switch_page(steps.TEST.file, query_params={"test_tab": "Test set"})
+        _open({"test_set_view": EDIT, marking.panel_key(TEST): True})
+
+
+def _panel() -> str:
+    return session.sources_key("add_tests")
+
+
+def _open(state: dict[str, object]) -> None:
+    st.session_state.update(state)
+    st.switch_page(steps.TEST.file, query_params={"test_tab": "Test set"})
 
 
 def _add(project: Project, entries: Entries) -> None:
