@@ -3,6 +3,7 @@ import streamlit as st
 from core.recipe import MAX_SEED, MAX_VARIANTS, OPERATIONS
 from pages.widgets.augment import gain, mixer, variant_list
 from pages.widgets.common import session, steps
+from pages.widgets.map import maps
 
 project = steps.begin(steps.AUGMENT)
 examples = steps.ready_examples(project)
@@ -62,3 +63,4 @@ else:
     reshuffle = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))
     variant_list.show(project, entries, recipe, reshuffle)
 gain.show(project, entries, recipe)
+maps.load_plotly()
