@@ -50,10 +50,10 @@ class Plan(NamedTuple):
 
 
 PLANS = {
-    "minilm": Plan(FAST, 1.0, 2000, 1e-3, 0.6, stored_rank=64, teaching=2.0),
-    "mpnet": Plan(ACCURATE, 0.5, 400, 8e-4, 0.7, stored_rank=48),
-    "multilingual-minilm": Plan(MULTILINGUAL[FAST], 1.0, 600, 1e-3, 0.7),
-    "multilingual-mpnet": Plan(MULTILINGUAL[ACCURATE], 0.5, 150, 8e-4, 0.7),
+    "minilm": Plan(FAST, 1.0, 1700, 1.2e-3, 0.55, stored_rank=64, teaching=1.0),
+    "mpnet": Plan(ACCURATE, 0.5, 300, 8e-4, 0.7, stored_rank=48),
+    "multilingual-minilm": Plan(MULTILINGUAL[FAST], 1.0, 450, 1e-3, 0.5, stored_rank=48),
+    "multilingual-mpnet": Plan(MULTILINGUAL[ACCURATE], 0.5, 130, 8e-4, 0.7),
 }
 
 

@@ -231,15 +231,16 @@ def animated(
 
     first = next(iter(frames.values()))
     data = [_merged(style, place) for style, place in zip(styles, first, strict=True)]
-    below = {"y": 0, "yanchor": "top", "xanchor": "left"}
+    above = {"y": 1, "yanchor": "bottom", "xanchor": "left"}  # where a small window shows them too
     layout = map_layout(points, 570)
-    layout["margin"] |= {"t": 30, "b": 70}
+    layout["margin"] |= {"t": 66, "b": 34}
+    layout["legend"] |= {"y": 0, "yanchor": "top"}
     layout["updatemenus"] = [
-        below
+        above
         | {
             "type": "buttons",
             "x": 0,
-            "pad": {"t": 14},
+            "pad": {"b": 24},
             "showactive": False,
             "bgcolor": translucent(ACCENT, 0.14),
             "bordercolor": ACCENT,
@@ -250,11 +251,11 @@ def animated(
         }
     ]
     layout["sliders"] = [
-        below
+        above
         | {
             "x": 0.17,
-            "len": 0.76,
-            "pad": {"t": 14},
+            "len": 0.72,
+            "pad": {"b": 6},
             "currentvalue": {"visible": False},
             "font": {"size": 13},
             "bgcolor": ACCENT,
