@@ -23,7 +23,7 @@ def make_variants(
 ) -> list[Variant]:
     """The examples' variants. Each later round rewords every variant of the round before.
 
-    With `first`, it may stop after so many examples, counted intent by intent.
+    With `first`, it may stop after so many examples, counted page by page.
     """
     if not recipe.variants:
         return []

@@ -6,7 +6,7 @@ from math import ceil
 from random import Random
 
 from ..examples.entities import Marked
-from ..examples.example import Example, intent_by_intent
+from ..examples.example import Example, page_by_page
 from ..progress import Progress, Report
 from ..recipe import Recipe
 from ..text.language import english_texts, likeliest_language, main_language
@@ -48,7 +48,7 @@ def guarded_variants(
 ) -> list[Variant]:
     """Up to `recipe.variants` new wordings of each example, in the examples' order.
 
-    They are written intent by intent. With `first`, it stops after so many examples.
+    They are written page by page. With `first`, it stops after so many examples.
     """
     if not (recipe.operations and examples):
         return []
@@ -59,7 +59,7 @@ def guarded_variants(
     drift = DriftCheck(examples, encode)
     spans_of, pool = dict(recipe.annotations.marked), value_pool(recipe.annotations)
     variants: list[Variant] = []
-    sources = intent_by_intent(examples)[:first]
+    sources = page_by_page(examples)[:first]
     for start in range(0, len(sources), EXAMPLES_PER_ROUND):
         report(Progress("Writing variants", start, len(sources)))
         group = sources[start : start + EXAMPLES_PER_ROUND]

@@ -11,6 +11,7 @@ from ..errors import TenshotError
 from ..text.sameness import wording
 
 OUT_OF_SCOPE = "out_of_scope"
+PAGE_SIZE = 15  # examples whose variants are shown together
 GOAL_PER_INTENT = 10
 _WORD = regex.compile(r"[\p{L}\p{M}]{3}|[\p{Han}\p{Hangul}]{2}")
 
@@ -35,9 +36,15 @@ def labels_of(examples: Sequence[Example]) -> list[int]:
     return [label_of[example.intent] for example in examples]
 
 
-def intent_by_intent(examples: Sequence[Example]) -> list[Example]:
+def page_by_page(examples: Sequence[Example]) -> list[Example]:
+    """Each intent's first page of examples, then each one's second, and so on."""
     rows = rows_by_intent(example.intent for example in examples)
-    return [examples[row] for own in rows.values() for row in own]
+    places = (
+        (turn // PAGE_SIZE, number, row)
+        for number, own in enumerate(rows.values())
+        for turn, row in enumerate(own)
+    )
+    return [examples[row] for *_, row in sorted(places)]
 
 
 def rows_by_intent(intents: Iterable[str]) -> dict[str, list[int]]:

@@ -10,7 +10,7 @@ from core.augment.augmenters import make_variants
 from core.augment.drift import DriftCheck
 from core.augment.synonyms import fitting_synonyms
 from core.augment.variant import Variant
-from core.examples.example import intent_by_intent
+from core.examples.example import page_by_page
 from core.recipe import OPERATIONS, Recipe
 from core.text.sameness import wording
 from core.text.words import join_words, split_words
@@ -107,7 +107,7 @@ def test_a_synonym_is_never_another_intents_word(encoder):
 
 def test_the_first_variants_are_those_that_the_whole_list_has(coffee, encoder):
     mixed, encode = Random(0).sample(coffee, 30), encoder.in_int8()
-    shown = {one.text for one in intent_by_intent(mixed)[:7]}
+    shown = {one.text for one in page_by_page(mixed)[:7]}
     first, whole = (make_variants(mixed, Recipe(), encode, first=n) for n in (7, None))
     assert first == [one for one in whole if one.source in shown] != []
 

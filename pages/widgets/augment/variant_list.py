@@ -9,7 +9,7 @@ import streamlit as st
 
 from core.augment.variant import Variant, accepted
 from core.examples.entities import Annotations, Marked
-from core.examples.example import Example, count_by_intent, intent_by_intent
+from core.examples.example import PAGE_SIZE, Example, count_by_intent
 from core.recipe import Recipe
 from core.workspace.entity_edits import annotating
 from core.workspace.entries import TRAINING, Entries
@@ -17,10 +17,11 @@ from core.workspace.project import Project
 
 from ..common import session, text, undo, waiting
 
-PAGE_SIZE = 15
 TAGS = {"kept": "{}", "changed": "<mark>{}</mark>", "removed": "<del>{}</del>"}
 ADDING = "adding a variant"
-STILL_WRITING = "These are ready. Tenshot is still writing the other examples’ variants."
+UNCOUNTED = (
+    "Training draws a random sample of all the variants. The Train page then shows how many."
+)
 # Each group's title, what it teaches, and its operations.
 GROUPS = [
     (
@@ -48,20 +49,21 @@ def show(project: Project, entries: Entries, recipe: Recipe, reshuffle: Callable
         undo.buttons(project, lambda label: label == ADDING)
     status = st.container()
 
-    in_order = intent_by_intent(list(dict.fromkeys(examples)))
-    rows = [row for row, one in enumerate(in_order) if one.intent == intent]
+    sources = [one for one in dict.fromkeys(examples) if one.intent == intent]
     page = 1
-    if len(rows) > PAGE_SIZE:
-        page = st.pagination(ceil(len(rows) / PAGE_SIZE), key=f"page_{intent}")
-    rows = rows[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    if len(sources) > PAGE_SIZE:
+        page = st.pagination(ceil(len(sources) / PAGE_SIZE), key=f"page_{intent}")
+    sources = sources[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
     with status:
-        variants, are_all = waiting.first_variants(examples, recipe, rows[-1] + 1)
+        variants, are_all = waiting.variants_of(sources, examples, recipe)
         kept = accepted(variants, project.rejections())
-        st.caption(_total(len(kept), len(variants)) if are_all else STILL_WRITING)
-    on_page = {in_order[row].text for row in rows}
-    _groups(project, entries, [v for v in variants if v.intent == intent and v.source in on_page])
+        st.caption(_total(len(kept), len(variants)) if are_all else UNCOUNTED)
+    on_page = set(sources)
+    _groups(project, entries, [one for one in variants if (one.source, one.intent) in on_page])
     if are_all:  # start on the map before its page opens
         waiting.supersede("map", waiting.map_job(examples, kept, recipe))
+    else:
+        waiting.prepare_map(examples, recipe)
 
 
 def _total(kept: int, written: int) -> str:

@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from core.augment.variant import Variant
-from core.examples.example import Example
+from core.examples.example import Example, page_by_page
 from core.jobs.interface import Explanation, tasks
 from core.jobs.manager import preview_key
 from core.jobs.worker import Job, Result
-from core.maps.layout import AugmentationMap, mapped_examples, mapped_variants
+from core.maps.layout import MAX_MAPPED_EXAMPLES, AugmentationMap, mapped_examples, mapped_variants
 from core.model.prediction import Prediction
 from core.progress import Progress
 from core.recipe import Recipe
@@ -113,20 +113,28 @@ def variants(examples: list[Example], recipe: Recipe) -> list[Variant]:
     return wait_for(session.preview(tasks.variants, examples, recipe), replaces="variants")
 
 
-def first_variants(
-    examples: list[Example], recipe: Recipe, count: int
+def variants_of(
+    wanted: list[Example], examples: list[Example], recipe: Recipe
 ) -> tuple[list[Variant], bool]:
-    """At least those of the first examples, intent by intent; and whether they are all there are."""
-    key = preview_key(session.project().device(), tasks.variants, examples, recipe)
-    whole = session.jobs().find(key)
-    if not count <= MAX_AT_ONCE < len(examples) or (whole and whole.ended.is_set()):
+    """At least the wanted examples' variants, and whether they are all that there are."""
+    whole = session.jobs().find(
+        preview_key(session.project().device(), tasks.variants, examples, recipe)
+    )
+    in_order, own = page_by_page(list(dict.fromkeys(examples))), set(wanted)
+    count = 1 + max(row for row, example in enumerate(in_order) if example in own)
+    if len(in_order) <= max(MAX_AT_ONCE, 2 * count) or (whole and whole.ended.is_set()):
         return variants(examples, recipe), True
     wait_for(session.jobs().download(recipe.encoder))
-    first = wait_for(session.preview(tasks.variants, examples, recipe, count), "first variants")
-    supersede("variants", whole := session.preview(tasks.variants, examples, recipe))
-    supersede("map", map_job(examples, [], recipe))  # its layout needs only the originals
-    rerun_when(whole.ended.is_set)
-    return first, False
+    job = session.preview(tasks.variants, examples, recipe, count)
+    return wait_for(job, replaces="first variants"), False
+
+
+def prepare_map(examples: list[Example], recipe: Recipe) -> None:
+    """Start on the map's layout and, if it needs most of them, on all the variants."""
+    supersede("map", map_job(examples, [], recipe))
+    if len(examples) <= 2 * MAX_MAPPED_EXAMPLES:
+        supersede("variants", whole := session.preview(tasks.variants, examples, recipe))
+        rerun_when(whole.ended.is_set)
 
 
 def prepare_variants(project: Project, examples: list[Example]) -> None:

@@ -12,7 +12,7 @@ from core.figures.style import GREY, STAGE_COLOURS, Colours
 from core.figures.training import SNAPSHOT_NAMES, training_figure
 from core.jobs.interface import tasks
 from core.jobs.worker import Job
-from core.maps.layout import ClusterShape
+from core.maps.layout import ClusterShape, mapped_examples
 from core.maps.nearness import Pair
 from core.maps.points import Point, corpus_points, run_points
 from core.model.prediction import Neighbour
@@ -39,13 +39,16 @@ class View(NamedTuple):
 
 def augmentation(project: Project, examples: list[Example]) -> View:
     recipe, colours = project.recipe(), session.colours(examples)
-    kept = accepted(waiting.variants(examples, recipe), project.rejections())
+    written, are_all = waiting.variants_of(mapped_examples(examples), examples, recipe)
+    kept = accepted(written, project.rejections())
     layout = waiting.wait_for(waiting.map_job(examples, kept, recipe), replaces="map")
     corpus, points = layout.corpus, corpus_points(layout.corpus)
     drawn = [point.example for point in points[: corpus.originals]] + corpus.names
     count = len(corpus.texts) - corpus.originals
     variants = text.counted(count, "variant")
-    if count < len(kept):
+    if not are_all:
+        variants = f"A sample of {variants}"
+    elif count < len(kept):
         variants = f"A sample of {count:,} of the {len(kept):,} variants"
     mixes = text.counted(len(corpus.mixes), "mix", "mixes")
     captions = [
