@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import asdict
 from itertools import groupby
@@ -37,13 +38,15 @@ def train(options: Namespace) -> None:
     """Train a classifier and save it."""
     reading = read(options)
     examples = chosen_examples(reading, options.language, options.per_intent)
-    recipe = chosen_recipe(examples, reading, options)
-    check_trainable(examples, recipe.descriptions)
+    check_trainable(examples, reading.descriptions)
     check_destination(options.output)
     log = read_unlabelled(options)
-    with progress_bars("Starting") as report:
+    with progress_bars("Starting") as report, ThreadPoolExecutor(1) as thread:
+        # The language detector unpacks while torch loads.
+        choosing = thread.submit(chosen_recipe, examples, reading, options)
         from ..encoder.device import choose_device
 
+        recipe = choosing.result()
         if (device := choose_device(options.device)).advice:
             note(device.advice)
         classifier, _, seconds, *_ = api.run_training(
