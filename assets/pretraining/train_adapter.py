@@ -15,6 +15,7 @@ from safetensors.torch import load, save_file
 from torch.nn.functional import cross_entropy
 
 from core.encoder.adapters import FOLDER, merge_adapter
+from core.encoder.cache import CachedEncoder
 from core.encoder.encoder import Encoder, load_encoder
 from core.encoder.roles import RoleTagger, pseudo_name
 from core.graph.bert import encoder_graph
@@ -175,7 +176,7 @@ def main() -> None:
     teacher = {}
     if plan.teaching:
         read = texts + [text for one in written + public for text in (one.name, one.description)]
-        vectors = torch.from_numpy(load_encoder(ACCURATE).encode(read))
+        vectors = torch.from_numpy(CachedEncoder(load_encoder(ACCURATE)).encode(read))
         teacher = dict(zip(read, vectors, strict=True))
     composer = Composer([[text for one in written if one.is_request for text in one.texts]], random)
     tagged = texts[::2] if plan.encoder in (FAST, ACCURATE) else []
