@@ -8,7 +8,7 @@ from ..vectors import Vectors
 from .prediction import Parts
 
 # About as far as int8 moves a trust, and the gap between two confidences, on validation rows.
-TRUST_MARGIN, CONFIDENCE_MARGIN = 0.04, 0.1
+TRUST_MARGIN, CONFIDENCE_MARGIN = 0.08, 0.15
 
 
 class Judgement(NamedTuple):
