@@ -20,3 +20,10 @@ def test_the_nearest_example_decides_however_many_a_rival_has():
     vectors = np.array([[1, 0], [0.6, 0.8], [0, 1], [0.8, 0.6]], dtype=np.float32)
     scores, _ = NearestHead.fit(examples, vectors).scores([""], vectors[:1])
     assert np.allclose(scores, [[1, 0.8]])
+
+
+def test_shared_letters_do_not_outweigh_meaning_among_names_alone():
+    names = [Example("car rental", "car"), Example("payment", "pay")]
+    head = ridge.RidgeHead.fit(names, np.eye(2, dtype=np.float32))
+    nearer_to_payment = np.array([[0.6, 0.72]], dtype=np.float32)
+    assert head.scores(["card rental"], nearer_to_payment)[0].argmax() == 1

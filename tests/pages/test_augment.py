@@ -1,5 +1,7 @@
 from core import Example
 from core.evaluation.gain import gain_splits
+from pages.widgets.augment import variant_list
+from pages.widgets.common import waiting
 from tests.pages.conftest import press, words_on
 
 
@@ -37,3 +39,17 @@ def test_without_a_test_set_each_own_example_is_left_out_once(coffee):
     assert sorted(row for split in splits for row in split.tested) == sorted(own)
     for learned, tested in splits:
         assert set(learned) == set(coffee) - set(tested) >= set(labelled_by_model)
+
+
+def test_a_large_project_shows_its_first_page_before_the_rest(
+    open_page, trained_project, monkeypatch
+):
+    trained_project.change_settings(seed=41)  # whose variants no other test has written
+    monkeypatch.setattr(waiting, "MAX_AT_ONCE", 0)
+    monkeypatch.setattr(waiting, "MAX_MAPPED_EXAMPLES", 0)
+    first = open_page("augment", trained_project)
+    assert variant_list.UNCOUNTED in words_on(first)
+    monkeypatch.setattr(waiting, "MAX_AT_ONCE", 300)
+    whole = open_page("augment", trained_project)
+    assert "variants in all" in words_on(whole)
+    assert [box.key for box in first.checkbox] == [box.key for box in whole.checkbox] != []
