@@ -48,18 +48,22 @@ def by_log(data: Path, model: Path, size: int) -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
+    parser.add_argument("--quick", action="store_true", help="leave out the largest sizes")
+    options = parser.parse_args()
+    data, count = options.data, -1 if options.quick else None
     print(f"tenshot --help: {min(tenshot('--help').seconds for _ in range(3)):.2f} s\n")
     with TemporaryDirectory() as name:
         scratch = Path(name)
         columns = {}
-        for size, examples in sized_projects(data).items():
+        for size, examples in list(sized_projects(data).items())[:count]:
             (scratch / size).mkdir()
             columns[size] = by_project(examples, scratch / size)
         print_table("Examples", columns)
         print(flush=True)
         model = scratch / "1,000" / "model"
-        print_table("Messages", {f"{n:,}": by_log(data, model, n) for n in (10_000, 100_000)})
+        print_table(
+            "Messages", {f"{n:,}": by_log(data, model, n) for n in (10_000, 100_000)[:count]}
+        )
 
 
 if __name__ == "__main__":

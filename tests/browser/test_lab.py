@@ -26,6 +26,7 @@ def test_a_class_from_a_race_to_a_replay_and_a_talk(tab, quick):
     page.get_by_role("spinbutton", name="Seeds").fill("2")
     page.keyboard.press("Enter")
     expect(page.get_by_text("4 runs: ")).to_be_visible()
+    settled(page)  # until then the button of the run before is there too
     page.locator(".st-key-start_experiment button").click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     choose(page, "Lessons")  # the race goes on meanwhile

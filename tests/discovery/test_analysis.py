@@ -43,7 +43,8 @@ def test_nothing_proposed_is_an_example_already(found, classifier):
         texts = [plain(one.text) for one in proposed]
         assert len(set(texts) - known) == len(texts) > 5
     assert min(one.ranking[0].confidence for one in found.suggestions) >= 0.98
-    assert np.median([one.ranking[0].confidence for one in found.queue[:10]]) < 0.7
+    for one in classifier.predict([one.text for one in found.queue]):  # each is in doubt
+        assert one.trust * (one.confidence - one.ranking[1].confidence) < 0.6 + 1e-3
 
 
 def test_missing_intents_are_found_and_named(found):
