@@ -1,5 +1,4 @@
 import csv
-import re
 
 from playwright.sync_api import expect
 
@@ -64,4 +63,4 @@ def test_a_class_from_a_race_to_a_replay_and_a_talk(tab, quick):
         if shown == ".lines":
             page.get_by_role("slider").focus()  # which would take the arrow keys for itself
     expect(page.locator(".quote")).to_have_text(LONGEST)
-    expect(page.locator(".verdict")).to_have_text(re.compile("^damaged_item"))  # the main request
+    expect(page.locator(".verdict .intent").first).to_have_text("damaged_item")  # the main request
