@@ -42,11 +42,11 @@ def read_preset(folder: Path) -> Pretrained:
 
 
 def read_any(folder: Path) -> Pretrained:
-    import transformers
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     with _loading:
+        import transformers  # a second thread importing it at once would get an empty module
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
         config = transformers.AutoConfig.for_model(**_plain_config(folder))
         if type(config) in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING:
             raise UnusableEncoderError(

@@ -1,6 +1,7 @@
 """Getting a worker ready."""
 
-from importlib import import_module
+# Before any job runs, as two threads that import parts of SciPy at once may see it half done.
+import sklearn.manifold  # noqa: F401
 
 from ...encoder.device import choose_device
 from ...encoder.download import fetch_encoder
@@ -30,4 +31,3 @@ def warm_up(report: Report, device: str, recipe: Recipe) -> None:
     """Load, in the order that the pages need them, what would make the first visit wait."""
     loaded_encoder(recipe, device).encode(["open the encoder"])
     are_multilingual(["load the detector"])
-    import_module("sklearn.manifold")
