@@ -1,6 +1,7 @@
 """What Tenshot holds of a bot: now, and when its file was read."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from ...examples.entities import NO_ANNOTATIONS, Annotations, Marked
@@ -15,6 +16,8 @@ class Content(NamedTuple):
     annotations: Annotations = NO_ANNOTATIONS
     replies: Replies = NO_REPLIES
     descriptions: Sequence[Example] = ()
+    # From an intent's name as the file has it to its name now. A shared name now is a merge.
+    renames: Mapping[str, str] = MappingProxyType({})
 
     def with_rows(self, rows: Iterable[tuple[Marked, str]]) -> "Content":
         """With more texts and their intents, such as variants. A text that is here keeps its spans."""
@@ -28,17 +31,26 @@ class Content(NamedTuple):
         )
 
 
+class Imported(NamedTuple):
+    """The content as it was imported. These fields, in this order, are stored."""
+
+    examples: Sequence[Example]
+    annotations: Annotations
+    replies: Replies
+    descriptions: Sequence[Example]
+
+
 class Baseline(NamedTuple):
     """The part of a file that was taken in. Only what is here can count as changed or removed."""
 
-    content: Content
+    content: Imported
     names: Mapping[str, str]  # from each intent's name in the file to its name in `content`
 
     @classmethod
     def from_stored(cls, stored: Sequence[Any]) -> "Baseline":
         """From the lists that JSON makes of one."""
         (examples, annotations, replies, descriptions), names = stored
-        content = Content(
+        content = Imported(
             [Example(*row) for row in examples],
             Annotations.from_stored(annotations),
             dict(replies),
@@ -73,7 +85,7 @@ def taken_from(reading: Reading, imported: Content, spelled: Callable[[str], str
     }
     intents = set(names.values())
     descriptions = [one for one in imported.descriptions if one.intent in intents]
-    return Baseline(Content(examples, annotations, replies, descriptions), names)
+    return Baseline(Imported(examples, annotations, replies, descriptions), names)
 
 
 def shared_with(reading: Reading, content: Content, spared: Collection[Example] | None) -> Baseline:
@@ -92,5 +104,5 @@ def shared_with(reading: Reading, content: Content, spared: Collection[Example] 
     # Content that has none of the file's spans, such as a plain table, says nothing about them.
     has_spans = any(one.text in reading.spans for one in content.annotations.marked)
     marked = reading.annotations.marked if has_spans else ()
-    before = Content(examples, Annotations(marked), {}, reading.descriptions)
+    before = Imported(examples, Annotations(marked), {}, reading.descriptions)
     return Baseline(before, {intent: intent for _, intent in reading.examples})
