@@ -6,16 +6,17 @@ same one, which it shares with countless others and so cannot be worked back fro
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
 from stdnum import iban, luhn
 
-from .private_details import Kind, digits_of, find_details
+from .private_details import Detail, Kind, digits_of, find_details
 
 NAMES = "alex ana chris dana jo kim lee maria max noor pat priya robin sam wei yuki".split()
 AREA_CODES = "202 206 212 303 305 312 404 415 512 617".split()
+QUOTED_NUMBERS = 5
 # Domains and phone numbers reserved for fiction; payment services' test cards; no real bank.
 _RESERVED = {
     Kind.EMAIL: re.compile(r".*[@.](example\.(com|org|net)|example|test|invalid)"),
@@ -32,15 +33,14 @@ class Replacement(NamedTuple):
     stand_in: str
 
 
+class Scan(NamedTuple):
+    replacements: list[Replacement]  # one for each distinct detail
+    left_alone: list[str]  # the distinct long numbers that were not taken for details
+
+
 def replacements_in(text: str) -> list[Replacement]:
-    """One for each private detail that is not a stand-in already."""
-    found = []
-    for kind, start, end in find_details(text):
-        original = text[start:end]
-        key = original.lower() if kind == Kind.EMAIL else _compact(original)
-        if not _RESERVED[kind].fullmatch(key):
-            found.append(Replacement(kind, start, original, _stand_in(kind, original, key)))
-    return found
+    """Return one for each private detail that is not a stand-in already."""
+    return list(_replacements(text, find_details(text)))
 
 
 def replace_details(text: str) -> str:
@@ -52,8 +52,29 @@ def replace_details(text: str) -> str:
     return "".join([*parts, text[done:]])
 
 
+def scan_texts(texts: Iterable[str]) -> Scan:
+    replacements: dict[str, Replacement] = {}
+    left_alone: list[str] = []
+    for text in texts:
+        details = find_details(text)
+        replacements |= {found.original: found for found in _replacements(text, details)}
+        left_alone += (text[start:end] for kind, start, end in details if kind == Kind.OTHER)
+    return Scan(list(replacements.values()), list(dict.fromkeys(left_alone)))
+
+
 def distinct_replacements(texts: Iterable[str]) -> list[Replacement]:
-    return list({one.original: one for text in texts for one in replacements_in(text)}.values())
+    return scan_texts(texts).replacements
+
+
+def scan_notes(scan: Scan) -> Iterator[str]:
+    """Yield what a command says of a log: what it replaced, and which numbers it left alone."""
+    if scan.replacements:
+        counts = count_in_words(scan.replacements)
+        yield f"Replaced {counts} with stand-ins; --keep-details keeps them."
+    if numbers := scan.left_alone:
+        quoted = ", ".join(f"“{number[:40]}”" for number in numbers[:QUOTED_NUMBERS])
+        more = f" and {len(numbers) - QUOTED_NUMBERS:,} more" * (len(numbers) > QUOTED_NUMBERS)
+        yield f"Long numbers left alone: {quoted}{more}. Check that none is private."
 
 
 def count_in_words(found: Iterable[Replacement]) -> str:
@@ -69,12 +90,20 @@ def count_in_words(found: Iterable[Replacement]) -> str:
 
 def details_warning(texts: Iterable[str]) -> str | None:
     """What to tell someone who is about to hand these examples over, if they hold private details."""
-    if not (found := distinct_replacements(texts)):
+    if not (found := scan_texts(texts).replacements):
         return None
     return (
         f"The examples hold {count_in_words(found)}, such as “{found[0].original}”, and so does "
         "what is made from them; replace such details before you share it."
     )
+
+
+def _replacements(text: str, details: list[Detail]) -> Iterator[Replacement]:
+    for kind, start, end in details:
+        original = text[start:end]
+        key = original.lower() if kind == Kind.EMAIL else _compact(original)
+        if kind != Kind.OTHER and not _RESERVED[kind].fullmatch(key):
+            yield Replacement(kind, start, original, _stand_in(kind, original, key))
 
 
 def _compact(number: str) -> str:

@@ -5,7 +5,13 @@ from hypothesis import strategies as st
 from benchmarks.private_details import found_in, written_messages
 from core.examples.log import without, without_details
 from core.text.private_details import find_details
-from core.text.stand_ins import details_warning, replace_details, replacements_in
+from core.text.stand_ins import (
+    details_warning,
+    replace_details,
+    replacements_in,
+    scan_notes,
+    scan_texts,
+)
 
 WRITTEN = written_messages("valid")
 
@@ -22,6 +28,33 @@ def test_nothing_else_changes_and_a_stand_in_is_not_flagged(details):
         for one in replacements_in(text):
             text = text.replace(one.original, one.stand_in)
         assert text == replaced
+
+
+@pytest.mark.parametrize("number", ["020 7946 0321", "01134960999", "(415) 867-5309", "9822014455"])
+@pytest.mark.parametrize("subject", ["order", "booking", "ticket", "item", "claim", "pedido"])
+def test_what_a_message_is_about_does_not_hide_a_phone_number(subject, number):
+    for form in "my {} {}", "{}: {}", "{}. {}", "{} is {}", "{} 55120 {}", "{} id {}, ring me":
+        assert number in " ".join(found_in(form.format(subject, number)))
+
+
+def test_the_shared_phone_numbers_get_stand_ins(shared):
+    lines = (shared / "cases" / "private_details.txt").read_text("utf-8").splitlines()
+    assert [len(found_in(line)) for line in lines] == [1] * len(lines)
+
+
+def test_long_numbers_that_stay_are_listed_once_and_stand_ins_and_dates_are_not():
+    texts = [
+        "order 48213377",
+        "#48213377",
+        "on 2024-03-12 10:30",
+        "pin 560001",
+        "call 07700 900123",
+    ]
+    assert scan_texts(texts) == ([], ["48213377"])
+    assert not list(scan_notes(scan_texts(texts[2:])))
+    replaced, left = scan_notes(scan_texts(["jo@mail.com", *(f"#4821337{n}" for n in range(7))]))
+    assert "1 e-mail address" in replaced
+    assert "“48213374” and 2 more" in left
 
 
 def test_a_detail_has_one_stand_in_which_many_others_share():

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core.examples.span_edits import spliced
-from core.text.stand_ins import Replacement, count_in_words, distinct_replacements, replacements_in
+from core.text.stand_ins import Replacement, Scan, count_in_words, replacements_in, scan_texts
 from core.workspace.entries import MODEL_LABELLED, TEST, TRAINING, Change, Edit, Entries
 from core.workspace.project import OF_TEST_SET, Project
 
@@ -20,8 +20,8 @@ LISTED = 1000
 def show(project: Project, entries: Entries) -> None:
     """Shows nothing if neither the texts nor the open run's model hold any."""
     run = session.open_run(project)
-    learned = run and found_in(example.text for example in run.examples())
-    found = found_in(e.text for e in entries.by_id.values() if e.part in PARTS)
+    learned = run and scan(example.text for example in run.examples()).replacements
+    found, left_alone = scan(e.text for e in entries.by_id.values() if e.part in PARTS)
     if not (found or learned):
         return
     with st.container(border=True):
@@ -46,19 +46,20 @@ def show(project: Project, entries: Entries) -> None:
                 )
                 with st.popover("See which", type="tertiary"):
                     table(found, width=560)
+                    list_left_alone(left_alone)
             else:
                 undo.buttons(project, lambda label: label.removesuffix(OF_TEST_SET) == REPLACING)
 
 
-def found_in(texts: Iterable[str]) -> list[Replacement]:
+def scan(texts: Iterable[str]) -> Scan:
     """Kept between a page's runs, as a large log takes seconds."""
     listed = tuple(texts)
     return _search(hash(listed), listed)
 
 
 @st.cache_resource(max_entries=4, ttl="1h", show_spinner="Looking for private details…")
-def _search(key: int, _texts: Sequence[str]) -> list[Replacement]:
-    return distinct_replacements(_texts)
+def _search(key: int, _texts: Sequence[str]) -> Scan:
+    return scan_texts(_texts)
 
 
 def table(found: Sequence[Replacement], width: int | None = None) -> None:
@@ -71,6 +72,20 @@ def table(found: Sequence[Replacement], width: int | None = None) -> None:
     )
     if len(found) > LISTED:
         st.caption(f"The first {LISTED:,} of {text.counted(len(found), 'detail')}.")
+
+
+def list_left_alone(numbers: Sequence[str]) -> None:
+    """Show nothing if there are none, and otherwise one line that opens."""
+    if not numbers:
+        return
+    with st.expander(f"{text.counted(len(numbers), 'long number')} left alone"):
+        first = f" These are the first {LISTED:,}." * (len(numbers) > LISTED)
+        st.caption(f"They can reach models and downloads, so check that none is private.{first}")
+        st.dataframe(
+            pd.DataFrame({"Number": numbers[:LISTED]}),
+            hide_index=True,
+            height=180 if len(numbers) > 4 else "auto",
+        )
 
 
 def _replacing(entries: Entries) -> Edit:

@@ -39,7 +39,8 @@ def ask_about_stored_details(messages: MessageLog) -> bool:
     """Whether an earlier release stored private details, which the user must first decide on."""
     if not (stored := messages.undecided()):
         return False
-    if not (found := private_details.found_in(stored)):
+    found, left_alone = private_details.scan(stored)
+    if not found:
         session.submit(partial(messages.decide, keep_details=False))
         return True
     st.markdown(
@@ -48,6 +49,7 @@ def ask_about_stored_details(messages: MessageLog) -> bool:
         "the originals until you train again."
     )
     private_details.table(found)
+    private_details.list_left_alone(left_alone)
     with st.container(horizontal=True):
         erase = session.action(
             partial(messages.decide, keep_details=False), "Erased the originals."
@@ -93,7 +95,7 @@ def _upload(messages: MessageLog, size: Size) -> None:
         texts = [row.text for row in reading.rows if row.text]
         count, keep = text.counted(len(texts), "message"), False
         done = f"Added {count}."
-        found = private_details.found_in(texts)
+        found, left_alone = private_details.scan(texts)
         first = texts[: 1 if found else PREVIEWED]
         text.lines(f'<div class="faint">{text.typed(one[:200])}</div>' for one in first)
         if found:
@@ -104,6 +106,7 @@ def _upload(messages: MessageLog, size: Size) -> None:
             fate = fate if keep else "get **stand-ins**. The originals are not stored"
             notice.markdown(f":material/privacy_tip: {count_in_words(found)} will {fate}.")
             done = done if keep else f"Added {count}, with stand-ins for {count_in_words(found)}."
+        private_details.list_left_alone(left_alone)
 
         def store() -> None:
             with st.spinner("Adding the messages…"):
