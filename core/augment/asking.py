@@ -78,9 +78,9 @@ def asks(sentence: str) -> list[Ask]:
     """The readings of a sentence without its closing punctuation. None, if its form is unknown."""
     sentence = _COURTESY.sub("", sentence.replace("’", "'"))
     sentence = regex.sub(r"(?i)\b(what|where|when|who|how)(?:'| )?s\b", r"\1 is", sentence)
-    if " " not in sentence:
+    if len(words := sentence.split()) < 2:
         return []
-    return [ask for ask in _readings(sentence) if not _ASKS_AGAIN.search(ask.what)]
+    return [ask for ask in _readings(" ".join(words)) if not _ASKS_AGAIN.search(ask.what)]
 
 
 def _readings(sentence: str) -> Iterator[Ask]:

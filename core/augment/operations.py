@@ -32,7 +32,7 @@ SWAPS = [
     for parts, swapped in [
         (r"^(please|pls),? ([^,.!?]+)$", r"\2 \1"),
         (r"^((?!what|how|wh)[^,.!?]+?),? (please|pls)$", r"\2 \1"),
-        (rf"^([^,.!?]+ [^,.!?]+(?<! (?:for|of|by|on|until|from|to|about|is|since))) ({_WHEN})$", r"\2, \1"),
+        (rf"^([^,.!? ]+ [^,.!?]+(?<! (?:for|of|by|on|until|from|to|about|is|since))) ({_WHEN})$", r"\2, \1"),
         (r"\b(turn|switch) (on|off|up|down) ((?:the|my) \w+)$", r"\1 \3 \2"),
         (r"\b(turn|switch) ((?:the|my) \w+) (on|off|up|down)$", r"\1 \3 \2"),
     ]

@@ -11,7 +11,7 @@ from ..text.words import FUNCTION_WORDS, PIVOTS, Word, in_case_of, join_words, s
 from ..vectors import Encode
 from .guards import stem
 from .questions import DETERMINERS, MODALS, PREPOSITIONS
-from .verbs import ONLY_VERBS, third_person
+from .verbs import ONLY_VERBS
 
 MAX_WORDS = 60  # in a longer text, one word moves the vector too little to judge it
 MAX_PHRASE_WORDS = 3
@@ -126,6 +126,4 @@ def _table() -> dict[str, list[tuple[str, str]]]:
                 for synonym in filter(None, [*others, *equals]):
                     if synonym != word:
                         table[word].append((part, synonym))
-                        if part == "n" and not {word[-1], synonym[-1]} & {*"so"}:
-                            table[third_person(word)].append((part, third_person(synonym)))
     return dict(table)

@@ -41,6 +41,7 @@ VERBS = (
     | ONLY_VERBS
     | frozenset("cost fail land last like live rain reach snow stay want work".split())
 )
+# Every verb above whose past is not spelled by the rule in `past`.
 PAST = dict(
     pair.split(":")
     for pair in """be:was begin:began bring:brought buy:bought come:came cost:cost do:did find:found
@@ -48,7 +49,8 @@ PAST = dict(
     mean:meant pay:paid put:put read:read reset:reset run:ran see:saw sell:sold send:sent set:set
     shut:shut spend:spent take:took teach:taught tell:told throw:threw wake:woke write:wrote
     withdraw:withdrew cancel:cancelled ship:shipped stop:stopped drop:dropped skip:skipped
-    swap:swapped top:topped transfer:transferred submit:submitted log:logged apply:applied""".split()
+    swap:swapped top:topped transfer:transferred submit:submitted log:logged dim:dimmed
+    flip:flipped scan:scanned scrap:scrapped resend:resent undo:undid unfreeze:unfroze""".split()
 )
 PARTICIPLES = frozenset(
     """been gone done given taken sent paid made set due open ready left lost stolen frozen sold
@@ -57,12 +59,20 @@ PARTICIPLES = frozenset(
 
 
 def third_person(verb: str) -> str:
-    if verb == "have":
-        return "has"
-    if verb[-1] == "y" and verb[-2] not in "aeiou":
+    """Return the form that follows “it”, for one of `VERBS`."""
+    if irregular := {"be": "is", "have": "has"}.get(verb):
+        return irregular
+    if _ends_in_consonant_y(verb):
         return verb[:-1] + "ies"
     return verb + ("es" if verb.endswith(("s", "x", "ch", "sh", "o")) else "s")
 
 
 def past(verb: str) -> str:
-    return PAST.get(verb) or verb.removesuffix("e") + "ed"
+    """Return the simple past of one of `VERBS`."""
+    if verb in PAST:
+        return PAST[verb]
+    return verb[:-1] + "ied" if _ends_in_consonant_y(verb) else verb.removesuffix("e") + "ed"
+
+
+def _ends_in_consonant_y(verb: str) -> bool:
+    return verb[-1] == "y" and verb[-2] not in "aeiou"
