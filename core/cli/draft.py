@@ -70,17 +70,21 @@ def draft(options: Namespace) -> None:
             collected = from_connection(request, connection, report)
     with progress_bars("Checking the drafts") as report:
         drafts, problems = api.review_drafts(collected, request, recipe, options.device, report)
-    kept = [one for one in drafts if options.keep_marked or one.is_advised(request.kind)]
+
+    def is_kept(row: Draft) -> bool:
+        return options.keep_marked or row.is_advised(request.kind)
+
+    kept = list(filter(is_kept, drafts))
     for problem in problems:
         note(problem)
-    for one in drafts:
-        if one not in kept:
-            note(f"Left out “{one.text or one.intent}”. {one.note}.")
+    for row in drafts:
+        if not is_kept(row):
+            note(f"Left out “{row.text or row.intent}”. {row.note}.")
     if not kept:
         raise TenshotError("Every draft was left out; try again, or pass --keep-marked.")
     _write(kept, request.kind, options.output)
     if options.json:
-        rows = [one._asdict() | {"written": one in kept} for one in drafts]
+        rows = [row._asdict() | {"written": is_kept(row)} for row in drafts]
         print_json({"output": str(options.output), "drafts": rows, "problems": problems})
     else:
         print(

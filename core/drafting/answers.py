@@ -11,7 +11,6 @@ from .lines import NAME_KEYS, TEXT_KEYS, Line, read_lines, unwrapped
 from .request import DraftKind, DraftRequest
 
 MAX_ANSWER_LENGTH = 500_000
-MAX_DRAFT_LENGTH = 1000
 MAX_NAME_WORDS = 5
 SEPARATOR = regex.compile(r"\s*(?:[:：,;(\[]|\s[-–—]\s|[—→]|->|=>)\s*")
 REMARK = regex.compile(
@@ -32,7 +31,7 @@ def read_answer(answer: str, request: DraftRequest) -> list[Example]:
         raise TenshotError(
             "That is the prompt itself; give it to an assistant, and paste its answer."
         )
-    lines = [line for line in read_lines(answer) if len("".join(line.cells)) <= MAX_DRAFT_LENGTH]
+    lines = read_lines(answer)
     rows = list(_intents(lines) if request.kind == DraftKind.INTENTS else _messages(lines, request))
     if request.kind == DraftKind.NEAR_MISSES:
         return [Example(text, OUT_OF_SCOPE) for text, _ in rows]
@@ -75,7 +74,7 @@ class _Names:
         if len(line.cells) > 1:
             return ""
         [text] = line.cells
-        name = self.find(text) or self.find(regex.sub(r" \(.*\):?$", "", text))
+        name = self.find(text) or self.find(regex.sub(r" \([^()]*\):?$", "", text))
         if line.heading:  # such as “Messages for track_order:”
             named = {self.find(word) for word in text.split() if _is_identifier(word)} - {""}
             return name or (named.pop() if len(named) == 1 else "")
@@ -101,7 +100,7 @@ def _table_row(
     cells: list[str], header: list[str], names: _Names, current: str
 ) -> Iterator[Example]:
     columns = dict(zip(header, cells, strict=False))
-    if any(map(names.find, header)):  # a column for each intent
+    if any(map(names.find, columns)):  # a column for each intent
         yield from (
             Example(cell, name)
             for title, cell in columns.items()
@@ -158,4 +157,4 @@ def _key(name: str) -> str:
 
 
 def _is_identifier(word: str) -> bool:
-    return bool(regex.fullmatch(r"\S*(?:\w[_./]\w|\p{Ll}\p{Lu})\S*", word))
+    return " " not in word and bool(regex.search(r"\w[_./]\w|\p{Ll}\p{Lu}", word))

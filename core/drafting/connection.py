@@ -7,12 +7,15 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ..errors import TenshotError
+from .lines import THINKING, unwrapped
 
 URL_VARIABLE, MODEL_VARIABLE, KEY_VARIABLE = (f"TENSHOT_LLM_{n}" for n in ("URL", "MODEL", "KEY"))
 OPENAI_URL = "https://api.openai.com/v1"
 TIMEOUT_SECONDS = 180.0
 MAX_LOCAL_TOKENS = 2048
 OWN_HEADERS = ("accept", "content-type", "user-agent")
+ERROR_KEYS = ("message", "error", "detail", "msg")
+CHECK_SETTINGS = "check the model’s name and the address, which usually ends in /v1"
 
 
 @dataclass(frozen=True)
@@ -76,15 +79,14 @@ class Connection:
             }
             headers["Authorization"] = f"Bearer {self.key}" if self.key else openai.omit
             try:
-                return _text_of(
-                    client.chat.completions.create(
-                        model=self.model,
-                        messages=[{"role": "user", "content": prompt}],
-                        # Small local models can run on for ever; some hosted ones refuse a limit.
-                        max_tokens=MAX_LOCAL_TOKENS if self.is_local else openai.omit,
-                        extra_headers=headers,
-                    )
+                response = client.chat.completions.with_raw_response.create(
+                    model=self.model,
+                    messages=[{"role": "user", "content": prompt}],
+                    # Small local models can run on for ever; some hosted ones refuse a limit.
+                    max_tokens=MAX_LOCAL_TOKENS if self.is_local else openai.omit,
+                    extra_headers=headers,
                 )
+                return self._answer_in(response.http_response.json())
             except openai.APITimeoutError:
                 problem = (
                     f"gave no answer in {self.timeout:g} seconds; "
@@ -98,6 +100,25 @@ class Connection:
                 problem = "did not answer as a chat model does; check the address and the model"
         # Raised out here, so that it carries no request, and with it no key.
         raise TenshotError(f"“{self.host}” {problem}.")
+
+    def _answer_in(self, completion: Any) -> str:
+        """Return the answer without the model's thinking, or a last line that was cut off."""
+        if "choices" not in completion and (quoted := self._quoted(completion)):
+            raise TenshotError(f"“{self.host}” gave no answer{quoted}; {CHECK_SETTINGS}.")
+        choice = completion["choices"][0]
+        content = choice["message"].get("content") or ""
+        if isinstance(content, list):
+            content = "".join(part["text"] for part in content if part["type"] == "text")
+        answer: str = THINKING.sub("", content).strip()
+        if choice.get("finish_reason") != "length":
+            return answer
+        if whole_lines := answer.rpartition("\n")[0]:
+            return whole_lines
+        limit = f"its {MAX_LOCAL_TOKENS:,}" if self.is_local else "all its"
+        raise TenshotError(
+            f"“{self.model}” spent {limit} tokens before it wrote a draft, as a model that thinks "
+            "first often does; turn its thinking off in its server, or use another model."
+        )
 
     def _refusal(self, status: int, body: object) -> str:
         if status in (401, 403):  # the server's own words are left out, as they often quote the key
@@ -113,15 +134,20 @@ class Connection:
             )
         if 300 <= status < 400:
             return f"points to another address (error {status}); if you trust it, give that one"
-        said = body.get("message") if isinstance(body, dict) else None
-        quoted = ""
-        if isinstance(said, str):
-            said = said.replace(self.key, "…") if self.key else said
-            quoted = f", saying “{said[:200].translate({0x201C: 34, 0x201D: 34})}”"
-        remedy = "check the model’s name and the address, which usually ends in /v1"
-        return (
-            f"failed with error {status}{quoted}; {'try again later' if status >= 500 else remedy}"
-        )
+        remedy = "try again later" if status >= 500 else CHECK_SETTINGS
+        return f"failed with error {status}{self._quoted(body)}; {remedy}"
+
+    def _quoted(self, error: object) -> str:
+        """Return the server's own words without the key, however its error nests them."""
+        while error and isinstance(error, dict | list):
+            if isinstance(error, list):
+                error = error[0]
+            else:
+                error = next(filter(None, map(error.get, ERROR_KEYS)), None)
+        if not isinstance(error, str) or error.lstrip().startswith("<"):  # a web page says little
+            return ""
+        said = unwrapped(error.replace(self.key, "…") if self.key else error)[:200]
+        return f", saying “{said.translate({0x201C: 34, 0x201D: 34})}”" if said else ""
 
 
 def connect(url: str, model: str, key: str = "", timeout: float = TIMEOUT_SECONDS) -> Connection:
@@ -158,9 +184,3 @@ def origin(url: str) -> tuple[str, str, int] | None:
     ):
         return parts.scheme, parts.hostname, port
     return None
-
-
-def _text_of(completion: Any) -> str:
-    choice = completion.choices[0]
-    text: str = (choice.message.content or "").strip()
-    return text.rpartition("\n")[0] if choice.finish_reason == "length" else text

@@ -8,7 +8,12 @@ import regex
 
 from ..formats.tables.grid import DESCRIPTION_NAMES, INTENT_NAMES, TEXT_NAMES, plain_name
 
-THINKING = regex.compile(r"(?s)\A.*</think(?:ing)?>|<think(?:ing)?>.*")
+MAX_DRAFT_LENGTH = 1000
+THINKING_TAG = r"(?:think|thinking|thoughts?|reasoning)"
+# A server may leave out the opening tag, and an answer that was cut off lacks the closing one.
+THINKING = regex.compile(
+    rf"(?s)\A.*(?:</{THINKING_TAG}>|\[/THINK\])|(?:<{THINKING_TAG}>|\[THINK\]).*"
+)
 FENCE = regex.compile(r"(?m)^[ \t]*(?:```|~~~)[\w-]*[ \t]*$")
 MARKER = regex.compile(
     r"(?:[-*+–—]\s+|[•◦▪·]\s*|\**\(?\d{1,3}(?:[.):]\**\s+|[.)、．](?=[^\d\s])))+"
@@ -35,9 +40,10 @@ def read_lines(answer: str) -> list[Line]:
         try:
             lines += list(_from_json(_parsed(block)))
         except (ValueError, RecursionError):
-            for raw in block.splitlines():
+            for raw in filter(str.strip, block.splitlines()):
                 lines += _from_text(raw.strip().lstrip("> "), is_code=number % 2 == 1)
-    return [line for line in lines if regex.search(r"[\p{L}\p{So}]", "".join(line.cells))]
+    short = (line for line in lines if sum(map(len, line.cells)) <= MAX_DRAFT_LENGTH)
+    return [line for line in short if regex.search(r"[\p{L}\p{So}]", "".join(line.cells))]
 
 
 def unwrapped(text: str) -> str:
@@ -73,7 +79,7 @@ def _from_text(raw: str, *, is_code: bool) -> list[Line]:
 
 def _parsed(text: str) -> Any:
     """The JSON that a text holds, with or without remarks on lines before and after it."""
-    start = regex.search(r"(?m)^\s*(?=[\[{])", text)
+    start = regex.search(r"(?m)^[^\S\n]*+(?=[\[{])", text)
     if not start:
         raise ValueError("no JSON")
     value, end = json.JSONDecoder(strict=False).raw_decode(text, start.end())

@@ -6,7 +6,13 @@ from enum import StrEnum
 from functools import cached_property
 
 from ..errors import TenshotError
-from ..examples.example import GOAL_PER_INTENT, Example, first_of_each_intent, intents_of
+from ..examples.example import (
+    GOAL_PER_INTENT,
+    Example,
+    first_of_each_intent,
+    intents_of,
+    rows_by_intent,
+)
 
 MAX_COUNT = 50
 MAX_OTHER_INTENTS = 80  # named in a prompt for contrast
@@ -52,6 +58,7 @@ class DraftRequest:
     chosen: Sequence[str] = ()  # the intents to draft for; none means all
     count: int = GOAL_PER_INTENT  # for each intent; in all, for intents and near misses
     about: str = ""  # a sentence on what the bot is for
+    all_intents: Sequence[str] = ()  # for a part, which holds only its own intent's examples
 
     def __post_init__(self) -> None:
         if not 1 <= self.count <= MAX_COUNT:
@@ -68,7 +75,7 @@ class DraftRequest:
 
     @cached_property
     def intents(self) -> list[str]:
-        return intents_of(self.examples, self.descriptions)
+        return list(self.all_intents) or intents_of(self.examples, self.descriptions)
 
     @property
     def targets(self) -> list[str]:
@@ -78,8 +85,16 @@ class DraftRequest:
         """A request for each intent where that can be, as a small model loses track of several."""
         if self.kind not in (DraftKind.EXAMPLES, DraftKind.TEST):
             return [self]
-        shown = first_of_each_intent(self.examples, GOAL_PER_INTENT)
-        return [replace(self, examples=shown, chosen=[name]) for name in self.targets]
+        rows = rows_by_intent(example.intent for example in self.examples)
+        return [
+            replace(
+                self,
+                examples=[self.examples[row] for row in rows.get(name, [])],
+                chosen=[name],
+                all_intents=self.intents,
+            )
+            for name in self.targets
+        ]
 
     def prompt(self) -> str:
         about = f" The bot: {self.about.strip()}" if self.about.strip() else ""

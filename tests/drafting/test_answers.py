@@ -25,6 +25,9 @@ A, B = "Has it shipped, or not?", "I'd like my 20 euros back"
         f'{{"messages": ["{A}", "{B}"]}}',
         f"| # | Message | Tone |\n|---|---|---|\n| 1 | {A} | {'long ' * 9} |\n| 2 | {B} | x |",
         f"<think>\n1. plan it\n</think>\n1.{A}\n**2.** {B}",
+        f"<thought>\n1. plan it\n</thought>1. {A}\n2. {B}",
+        f"[THINK]\n- plan it\n[/THINK]\n- {A}\n- {B}\n[THINK]\n- plan more",
+        f"- plan it\n</reasoning>\n- {A}\n- {B}",
     ],
 )
 def test_a_list_for_one_intent(answer):
@@ -100,6 +103,21 @@ def test_a_refusal_holds_no_drafts_and_the_prompt_is_no_answer():
     assert read_answer("I'm sorry, but I can't help with that.", ONE) == []
     with pytest.raises(TenshotError, match="prompt itself"):
         read_answer(ONE.prompt(), ONE)
+
+
+@pytest.mark.parametrize(
+    "padding",
+    [
+        "\n" * 400_000,
+        " \n" * 200_000,
+        "|text" + "|" * 10_000 + "x\n" + f"|{A}|refund|\n" * 1000,
+        '```\n{"' + "1" * 300_000 + '": [' + '"a",' * 10_000 + '"a"]}\n```',
+    ],
+    ids=["empty lines", "blank lines", "a wide header", "a long name"],
+)
+def test_an_answer_is_read_whatever_pads_it(padding):
+    """At these sizes, work that grows with the square would take minutes."""
+    assert set(read_answer(f"- {A}\n{padding}\n- {B}", ONE)) == {(A, "refund"), (B, "refund")}
 
 
 pieces = st.sampled_from([*'|\n\t#*-"{}[]:,`( \x00\ud800', "1. ", "refund", "text", "a b", "```\n"])

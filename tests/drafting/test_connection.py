@@ -13,6 +13,7 @@ from tests.drafting.stand_in import HANG, chat, server_fixture  # noqa: F401
 KEY = "sk-very-secret"
 KNOWN = [Example("where is it", "track"), Example("money back", "refund")]
 REQUEST = DraftRequest(DraftKind.EXAMPLES, KNOWN, count=2)
+THOUGHT = {"type": "thinking", "thinking": [{"type": "text", "text": "1. plan it"}]}
 
 
 @pytest.mark.parametrize(
@@ -27,6 +28,17 @@ REQUEST = DraftRequest(DraftKind.EXAMPLES, KNOWN, count=2)
         ((200, b"<html>"), "did not answer as a chat model"),
         ((200, {"choices": []}), "did not answer as a chat model"),
         (chat(["a"]), "did not answer as a chat model"),
+        ((400, [{"error": {"message": f"{KEY} is not valid"}}]), "400, saying “… is not valid”"),
+        ((404, {"error": "no such\nmodel"}), "404, saying “no such model”"),
+        ((422, {"detail": [{"msg": "too long"}]}), "saying “too long”"),
+        ((503, b"still loading"), "saying “still loading”; try again later"),
+        ((400, {"error": [7]}), "error 400; check"),
+        ((200, {"error": f"no route for {KEY}"}), "no answer, saying “no route for …”"),
+        ((200, []), "did not answer as a chat model"),
+        (chat(None, "length"), "spent its 2,048 tokens .* thinks"),
+        (chat("<think>\n1. plan\n2. plan more", "length"), "spent its 2,048 tokens"),
+        (chat("[THINK]\nplan\n[/THINK]\n1. ha", "length"), "spent its 2,048 tokens"),
+        (chat([THOUGHT], "length"), "spent its 2,048 tokens"),
         (chat(None), "held no drafts"),
         (chat("?!... 123"), "held no drafts"),
     ],
@@ -51,6 +63,17 @@ def test_only_the_shown_prompts_are_sent_and_a_late_failure_keeps_the_drafts(ser
 def test_a_line_that_was_cut_off_is_dropped(server):
     server.replies = [chat("1. whole\n2. ha", "length")]
     assert connect(server.url, "m").ask("x") == "1. whole"
+
+
+def test_content_in_parts_gives_its_text_without_its_thinking(server):
+    parts = [{"type": "text", "text": text} for text in ("1. a\n2. ", "b")]
+    server.replies = [chat([THOUGHT, *parts])]
+    assert connect(server.url, "m").ask("x") == "1. a\n2. b"
+
+
+def test_a_parts_prompt_is_that_of_a_request_for_its_intent_alone():
+    alone = [DraftRequest(DraftKind.EXAMPLES, KNOWN, chosen=[name], count=2) for _, name in KNOWN]
+    assert [part.prompt() for part in REQUEST.parts()] == [request.prompt() for request in alone]
 
 
 def test_the_environment_gives_nothing_to_a_server_that_it_does_not_name(server, monkeypatch):
