@@ -25,6 +25,24 @@ def test_repeats_add_up_across_files_and_travel_with_the_project(project):
     assert (messages.log(), copy.log(), copy.dismissed()) == ({}, {"Hello": 3, "bye": 1}, ["bye"])
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "count"),
+    [
+        *(("send 1.50", "send 150", 2), ("send 1,50", "send 150", 2), ("at 1:30", "at 130", 2)),
+        *(("set it to -5", "set it to 5", 2), ("add .5", "add 5", 2), ("tip 5%", "tip 5", 2)),
+        *(("learn C#", "learn C", 2), ("C# or F#?", "C or F", 2), ("press #", "press", 2)),
+        *(("send 1.50", "Send 1.50.", 1), ("order #12", "order 12", 1), ("1, 2", "1 2", 1)),
+        *(("don't e-mail", "dont email", 1), ("hi, (you)", "hi you!", 1), ("a-1", "a1", 1)),
+    ],
+)
+def test_only_punctuation_in_a_number_or_name_sets_messages_apart(project, first, second, count):
+    assert len(tally([first, second])) == count
+    messages = MessageLog(project)
+    messages.add({first: 1})
+    messages.add({second: 2})
+    assert messages.size()[:2] == (count, 3)
+
+
 def test_the_same_log_is_counted_once_until_it_is_removed(project):
     messages, first = MessageLog(project), {"hello": 2, "bye": 1}
     messages.add(first)
