@@ -18,6 +18,7 @@ MIN_PULL = 0.02
 class Fix(NamedTuple):
     label: str
     changes: dict[Example, Example | None]  # None deletes
+    merge: tuple[str, str] | None = None  # an intent and the one that it joins
 
 
 class Item(NamedTuple):
@@ -125,7 +126,7 @@ def _overlaps(rows: Sequence[HeldOut], examples: Sequence[Example]) -> Iterator[
                 f"{_listed(pair)} were taken for each other {times} times. "
                 "Merge them, or add examples that show the difference.",
                 list(pair),
-                fixes=[Fix(f"Merge into “{large}”", dict(moves))],
+                fixes=[Fix(f"Merge into “{large}”", dict(moves), (small, large))],
                 affects=times,
                 share=times / len(rows),
             )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ..errors import TenshotError
 from ..examples.example import Example, count_by_intent, first_of_each_intent
+from ..text.sameness import name_key
 from .reading import SHOWN, Reading
 
 
@@ -16,7 +17,7 @@ class FileSummary:
         Example
     ]  # later copies within an intent, as platforms count them: but for case and spacing
     conflicts: dict[str, list[str]]  # text -> its several intents
-    lookalike_names: list[list[str]]  # names that differ only in case or spaces, commonest first
+    lookalike_names: list[list[str]]  # they differ only in case or separators; commonest first
 
 
 def examine(examples: Sequence[Example], descriptions: Sequence[Example] = ()) -> FileSummary:
@@ -32,7 +33,7 @@ def examine(examples: Sequence[Example], descriptions: Sequence[Example] = ()) -
     counts = count_by_intent(examples)
     spellings = defaultdict(list)
     for name in dict(counts.most_common()) | count_by_intent(descriptions):
-        spellings["".join(name.casefold().replace("_", " ").split())].append(name)
+        spellings[name_key(name)].append(name)
     return FileSummary(
         counts,
         repeats,

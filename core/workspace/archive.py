@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from ..disk import disk_errors, staging
 from ..errors import TenshotError
 from ..evaluation.check import Check
+from ..evaluation.renaming import stored_renames
 from ..examples.example import Example
 from ..examples.limits import check_size
 from ..formats.bundle import ZIP_ERRORS, open_zip
@@ -35,7 +36,7 @@ from .projects import create_project, delete_project
 from .runs import Run, Status, begin_run, list_runs
 
 FORMAT = "tenshot-project"
-VERSION = 5
+VERSION = 7
 SUFFIX = ".tenshot"
 CONTENTS = "project.json"
 NOT_COPIED = "The project's files could not be copied", "free some disk space, or delete old runs"
@@ -45,7 +46,7 @@ def export_project(
     project: Project, target: IO[bytes], *, with_runs: bool = True, with_originals: bool = True
 ) -> None:
     runs = [run for run in reversed(list_runs(project)) if run.status == Status.DONE and with_runs]
-    checked = stored_check(project)
+    entries, checked = project.entries(), stored_check(project)
     files = originals.kept_files(project) if with_originals else []
     kept = [originals.load(project, file) for file in reversed(files)]
     contents = {
@@ -53,11 +54,12 @@ def export_project(
         "version": VERSION,
         "name": project.name,
         "settings": {k: v for k, v in project.settings().items() if k != "device"},
-        "entries": list(project.entries().by_id.values()),
+        "entries": list(entries.by_id.values()),
+        "renames": entries.renames,
         "rejections": sorted(project.rejections()),
         "messages": MessageLog(project).log(),
         "dismissed": MessageLog(project).dismissed(),
-        "originals": [[file.format, file.name, baseline] for file, baseline in kept],
+        "originals": [[file.format, file.name, *rest] for file, *rest in kept],
         "runs": len(runs),
         "check": checked and [checked.check.to_json(), checked.fingerprint],
         "experiments": [
@@ -67,13 +69,14 @@ def export_project(
     }
     with disk_errors(*NOT_COPIED), ZipFile(target, "w") as archive:
         archive.writestr(CONTENTS, json.dumps(contents), ZIP_DEFLATED)
-        for index, (file, _) in enumerate(kept):
-            archive.writestr(f"originals/{index}", file.data)
+        for index, file in enumerate(kept):
+            archive.writestr(f"originals/{index}", file.original.data)
         for index, run in enumerate(runs):
             record = {
                 "started": run.started,
                 "recipe": asdict(run.recipe),
                 "examples": run.examples(),
+                "renames": run.renames,
                 "story": run.history().to_json(),
             }
             archive.writestr(f"runs/{index}/run.json", json.dumps(record))
@@ -97,7 +100,8 @@ def import_project(
         if any(entry.part not in PARTS for entry in entries):
             raise ValueError("unknown part")
         project = create_project(database, name or contents["name"], newest_seen)
-        project.apply(Edit("importing the project", added=entries))
+        renames = stored_renames(contents.get("renames", []))  # from version 7
+        project.apply(Edit("importing the project", added=entries, renames=renames))
         project.set_rejected([(str(a), str(b)) for a, b in contents["rejections"]], True)
         is_kept = bool(contents["settings"].get(KEPT_DETAILS))
         MessageLog(project).add(
@@ -109,11 +113,8 @@ def import_project(
             store_check(project, StoredCheck(Check.from_json(checked[0]), str(checked[1])))
         for experiment in contents.get("experiments", []):  # version 1 has none
             _import_experiment(project, *experiment)
-        for index, (kind, title, baseline) in enumerate(contents.get("originals", [])):
-            if kind not in BOTS:
-                raise ValueError("unknown platform")
-            file = Original(str(kind), str(title), _read(archive, f"originals/{index}"))
-            originals.store(project, file, Baseline.from_stored(baseline), None)
+        for index, record in enumerate(contents.get("originals", [])):
+            _import_original(project, _read(archive, f"originals/{index}"), *record)
         for index in range(contents["runs"]):
             _import_run(project, archive, f"runs/{index}")
     except (TenshotError, *ZIP_ERRORS, LookupError, TypeError, AttributeError) as error:
@@ -155,13 +156,24 @@ def _import_experiment(
     add_experiment(project, str(title), plan, status, float(started)).add(outcomes)
 
 
+def _import_original(
+    project: Project, data: bytes, kind: str, name: str, baseline: Any, renames: Any = ()
+) -> None:
+    if kind not in BOTS:
+        raise ValueError("unknown platform")
+    file = originals.ImportedFile(
+        Original(kind, str(name), data), Baseline.from_stored(baseline), stored_renames(renames)
+    )
+    with project.database.writing() as connection:
+        originals.store_in(connection, project, file, None)
+
+
 def _import_run(project: Project, archive: ZipFile, prefix: str) -> None:
     record = _read_json(archive, f"{prefix}/run.json")
     examples = [Example(str(text), str(intent)) for text, intent in record["examples"]]
     history = TrainingHistory.from_json(record["story"])
-    run, lock = begin_run(
-        project, examples, Recipe.from_dict(record["recipe"]), float(record["started"])
-    )
+    recipe, renames = Recipe.from_dict(record["recipe"]), stored_renames(record.get("renames", []))
+    run, lock = begin_run(project, examples, recipe, float(record["started"]), renames)
     try:
         _unpack_model(archive, prefix, run)
         run.finish(Status.DONE, history)

@@ -103,8 +103,15 @@ CREATE TABLE originals (
 CREATE TRIGGER drop_undone_import AFTER DELETE ON edits WHEN old.undone
 BEGIN DELETE FROM originals WHERE edit = old.id; END
 """
+_VERSION_6 = ""  # only model folders changed
+# A project's renames are those in effect now; a run's and a file's, those when it was stored.
+_VERSION_7 = """
+ALTER TABLE projects ADD COLUMN renames TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE runs ADD COLUMN renames TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE originals ADD COLUMN renames TEXT NOT NULL DEFAULT '[]'
+"""
 # Each leads from the one before; never edit one.
-MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5)
+MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5, _VERSION_6, _VERSION_7)
 VERSION = len(MIGRATIONS)
 
 

@@ -4,16 +4,19 @@ import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import regex
 
-from ..evaluation.renaming import new_names
+from ..evaluation.renaming import Rename, Renames, new_names
 from ..examples.entities import BUILT_IN, Annotations, EntityPattern, ListedValue, Marked, Span
 from ..examples.example import OUT_OF_SCOPE, Example, count_by_intent, intents_of
 from ..examples.span_edits import reworded, spliced
 from ..text.sameness import wording
 from .intent_names import IntentNames
+
+if TYPE_CHECKING:
+    from .runs import Run
 
 TRAINING, TEST, DESCRIPTION, MODEL_LABELLED = "training", "test", "description", "model-labelled"
 REPLY = "reply"
@@ -21,6 +24,7 @@ REPLY = "reply"
 DEFINITIONS = LISTED_VALUE, PATTERN, BUILT_IN_KIND = "listed-value", "pattern", "built-in"
 PARTS = TRAINING, TEST, DESCRIPTION, MODEL_LABELLED, REPLY, *DEFINITIONS
 REMOVING_MODEL_LABELS = "removing the model’s labels"
+_STAYING = {TEST: "test messages", REPLY: "reply"}
 
 
 class Entry(NamedTuple):
@@ -67,11 +71,12 @@ class Edit:
     seen_ids: Collection[int] | None = None  # if given, no other row may hold an added text
     dismissed: Mapping[str, bool] = field(default_factory=dict)  # by message of the log
     note: str = ""  # on the intent names in it, for the user
+    renames: Renames = ()  # of intents, to add to the project's record
 
     @property
     def is_empty(self) -> bool:
         changes_a_row = any(seen != wanted for seen, wanted in self.changes.values())
-        return not (changes_a_row or self.added or self.dismissed)
+        return not (changes_a_row or self.added or self.dismissed or self.renames)
 
     def as_model_written(self) -> "Edit":
         """The same edit, with the texts that it adds marked as a language model's."""
@@ -81,6 +86,8 @@ class Edit:
 @dataclass(frozen=True)
 class Entries:
     by_id: dict[int, Entry]
+    renames: Renames = ()
+    keeps_twins: bool = False  # whether an edit may add names that differ only in their spelling
 
     @cached_property
     def examples(self) -> list[Example]:
@@ -144,14 +151,15 @@ class Entries:
         """By intent. The one for a refusal is under out_of_scope."""
         return {intent: text for text, intent in self.of_part(REPLY)}
 
-    def replies_for(self, learned: Sequence[Example]) -> dict[str, str]:
-        """The replies of a model that learned these, which may be from before a rename or merge."""
-        heirs = self.new_names(learned)
-        now = {name: heirs.get(name, name) for name in [*intents_of(learned), OUT_OF_SCOPE]}
+    def replies_for(self, run: "Run") -> dict[str, str]:
+        """Return the replies by the run's own names, which may be from before a rename or merge."""
+        names = self.new_names(run)
+        now = {name: names.get(name, name) for name in [*intents_of(run.learned()), OUT_OF_SCOPE]}
         return {old: self.replies[new] for old, new in now.items() if new in self.replies}
 
-    def new_names(self, learned: Iterable[Example]) -> dict[str, str]:
-        return new_names(learned, [*self.examples, *self.descriptions])
+    def new_names(self, run: "Run") -> dict[str, str]:
+        """Return today's name for each of the run's intents that has been renamed or merged."""
+        return new_names(intents_of(run.learned()), run.renames, self.renames)
 
     @cached_property
     def intents(self) -> list[str]:
@@ -162,24 +170,29 @@ class Entries:
     def names(self) -> IntentNames:
         return self.names_without(())
 
-    def names_without(self, ids: Iterable[int]) -> IntentNames:
+    def names_without(
+        self, ids: Iterable[int], part: str = TRAINING, saved_together: Iterable[str] = ()
+    ) -> IntentNames:
         """The names that other rows have. One that only these rows have is free to be respelled."""
         left_out = set(ids)
         return IntentNames(
-            e.intent for key, e in self.by_id.items() if e.intent and key not in left_out
+            (e.intent for key, e in self.by_id.items() if e.intent and key not in left_out),
+            () if self.keeps_twins else saved_together,
+            for_test_set=part == TEST,
         )
 
     def replying(self, edit: Edit, replies: Mapping[str, str], *, only: bool = False) -> Edit:
         """Like `describing`, for replies."""
-        rows = {self.names.spelled(intent): text for intent, text in replies.items() if text}
-        return self._setting(REPLY, edit, map(Example, rows.values(), rows), only)
+        given = [Example(text, intent) for intent, text in replies.items() if text]
+        last = {row.intent: row.text for row in self._rows(given, REPLY, edit.added)[0]}
+        return self._setting(REPLY, edit, map(Example, last.values(), last), only)
 
     def describing(self, edit: Edit, descriptions: Iterable[Example], *, only: bool) -> Edit:
         """Extend an edit to set these intents' descriptions and, if `only`, to remove all others."""
         return self._setting(DESCRIPTION, edit, descriptions, only)
 
     def _setting(self, part: str, edit: Edit, rows: Iterable[Example], only: bool) -> Edit:
-        wanted, note = self._rows(rows, part)
+        wanted, note = self._rows(rows, part, edit.added)
         rewritten = {entry.intent for entry in wanted if entry.text}
         own = {key: entry for key, entry in self.by_id.items() if entry.part == part}
         removed = {
@@ -229,11 +242,37 @@ class Entries:
         return Edit(label, removed, added, self.by_id, note=note)
 
     def moving(self, label: str, ids: Collection[int], intent: str) -> Edit:
-        """An edit that relabels rows. Given all of an intent's, it renames or merges the intent."""
-        seen, names = self.by_id, self.names_without(ids)
+        """Return an edit that relabels these rows and no others. It is never a rename."""
+        seen = self.by_id
+        part = TEST if all(seen[key].part == TEST for key in ids) else TRAINING
+        names = self.names_without(ids, part)
         name = names.spelled(intent)
-        changes = {i: Change(seen[i], seen[i]._replace(intent=name)) for i in ids}
-        return Edit(label, changes | self._following(changes), note=names.note([intent]))
+        changes = {key: Change(seen[key], seen[key]._replace(intent=name)) for key in ids}
+        notes = names.note([intent]), self._left_behind(changes)
+        return Edit(label, changes, note=" ".join(filter(None, notes)))
+
+    def renaming(self, label: str, old: str, typed: str) -> Edit:
+        """Return an edit that renames an intent, or merges it into the one that has the name."""
+        ids = self.ids_of(old)
+        names = self.names_without(ids)
+        new = names.spelled(typed)
+        if new == old or not ids:
+            return Edit(label)
+        has_reply = new in (*self.replies, OUT_OF_SCOPE)  # the target keeps its own
+        intents, changes = {*self.intents, OUT_OF_SCOPE}, {}
+        for key in ids:
+            entry = self.by_id[key]
+            is_spare = entry.part == REPLY and has_reply
+            changes[key] = Change(entry, None if is_spare else entry._replace(intent=new))
+        for key, entry in self.by_id.items():
+            if entry.part == TEST and key not in changes and entry.intent not in intents:
+                changes[key] = Change(
+                    entry, entry._replace(intent=_renamed(entry.intent, old, new))
+                )
+        rename = Rename(old, new, is_merge=new in intents)
+        # A refusal stays a refusal, whatever becomes of the out_of_scope examples.
+        renames = () if old == OUT_OF_SCOPE else (rename,)
+        return Edit(label, changes, note=names.note([typed]), renames=renames)
 
     def rewording(self, label: str, ids: Iterable[int], old: str, new: str) -> Edit:
         """Replace `old` in any case, as the search finds it."""
@@ -259,7 +298,7 @@ class Entries:
                 if revised := revisions[example]:
                     wanted = entry.with_text(reworded(entry.marked, revised.text))
                     changes[key] = Change(entry, wanted._replace(intent=revised.intent))
-        return Edit(label, changes | self._following(changes))
+        return Edit(label, changes, note=self._left_behind(changes))
 
     def correcting(self, label: str, example: Example, part: str) -> Edit:
         """Add an example or, if its text is there already, move that to the right intent."""
@@ -282,44 +321,41 @@ class Entries:
     def of_part(self, part: str) -> list[Example]:
         return [Example(e.text, e.intent) for e in self.by_id.values() if e.part == part]
 
-    def _following(self, changes: Mapping[int, Change]) -> dict[int, Change]:
-        """An intent that is renamed or merged away takes its other rows along."""
-        left = {e.intent for k, e in self.by_id.items() if e.part == TRAINING and k not in changes}
-        moved = {
-            seen.intent: wanted.intent
-            for seen, wanted in changes.values()
-            if wanted and seen.part in (TRAINING, DESCRIPTION) and seen.intent not in left
-        }
-        moved = {old: new for old, new in moved.items() if old != new}
-        replied = {*self.replies, OUT_OF_SCOPE}
-        following = {}
-        for key, entry in self.by_id.items() if moved else ():
-            if entry.part == TRAINING or (entry.part, entry.intent) == (REPLY, OUT_OF_SCOPE):
-                continue
-            name = _renamed(entry.intent, moved) if entry.part == TEST else moved.get(entry.intent)
-            if name and name != entry.intent:
-                is_spare = entry.part == REPLY and name in replied  # the target keeps its own
-                following[key] = Change(entry, None if is_spare else entry._replace(intent=name))
-                replied |= {name} if entry.part == REPLY else set()
-        return following
+    def _left_behind(self, changes: Mapping[int, Change]) -> str:
+        """Return a note if an intent loses its last examples, but has test messages or a reply."""
+        after = [changes[key].wanted if key in changes else e for key, e in self.by_id.items()]
+        parts = {(entry.intent, entry.part) for entry in after if entry}
+        for intent in count_by_intent(self.examples):
+            kept = [name for part, name in _STAYING.items() if (intent, part) in parts]
+            has_examples = any((intent, part) in parts for part in _with_model_labels(TRAINING))
+            if kept and not has_examples and intent != OUT_OF_SCOPE:
+                return (
+                    f"“{intent}” has no examples now, and keeps its {' and '.join(kept)}. "
+                    "To move everything, undo this and use Edit intents."
+                )
+        return ""
 
     def _model_written(self, part: str) -> set[str]:
         return {e.text for e in self.by_id.values() if e.part == part and e.model_written}
 
-    def _rows(self, examples: Iterable[Example], part: str) -> tuple[dict[Entry, None], str]:
+    def _rows(
+        self, examples: Iterable[Example], part: str, added: Iterable[Entry] = ()
+    ) -> tuple[dict[Entry, None], str]:
         """The distinct rows, with intents spelled as the project does, and a note on those."""
         examples = list(examples)
-        spelled = {name: self.names.spelled(name) for name in dict.fromkeys(i for _, i in examples)}
+        typed = dict.fromkeys(intent for _, intent in examples)
+        names = self.names_without((), part, [*(entry.intent for entry in added), *typed])
+        spelled = {name: names.spelled(name) for name in typed}
         rows = dict.fromkeys(Entry(text, spelled[intent], part) for text, intent in examples)
-        return rows, self.names.note(spelled)
+        return rows, names.note(typed)
 
 
-def _renamed(label: str, moved: Mapping[str, str]) -> str:
-    """A test label, which may be `a|b`, after these renames."""
-    parts = [label] if label in moved else [part.strip() for part in label.split("|")]
-    if moved.keys().isdisjoint(parts):
+def _renamed(label: str, old: str, new: str) -> str:
+    """Return a test label such as `a|b` after a rename."""
+    parts = [part.strip() for part in label.split("|")]
+    if old not in parts:
         return label
-    names = dict.fromkeys(moved.get(part, part) for part in parts)
+    names = dict.fromkeys(new if part == old else part for part in parts)
     return "|".join(name for name in names if name != OUT_OF_SCOPE) or OUT_OF_SCOPE
 
 

@@ -1,12 +1,16 @@
 """The platforms' own files that a project was imported from, kept to write changes back into."""
 
 import json
+import sqlite3
 from typing import NamedTuple
 
 from ..errors import TenshotError
-from ..formats.into.content import Baseline, Content, taken_from
-from ..formats.into.files import BOTS
-from ..formats.reading import Original, Reading
+from ..evaluation.renaming import Renames, new_names, stored_renames
+from ..examples.example import intents_of
+from ..formats.into.content import Baseline, Content
+from ..formats.into.files import Updated, write_into
+from ..formats.reading import Original
+from .entries import Entries
 from .project import Project
 
 # A file is out of sight while its import is undone, and behind a later import of the same name.
@@ -22,25 +26,21 @@ class KeptFile(NamedTuple):
     name: str
 
 
-def keep(project: Project, reading: Reading) -> None:
-    """Call this just after the import's edit, whose undoing and redoing the file then follows."""
-    if reading.original is None or reading.original.format not in BOTS:
-        return
-    entries, step = project.entries(), project.history().undo
-    imported = Content(
-        entries.own_examples, entries.annotations, entries.replies, entries.descriptions
+class ImportedFile(NamedTuple):
+    original: Original
+    baseline: Baseline
+    renames: Renames  # those in effect at the import
+
+
+def store_in(
+    connection: sqlite3.Connection, project: Project, file: ImportedFile, step_id: int | None
+) -> None:
+    """Store a file, which follows the undoing and redoing of its import's step, if any."""
+    connection.execute(
+        "INSERT INTO originals (project, edit, format, name, data, baseline, renames)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [project.id, step_id, *file.original, json.dumps(file.baseline), json.dumps(file.renames)],
     )
-    baseline = taken_from(reading, imported, entries.names.spelled)
-    store(project, reading.original, baseline, step.id if step else None)
-
-
-def store(project: Project, original: Original, baseline: Baseline, edit: int | None) -> None:
-    with project.database.writing() as connection:
-        connection.execute(
-            "INSERT INTO originals (project, edit, format, name, data, baseline)"
-            " VALUES (?, ?, ?, ?, ?, ?)",
-            [project.id, edit, *original, json.dumps(baseline)],
-        )
 
 
 def kept_files(project: Project) -> list[KeptFile]:
@@ -49,15 +49,34 @@ def kept_files(project: Project) -> list[KeptFile]:
         return [KeptFile(*row) for row in connection.execute(_CURRENT, [project.id])]
 
 
-def load(project: Project, file: KeptFile) -> tuple[Original, Baseline]:
+def load(project: Project, file: KeptFile) -> ImportedFile:
     with project.database.reading() as connection:
         row = connection.execute(
-            "SELECT data, baseline FROM originals WHERE project = ? AND id = ?",
+            "SELECT data, baseline, renames FROM originals WHERE project = ? AND id = ?",
             [project.id, file.id],
         ).fetchone()
     if row is None:
         raise TenshotError(f"“{file.name}” was forgotten in another tab; import it again.")
-    return Original(file.format, file.name, row[0]), Baseline.from_stored(json.loads(row[1]))
+    data, baseline, renames = row
+    return ImportedFile(
+        Original(file.format, file.name, data),
+        Baseline.from_stored(json.loads(baseline)),
+        stored_renames(json.loads(renames)),
+    )
+
+
+def write_back(project: Project, file: KeptFile, entries: Entries, content: Content) -> Updated:
+    """Return the file with this content in it, and with the renames made since its import."""
+    original, baseline, earlier = load(project, file)
+    names = new_names(baseline.names.values(), earlier, entries.renames)
+    # An intent that was then deleted, or merged into out_of_scope, is simply gone.
+    intents = set(intents_of(content.examples, content.descriptions))
+    renames = {
+        in_file: names[imported]
+        for in_file, imported in baseline.names.items()
+        if names.get(imported) in intents
+    }
+    return write_into(original, baseline, content._replace(renames=renames))
 
 
 def forget(project: Project, file: KeptFile) -> None:

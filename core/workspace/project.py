@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ..augment.variant import Rejection, rejection_key
 from ..errors import TenshotError
+from ..evaluation.renaming import Renames, stored_renames
 from ..examples.entities import Annotations, valid_spans
 from ..examples.example import Example
 from ..examples.limits import check_counts, check_length
@@ -22,7 +23,7 @@ MAX_NAME_LENGTH = 80
 RECIPE_SETTINGS = ("preset", *USER_SETTINGS)
 OF_TEST_SET = " (test set)"  # ends the label of a step that touched nothing else
 COLUMNS, PLACES = ", ".join(Entry._fields), ", ".join("?" * len(Entry._fields))
-DISMISSED = "dismissed"  # in a stored step, beside the rows' ids
+DISMISSED, RENAMES = "dismissed", "renames"  # in a stored step, beside the rows' ids
 
 
 class ConflictError(TenshotError):
@@ -51,12 +52,24 @@ class Project:
 
     def entries(self) -> Entries:
         with self.database.reading() as connection:
-            return Entries(self._entries(connection))
+            return self.entries_in(connection)
+
+    def entries_in(self, connection: sqlite3.Connection) -> Entries:
+        return Entries(self._entries(connection), self.renames_in(connection))
+
+    def renames_in(self, connection: sqlite3.Connection) -> Renames:
+        row = connection.execute("SELECT renames FROM projects WHERE id = ?", [self.id]).fetchone()
+        return stored_renames(json.loads(row[0])) if row else ()
 
     def apply(self, edit: Edit) -> list[int]:
         """Save an edit, unless a row that it touches has changed. Returns the added rows' ids."""
         if edit.is_empty:
             return []
+        with self.database.writing() as connection:
+            return self.apply_in(connection, edit)[1]
+
+    def apply_in(self, connection: sqlite3.Connection, edit: Edit) -> tuple[int, list[int]]:
+        """Save an edit, and return the ids of its undo step and of the added rows."""
         added = list(edit.added)
         changes = {key: change for key, change in edit.changes.items() if change[0] != change[1]}
         wanted = {key: change.wanted for key, change in changes.items()}
@@ -64,30 +77,30 @@ class Project:
             _check(entry)
         parts = {entry.part for entry in [*added, *(change.seen for change in changes.values())]}
         label = edit.label + OF_TEST_SET * (parts == {TEST})
-        with self.database.writing() as connection:
-            if added and edit.seen_ids is not None:
-                self._check_not_added(connection, added, edit.seen_ids)
-            dismissed = self._swap_dismissed(connection, edit.dismissed)
-            if edit.dismissed and not dismissed:
-                raise RepeatError("That was done already.")
-            reverse = self._swap(connection, wanted)
-            if any(reverse[key] != change.seen for key, change in changes.items()):
-                raise ConflictError
-            ids = self._insert(connection, added)
-            count = (
-                "SELECT count(*), count(DISTINCT nullif(intent, '')) FROM entries WHERE project = ?"
-            )
-            check_counts(*connection.execute(count, [self.id]).fetchone())
-            connection.execute(
-                "DELETE FROM edits WHERE project = :project AND (undone OR id NOT IN"
-                " (SELECT id FROM edits WHERE project = :project ORDER BY id DESC LIMIT :depth))",
-                {"project": self.id, "depth": UNDO_DEPTH - 1},
-            )
-            connection.execute(
-                "INSERT INTO edits (project, label, reverse) VALUES (?, ?, ?)",
-                [self.id, label, _stored_step(reverse | dict.fromkeys(ids), dismissed)],
-            )
-        return ids
+        if added and edit.seen_ids is not None:
+            self._check_not_added(connection, added, edit.seen_ids)
+        dismissed = self._swap_dismissed(connection, edit.dismissed)
+        if edit.dismissed and not dismissed:
+            raise RepeatError("That was done already.")
+        reverse = self._swap(connection, wanted)
+        if any(reverse[key] != change.seen for key, change in changes.items()):
+            raise ConflictError
+        renames = None
+        if edit.renames:
+            renames = self._swap_renames(connection, self.renames_in(connection) + edit.renames)
+        ids = self._insert(connection, added)
+        count = "SELECT count(*), count(DISTINCT nullif(intent, '')) FROM entries WHERE project = ?"
+        check_counts(*connection.execute(count, [self.id]).fetchone())
+        connection.execute(
+            "DELETE FROM edits WHERE project = :project AND (undone OR id NOT IN"
+            " (SELECT id FROM edits WHERE project = :project ORDER BY id DESC LIMIT :depth))",
+            {"project": self.id, "depth": UNDO_DEPTH - 1},
+        )
+        [[step_id]] = connection.execute(
+            "INSERT INTO edits (project, label, reverse) VALUES (?, ?, ?) RETURNING id",
+            [self.id, label, _stored_step(reverse | dict.fromkeys(ids), dismissed, renames)],
+        )
+        return step_id, ids
 
     def history(self) -> UndoHistory:
         with self.database.reading() as connection:
@@ -205,6 +218,13 @@ class Project:
             if connection.execute(update, [state, self.id, folded(text), not state]).rowcount
         }
 
+    def _swap_renames(self, connection: sqlite3.Connection, wanted: Renames) -> Renames:
+        """Like `_swap`, for the record of renames."""
+        previous = self.renames_in(connection)
+        update = "UPDATE projects SET renames = ? WHERE id = ?"
+        connection.execute(update, [json.dumps(wanted), self.id])
+        return previous
+
     def _history(self, connection: sqlite3.Connection) -> UndoHistory:
         query = (
             "SELECT id, label FROM edits WHERE project = ? AND undone = ? ORDER BY id {} LIMIT 1"
@@ -223,15 +243,19 @@ class Project:
             ).fetchone()
             before = json.loads(stored)
             dismissed = self._swap_dismissed(connection, before.pop(DISMISSED, {}))
+            if (renames := before.pop(RENAMES, None)) is not None:
+                renames = self._swap_renames(connection, stored_renames(renames))
             rows = {int(key): row and Entry.from_row(row) for key, row in before.items()}
             connection.execute(
                 "UPDATE edits SET undone = ?, reverse = ? WHERE id = ?",
-                [undone, _stored_step(self._swap(connection, rows), dismissed), step.id],
+                [undone, _stored_step(self._swap(connection, rows), dismissed, renames), step.id],
             )
 
 
-def _stored_step(rows: dict[int, Entry | None], dismissed: dict[str, bool]) -> str:
-    return json.dumps(rows | {DISMISSED: dismissed} if dismissed else rows)
+def _stored_step(
+    rows: dict[int, Entry | None], dismissed: dict[str, bool], renames: Renames | None
+) -> str:
+    return json.dumps(rows | {DISMISSED: dismissed, RENAMES: renames})
 
 
 def _subject(entry: Entry) -> tuple[str, bool]:

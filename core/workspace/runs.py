@@ -14,6 +14,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from ..disk import disk_errors
 from ..errors import TenshotError
+from ..evaluation.renaming import Renames, stored_renames
 from ..examples.example import Example, with_stand_ins
 from ..model.folder import stored_strictness
 from ..recipe import Recipe
@@ -40,6 +41,7 @@ class Run:
     error: str | None
     recipe: Recipe
     fingerprint: str
+    renames: Renames  # those that its intents' names had been through
 
     @property
     def folder(self) -> Path:
@@ -105,7 +107,11 @@ def fingerprint(examples: Iterable[Example]) -> str:
 
 
 def begin_run(
-    project: Project, examples: Sequence[Example], recipe: Recipe, started: float | None = None
+    project: Project,
+    examples: Sequence[Example],
+    recipe: Recipe,
+    started: float | None = None,
+    renames: Renames | None = None,
 ) -> tuple[Run, BaseFileLock]:
     """A new run, and a lock to release when it ends.
 
@@ -129,9 +135,12 @@ def begin_run(
                 raise RepeatError(f"Run {number} is training on these examples already.")
         with disk_errors("The run cannot start"):
             lock.acquire()
+        inputs["renames"] = json.dumps(
+            project.renames_in(connection) if renames is None else renames
+        )
         connection.execute(
             "INSERT INTO runs SELECT :key, :project, coalesce(max(number), 0) + 1, :started,"
-            " :status, NULL, :recipe, :fingerprint, NULL, :examples"
+            " :status, NULL, :recipe, :fingerprint, NULL, :examples, :renames"
             " FROM runs WHERE project = :project",
             inputs
             | {"key": key, "started": started or time.time(), "examples": json.dumps(examples)},
@@ -144,16 +153,17 @@ def list_runs(project: Project) -> list[Run]:
     database = project.database
     with database.reading() as connection:
         rows = connection.execute(
-            "SELECT key, number, started, status, error, recipe, fingerprint FROM runs"
+            "SELECT key, number, started, status, error, recipe, fingerprint, renames FROM runs"
             " WHERE project = ? ORDER BY number DESC",
             [project.id],
         )
         runs = []
-        for key, number, started, stored, error, recipe, digest in rows:
+        for key, number, started, stored, error, recipe, digest, renames in rows:
             # Tried inside the transaction, so that the run cannot finish in between.
             status = _true_status(database, key, Status(stored))
             recipe = Recipe.from_dict(json.loads(recipe))
-            runs.append(Run(database, key, number, started, status, error, recipe, digest))
+            renames = stored_renames(json.loads(renames))
+            runs.append(Run(database, key, number, started, status, error, recipe, digest, renames))
     return runs
 
 

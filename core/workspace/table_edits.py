@@ -43,7 +43,15 @@ class TableEdits:
             for place, (before, typed) in enumerate(pairs)
             if typed != before.typed and not _is_half(typed)
         }
-        names = Entries(self.known).names_without(key for key, _ in retyped.values() if key)
+        names = Entries(self.known).names_without(
+            (
+                key
+                for key, typed in retyped.values()
+                if key and typed.intent != self.known[key].intent
+            ),
+            self._blank.part,
+            (typed.intent for _, typed in retyped.values()),
+        )
         changes: dict[int, Change] = {}
         new: dict[int, Entry] = {}
         self.marked_up = ""

@@ -90,6 +90,7 @@ def test_overlapping_intents_can_be_merged_and_then_leave_the_list():
     [item] = todo_list(examples, result)
     assert (item.kind, item.intents) == ("overlap", ["a", "b"])
     assert todo_list(fixed(examples, item.fixes[0]), result) == []
+    assert set(item.fixes[0].merge) == set(item.intents)
 
 
 def test_one_example_each_cannot_be_estimated():

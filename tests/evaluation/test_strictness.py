@@ -1,6 +1,5 @@
 from random import Random
 
-from core.evaluation.renaming import new_names, renamed
 from core.evaluation.strictness import recommend
 from core.examples.example import OUT_OF_SCOPE, Example
 from core.model.prediction import Parts, Prediction, Request
@@ -35,11 +34,3 @@ def test_a_row_with_two_requests_needs_both_answered():
     both = Prediction("", ["a"], [0.9], 0.9, parts=Parts(further=[Request("b", 0.9, "", 0.32, 0)]))
     found = recommend([*rows, *[Example("", "a|b")] * 10], [*answers, *[both] * 10], 0.5)
     assert found.strictness == 0.3
-
-
-def test_an_intent_is_followed_through_a_rename_or_merge_but_not_a_split():
-    learned = list(map(Example, "uvwxyz", ["old", "kept", "split", "split", "merged", "deleted"]))
-    current = list(map(Example, "uvwxy", ["new", "kept", "one", "two", "kept"]))
-    names = new_names(learned, current)
-    assert names == {"old": "new", "merged": "kept"}
-    assert renamed(Prediction("", ["old"], [0.9], 0.9), names).intent == "new"

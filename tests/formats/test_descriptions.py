@@ -29,7 +29,7 @@ def test_descriptions_follow_a_rename_and_come_back_with_undo(project):
     described = [Example("wants money back", "refund"), Example("", "track")]
     project.apply(project.entries().describing(Edit("describing"), described, only=True))
     entries = project.entries()
-    project.apply(entries.moving("renaming", entries.ids_of("refund"), "return"))
+    project.apply(entries.renaming("renaming", "refund", "return"))
     assert project.recipe().descriptions == (("wants money back", "return"), ("", "track"))
     # A file that only names an intent does not wipe its description.
     project.apply(project.entries().describing(Edit("import"), [Example("", "return")], only=False))
@@ -41,5 +41,5 @@ def test_an_intent_that_is_merged_away_does_not_live_on_by_name(project):
     one, other = Example("send it back", "return"), Example("money back", "refund")
     adding = project.entries().adding("adding", [one, other])
     project.apply(project.entries().describing(adding, [Example("a return", "return")], only=True))
-    project.apply(project.entries().revising("merging", {one: one._replace(intent="refund")}))
+    project.apply(project.entries().renaming("merging", "return", "refund"))
     assert project.entries().intents == ["refund"]

@@ -42,6 +42,19 @@ def test_pasted_drafts_are_reviewed_outlive_a_reload_and_stay_marked(open_page, 
     assert list(app.dataframe[0].value["source"]) == ["model-written"] * 2
 
 
+def test_waiting_drafts_follow_a_rename_and_keep_their_table(open_page, named):
+    app = open_page("examples", named)
+    press(app, "Draft examples")
+    answer = "## track_order\n1. track my order\n2. Track my order!\n## ask_refund\n1. refund me"
+    app.text_area("draft_answer").set_value(answer)
+    press(app, "Review the drafts")
+    table_id = app.dataframe[0].proto.id
+    named.apply(named.entries().renaming("", "track_order", "parcel"))
+    assert app.run().dataframe[0].proto.id == table_id  # or its ticks would be lost
+    press(open_page("examples", named), "Add the ticked")
+    assert named.entries().examples == [("track my order", "parcel"), ("refund me", "ask_refund")]
+
+
 def test_a_connection_sends_on_a_click_and_stores_nothing(open_page, named, server, jobs):
     server.replies = [(401, {"error": {"message": KEY}}), chat("1. hello")]
     app = open_page("examples", named, draft_way="Connect a model")

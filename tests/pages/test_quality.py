@@ -69,7 +69,7 @@ def test_training_again_says_what_a_fix_fixed(open_page, jobs, trained_project, 
     assert "one of the two learned from them: 1" in words_on(app)
 
     store_strictness(first.folder, 0.1)
-    project.apply(project.entries().moving("", project.entries().ids_of(new), "renamed"))
+    project.apply(project.entries().renaming("", new, "renamed"))
     app = open_page("train", project, run_history=True)
     assert sentence in words_on(app)
     listed = " ".join(one.proto.body for one in app.get("html"))

@@ -1,11 +1,14 @@
 import io
 
+import pytest
+
+from core.errors import TenshotError
 from core.examples.example import Example
 from core.formats.files import read_bytes
 from core.formats.into.content import Content
-from core.formats.into.files import write_into
 from core.workspace import originals
 from core.workspace.archive import duplicate_project, export_project, import_project
+from core.workspace.importing import Selection, import_reading
 from core.workspace.projects import delete_project
 
 NLU = b"nlu:\n- intent: Say Hi\n  examples: |\n    - hi [Al](name)\n    - hello\n    - hey\n"
@@ -13,14 +16,14 @@ NLU = b"nlu:\n- intent: Say Hi\n  examples: |\n    - hi [Al](name)\n    - hello\
 
 def imported(project, data=NLU, first=None):
     reading = read_bytes(data, "nlu.yml")
-    project.apply(project.entries().adding("importing", reading.examples[:first]))
-    originals.keep(project, reading)
+    selection = Selection(reading.examples[:first], [], {})
+    return import_reading(project, project.entries(), "importing", reading, selection=selection)
 
 
 def written(project):
     entries, [file] = project.entries(), originals.kept_files(project)
     content = Content(entries.examples, entries.annotations, entries.replies)
-    return write_into(*originals.load(project, file), content)
+    return originals.write_back(project, file, entries, content)
 
 
 def test_what_was_not_imported_is_not_deleted(project):
@@ -49,6 +52,23 @@ def test_a_file_follows_the_undoing_of_its_import(project):
     project.redo(project.history().redo)
     project.apply(project.entries().adding("adding", [Example("ho", "Say Hi")]))
     assert written(project).data == NLU + b"    - ho\n"
+
+
+def test_a_file_that_adds_no_row_outlives_the_edit_before_it(project):
+    project.apply(project.entries().adding("adding", read_bytes(NLU, "nlu.yml").examples))
+    project.apply(project.entries().adding("adding", [Example("bye", "bye")]))
+    imported(project, data := NLU.replace(b"[Al](name)", b"Al"))
+    project.undo(project.history().undo)
+    project.apply(project.entries().adding("adding", [Example("yo", "Say Hi")]))
+    assert written(project).data == data + b"    - yo\n"
+
+
+def test_an_import_whose_file_cannot_be_stored_adds_no_row(project):
+    with project.database.writing() as connection:
+        connection.execute("ALTER TABLE originals DROP COLUMN data")
+    with pytest.raises(TenshotError, match="is as it was"):
+        imported(project)
+    assert (project.entries().by_id, project.history().undo) == ({}, None)
 
 
 def test_a_file_is_copied_forgotten_and_deleted_with_its_project(project):

@@ -11,8 +11,11 @@ from core import Example, TenshotError
 from core.assets import ROOT
 from core.augment.variant import Variant, accepted
 from core.examples.samples import SAMPLES
+from core.formats.files import read_bytes
+from core.formats.summary import examine
 from core.workspace.database import Database
 from core.workspace.entries import TEST, TRAINING, Edit, Entry
+from core.workspace.importing import Selection, import_reading
 from core.workspace.project import ConflictError
 from core.workspace.projects import create_project, delete_project, list_projects, open_sample
 from core.workspace.table_edits import TableEdits
@@ -56,7 +59,7 @@ def test_any_edits_undo_and_redo_exactly(home, kinds):
         edits = [
             seen.adding("add", [(f"new {number}", "greet")]),
             seen.replacing("replace", ROWS[:2]),
-            seen.moving("rename", seen.ids_of("greet"), "leave"),
+            seen.renaming("rename", "greet", "leave"),
             seen.rewording("reword", seen.by_id, "h", "H"),
             seen.deleting("delete", seen.ids_of("leave")),
         ]
@@ -132,14 +135,48 @@ def test_no_twin_of_an_intent_appears_without_a_word(filled, typed, stored, note
         seen.replacing("", [example]),
         seen.correcting("", example, TRAINING),
         seen.moving("", seen.ids_of("leave"), typed),
+        seen.renaming("", "leave", typed),
         seen.describing(Edit(""), [example], only=True),
     ):
         rows = [*edit.added, *(change.wanted for change in edit.changes.values() if change.wanted)]
         assert ([row.intent for row in rows], edit.note) == ([stored], note)
 
 
+def test_two_new_spellings_in_one_save_make_one_intent(filled):
+    seen, rows = filled.entries(), [Example("a", "Pay bill"), Example("b", "pay-bill")]
+    edit = seen.describing(seen.adding("", rows), [Example("pays", "PAY_BILL")], only=False)
+    edit = seen.replying(edit, {"paybill": "Paid.", "pay bill": "Done."})
+    assert [row.intent for row in edit.added] == ["Pay bill"] * 4
+    assert edit.note == "“Pay bill” is a new intent. “pay-bill” counts as “Pay bill”."
+    TableEdits(seen, []).save(filled, table_state(added=[row._asdict() for row in rows]))
+    assert filled.entries().intents == ["greet", "leave", "Pay bill"]
+
+
+@pytest.mark.parametrize("keeps_both", [False, True])
+def test_a_files_twins_stay_apart_only_by_choice(project, keeps_both):
+    reading = read_bytes(b"text,intent\nsure,Say-yes\nyep,say_yes\n", "a.csv")
+    assert examine(reading.examples).lookalike_names == [["Say-yes", "say_yes"]]
+    selection = Selection(reading.examples, [], {}) if keeps_both else None
+    import_reading(project, project.entries(), "", reading, selection=selection)
+    assert project.entries().intents == ["Say-yes", "say_yes"][: 1 + keeps_both]
+
+
+@pytest.mark.parametrize(
+    ("typed", "part", "stored", "note"),
+    [
+        ("greet|leave", TEST, "greet|leave", ""),
+        ("Greet | leave", TEST, "greet|leave", "“Greet” counts as “greet”."),
+        ("greet|pay", TEST, "greet|pay", "“pay” is a new intent."),
+        ("pay|sell", TRAINING, "pay|sell", "“pay|sell” is a new intent."),
+    ],
+)
+def test_a_test_label_may_name_two_intents(filled, typed, part, stored, note):
+    edit = filled.entries().adding("", [Example("hi and bye", typed)], part)
+    assert ([row.intent for row in edit.added], edit.note) == ([stored], note)
+
+
 def test_an_intent_can_be_renamed_to_another_case(filled):
-    filled.apply(filled.entries().moving("", filled.entries().ids_of("greet"), "Greet"))
+    filled.apply(filled.entries().renaming("", "greet", "Greet"))
     assert filled.entries().intents == ["Greet", "leave"]
 
 
@@ -204,7 +241,7 @@ def test_killing_the_process_loses_nothing_confirmed(home, small_encoder):
 
 def test_a_merge_takes_the_test_rows_along(filled):
     filled.apply(filled.entries().adding("", [("see you", "leave")], TEST))
-    filled.apply(filled.entries().revising("", {ROWS[2]: Example("bye", "greet")}))
+    filled.apply(filled.entries().renaming("", "leave", "greet"))
     assert filled.entries().test_set == [("see you", "greet")]
 
 

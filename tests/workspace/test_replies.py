@@ -32,15 +32,25 @@ def project(tmp_path):
 )
 def test_replies_and_double_labels_follow_a_rename_or_merge(project, old, new, replies, label):
     before = project.entries()
-    merged = {one: Example(one.text, new) for one in before.examples if one.intent == old}
-    for edit in (before.moving("", before.ids_of(old), new), before.revising("", merged)):
+    project.apply(before.renaming("", old, new))
+    after = project.entries()
+    assert after.replies == replies | {OUT_OF_SCOPE: "Sorry?"}
+    assert len(after.of_part("reply")) == len(after.replies)
+    assert after.test_set == [("tea and cake", label)]
+    project.undo(project.history().undo)
+    assert project.entries() == before
+
+
+def test_moving_an_intents_last_examples_moves_nothing_else_and_says_so(project):
+    project.apply(project.entries().adding("", [("green tea", "tea")], TEST))
+    before = project.entries()
+    moved = {Example("a tea", "tea"): Example("a tea", "bun")}
+    for edit in (before.moving("", [1], "bun"), before.revising("", moved)):
         project.apply(edit)
         after = project.entries()
-        assert after.replies == replies | {OUT_OF_SCOPE: "Sorry?"}
-        assert len(after.of_part("reply")) == len(after.replies)
-        assert after.test_set == [("tea and cake", label)]
+        assert (after.test_set, after.replies, after.renames) == (before.test_set, REPLIES, ())
+        assert "“tea” has no examples now, and keeps its test messages and reply" in edit.note
         project.undo(project.history().undo)
-        assert project.entries() == before
 
 
 def test_deleting_an_intent_takes_its_reply_but_not_a_refusals(project):
@@ -54,12 +64,6 @@ def test_a_reply_is_no_part_of_training_and_survives_a_copy(project):
     project.apply(before.replying(Edit(""), {"Tea": "Tea it is."}))
     assert (project.entries().examples, project.recipe()) == (before.examples, recipe)
     assert duplicate_project(project).entries().replies == REPLIES | {"tea": "Tea it is."}
-
-
-def test_a_model_from_before_a_rename_gets_its_replies(project):
-    before = project.entries()
-    project.apply(before.moving("", before.ids_of("tea"), "drink"))
-    assert project.entries().replies_for(before.examples) == REPLIES
 
 
 @pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from core import load
+from core.formats.into.content import Content
 from core.lab.results import standings
 from core.workspace import originals
 from core.workspace.archive import import_project
@@ -128,3 +129,23 @@ def test_a_version_6_model_answers_in_int8(kind):
     [answer] = model.predict("my parcle back")
     assert (answer.intent, answer.confidence) == ("track", pytest.approx(0.7263, abs=1e-3))
     assert model.encoder.can_round
+
+
+def test_a_version_5_project_records_renames_from_now_on(open_stored):
+    stored = open_stored("version_5")
+    stored.apply(stored.entries().renaming("renaming", "track", "parcel"))
+    entries, [run], [kept] = stored.entries(), list_runs(stored), originals.kept_files(stored)
+    assert entries.new_names(run) == {"track": "parcel"}
+    updated = originals.write_back(stored, kept, entries, Content(entries.examples))
+    assert ("Renamed", "parcel", "track", "parcel") in updated.changes
+
+
+def test_version_7_opens_whole(open_stored):
+    stored = open_stored("version_7")
+    entries, [run], [kept] = stored.entries(), list_runs(stored), originals.kept_files(stored)
+    assert entries.test_set == [("where is it, and refund me", "parcel|money_back")]
+    assert entries.new_names(run) == {"refund": "money_back", "return": "money_back"}
+    assert load(run.folder).intents == ["parcel", "refund", "return"]
+    updated = originals.write_back(stored, kept, entries, Content(entries.examples))
+    assert {change[:3] for change in updated.changes} >= {("Renamed", "parcel", "track")}
+    assert b"- intent: track\n" not in updated.data

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.workspace.entries import Entries
+from core.workspace.entries import TRAINING, Entries
 
 from . import session, text
 
@@ -15,9 +15,9 @@ def show(label: str, choices: Iterable[str], key: str, **options: Any) -> None:
     st.selectbox(label, list(choices), index=None, accept_new_options=True, key=key, **options)
 
 
-def warn_if_new(entries: Entries, key: str) -> None:
+def warn_if_new(entries: Entries, key: str, part: str = TRAINING) -> None:
     """Say what a typed name will become, before it is saved."""
-    if note := entries.names.note([st.session_state.get(key) or ""]):
+    if note := entries.names_without((), part).note([st.session_state.get(key) or ""]):
         st.info(text.as_markdown(note), icon=":material/new_label:")
 
 

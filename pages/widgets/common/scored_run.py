@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.evaluation.renaming import new_names, renamed
+from core.evaluation.renaming import renamed, renamed_examples
 from core.evaluation.scores import Scores, score, split_overlap
 from core.examples.example import Example
 from core.model.prediction import Prediction
@@ -32,8 +32,8 @@ def score_run(run: Run, entries: Entries) -> ScoredRun:
     """Waits for the answers that the run has not stored yet."""
     rows, learned = entries.test_set, run.learned()
     answers = waiting.answers(run, rows)
-    if names := new_names(learned, [*rows, *entries.examples, *entries.descriptions]):
+    if names := entries.new_names(run):
         answers = [renamed(answer, names) for answer in answers]
-        learned = [Example(text, names.get(intent, intent)) for text, intent in learned]
+        learned = renamed_examples(learned, names)
     by_text = {answer.text: answer for answer in answers}
     return ScoredRun(run, learned, by_text, split_overlap(rows, learned)[0])

@@ -32,7 +32,7 @@ def _intent(project: Project, entries: Entries, chosen: str) -> None:
         label, done = "renaming an intent", f"Renamed “{chosen}” to “{name}”."
         if name in entries.intents and name != chosen:
             label, done = "merging two intents", f"Merged “{chosen}” into “{name}”."
-        session.save(project, entries.moving(label, ids, typed), done)
+        session.save(project, entries.renaming(label, chosen, typed), done)
 
     with st.form(f"{key}_rename", border=False, width=340):
         st.text_input("New name", key=f"{key}_name", help="Another intent’s name merges the two.")
@@ -52,11 +52,11 @@ def _intent(project: Project, entries: Entries, chosen: str) -> None:
     _delete_button(f"Delete it, with {lost}", key, delete)
 
 
-def shown_rows(project: Project, entries: Entries, ids: list[int]) -> None:
+def shown_rows(project: Project, entries: Entries, ids: list[int], part: str) -> None:
     rows, key = text.counted(len(ids), "row"), session.key_for("rows", *ids)
 
     def move(typed: str) -> None:
-        done = f"Moved {rows} to “{entries.names_without(ids).spelled(typed)}”."
+        done = f"Moved {rows} to “{entries.names_without(ids, part).spelled(typed)}”."
         session.save(project, entries.moving(f"moving {rows}", ids, typed), done)
 
     def reword() -> None:
@@ -68,7 +68,7 @@ def shown_rows(project: Project, entries: Entries, ids: list[int]) -> None:
     with st.popover(f"Edit the {rows} shown", icon=":material/checklist:", disabled=not ids):
         st.caption("Search or pick an intent first, to narrow down the rows.")
         intent_box.show("Move them to", entries.intents, f"{key}_target")
-        intent_box.warn_if_new(entries, f"{key}_target")
+        intent_box.warn_if_new(entries, f"{key}_target", part)
         st.button("Move", f"{key}_move", on_click=intent_box.saving(f"{key}_target", move))
         with st.form("reword_rows", border=False):
             old, new = st.columns(2)

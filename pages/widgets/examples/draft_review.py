@@ -9,7 +9,8 @@ from core.drafting.collecting import Collected
 from core.drafting.request import DraftKind
 from core.drafting.review import NOT_COMPARED, Draft, review
 from core.errors import TenshotError
-from core.examples.example import OUT_OF_SCOPE, Example
+from core.evaluation.renaming import Renames, new_names, renamed_examples
+from core.examples.example import OUT_OF_SCOPE, Example, intents_of
 from core.jobs.interface import tasks
 from core.workspace.entries import TEST, TRAINING, Edit, Entries
 from core.workspace.project import Project
@@ -20,8 +21,12 @@ NOUNS = {DraftKind.INTENTS: "intent", DraftKind.TEST: "test message"}
 TWO_LINES = 65  # pixels; the table wraps no text in a lower row
 
 
-def show(project: Project, entries: Entries, collected: Collected) -> None:
-    kind = collected.kind
+def show(project: Project, entries: Entries, collected: Collected, earlier: Renames) -> None:
+    """Show the drafts under today's names. `earlier` are the renames from before they were asked for."""
+    # The table keeps its ticks and edits for as long as its key, so no change to the project is in it.
+    kind, key = collected.kind, session.key_for("drafts", project.id, *collected.rows)
+    names = new_names(intents_of(collected.rows), earlier, entries.renames)
+    collected = collected._replace(rows=renamed_examples(collected.rows, names))
     for problem in collected.problems[-3:]:
         st.warning(text.as_markdown(problem))
     present = [Example(e.text, e.intent) for e in entries.by_id.values() if e.intent]
@@ -33,7 +38,6 @@ def show(project: Project, entries: Entries, collected: Collected) -> None:
         + f" Tenshot unticked {unticked:,}: see the notes."
         * bool(unticked)
     )
-    key = session.key_for("drafts", project.id, *drafts)
     with st.form(f"{key}_form", border=False):
         table = _table(drafts, kind, entries, key)
         with st.container(horizontal=True, vertical_alignment="center"):

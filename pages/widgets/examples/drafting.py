@@ -2,12 +2,15 @@
 
 from collections import Counter
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import streamlit as st
 
 from core.drafting.request import MAX_COUNT, DraftKind, DraftRequest
 from core.errors import TenshotError
+from core.evaluation.renaming import Renames
 from core.examples.example import GOAL_PER_INTENT, Example, count_by_intent, intents_of
+from core.jobs.worker import Job
 from core.workspace.entries import TEST, Entries
 from core.workspace.project import Project
 
@@ -24,6 +27,9 @@ TITLES = {
 }
 COPY, CONNECT = "Use any assistant", "Connect a model"
 
+# Kept by job and not by tab, as drafts outlive a reload.
+_renames_when_asked: WeakKeyDictionary[Job[Any], Renames] = WeakKeyDictionary()
+
 
 def is_wanted(project: Project, key: str) -> bool:
     """Whether to open the tab: a link led here, or the page opens with drafts still waiting."""
@@ -36,10 +42,12 @@ def show(project: Project, entries: Entries, part: str) -> None:
     if (wanted := st.session_state.pop(steps.WANTED_DRAFT, None)) and part != TEST:
         st.session_state[f"{key}_kind"], st.session_state[f"{key}_intents"] = wanted
     job = session.jobs().find(("draft", project.id))
+    if job:
+        _renames_when_asked.setdefault(job, entries.renames)
     if job and not job.ended.is_set():
         waiting.live(job, cancel=lambda: session.jobs().forget(("draft", project.id)))
     elif job and job.value:
-        draft_review.show(project, entries, job.value)
+        draft_review.show(project, entries, job.value, _renames_when_asked[job])
     else:
         if job and job.error:
             text.error(job.error)

@@ -72,7 +72,7 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> list[int]:
         if part == TRAINING and entries.intents:
             bulk_edit.intents(project, entries)
         if entries.of_part(part):
-            bulk_edit.shown_rows(project, entries, ids)
+            bulk_edit.shown_rows(project, entries, ids, part)
     return ids
 
 

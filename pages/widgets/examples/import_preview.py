@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from core.examples.example import GOAL_PER_INTENT, Example, intents_of
+from core.examples.example import GOAL_PER_INTENT, intents_of
 from core.formats.reading import Reading
 from core.formats.summary import (
     FileSummary,
@@ -16,6 +16,7 @@ from core.formats.summary import (
     merge_replies,
     select,
 )
+from core.workspace.importing import Selection
 
 from ..common import text
 
@@ -23,7 +24,7 @@ ROWS_SHOWN = 1000
 UNTROUBLING = ("Examples", "Intents", "Descriptions", "Replies", "Entities")
 
 
-def show(reading: Reading, key: str) -> tuple[list[Example], list[Example], dict[str, str]]:
+def show(reading: Reading, key: str) -> Selection:
     """Returns the examples, descriptions and replies that the user has chosen."""
     everything = reading.examples
     languages = languages_of(reading)
@@ -64,7 +65,7 @@ def show(reading: Reading, key: str) -> tuple[list[Example], list[Example], dict
         replies = merge_replies(replies, summary.lookalike_names)
     if (kept := len(set(examples))) < len(everything):
         st.caption(f"That makes {text.counted(kept, 'example')}, with exact repeats counted once.")
-    return examples, descriptions, replies
+    return Selection(examples, descriptions, replies)
 
 
 def _tables(reading: Reading, summary: FileSummary) -> None:

@@ -1,19 +1,14 @@
 """Bring examples in: from a file, from pasted lines, or from a sample."""
 
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from core.errors import TenshotError
-from core.examples.example import Example
 from core.examples.samples import SAMPLES, Sample
 from core.formats.files import read_pasted
-from core.formats.summary import examine, merge_names, merge_replies
 from core.formats.writing import template
-from core.workspace import originals
-from core.workspace.entity_edits import annotating
 from core.workspace.entries import (
     DESCRIPTION,
     LISTED_VALUE,
@@ -21,9 +16,9 @@ from core.workspace.entries import (
     REPLY,
     TEST,
     TRAINING,
-    Edit,
     Entries,
 )
+from core.workspace.importing import ImportOutcome, import_reading
 from core.workspace.project import Project
 from core.workspace.projects import newest_id, open_sample
 
@@ -94,33 +89,22 @@ def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
             icon=":material/download:",
         )
         return
-    examples, descriptions, replies = import_preview.show(reading, key)
+    selection = import_preview.show(reading, key)
     is_drafted = st.checkbox("Mark them as model-written", key=f"{key}_drafted")
     target = "my examples" if part == TRAINING else "the test set"
-    choices = {"Use these examples" if part == TRAINING else f"Add to {target}": entries.adding}
-    if entries.of_part(part):
-        choices = {f"Add to {target}": entries.adding, f"Replace {target}": entries.replacing}
+    add_label = (
+        f"Add to {target}" if part == TEST or entries.of_part(part) else "Use these examples"
+    )
 
-    def save(plan: Callable[[str, list[Example], str], Edit]) -> None:
-        edit, only = plan("importing a file", examples, part), plan == entries.replacing
-        edit = annotating(entries, edit, reading.annotations, part, only=only)
-        if part == TRAINING:
-            edit = entries.describing(edit, descriptions, only=only)
-            # Adding examples does not cost a reply that was written here.
-            kept = {} if only else entries.replies
-            edit = entries.replying(edit, replies | kept)
-        _save(project, edit.as_model_written() if is_drafted else edit)
-        if part == TRAINING:
-            originals.keep(project, reading)
+    def save(replacing: bool) -> None:
+        arguments = project, entries, "importing a file", reading, part, selection
+        _announce(import_reading(*arguments, replacing=replacing, model_written=is_drafted))
 
     with st.container(horizontal=True):
-        for label, plan in choices.items():
-            st.button(
-                label,
-                type="primary" if plan == entries.adding else "secondary",
-                key=f"{key}_{label}",
-                on_click=session.action(partial(save, plan)),
-            )
+        add, replace = (session.action(partial(save, replacing)) for replacing in (False, True))
+        st.button(add_label, f"{key}_add", type="primary", on_click=add)
+        if entries.of_part(part):
+            st.button(f"Replace {target}", f"{key}_replace", on_click=replace)
 
 
 def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None:
@@ -130,13 +114,7 @@ def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None
         if reading.skipped:
             place, content, reason = reading.skipped[0]
             raise TenshotError(f"Nothing was added because of “{content}” ({place}). {reason}")
-        twins = examine(reading.examples, reading.descriptions).lookalike_names
-        edit = entries.adding("pasting lines", merge_names(reading.examples, twins), part)
-        edit = annotating(entries, edit, reading.annotations, part)
-        if part == TRAINING:
-            edit = entries.describing(edit, merge_names(reading.descriptions, twins), only=False)
-            edit = entries.replying(edit, merge_replies(reading.replies, twins) | entries.replies)
-        _save(project, edit)
+        _announce(import_reading(project, entries, "pasting lines", reading, part))
 
     with st.form(f"{key}_form", border=False):
         st.text_area(
@@ -150,7 +128,8 @@ def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None
             st.form_submit_button("Add these lines", type="primary", on_click=session.action(add))
 
 
-def _save(project: Project, edit: Edit) -> None:
+def _announce(outcome: ImportOutcome) -> None:
+    edit = outcome.edit
     parts = Counter(entry.part for entry in edit.added)
     counts = [text.counted(parts[part], *NOUNS[part]) for part in NOUNS if parts[part]]
     added = " and ".join(filter(None, [", ".join(counts[:-1]), *counts[-1:]]))
@@ -160,5 +139,9 @@ def _save(project: Project, edit: Edit) -> None:
     done = f"Added {added or 'no texts'}{removed}."
     if marked := sum(bool(entry.spans and entry.intent) for entry in [*edit.added, *changed]):
         done += f" Marked the entities in {text.counted(marked, 'text')}."
-    session.save(project, edit, done, "Nothing was added: the project has all of these already.")
+    if edit.is_empty:
+        kept = " The file is kept, for writing your changes into on Ship." * outcome.kept_file
+        session.announce(f"Nothing was added: the project has all of these already.{kept}", "info")
+    else:
+        session.announce(f"{done} {edit.note}")
     session.reset_sources()

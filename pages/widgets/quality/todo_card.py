@@ -96,6 +96,8 @@ def _invitation(advice: Advice, pending: OpenFindings | None) -> str:
 def _fixes(project: Project, entries: Entries, item: Item) -> None:
     for number, fix in enumerate(item.fixes):
         edit = partial(entries.revising, FIX, fix.changes)
+        if fix.merge:
+            edit = partial(entries.renaming, FIX, *fix.merge)
         st.button(
             text.as_markdown(fix.label),
             key=session.key_for("fix", item.key, number),

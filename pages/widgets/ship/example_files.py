@@ -51,7 +51,7 @@ def _choose(project: Project, entries: Entries, parts: list[str], kept: list[Kep
         if isinstance(chosen, str):
             _new_file(project, entries, part, FORMATS[chosen], content, kept)
         else:
-            original_file.show(project, chosen, content)
+            original_file.show(project, chosen, entries, content)
     except TenshotError as error:
         text.error(str(error))
         if not isinstance(chosen, str):

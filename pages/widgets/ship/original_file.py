@@ -7,8 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from core.formats.into.content import Content
-from core.formats.into.files import write_into
 from core.workspace import originals
+from core.workspace.entries import Entries
 from core.workspace.originals import KeptFile
 from core.workspace.project import Project
 
@@ -23,9 +23,9 @@ def title(file: KeptFile) -> str:
     return f"Your {file.format} file, with your changes: {file.name}"
 
 
-def show(project: Project, file: KeptFile, content: Content) -> None:
+def show(project: Project, file: KeptFile, entries: Entries, content: Content) -> None:
     with st.spinner("Comparing with your file…"):
-        updated = write_into(*originals.load(project, file), content)
+        updated = originals.write_back(project, file, entries, content)
     rest = "All else stays as it was." if updated.changes else "It is as you imported it."
     st.markdown(f"**{updated.summary}** {rest}")
     if updated.changes:

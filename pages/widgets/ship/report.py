@@ -6,6 +6,7 @@ from datetime import date
 import streamlit as st
 
 from core.discovery.findings import Findings
+from core.evaluation.renaming import renamed_examples
 from core.evaluation.statistics import interval
 from core.examples.example import OUT_OF_SCOPE, Example, intents_of
 from core.figures.report import report_html
@@ -54,11 +55,7 @@ def button(
     colours = session.colours(entries.examples, scored.learned)
 
     def write() -> bytes:
-        names, intents = entries.new_names(run.learned()), intents_of(scored.learned)
-
-        def renamed(rows: list[Example]) -> list[Example]:
-            return [Example(words, names.get(intent, intent)) for words, intent in rows]
-
+        names, intents = entries.new_names(run), intents_of(scored.learned)
         replies = {i: entries.replies[i] for i in [*intents, OUT_OF_SCOPE] if i in entries.replies}
         layout = run.history().map
         contents = ReportContents(
@@ -66,9 +63,9 @@ def button(
             run.number,
             date.fromtimestamp(run.started),
             intents,
-            renamed(run.examples()),
+            renamed_examples(run.examples(), names),
             replies,
-            replace(layout, examples=renamed(layout.examples)),
+            replace(layout, examples=renamed_examples(layout.examples, names)),
             measured,
             findings,
             not is_current,

@@ -32,7 +32,7 @@ def download(
 
 def trained_model(run: Run, entries: Entries) -> None:
     def packed() -> bytes:
-        return zipped(run.folder, replies=entries.replies_for(run.learned()))
+        return zipped(run.folder, replies=entries.replies_for(run))
 
     download("Or the trained model as it is", packed, "tenshot-model.zip", "tertiary")
 
@@ -66,7 +66,7 @@ def export(project: Project, run: Run, entries: Entries) -> None:
         with button:
             download(
                 f"Download the export ({made.packed.stat().st_size / 1e6:.0f} MB)",
-                lambda: rezipped(made.packed, entries.replies_for(run.learned())),
+                lambda: rezipped(made.packed, entries.replies_for(run)),
                 made.packed.name,
                 "primary",
             )
@@ -83,7 +83,7 @@ def student(project: Project, run: Run, entries: Entries) -> None:
 
     def packed() -> bytes:
         store_strictness(run.folder / STUDENT, run.strictness())
-        return zipped(run.folder / STUDENT, "tenshot-student", entries.replies_for(run.learned()))
+        return zipped(run.folder / STUDENT, "tenshot-student", entries.replies_for(run))
 
     with st.expander("Make a tiny model", expanded=job is not None, icon=":material/school:"):
         st.markdown(

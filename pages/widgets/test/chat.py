@@ -44,7 +44,7 @@ def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None
     if not turns:
         window.caption("Talk to the bot as a customer would. If it gets something wrong, flag it.")
     tested = {wording(row.text): row.intent for row in entries.test_set} if turns else {}
-    replies = entries.replies_for(run.learned())
+    replies = entries.replies_for(run)
     for turn in turns:
         said = window.chat_message("user").empty()
         said.html(text.typed(turn.message))
@@ -106,4 +106,4 @@ def _flag(project: Project, entries: Entries, turn: Turn, choices: list[str], ke
         width=260,
     )
     st.button("Add to the test set", f"{key}_add", on_click=intent_box.saving(box, save))
-    intent_box.warn_if_new(entries, box)
+    intent_box.warn_if_new(entries, box, TEST)

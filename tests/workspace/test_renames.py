@@ -1,0 +1,121 @@
+import pytest
+
+from core.examples.example import OUT_OF_SCOPE, Example
+from core.workspace import originals
+from core.workspace.archive import duplicate_project
+from core.workspace.entries import MODEL_LABELLED, TEST, Edit
+from core.workspace.runs import Status, begin_run, list_runs
+from tests.workspace.test_originals import imported, written
+
+BOT = b"""nlu:
+- intent: cancel
+  examples: |
+    - close my account
+    - stop it for a while
+- intent: pay
+  examples: |
+    - pay my bill
+rules:
+- rule: cancelling
+  steps:
+  - intent: cancel
+  - action: action_delete_account
+"""
+
+
+@pytest.fixture
+def bot(project):
+    imported(project, BOT)
+    return project
+
+
+def rename(project, *pairs):
+    for old, new in pairs:
+        project.apply(project.entries().renaming("renaming", old, new))
+
+
+def run_of(project):
+    run, lock = begin_run(project, project.entries().examples, project.recipe())
+    run.finish(Status.CANCELLED)
+    lock.release()
+    return run
+
+
+def passed_on(project, monkeypatch):
+    """Return the renames that the kept file is written with."""
+    monkeypatch.setattr(originals, "write_into", lambda _, __, content: content.renames)
+    return written(project)
+
+
+@pytest.mark.parametrize(
+    ("pairs", "names"),
+    [
+        ([("cancel", "a"), ("a", "b")], {"cancel": "b"}),
+        ([("cancel", "a"), ("a", "cancel")], {}),
+        ([("cancel", "pay"), ("pay", "b")], {"cancel": "b", "pay": "b"}),
+        ([("cancel", "a"), ("pay", "cancel"), ("a", "pay")], {"cancel": "pay", "pay": "cancel"}),
+    ],
+)
+def test_renames_add_up_and_follow_undo_redo_and_a_copy(bot, pairs, names, monkeypatch):
+    run = run_of(bot)
+    rename(bot, *pairs)
+    for _ in pairs:
+        bot.undo(bot.history().undo)
+    assert bot.entries().new_names(run) == passed_on(bot, monkeypatch) == {}
+    for _ in pairs:
+        bot.redo(bot.history().redo)
+    assert bot.entries().new_names(run) == passed_on(bot, monkeypatch) == names
+    assert passed_on(duplicate_project(bot), monkeypatch) == names
+
+
+def test_a_rename_reaches_the_bots_rules(bot):
+    rename(bot, ("cancel", "close"))
+    assert written(bot).data == BOT.replace(b"intent: cancel", b"intent: close")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_moving_one_example_and_deleting_the_rest_is_no_rename(bot, order):
+    run = run_of(bot)
+    plans = [lambda seen: seen.moving("", [2], "pause"), lambda seen: seen.deleting("", [1])]
+    for plan in plans[::order]:
+        bot.apply(plan(bot.entries()))
+    assert bot.entries().new_names(run) == {}
+    assert b"intent: pause\n  - action" not in written(bot).data
+
+
+def test_an_intent_that_was_renamed_and_then_deleted_is_just_gone(bot, monkeypatch):
+    rename(bot, ("cancel", "close"), ("pay", OUT_OF_SCOPE))
+    bot.apply(bot.entries().deleting("", bot.entries().ids_of("close")))
+    assert passed_on(bot, monkeypatch) == {}
+
+
+def test_a_rename_from_before_a_run_or_an_import_is_not_made_twice(bot, monkeypatch):
+    rename(bot, ("cancel", "close"))
+    imported(bot, BOT)
+    assert bot.entries().new_names(run_of(bot)) == {}
+    assert passed_on(bot, monkeypatch) == passed_on(duplicate_project(bot), monkeypatch) == {}
+
+
+@pytest.mark.parametrize(("new", "names"), [("close", {"close": "cancel"}), ("pay", {})])
+def test_a_run_follows_the_undoing_of_a_rename_but_not_of_a_merge(bot, new, names):
+    rename(bot, ("cancel", new))
+    run = run_of(bot)
+    bot.undo(bot.history().undo)
+    bot.apply(bot.entries().adding("", [Example("hi", "greet")]))
+    assert bot.entries().new_names(run) == names
+
+
+def test_a_model_from_before_a_rename_gets_its_replies(bot):
+    replies = {"cancel": "Closed.", OUT_OF_SCOPE: "Sorry?"}
+    bot.apply(bot.entries().replying(bot.entries().adding("", [("sing", OUT_OF_SCOPE)]), replies))
+    run_of(bot)
+    rename(bot, ("cancel", "close"), (OUT_OF_SCOPE, "music"))
+    bot.apply(bot.entries().replying(Edit(""), {"music": "La la."}))
+    assert bot.entries().replies_for(*list_runs(bot)) == replies
+
+
+def test_a_double_label_follows_an_intent_that_only_the_model_labelled(bot):
+    bot.apply(bot.entries().adding("", [("wifi code", "wifi")], MODEL_LABELLED))
+    bot.apply(bot.entries().adding("", [("wifi, and my bill", "wifi|pay")], TEST))
+    rename(bot, ("wifi", "internet"))
+    assert bot.entries().test_set == [("wifi, and my bill", "internet|pay")]
