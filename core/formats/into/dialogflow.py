@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cached_property
 from typing import Any
 
 from ...errors import TenshotError
@@ -18,7 +19,8 @@ from ..platforms.fitting import unique
 from ..platforms.parts import first_text, language_tag, list_of, records_in
 from ..reading import Reading
 from .bot import BotItem, as_read, name_as_read, quoted
-from .json_bot import JsonBot, add_forms, listed_in, new_id, replace_reply
+from .dialogflow_entries import add_entry
+from .json_bot import JsonBot, listed_in, new_id, replace_reply
 
 
 class Dialogflow(JsonBot):
@@ -168,18 +170,19 @@ class Dialogflow(JsonBot):
         parameters = listed_in(_response(self._intent(self.stems[intent][0])), "parameters")
         if marked:
             earlier = [part for part in phrase["data"] if type_of(part)]
-            phrase["data"] = write_parts(marked, self._entities())
+            phrase["data"] = write_parts(marked, self._entities)
             for part in filter(type_of, phrase["data"]):
                 self._keep_label(part, earlier, parameters)
         for part in filter(type_of, phrase["data"]):
             alias = part.get("alias")
-            if not type_of(part).startswith("sys.") and type_of(part) not in self._entities():
+            if not type_of(part).startswith("sys.") and type_of(part) not in self._entities:
                 self._new_entities.add(type_of(part))
             if type_of(part) in self._new_entities:
                 self.add_value(ListedValue(type_of(part), part["text"]), language)
             if alias and alias not in {one.get("name") for one in parameters}:
                 described = {"dataType": part["meta"], "name": alias, "value": f"${alias}"}
-                parameters.append({"id": new_id(), "required": False, **described, "isList": False})
+                described["isList"] = sum(p.get("alias") == alias for p in phrase["data"]) > 1
+                parameters.append({"id": new_id(), "required": False, **described})
         return phrase
 
     def _keep_label(self, part: Any, earlier: list[Any], parameters: list[Any]) -> None:
@@ -199,6 +202,7 @@ class Dialogflow(JsonBot):
                 doubt = "The intent has several parameters of this type, so check the one for"
                 self.warn(doubt, part["text"])
 
+    @cached_property
     def _entities(self) -> dict[str, str]:
         """The stem of each entity's files."""
         names = [name for name in self.paths(f"{self.root}entities/") if ENTRIES not in name]
@@ -209,13 +213,10 @@ class Dialogflow(JsonBot):
         name = listed.entity
         if self.is_single:
             self.warn("A file of one intent cannot define these entities", name)
-        if (
-            self.is_single
-            or name.startswith("sys.")
-            or name in SYSTEM_TYPES.keys() - self._entities()
-        ):
+        is_system = name.startswith("sys.") or (name in SYSTEM_TYPES and name not in self._entities)
+        if self.is_single or is_system:
             return False
-        stem = self._entities().get(name, f"{self.root}entities/{name}")
+        stem = self._entities.setdefault(name, f"{self.root}entities/{name}")
         new = {"id": new_id(), "name": name, "isOverridable": True, "automatedExpansion": True}
         entity = self.document(f"{stem}.json", new)
         if entity.get("isRegexp"):
@@ -225,10 +226,12 @@ class Dialogflow(JsonBot):
             if self.is_old
             else self.document(f"{stem}{ENTRIES}{language}.json", [])
         )
-        add_forms(entries, {"value": listed.value, "synonyms": [listed.value, *listed.synonyms]})
+        add_entry(self, entries, listed, maps_synonyms=not entity.get("isEnum"))
         return True
 
     def set_reply(self, intent: str, old: str, new: str) -> bool:
+        if dialogflow.VARIABLE.search(new):
+            return False
         response = _response(self._intent(self.stems[intent][0]))
         messages = [
             message

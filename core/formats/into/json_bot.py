@@ -1,20 +1,21 @@
 """What the platforms that export JSON share."""
 
-import json
-import re
 import uuid
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...examples.entities import Marked
 from ..bundle import Bundle
 from ..documents import parse_json
+from ..platforms.entity_fitting import one_line
 from ..platforms.parts import file_text
 from ..reading import Reading
 from .bot import Bot, BotItem
+from .json_text import JsonText
 
 _REMOVED = object()  # holds an item's place, so that the others' indexes stay right
+_NEW_FILE = '{\n  "": ""\n}'  # the layout of a file that was not there
 
 
 class JsonBot(Bot):
@@ -24,6 +25,8 @@ class JsonBot(Bot):
         super().__init__(files, reading)
         self.documents: dict[str, Any] = {}
         self._thinned: dict[int, list[Any]] = {}
+        # Each index holds on to its list, so that no other list can get the same id.
+        self._indexes: dict[int, tuple[list[Any], dict[str, Any]]] = {}
 
     @abstractmethod
     def holder(self, intent: str, language: str) -> list[Any]:
@@ -64,6 +67,16 @@ class JsonBot(Bot):
                 content = store.pop(old)
                 store.update({new: content} if new else {})
 
+    def record_in(self, records: list[Any], key: str, new: dict[str, Any]) -> Any:
+        """Return the record that has the same text under `key` as `new`, or else append `new`."""
+        if id(records) not in self._indexes:
+            index = {one_line(str(record.get(key))): record for record in reversed(records)}
+            self._indexes[id(records)] = records, index
+        record = self._indexes[id(records)][1].setdefault(one_line(new[key]), new)
+        if record is new:
+            records.append(new)
+        return record
+
     def sweep(self) -> None:
         """Close the gaps that removed items left. No item can be edited after this."""
         while self._thinned:
@@ -75,19 +88,12 @@ class JsonBot(Bot):
         files = dict(self.files)
         for name, document in self.documents.items():
             if name not in files or document != self.parsed(name):
-                files[name] = _dumped(document, files.get(name, b"{\n  }"))
+                text = file_text(files, name, self.reading) if name in files else _NEW_FILE
+                files[name] = JsonText(text).edited(document).encode(errors="backslashreplace")
         return files
 
     def parsed(self, name: str) -> Any:
         return parse_json(file_text(self.files, name, self.reading), name, numbers_as_text=False)
-
-
-def _dumped(document: Any, like: bytes) -> bytes:
-    """With the indentation and line ends that the file had."""
-    indent = re.search(rb"\n([ \t]*)\S", like)
-    text = json.dumps(document, ensure_ascii=False, indent=indent[1].decode() if indent else None)
-    text += "\n" * like.endswith(b"\n")
-    return text.replace("\n", "\r\n" if b"\r\n" in like else "\n").encode(errors="backslashreplace")
 
 
 def new_id() -> str:
@@ -120,11 +126,6 @@ def listed_in(mapping: dict[str, Any], key: str) -> list[Any]:
     return found
 
 
-def add_forms(
-    entries: list[Any], entry: dict[str, Any], key: str = "value", forms: str = "synonyms"
-) -> None:
-    """Add an entry to a value list, or its synonyms to the one that has this value."""
-    if (same := next((one for one in entries if one.get(key) == entry[key]), None)) is None:
-        entries.append(entry)
-    elif new := [form for form in entry[forms] if form not in (same.get(forms) or [])]:
-        listed_in(same, forms).extend(new)
+def add_missing(texts: list[Any], new: Iterable[str]) -> None:
+    present = set(texts)
+    texts += [text for text in new if text not in present]

@@ -1,6 +1,5 @@
 """The blocks under `nlu` in a Rasa file, and the lines of their examples."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from textwrap import dedent
@@ -8,7 +7,8 @@ from typing import Any, NamedTuple
 
 from ..platforms.parts import language_tag
 from ..platforms.rasa_entities import BLOCK_KINDS
-from .yaml_file import YamlFile, child, items, pairs, scalar, text_in
+from ..platforms.rasa_writer import quoted, scalar
+from .yaml_file import YamlFile, child, items, pairs, text_in
 
 
 class Typed(NamedTuple):
@@ -24,8 +24,7 @@ class Typed(NamedTuple):
     def lines(self, *, in_list: bool) -> list[str]:
         if not in_list:
             return [f"- {self.text}"]
-        text = json.dumps(self.text, ensure_ascii=False)
-        return [f"- text: {text}", *(f"  {line}" for line in self.extra)]
+        return [f"- text: {quoted(self.text)}", *(f"  {line}" for line in self.extra)]
 
 
 class ExampleLine(NamedTuple):

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from .yaml_file import YamlFile, all_pairs, child, items, pairs, scalar, text_in
+from ..platforms.rasa_writer import scalar
+from .yaml_file import YamlFile, all_pairs, child, items, pairs, text_in
 
 
 class Mention(NamedTuple):
@@ -13,6 +14,11 @@ class Mention(NamedTuple):
     before: str = ""  # the text around the name
     after: str = ""
     entry: Any = None  # its item in the domain's list of intents
+    is_example: bool = False  # it heads a block of test examples
+
+    @property
+    def is_response(self) -> bool:
+        return self.before == "utter_"
 
     def rename(self, name: str) -> None:
         self.file.replace(self.node, scalar(self.before + name + self.after))
@@ -28,8 +34,14 @@ def mentions(file: YamlFile, *, with_examples: bool) -> Iterator[tuple[str, Ment
             if "/" in (name := text_in(key)):  # Rasa finds a retrieval intent's response by name
                 yield name.removeprefix("utter_"), Mention(file, key, "utter_")
         for section, content in pairs(document):
-            if section.value != "nlu" or with_examples:
-                yield from _within(file, content)
+            if not (is_example := section.value == "nlu") or with_examples:
+                for name, mention in _within(file, content):
+                    yield name, mention._replace(is_example=is_example)
+
+
+def group_of(intent: str) -> str:
+    """Return the name by which the domain and rules know an intent: `faq` for `faq/help`."""
+    return intent.partition("/")[0]
 
 
 def _within(file: YamlFile, content: Any) -> Iterator[tuple[str, Mention]]:

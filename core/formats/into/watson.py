@@ -10,19 +10,27 @@ from ...examples.example import OUT_OF_SCOPE
 from ..bundle import Bundle
 from ..platforms import watson, watson_csv
 from ..platforms.entity_fitting import EntityRules
-from ..platforms.entity_parts import entity_of_type
+from ..platforms.entity_parts import entity_of_type, utf16_length
 from ..platforms.fitting import unique
 from ..platforms.parts import first_text, list_of, records_in
 from ..reading import Reading
 from .bot import BotItem, as_read, name_as_read, quoted
-from .json_bot import JsonBot, add_forms, listed_in, replace_reply, text_places
+from .json_bot import JsonBot, add_missing, listed_in, replace_reply, text_places
 
 EXPRESSION_KEYS = ("conditions", "expression")
+VALUE_LENGTH = 64
+ENTITY_RULES = EntityRules(
+    "Watson",
+    clean_name=lambda name: watson_csv.RULES.clean_name(name.replace(".", " ")),
+    name_length=64,
+    can_list=lambda form: utf16_length(form) <= VALUE_LENGTH,
+    listing=f"Watson takes values and synonyms of up to {VALUE_LENGTH} characters",
+    lists_ignore_case=True,
+)
 
 
 class Watson(JsonBot):
-    rules = watson_csv.RULES
-    entity_rules = EntityRules("Watson", lambda name: "_".join(re.findall(r"[\w-]+", name)), 64)
+    rules, entity_rules = watson_csv.RULES, ENTITY_RULES
 
     def __init__(self, files: Bundle, reading: Reading) -> None:
         super().__init__(files, reading)
@@ -36,27 +44,36 @@ class Watson(JsonBot):
             for one in self.skill["intents"]
         }
         self._created: list[str] = []
-        own = {entity.get("entity") for entity in list_of(self.skill.get("entities"))}
+        defined = {entity["entity"]: entity for entity in list_of(self.skill.get("entities"))}
+        self._definitions = {entity_of_type(name): e for name, e in defined.items()} | defined
+        self.entities |= self._definitions.keys()
+        self._contextual: set[str] = set()  # the entities that the file has mentions of
+        self._annotated: list[Any] = []  # the examples whose mentions were written
         lists = [(name, one.get("examples")) for name, one in self.by_name.items()]
         language = next(iter(reading.languages), "")
         for name, examples in [*lists, (OUT_OF_SCOPE, self.skill.get("counterexamples"))]:
             for index, example in enumerate(list_of(examples)):
                 text = as_read(watson.read_example(example).text)
-                is_template = any(found[1] in own for found in watson.ENTITY.finditer(text))
+                is_template = any(found[1] in defined for found in watson.ENTITY.finditer(text))
                 self.items.append(BotItem(text, name, language, (examples, index), not is_template))
+                self._contextual |= {m["entity"] for m in list_of(example.get("mentions"))}
 
     def intents(self) -> Collection[str]:
         return [*self.by_name, OUT_OF_SCOPE]
 
     def create(self, intent: str) -> None:
-        taken = {one["intent"].casefold() for one in self.skill["intents"]}
-        rules = watson_csv.RULES
-        name = unique(rules.clean_name(intent) or "intent", rules.name_length, taken, str.casefold)
+        name = self._free_name(intent)
         self.by_name[intent] = {"intent": name, "examples": []}
         self.skill["intents"].append(self.by_name[intent])
         self._created.append(intent)
         if self.actions:
             self._add_action(intent, name)
+
+    def _free_name(self, title: str, renamed: Any = None) -> str:
+        """Return a name that Watson takes and that no intent but the renamed one has."""
+        others = [intent for intent in self.skill["intents"] if intent is not renamed]
+        taken, rules = {intent["intent"].casefold() for intent in others}, watson_csv.RULES
+        return unique(rules.clean_name(title) or "intent", rules.name_length, taken, str.casefold)
 
     def _add_action(self, title: str, intent: str) -> None:
         """Actions are a chain, which “anything_else” ends."""
@@ -75,7 +92,7 @@ class Watson(JsonBot):
             for action in actions:
                 action["title"] = new
         else:
-            name = watson_csv.RULES.clean_name(new)
+            name = self._free_name(new, intent)
             self._redirect(intent["intent"], name)
             intent["intent"] = name
 
@@ -142,12 +159,33 @@ class Watson(JsonBot):
             self.warn(
                 "Watson marks no entities in off-topic examples, so those marks are left out."
             )
-        for mention in list_of(example.get("mentions")) if marked else ():
-            mention["entity"] = self._entity(mention["entity"])["entity"]
+        if marked and "mentions" in example:
+            for mention in example["mentions"]:
+                mention["entity"] = self._entity(mention["entity"])["entity"]
+            self._annotated.append(example)
         return example
 
+    def _can_mention(self, name: str) -> bool:
+        """One mention makes an entity contextual, and Watson then stops matching its values."""
+        is_dictionary = name.startswith("sys-") or self._entity(name).get("values")
+        return name in self._contextual or not is_dictionary
+
+    def _drop_harmful_mentions(self) -> None:
+        for example in self._annotated:
+            mentions = example.pop("mentions")
+            if kept := [mention for mention in mentions if self._can_mention(mention["entity"])]:
+                example["mentions"] = kept
+            if kept != mentions:
+                self.warn(
+                    "A mark would stop Watson from matching an entity’s values and patterns, so "
+                    "the marks of such entities are left out of",
+                    example["text"],
+                )
+
     def set_reply(self, intent: str, old: str, new: str) -> bool:
-        return any(replace_reply(node.get("output"), old, new) for node in self._nodes_of(intent))
+        return not watson.VARIABLE.search(new) and any(
+            replace_reply(node.get("output"), old, new) for node in self._nodes_of(intent)
+        )
 
     def _nodes_of(self, intent: str) -> Iterator[Any]:
         is_refusal = intent == OUT_OF_SCOPE
@@ -160,19 +198,21 @@ class Watson(JsonBot):
         entity = self._entity(listed.entity)
         if entity["entity"].startswith("sys-"):
             return False
-        value = {"type": "synonyms", "value": listed.value, "synonyms": list(listed.synonyms)}
-        add_forms(listed_in(entity, "values"), value)
+        new = {"type": "synonyms", "value": listed.value, "synonyms": []}
+        value = self.record_in(listed_in(entity, "values"), "value", new)
+        if value.get("type") == "patterns":  # a value has patterns or synonyms, never both
+            return False
+        add_missing(listed_in(value, "synonyms"), listed.synonyms)
         return True
 
     def _entity(self, name: str) -> Any:
-        entities = listed_in(self.skill, "entities")
-        own = {one["entity"]: one for one in entities}
-        if entity := ({entity_of_type(key): one for key, one in own.items()} | own).get(name):
-            return entity
-        entities.append({"entity": name, "values": []})
-        return entities[-1]
+        if name not in self._definitions:
+            self._definitions[name] = {"entity": name, "values": []}
+            listed_in(self.skill, "entities").append(self._definitions[name])
+        return self._definitions[name]
 
     def edited_files(self) -> Bundle:
+        self._drop_harmful_mentions()  # only now is it known which entities have values
         if self._created:
             missing = "No step" if self.actions else "No dialog node"
             self.warn(f"{missing} answers {quoted(self._created)} yet.")

@@ -1,7 +1,5 @@
 """Edit YAML in place, by line, so that comments, order and quoting stay as they are."""
 
-import json
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -9,7 +7,6 @@ from typing import Any
 import yaml
 
 from ..documents import YAML_LINE_END
-from ..platforms.rasa_writer import YAML_WORDS
 
 
 class YamlFile:
@@ -19,7 +16,7 @@ class YamlFile:
         self.documents = [one for one in yaml.compose_all(text, yaml.CBaseLoader) if pairs(one)]
         self.lines = YAML_LINE_END.split(text)
         self._ends = [*YAML_LINE_END.findall(text), ""]
-        self._newline = "\r\n" if self._ends[0] == "\r\n" else "\n"
+        self.newline = "\r\n" if self._ends[0] == "\r\n" else "\n"
         self._removed: set[int] = set()
         self._added: dict[int, list[list[str]]] = defaultdict(list)
         self._replaced: dict[int, dict[int, tuple[int, str]]] = defaultdict(dict)
@@ -97,8 +94,8 @@ class YamlFile:
                 self._added.get(number, []), key=lambda g: len(g[0].lstrip()) - len(g[0])
             )
             if number not in self._removed:
-                written.append(line + (self._ends[number] or self._newline * bool(groups)))
-            written += [added + self._newline for group in groups for added in group]
+                written.append(line + (self._ends[number] or self.newline * bool(groups)))
+            written += [added + self.newline for group in groups for added in group]
         return "".join(written)
 
 
@@ -126,8 +123,3 @@ def all_pairs(node: Any) -> Iterator[tuple[str, Any]]:
             seen.add(id(node))
             yield from ((text_in(key), value) for key, value in pairs(node))
             waiting += [*items(node), *(value for _, value in pairs(node))]
-
-
-def scalar(text: str) -> str:
-    is_plain = re.fullmatch(r"[A-Za-z][\w/-]*", text) and text.lower() not in YAML_WORDS
-    return text if is_plain else json.dumps(text, ensure_ascii=False)

@@ -11,7 +11,7 @@ from ...examples.entities import NO_ANNOTATIONS, Annotations, Marked
 from ...examples.example import Example
 from ..bundle import zip_files
 from ..reading import NO_REPLIES, Replies, Written
-from .dialogflow import ENTRIES, FALLBACK, LANGUAGES, PHRASES, RULES
+from .dialogflow import ENTRIES, FALLBACK, LANGUAGES, PHRASES, RULES, VARIABLE
 from .dialogflow_entities import REFERENCE, write_parts
 from .entity_fitting import EntityRules, fit_entities, lost_kinds, patterns_by_entity, value_lists
 from .fitting import (
@@ -35,7 +35,13 @@ def _clean_entity(name: str) -> str:
     return "_".join(re.findall(r"[A-Za-z0-9_-]+", name)).lstrip("0123456789_-")
 
 
-ENTITY_RULES = EntityRules(RULES.platform, _clean_entity, name_length=30)
+ENTITY_RULES = EntityRules(
+    RULES.platform,
+    _clean_entity,
+    name_length=30,
+    can_list=lambda form: not REFERENCE.search(form),
+    listing="Dialogflow reads “@” as another entity",
+)
 
 
 def write(
@@ -50,6 +56,9 @@ def write(
         annotations, fitted_texts(examples, fitted, RULES), ENTITY_RULES, changes
     )
     spans = dict(annotations.marked)
+    variables = [intent for intent, reply in replies.items() if VARIABLE.search(reply)]
+    sentence = f"Replies in which {RULES.platform} would see a variable were left out"
+    report(changes, sentence, [quote(replies.pop(intent)) for intent in variables])
     tag = fit_language(language, changes)
     root = tag.partition("-")[0]
     tag = LANGUAGES.get(tag) or LANGUAGES.get(root, root)

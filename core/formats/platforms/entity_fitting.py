@@ -19,6 +19,9 @@ class EntityRules:
     name_length: int = MAX_TEXT_LENGTH
     can_mark: Callable[[str, Span], bool] = lambda text, span: True
     has_lists: bool = True  # and patterns
+    can_list: Callable[[str], bool] = lambda form: True  # of a value or a synonym
+    listing: str = ""  # what `can_list` requires, and why
+    lists_ignore_case: bool = False
 
 
 def fit_entities(

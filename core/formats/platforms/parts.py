@@ -1,7 +1,7 @@
 """What the readers share. A value of the wrong shape raises, and the registry words the error."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ...examples.entities import Marked
@@ -60,12 +60,18 @@ def first_text(value: Any) -> str:
     return value.strip() if isinstance(value, str) else ""
 
 
-def add_reply(reading: Reading, name: str, text: str, variable: re.Pattern[str]) -> None:
+def add_reply(
+    reading: Reading,
+    name: str,
+    text: str,
+    variable: re.Pattern[str],
+    unescape: Callable[[str], str] = str,
+) -> None:
     """`variable` finds what only the platform can fill in."""
     if variable.search(text[:MAX_TEXT_LENGTH]):
         reading.note("Replies with variables in them were left out.")
     else:
-        reading.reply(place_of(name), text, name)
+        reading.reply(place_of(name), unescape(text), name)
 
 
 def skip_empty_intent(reading: Reading, name: str) -> None:

@@ -4,6 +4,7 @@ import json
 import re
 
 from ...examples.entities import Marked, Span, joined, pieces_of
+from .entity_fitting import one_line
 from .parts import records_in
 
 # [text](entity), [text]{...} and [text][{...}, {...}]. Each part stops at its own opening
@@ -52,7 +53,7 @@ def _piece(words: str, entity: str, value: str) -> str:
         return words
     if not value and re.fullmatch(r"[\w.-]+", entity):
         return f"[{words}]({entity})"
-    label = {"entity": entity} | ({"value": value} if value else {})
+    label = {"entity": entity} | ({"value": one_line(value)} if value else {})
     inside = json.dumps(label, ensure_ascii=False)[1:-1]
     escaped = _BRACKET.sub(lambda found: f"\\u{ord(found[0]):04x}", inside)
     return f"[{words}]{{{escaped}}}"

@@ -9,7 +9,16 @@ from .parts import add_reply, first_text, records_in
 
 FALLBACK, DEFAULT_RESPONSE = "nlu_fallback", "utter_default"
 REPLY_KEY = re.compile(rb"(?m)(?:^|\xbf)(?:responses|rules) *:")  # \xbf ends a BOM
-SLOT = re.compile(r"\{\w+\}")
+SLOT = re.compile(r"(?<!\{)(?:\{\{)*\{[\w.-]+\}")  # after any pairs of escaped braces
+
+
+def escape_braces(reply: str) -> str:
+    """Return the response that says this reply. Rasa fills responses in with `str.format`."""
+    return reply.replace("{", "{{").replace("}", "}}")
+
+
+def unescape_braces(response: str) -> str:
+    return response.replace("{{", "{").replace("}}", "}")
 
 
 def read_replies(documents: list[Any], reading: Reading) -> None:
@@ -31,4 +40,4 @@ def read_replies(documents: list[Any], reading: Reading) -> None:
             actions = [ruled.get(FALLBACK, ""), DEFAULT_RESPONSE, *actions]
         variations = [one for action in actions for one in records_in(responses.get(action))]
         plain = [one for one in variations if not (one.get("condition") or one.get("channel"))]
-        add_reply(reading, intent, first_text(plain), SLOT)
+        add_reply(reading, intent, first_text(plain), SLOT, unescape_braces)

@@ -16,9 +16,10 @@ from .fitting import (
 )
 from .rasa import RULES
 from .rasa_markup import can_mark, write_markup
-from .rasa_replies import DEFAULT_RESPONSE
+from .rasa_replies import DEFAULT_RESPONSE, escape_braces
 
 YAML_WORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
+NO_EXPANSION = "# Keep these “quotes”: Rasa expands backslash escapes in a pure ASCII file."
 ENTITY_RULES = EntityRules(RULES.platform, can_mark=can_mark)
 
 
@@ -45,9 +46,9 @@ def write(
     lines += ["", "responses:"] * bool(replies)
     for intent, reply in replies.items():
         action = DEFAULT_RESPONSE if intent == OUT_OF_SCOPE else f"utter_{intent}"
-        lines += [f"  {quoted(action)}:", f"  - text: {quoted(reply)}"]
+        lines += [f"  {quoted(action)}:", f"  - text: {quoted(escape_braces(reply))}"]
     if any("\\u" in line.lower() for line in lines):
-        lines.append("# Keep these “quotes”: Rasa expands backslash escapes in a pure ASCII file.")
+        lines.append(NO_EXPANSION)
     return Written("\n".join([*lines, ""]).encode(), changes)
 
 
@@ -64,11 +65,16 @@ def _entity_blocks(annotations: Annotations) -> list[str]:
 
 
 def _block(kind: str, name: str, texts: list[str]) -> list[str]:
-    is_plain = re.fullmatch(r"[A-Za-z][\w/-]*", name) and name.lower() not in YAML_WORDS
-    title = f"- {kind}: {name if is_plain else quoted(name)}"
+    title = f"- {kind}: {scalar(name)}"
     if any("\n" in text for text in texts):
         return [title, "  examples:", *(f"  - text: {quoted(text)}" for text in texts)]
     return [title, "  examples: |", *(f"    - {text}" for text in texts)]
+
+
+def scalar(text: str) -> str:
+    """Return the text as YAML, in quotes unless it is a simple name."""
+    is_plain = re.fullmatch(r"[A-Za-z][\w/-]*", text) and text.lower() not in YAML_WORDS
+    return text if is_plain else quoted(text)
 
 
 def quoted(text: str) -> str:
