@@ -1,7 +1,7 @@
 """Every setting that shapes a model. Presets are values of one dataclass."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from math import ceil
 from os import PathLike, fspath
 from typing import Any, Self
@@ -43,6 +43,34 @@ CHOICES = {
     "pooling": ("last-layer", "all-layers"),
     "head": ("ridge", "nearest"),
 }
+EXPECTED = {  # by a field's name, or else by its type
+    "bool": "True or False",
+    "int": "a whole number",
+    "float": "a number",
+    "str": "a name",
+    "operations": "a list of names",
+    "stage_ratio": "three whole numbers",
+    "descriptions": "a dictionary from intents to texts",
+    "annotations": "the annotations of a file that was read",
+}
+# Each number's name in a message, and its least and greatest value.
+RANGES = {
+    "seed": ("seed", 0, MAX_SEED),
+    "variants": ("number of variants", 0, MAX_VARIANTS),
+    "rate": ("rate", 0.01, 1),
+    "mix_alpha": ("α of MixEmb", 0, 50),
+    "mix_factor": ("factor of MixEmb", 0, 100_000),
+    "rounds": ("number of rounds", 1, MAX_ROUNDS),
+    "first_competence": ("first competence", 0.01, 1),
+    "margin": ("margin", 0, 100),
+    "learning_rate": ("learning rate", 0, 100),
+    "batch_size": ("batch size", 1, 100_000),
+    "steps": ("number of steps", 0, MAX_STEPS),
+    "epochs": ("number of epochs", 0, MAX_STEPS),
+    "min_steps": ("least number of steps", 0, MAX_STEPS),
+    "max_steps": ("greatest number of steps", 1, MAX_STEPS),
+    "strictness": ("strictness", 0, MAX_STRICTNESS),
+}
 
 
 @dataclass(frozen=True)
@@ -81,22 +109,23 @@ class Recipe:
     strictness: float = DEFAULT_STRICTNESS  # an answer needs more trust than this
 
     def __post_init__(self) -> None:
-        for name, given in list(vars(self).items()):
-            object.__setattr__(self, name, _built_in(given))
-        if not isinstance(self.seed, int):
-            raise TenshotError(f"The seed is {self.seed}; choose a whole number.")
-        for name, value, low, high in [
-            ("seed", self.seed, 0, MAX_SEED),
-            ("number of variants", self.variants, 0, MAX_VARIANTS),
-            ("strictness", self.strictness, 0, MAX_STRICTNESS),
-            ("rate", self.rate, 0.01, 1),
-            ("α of MixEmb", self.mix_alpha, 0, 50),
-            ("number of rounds", self.rounds, 1, MAX_ROUNDS),
-            ("number of steps", self.steps, 0, MAX_STEPS),
-            ("first competence", self.first_competence, 0.01, 1),
-        ]:
-            if not low <= value <= high:
-                raise TenshotError(f"The {name} is {value}; choose one from {low} to {high}.")
+        for field in fields(self):
+            name, given = field.name, getattr(self, field.name)
+            try:
+                value = _as_type_of(field.default, name, _built_in(given))
+            except (TypeError, ValueError, OverflowError) as error:
+                expected = EXPECTED.get(name) or EXPECTED[type(field.default).__name__]
+                raise TenshotError(
+                    f"The setting {name} is {given!r:.60}; give {expected}."
+                ) from error
+            object.__setattr__(self, name, value)
+        for name, (title, low, high) in RANGES.items():
+            if not low <= (value := getattr(self, name)) <= high:
+                raise TenshotError(f"The {title} is {value}; choose one from {low} to {high}.")
+        if self.batch_size == 1 and self.negatives == "in-batch":
+            raise TenshotError("A batch size of 1 leaves no in-batch negatives; choose 2 or more.")
+        if not (self.steps or self.epochs or self.min_steps):
+            raise TenshotError("The steps, epochs and min_steps are all 0; raise one of them.")
         chosen = [(name, getattr(self, name), known) for name, known in CHOICES.items()]
         chosen += [("operation", operation, OPERATIONS) for operation in self.operations]
         for name, choice, known in chosen:
@@ -121,8 +150,8 @@ class Recipe:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        version_1 = {"intent_aware": False, "repairs_typos": False}
-        return cls(**_with_tuples(version_1 | stored))
+        version_1: dict[str, Any] = {"intent_aware": False, "repairs_typos": False}
+        return cls(**version_1 | stored)
 
 
 def _built_in(value: Any) -> Any:
@@ -131,7 +160,34 @@ def _built_in(value: Any) -> Any:
         return tuple(map(_built_in, value))
     if isinstance(value, PathLike):
         return fspath(value)
-    return value.item() if hasattr(value, "item") else value
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _as_type_of(default: Any, name: str, value: Any) -> Any:
+    """Return a field's value in the type of its default. Raise TypeError if it is of another."""
+    if name == "annotations":
+        return value if isinstance(value, Annotations) else Annotations.from_stored(value)
+    if name == "descriptions":
+        if isinstance(value, Mapping):
+            value = [(text or "", intent) for intent, text in value.items()]
+        rows = tuple(Example(*row) for row in value if not isinstance(row, str))
+        if len(rows) == len(value) and all(isinstance(cell, str) for row in rows for cell in row):
+            return rows
+    elif isinstance(default, tuple):
+        members = [value] if isinstance(value, str) else value
+        return tuple(_as_type_of(default[0], name, _built_in(member)) for member in members)
+    elif isinstance(default, bool):
+        if value in (True, False):
+            return bool(value)
+    elif isinstance(default, str):
+        if isinstance(value, str) and value:
+            return value
+    elif type(value) in (int, float):
+        if isinstance(default, float):
+            return value
+        if value == int(value):
+            return int(value)
+    raise TypeError(name)
 
 
 PRESETS = {
@@ -168,8 +224,14 @@ def make_recipe(preset: str = "fast", **changes: Any) -> Recipe:
     """A preset with some fields changed. A change of None keeps the preset's value."""
     if preset not in PRESETS:
         raise TenshotError(f"There is no preset “{preset}”; choose among {', '.join(PRESETS)}.")
-    given = {name: value for name, value in changes.items() if value is not None}
-    return replace(PRESETS[preset], **_with_tuples(given))
+    return with_settings(PRESETS[preset], **changes)
+
+
+def with_settings(recipe: Recipe, /, **settings: Any) -> Recipe:
+    """Return the recipe with these fields changed. A setting of None keeps the recipe's value."""
+    for name in settings.keys() - vars(recipe).keys():
+        raise TenshotError(f"There is no setting “{name}”; choose among {', '.join(vars(recipe))}.")
+    return replace(recipe, **{name: value for name, value in settings.items() if value is not None})
 
 
 def recipe_for(examples: Sequence[Example], preset: str = "fast", **changes: Any) -> Recipe:
@@ -194,15 +256,3 @@ def language_note(recipe: Recipe, *, is_chosen: bool) -> str | None:
         "The examples are not all in English, so Tenshot uses the multilingual encoder "
         f"{recipe.encoder.rpartition('/')[2]}, and no English synonyms."
     )
-
-
-def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
-    converted: dict[str, Any] = {
-        name: tuple(fields[name]) for name in fields.keys() & {"operations", "stage_ratio"}
-    }
-    if "annotations" in fields:
-        converted["annotations"] = Annotations.from_stored(fields["annotations"])
-    described = fields.get("descriptions", ())
-    if isinstance(described, Mapping):
-        described = [(text or "", intent) for intent, text in described.items()]
-    return fields | converted | {"descriptions": tuple(Example(*row) for row in described)}
