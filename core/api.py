@@ -22,13 +22,16 @@ from .examples.example import GOAL_PER_INTENT, Example, check_examples, check_tr
 from .examples.given_entities import with_given, without_markup
 from .examples.log import Log, tally, without_details
 from .formats.files import read_file
+from .formats.into.comparison import stated_languages
 from .formats.into.content import Content
 from .formats.into.files import write_file_into
+from .formats.overwriting import check_not_input
 from .formats.reading import NO_REPLIES, Reading, ReadOptions, Replies
+from .formats.summary import languages_of, select
 from .formats.writing import write_file
 from .model.patterns import check_pattern
 from .progress import Report, silent
-from .recipe import Recipe, recipe_for
+from .recipe import Recipe, recipe_for, with_settings
 
 if TYPE_CHECKING:
     from .augment.variant import Variant
@@ -60,7 +63,7 @@ def write_examples(
     annotations: Annotations = NO_ANNOTATIONS,
 ) -> list[str]:
     """Write the format `to`, or the one that the suffix names. Returns what had to change."""
-    rows, annotations = _annotated(examples, annotations)
+    rows, annotations = _annotated(_read_apart_from(path, examples), annotations)
     return write_file(rows, Path(path), to, language, replies, annotations)
 
 
@@ -70,10 +73,28 @@ def write_into(
     path: str | PathLike[str],
     replies: Replies = NO_REPLIES,
     annotations: Annotations = NO_ANNOTATIONS,
+    *,
+    add_only: bool = False,
+    replace: bool = False,
+    renames: Mapping[str, str] | None = None,
+    language: str | None = None,
 ) -> list[str]:
-    """Write the examples into a copy of a platform's own file. Returns what changed, or could not."""
-    content = Content(*_annotated(examples, annotations), replies)
-    written = write_file_into(content, Path(original), Path(path))
+    """Write the examples into a copy of a platform's own file. Return what changed, or could not.
+
+    If the examples lack a part of the original, `add_only` keeps it and `replace` removes it.
+    `renames` maps old names of intents to new ones. `language` picks one of the bot's languages.
+    """
+    source = _read_apart_from(path, examples)
+    rows, annotations = _annotated(source, annotations)
+    check_examples(rows)
+    reading = source if isinstance(source, Reading) else Reading("")
+    if language and languages_of(reading):
+        rows = select(reading, [language])
+    stated = stated_languages(rows, reading, language)
+    content = Content(rows, annotations, replies, renames=renames or {}, languages=stated)
+    written = write_file_into(
+        content, Path(original), Path(path), add_only=add_only, replace=replace
+    )
     return [written.summary, *written.warnings]
 
 
@@ -223,7 +244,7 @@ def draft(
         raise TenshotError(
             f"There is no kind of draft “{kind}”; use one of {', '.join(DraftKind)}."
         )
-    pairs, recipe = _with_recipe(examples, "fast", settings)
+    pairs, recipe = _with_recipe(examples, settings.pop("preset", "fast"), settings)
     chosen = [intents] if isinstance(intents, str) else list(intents)
     request = DraftRequest(DraftKind(kind), pairs, recipe.descriptions, chosen, count, about)
     collected = from_connection(request, connect(url, model, key, timeout), report)
@@ -299,23 +320,33 @@ def _with_recipe(
 ) -> tuple[list[Example], Recipe]:
     if isinstance(source, str | PathLike):
         source = read_file(source)
-    own = (
-        (preset.annotations or None) if isinstance(preset, Recipe) else settings.get("annotations")
-    )
+    # A setting comes before the recipe's own, and that before the file's.
+    settings = {name: value for name, value in settings.items() if value is not None}
+    if isinstance(preset, Recipe):
+        held = {"descriptions": preset.descriptions, "annotations": preset.annotations}
+        settings = {name: value for name, value in held.items() if value} | settings
     if isinstance(source, Reading):
         settings = {"descriptions": source.descriptions} | settings
-        pairs, marks = source.examples, source.annotations if own is None else own
+        pairs, marks = source.examples, settings.get("annotations", source.annotations)
     else:
-        pairs, marks = without_markup(source, own or NO_ANNOTATIONS)
+        pairs, marks = without_markup(source, settings.get("annotations") or NO_ANNOTATIONS)
     check_examples(pairs)
     given = [settings.get(name) or {} for name in ENTITY_SETTINGS]
     for _, pattern in with_given(NO_ANNOTATIONS, *given).patterns:
         check_pattern(pattern)
-    marks = with_given(marks, *given)
-    if isinstance(preset, Recipe):
-        return pairs, replace(preset, annotations=marks)
     rest = {name: value for name, value in settings.items() if name not in ENTITY_SETTINGS}
-    return pairs, recipe_for(pairs, preset, **rest | {"annotations": marks})
+    rest["annotations"] = with_given(marks, *given)
+    if isinstance(preset, Recipe):
+        return pairs, with_settings(preset, **rest)
+    return pairs, recipe_for(pairs, preset, **rest)
+
+
+def _read_apart_from(output: str | PathLike[str], source: Examples) -> Examples | Reading:
+    """Read the source if it is a path, which the output must then not overwrite."""
+    if not isinstance(source, str | PathLike):
+        return source
+    check_not_input(Path(output), Path(source))
+    return read_file(source)
 
 
 def _log(source: Messages, keep_details: bool) -> Log:
@@ -326,10 +357,11 @@ def _log(source: Messages, keep_details: bool) -> Log:
 
 
 def _annotated(
-    source: Examples, given: Annotations, *, test_set: bool = False
+    source: Examples | Reading, given: Annotations, *, test_set: bool = False
 ) -> tuple[list[Example], Annotations]:
     """The examples, with the entities that are given or else their own."""
     if isinstance(source, str | PathLike):
-        reading = read_file(source, ReadOptions(test_set=test_set))
-        return reading.examples, given or reading.annotations
+        source = read_file(source, ReadOptions(test_set=test_set))
+    if isinstance(source, Reading):
+        return source.examples, given or source.annotations
     return without_markup(source, given)

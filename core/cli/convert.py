@@ -7,6 +7,7 @@ from itertools import groupby
 from .. import api
 from ..errors import TenshotError
 from ..examples.entities import Marked
+from ..formats.into.comparison import stated_languages
 from ..formats.into.content import Content
 from ..formats.into.editing import BotChange
 from ..formats.into.files import write_file_into
@@ -15,20 +16,17 @@ from ..formats.summary import examine, languages_of
 from ..formats.writing import lost_descriptions
 from ..text.stand_ins import details_warning
 from .commands import variants_of
-from .inputs import (
-    check_not_input,
-    chosen_examples,
-    chosen_recipe,
-    read,
-)
+from .inputs import chosen_examples, chosen_recipe, read
 from .terminal import note, print_json
 
 
 def convert(options: Namespace) -> None:
     """Write examples in another format."""
-    if options.add_only and not options.into:
-        raise TenshotError("--add-only needs a file to add to; pass it as --into ORIGINAL.")
-    check_not_input(options.output, options.file)
+    if (options.add_only or options.replace or options.rename) and not options.into:
+        raise TenshotError(
+            "--add-only, --replace and --rename need a bot to change; pass it as --into ORIGINAL."
+        )
+    renames = _renames(options.rename)
     reading = read(options)
     languages = languages_of(reading)
     # Where the file names no language, --language has nothing to choose, and only marks the output.
@@ -42,9 +40,15 @@ def convert(options: Namespace) -> None:
         content = content.with_rows((Marked(one.text, one.spans), one.intent) for one in variants)
     edits = {}
     if options.into:
-        # What --language or --per-intent passed over was not deleted.
-        spared = None if options.add_only else reading.examples
-        updated = write_file_into(content, options.into, options.output, spared)
+        stated = stated_languages(content.examples, reading, options.language)
+        updated = write_file_into(
+            content._replace(renames=renames, languages=stated),
+            options.into,
+            options.output,
+            add_only=options.add_only,
+            replace=options.replace,
+            passed_over=reading.examples,  # by --language or --per-intent
+        )
         edits = {"edits": [change._asdict() for change in updated.changes]}
         changes = [updated.summary, *_first_changes(updated.changes), *updated.warnings]
     else:
@@ -78,6 +82,17 @@ def convert(options: Namespace) -> None:
         f"Read {findings.counts.total()} examples of {len(findings.counts)} intents "
         f"({reading.format}) and wrote {options.output}."
     )
+
+
+def _renames(pairs: list[str]) -> dict[str, str]:
+    renames: dict[str, str] = {}
+    for pair in pairs:
+        old, _, new = map(str.strip, pair.partition("="))
+        if not (old and new):
+            raise TenshotError(f"“{pair}” does not name two intents; write --rename OLD=NEW.")
+        if renames.setdefault(old, new) != new:
+            raise TenshotError(f"“{old}” is given two new names; choose one.")
+    return renames
 
 
 def _first_changes(changes: list[BotChange]) -> Iterator[str]:

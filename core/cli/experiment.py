@@ -1,19 +1,21 @@
 """The `experiment` command."""
 
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import api
 from ..errors import TenshotError
-from ..recipe import in_language_of, language_note
+from ..formats.overwriting import check_not_input
+from ..recipe import in_language_of, language_note, with_settings
 from .inputs import read_examples
 from .terminal import note, print_json, printable, progress_bars
 
 if TYPE_CHECKING:
     from ..lab.experiment import Experiment
     from ..lab.results import Standing
+
+RESULTS = "results.csv"
 
 
 def experiment(options: Namespace) -> None:
@@ -22,6 +24,8 @@ def experiment(options: Namespace) -> None:
     from ..lab.folder import finished, run_all
     from ..lab.results import records, standings, verdict
 
+    for source in filter(None, [options.file, options.test]) if options.output else ():
+        check_not_input(options.output / RESULTS, source)
     plan = _plan(options)
     if options.kind == "replay" and not options.output:
         raise TenshotError("A replay is a figure, so it needs a folder; add -o DIR.")
@@ -60,7 +64,7 @@ def _plan(options: Namespace) -> "Experiment":
         api.read_examples(options.test, test_set=True) if options.test else [],
     )
     base = in_language_of(data.examples, BASES[options.base].recipe)
-    base = replace(base, **{name: value for name, value in given.items() if value is not None})
+    base = with_settings(base, **given)
     if words := language_note(base, is_chosen=bool(options.encoder)):
         note(words)
     if (options.kind == "sweep") != bool(options.vary) or (options.values and not options.vary):
@@ -80,6 +84,6 @@ def _write_results(plan: "Experiment", table: "list[Standing]", folder: Path) ->
     from ..lab.folder import write
     from ..lab.results import results_csv
 
-    write(folder / "results.csv", results_csv(plan, table))
+    write(folder / RESULTS, results_csv(plan, table))
     for name, figure in figures_of(plan, table).items():
         write(folder / f"{name}.html", standalone_html(figure))

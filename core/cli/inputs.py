@@ -9,6 +9,7 @@ from ..errors import TenshotError
 from ..examples.example import Example
 from ..examples.log import Log, without_details
 from ..formats.files import read_file
+from ..formats.overwriting import check_not_input
 from ..formats.reading import SHOWN, AmbiguousFileError, Reading, ReadOptions
 from ..formats.summary import examine, select
 from ..recipe import USER_SETTINGS, Recipe, language_note, recipe_for
@@ -39,9 +40,12 @@ def read(options: Namespace, *, labelled: bool = True, test_set: bool = False) -
     return read_file(options.file, ReadOptions(**answers), labelled=labelled)
 
 
-def check_not_input(output: Path, source: Path) -> None:
-    if output.exists() and source.exists() and output.samefile(source):
-        raise TenshotError("The output would overwrite the input; choose another name.")
+def check_output(options: Namespace) -> None:
+    """Refuse an output that would overwrite any other file or folder that the command names."""
+    paths = {name: path for name, path in vars(options).items() if isinstance(path, Path)}
+    if output := paths.pop("output", None):
+        for source in paths.values():
+            check_not_input(output, source)
 
 
 def read_unlabelled(options: Namespace) -> Log:

@@ -23,6 +23,7 @@ from .check import check
 from .convert import convert
 from .draft import draft, draft_flags
 from .experiment import experiment
+from .inputs import check_output
 from .terminal import note, printable
 
 INTERRUPTED = 130
@@ -46,6 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             commands.app(words[1:])
         else:
             options = _parse(words)
+            check_output(options)
             with _reading_warnings_as_notes():
                 options.run(options)
         sys.stdout.flush()
@@ -116,7 +118,17 @@ def _parse(words: list[str]) -> argparse.Namespace:
     add = converting.add_mutually_exclusive_group().add_argument
     add("--to", choices=FORMATS, help="default: from the suffix of OUT")
     add("--into", type=Path, metavar="ORIGINAL", help="write into a copy of this platform export")
-    converting.add_argument("--add-only", action="store_true", help="with --into, remove nothing")
+    into = converting.add_argument_group("with --into")
+    add = into.add_mutually_exclusive_group().add_argument
+    add("--add-only", action="store_true", help="keep what FILE lacks")
+    add("--replace", action="store_true", help="remove what FILE lacks")
+    into.add_argument(
+        "--rename",
+        action="append",
+        default=[],
+        metavar="OLD=NEW",
+        help="rename an intent, or merge it into NEW; can be repeated",
+    )
     converting.add_argument("--test-set", action="store_true", help="keep rows labelled a|b")
     converting.add_argument("--with-variants", action="store_true", help="add the EDA variants")
     command(draft, partial(_examples_file, nargs="?"), draft_flags, _device_flag)

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 
@@ -8,9 +9,9 @@ from core.examples.entities import Annotations, ListedValue, Marked, from_markup
 from core.examples.example import Example
 from core.formats.bundle import is_zip, unzip, zip_files
 from core.formats.files import read_bytes
-from core.formats.into.content import Content, shared_with
-from core.formats.into.differences import heirs_of
+from core.formats.into.content import Content, taken_from
 from core.formats.into.files import write_into
+from core.formats.summary import select
 
 REAL_FILES = [
     *(
@@ -37,12 +38,17 @@ REAL_FILES = [
 class Trip:
     """A file, and edits to what was read of it."""
 
-    def __init__(self, source, name="bot.json"):
+    def __init__(self, source, name="bot.json", language=None):
         if name.endswith(".zip") and isinstance(source, dict):
             source = zip_files({path: as_bytes(one) for path, one in source.items()})
         self.reading = read_bytes(as_bytes(source), name)
-        self.examples, self.spans = list(self.reading.examples), dict(self.reading.spans)
+        self.examples, self.spans = (
+            select(self.reading, [language] if language else []),
+            dict(self.reading.spans),
+        )
         self.replies, self.values = dict(self.reading.replies), list(self.reading.values)
+        self.renames = {}
+        self.baseline = taken_from(self.reading, self.content(), str)
 
     def add(self, typed, intent):
         text, self.spans[text] = from_markup(typed)
@@ -54,15 +60,22 @@ class Trip:
         return self
 
     def move(self, old, new):
+        """Move a text, or rename or merge an intent."""
+        if any(intent == old for _, intent in self.examples):
+            now = {name: self.renames.get(name, name) for name in self.baseline.names}
+            self.renames |= {name: new for name in now if now[name] == old}
         self.examples = [Example(e.text, new) if old in e else e for e in self.examples]
         self.replies.pop(old, None)
         return self
 
-    def write(self):
+    def content(self):
         marked = tuple(Marked(text, spans) for text, spans in self.spans.items() if spans)
-        content = Content(self.examples, Annotations(marked, tuple(self.values)), self.replies)
+        annotations = Annotations(marked, tuple(self.values), tuple(self.reading.patterns))
+        return Content(list(self.examples), annotations, dict(self.replies), renames=self.renames)
+
+    def write(self):
         original = self.reading.original
-        self.updated = write_into(original, shared_with(self.reading, content, ()), content)
+        self.updated = write_into(original, self.baseline, self.content())
         self.warnings, data = " ".join(self.updated.warnings), self.updated.data
         self.after = read_bytes(data, original.name)
         files = unzip(data) if is_zip(data) else {original.name: data}
@@ -103,21 +116,66 @@ def test_random_edits_read_back(shared, name):
         )
 
 
+def bot_with_rules(*intents):
+    nlu = "".join(f"- intent: {i}\n  examples: |\n    - {i} 1\n    - {i} 2\n" for i in intents)
+    rules = "".join(f"- rule: r\n  steps:\n  - intent: {i}\n  - action: do_{i}\n" for i in intents)
+    return Trip(f"nlu:\n{nlu}rules:\n{rules}", "bot.yml")
+
+
+def actions_of(trip):
+    """Return the actions that each text leads to in the written file."""
+    rules = re.findall(r"intent: (\w+)\n  - action: (\w+)", trip.write())
+    return {
+        text: [action for name, action in rules if name == intent]
+        for text, intent in trip.after.examples
+    }
+
+
+@pytest.mark.parametrize("moved", [["cancel 1"], ["cancel 1", "cancel 2"]])
+@pytest.mark.parametrize("target", ["pause", "greet"])
+def test_moving_examples_is_no_rename_or_merge(moved, target):
+    trip = bot_with_rules("cancel", "greet")
+    for text in moved:
+        trip.move(text, target)
+    assert "do_cancel" not in actions_of(trip.remove("cancel"))["cancel 1"]
+    assert "1 intent deleted" in trip.updated.summary
+
+
+def test_a_recorded_rename_holds_though_every_example_changed():
+    trip = bot_with_rules("a", "b").move("a", "c").remove("c").add("fresh", "c")
+    assert actions_of(trip)["fresh"] == ["do_a"]
+
+
 @pytest.mark.parametrize(
-    ("after", "heir"),
-    [
-        ("a:x b:x c:x", "x"),
-        ("a:x", "x"),
-        ("a:k b:k", "k"),
-        ("a:k", None),
-        ("a:x b:y", None),
-        ("a:out_of_scope b:out_of_scope", None),
-    ],
+    "steps", [["b c", "a b"], ["a x", "b a", "x b"], ["a x", "x a"], ["a x", "x z"]]
 )
-def test_an_intent_is_renamed_or_merged_only_if_its_examples_say_so(after, heir):
-    before = [Example(*one.split(":")) for one in ["a:old", "b:old", "c:old", "z:k"]]
-    now = [Example(*one.split(":")) for one in [*after.split(), "z:k"]]
-    assert heirs_of(before, now) == {"old": heir}
+def test_examples_keep_their_rules_through_chains_of_renames(steps):
+    trip = bot_with_rules("a", "b")
+    for step in steps:
+        trip.move(*step.split())
+    assert actions_of(trip) == {f"{i} {n}": [f"do_{i}"] for i in "ab" for n in (1, 2)}
+
+
+def test_an_old_name_that_is_used_again_is_a_new_intent():
+    trip = bot_with_rules("a", "b").move("a", "c").move("a 2", "a")
+    assert actions_of(trip) == {"a 1": ["do_a"], "a 2": [], "b 1": ["do_b"], "b 2": ["do_b"]}
+
+
+def test_an_intent_that_is_renamed_and_then_deleted_is_deleted():
+    trip = bot_with_rules("a", "b").move("a", "c").remove("c")
+    assert "intent: c" not in trip.write()
+    assert trip.updated.summary == "1 intent deleted, 2 examples removed."
+
+
+def test_a_merge_into_off_topic_gives_it_no_rule():
+    trip = bot_with_rules("a", "b").move("a", "out_of_scope")
+    assert actions_of(trip)["a 1"] == []
+
+
+def test_a_text_that_is_only_alike_inherits_nothing():
+    trip = Trip(NLU, "nlu.yml").remove("fly to Rome").add("fly from [Rome](city)", "travel")
+    assert "- fly from [Rome](city)\n" in trip.write()
+    assert "roles or parameters: “fly from Rome”" in trip.warnings
 
 
 NLU = """\
@@ -175,13 +233,13 @@ def test_rasa_changes_only_the_edited_lines(end):
     trip = (
         Trip(NLU.replace("\n", end), "nlu.yml").remove("hi", "fly to Rome").move("hey you", "greet")
     )
-    trip.add("fly me to [Rome](city)", "travel").add("morning", "greet")
+    trip.add("Fly to [Rome](city)", "travel").add("morning", "greet")
     trip.values.append(ListedValue("city", "Oslo"))
     moved = "    - Oslo\n- intent: greet\n  examples:\n"
     moved += '    - text: "hey you"\n      metadata:\n        mood: glad\n'
     assert trip.write() == (
         NLU.replace("- hi\n    - hello", "- hello\n    - morning")
-        .replace("fly to", "fly me to")
+        .replace("fly to", "Fly to")
         .replace("    - text: |\n        hey you\n      metadata:\n        mood: glad\n", "")
         + "\n"
         + moved
@@ -254,9 +312,9 @@ def agent():
 
 def test_dialogflow_keeps_ids_and_the_languages_that_were_left_out():
     trip = (
-        Trip(agent(), "bot.zip")
-        .remove("réserver", "taxi", "book a slot")
-        .add("book a [red](hue) slot", "book")
+        Trip(agent(), "bot.zip", "en")
+        .remove("taxi", "book a slot")
+        .add("Book a [slot](hue)", "book")
     )
     trip.replies["book"] = "Gladly"
     files = trip.write()
@@ -265,7 +323,7 @@ def test_dialogflow_keeps_ids_and_the_languages_that_were_left_out():
     [response] = files["intents/book.json"]["responses"]
     assert response["messages"][0]["speech"] == ["Gladly", "OK"]
     assert response["parameters"][0]["dataType"] == "@hue"
-    assert files["entities/hue_entries_en.json"] == [{"value": "red", "synonyms": ["red"]}]
+    assert files["entities/hue_entries_en.json"] == [{"value": "slot", "synonyms": ["slot"]}]
     assert "intents/event.json" in files
 
 

@@ -1,13 +1,12 @@
 """What Tenshot holds of a bot: now, and when its file was read."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from ...examples.entities import NO_ANNOTATIONS, Annotations, Marked
 from ...examples.example import Example
 from ..reading import NO_REPLIES, Reading, Replies
-from .differences import languages_among
 from .entities import forms_in
 
 
@@ -18,6 +17,7 @@ class Content(NamedTuple):
     descriptions: Sequence[Example] = ()
     # From an intent's name as the file has it to its name now. A shared name now is a merge.
     renames: Mapping[str, str] = MappingProxyType({})
+    languages: Mapping[Example, Sequence[str]] = MappingProxyType({})  # where an input names them
 
     def with_rows(self, rows: Iterable[tuple[Marked, str]]) -> "Content":
         """With more texts and their intents, such as variants. A text that is here keeps its spans."""
@@ -86,23 +86,3 @@ def taken_from(reading: Reading, imported: Content, spelled: Callable[[str], str
     intents = set(names.values())
     descriptions = [one for one in imported.descriptions if one.intent in intents]
     return Baseline(Imported(examples, annotations, replies, descriptions), names)
-
-
-def shared_with(reading: Reading, content: Content, spared: Collection[Example] | None) -> Baseline:
-    """The baseline for content of unknown history: the file's examples in the languages that it has."""
-    texts, kept = {text for text, _ in content.examples}, set(content.examples)
-    rows = [
-        (row, tag) for row, tag in zip(reading.rows, reading.languages, strict=True) if row.intent
-    ]
-    languages = languages_among(((row.text, tag) for row, tag in rows), texts)
-    left_out = {text for text, _ in spared or ()} - texts
-    examples = [
-        row
-        for row, tag in rows
-        if tag in languages and (row in kept if spared is None else row.text not in left_out)
-    ]
-    # Content that has none of the file's spans, such as a plain table, says nothing about them.
-    has_spans = any(one.text in reading.spans for one in content.annotations.marked)
-    marked = reading.annotations.marked if has_spans else ()
-    before = Imported(examples, Annotations(marked), {}, reading.descriptions)
-    return Baseline(before, {intent: intent for _, intent in reading.examples})

@@ -1,6 +1,7 @@
 """Make a user's changes in a bot, and list them."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ...examples.entities import Marked, Span, pieces_of, to_markup
@@ -11,7 +12,7 @@ from ..platforms.entity_parts import moved_spans, utf16_length
 from ..platforms.fitting import CONTROLS, unique
 from .bot import Bot, BotItem, quoted
 from .content import Baseline, Content
-from .differences import heirs_of, languages_among, successors
+from .differences import languages_among, renamed_replies, successors
 from .entities import entity_name, write_values
 
 NEW_INTENT, RENAMED, MERGED, DELETED = "New intent", "Renamed", "Merged", "Deleted"
@@ -29,11 +30,15 @@ class BotChange(NamedTuple):
 class Editor:
     """Applies the difference between a baseline and today's content. It touches nothing else."""
 
-    def __init__(self, bot: Bot, baseline: Baseline, content: Content) -> None:
+    def __init__(
+        self, bot: Bot, baseline: Baseline, content: Content, languages: Collection[str] = ()
+    ) -> None:
         self.bot, self.before, self.now = bot, baseline.content, content
         self.changes: list[BotChange] = []
         self.expected: set[Example] = set()  # what must be there when the result is read
         self._names = dict(baseline.names)  # as in the baseline, but kept up with renames
+        self._replies = {self._names.get(i, i): text for i, text in bot.reading.replies.items()}
+        self._renames, self._deleted = _renames_and_deletions(baseline, content)
         self._intents = dict.fromkeys(bot.intents())
         self._places = {name: name for name in self._intents}  # today's names, to the file's
         for theirs, ours in self._names.items():
@@ -42,26 +47,28 @@ class Editor:
         self._spans_before = dict(self.before.annotations.marked)
         self._spans_now = dict(content.annotations.marked)
         self._present: set[tuple[object, str]] = set()
+        self._removed_labels: set[tuple[str, tuple[str, str, str]]] = set()  # by intent
         rows = [(item.text, item.language) for item in bot.items if item.is_example]
-        taken = languages_among(rows, {text for text, _ in self.before.examples})
+        taken = languages or languages_among(rows, {text for text, _ in self.before.examples})
         counts = Counter(language for _, language in rows if language in taken or not taken)
         self._words: dict[str, set[str]] = {tag: set() for tag, _ in counts.most_common()}
         for text, language in rows if len(self._words) > 1 else ():
             self._words.get(language, set()).update(wording(text).split())
 
     def run(self) -> None:
-        before, now = self.before.examples, self.now.examples
-        heirs = heirs_of(before, now)
-        described = {intent for _, intent in self.now.descriptions}
-        heirs = {old: new for old, new in heirs.items() if new or old not in described}
-        became, new = successors(before, now, heirs)
-        leaving = self._rename(heirs)
+        became, new = successors(self.before.examples, self.now.examples, self._renames)
+        leaving = self._rename()
+        in_file = {(item.text, item.language) for item in self.bot.items}
         staying = self._edit_items(became, leaving)
         for example in new:
-            self._add(example)
-        for intent, heir in leaving.items():
-            self._retire(intent, heir, staying[intent])
-        self._write_replies(heirs)
+            self._add(example, self.now.languages.get(example, ()))
+        for example in dict.fromkeys(filter(None, became.values())):
+            stated = self.now.languages.get(example, ())
+            if further := [tag for tag in stated if (example.text, tag) not in in_file]:
+                self._add(example, further)
+        for intent, target in leaving.items():
+            self._retire(intent, target, staying[intent])
+        self._write_replies()
         values = write_values(
             self.bot, self.before.annotations, self.now.annotations, self._language
         )
@@ -69,23 +76,27 @@ class Editor:
         self._name_descriptions()
         self._check_limits()
 
-    def _rename(self, heirs: dict[str, str | None]) -> dict[str, str | None]:
-        """Returns the file's intents that are to go, each with the one that it joins, if any."""
-        leaving: dict[str, str | None] = {}
+    def _rename(self) -> dict[str, str | None]:
+        """Return the file's intents that are to go, each with the one that it joins, if any."""
+        in_file = [(name, ours) for name, ours in self._names.items() if name in self._intents]
+        leaving: dict[str, str | None] = {n: None for n, ours in in_file if ours in self._deleted}
+        order = {ours: number for number, ours in enumerate(self._renames)}
+        in_file.sort(key=lambda names: order.get(names[1], 0))
+        waiting = {name: self._renames[ours] for name, ours in in_file if ours in self._renames}
+        self._places = {now: name for now, name in self._places.items() if name not in waiting}
         renamed = {}
-        for old, ours in list(self._names.items()):
-            if ours not in heirs or old not in self._intents:
-                continue
-            heir = heirs[ours]
-            if heir is None or heir in self._places:
-                leaving[old] = heir and self._places[heir]
+        while waiting:
+            # A name is given up before another intent takes it, unless the two swap.
+            old = next((n for n, now in waiting.items() if now not in waiting), next(iter(waiting)))
+            if (now := waiting.pop(old)) in self._places:
+                leaving[old] = self._places[now]
                 continue
             del self._intents[old]
-            renamed[old] = new = self._name(heir)
-            self._names[new] = ours
+            renamed[old] = new = self._name(now)
             if new != old:
                 self.bot.rename(old, new)
                 self.changes.append(BotChange(RENAMED, new, old, new))
+        self._names |= {new: self._names[old] for old, new in renamed.items()}
         for item in self.bot.items:
             item.intent = renamed.get(item.intent, item.intent)
         return leaving
@@ -123,9 +134,11 @@ class Editor:
                 if new is None:
                     self.bot.remove(item)
                     self.changes.append(BotChange(REMOVED, item.intent, item.text))
+                    labels = _labels(item.text, self.bot.reading.spans.get(item.text, ()))
+                    self._removed_labels |= {(intent, label) for label in labels}
                     continue
                 marked = self._revised(item, new.text)
-                intent = intent if new.intent == old.intent else self._place(new.intent)
+                intent = self._place(new.intent) if self._is_moved(old, new) else intent
             staying[intent] += 1
             if marked or intent != item.intent:
                 edits.append((item, marked, intent))
@@ -133,19 +146,21 @@ class Editor:
                 self._is_new(item.text, intent, item.language)
         for item, marked, intent in edits:
             self._change(item, marked, intent, is_merged=intent == leaving.get(item.intent))
-        intents = {intent for _, intent in self.now.examples}
         for old, new in became.items():
-            if old not in found and not (new and self._needs_no_edit(old, new, intents)):
+            if old not in found and not (new and self._needs_no_edit(old, new)):
                 reason = "The file has these as templates or in an unusual form, so they stay"
                 self.bot.warn(reason, old.text)
                 if new and new != old:
-                    self._add(new)
+                    self._add(new, self.now.languages.get(new, ()))
         return staying
 
-    def _needs_no_edit(self, old: Example, new: Example, intents: set[str]) -> bool:
+    def _is_moved(self, old: Example, new: Example) -> bool:
+        return new.intent != self._renames.get(old.intent, old.intent)
+
+    def _needs_no_edit(self, old: Example, new: Example) -> bool:
         """It is as it was, or went along with its intent."""
         has_same_spans = self._spans_before.get(old.text) == self._spans_now.get(new.text)
-        return old.text == new.text and has_same_spans and (old == new or old.intent not in intents)
+        return old.text == new.text and has_same_spans and not self._is_moved(old, new)
 
     def _revised(self, item: BotItem, text: str) -> Marked | None:
         """None if neither the text nor its spans have changed."""
@@ -177,9 +192,16 @@ class Editor:
                 was = to_markup(item.text, spans)
                 self.changes.append(BotChange(MARKED, intent, was, to_markup(*marked)))
 
-    def _add(self, example: Example) -> None:
-        if marked := self._fitted(example.text, self._spans_now.get(example.text, ())):
-            intent, language = self._place(example.intent), self._language(marked.text)
+    def _add(self, example: Example, languages: Collection[str]) -> None:
+        if not (marked := self._fitted(example.text, self._spans_now.get(example.text, ()))):
+            return
+        intent = self._place(example.intent)
+        if any((intent, label) in self._removed_labels for label in _labels(*marked)):
+            reason = (
+                "These are written as new examples, so check their entities’ roles or parameters"
+            )
+            self.bot.warn(reason, marked.text)
+        for language in dict.fromkeys(languages or [self._language(marked.text)]):
             if self._is_new(marked.text, intent, language):
                 self.bot.add(marked, intent, language)
                 tag = f" ({language})" * (len(self._words) > 1)
@@ -219,24 +241,22 @@ class Editor:
             self.bot.warn(f"Spaces were put in these to suit {rules.platform}", text)
         return marked
 
-    def _retire(self, intent: str, heir: str | None, left: int) -> None:
+    def _retire(self, intent: str, target: str | None, left: int) -> None:
         if left:
             self.bot.warn(
                 f"{quoted([intent])} stays in the file, which has {left:,} more of its examples "
                 "than were imported. Delete it on the platform if you no longer want it."
             )
             return
-        is_gone = self.bot.retire(intent, heir)
-        if heir:
-            self.changes.append(BotChange(MERGED, heir, intent, heir))
+        is_gone = self.bot.retire(intent, target)
+        if target:
+            self.changes.append(BotChange(MERGED, target, intent, target))
         elif is_gone:
             self.changes.append(BotChange(DELETED, intent, intent))
 
-    def _write_replies(self, heirs: dict[str, str | None]) -> None:
-        seen = {heirs.get(intent) or intent: text for intent, text in self.before.replies.items()}
-        seen |= {i: text for i, text in self.before.replies.items() if i not in heirs}
-        in_file = {self._names.get(i, i): text for i, text in self.bot.reading.replies.items()}
-        in_file = {heir: text for i, text in in_file.items() if (heir := heirs.get(i))} | in_file
+    def _write_replies(self) -> None:
+        seen = renamed_replies(self.before.replies, self._renames)
+        in_file = renamed_replies(self._replies, self._renames)
         for intent, text in self.now.replies.items():
             old, place = in_file.get(intent, ""), self._places.get(intent)
             if text in (seen.get(intent), old):
@@ -248,15 +268,14 @@ class Editor:
                     "The file has no simple place for these replies, so enter them on the platform"
                 )
                 self.bot.warn(reason, intent)
-        for intent in self.before.replies:
-            if intent not in heirs and intent not in self.now.replies:
+        for intent in seen:
+            if intent not in self._deleted and intent not in self.now.replies:
                 self.bot.warn("The replies that you removed stay in the file", intent)
 
     def _name_descriptions(self) -> None:
+        seen = {(text, self._renames.get(i, i)) for text, i in self.before.descriptions}
         for text, intent in self.now.descriptions:
-            if (text, intent) not in self.before.descriptions and (
-                text or intent not in self._places
-            ):
+            if (text, intent) not in seen and (text or intent not in self._places):
                 reason = "Descriptions, and new intents without examples, are left out"
                 self.bot.warn(reason, intent)
 
@@ -269,6 +288,23 @@ class Editor:
         ):
             if count > limit:
                 self.bot.warn(f"The file has {count:,} {what}; {rules.platform} takes {limit:,}.")
+
+
+def _renames_and_deletions(baseline: Baseline, content: Content) -> tuple[dict[str, str], set[str]]:
+    """Return the recorded renames and the intents that are gone, by their names in the baseline.
+
+    An intent that was renamed and then deleted is only deleted. The platform's own fallback is
+    never renamed or merged, so examples that join or leave it count as moved.
+    """
+    recorded = ((baseline.names.get(old), new) for old, new in content.renames.items())
+    renames = {
+        old: new for old, new in recorded if old and old != new and OUT_OF_SCOPE not in (old, new)
+    }
+    taken = {intent for _, intent in baseline.content.examples}
+    present = {intent for _, intent in [*content.examples, *content.descriptions]} | {OUT_OF_SCOPE}
+    present |= {new for old, new in renames.items() if old not in taken}
+    deleted = {intent for intent in taken if renames.get(intent, intent) not in present}
+    return {old: new for old, new in renames.items() if old not in deleted}, deleted
 
 
 def _labels(text: str, spans: tuple[Span, ...]) -> list[tuple[str, str, str]]:

@@ -9,20 +9,21 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from ...disk import disk_errors, write_whole
+from ...disk import disk_errors, staging, write_whole
 from ...errors import TenshotError
 from ...examples.example import Example
 from ..bundle import Bundle, is_zip, open_zip, unzip
 from ..files import read_bytes, read_file
 from ..reading import Original, Reading, ReadingWarning
+from ..writing import FORMATS
 from . import editing
 from .bot import Bot, quoted
 from .clu import Clu
-from .content import Baseline, Content, shared_with
+from .comparison import compare
+from .content import Baseline, Content
 from .dialogflow import Dialogflow
 from .dialogflow_cx import DialogflowCx
 from .editing import BotChange, Editor
@@ -69,14 +70,19 @@ class Updated(NamedTuple):
         return f"{', '.join(parts)}." if parts else "Nothing in the file changes."
 
 
-def write_into(original: Original, baseline: Baseline, content: Content) -> Updated:
-    """A copy of the original, with what differs between the baseline and the content."""
+def write_into(
+    original: Original, baseline: Baseline, content: Content, languages: Collection[str] = ()
+) -> Updated:
+    """Return a copy of the original, with what differs between the baseline and the content.
+
+    Only examples in `languages` change; by default, in those of the baseline's examples.
+    """
     reading = read_bytes(original.data, original.name)
     reading.encoding = None  # it holds a title by now, and each file’s is detected again
     files = unzip(original.data) if is_zip(original.data) else {original.name: original.data}
     try:
         bot = BOTS[original.format](files, reading)
-        editor = Editor(bot, baseline, content)
+        editor = Editor(bot, baseline, content, languages)
         editor.run()
         edited = bot.edited_files()
     except (AttributeError, LookupError, TypeError) as error:  # in a part that no import reads
@@ -92,9 +98,15 @@ def write_into(original: Original, baseline: Baseline, content: Content) -> Upda
 
 
 def write_file_into(
-    content: Content, source: Path, output: Path, spared: Collection[Example] | None = ()
+    content: Content,
+    source: Path,
+    output: Path,
+    *,
+    add_only: bool = False,
+    replace: bool = False,
+    passed_over: Collection[Example] = (),
 ) -> Updated:
-    """What the content lacks is removed, unless it is among `spared`; None spares everything."""
+    """Write a copy of `source`. If the content lacks a part of it, one of the two flags is needed."""
     with warnings.catch_warnings(action="ignore", category=ReadingWarning):  # what is skipped stays
         reading = read_file(source)
     if reading.original is None or reading.format not in BOTS:
@@ -102,17 +114,36 @@ def write_file_into(
             f"“{source}” was read as {reading.format}, which cannot be written into; "
             f"choose an export of {', '.join(BOTS)}."
         )
-    if output.resolve().is_relative_to(source.resolve()):
-        raise TenshotError("The output would overwrite the original; choose another name.")
-    updated = write_into(reading.original, shared_with(reading, content, spared), content)
+    original = reading.original
+    is_folder = source.is_dir() and is_zip(original.data) and output.suffix.lower() != ".zip"
     with disk_errors(f"“{output}” cannot be written", "check the path"):
-        if source.is_dir() and output.suffix.lower() != ".zip":
-            _copy_folder(source, output, unzip(reading.original.data), unzip(updated.data))
+        _check_output(output, source, "" if is_folder else Path(original.name).suffix)
+        baseline, content, languages, notes = compare(
+            reading, content, add_only=add_only, replace=replace, passed_over=passed_over
+        )
+        updated = write_into(original, baseline, content, languages)
+        if is_folder:
+            _copy_folder(source, output, unzip(original.data), unzip(updated.data))
         else:
             write_whole(output, updated.data)
-    if source.is_dir() and output.is_file():
-        updated.warnings.append("The zip has only the folder’s YAML, JSON and Markdown files.")
-    return updated
+    if source.is_dir() and not is_folder:
+        notes.append("The copy has only the folder’s YAML, JSON and Markdown files.")
+    return updated._replace(warnings=[*updated.warnings, *notes])
+
+
+def _check_output(output: Path, source: Path, suffix: str) -> None:
+    """Refuse a place in the original, and a name that promises another format than `suffix`."""
+    places = [output, *output.resolve().parents]
+    if any(place.exists() and place.samefile(source) for place in places):
+        raise TenshotError(
+            f"The output would overwrite or be inside “{source}”; choose a place outside it."
+        )
+    given, needed = (end.lower().replace(".yaml", ".yml") for end in (output.suffix, suffix))
+    if given != needed and (needed or given in {kind.suffix for kind in FORMATS.values()}):
+        remedy = f"end its name in {suffix}" if suffix else "name a new folder, or a .zip"
+        raise TenshotError(
+            f"The copy keeps the format of “{source}”, so it cannot be “{output.name}”; {remedy}."
+        )
 
 
 def _check(result: Original, expected: set[Example]) -> None:
@@ -164,8 +195,8 @@ def _copy_folder(source: Path, output: Path, files: Bundle, edited: Bundle) -> N
     if output.exists():
         raise TenshotError(f"“{output}” is there already; name a new folder.")
     stale = {source / name for name in files if edited.get(name) != files[name]}
-    with TemporaryDirectory(dir=output.parent) as scratch:
-        copy = Path(scratch, output.name)
+    with staging(output.parent) as scratch:
+        copy = scratch / output.name
         shutil.copytree(
             source,
             copy,
@@ -179,4 +210,4 @@ def _copy_folder(source: Path, output: Path, files: Bundle, edited: Bundle) -> N
         for name in files.keys() - edited.keys():
             with suppress(OSError):  # it goes up until a folder is not empty
                 os.removedirs((copy / name).parent)
-        copy.rename(output)
+        copy.rename(output)  # in one step, with its links and empty folders
