@@ -1,15 +1,13 @@
 """An ONNX graph whose weights stay NumPy arrays, so that changing or running it copies little."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import onnx
-import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
-from ..model.graph_reader import EXACT, WORDS, GraphReader, open_session
+from ..model.graph_reader import EXACT, WORDS, GraphReader, Session, open_session
 from ..model.tokens import Layout, Tokens
 from ..vectors import Vectors
 
@@ -42,15 +40,15 @@ class Graph:
         self.nodes.append(helper.make_node(operator, names, [name or own], **attributes))
         return name or own
 
-    def session(self, threads: int) -> onnxruntime.InferenceSession:
+    def session(self, threads: int) -> Session:
         large = {name: one for name, one in self.arrays.items() if one.size > MAX_INLINE_SIZE}
         return open_session(self._model(large).SerializeToString(), threads, large)
 
     def reader(self, tokens: Tokens) -> GraphReader:
         return GraphReader(tokens, self.session, self.words)
 
-    def save(self, path: Path) -> None:
-        onnx.save(self._model({}), path)
+    def to_bytes(self) -> bytes:
+        return bytes(self._model({}).SerializeToString())
 
     @classmethod
     def of(cls, graph: onnx.GraphProto) -> Self:

@@ -6,11 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from onnxruntime import InferenceSession
 from safetensors.numpy import load_file, save_file
 from tokenizers import Tokenizer
 
-from ..model.graph_reader import GraphReader
+from ..model.graph_reader import GraphReader, Session
 from ..model.tokens import MAX_TOKENS, Style, Tokens
 from .bert import Network, encoder_graph, is_bert_like
 from .int8 import PEAKS, with_int8
@@ -83,5 +82,5 @@ class TrainedEncoder(GraphReader):
         return cls(Network(config, weights, own), tokens, settings.save)
 
 
-def _open(network: Network, threads: int) -> InferenceSession:
+def _open(network: Network, threads: int) -> Session:
     return with_int8(encoder_graph(network), network.stored.get(PEAKS)).session(threads)

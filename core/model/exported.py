@@ -16,8 +16,8 @@ GRAPH = "encoder.onnx"
 class OnnxEncoder(GraphReader):
     kind = "exported"
 
-    def __init__(self, graph: Path, tokens: Tokens, precision: str, words: Vectors | None) -> None:
-        self._graph, self.precision = graph.read_bytes(), precision  # its folder may not last
+    def __init__(self, graph: bytes, tokens: Tokens, precision: str, words: Vectors | None) -> None:
+        self._graph, self.precision = graph, precision
         super().__init__(tokens, partial(open_session, self._graph), words)
 
     def save(self, folder: Path) -> dict[str, Any]:
@@ -32,4 +32,4 @@ class OnnxEncoder(GraphReader):
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         max_tokens, pad_token, packed = stored["layout"]
         tokens = Tokens(tokenizer, max_tokens, pad_token, packed, Style(**stored.get("style", {})))
-        return cls(folder / GRAPH, tokens, stored["precision"], stored.get(WORDS))
+        return cls((folder / GRAPH).read_bytes(), tokens, stored["precision"], stored.get(WORDS))

@@ -1,15 +1,15 @@
 """Read texts with ONNX Runtime and a tokenizer, and no torch."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from threading import Lock
-from typing import Any
+from typing import Any, TypeAlias
+from weakref import WeakSet
 
 import numpy as np
 import onnxruntime
-from onnxruntime import InferenceSession as Session
 
 from ..threads import usable_cores
 from ..vectors import Vectors
@@ -22,10 +22,11 @@ EXACT = "exact"  # an input of a graph that can compute in float32 or in int8
 WORDS = "words"  # the word table, an input so that sessions share it; from version 6 on
 FEW_TOKENS = 100
 
+Session: TypeAlias = onnxruntime.InferenceSession
+_readers: WeakSet["GraphReader"] = WeakSet()
 
-def open_session(
-    graph: Path | bytes, threads: int, arrays: Mapping[str, Any] | None = None
-) -> Session:
+
+def open_session(graph: bytes, threads: int, arrays: Mapping[str, Any] | None = None) -> Session:
     """`arrays` are the weights that the graph leaves out."""
     options = onnxruntime.SessionOptions()
     # Threads that went on spinning after a batch would slow the head down.
@@ -35,7 +36,7 @@ def open_session(
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(one) for one in (arrays or {}).values()]
     if arrays:
         options.add_external_initializers(list(arrays), values)
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # in case the calling program loaded it before us
     # That fused kernel takes several times as long as the two that it replaces.
     slower = ["SkipLayerNormFusion"]
     return Session(graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
@@ -48,7 +49,9 @@ class GraphReader:
         self, tokens: Tokens, open_graph: Callable[[int], Session], words: Vectors | None
     ) -> None:
         self.tokens, self.words, self._cores = tokens, words, usable_cores()
-        self._open_graph, self._opening = cache(open_graph), Lock()
+        self._open_graph, self._opening = open_graph, Lock()
+        self._sessions: dict[int, Session] = {}  # by their number of threads
+        _readers.add(self)
 
     def encode(self, texts: Sequence[str], *, exact: bool = True) -> Vectors:
         tokenised = self.tokens.split(texts or [""])  # even no vectors have a width
@@ -85,4 +88,16 @@ class GraphReader:
 
     def _session(self, threads: int) -> Session:
         with self._opening:
-            return self._open_graph(threads)
+            if threads not in self._sessions:
+                self._sessions[threads] = self._open_graph(threads)
+            return self._sessions[threads]
+
+
+def _close_sessions() -> None:
+    for reader in _readers:
+        reader._sessions = {}
+
+
+# A forked child has none of a session's threads, and would wait for them for ever when it exits.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_close_sessions)
