@@ -9,22 +9,40 @@ from secrets import token_hex
 
 from .errors import TenshotError
 
-SCRATCH_PREFIX, LOCK_SUFFIX = ".saving-", ".lock"
+SCRATCH_PREFIX, LOCK_SUFFIX, COMMITTED_SUFFIX = ".saving-", ".lock", ".committed"
 
 
 @contextmanager
-def staging(folder: Path, last: str = "") -> Iterator[Path]:
-    """A scratch folder. Its files move into `folder` once all are on the disk, `last` last."""
+def staging(folder: Path) -> Iterator[Path]:
+    """Yield a scratch folder, whose files move into `folder` once all are on the disk.
+
+    Several files are first committed by one rename, after which `finish_saves` can complete
+    what a killed process began.
+    """
+    finish_saves(folder)
     with _scratch_folder(folder) as scratch:
         yield scratch
-        files = [path for path in scratch.rglob("*") if path.is_file()]
+        files = _files_in(scratch)
         for path in files:
             with path.open("r+b") as stream:
                 os.fsync(stream.fileno())
-        for path in sorted(files, key=lambda path: path.name == last):
-            target = folder / path.relative_to(scratch)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            path.replace(target)
+        if len(files) > 1:
+            scratch = scratch.rename(scratch.with_suffix(COMMITTED_SUFFIX))
+        _move_out(scratch)
+
+
+def finish_saves(folder: Path) -> None:
+    """Move in the rest of any save that was committed but cut short."""
+    for committed in list(folder.glob(f"{SCRATCH_PREFIX}*{COMMITTED_SUFFIX}")):
+        from filelock import FileLock
+
+        # The lock waits for a save that is still running. Without the right to write, the
+        # caller's own checks report the folder.
+        lock = committed.with_suffix(LOCK_SUFFIX)
+        with suppress(OSError):
+            with FileLock(lock):
+                _move_out(committed)
+            lock.unlink()
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -58,10 +76,22 @@ def _scratch_folder(folder: Path) -> Iterator[Path]:
     with suppress(OSError):  # on a network disk without locks, no other save can get it either
         lock.acquire()
     try:
-        scratch.mkdir(0o700)
+        scratch.mkdir()  # on Windows, the files would keep a stricter mode after they move out
         yield scratch
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
         lock.release()
         if not scratch.exists():  # Windows keeps an open file, so the next save tries again
             scratch.with_suffix(LOCK_SUFFIX).unlink(missing_ok=True)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*") if path.is_file()]
+
+
+def _move_out(scratch: Path) -> None:
+    for path in _files_in(scratch):
+        target = scratch.parent / path.relative_to(scratch)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        path.replace(target)
+    shutil.rmtree(scratch, ignore_errors=True)

@@ -45,3 +45,10 @@ def test_a_failed_save_leaves_nothing(tmp_path):
     with pytest.raises(FileNotFoundError):
         write_whole(tmp_path / "missing" / "file", b"")
     assert names(tmp_path) == []
+
+
+def test_files_are_staged_with_the_access_that_their_folder_gives(tmp_path):
+    """Windows passes a folder's stricter mode on to its files, which keep it when they move."""
+    (tmp_path / "usual").mkdir()
+    with staging(tmp_path) as scratch:
+        assert scratch.stat().st_mode == (tmp_path / "usual").stat().st_mode

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile, ZipInfo
 
-from ..disk import disk_errors, staging, write_whole
+from ..disk import disk_errors, finish_saves, staging, write_whole
 from ..errors import TenshotError
 
 FORMAT = "tenshot-model"
@@ -42,6 +42,7 @@ def damaged(folder: Path, problem: str) -> TenshotError:
 
 def read_manifest(folder: Path) -> dict[str, Any]:
     """The manifest of a model whose files are all as they were saved."""
+    finish_saves(folder)
     if not any((folder / name).is_file() for name in (MANIFEST, HEAD)):
         raise TenshotError(
             f"There is no model in “{folder}”; give the folder that tenshot train wrote, "
@@ -63,6 +64,7 @@ def check_destination(folder: Path, kind: str = "trained") -> None:
         raise TenshotError(f"“{nearest}” is a file; choose a folder for the model.")
     if not os.access(nearest, os.W_OK):
         raise TenshotError(f"“{nearest}” cannot be written to; choose another folder.")
+    finish_saves(folder)
     present = _parse_manifest(folder)
     if present and present["kind"] != kind:
         raise TenshotError(
@@ -83,7 +85,7 @@ def replacing(folder: Path, kind: str) -> Iterator[tuple[Path, dict[str, Any]]]:
     files = FILES_BY_KIND[kind]
     manifest: dict[str, Any] = {"format": FORMAT, "version": VERSION, "kind": kind}
     folder.mkdir(parents=True, exist_ok=True)
-    with staging(folder, last=MANIFEST) as scratch:
+    with staging(folder) as scratch:
         yield scratch, manifest
         for unneeded in [path for path in scratch.iterdir() if path.name not in files]:
             unneeded.unlink()

@@ -7,7 +7,6 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 from typing import cast
 
 import numpy as np
@@ -23,7 +22,7 @@ from ..graph.int8 import PEAKS, measure_peaks, quantise, with_int8
 from ..graph.nodes import Graph
 from ..graph.trained import TrainedEncoder
 from ..model.classifier import Classifier
-from ..model.exported import GRAPH, OnnxEncoder
+from ..model.exported import OnnxEncoder
 from ..model.folder import check_destination
 from ..model.tokens import Tokens
 from ..progress import Progress, Report
@@ -76,28 +75,27 @@ def export_model(
     check_destination(folder, OnnxEncoder.kind)
     texts = [example.text for example in trained.examples]
     samples = Random(0).sample(texts, min(len(texts), SAMPLES))
+    report(Progress("Writing the ONNX graph"))
+    graph, peaks = _graph_of(trained, samples)
+    tokens = cast(Tokens, trained.encoder.tokens)
+    if int8:
+        report(Progress("Rounding to int8"))
+        graph = quantise(graph, measure_peaks(graph, tokens.lay_out(tokens.split(samples))))
+    else:
+        graph = with_int8(graph, peaks)
+    precision = "int8" if int8 else "float32"
+    encoder = OnnxEncoder(graph.to_bytes(), tokens, precision, graph.words)
+    exported, test_texts = replace(trained, encoder=encoder), [row.text for row in test]
+    cost = _int8_cost(trained, exported, test_texts, report) if int8 else None
+    answers = exported.predict_lazily(test_texts, report)
+    scores = score_with_entities(test, test_annotations, answers, exported.examples)
+    summary = Summary(precision, scores, cost, model_written)
     with disk_errors("The export could not be written"):
-        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            report(Progress("Writing the ONNX graph"))
-            graph, peaks = _graph_of(trained, samples)
-            tokens, cost = cast(Tokens, trained.encoder.tokens), None
-            if int8:
-                report(Progress("Rounding to int8"))
-                graph = quantise(graph, measure_peaks(graph, tokens.lay_out(tokens.split(samples))))
-            else:
-                graph = with_int8(graph, peaks)
-            graph.save(file := Path(scratch, GRAPH))
-            precision = "int8" if int8 else "float32"
-            exported = replace(trained, encoder=OnnxEncoder(file, tokens, precision, graph.words))
-            if int8:
-                cost = _int8_cost(trained, exported, [row.text for row in test], report)
-            answers = exported.predict_lazily([row.text for row in test], report)
-            scores = score_with_entities(test, test_annotations, answers, exported.examples)
-            summary = Summary(precision, scores, cost, model_written)
-            exported.save(folder)
-        _write_companions(
-            folder, model_card(exported, summary, estimate), trained.recipe.annotations
-        )
+        folder.mkdir(parents=True, exist_ok=True)
+        with staging(folder) as scratch:  # so that the model never stands beside another's card
+            exported.save(scratch)
+            card = model_card(exported, summary, estimate)
+            _write_companions(scratch, card, trained.recipe.annotations)
     return summary
 
 
@@ -153,13 +151,12 @@ def _write_companions(folder: Path, card: str, annotations: Annotations) -> None
     needed += FOR_PATTERNS * bool(annotations.patterns)
     files["requirements.txt"] = "".join(f"{name}=={version(name)}\n" for name in needed)
     files["README.md"] = card
-    with staging(folder) as scratch:
-        tagger = scratch / TAGGER_FILE.relative_to(ROOT)  # where the copied code looks for it
-        tagger.parent.mkdir(parents=True)
-        shutil.copyfile(TAGGER_FILE, tagger)
-        for name, content in files.items():
-            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-            (scratch / name).write_text(content, encoding="utf-8")
+    tagger = folder / TAGGER_FILE.relative_to(ROOT)  # where the copied code looks for it
+    tagger.parent.mkdir(parents=True)
+    shutil.copyfile(TAGGER_FILE, tagger)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(content, encoding="utf-8")
 
 
 def _runtime() -> dict[Path, str]:
