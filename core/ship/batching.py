@@ -1,36 +1,50 @@
-"""Answer the requests that wait together in one batch, which costs far less than one by one."""
+"""Answer the requests that wait together in one batch, and keep small ones from waiting long."""
 
 import asyncio
-from collections import deque
+from heapq import heappop, heappush
+from itertools import count
 
 from ..model.classifier import Classifier
 from ..model.prediction import Prediction
 
-MAX_BATCH = 128  # texts; a larger request goes in parts, so that small ones get a turn between
-PAUSE_SECONDS = 0.002
+SMALL_REQUEST = 500  # characters
+SMALL_BATCH, LARGE_BATCH = 1200, 8000  # characters
+MIN_SIZE = 10  # characters, as even an empty text takes time
+PAUSE_SECONDS, FULL_QUEUE = 0.002, 64
 
 
 class Batcher:
+    """Small and large requests have a queue and a thread each, as one long text can take seconds."""
+
     def __init__(self, model: Classifier) -> None:
-        self._model = model
-        self._waiting: deque[tuple[str, asyncio.Future[Prediction]]] = deque()
+        self._small, self._large = _Queue(model, SMALL_BATCH), _Queue(model, LARGE_BATCH)
+
+    async def predict(self, texts: list[str]) -> list[Prediction]:
+        is_small = sum(map(_size, texts)) <= SMALL_REQUEST
+        return await (self._small if is_small else self._large).predict(texts)
+
+
+class _Queue:
+    """The texts of the smallest request are answered first."""
+
+    def __init__(self, model: Classifier, batch_size: int) -> None:
+        self._model, self._batch_size, self._arrivals = model, batch_size, count()
+        self._waiting: list[tuple[int, int, str, asyncio.Future[Prediction]]] = []
         self._is_busy = False
         self._working: asyncio.Task[None] | None = None
 
     async def predict(self, texts: list[str]) -> list[Prediction]:
-        answers = []
-        for start in range(0, len(texts), MAX_BATCH):
-            part = [(text, asyncio.Future[Prediction]()) for text in texts[start:][:MAX_BATCH]]
-            self._waiting += part
-            if self._working is None or self._working.done():
-                self._working = asyncio.create_task(self._work())
-            answers += await asyncio.gather(*(future for _, future in part))
-        return answers
+        size, futures = sum(map(_size, texts)), [asyncio.Future[Prediction]() for _ in texts]
+        for text, future in zip(texts, futures, strict=True):
+            heappush(self._waiting, (size, next(self._arrivals), text, future))
+        if self._working is None or self._working.done():
+            self._working = asyncio.create_task(self._work())
+        return await asyncio.gather(*futures)
 
     async def _work(self) -> None:
         while self._waiting:
             await self._let_more_arrive()
-            batch = [self._waiting.popleft() for _ in range(min(MAX_BATCH, len(self._waiting)))]
+            batch = self._next_batch()
             self._is_busy = len(batch) > 1
             try:
                 answers = await asyncio.to_thread(self._model.predict, [text for text, _ in batch])
@@ -43,9 +57,20 @@ class Batcher:
                     if not future.cancelled():
                         future.set_result(answer)
 
+    def _next_batch(self) -> list[tuple[str, asyncio.Future[Prediction]]]:
+        batch = [heappop(self._waiting)[2:]]
+        room = self._batch_size - _size(batch[0][0])
+        while self._waiting and (room := room - _size(self._waiting[0][2])) >= 0:
+            batch.append(heappop(self._waiting)[2:])
+        return batch
+
     async def _let_more_arrive(self) -> None:
-        """Under load, the clients that were just answered are about to ask again."""
+        """Pause under load, when the clients that were just answered are about to ask again."""
         seen = 0
-        while self._is_busy and seen < len(self._waiting) < MAX_BATCH:
+        while self._is_busy and seen < len(self._waiting) < FULL_QUEUE:
             seen = len(self._waiting)
             await asyncio.sleep(PAUSE_SECONDS)
+
+
+def _size(text: str) -> int:
+    return max(len(text), MIN_SIZE)

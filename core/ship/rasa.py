@@ -1,12 +1,13 @@
 """Answers in the shape that Rasa expects of an NLU server."""
 
 import re
+from collections import defaultdict
 from collections.abc import Container
 from typing import Any
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from ..model.prediction import Prediction
+from ..model.prediction import Prediction, Ranked
 
 FALLBACK, RANKED = "nlu_fallback", 10
 EXTRACTOR = "Tenshot"
@@ -24,15 +25,30 @@ class RasaParse(BaseModel):
     intent: RasaIntent
     entities: list[dict[str, Any]]
     intent_ranking: list[RasaIntent]
+    response_selector: dict[str, Any] | None = Field(
+        None, description="Present if the model has retrieval intents, such as faq/hours."
+    )
 
 
 def from_prediction(answer: Prediction) -> RasaParse:
+    """Return the answer with each retrieval intent, such as `faq/hours`, under its base name."""
+    members: dict[str, list[Ranked]] = defaultdict(list)
+    for ranked in answer.ranking:
+        members[_base_name(ranked.intent)].append(ranked)
     # Like Rasa's own fallback, a refusal leads the ranking with the threshold as its confidence.
-    ranked = [(FALLBACK, answer.strictness)] * (answer.intent is None)
-    ranked += answer.ranking[:RANKED]
-    ranking = [RasaIntent(name=name, confidence=share) for name, share in ranked]
-    entities = [one._asdict() | {"extractor": EXTRACTOR} for one in answer.entities]
-    return RasaParse(text=answer.text, intent=ranking[0], entities=entities, intent_ranking=ranking)
+    ranking = [RasaIntent(name=FALLBACK, confidence=answer.strictness)] * (answer.intent is None)
+    ranking += [
+        RasaIntent(name=name, confidence=group[0].confidence)
+        for name, group in list(members.items())[:RANKED]
+    ]
+    groups = {name: group for name, group in members.items() if group[0].intent != name}
+    return RasaParse(
+        text=answer.text,
+        intent=ranking[0],
+        entities=[entity._asdict() | {"extractor": EXTRACTOR} for entity in answer.entities],
+        intent_ranking=ranking,
+        response_selector=_response_selector(groups),
+    )
 
 
 def from_payload(text: str, intents: Container[str]) -> RasaParse | None:
@@ -44,8 +60,39 @@ def from_payload(text: str, intents: Container[str]) -> RasaParse | None:
     name = match["intent"].strip()
     if name not in intents and len(name.split()) != 1:
         return None
-    intent = RasaIntent(name=name, confidence=_confidence(match["confidence"]))
-    return RasaParse(text=text, intent=intent, entities=_entities(match), intent_ranking=[intent])
+    intent = RasaIntent(name=_base_name(name), confidence=_confidence(match["confidence"]))
+    groups = {intent.name: [Ranked(name, intent.confidence)]} if intent.name != name else {}
+    return RasaParse(
+        text=text,
+        intent=intent,
+        entities=_entities(match),
+        intent_ranking=[intent],
+        response_selector=_response_selector(groups),
+    )
+
+
+def _base_name(intent: str) -> str:
+    base, _, key = intent.partition("/")
+    return base if base and key and "/" not in key else intent
+
+
+def _response_selector(groups: dict[str, list[Ranked]]) -> dict[str, Any] | None:
+    """Return what Rasa's ResponseSelector would: the response that each base name's rule gives."""
+    selected = {
+        name: {
+            "response": {
+                "intent_response_key": group[0].intent,
+                "utter_action": f"utter_{group[0].intent}",
+                "confidence": group[0].confidence,
+            },
+            "ranking": [
+                {"intent_response_key": intent, "confidence": confidence}
+                for intent, confidence in group[:RANKED]
+            ],
+        }
+        for name, group in groups.items()
+    }
+    return {"all_retrieval_intents": list(groups), **selected} if groups else None
 
 
 def _confidence(written: str | None) -> float:

@@ -89,7 +89,7 @@ def make_app(model: Classifier, address: str, hosts: Sequence[str], token: str |
         answers = await batcher.predict(messages.texts)
         return JSONResponse({"answers": [answer.to_dict() for answer in answers]})
 
-    @app.post(RASA_PATH, dependencies=documented)
+    @app.post(RASA_PATH, dependencies=documented, response_model_exclude_defaults=True)
     async def parse_as_rasa(message: TextRequest) -> rasa.RasaParse:
         if payload := rasa.from_payload(message.text, model.intents):
             return payload

@@ -1,3 +1,4 @@
+import asyncio
 import http.client
 import json
 import os
@@ -8,6 +9,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -15,7 +17,8 @@ import pytest
 import uvicorn
 
 from core.cli.main import main
-from core.ship import connection, server
+from core.ship import connection, rasa, server
+from core.ship.batching import Batcher
 from tests.conftest import until
 
 TOKEN = "a-secret-of-some-length"
@@ -91,6 +94,43 @@ def test_a_rasa_payload_is_read_and_not_classified(ask, text, name, confidence, 
     )
     span = {"start": text.strip().find("{"), "end": len(text.strip())}
     assert parsed["entities"] == [{"entity": "a", "value": value, **span} for value in values]
+
+
+def test_a_retrieval_intent_is_given_as_rasas_response_selector_gives_it(ask, classifier):
+    [answer] = classifier.predict("when do you open")
+    names = [{"opening_hours": "faq/hours"}.get(name, name) for name in answer.intents]
+    parsed = rasa.from_prediction(replace(answer, intents=names)).model_dump()
+    for given in (parsed, ask("/model/parse", {"text": "/faq/hours"})[1]):
+        assert given["intent"]["name"] == "faq"
+        assert given["response_selector"]["all_retrieval_intents"] == ["faq"]
+        response = given["response_selector"]["faq"]["response"]
+        assert response["intent_response_key"] == "faq/hours"
+        assert response["utter_action"] == "utter_faq/hours"
+
+
+@pytest.mark.parametrize("queued", [[["x" * 10_000] * 10], [["x" * 100] * 900], [["x" * 450]] * 40])
+def test_a_small_request_goes_ahead_of_whatever_is_queued(queued):
+    turns, answered = threading.Semaphore(0), []
+
+    def predict(texts):
+        if "hello" not in texts:
+            turns.acquire()
+        answered.extend(texts)
+        return texts
+
+    async def clients():
+        batcher = Batcher(SimpleNamespace(predict=predict))
+        others = asyncio.gather(*map(batcher.predict, queued))
+        await asyncio.sleep(0.01)
+        turns.release()
+        try:
+            assert await asyncio.wait_for(batcher.predict(["hello"]), 60) == ["hello"]
+            assert sum(map(len, answered[: answered.index("hello")])) <= 10_000
+        finally:
+            turns.release(1000)
+        assert await others == queued
+
+    asyncio.run(clients())
 
 
 def test_a_sentence_after_a_slash_is_classified(ask):
