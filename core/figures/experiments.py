@@ -154,14 +154,18 @@ def _figure(
 
 
 def figures_of(
-    plan: Experiment, table: Sequence[Standing], running: tuple[str, Curve] | None = None
+    plan: Experiment,
+    table: Sequence[Standing],
+    running: tuple[str, Curve] | None = None,
+    by_intent: Colours | None = None,
 ) -> dict[str, go.Figure]:
+    """Return the experiment's figures by name. `by_intent` has a project's colours, for a replay."""
     colours = experiments.method_colours(plan)
     figures = {}
     if plan.kind == "sweep":
         figures["sweep"] = experiments.sweep_figure(plan, table, colours)
     elif table and (replay := (run := table[0].runs[0]).replay):
-        by_intent = intent_colours(example.intent for example in plan.data.examples)
+        by_intent = by_intent or intent_colours(example.intent for example in plan.data.examples)
         margin = plan.contenders[0].recipe.margin
         figures["replay"] = replay_figure(replay, run.losses, margin, by_intent)
     else:

@@ -23,11 +23,22 @@ LUMINANCE = 0.25  # a contrast of over 3 to 1 with either page
 WORD_ENDS = " _./-"  # names have these where sentences have spaces
 
 Colours = dict[str, str]
+ColourNumbers = dict[str, int]  # each intent's place in the sequence of colours
 
 
-def intent_colours(intents: Iterable[str]) -> Colours:
+def intent_colours(intents: Iterable[str], earlier: ColourNumbers | None = None) -> Colours:
+    numbers = colour_numbers(intents, earlier or {})
+    return {name: _colour(number) for name, number in numbers.items()} | {OUT_OF_SCOPE: GREY}
+
+
+def colour_numbers(
+    intents: Iterable[str], earlier: ColourNumbers, preferred: Iterable[int] = ()
+) -> ColourNumbers:
+    """Return each intent's earlier number or else a free one, the `preferred` before the lowest."""
     names = [name for name in dict.fromkeys(intents) if name != OUT_OF_SCOPE]
-    return {name: _colour(index) for index, name in enumerate(names)} | {OUT_OF_SCOPE: GREY}
+    taken = {earlier[name] for name in names if name in earlier}
+    free = (n for n in dict.fromkeys([*preferred, *range(len(names))]) if n not in taken)
+    return {name: earlier[name] if name in earlier else next(free) for name in names}
 
 
 def translucent(colour: str, opacity: float) -> str:

@@ -12,6 +12,7 @@ from core.examples.example import Example
 from core.figures.style import Colours, intent_colours
 from core.jobs.manager import Arguments, JobManager, Task
 from core.jobs.worker import Job, Result
+from core.workspace.colours import kept_colours
 from core.workspace.database import RepeatError, default_home
 from core.workspace.entries import Edit
 from core.workspace.project import Project
@@ -88,10 +89,11 @@ def open_run(current: Project) -> Run | None:
     return next(reopened, finished[0] if finished else None)
 
 
-def colours(first: Iterable[Example], *others: Iterable[Example]) -> Colours:
-    """Each intent's colour, which is the same on every page if the project's examples come first."""
-    everything = chain(first, project().descriptions(), *others)
-    return intent_colours(example.intent for example in everything)
+def colours(*groups: Iterable[Example]) -> Colours:
+    """Return the colours of these examples' intents, and of the project's described ones."""
+    current = project()
+    everything = chain(*groups, current.descriptions())
+    return intent_colours((example.intent for example in everything), kept_colours(current))
 
 
 def action(change: Callable[[], object], done: str | None = None) -> Callable[[], None]:
