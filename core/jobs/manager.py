@@ -149,6 +149,10 @@ class JobManager:
     def run_experiment(self, project: Project, stored: StoredExperiment) -> None:
         """Start or resume an experiment, whose job is found under ("experiment", stored.id)."""
         stored.mark(Status.ACTIVE)
+        self.continue_experiment(project, stored)
+
+    def continue_experiment(self, project: Project, stored: StoredExperiment) -> None:
+        """Work on an active experiment, which an earlier or another copy of the app may have begun."""
         work = partial(_run_experiment, stored, project.device())
         self._start_sequence(("experiment", stored.id), work)
 
@@ -160,7 +164,7 @@ class JobManager:
         for project in list_projects(self.database):
             for stored in reversed(list_experiments(project)):
                 if stored.status == Status.ACTIVE:
-                    self.run_experiment(project, stored)
+                    self.continue_experiment(project, stored)
 
     def warm_up(self, device: str) -> None:
         """Download the encoders and start both workers, once, while the user reads a page."""
@@ -182,8 +186,7 @@ class JobManager:
     def _warm_up(self, device: str) -> None:
         default, *others = (PRESETS[name] for name in EVERYDAY_PRESETS)
         self._trainer.submit(tasks.hardware, (device,))
-        with suppress(TenshotError):  # on a full disk they wait for the Resume button
-            self.resume_experiments()
+        self.resume_experiments()
         self.download(default.encoder).ended.wait()
         self.preview(device, tasks.warm_up, default).ended.wait()
         for recipe in others:
@@ -241,6 +244,8 @@ def _run_experiment(stored: StoredExperiment, device: str, job: JobSequence) -> 
         if turn.is_locked:
             done = stored.outcomes()
             for trial in stored.plan().queue:
+                if not stored.is_active():  # another copy of the app may have cancelled it
+                    return
                 if trial.key not in done:
                     stored.add({trial.key: job.run(tasks.trial, silent, device, trial)})
             stored.mark(Status.DONE)

@@ -45,6 +45,12 @@ class StoredExperiment:
         with self.database.writing() as connection:
             connection.executemany("INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?)", rows)
 
+    def is_active(self) -> bool:
+        """Return whether it is active now, as `status` is from when it was listed."""
+        with self.database.reading() as connection:
+            query = "SELECT 1 FROM experiments WHERE id = ? AND status = ?"
+            return connection.execute(query, [self.id, Status.ACTIVE]).fetchone() is not None
+
     def mark(self, status: Status, error: str | None = None) -> None:
         with self.database.writing() as connection:
             update = "UPDATE experiments SET status = ?, error = ? WHERE id = ?"

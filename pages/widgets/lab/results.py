@@ -57,6 +57,8 @@ def show(project: Project, kind: str) -> None:
         kind, stored, format_func=label, label_visibility="collapsed", key=choice_key(project, kind)
     )
     chosen = stored[key]
+    if chosen.status == Status.ACTIVE and not jobs.find(("experiment", key)):
+        jobs.continue_experiment(project, chosen)  # as on the first page after a restart
     if isinstance(job := jobs.find(("experiment", key)), JobSequence) and not job.ended.is_set():
         _running(chosen, job)
         return
@@ -120,7 +122,8 @@ def _draw(
     *,
     is_live: bool = False,
 ) -> None:
-    figures = figures_of(plan, table, running)
+    by_intent = session.colours(plan.data.examples) if plan.kind == "replay" else None
+    figures = figures_of(plan, table, running, by_intent)
     places = (
         dict(zip(("curves", "gains"), st.columns([3, 2]), strict=True))
         if plan.kind == "race"
