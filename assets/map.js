@@ -1,13 +1,18 @@
 // What Plotly leaves undone on a map. Streamlit draws a changed figure afresh, so this plays each
 // scene only once, and gives the new drawing the old one's frame, zoom, tool and selection.
+// It uses a plot's `data`, `layout` and events, and Plotly's functions: none of its private fields.
+const AT_ONCE = { mode: "immediate", frame: { duration: 0 }, transition: { duration: 0 } };
+
 export default function ({ data, setTriggerValue }) {
   const state = (window.tenshotMap ??= {});
   state.pick = (rows) => setTriggerValue("picked", rows);
+  state.selected = data.selected;
   const look = () => {
     const plot = document.querySelector(".st-key-map .js-plotly-plot");
-    if (!plot?._fullLayout || !plot._transitionData?._frames.length) return;
-    if (!plot.isAdopted) adopt(plot, state);
-    highlight(plot, data.selected);
+    // Streamlit builds the plot again once it knows the width, which would orphan an animation.
+    if (!(plot?.layout?.sliders && plot.layout.width)) return;
+    if (plot !== state.plot) adopt(plot, state);
+    if (!state.isLooping) highlight(plot, state.selected);
   };
   clearInterval(state.timer);
   const timer = (state.timer = setInterval(look, 120));
@@ -16,21 +21,24 @@ export default function ({ data, setTriggerValue }) {
 
 function adopt(plot, state) {
   const scene = plot.layout.meta;
-  plot.isAdopted = true;
+  Object.assign(state, { plot, isLooping: false });
   listen(plot, state);
   arrangeNames(plot);
   if (scene && scene === state.scene) return restore(plot, state);
   Object.assign(state, { scene, frame: null, view: {} });
   if (!matchMedia("(prefers-reduced-motion: reduce)").matches) {
-    plot.querySelector(".updatemenu-button")?.dispatchEvent(new MouseEvent("click"));
+    const [frames, options] = plot.layout.updatemenus[0].buttons[0].args;
+    state.frame = frames.at(-1);
+    animate(plot, frames, options);
   }
 }
 
+// Plotly rejects the promise of an animation that the user interrupts.
+const animate = (...args) => Plotly.animate(...args).catch(() => {});
+
 async function restore(plot, { frame, view }) {
-  const active = plot.layout.sliders[0].steps.findIndex((step) => step.label === frame);
-  if (active > 0) {
-    const atOnce = { mode: "immediate", frame: { duration: 0 }, transition: { duration: 0 } };
-    await Plotly.animate(plot, [frame], atOnce);
+  if (plot.layout.sliders[0].steps.some(({ label }) => label === frame)) {
+    await animate(plot, [frame], AT_ONCE);
   }
   const message = plot.data.find(({ name }) => name === "your message");
   const isOutside = (axis) => {
@@ -42,11 +50,11 @@ async function restore(plot, { frame, view }) {
 }
 
 function listen(plot, state) {
-  plot.on("plotly_animatingframe", ({ name }) => {
-    state.frame = plot._transitionData._frameQueue.at(-1)?.name ?? name; // where it will end
-  });
+  // The frame to keep is the one on which the animation will end.
+  plot.on("plotly_buttonclicked", ({ button }) => (state.frame = button.args[0].at(-1)));
+  plot.on("plotly_sliderchange", ({ step, interaction }) => interaction && (state.frame = step.label));
   plot.on("plotly_relayout", () => {
-    const { xaxis, yaxis, dragmode } = plot._fullLayout;
+    const { xaxis, yaxis, dragmode } = plot.layout;
     state.view = { "xaxis.range": [...xaxis.range], "yaxis.range": [...yaxis.range], dragmode };
   });
   for (const event of ["plotly_afterplot", "plotly_animated", "plotly_transitioned"]) {
@@ -55,28 +63,38 @@ function listen(plot, state) {
   if (!plot.layout.meta) return;
   const pick = (points) =>
     state.pick(points.filter(({ data }) => isSeen(data)).map((p) => p.data.meta.rows[p.pointIndex]));
-  plot.on("plotly_click", ({ points, event }) => pick(topmostAt(plot, event) ?? points));
+  plot.on("plotly_click", ({ points }) => pick(topmostAt(plot, points[0])));
+  plot.on("plotly_selecting", () => (state.isLooping = true));
   plot.on("plotly_selected", (event) => {
-    if (!event?.lassoPoints) return;
-    pick(event.points);
-    setTimeout(() => Plotly.relayout(plot, { selections: [] }));
+    if (event?.lassoPoints) pick(event.points);
+    if (!state.isLooping) return;
+    setTimeout(() => {
+      state.isLooping = false;
+      Plotly.relayout(plot, { selections: [] });
+    });
   });
 }
 
 // A point whose stage has not come waits unseen on its parent.
 const isSeen = (trace) => trace.meta?.rows && trace.marker.opacity !== 0;
 
+// Pixels per unit of the map, across and up.
+function scaleOf({ layout: { width, height, margin, xaxis, yaxis } }) {
+  const per = (pixels, { range: [low, high] }) => pixels / (high - low);
+  return [per(width - margin.l - margin.r, xaxis), per(height - margin.t - margin.b, yaxis)];
+}
+
 // Plotly prefers the smallest point under the pointer, even one that an example covers.
-function topmostAt(plot, { clientX, clientY }) {
-  const { xaxis, yaxis } = plot._fullLayout;
-  const { left, top } = plot.querySelector(".nsewdrag").getBoundingClientRect();
+function topmostAt(plot, clicked) {
+  const [across, up] = scaleOf(plot);
   for (const data of plot.data.filter(isSeen).reverse()) {
     const distances = data.x.map((x, n) =>
-      Math.hypot(left + xaxis.l2p(x) - clientX, top + yaxis.l2p(data.y[n]) - clientY),
+      Math.hypot(across * (x - clicked.x), up * (data.y[n] - clicked.y)),
     );
     const least = Math.min(...distances);
     if (least <= data.marker.size / 2) return [{ data, pointIndex: distances.indexOf(least) }];
   }
+  return [];
 }
 
 function highlight(plot, rows) {
@@ -85,35 +103,29 @@ function highlight(plot, rows) {
     meta?.rows && rows.length ? meta.rows.flatMap((row, index) => (selected.has(row) ? [index] : [])) : null,
   );
   const now = plot.data.map(({ selectedpoints }) => selectedpoints ?? null);
-  const isBusy = plot._dragging || plot._transitioning || plot.layout.selections?.length;
-  if (!isBusy && JSON.stringify(wanted) !== JSON.stringify(now)) {
-    Plotly.restyle(plot, { selectedpoints: wanted });
-  }
+  if (JSON.stringify(wanted) !== JSON.stringify(now)) Plotly.restyle(plot, { selectedpoints: wanted });
 }
 
-function keepByClusters(plot, names) {
-  const trace = plot.data.find(({ meta }) => meta?.anchors);
-  for (const name of names) {
-    const { i } = name.__data__;
-    const shifts = ["x", "y"].map((letter, n) => {
-      const axis = plot._fullLayout[`${letter}axis`];
-      const kept = Math.min(1, (axis.range[1] - axis.range[0]) / trace.meta.span[n]);
-      return (axis.l2p(trace.meta.anchors[letter][i]) - axis.l2p(trace[letter][i])) * (1 - kept);
-    });
-    name.style.translate = shifts.map((shift) => `${shift}px`).join(" ");
-  }
-}
-
-// The names were placed for one size of map. Zoomed in, more of them fit; in a small window, fewer.
+// The names were placed for one size of map. Zoomed in, each stays as near to its cluster, and more
+// of them fit; in a small window, fewer do.
 function arrangeNames(plot) {
-  const names = [...plot.querySelectorAll(".subplot.xy .textpoint text")];
-  keepByClusters(plot, names);
-  const isUnplaced = (name) => name.dataset.unformatted.startsWith("<span");
-  const boxes = new Map(names.map((name) => [name, name.getBoundingClientRect()]));
+  const { x, y, text, meta } = plot.data.find(({ meta }) => meta?.anchors);
+  const names = [...plot.querySelectorAll(".textpoint text")];
+  const { xaxis, yaxis } = plot.layout;
+  const [across, up] = [xaxis, yaxis].map(
+    ({ range: [low, high] }, n) => scaleOf(plot)[n] * Math.max(0, 1 - (high - low) / meta.span[n]),
+  );
+  names.forEach((name, n) => {
+    name.style.translate = `${across * (meta.anchors.x[n] - x[n])}px ${up * (y[n] - meta.anchors.y[n])}px`;
+  });
+  const measured = names.map((name, n) => ({
+    name,
+    box: name.getBoundingClientRect(),
+    isUnplaced: text[n].startsWith("<span"),
+  }));
   const shown = [];
-  for (const name of names.sort((a, b) => isUnplaced(a) - isUnplaced(b))) {
-    const box = boxes.get(name);
-    const slack = isUnplaced(name) ? -3 : 2;
+  for (const { name, box, isUnplaced } of measured.sort((a, b) => a.isUnplaced - b.isUnplaced)) {
+    const slack = isUnplaced ? -3 : 2;
     const fits = shown.every(
       (other) =>
         Math.min(box.right - other.left, other.right - box.left) < slack ||

@@ -268,7 +268,9 @@ def animated(
             ],
         }
     ]
-    moves = [{"name": name, "data": traces} for name, traces in frames.items()]
+    # Plotly forgets how it drew a trace that a frame leaves out, and then fails to select anything.
+    unmoved = [{"type": "scatter"} for _ in extras]
+    moves = [{"name": name, "data": [*traces, *unmoved]} for name, traces in frames.items()]
     # Checking each point's colour would take longer than all the rest.
     return go.Figure([*data, *extras], layout, moves, _validate=False)
 

@@ -30,7 +30,7 @@ def test_the_replays_sum_adds_up_as_printed():
     frame = Frame(0, [[0, 0], [0, 1], [1, 0]], [0, 1, 2], [3, 0, 0], triplet)
     replay = Replay(["a", "b", "c"], ["x", "x", "y"], [0, 0, 0], [3, 0, 0], [frame])
     figure = replay_figure(replay, [(1, 0.5)], 0.4, intent_colours("xy"))
-    words = figure.frames[0].data[-1].text
+    words = [trace.text for trace in figure.frames[0].data if trace.text][-1]
     assert words[0].startswith("<b>Step 0</b>")
     assert words[-1] == "Its loss: max(0, 0.50 − 0.30 + margin 0.4) = <b>0.60</b>"
 
