@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from ..examples.example import Example
 from ..model.prediction import Prediction
+
+SAME_NAMES: Mapping[str, str] = MappingProxyType({})
 
 
 class Rename(NamedTuple):

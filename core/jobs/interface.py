@@ -50,6 +50,7 @@ class Export(NamedTuple):
     packed: Path
     strictness: float
     test_set: list[Example]  # as it was
+    new_names: dict[str, str]  # that its answers were scored under
 
 
 class AudienceExample(NamedTuple):

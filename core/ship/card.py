@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from ..evaluation.renaming import SAME_NAMES
 from ..evaluation.scores import Scores
 from ..examples.example import count_by_intent
 from ..model.classifier import Classifier
@@ -71,7 +73,7 @@ domain often get an answer. A long message is read in parts, and `answer.also` l
 | Intent | Examples |
 |---|---|
 {intents}
-{entities}
+{renames}{entities}
 ## Recipe
 
 | Setting | Value |
@@ -87,6 +89,14 @@ folder as you would share them.
 
 ALSO_INT8 = ", with a copy in int8 that answers all but the close calls"
 
+RENAMES = """
+Some were renamed or merged after training. The model answers with the old names, and its score
+counts each as the new one.
+
+| The model's answer | Its name now |
+|---|---|
+"""
+
 ENTITIES = """
 ## Entities
 
@@ -98,7 +108,12 @@ ENTITIES = """
 """
 
 
-def model_card(model: Classifier, summary: Summary, estimate: str | None) -> str:
+def model_card(
+    model: Classifier,
+    summary: Summary,
+    estimate: str | None,
+    new_names: Mapping[str, str] = SAME_NAMES,
+) -> str:
     counts = count_by_intent(model.examples)
     unmeasured = estimate or "Its quality was not measured: export again with test messages."
     return CARD.format(
@@ -106,11 +121,17 @@ def model_card(model: Classifier, summary: Summary, estimate: str | None) -> str
         precision=summary.precision + ALSO_INT8 * can_round(model.encoder),
         quality=" ".join([unmeasured] * (summary.scores is None) + summary.sentences()),
         intents="\n".join(f"| {_cell(name)} | {counts[name]:,} |" for name in model.intents),
+        renames=_renames(new_names),
         entities=_entities(model),
         recipe=model.recipe,
         encoder=_cell(model.recipe.encoder),
         self_labelled=model.self_labelled,
     )
+
+
+def _renames(new_names: Mapping[str, str]) -> str:
+    lines = [f"| {_cell(old)} | {_cell(new)} |\n" for old, new in new_names.items()]
+    return RENAMES + "".join(lines) if lines else ""
 
 
 def _entities(model: Classifier) -> str:

@@ -2,15 +2,17 @@
 
 import json
 import threading
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 from ...disk import disk_errors, staging, write_whole
+from ...evaluation.renaming import SAME_NAMES
 from ...evaluation.scores import split_overlap
 from ...model.classifier import Classifier
 from ...progress import Report
-from ...ship.student import train_and_compare
+from ...ship.student import Answer, train_and_compare
 from ...workspace.entries import Entries
 from ...workspace.messages import MessageLog
 from ..interface import (
@@ -26,7 +28,13 @@ _exporting = threading.Lock()  # torch traces one graph at a time
 
 
 def export(
-    report: Report, device: str, folder: Path, int8: bool, entries: Entries, estimate: str | None
+    report: Report,
+    device: str,
+    folder: Path,
+    int8: bool,
+    entries: Entries,
+    estimate: str | None,
+    new_names: Mapping[str, str] = SAME_NAMES,
 ) -> Export:
     """Export a run's model, and zip it into the run's folder."""
     from ...ship.export import export_model  # ONNX's libraries load on first use
@@ -52,15 +60,29 @@ def export(
         )
         for path in sorted(target.rglob("*")):
             archive.write(path, path.relative_to(unpacked))
-    return Export(summary, folder / name, model.recipe.strictness, entries.test_set)
+    return Export(
+        summary, folder / name, model.recipe.strictness, entries.test_set, dict(new_names)
+    )
 
 
-def student(report: Report, device: str, folder: Path, messages: MessageLog) -> None:
+def student(
+    report: Report,
+    device: str,
+    folder: Path,
+    messages: MessageLog,
+    new_names: Mapping[str, str] = SAME_NAMES,
+) -> None:
     teacher, entries = loaded_model(folder, device), messages.project.entries()
     result = train_and_compare(
         teacher, (folder, folder / STUDENT), messages.log(), entries.test_set, report
     )
-    result = result._replace(model_written=_model_written(entries, teacher))
+
+    def renamed(answer: Answer) -> Answer:
+        return [(new_names.get(intent, intent), trust) for intent, trust in answer]
+
+    answers = [(label, renamed(first), renamed(second)) for label, first, second in result.answers]
+    result = result._replace(answers=answers, model_written=_model_written(entries, teacher))
+    result = result.at(teacher.recipe.strictness)
     with disk_errors("The student's figures could not be saved"):
         write_whole(folder / STUDENT / COMPARISON, json.dumps(result).encode())
 

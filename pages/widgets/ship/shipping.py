@@ -55,11 +55,11 @@ def export(project: Project, run: Run, entries: Entries) -> None:
     )
 
     def start() -> None:
-        arguments = run.folder, int8, entries, _estimate(project, run)
+        arguments = run.folder, int8, entries, _estimate(project, run), entries.new_names(run)
         jobs.start(slot, run.key, project.device(), tasks.export, *arguments)
 
-    wanted = int8, run.strictness(), entries.test_set
-    if made and wanted == (was_int8, made.strictness, made.test_set):
+    wanted = int8, run.strictness(), entries.test_set, entries.new_names(run)
+    if made and wanted == (was_int8, made.strictness, made.test_set, made.new_names):
         above.caption(
             text.as_markdown(" ".join(["The export is ready.", *made.summary.sentences()]))
         )
@@ -79,7 +79,8 @@ def student(project: Project, run: Run, entries: Entries) -> None:
     job = jobs.find(slot, run.key)
 
     def start() -> None:
-        jobs.start(slot, run.key, project.device(), tasks.student, run.folder, messages)
+        arguments = run.folder, messages, entries.new_names(run)
+        jobs.start(slot, run.key, project.device(), tasks.student, *arguments)
 
     def packed() -> bytes:
         store_strictness(run.folder / STUDENT, run.strictness())
