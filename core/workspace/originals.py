@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ..errors import TenshotError
 from ..evaluation.renaming import Renames, new_names, stored_renames
-from ..examples.example import intents_of
 from ..formats.into.content import Baseline, Content
 from ..formats.into.files import Updated, write_into
 from ..formats.reading import Original
@@ -69,12 +68,10 @@ def write_back(project: Project, file: KeptFile, entries: Entries, content: Cont
     """Return the file with this content in it, and with the renames made since its import."""
     original, baseline, earlier = load(project, file)
     names = new_names(baseline.names.values(), earlier, entries.renames)
-    # An intent that was then deleted, or merged into out_of_scope, is simply gone.
-    intents = set(intents_of(content.examples, content.descriptions))
     renames = {
         in_file: names[imported]
         for in_file, imported in baseline.names.items()
-        if names.get(imported) in intents
+        if imported in names
     }
     return write_into(original, baseline, content._replace(renames=renames))
 

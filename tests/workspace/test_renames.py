@@ -83,10 +83,10 @@ def test_moving_one_example_and_deleting_the_rest_is_no_rename(bot, order):
     assert b"intent: pause\n  - action" not in written(bot).data
 
 
-def test_an_intent_that_was_renamed_and_then_deleted_is_just_gone(bot, monkeypatch):
+def test_an_intent_that_was_renamed_and_then_deleted_is_just_gone(bot):
     rename(bot, ("cancel", "close"), ("pay", OUT_OF_SCOPE))
     bot.apply(bot.entries().deleting("", bot.entries().ids_of("close")))
-    assert passed_on(bot, monkeypatch) == {}
+    assert not {"Renamed", "Merged"} & {change.kind for change in written(bot).changes}
 
 
 def test_a_rename_from_before_a_run_or_an_import_is_not_made_twice(bot, monkeypatch):
@@ -119,3 +119,17 @@ def test_a_double_label_follows_an_intent_that_only_the_model_labelled(bot):
     bot.apply(bot.entries().adding("", [("wifi, and my bill", "wifi|pay")], TEST))
     rename(bot, ("wifi", "internet"))
     assert bot.entries().test_set == [("wifi, and my bill", "internet|pay")]
+
+
+def test_a_name_that_is_used_again_is_a_new_intent_in_the_file(bot):
+    rename(bot, ("cancel", "close"))
+    bot.apply(bot.entries().adding("", [Example("top up", "cancel")]))
+    assert b"- intent: close\n  - action" in written(bot).data
+    assert b"- intent: cancel\n  examples: |\n    - top up\n" in written(bot).data
+
+
+def test_a_rename_is_passed_on_under_the_files_spelling(project):
+    project.apply(project.entries().adding("", [Example("close my account", "Cancel")]))
+    imported(project, BOT)
+    rename(project, ("Cancel", "close"))
+    assert written(project).data == BOT.replace(b"intent: cancel", b"intent: close")
