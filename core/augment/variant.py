@@ -53,10 +53,10 @@ def _pieces(text: str) -> list[str]:
     )
 
 
-def rejection_key(rejection: Rejection) -> Rejection:
-    """What stays of a rejection when its example changes only in case or punctuation."""
-    source, text = rejection
-    return wording(source), wording(text)
+def rejection_key(rejection: Rejection) -> str:
+    """Return the rejected wording, which stays rejected whichever example gives it."""
+    _, text = rejection
+    return wording(text)
 
 
 def accepted(variants: Iterable[Variant], rejected: frozenset[Rejection]) -> list[Variant]:

@@ -2,7 +2,7 @@
 
 import ast
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -15,6 +15,7 @@ from ..assets import ROOT
 from ..disk import disk_errors, staging
 from ..errors import TenshotError
 from ..evaluation.entity_scores import score_with_entities
+from ..evaluation.renaming import SAME_NAMES, renamed
 from ..examples.entities import NO_ANNOTATIONS, Annotations
 from ..examples.example import Example
 from ..graph.bert import encoder_graph
@@ -66,6 +67,7 @@ def export_model(
     estimate: str | None = None,
     model_written: int = 0,
     test_annotations: Annotations = NO_ANNOTATIONS,
+    new_names: Mapping[str, str] = SAME_NAMES,
 ) -> Summary:
     """Write the export and its card, which quotes `estimate` if `test` gives no score."""
     if trained.encoder.kind != "trained":
@@ -87,14 +89,14 @@ def export_model(
     encoder = OnnxEncoder(graph.to_bytes(), tokens, precision, graph.words)
     exported, test_texts = replace(trained, encoder=encoder), [row.text for row in test]
     cost = _int8_cost(trained, exported, test_texts, report) if int8 else None
-    answers = exported.predict_lazily(test_texts, report)
+    answers = (renamed(answer, new_names) for answer in exported.predict_lazily(test_texts, report))
     scores = score_with_entities(test, test_annotations, answers, exported.examples)
     summary = Summary(precision, scores, cost, model_written)
     with disk_errors("The export could not be written"):
         folder.mkdir(parents=True, exist_ok=True)
         with staging(folder) as scratch:  # so that the model never stands beside another's card
             exported.save(scratch)
-            card = model_card(exported, summary, estimate)
+            card = model_card(exported, summary, estimate, new_names)
             _write_companions(scratch, card, trained.recipe.annotations)
     return summary
 

@@ -1,6 +1,10 @@
+from zipfile import ZipFile
+
 from core.examples.example import OUT_OF_SCOPE
+from core.examples.samples import SAMPLES
 from core.jobs.worker import Job
 from core.workspace.entries import TEST
+from core.workspace.runs import list_runs
 from tests.pages.conftest import press, words_on
 
 
@@ -32,3 +36,20 @@ def test_an_export_under_way_is_shown_in_a_new_tab(open_page, jobs, trained_proj
     monkeypatch.setattr(jobs._helper, "submit", lambda *_: Job(stop=lambda: None))
     press(app, "Export")
     assert "the work goes on" in words_on(open_page("ship", trained_project))
+
+
+def test_the_card_and_the_report_agree_after_a_rename_and_a_merge(open_page, jobs, trained_project):
+    project, [run] = trained_project, list_runs(trained_project)
+    first, second, third, _ = intents = project.entries().intents
+    rows = [row for row in SAMPLES["coffee_shop"].test_set() if row.intent in intents]
+    project.apply(project.entries().adding("", rows[::3], TEST))
+    project.apply(project.entries().renaming("", first, "renamed"))
+    project.apply(project.entries().renaming("", second, third))
+    press(app := open_page("ship", project), "Export")
+    made = jobs.find(("export", run.key), run.key).result()
+    handled = made.summary.scores.handled
+    assert handled > 0.6 and f"Handled right: **{handled:.1%}**" in words_on(app.run())
+    assert "The export is ready." in words_on(app)
+    with ZipFile(made.packed) as archive:
+        card = archive.read("tenshot-export/README.md").decode()
+    assert f"Handled right: {handled:.1%}" in card and f"| ` {first} ` | ` renamed ` |" in card

@@ -195,6 +195,14 @@ def test_a_rejection_outlives_a_full_stop(project):
     assert accepted([again], project.rejections()) == [again]
 
 
+def test_a_rejected_variant_does_not_return_from_another_example(project):
+    project.set_rejected([("hi there", "hey there")], True)
+    assert (
+        accepted([Variant("hello there", "hey there", "greet", "synonym")], project.rejections())
+        == []
+    )
+
+
 def test_a_stale_table_does_not_overwrite_another_tab(filled):
     edits = TableEdits(filled.entries(), list(filled.entries().by_id))
     filled.apply(filled.entries().moving("other tab", [1], "wave"))

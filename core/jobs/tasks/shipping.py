@@ -56,6 +56,7 @@ def export(
             test_annotations=entries.test_annotations,
             report=report,
             estimate=estimate,
+            new_names=new_names,
             model_written=_model_written(entries, model),
         )
         for path in sorted(target.rglob("*")):
