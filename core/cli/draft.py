@@ -19,7 +19,7 @@ from ..formats.decoding import decode
 from ..formats.tables.delimited import write_csv
 from ..formats.tables.workbook import write_workbook
 from ..recipe import recipe_for
-from .inputs import check_not_input, chosen_examples, read
+from .inputs import chosen_examples, read
 from .terminal import note, print_json, printable, progress_bars
 
 WRITERS = {".csv": write_csv, ".xlsx": write_workbook}
@@ -116,8 +116,6 @@ def _check_output(options: Namespace) -> None:
         raise TenshotError("The drafts need a table to go in; pass -o with a .csv or .xlsx file.")
     if output.is_dir() or not output.parent.is_dir():
         raise TenshotError(f"“{output}” cannot be written; check the path.")
-    for source in filter(None, [options.file, options.answer]):
-        check_not_input(output, source)
 
 
 def _agreed_connection(options: Namespace, request: DraftRequest) -> Connection:
