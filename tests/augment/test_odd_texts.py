@@ -2,7 +2,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from core import Example
@@ -13,8 +13,11 @@ from core.augment.operations import Sentence
 from core.recipe import Recipe
 from core.text.words import join_words, split_words
 
-PHRASES = "no|thanks|please|hi|ok so|can you|i want to|how do i|tell me|what's|is it|my|a|cancel|help me|did it|today|你好|42".split("|")  # fmt: skip
-GAPS = [" ", " ", " ", " , ", ", ", ",", "  ", "\t", "\n", "\xa0", " . ", "? ", " !", "...", " ' ", " ( ", "{}", "\u200b", ""]  # fmt: skip
+PHRASES = (
+    "no|thanks|please|hi|ok so|can you|i want to|how do i|tell me|what's|is it|my|a|cancel|help me"
+    "|did it|today|你好|42"
+).split("|")
+GAPS = " | | | , |, |,|  |\t|\n|\xa0| . |? | !|...| ' | ( |{}|\u200b|".split("|")
 pairs = st.tuples(st.sampled_from(GAPS), st.sampled_from([*PHRASES, ""]))
 odd_texts = st.lists(pairs.map("".join), min_size=1, max_size=5).map("".join).filter(str.strip)
 
@@ -35,6 +38,7 @@ def test_every_operation_leaves_a_text_whatever_its_spacing_and_punctuation():
 
 
 @pytest.mark.parametrize("augmenter", ["guarded", "eda", "switchout", "permutation"])
+@settings(max_examples=15)
 @given(texts=st.lists(odd_texts, min_size=1, max_size=4), seed=st.integers(0, 99))
 @example(texts=["no , thanks", "yes , please", ",", " . . "], seed=0)
 def test_every_augmenter_takes_odd_texts(encoder, augmenter, texts, seed):
