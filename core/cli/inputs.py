@@ -13,7 +13,7 @@ from ..formats.overwriting import check_not_input
 from ..formats.reading import SHOWN, AmbiguousFileError, Reading, ReadOptions
 from ..formats.summary import examine, select
 from ..recipe import USER_SETTINGS, Recipe, language_note, recipe_for
-from ..text.stand_ins import count_in_words, distinct_replacements
+from ..text.stand_ins import scan_notes, scan_texts
 from .terminal import note
 
 
@@ -68,10 +68,12 @@ def read_log(options: Namespace) -> Log:
 
 
 def _details_as_asked(log: Log, options: Namespace) -> Log:
-    if options.keep_details or not (found := distinct_replacements(log)):
+    if options.keep_details:
         return log
-    note(f"Replaced {count_in_words(found)} with stand-ins; --keep-details keeps them.")
-    return without_details(log)
+    scan = scan_texts(log)
+    for sentence in scan_notes(scan):
+        note(sentence)
+    return without_details(log) if scan.replacements else log
 
 
 def read_examples(options: Namespace, *, test_set: bool = False) -> list[Example]:

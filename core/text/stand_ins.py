@@ -62,10 +62,6 @@ def scan_texts(texts: Iterable[str]) -> Scan:
     return Scan(list(replacements.values()), list(dict.fromkeys(left_alone)))
 
 
-def distinct_replacements(texts: Iterable[str]) -> list[Replacement]:
-    return scan_texts(texts).replacements
-
-
 def scan_notes(scan: Scan) -> Iterator[str]:
     """Yield what a command says of a log: what it replaced, and which numbers it left alone."""
     if scan.replacements:

@@ -105,10 +105,13 @@ BEGIN DELETE FROM originals WHERE edit = old.id; END
 """
 _VERSION_6 = ""  # only model folders changed
 # A project's renames are those in effect now; a run's and a file's, those when it was stored.
+# Earlier releases missed some phone numbers, so a log with stand-ins is searched again.
 _VERSION_7 = """
 ALTER TABLE projects ADD COLUMN renames TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE runs ADD COLUMN renames TEXT NOT NULL DEFAULT '[]';
-ALTER TABLE originals ADD COLUMN renames TEXT NOT NULL DEFAULT '[]'
+ALTER TABLE originals ADD COLUMN renames TEXT NOT NULL DEFAULT '[]';
+UPDATE projects SET settings = json_remove(settings, '$.kept_details')
+WHERE NOT json_extract(settings, '$.kept_details')
 """
 # Each leads from the one before; never edit one.
 MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5, _VERSION_6, _VERSION_7)

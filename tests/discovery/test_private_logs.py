@@ -6,7 +6,7 @@ from core import discover, train, train_student
 from core.cli.main import main
 from core.text.stand_ins import replace_details
 
-PRIVATE = "a latte, and mail the receipt to jane.doe@gmail.com"
+PRIVATE = "a latte for order 48213377, and mail the receipt to jane.doe@gmail.com"
 
 
 class StopError(Exception):
@@ -46,4 +46,5 @@ def test_every_way_to_a_model_replaces_details_unless_asked(
         with pytest.raises(StopError):
             way()
     assert logs == [{PRIVATE if keep else replace_details(PRIVATE): 1}] * len(ways)
-    assert capsys.readouterr().err.count("Replaced 1 e-mail address") == 3 * (not keep)
+    notes = capsys.readouterr().err
+    assert notes.count("Replaced 1 e-mail address") == notes.count("“48213377”") == 3 * (not keep)

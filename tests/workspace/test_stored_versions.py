@@ -1,6 +1,8 @@
 """Stored data keeps opening. The fixtures hold a toy encoder, and are never regenerated."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -138,6 +140,15 @@ def test_a_version_5_project_records_renames_from_now_on(open_stored):
     assert entries.new_names(run) == {"track": "parcel"}
     updated = originals.write_back(stored, kept, entries, Content(entries.examples))
     assert ("Renamed", "parcel", "track", "parcel") in updated.changes
+
+
+def test_a_phone_number_that_version_5_missed_gets_a_stand_in(home):
+    shutil.copytree(FIXTURES / "version_5" / "workspace", home)
+    with closing(sqlite3.connect(home / "workspace.sqlite", isolation_level=None)) as connection:
+        connection.execute("""UPDATE projects SET settings = '{"kept_details": false}'""")
+        connection.execute("UPDATE messages SET text = 'about my order 020 7946 0123'")
+    [(text, count)] = MessageLog(list_projects(Database(home))[0]).log().items()
+    assert (text.startswith("about my order 0"), "7946" in text, count) == (True, False, 2)
 
 
 def test_version_7_opens_whole(open_stored):
