@@ -16,6 +16,14 @@ from core.workspace.projects import create_project
 TENSHOT = Path(sys.executable).with_name("tenshot")
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
+REPORT_EXCEPTIONS = """new MutationObserver(() => {
+    const shown = document.querySelector("[data-testid=stException]");
+    if (shown) throw new Error(shown.textContent);
+}).observe(document, {childList: true, subtree: true})"""
+# When the slider interrupts Play, Plotly rejects its own promise, with no reason and no harm.
+ALLOW_INTERRUPTING = """addEventListener("unhandledrejection", (event) => {
+    if (event.reason === undefined && document.querySelector(".slider-label")) event.preventDefault();
+})"""
 
 
 class Server:
@@ -141,25 +149,34 @@ def browser():
 
 
 @pytest.fixture
-def tab(browser, server):
-    """Opens tabs on the app. None may show a traceback, or call any other host."""
+def context(browser):
+    """No page in it may have an uncaught JavaScript error, or show a Python exception."""
     context = browser.new_context(viewport={"width": 1366, "height": 1000}, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE_MS)
-    requests, tracebacks = [], []
+    context.add_init_script(REPORT_EXCEPTIONS)
+    context.add_init_script(ALLOW_INTERRUPTING)
+    errors = []
+
+    def give_up(event):  # at once, and not when the next step times out
+        errors.append(event.error.stack or event.error.message)
+        event.page.close()
+
+    context.on("weberror", give_up)
+    yield context
+    context.close()
+    assert not errors, errors[0]
+
+
+@pytest.fixture
+def tab(context, server):
+    """Opens tabs on the app. None may call any other host."""
+    requests = []
     context.on("request", lambda request: requests.append(request.url))
 
     def open_tab(path=""):
         page = context.new_page()
-
-        def give_up(traceback):  # at once, and not when the next step times out
-            tracebacks.append(traceback.inner_text())
-            page.close()
-
-        page.add_locator_handler(page.get_by_test_id("stException").first, give_up)
         page.goto(f"{server.url}/{path}")
         return page
 
     yield open_tab
-    context.close()
-    assert not tracebacks
     assert all(url.startswith((server.url, "blob:", "data:")) for url in requests)

@@ -8,6 +8,34 @@ from core.examples.samples import SAMPLES
 from tests.browser.conftest import download, press
 
 COFFEE = SAMPLES["coffee_shop"]
+MAP = ".st-key-map .js-plotly-plot"
+
+
+def wait_for_frame(page, name):
+    """Until the slider's grip is over this label, and that frame has been drawn."""
+    page.wait_for_function(
+        """([selector, name]) => {
+            const plot = document.querySelector(selector);
+            const label = plot?.querySelector(`.slider-label[data-unformatted="${name}"]`);
+            if (!label) return false;
+            const grip = plot.querySelector(".slider-grip-rect").getBoundingClientRect();
+            const { left, right } = label.getBoundingClientRect();
+            const isDrawn = plot._fullLayout._currentFrame == name && !plot._transitioning;
+            return isDrawn && left < grip.left && grip.right < right;
+        }""",
+        arg=[MAP, name],
+    )
+
+
+def draw_loop(page):
+    """Around every point of the map."""
+    area = page.locator(f"{MAP} .nsewdrag")
+    area.hover(position={"x": 3, "y": 3})
+    box = area.bounding_box()
+    page.mouse.down()
+    for across, down in [(0.995, 0.005), (0.995, 0.995), (0.005, 0.995), (0.005, 0.02)]:
+        page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])
+    page.mouse.up()
 
 
 def test_from_a_file_to_a_tested_classifier(tab, quick, tmp_path):
@@ -32,17 +60,17 @@ def test_from_a_file_to_a_tested_classifier(tab, quick, tmp_path):
     page.emulate_media(reduced_motion="no-preference")
     press(page, "Next: Map")
     expect(page.get_by_text(f"{kept} variants travel")).to_be_visible()
-    # The map plays by itself, and ends with the mixes showing.
-    page.wait_for_function(
-        """() => document.querySelector('.st-key-map .js-plotly-plot')
-            ?.data?.find(trace => trace.name == 'MixEmb mix').marker.opacity > 0"""
-    )
+    # The map plays by itself, and ends with the mixes showing. A loop then takes every kind.
+    wait_for_frame(page, "Plus MixEmb")
+    mixes = page.get_by_text("mixes, each drawn").inner_text().split()[0]
+    draw_loop(page)
+    selected = f"60 examples, {kept} variants, 6 names, {mixes} mixes"
+    expect(page.get_by_text(selected)).to_be_visible()
     # A click picks a point, and the map stays as it is.
-    plot = page.locator(".st-key-map .js-plotly-plot")
-    page.wait_for_function("plot => !plot._transitioning", arg=plot.element_handle())
+    plot = page.locator(MAP)
     plot.locator(".trace:has(.point)").nth(3).locator(".point").first.click(force=True)
     expect(page.get_by_role("button", name="Relabel 1 example")).to_be_visible()
-    assert plot.evaluate("plot => plot._fullLayout.sliders[0].active") == 2
+    wait_for_frame(page, "Plus MixEmb")
 
     page.emulate_media(reduced_motion="reduce")
     press(page, "Next: Train")
@@ -78,7 +106,11 @@ def test_from_a_file_to_a_tested_classifier(tab, quick, tmp_path):
     page.get_by_role("link", name="3. Map").click()
     page.get_by_text("Training", exact=True).click()
     expect(page.locator(".stage").get_by_text("After stage 3")).to_be_visible()
-    expect(page.get_by_test_id("stException")).to_have_count(0)
+    # The training map takes a loop too, on a frame that the slider chose.
+    page.locator(".slider-label").last.click(force=True)
+    wait_for_frame(page, "After stage 3")
+    draw_loop(page)
+    expect(page.get_by_role("button", name="Relabel 60 examples")).to_be_visible()
 
 
 def test_intents_answer_before_they_have_examples(tab):

@@ -28,7 +28,7 @@ def install_wheel(folder):
     return Path(paths["scripts"], "tenshot")
 
 
-def test_the_wheel_trains_predicts_and_starts_the_app(browser, small_encoder, tmp_path):
+def test_the_wheel_trains_predicts_and_starts_the_app(context, small_encoder, tmp_path):
     tenshot, examples = install_wheel(tmp_path), SAMPLES["coffee_shop"].examples_file
     train = [tenshot, "train", examples, "-o", "model", "--encoder", small_encoder]
     subprocess.run(train, cwd=tmp_path, check=True)
@@ -37,7 +37,7 @@ def test_the_wheel_trains_predicts_and_starts_the_app(browser, small_encoder, tm
     server = Server(tmp_path, tenshot)
     server.start()
     try:
-        with browser.new_page() as page:
+        with context.new_page() as page:
             page.goto(server.url)
             page.get_by_role("button", name="Load coffee shop").click()
             expect(page.get_by_text("60 examples of 6 intents", exact=True)).to_be_visible()

@@ -66,7 +66,6 @@ def test_check_fix_and_choose_how_strict_to_be(tab, server):
     page.get_by_label("What might someone say?").fill("how tall is a giraffe")
     page.keyboard.press("Enter")
     expect(page.locator(".verdict .intent")).to_be_visible()
-    expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
 # Last, so that no other test has to wait for new workers.
