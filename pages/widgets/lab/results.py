@@ -96,9 +96,7 @@ def _running(stored: StoredExperiment, job: JobSequence) -> None:
         outcomes, curve, total = stored.outcomes(), None, len(plan.queue)
         left = [trial for trial in plan.queue if trial.key not in outcomes]
         if not (left and job.current):
-            return len(
-                outcomes
-            ) / total, "Waiting for another experiment to finish." if left else ""
+            return len(outcomes) / total, "Waiting for its turn." if left else ""
         event, label = job.current.progress, f"**Run {len(outcomes) + 1} of {total}** · "
         if job.current.is_waiting:
             return len(outcomes) / total, f"{label}waiting for a training run"
