@@ -1,4 +1,3 @@
-import os
 import re
 import shutil
 import socket
@@ -12,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from core.workspace.database import Database
 from core.workspace.projects import create_project
+from tests.watch import Watch
 
 TENSHOT = Path(sys.executable).with_name("tenshot")
 PATIENCE_MS = 60_000
@@ -31,18 +31,19 @@ class Server:
 
     def __init__(self, folder, program=TENSHOT):
         self.folder, self.home, self.program = folder, folder / "home", program
+        self.watch = Watch(folder)
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
 
     def start(self):
-        command = [self.program, "app", "--server.headless=true"]
+        command = [*self.watch.prefix, self.program, "app", "--server.headless=true"]
         # Offline, which also shows that the journey needs no network once the encoder is cached.
         self.process = subprocess.Popen(
             [*command, f"--server.port={self.port}"],
             cwd=self.folder,
-            env=os.environ | {"HF_HUB_OFFLINE": "1", "TENSHOT_HOME": str(self.home)},
+            env=self.watch.environment | {"HF_HUB_OFFLINE": "1", "TENSHOT_HOME": str(self.home)},
         )
         for _ in range(600):
             with socket.socket() as probe:
@@ -123,6 +124,7 @@ def running_server(tmp_path_factory, encoder):
     server.start()
     yield server
     server.kill()
+    server.watch.assert_no_trace()
 
 
 @pytest.fixture
