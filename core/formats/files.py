@@ -27,9 +27,10 @@ from .tables.parquet import is_parquet, read_parquet
 from .tables.plausible import leave_out_two_requests
 from .tables.records import read_records
 from .tables.workbook import is_workbook, read_workbook
+from .typed_lines import are_typed_lines, read_typed_lines
 
 NO_OPTIONS = ReadOptions()
-PASTED_HEADER = re.compile(r"\s*(text *[,\t] *intent|intent *\t *text)\s", re.IGNORECASE)
+PASTED_HEADER = re.compile(r"\s*(text *[,;|\t] *intent|intent *[,;|\t] *text)\s", re.IGNORECASE)
 STRUCTURED_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".yml", ".yaml")
 OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
 
@@ -98,39 +99,30 @@ def _with_original(reading: Reading, name: str, data: bytes) -> Reading:
 
 
 def read_pasted(text: str, intent: str = "", *, test_set: bool = False) -> Reading:
-    """Lines of “text, intent”, cells from a spreadsheet, or texts that all have one `intent`."""
-    reading = Reading("Pasted lines")
-    if not intent.strip() and ("\t" in text or PASTED_HEADER.match(text)):
-        return _read_pasted_cells(text, ReadOptions(test_set=test_set))
-    for number, line in enumerate(lines_of(text), 1):
-        if not line.strip():
-            continue
-        if intent.strip() or "," not in line:
-            reading.add(f"Line {number}", line, intent)
+    """Read typed lines, cells from a spreadsheet, or texts that all have one `intent`."""
+    options = ReadOptions(test_set=test_set)
+    try:
+        if intent.strip() or are_typed_lines(text):
+            reading = read_typed_lines(text, intent)
         else:
-            words, _, label = line.rpartition(",")
-            reading.add(f"Line {number}", re.sub(r'^\s*"([^"]*)"\s*$', r"\1", words), label)
-    if not reading.examples:
+            reading = _read_pasted_cells(text, options)
+    except AmbiguousFileError as error:  # the box for pasting has no options to answer with
         raise TenshotError(
-            "No line has both a text and an intent; "
-            "end each with a comma and its intent, or name one intent for all of them."
-        )
-    read_markup(reading)
-    if not test_set:
-        leave_out_two_requests(reading)
-    return reading
+            f"{error.cause}; paste the lines under a first row that says “text” and “intent”, "
+            "in the order that they have."
+        ) from error
+    return _checked(reading, options, labelled=True)
 
 
 def _read_pasted_cells(text: str, options: ReadOptions) -> Reading:
     try:
-        return _checked(read_delimited(text, options, labelled=True), options, labelled=True)
-    except AmbiguousFileError as error:  # the box for pasting has no options to answer with
-        if not options.intent_column and PASTED_HEADER.match(text):
-            answers = replace(options, intent_column="intent", cell_lines="keep")
-            return _read_pasted_cells(text, answers)
-        raise TenshotError(
-            f"{error.cause}; paste the cells under a first row that says “text” and “intent”."
-        ) from error
+        return read_delimited(text, options, labelled=True)
+    except AmbiguousFileError:
+        if not PASTED_HEADER.match(text):
+            raise
+        return read_delimited(
+            text, replace(options, intent_column="intent", cell_lines="keep"), True
+        )
 
 
 def _read_text(text: str, name: str, options: ReadOptions, labelled: bool, warn: Warn) -> Reading:

@@ -28,6 +28,7 @@ LAYOUTS = {
     "row-per-example": "each row has a text and its intent",
     "column-per-intent": "each column has an intent at the top and its texts below",
     "row-per-intent": "each row has an intent first and its texts after it",
+    "row-per-intent-with-reply": "each row has an intent first, then its reply and its texts",
 }
 CELL_LINES = {"split": "several examples", "keep": "one example"}
 HEADERS = {"yes": "it names the columns", "no": "it is an example"}

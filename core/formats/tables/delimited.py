@@ -41,9 +41,8 @@ def read_delimited(text: str, options: ReadOptions, labelled: bool) -> Reading:
     header_at = find_header(rows, options) if rows else None
     if separator != "\t" and not options.layout:
         rows = _mend_unquoted(rows, header_at, separator, reading)
-    if (
-        header_at is not None
-    ):  # Tenshot's own files have a header, and a platform's text has no guard
+    # Tenshot's own files have a header, and a platform's text has no guard.
+    if header_at is not None and "'" in text:
         rows = [Row(row.place, list(map(_unguard, row.cells))) for row in rows]
     read_table(rows, options, labelled, reading)
     if labelled:
@@ -122,9 +121,10 @@ def _split(text: str, separator: str, reading: Reading, *, quoted: bool = True) 
             # Many programs write tabs and never quote.
             if separator == "\t" and quoted and text.count('"') < len(lines):
                 return _split(text, separator, reading, quoted=False)
-            broken.add(len(rows))
-            rows.append(Row(f"Line {done + 1}", [lines[done]]))
-            check_amount(len(rows) - HEADER_SEARCH_ROWS, MAX_EXAMPLES, "examples")
+            if lines[done].strip(f'"{separator} \r\n'):  # otherwise it is an empty row
+                broken.add(len(rows))
+                rows.append(Row(f"Line {done + 1}", [lines[done]]))
+                check_amount(len(rows) - HEADER_SEARCH_ROWS, MAX_EXAMPLES, "examples")
             done += 1
     return mend_quotes(rows, broken, separator, reading) if broken else rows
 
@@ -137,7 +137,9 @@ def _mend_unquoted(
     names = [] if header_at is None else list(map(plain_name, rows[header_at].cells))
     width = len(names) or 2
     regular = [row for row in body if len(row.cells) == width]
-    if all(len(row.cells) <= width for row in body):
+    longer = [row for row in body if len(row.cells) > width]
+    is_under_title = not names and body[-len(longer) :] == longer
+    if not longer or (is_under_title and not any(row.cells[1][:1].isspace() for row in longer)):
         return rows
     text = next((n for n, name in enumerate(names) if name in TEXT_NAMES), None)
     intent = next((n for n, name in enumerate(names) if name in INTENT_NAMES), None)

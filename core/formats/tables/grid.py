@@ -20,6 +20,7 @@ REPLY_NAME = re.compile(
     "|(bot|chatbot|assistant)(say|message|output|text|utterance)"
 )
 HEADER_SEARCH_ROWS = 30
+TITLE_ROWS = 6
 SAMPLE_ROWS = 1000
 
 
@@ -43,8 +44,13 @@ def make_row(place: str, cells: Sequence[str]) -> Row | None:
     return Row(place, cells[:end]) if end else None
 
 
-def column(rows: Iterable[Row], index: int) -> list[str]:
+def column(rows: Iterable[Row], index: int | None) -> list[str]:
     return [cell for row in rows if (cell := row.cell(index))]
+
+
+def sample(rows: Sequence[Row]) -> list[Row]:
+    """Return the first rows, which show what repeats, and a spread of the rest."""
+    return [*rows[:SAMPLE_ROWS], *rows[SAMPLE_ROWS :: len(rows) // SAMPLE_ROWS + 1]]
 
 
 def plain_name(name: str) -> str:
@@ -58,9 +64,15 @@ def is_reply_name(name: str) -> bool:
     return bool(REPLY_NAME.fullmatch(plain_name(name)))
 
 
+def named_columns(header: Row, usual: Sequence[str]) -> list[int]:
+    """Return the columns with the first of the usual names or, failing that, with any of them."""
+    plain = list(map(plain_name, header.cells))
+    preferred = [index for index, name in enumerate(plain) if name == usual[0]]
+    return preferred or [index for index, name in enumerate(plain) if name in usual]
+
+
 def names_both_columns(row: Row) -> bool:
-    names = set(map(plain_name, row.cells))
-    return bool(names.intersection(TEXT_NAMES) and names.intersection(INTENT_NAMES))
+    return bool(named_columns(row, TEXT_NAMES) and named_columns(row, INTENT_NAMES))
 
 
 def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
@@ -70,7 +82,6 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
     top = first_table_row(rows)
     chosen = {name.casefold() for name in (options.text_column, options.intent_column) if name}
     chosen = {name for name in chosen if not name.isdecimal()}
-    known = {*TEXT_NAMES, *INTENT_NAMES}
     for index, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
         cells = {cell.casefold() for cell in row.filled}
         if {"text", "intent"} <= cells or (chosen and chosen <= cells):
@@ -78,18 +89,26 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
         if names_both_columns(row) and not _recurs(row, rows[index + 1 :]):
             return index
     first, body = rows[top], rows[top + 1 :]
-    names = list(map(plain_name, first.cells))
     # In “how much is it,question”, a sentence stands where a header would have a name.
-    is_example = mean_words(first.filled) > 2 and not set(names) & set(INTENT_NAMES)
-    is_named = known.intersection(names) and not is_example and not _recurs(first, body)
-    return top if is_named or options.header == "yes" else None
+    is_named = named_columns(first, INTENT_NAMES) or (
+        named_columns(first, TEXT_NAMES) and mean_words(first.filled) <= 2
+    )
+    return top if is_named and not _recurs(first, body) and not _is_title(first, body) else None
 
 
 def first_table_row(rows: Sequence[Row]) -> int:
     """Lone cells above the first wider row are a title, unless they head a single column."""
-    if plain_name(rows[0].cell(0)) in TEXT_NAMES and len(rows[0].cells) == 1:
+    if named_columns(rows[0], TEXT_NAMES) and not _is_title(rows[0], rows[1:TITLE_ROWS]):
         return 0
-    return next((index for index, row in enumerate(rows[:6]) if len(row.filled) > 1), 0)
+    return next((index for index, row in enumerate(rows[:TITLE_ROWS]) if len(row.filled) > 1), 0)
+
+
+def _is_title(row: Row, below: Sequence[Row]) -> bool:
+    """A title is narrower than the rows below, unless commas in sentences made them wider."""
+    width = len(row.cells)
+    surplus = [other.cells[-1] for other in below[:TITLE_ROWS] if len(other.cells) > width]
+    is_prose = all(cell.startswith(" ") for cell in surplus) and not repeats(surplus)
+    return len(surplus) > 0.6 * len(below[:TITLE_ROWS]) and not is_prose
 
 
 def mean_words(cells: Sequence[str]) -> float:

@@ -6,8 +6,8 @@ import warnings
 from collections.abc import Sequence
 
 from ..reading import CELL_LINES, AmbiguousFileError, Reading, ReadOptions
-from .columns import Columns
 from .grid import TEXT_NAMES, Row, column, is_reply_name, plain_name, repeats
+from .layouts import Layout
 
 QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
 BRACKETED = re.compile(rf"\[\s*(?:{QUOTED}\s*,?\s*){{1,5000}}+\]")  # as pandas saves a list
@@ -19,16 +19,16 @@ def is_plural(name: str) -> bool:
 
 
 def find_list_mark(
-    header: Row | None, body: Sequence[Row], columns: Columns, options: ReadOptions
+    header: Row, body: Sequence[Row], layout: Layout, options: ReadOptions
 ) -> str | None:
     """What parts a cell's examples, other than a line break. Asks if it may be punctuation."""
-    cells = column(body, columns.texts[0])
-    if options.cell_lines == "keep" or columns.intent is None or not cells:
+    cells = column(body, layout.texts[0])
+    if options.cell_lines == "keep" or layout.intent is None or not cells:
         return None
     if _share([bool(BRACKETED.fullmatch(cell)) for cell in cells]) > 0.5:
         return BRACKETS
-    name = header.cell(columns.texts[0]) if header else ""
-    is_row_per_intent = not repeats(column(body, columns.intent))
+    name = header.cell(layout.texts[0])
+    is_row_per_intent = not repeats(column(body, layout.intent))
     has_lines = _share(["\n" in cell for cell in cells]) >= 0.5
     for mark in "|;,":
         some, several = (_share([cell.count(mark) > n for cell in cells]) for n in (0, 1))
@@ -57,8 +57,10 @@ def with_lists_as_lines(
         else f"“{mark}” was read as the end of a line."
     )
     return [
-        Row(place, [_as_lines(cell, mark) if n in columns else cell for n, cell in enumerate(own)])
-        for place, own in rows
+        Row(
+            place, [_as_lines(cell, mark) if n in columns else cell for n, cell in enumerate(cells)]
+        )
+        for place, cells in rows
     ]
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 
 from ...examples.example import OUT_OF_SCOPE, Example, count_by_intent
 from ...examples.limits import check_counts
-from ..reading import AmbiguousFileError, Reading
-from .grid import INTENT_NAMES, Row, column, mean_words, plain_name
+from ..reading import Reading
+from .grid import INTENT_NAMES, Row, mean_words, plain_name
+from .layouts import MAX_CHOICES, which_column
 
 # A first try may well have one example for each of a few intents.
 FEW_INTENTS, FEW_NAMED_INTENTS = 5, 9
@@ -15,12 +16,12 @@ TWO_REQUESTS = "It holds several requests, so it belongs in a test set."
 
 
 def check_intent_column(
-    header: Row | None, body: Sequence[Row], chosen: int, examples: Sequence[Example]
+    header: Row, body: Sequence[Row], chosen: int, examples: Sequence[Example]
 ) -> None:
     """Asks which column holds the intents. Naming the same one imports the table as it is."""
     counts = count_by_intent(one for one in examples if one.intent != OUT_OF_SCOPE)
     check_counts(0, len(counts))
-    is_named = header is not None and plain_name(header.cell(chosen)) in INTENT_NAMES
+    is_named = plain_name(header.cell(chosen)) in INTENT_NAMES
     sentences = list(filter(_is_sentence, counts))
     alone = sum(count == 1 for count in counts.values())
     if len(counts) > 1 and 2 * len(sentences) > len(counts):
@@ -29,14 +30,9 @@ def check_intent_column(
         found = f"That would make {alone:,} intents with only one example each"
     else:
         return
-    names = [cell.strip() for cell in header.cells] if header else []
-    choices = {}
-    for n in dict.fromkeys([chosen, *range(min(30, max(len(row.cells) for row in body)))]):
-        name = names[n] if n < len(names) and names.count(names[n]) == 1 else ""
-        if cells := column(body, n):
-            choices[name or str(n + 1)] = ", ".join(list(dict.fromkeys(cells))[:2])[:80]
+    indexes = dict.fromkeys([chosen, *range(MAX_CHOICES)])
     cause = f"{found}, so the column of intents is in doubt"
-    raise AmbiguousFileError(cause, "intent_column", choices)
+    raise which_column(cause, "intent_column", header, body, indexes)
 
 
 def _is_sentence(name: str) -> bool:

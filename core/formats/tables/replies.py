@@ -32,7 +32,7 @@ def read_replies(
     """A column that varies within an intent answers single messages, as in a log."""
     rows = [row for row in body if row.cell(intent_column) and row.cell(column)]
     pairs = {(row.cell(intent_column), row.cell(column)) for row in rows}
-    name = header.cell(column)
+    name = header.cell(column) or f"Column {column + 1}"
     if len(pairs) > len(dict(pairs)):
         reading.note(f"“{name}” differs within an intent, so it was not read as replies.")
         return

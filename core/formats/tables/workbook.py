@@ -14,8 +14,16 @@ from ...errors import TenshotError
 from ...examples.limits import MAX_EXAMPLES, MAX_LINES, MAX_VALUES, check_amount
 from ..bundle import Bundle
 from ..reading import ALL_SHEETS, AmbiguousFileError, Reading, ReadOptions
-from .columns import find_columns
-from .grid import HEADER_SEARCH_ROWS, INTENT_NAMES, Row, find_header, make_row, plain_name
+from .grid import (
+    HEADER_SEARCH_ROWS,
+    INTENT_NAMES,
+    Row,
+    find_header,
+    first_table_row,
+    make_row,
+    named_columns,
+)
+from .layouts import NO_HEADER, ROW_PER_EXAMPLE, choose_layout
 from .table import read_table
 
 Sheets = dict[str, list[Row]]
@@ -93,20 +101,22 @@ def _has_intents(rows: list[Row], options: ReadOptions) -> bool:
     header_at = find_header(rows, options)
     if header_at is None:
         return 2 * sum(len(row.filled) > 1 for row in rows) > len(rows)
-    names = map(plain_name, rows[header_at].cells)
-    return bool(options.intent_column) or any(name in INTENT_NAMES for name in names)
+    return bool(options.intent_column or named_columns(rows[header_at], INTENT_NAMES))
 
 
 def _read_intent_sheet(name: str, rows: list[Row], options: ReadOptions, reading: Reading) -> None:
     header_at = find_header(rows, replace(options, text_column=options.text_column or name))
-    header = [] if header_at is None else rows[header_at].cells
-    if body := rows[0 if header_at is None else header_at + 1 :]:
-        is_single = all(len(row.filled) == 1 for row in body)
-        index = None if is_single else find_columns(header, body, options, labelled=False).texts[0]
-        for row in body:
-            for line in (row.filled[0] if is_single else row.cell(index)).splitlines():
-                if line.strip():
-                    reading.add(row.place, line, name)
+    if header_at is None and options.header == "yes":
+        header_at = first_table_row(rows)
+    header, *body = [NO_HEADER, *rows] if header_at is None else rows[header_at:]
+    index = None
+    if any(len(row.filled) > 1 for row in body):
+        options = replace(options, layout=ROW_PER_EXAMPLE)
+        index = choose_layout(header, body, options, labelled=False).texts[0]
+    for row in body:
+        text = row.filled[0] if index is None else row.cell(index)
+        for line in filter(str.strip, text.splitlines()):
+            reading.add(row.place, line, name)
 
 
 def _load(data: bytes, files: Bundle) -> Sheets:

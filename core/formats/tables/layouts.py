@@ -1,0 +1,223 @@
+"""List the ways to read a table, take the one that scores best, and ask when another is close."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ...errors import TenshotError
+from ..reading import HEADERS, LAYOUTS, AmbiguousFileError, Reading, ReadOptions
+from . import grid, scores
+from .grid import INTENT_NAMES, TEXT_NAMES, TITLE_ROWS, Row, column, plain_name, repeats
+from .scores import MARGIN, Column
+
+ROW_PER_EXAMPLE, COLUMN_PER_INTENT, ROW_PER_INTENT, ROW_WITH_REPLY = LAYOUTS
+NEVER_EXAMPLES = {"id", "note", "comment", "date", *grid.LANGUAGE_NAMES}
+NO_HEADER = Row("", ())
+MAX_CHOICES = 30
+
+
+class Layout(NamedTuple):
+    shape: str  # a key of LAYOUTS
+    texts: tuple[int, ...] = ()
+    intent: int | None = None
+    reply: int | None = None
+
+
+def locate_table(
+    rows: Sequence[Row], options: ReadOptions, labelled: bool, reading: Reading
+) -> tuple[int, bool]:
+    """Return the index of the table's first row, and whether that row is a header."""
+    if (header_at := grid.find_header(rows, options)) is not None:
+        return header_at, True
+    start, found = grid.first_table_row(rows), {}
+    with suppress(TenshotError):  # raised again once the header is known
+        found = _score_layouts(NO_HEADER, rows[start:], options, labelled)
+    layout = max(found, key=found.__getitem__, default=Layout(COLUMN_PER_INTENT))
+    score = scores.PLAIN_ROW
+    if layout.shape == COLUMN_PER_INTENT:
+        start += _names_row(rows[start:]) if found else 0
+    elif options.header != "no":
+        start, score = _likeliest_header(rows, start, layout)
+    if options.header == "yes":
+        return start, True
+    shown = ", ".join(rows[start].filled)[:80]
+    if score >= MARGIN:
+        reading.note(f"“{shown}” was read as the header.")
+        return start, True
+    cause = f"The first row, “{shown}”, may be a header"
+    if score > -MARGIN and labelled and layout.intent is not None:
+        raise AmbiguousFileError(cause, "header", HEADERS)
+    if score > scores.PLAIN_ROW:
+        reading.warnings.append(f"{cause}. It was read like the others; if it is one, remove it.")
+    return start if labelled or options.layout else 0, False  # every message is owed an answer
+
+
+def choose_layout(header: Row, body: Sequence[Row], options: ReadOptions, labelled: bool) -> Layout:
+    found = _score_layouts(header, body, options, labelled)
+    best = max(found, key=found.__getitem__)
+    close = [layout for layout in found if found[layout] > found[best] - MARGIN]
+    if len(shapes := {layout.shape for layout in close}) > 1:
+        has_replies = shapes == {ROW_PER_INTENT, ROW_WITH_REPLY}
+        cause = "whether a column holds replies" if has_replies else "where the intents are"
+        raise AmbiguousFileError(f"It is not clear {cause}", "layout", LAYOUTS)
+    if best.shape == ROW_PER_EXAMPLE and len(close) > 1:
+        role, rivals = "text", {layout.texts[0] for layout in close}
+        if len(rivals) == 1:
+            role, rivals = "intent", {layout.intent or 0 for layout in close}
+        cause = f"More than one column could hold the {role}s"
+        raise which_column(cause, f"{role}_column", header, body, sorted(rivals))
+    return best
+
+
+def which_column(
+    cause: str, option: str, header: Row, body: Sequence[Row], indexes: Iterable[int]
+) -> AmbiguousFileError:
+    choices = {}
+    for index in indexes:
+        name = header.cell(index) if header.filled.count(header.cell(index)) == 1 else ""
+        if cells := list(dict.fromkeys(column(body, index))):
+            choices[name or str(index + 1)] = ", ".join(cells[:2])[:80]
+    return AmbiguousFileError(cause, option, choices)
+
+
+def _likeliest_header(rows: Sequence[Row], start: int, layout: Layout) -> tuple[int, float]:
+    """Return the last of the rows at the top that are unlike the rest, and its score."""
+
+    def score(index: int) -> float:
+        row, below = rows[index], grid.sample(rows[index + 1 :])
+        texts = list(filter(None, map(row.cell, [*layout.texts, layout.reply])))
+        intent = row.cell(layout.intent)
+        if not texts or not below or (intent and not below[0].cell(layout.intent)):
+            return scores.PLAIN_ROW  # its intent heads a group of rows
+        wording = scores.score_header(texts, intent, column(below, layout.intent))
+        is_under_title = index > 0 and len(rows[index - 1].filled) < len(row.filled)
+        is_above_numbers = any(
+            grid.is_worded([cell]) and all(other.cell(n).isdigit() for other in below[-3:])
+            for n, cell in enumerate(row.cells)
+        )
+        is_narrow = wording > scores.PLAIN_ROW and len(row.cells) == 2 < len(below[0].cells)
+        return wording + MARGIN * (is_under_title + is_narrow + 2 * is_above_numbers)
+
+    complete = (n for n in range(start, min(TITLE_ROWS, len(rows))) if rows[n].cell(layout.intent))
+    first = next(complete, start)
+    index = first if first == start or score(first) >= scores.ODD_ROW else start
+    while index < TITLE_ROWS and score(index) > -MARGIN and score(index + 1) >= scores.ODD_ROW:
+        index += 1
+    return index, score(index)
+
+
+def _names_row(rows: Sequence[Row]) -> int:
+    """Return 1 if a narrower title stands above the row that names a column for each intent."""
+    if len(rows) < 3 or len(rows[0].filled) >= len(rows[1].filled):
+        return 0
+    return int(grid.mean_words(rows[1].filled) < grid.mean_words(rows[2].filled))
+
+
+def _score_layouts(
+    header: Row, body: Sequence[Row], options: ReadOptions, labelled: bool
+) -> dict[Layout, float]:
+    """Return each layout that the options, the header and the cells allow, with its score."""
+    cells = defaultdict(list)
+    for row in grid.sample(body):
+        for index, cell in enumerate(row.cells):
+            if cell := cell.strip():
+                cells[index].append(cell)
+    columns = {index: Column(cells[index]) for index in sorted(cells)}
+    width = max(len(header.cells), *(len(row.cells) for row in body))
+    wide = _score_wide(header, body, columns, width)
+    if options.layout in LAYOUTS and options.layout != ROW_PER_EXAMPLE:
+        chosen = {layout: wide[layout] for layout in wide if layout.shape == options.layout}
+        if not chosen:
+            raise TenshotError(f"The table is too narrow for {options.layout}; choose another.")
+        return chosen
+    if options.layout or options.text_column or options.intent_column:
+        wide = {}
+    elif grid.names_both_columns(header):
+        is_list = len(header.filled) == 2 and plain_name(header.filled[0]) in INTENT_NAMES
+        overflows = 2 * sum(len(row.cells) > len(header.cells) for row in body) >= len(body)
+        if is_list and overflows and not repeats(cells[min(columns)]):
+            return {layout: 0 for layout in wide if layout.shape == ROW_PER_INTENT}
+        wide = {}
+    elif (
+        any(repeats(found.cells) or not found.is_worded for found in columns.values())
+        or (not labelled and (header.cells or len(columns) < 3))
+        or (len(columns) == 2 and _has_gaps(body, min(columns)))  # a label heads each group
+    ):
+        wide = {}
+    elif len(columns) < 3:  # a row per intent would be a row per example
+        wide = {layout: wide[layout] for layout in wide if layout.shape == COLUMN_PER_INTENT}
+    return _score_long(header, body, columns, width, options, labelled) | wide
+
+
+def _score_wide(
+    header: Row, body: Sequence[Row], columns: dict[int, Column], width: int
+) -> dict[Layout, float]:
+    left, *others = columns
+    bonus = MARGIN * (len(columns) > 2)  # a row per example would leave a column of phrases out
+    names = header if header.cells else body[_names_row(body)]
+    is_named = len(names.filled) >= len(columns) > 1
+    is_named &= plain_name(header.cell(left)) not in INTENT_NAMES
+    score = scores.score_wide([*columns.values()], names.filled) + bonus
+    found = {Layout(COLUMN_PER_INTENT): score if is_named else float("-inf")}
+    for reply in [None, *others[:1], *others[-1:]]:
+        if texts := [columns[index] for index in others if index != reply]:
+            indexes = tuple(index for index in range(left + 1, width) if index != reply)
+            layout = Layout(ROW_WITH_REPLY if reply else ROW_PER_INTENT, indexes, left, reply)
+            found[layout] = scores.score_wide(texts, columns[left].cells) + bonus
+            found[layout] += scores.score_replies(columns[reply], texts) if reply else 0
+    return found
+
+
+def _score_long(
+    header: Row,
+    body: Sequence[Row],
+    columns: dict[int, Column],
+    width: int,
+    options: ReadOptions,
+    labelled: bool,
+) -> dict[Layout, float]:
+    intents = _named(header, options.intent_column, INTENT_NAMES, width)
+    texts = _named(header, options.text_column, TEXT_NAMES, width)
+    texts = [n for n in texts if n not in intents or options.text_column]
+    intents = [n for n in intents if n not in texts]
+    is_numbered = len({plain_name(header.cell(n)) for n in texts}) == 1  # “Example 1”, “Example 2”
+    if texts and intents:  # the header leaves nothing for the cells to decide
+        groups = [tuple(texts)] if is_numbered else [(n,) for n in texts[:MAX_CHOICES]]
+        return {Layout(ROW_PER_EXAMPLE, group, n): 0 for group in groups for n in intents}
+    free = [n for n in columns if plain_name(header.cell(n)) not in NEVER_EXAMPLES]
+    free = [n for n in free if n not in texts and n not in intents]
+    worded = sorted((n for n in free if columns[n].is_worded), key=lambda n: -columns[n].words)
+    if not texts and not worded:
+        raise TenshotError(
+            "The file has no text column; put the sentences under a header named “text”."
+        )
+    if not intents and (labelled or not header.cells):
+        intents = [n for n in free if columns[n].is_worded or columns[n].repeated or len(body) == 1]
+        intents.sort(key=lambda n: columns[n].distinct)
+    found, unknown = {}, Column(["?"])
+    for group in [tuple(texts)] if is_numbered else [(n,) for n in (texts or worded)[:MAX_CHOICES]]:
+        text = columns.get(texts[0] if texts else group[0], unknown)  # named columns score alike
+        for intent in [n for n in intents[:MAX_CHOICES] if n not in group] or [None]:
+            score = scores.score_columns(text, columns.get(intent), labelled)
+            found[Layout(ROW_PER_EXAMPLE, group, intent)] = score
+    return found
+
+
+def _named(header: Row, chosen: str | None, usual: Sequence[str], width: int) -> list[int]:
+    if chosen is None:
+        return grid.named_columns(header, usual)
+    folded = [name.strip().casefold() for name in header.cells]
+    if chosen.casefold() in folded:
+        return [folded.index(chosen.casefold())]
+    if re.fullmatch(r"\d{1,6}", chosen) and 1 <= int(chosen) <= width:
+        return [int(chosen) - 1]
+    raise TenshotError(
+        f"There is no column “{chosen}”; give a header or a number from 1 to {width}."
+    )
+
+
+def _has_gaps(rows: Sequence[Row], index: int) -> bool:
+    filled = [bool(row.cell(index)) for row in rows]
+    return filled != sorted(filled, reverse=True)
