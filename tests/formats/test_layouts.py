@@ -68,6 +68,24 @@ def test_a_header_in_other_words_is_certain_under_a_title():
     assert "What guests say" in reading.notes[0]
 
 
+def test_a_first_example_with_an_odd_intent_is_not_taken_for_the_header():
+    rows = [
+        ["Our bot", "May"],
+        ["Nr", "Gast sagt", "Anliegen"],
+        [0, "good day", "Greet"],
+        *NUMBERED,
+    ]
+    assert read(rows).examples == [("good day", "Greet"), *ROWS]
+    spaced = "\n".join("; ".join(map(str, row)) for row in rows)
+    assert read_bytes(spaced.encode(), "a.csv").examples == [("good day", "Greet"), *ROWS]
+
+
+def test_the_shared_tables_give_their_examples(shared):
+    for path in (shared / "cases" / "tables").iterdir():
+        examples = read_bytes(path.read_bytes(), path.name).examples
+        assert [intent for _, intent in examples] == ["track"] * 3 + ["refund"] * 3 + ["hours"] * 3
+
+
 def test_replies_without_a_header_are_read_or_a_question():
     assert read(TABLES[-1]).replies == read(TABLES[-2]).replies == REPLIES
     rows = [[intent, f"Ask about the {intent}.", *texts] for intent, texts in GROUPS.items()]

@@ -121,7 +121,7 @@ def _split(text: str, separator: str, reading: Reading, *, quoted: bool = True) 
             # Many programs write tabs and never quote.
             if separator == "\t" and quoted and text.count('"') < len(lines):
                 return _split(text, separator, reading, quoted=False)
-            if lines[done].strip(f'"{separator} \r\n'):  # otherwise it is an empty row
+            if lines[done].strip(f'"{separator} \t\r\n'):  # otherwise it is an empty row
                 broken.add(len(rows))
                 rows.append(Row(f"Line {done + 1}", [lines[done]]))
                 check_amount(len(rows) - HEADER_SEARCH_ROWS, MAX_EXAMPLES, "examples")
@@ -137,9 +137,9 @@ def _mend_unquoted(
     names = [] if header_at is None else list(map(plain_name, rows[header_at].cells))
     width = len(names) or 2
     regular = [row for row in body if len(row.cells) == width]
-    longer = [row for row in body if len(row.cells) > width]
-    is_under_title = not names and body[-len(longer) :] == longer
-    if not longer or (is_under_title and not any(row.cells[1][:1].isspace() for row in longer)):
+    longer = sum(len(row.cells) > width for row in body)
+    is_titled = not names and longer > 2 * len(regular) and all(row in body[:3] for row in regular)
+    if not longer or is_titled:  # a title of two cells does not give the table's width
         return rows
     text = next((n for n, name in enumerate(names) if name in TEXT_NAMES), None)
     intent = next((n for n, name in enumerate(names) if name in INTENT_NAMES), None)

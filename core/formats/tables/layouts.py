@@ -103,7 +103,9 @@ def _likeliest_header(rows: Sequence[Row], start: int, layout: Layout) -> tuple[
     complete = (n for n in range(start, min(TITLE_ROWS, len(rows))) if rows[n].cell(layout.intent))
     first = next(complete, start)
     index = first if first == start or score(first) >= scores.ODD_ROW else start
-    while index < TITLE_ROWS and score(index) > -MARGIN and score(index + 1) >= scores.ODD_ROW:
+    while index < TITLE_ROWS and score(index) > -MARGIN:
+        if score(index + 1) < (MARGIN if score(index) >= MARGIN else scores.ODD_ROW):
+            break  # a certain header gives way only to another
         index += 1
     return index, score(index)
 
@@ -137,7 +139,7 @@ def _score_layouts(
     elif grid.names_both_columns(header):
         is_list = len(header.filled) == 2 and plain_name(header.filled[0]) in INTENT_NAMES
         overflows = 2 * sum(len(row.cells) > len(header.cells) for row in body) >= len(body)
-        if is_list and overflows and not repeats(cells[min(columns)]):
+        if is_list and overflows and len(columns) > 1 and not repeats(cells[min(columns)]):
             return {layout: 0 for layout in wide if layout.shape == ROW_PER_INTENT}
         wide = {}
     elif (
@@ -165,8 +167,8 @@ def _score_wide(
         if texts := [columns[index] for index in others if index != reply]:
             indexes = tuple(index for index in range(left + 1, width) if index != reply)
             layout = Layout(ROW_WITH_REPLY if reply else ROW_PER_INTENT, indexes, left, reply)
-            found[layout] = scores.score_wide(texts, columns[left].cells) + bonus
-            found[layout] += scores.score_replies(columns[reply], texts) if reply else 0
+            found[layout] = scores.score_wide([columns[n] for n in others], columns[left].cells)
+            found[layout] += bonus + (scores.score_replies(columns[reply], texts) if reply else 0)
     return found
 
 
@@ -199,8 +201,10 @@ def _score_long(
     found, unknown = {}, Column(["?"])
     for group in [tuple(texts)] if is_numbered else [(n,) for n in (texts or worded)[:MAX_CHOICES]]:
         text = columns.get(texts[0] if texts else group[0], unknown)  # named columns score alike
-        for intent in [n for n in intents[:MAX_CHOICES] if n not in group] or [None]:
-            score = scores.score_columns(text, columns.get(intent), labelled)
+        others: list[int | None] = [n for n in intents[:MAX_CHOICES] if n not in group]
+        for intent in others or [None]:
+            names = None if intent is None else columns.get(intent)
+            score = scores.score_columns(text, names, labelled)
             found[Layout(ROW_PER_EXAMPLE, group, intent)] = score
     return found
 

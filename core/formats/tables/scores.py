@@ -23,6 +23,7 @@ class Column:
         self.cells = cells
         self.words = max(1.0, mean_words(cells))
         self.distinct = len(set(cells))
+        self.varies = len(set(cells[1:] if len(cells) > 3 else cells)) > 1  # apart from a heading
         self.repeated = 1 - self.distinct / len(cells)
         self.codes = fmean(bool(CODE.match(cell[:80])) for cell in cells[:100])
         self.is_worded = is_worded(cells)
@@ -32,7 +33,7 @@ def score_columns(texts: Column, intents: Column | None, labelled: bool = True) 
     """Score a row per example: texts are sentences that differ, and intents short and repeated."""
     score = log2(min(texts.words, SENTENCE_WORDS)) - 4 * texts.repeated - 2 * texts.codes
     if intents:
-        score += min(3, 12 * intents.repeated) if intents.distinct > 1 else 0.5
+        score += min(3, 12 * intents.repeated) if intents.varies else 0.5
         score += max(-1, min(1, log2(texts.words / intents.words))) if labelled else 0
     return score
 
@@ -47,7 +48,8 @@ def score_replies(replies: Column, texts: Sequence[Column]) -> float:
     """Score a column as replies, which are longer than texts and end with a full stop."""
     cells = [cell for column in texts for cell in column.cells]
     stops = [fmean(cell[-1] in ".!。！" for cell in part) for part in (replies.cells, cells)]
-    return log2(replies.words / mean_words(cells)) + 2 * (stops[0] - stops[1]) - 1.75
+    longest = max(column.words for column in texts)
+    return log2(replies.words / longest) + 2 * (stops[0] - stops[1]) - 1.75
 
 
 def score_header(texts: Sequence[str], intent: str, intents_below: Sequence[str]) -> float:

@@ -13,7 +13,7 @@ def mend_quotes(
 ) -> list[Row]:
     """Each of the `broken` rows is still a whole line. The other rows show its shape."""
     widths = Counter(len(row.cells) for n, row in enumerate(rows) if n not in broken)
-    width = max(widths, key=lambda one: (widths[one], one), default=0)
+    width = max(widths, key=lambda count: (widths[count], count), default=0)
     mended = list(rows)
     for n in sorted(broken):
         place, [line] = rows[n]
@@ -30,7 +30,7 @@ def mend_quotes(
         f"{first.place} has a quotation mark out of place, and was read as "
         f"“{', '.join(first.filled)[:80]}”." + f" More lines like it: {more:,}." * bool(more)
     )
-    return mended
+    return [row for row in mended if row.filled]
 
 
 def _cells(line: str, separator: str, width: int) -> list[str] | None:
