@@ -18,10 +18,10 @@ from core.examples.samples import SAMPLES
 from core.recipe import Recipe
 from core.vectors import unit
 
+from .bots import CHAT_SETS, bots
 from .splits import held_out_rows, off_topic_rows, training_rows
 
 MAX_QUERIES = 600
-CHAT_SETS = ("chat_airline", "chat_fastfood", "chat_software")
 # Set, intents kept, intents held out, examples per intent (0 for uneven), out-of-scope examples.
 TOPICAL = [
     *[("clinc150", 10, 5, 10, 0)] * 4,
@@ -56,7 +56,15 @@ def episodes(data: Path) -> list[Episode]:
     drawn = list(_with_examples(data))
     usual = [one for one in drawn if len(one.examples) == 100]
     by_name = [_by_name(one, 3 if n % 3 == 1 else 1) for n, one in enumerate(usual)]
-    return [*drawn, *by_name, *_typed_chat(data)]
+    return [*drawn, *by_name, *_typed_chat(data), *_of_bots(data)]
+
+
+def _of_bots(data: Path) -> Iterator[Episode]:
+    for name, examples, traffic in bots(data, "valid"):
+        near = [text for text, intent in traffic if intent == OUT_OF_SCOPE]
+        yield Episode(
+            name, examples, [row for row in traffic if row.intent != OUT_OF_SCOPE], near, []
+        )
 
 
 def _typed_chat(data: Path) -> Iterator[Episode]:

@@ -15,7 +15,7 @@ from core import OUT_OF_SCOPE, Example, read_examples
 from core.examples.example import intents_of, rows_by_intent
 from core.examples.samples import SAMPLES
 from core.model.classifier import Classifier
-from core.recipe import Recipe
+from core.recipe import recipe_for
 
 from .models import data_parser, on_every_core, trained
 from .splits import held_out_rows, off_topic_rows, training_rows
@@ -23,6 +23,17 @@ from .splits import held_out_rows, off_topic_rows, training_rows
 WRITTEN = Path(__file__).parent / "written"
 MAX_ROWS = 240
 JOINS = (" and ", " and ", " and then ", " and also ", ", ", ". ", ". Also, ")
+NEGATION_KINDS = {
+    "negated": "negated, and do not get the intent",
+    "denied": "deny a problem, and do not get its intent",
+    "negated_abroad": "negated in other languages, and do not get the intent",
+    "kept": "are a negation, and right",
+    "complaint": "complain with a negation, and right",
+    "kept_abroad": "hold a negation in other languages, and right",
+    "instead": "ask for one thing instead of another, and right",
+    "instead_abroad": "do so in other languages, and right",
+}
+DECLINING = ("negated", "denied", "negated_abroad")
 Figures = Iterator[tuple[str, float]]  # shares, each with its name
 
 
@@ -38,7 +49,7 @@ def model_for(options: Namespace, name: str) -> Classifier:
         examples = read_examples(options.data.parent / "cases" / "shop.csv")
     else:
         examples = training_rows(options.data, name)
-    return trained(examples, Recipe(), options.keep)[0]
+    return trained(examples, recipe_for(examples), options.keep)[0]
 
 
 def some(rows: list[Example]) -> list[Example]:
@@ -88,18 +99,19 @@ def length(options: Namespace, name: str) -> Figures:
     yield "time a character in 10,000, beside that in 1,000", seconds[2] / seconds[1] / 10
 
 
-def mixed(options: Namespace, name: str) -> Figures:
-    rows, random = held_out_rows(options.data, name, options.split), Random(0)
-    groups = rows_by_intent(row.intent for row in rows)
-    messages = []
-    for _ in range(400):
+def joined_requests(rows: Sequence[Example], count: int, random: Random) -> list[Example]:
+    """Return messages of two or three requests each, labelled `a|b`."""
+    groups, messages = rows_by_intent(row.intent for row in rows), []
+    for _ in range(count):
         intents = random.sample(intents_of(rows), random.choice([2, 2, 3]))
         first, *others = (rows[random.choice(groups[intent])].text for intent in intents)
-        messages.append(
-            Example(
-                first + "".join(random.choice(JOINS) + one for one in others), "|".join(intents)
-            )
-        )
+        text = first + "".join(random.choice(JOINS) + other for other in others)
+        messages.append(Example(text, "|".join(intents)))
+    return messages
+
+
+def mixed(options: Namespace, name: str) -> Figures:
+    messages = joined_requests(held_out_rows(options.data, name, options.split), 400, Random(0))
     yield "exact set of two or three", exact_sets(model_for(options, name), messages)
 
 
@@ -118,14 +130,13 @@ def single(options: Namespace, name: str) -> Figures:
 
 def negations(options: Namespace, _: str) -> Figures:
     rows = written("negations", options.split)
-    met: dict[str, list[bool]] = {"negated": [], "kept": [], "instead": []}
-    for name, own in rows_by_intent(row["set"] for row in rows).items():
-        answers = model_for(options, name).predict([rows[n]["text"] for n in own])
-        for row, answer in zip((rows[n] for n in own), answers, strict=True):
-            met[row["kind"]].append((answer.intent == row["intent"]) != (row["kind"] == "negated"))
-    yield "negated, and do not get the intent", fmean(met["negated"])
-    yield "the negation is the request, and right", fmean(met["kept"])
-    yield "one thing instead of another, and right", fmean(met["instead"])
+    met: dict[str, list[bool]] = {kind: [] for kind in NEGATION_KINDS}
+    for name, numbers in rows_by_intent(row["set"] for row in rows).items():
+        answers = model_for(options, name).predict([rows[n]["text"] for n in numbers])
+        for row, answer in zip((rows[n] for n in numbers), answers, strict=True):
+            met[row["kind"]].append((answer.intent == row["intent"]) != (row["kind"] in DECLINING))
+    for kind, title in NEGATION_KINDS.items():
+        yield f"{len(met[kind])} {title}", fmean(met[kind])
 
 
 def short(options: Namespace, name: str) -> Figures:
@@ -160,7 +171,7 @@ MEASURES: list[tuple[Callable[[Namespace, str], Figures], str]] = [
     (mixed, "snips"),
     (several, "chat_fastfood"),
     (single, "banking77"),
-    (negations, "five sets"),
+    (negations, "ten sets"),
     (short, "shop"),
     (length, "snips"),
 ]

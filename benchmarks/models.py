@@ -4,7 +4,7 @@ import argparse
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +14,7 @@ from joblib import Parallel, delayed
 from core import Example, load
 from core.api import run_training
 from core.evaluation.scores import score
+from core.model.calibration import shipped_calibration
 from core.model.classifier import Classifier
 from core.model.encoders import TextEncoder
 from core.progress import silent
@@ -40,7 +41,8 @@ def trained(examples: list[Example], recipe: Recipe, keep: Path | None) -> tuple
     """A model, and the seconds that it took from a loaded encoder."""
     key = hashlib.sha256(json.dumps([examples, asdict(recipe)]).encode()).hexdigest()[:20]
     if keep and (keep / key / "seconds").exists():
-        return load(keep / key), float((keep / key / "seconds").read_text())
+        model = replace(load(keep / key), calibration=shipped_calibration(recipe.head))
+        return model, float((keep / key / "seconds").read_text())
     classifier, _, seconds, *_ = run_training(examples, recipe, "auto", silent)
     if keep:
         classifier.save(keep / key)

@@ -5,9 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.model.judgement import Judgement, close_calls
-from core.model.prediction import is_answered
-from core.progress import silent
 from core.recipe import recipe_for
 
 from .models import CachedVectors, data_parser, on_every_core, trained
@@ -20,17 +17,12 @@ def measure(options: Namespace, name: str) -> str:
     examples = training_rows(options.data, name)
     model, _ = trained(examples, recipe_for(examples, options.preset), options.keep)
     rows = held_out_rows(options.data, name, "test") + off_topic_rows(options.data, name, "test")
-    texts, strictness = [row.text for row in rows], model.recipe.strictness
-
-    def answers(judged: Judgement) -> np.ndarray:
-        return np.where(is_answered(judged.trust, strictness), judged.confidences.argmax(1), -1)
-
-    exact = replace(model, encoder=CachedVectors(model.encoder)).judge_all(texts, silent, "")
-    usual = model.judge_all(texts, silent, "")
-    moves = np.abs(usual.confidences - exact.confidences).max(axis=1)[answers(exact) >= 0]
-    close = len(close_calls(usual, strictness)) / len(texts)
-    changed = np.mean(answers(usual) != answers(exact))
-    cells = f"{100 * close:.1f} | {100 * changed:.2f} | {np.quantile(moves, 0.99):.2f}"
+    texts = [row.text for row in rows]
+    in_float32 = replace(model, encoder=CachedVectors(model.encoder))
+    pairs = list(zip(model.predict(texts), in_float32.predict(texts), strict=True))
+    moves = [abs(usual.confidence - exact.confidence) for usual, exact in pairs if exact.intent]
+    changed = np.mean([usual.intent != exact.intent for usual, exact in pairs])
+    cells = f"{100 * changed:.2f} | {np.quantile(moves, 0.99):.2f}"
     return f"| {name} | {len(texts):,} | {cells} |"
 
 
@@ -39,8 +31,8 @@ def main() -> None:
     parser.add_argument("--sets", nargs="+", default=SETS)
     parser.add_argument("--preset", default="fast")
     options = parser.parse_args()
-    print("| Set | Messages | Close calls, % | Changed, % | A confidence's move, 99th percentile |")
-    print("|---|---|---|---|---|")
+    print("| Set | Messages | Changed, % | A confidence's move, 99th percentile |")
+    print("|---|---|---|---|")
     print(*on_every_core(measure, ((options, name) for name in options.sets)), sep="\n")
 
 

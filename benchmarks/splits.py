@@ -10,7 +10,7 @@ ENGLISH_INTENT_SETS = ("clinc150", "banking77", "hwu64", "sofmattress", "clinc_b
 
 
 def training_rows(data: Path, name: str, shots: int = 10) -> list[Example]:
-    file = "train_subset.csv" if name == "sofmattress" else f"train_{shots}.csv"
+    file = "train_subset.csv" if name in ("sofmattress", "powerplay11") else f"train_{shots}.csv"
     return read_examples(data / name / file)
 
 

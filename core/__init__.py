@@ -1,5 +1,6 @@
 """Tenshot turns ten examples per intent into an intent classifier."""
 
+from importlib import import_module
 from typing import Any
 
 from .api import (
@@ -36,11 +37,10 @@ __all__ = [
     "write_examples",
     "write_into",
 ]
+_SLOW_TO_IMPORT = {"IntentClassifier": ".estimator", "LabellingSession": ".labelling.session"}
 
 
 def __getattr__(name: str) -> Any:
-    if name != "IntentClassifier":
+    if name not in _SLOW_TO_IMPORT:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .estimator import IntentClassifier  # scikit-learn takes a second to import
-
-    return IntentClassifier
+    return getattr(import_module(_SLOW_TO_IMPORT[name], __name__), name)

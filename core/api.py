@@ -5,7 +5,7 @@ Heavy libraries load on first use, so that a bad file fails at once.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from os import PathLike
@@ -18,13 +18,14 @@ from .drafting.request import DraftKind, DraftRequest
 from .drafting.review import NOT_COMPARED, Reviewed, better_intents, review
 from .errors import TenshotError
 from .examples.entities import NO_ANNOTATIONS, Annotations
-from .examples.example import GOAL_PER_INTENT, Example, check_examples, check_trainable
+from .examples.example import GOAL_PER_INTENT, Example, check_examples, check_trainable, intents_of
 from .examples.given_entities import with_given, without_markup
-from .examples.log import Log, tally, without_details
+from .examples.log import Log
 from .formats.files import read_file
 from .formats.into.comparison import stated_languages
 from .formats.into.content import Content
 from .formats.into.files import write_file_into
+from .formats.logs import Messages, log_of
 from .formats.overwriting import check_not_input
 from .formats.reading import NO_REPLIES, Reading, ReadOptions, Replies
 from .formats.summary import languages_of, select
@@ -45,7 +46,6 @@ if TYPE_CHECKING:
     from .training.pipeline import TrainingResult
 
 Examples = str | PathLike[str] | Iterable[tuple[str, str]]
-Messages = str | PathLike[str] | Iterable[str]
 ENTITY_SETTINGS = ("values", "patterns", "built_in")
 
 
@@ -102,6 +102,7 @@ def train(
     examples: Examples,
     preset: str | Recipe = "fast",
     *,
+    traffic: str | PathLike[str] | Iterable[Sequence[str]] = (),
     unlabelled: Messages = (),
     keep_details: bool = False,
     replies: Replies = NO_REPLIES,
@@ -114,14 +115,22 @@ def train(
     A text may mark its entities, as in “a [big](size:large) latte”. Three more settings add to
     those: `values={"size": {"large": ["big"]}}`, `patterns={"order": r"\\d{5}"}`, `built_in=["date"]`.
 
+    `traffic` is a random sample of real messages with their intents, `out_of_scope` included, or
+    the `labels` of a labelling session or of an earlier model.
+
     Here and wherever messages go, their private details get stand-ins unless `keep_details` is set.
     """
     source = read_file(examples) if isinstance(examples, str | PathLike) else examples
     pairs, recipe = _with_recipe(source, preset, settings)
     if isinstance(source, Reading):
         replies = {**source.replies, **replies}
-    log = _log(unlabelled, keep_details)
-    return run_training(pairs, recipe, device, report, log=log).classifier.with_replies(replies)
+    log = log_of(unlabelled, keep_details)
+    rows = read_examples(traffic) if isinstance(traffic, str | PathLike) else traffic
+    from .labelling.labels import checked_labels
+
+    labels = checked_labels(rows, intents_of(pairs, recipe.descriptions), keep_details)
+    result = run_training(pairs, recipe, device, report, log=log, labels=labels)
+    return result.classifier.with_replies(replies)
 
 
 def run_training(
@@ -143,22 +152,22 @@ def discover(
     keep_details: bool = False,
 ) -> Findings:
     """What a model covers and misses among unlabelled messages, and which are worth labelling."""
-    return analyse_log(classifier, _log(messages, keep_details), report).findings(report)
+    return analyse_log(classifier, log_of(messages, keep_details), report).findings(report)
 
 
 def analyse_log(
-    classifier: Classifier, log: Log, report: Report, cache: Path | None = None
+    classifier: Classifier, log: Log, report: Report, folder: Path | None = None
 ) -> LogAnalysis:
     from .discovery.analysis import LogAnalysis
 
-    return LogAnalysis(classifier, log, report, cache)
+    return LogAnalysis(classifier, log, report, folder)
 
 
 def train_student(
     teacher: Classifier, messages: Messages, report: Report = silent, *, keep_details: bool = False
 ) -> Classifier:
     """A model of a few MB, with no transformer, that learns from the teacher's labels."""
-    log = _log(messages, keep_details)
+    log = log_of(messages, keep_details)
     from .training.student import teach_student
 
     return teach_student(teacher, log, report)
@@ -282,12 +291,12 @@ def evaluate(
     *,
     annotations: Annotations = NO_ANNOTATIONS,
 ) -> Scores:
-    """Score a model. Rows that are among its own examples count only if there are no others."""
+    """Score a model. Rows that it learned from count only if there are no others."""
     from .evaluation.entity_scores import score_with_entities
 
     rows, marks = _annotated(examples, annotations, test_set=True)
     answers = [one.briefly() for one in classifier.predict_lazily([r.text for r in rows], report)]
-    if scores := score_with_entities(rows, marks, answers, classifier.examples):
+    if scores := score_with_entities(rows, marks, answers, classifier.learned):
         return scores
     if scores := score_with_entities(rows, marks, answers):
         return replace(scores, learned=scores.rows)
@@ -347,13 +356,6 @@ def _read_apart_from(output: str | PathLike[str], source: Examples) -> Examples 
         return source
     check_not_input(Path(output), Path(source))
     return read_file(source)
-
-
-def _log(source: Messages, keep_details: bool) -> Log:
-    if isinstance(source, str | PathLike):
-        source = read_file(source, labelled=False).log
-    log = dict(source) if isinstance(source, Mapping) else tally(source)
-    return log if keep_details else without_details(log)
 
 
 def _annotated(

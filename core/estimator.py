@@ -12,8 +12,6 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, c
 
 from .api import load, train
 from .examples.example import OUT_OF_SCOPE
-from .model.prediction import is_answered
-from .progress import silent
 from .recipe import DEFAULT_STRICTNESS
 
 
@@ -55,15 +53,17 @@ class IntentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
 
     def predict_proba(self, X: Any) -> np.ndarray:  # noqa: N803
-        """The confidences. Where `out_of_scope` is a class, a refused text has all of its there."""
+        """The confidences, scaled to sum to 1. Where `out_of_scope` is a class, a refusal is all there."""
         check_is_fitted(self)
-        _, confidences, trust, _ = self.model_.judge_all(_texts(X), silent, "Predicting")
+        answers = self.model_.predict(_texts(X))
+        # Even a text that is certainly off topic has a likeliest class.
+        confidences = np.array([answer.confidences for answer in answers]) + 1e-12
         column = {str(label): number for number, label in enumerate(self.classes_)}
-        shares = np.zeros((len(trust), len(column)))
+        shares = np.zeros((len(answers), len(column)))
         known = [n for n, intent in enumerate(self.model_.intents) if intent in column]
         shares[:, [column[self.model_.intents[n]] for n in known]] = confidences[:, known]
         if OUT_OF_SCOPE in column:
-            refused = ~is_answered(trust, self.model_.recipe.strictness)
+            refused = [answer.intent is None for answer in answers]
             shares[refused] = np.eye(len(column))[column[OUT_OF_SCOPE]]
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 

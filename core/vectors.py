@@ -23,6 +23,10 @@ def softmax(logits: Vectors) -> Vectors:
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
+def sigmoid(log_odds: Vectors) -> Vectors:
+    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
+
+
 def nearest_rows(vectors: Vectors, count: int) -> tuple[Rows, Vectors]:
     """For each unit vector, its nearest others and their cosines. Quadratic, so cap the rows."""
     count = min(count, len(vectors) - 1)

@@ -3,7 +3,6 @@ import streamlit as st
 from core.evaluation.check import TOO_FEW, can_estimate
 from core.examples.example import intents_of
 from core.recipe import EVERYDAY_PRESETS, MAX_SEED
-from core.workspace.messages import MessageLog
 from core.workspace.runs import Status, list_runs
 from pages.widgets.common import session, steps, text
 from pages.widgets.train import run_history, run_views
@@ -36,13 +35,6 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     if finished and not active:
         steps.link(steps.TEST, "Next: Test")
 
-if logged := MessageLog(project).size().distinct:
-    st.toggle(
-        f"Also learn from the {text.counted(logged, 'unlabelled message')} in Discover",
-        help="After the three stages, the model labels them itself and learns from those that it is "
-        "sure of. This helps most when there are thousands. Test messages are left out.",
-        **session.setting(project, "unlabelled", bool(settings.get("unlabelled"))),
-    )
 steps.say_language(project, recipe)
 with st.expander("Advanced", icon=":material/tune:"):
     left, middle, right = st.columns(3, gap="large")

@@ -6,24 +6,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..discovery.findings import Findings, Message
-from ..discovery.to_label import doubt_about, to_label
-from ..examples.example import OUT_OF_SCOPE
-from ..examples.log import without
-from ..model.prediction import Ranked
+from ..discovery.findings import MIN_DOUBT, Findings, Message
 from ..progress import Report
 
 if TYPE_CHECKING:
     from ..discovery.analysis import LogAnalysis
 
 MIN_LIKENESS = 0.6  # a cosine
-MIN_TRUST = 0.1  # below it, the best guess says nothing of a message
 LARGE_GROUP = 0.02  # of the log
 
 
 class Question(NamedTuple):
     message: Message
-    intent: str  # the best guess, or out_of_scope if there is none to speak of
+    intent: str  # the best guess
     like: str | None  # the failed test message that it is nearest to, if any is near
 
 
@@ -46,24 +41,18 @@ def choose_questions(
 
     Choosing by them would lift the test score more than the score on new messages.
     """
-    model, predicted, counts = analysis.model, analysis.predicted, analysis.counts
-    left = without(dict.fromkeys(analysis.texts, 1), [*barred, *(e.text for e in model.examples)])
-    is_open = np.array([text in left for text in analysis.texts])
-    rows = to_label(predicted, counts, is_open, model.vectors)
+    is_open = analysis.open_rows(barred)
+    rows = analysis.queue(is_open)
     likes: list[str | None] = [None] * len(rows)
     if failed:
-        vectors = model.judge_all(failed, report, "Reading the test messages that failed").vectors
-        likeness = predicted.vectors(rows) @ vectors.T
-        likes = [failed[one.argmax()] if one.max() >= MIN_LIKENESS else None for one in likeness]
-    best = np.array(model.intents, dtype=object)[predicted.choices[:, 0]]
-    intents = np.where(predicted.trust < MIN_TRUST, OUT_OF_SCOPE, best)
-    asked = []
-    for row, like in zip(rows, likes, strict=True):
-        names = [model.intents[choice] for choice in predicted.choices[row]]
-        ranking = list(map(Ranked, names, predicted.confidences[row].tolist()))
-        message = Message(analysis.texts[row], int(counts[row]), ranking)
-        asked.append(Question(message, intents[row], like))
+        task = "Reading the test messages that failed"
+        likeness = analysis.vectors(rows) @ analysis.model.read_main(failed, report, task).vectors.T
+        likes = [failed[row.argmax()] if row.max() >= MIN_LIKENESS else None for row in likeness]
+    asked = [
+        Question(analysis.message(row), analysis.answers[row].best, like)
+        for row, like in zip(rows, likes, strict=True)
+    ]
     unsure = Counter[str]()
-    for row in np.flatnonzero(doubt_about(predicted) * is_open):
-        unsure[intents[row]] += int(counts[row])
-    return Questions(asked, unsure, int(counts.sum()))
+    for row in np.flatnonzero(is_open & (analysis.doubts > MIN_DOUBT)):
+        unsure[analysis.answers[row].best] += int(analysis.counts[row])
+    return Questions(asked, unsure, int(analysis.counts.sum()))

@@ -13,7 +13,7 @@ from .. import api
 from ..assets import ROOT
 from ..augment.variant import Variant
 from ..errors import TenshotError
-from ..examples.example import OUT_OF_SCOPE, Example, check_trainable
+from ..examples.example import OUT_OF_SCOPE, Example, check_trainable, intents_of
 from ..examples.log import log_outcome
 from ..model.folder import check_destination
 from ..progress import silent
@@ -23,6 +23,7 @@ from .inputs import (
     chosen_recipe,
     read,
     read_project,
+    read_traffic,
     read_unlabelled,
 )
 from .terminal import note, print_json, printable, progress_bars
@@ -41,6 +42,7 @@ def train(options: Namespace) -> None:
     check_trainable(examples, reading.descriptions)
     check_destination(options.output)
     log = read_unlabelled(options)
+    labels = read_traffic(options, intents_of(examples, reading.descriptions))
     with progress_bars("Starting") as report, ThreadPoolExecutor(1) as thread:
         # The language detector unpacks while torch loads.
         choosing = thread.submit(chosen_recipe, examples, reading, options)
@@ -50,15 +52,18 @@ def train(options: Namespace) -> None:
         if (device := choose_device(options.device)).advice:
             note(device.advice)
         classifier, _, seconds, *_ = api.run_training(
-            examples, recipe, device.name, report, log=log
+            examples, recipe, device.name, report, log=log, labels=labels
         )
     classifier.with_replies(reading.replies).save(options.output)
     from ..evaluation.check import TOO_FEW, can_estimate
+    from ..labelling.estimate import traffic_outcome
 
     if not can_estimate(examples):
         note(TOO_FEW)
     if options.unlabelled:
         note(log_outcome(classifier.self_labelled, len(log)))
+    if labels:
+        note(traffic_outcome(classifier))
     summary = {
         "model": str(options.output),
         "intents": len(classifier.intents),
@@ -66,6 +71,7 @@ def train(options: Namespace) -> None:
         "encoder": recipe.encoder,
         "seed": recipe.seed,
         "device": device.name,
+        "labels": len(labels),
         "self_labelled": classifier.self_labelled,
         "seconds": seconds,
     }
@@ -89,15 +95,22 @@ def predict(options: Namespace) -> None:
     with progress_bars("Loading the model"):
         classifier = api.load(options.model, options.device)
         from ..model.prediction import CUT_NOTE
+    among = options.among and [
+        name.strip()
+        for given in options.among
+        for name in ([given] if given in classifier.intents else given.split(","))
+    ]
     # On a terminal the answers themselves show the progress.
     with nullcontext(silent) if sys.stdout.isatty() else progress_bars("Predicting") as report:
-        for answer in classifier.predict_lazily(texts, report):
+        for answer in classifier.predict_lazily(texts, report, among=among):
             if options.json:
                 print_json(answer.to_dict())
             else:
                 confidence = f"{answer.confidence:.0%}" if answer.intent else "-"
                 cells = answer.intent or OUT_OF_SCOPE, confidence, answer.text
                 print(*map(printable, cells), sep="\t", flush=sys.stdout.isatty())
+                if answer.choices:
+                    note(f"Ask which was meant: {', '.join(answer.choices)}")
                 for found in answer.entities:
                     note(f"{found.entity}: {found.value}")
                 for more in answer.also:
@@ -115,7 +128,7 @@ def evaluate(options: Namespace) -> None:
         scores = api.evaluate(model, examples, report, annotations=reading.annotations)
     if scores.learned:
         outcome = "so the score flatters" if scores.learned == len(examples) else "and not scored"
-        note(f"Among the model's own examples, {outcome}: {scores.learned:,} rows.")
+        note(f"Among the model's examples and labels, {outcome}: {scores.learned:,} rows.")
     if scores.unknown_intents:
         note(f"Not in the model, so counted as wrong: {', '.join(scores.unknown_intents)}")
     if options.json:

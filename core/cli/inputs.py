@@ -1,9 +1,10 @@
 """A command's settings and its file. What a user should know about the file goes to stderr."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..errors import TenshotError
 from ..examples.example import Example
@@ -15,6 +16,9 @@ from ..formats.summary import examine, select
 from ..recipe import USER_SETTINGS, Recipe, language_note, recipe_for
 from ..text.stand_ins import scan_notes, scan_texts
 from .terminal import note
+
+if TYPE_CHECKING:
+    from ..model.traffic import Label
 
 
 def read_project(options: Namespace) -> tuple[list[Example], Recipe]:
@@ -61,6 +65,23 @@ def read_unlabelled(options: Namespace) -> Log:
             remedy = f"pass --unlabelled-column with one of “{'”, “'.join(error.choices)}”"
         raise TenshotError(f"In “{options.unlabelled}”: {error.cause}; {remedy}.") from error
     return _details_as_asked(log, options)
+
+
+def read_traffic(options: Namespace, intents: Sequence[str]) -> list["Label"]:
+    """Return the labels that `--traffic` names. The usual flags for files belong to the examples."""
+    if not options.traffic:
+        return []
+    from ..labelling.labels import checked_labels
+
+    try:
+        rows = read_file(options.traffic).examples
+    except AmbiguousFileError as error:
+        remedy = "give it the columns “text” and “intent”"
+        raise TenshotError(f"In “{options.traffic}”: {error.cause}; {remedy}.") from error
+    if not options.keep_details:
+        for sentence in scan_notes(scan_texts(row.text for row in rows)):
+            note(sentence)
+    return checked_labels(rows, intents, options.keep_details)
 
 
 def read_log(options: Namespace) -> Log:

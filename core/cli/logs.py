@@ -24,9 +24,6 @@ def discover(options: Namespace) -> None:
         "Intents that may be missing": [
             f"{one.size:6,}  {one.name}: “{'”, “'.join(one.typical[:2])}”" for one in found.missing
         ],
-        "Suggested examples, labelled by the model": [
-            f"{one.intent}: {one.text}" for one in found.suggestions
-        ],
         "Worth labelling first": [one.text for one in found.queue],
     }
     print(

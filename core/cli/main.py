@@ -99,6 +99,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
         "--strictness", type=float, help=f"higher refuses more; default: {Recipe.strictness}"
     )
     add = train.add_argument
+    add("--traffic", type=Path, metavar="FILE", help="a random sample of real messages, labelled")
     add("--unlabelled", type=Path, metavar="FILE", help="also learn from these messages")
     add("--unlabelled-column", metavar="NAME", help="their column, if the file is ambiguous")
     _details_flag(train)
@@ -106,6 +107,9 @@ def _parse(words: list[str]) -> argparse.Namespace:
     predict.add_argument("texts", nargs="*", metavar="TEXT", help="texts to classify")
     predict.add_argument(
         "--file", type=Path, help="an examples file, or a .txt with a text per line"
+    )
+    predict.add_argument(
+        "--among", action="append", metavar="LIST", help="the only intents allowed, with commas"
     )
     command(commands.evaluate, _model_folder, _examples_file, _device_flag)
     command(commands.augment, _examples_file, _recipe_flags, _device_flag)

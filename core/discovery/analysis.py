@@ -1,83 +1,87 @@
 """From a log and a model to the findings."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import TenshotError
+from ..evaluation.answer_cache import answers_and_vectors
 from ..examples.log import shuffled, without
+from ..labelling.doubt import doubt_about, most_doubtful
 from ..model.classifier import Classifier
-from ..model.prediction import Ranked, is_answered
+from ..model.prediction import OFF_TOPIC
 from ..progress import Progress, Report
 from ..text.language import are_multilingual
-from ..vectors import Rows
-from .choosing import suggest
-from .findings import Findings, LogAnswer, Message, MissingIntent
+from ..vectors import Rows, Vectors
+from .findings import MIN_DOUBT, Findings, LogAnswer, Message, MissingIntent
 from .grouping import group, typical_of
 from .naming import propose_name, unused
-from .predictions import predict_log
-from .to_label import to_label
+
+MAX_QUEUE, MAX_COMPARED = 100, 2000
 
 
 class LogAnalysis:
     def __init__(
-        self, model: Classifier, log: Mapping[str, int], report: Report, cache: Path | None = None
+        self, model: Classifier, log: Mapping[str, int], report: Report, folder: Path | None = None
     ) -> None:
+        """The answers are kept in the model's `folder`, if that is given."""
         if not log:
             raise TenshotError("There are no messages; give a file with one on each line or row.")
         self.model, self._log = model, log
         self.texts = shuffled(log)  # so that the first so many are a fair sample
         self.counts = np.array([log[text] for text in self.texts])
-        self.predicted = predict_log(model, self.texts, report, cache)
-        self.answered = is_answered(self.predicted.trust, model.recipe.strictness)
+        read = answers_and_vectors(model, folder, self.texts, report, with_entities=False)
+        self.answers = [answer for answer, _ in read]
+        self._vectors = np.stack([vector for _, vector in read])
+        confidences, in_scope = np.array([(a.confidence, a.in_scope) for a in self.answers]).T
+        self.doubts = doubt_about(confidences, in_scope)
+
+    def vectors(self, rows: Rows) -> Vectors:
+        return self._vectors[rows].astype(np.float32)
 
     def findings(self, report: Report, settled: Iterable[str] = ()) -> Findings:
-        """Texts that are `settled`, or are the model's examples, count but are not proposed."""
+        """Texts that are `settled`, or that the model learned from, count but are not proposed."""
         report(Progress("Choosing messages"))
-        model, predicted, counts = self.model, self.predicted, self.counts
-        left = without(self._log, [*settled, *(example.text for example in model.examples)])
-        is_open = np.array([text in left for text in self.texts])
-        total = int(counts.sum())
-        answers = np.bincount(predicted.choices[:, 0], counts * self.answered, len(model.intents))
+        is_open, total = self.open_rows(settled), int(self.counts.sum())
+        answers = [
+            LogAnswer(answer.text, count, answer.intent, answer.confidence)
+            for answer, count in zip(self.answers, self.counts.tolist(), strict=True)
+        ]
+        sizes = Counter[str | None](dict.fromkeys(self.model.intents, 0))
+        for answer in answers:
+            sizes[answer.intent] += answer.frequency
+        is_off_topic = np.array([answer.reason == OFF_TOPIC for answer in self.answers])
         return Findings(
             total,
-            len(counts),
-            {
-                model.intents[n]: float(answers[n] / total)
-                for n in np.argsort(-answers, stable=True)
-            },
-            float(1 - answers.sum() / total),
-            self._messages(suggest(model, self.texts, predicted, is_open & ~predicted.is_mixed)),
-            self._messages(to_label(predicted, counts, is_open, model.vectors)),
-            # A trust of zero is no judgement: the text has no letters, or declines something.
-            self._missing(np.flatnonzero(is_open & ~self.answered & (predicted.trust > 0)), report),
-            self._answers(),
+            len(answers),
+            {intent: size / total for intent, size in sizes.most_common() if intent},
+            sizes[None] / total,
+            list(map(self.message, self.queue(is_open))),
+            self._missing(np.flatnonzero(is_open & is_off_topic), report),
+            sorted(answers, key=lambda answer: -answer.frequency),
         )
 
-    def _answers(self) -> list[LogAnswer]:
-        names = np.array(self.model.intents, dtype=object)[self.predicted.choices[:, 0]]
-        names[~self.answered] = None
-        confidences = self.predicted.confidences[:, 0].tolist()
-        answers = map(LogAnswer, self.texts, self.counts.tolist(), names, confidences)
-        return sorted(answers, key=lambda answer: -answer.frequency)
+    def open_rows(self, settled: Iterable[str]) -> NDArray[np.bool_]:
+        left = without(self._log, [*settled, *(row.text for row in self.model.learned)])
+        return np.array([text in left for text in self.texts])
 
-    def _messages(self, rows: Rows) -> list[Message]:
-        names, predicted = np.array(self.model.intents, dtype=object), self.predicted
-        return [
-            Message(
-                self.texts[row],
-                int(self.counts[row]),
-                list(
-                    map(Ranked, names[predicted.choices[row]], predicted.confidences[row].tolist())
-                ),
-            )
-            for row in rows
-        ]
+    def queue(self, is_open: NDArray[np.bool_]) -> Rows:
+        """Return the rows whose labels would teach most."""
+        rows = np.flatnonzero(is_open & (self.doubts > MIN_DOUBT))
+        # The log is in random order. The most doubtful of a long one would all be oddities.
+        rows = rows[np.argsort(-self.counts[rows], kind="stable")[:MAX_COMPARED]]
+        doubts = self.doubts[rows] * (1 + np.log(self.counts[rows]))
+        return rows[most_doubtful(doubts, self.vectors(rows), self.model.vectors, MAX_QUEUE)]
+
+    def message(self, row: int) -> Message:
+        return Message(self.texts[row], int(self.counts[row]), self.answers[row].ranking)
 
     def _missing(self, refused: Rows, report: Report) -> list[MissingIntent]:
         report(Progress("Grouping the refused messages"))
-        vectors, counts = self.predicted.vectors(refused), self.counts[refused]
+        vectors, counts = self.vectors(refused), self.counts[refused]
         groups = group(vectors, counts, self.model.vectors, len(self.model.intents))
         english = not are_multilingual(example.text for example in self.model.examples)
         found: list[MissingIntent] = []
@@ -88,7 +92,7 @@ class LogAnalysis:
                 self.texts[row] for row in rows[typical_of(vectors[members], counts[members])]
             ]
             name = propose_name(self.model, typical, vectors[members].mean(axis=0), english)
-            name = unused(name, [*self.model.intents, *(one.name for one in found)])
+            name = unused(name, [*self.model.intents, *(other.name for other in found)])
             texts = [self.texts[row] for row in rows]
             found.append(MissingIntent(name, int(self.counts[rows].sum()), typical, texts))
         return found

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from ..examples.example import OUT_OF_SCOPE
 from ..model.prediction import Ranked
 
+MIN_DOUBT = 0.2  # for a message to be worth asking about
+
 
 class Message(NamedTuple):
     text: str
@@ -40,17 +42,12 @@ class Findings:
     distinct: int
     coverage: dict[str, float]  # the share that each intent would answer, largest first
     refused: float
-    suggestions: list[Message]
     queue: list[Message]
     missing: list[MissingIntent]
     answers: list[LogAnswer] = field(default_factory=list, repr=False)  # the most frequent first
 
     def to_dict(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "answers"} | {
-            "suggestions": [
-                {"text": one.text, "frequency": one.frequency, **one.ranking[0]._asdict()}
-                for one in self.suggestions
-            ],
             "queue": [one.to_dict() for one in self.queue],
             "missing": [one._asdict() for one in self.missing],
         }

@@ -28,13 +28,9 @@ def map_log(analysis: LogAnalysis, findings: Findings) -> LogMap:
     model, rows = analysis.model, np.arange(min(len(analysis.texts), MAX_MESSAGES))
     drawn = evenly((example.intent for example in model.examples), MAX_EXAMPLES)
     examples = [model.examples[row] for row in drawn]
-    messages = [
-        Example(text, model.intents[best] if answered else OUT_OF_SCOPE)
-        for text, best, answered in zip(
-            analysis.texts, analysis.predicted.choices[rows, 0], analysis.answered, strict=False
-        )
-    ]
-    vectors = np.vstack([model.vectors[drawn], analysis.predicted.vectors(rows)])
+    answers = analysis.answers[:MAX_MESSAGES]
+    messages = [Example(answer.text, answer.intent or OUT_OF_SCOPE) for answer in answers]
+    vectors = np.vstack([model.vectors[drawn], analysis.vectors(rows)])
     place = {message.text: number for number, message in enumerate(messages)}
     return LogMap(
         examples,

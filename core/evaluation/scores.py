@@ -97,11 +97,9 @@ class RunComparison(NamedTuple):
 
 
 def is_handled(intent: str, prediction: Prediction) -> bool:
-    """Whether a message whose right label is `intent` got the answer that it should."""
-    answer = prediction.intent or OUT_OF_SCOPE
-    return answer == intent or (
-        "|" in intent and {answer, *(one.intent for one in prediction.also)} >= intents_in(intent)
-    )
+    """Whether a message whose right label is `intent` got that answer, and no further one."""
+    answers = {prediction.intent or OUT_OF_SCOPE, *(request.intent for request in prediction.also)}
+    return answers in ({intent}, intents_in(intent))
 
 
 def intents_in(label: str) -> set[str]:

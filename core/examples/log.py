@@ -52,8 +52,8 @@ def most_frequent(log: Mapping[str, int], count: int, seed: int = 0) -> list[str
 def log_outcome(used: int, messages: int) -> str:
     if not used:
         return (
-            f"None of the {messages:,} unlabelled messages was used: there are too few, or too few that "
-            "clearly belong to the intents. The model is the same as without them."
+            f"None of the {messages:,} unlabelled messages was used: too few clearly belong to the "
+            "intents, or they did not help on the labelled ones. The model is the same as without them."
         )
     return (
         f"The model labelled {used:,} of the {messages:,} messages itself, and learned from them."

@@ -104,12 +104,11 @@ class JobManager:
         entries, recipe = project.entries(), project.recipe()
         examples, test_texts = entries.examples, [row.text for row in entries.test_set]
         check_trainable(examples, recipe.descriptions)
-        log = MessageLog(project) if project.settings().get("unlabelled") else None
         inputs = project.device(), examples, recipe, project.rejections()
         with self._lock:
             run, lock = begin_run(project, examples, recipe)
             record = partial(_record_run, project, run, lock)
-            arguments = *inputs, run.folder, log, test_texts
+            arguments = *inputs, run.folder, MessageLog(project), test_texts
             job = self._trainer.submit(tasks.train, arguments, on_end=record)
             self._jobs["train", run.key] = None, job
         return run

@@ -1,4 +1,4 @@
-"""Turn the head's scores into honest confidences, and into a degree of trust.
+"""Turn the head's scores into chances: of each intent, and that the text has one at all.
 
 After tuning, a model's own examples all score perfectly, so nothing can be calibrated on them.
 These weights are fitted once instead, on held-out messages of many projects.
@@ -12,10 +12,10 @@ import numpy as np
 
 from ..assets import ASSETS
 from ..examples.example import Example, intents_of, rows_by_intent
-from ..vectors import Vectors, softmax, unit
+from ..vectors import Vectors, sigmoid, softmax, unit
 
 CALIBRATION_FILE = ASSETS / "calibration.json"
-SIGNS = (
+FEATURES = (
     "constant",
     "score",
     "spelling score",
@@ -29,28 +29,35 @@ SIGNS = (
     "usual likeness",
 )
 TYPICAL_LIKENESS, PRIOR_PAIRS = 0.5, 5  # assumed where there are too few examples to measure it
+MAX_LOG_ODDS = 10.0
 MAX_COUNTED_EXAMPLES = 60  # the most that the fitting saw
 
 
 class Calibration(NamedTuple):
-    """Two lists with a weight for each sign."""
+    """Two lists with a weight for each feature."""
 
     sharpness: list[float]
-    trust: list[float]
+    trust: list[float]  # for the log-odds of being in scope
 
     @classmethod
     def from_dict(cls, stored: dict[str, list[float]]) -> Self:
-        """A sign that is newer than the weights gets none."""
+        """A feature that is newer than the weights gets none."""
         return cls(
-            *(stored[name] + [0.0] * (len(SIGNS) - len(stored[name])) for name in cls._fields)
+            *(stored[name] + [0.0] * (len(FEATURES) - len(stored[name])) for name in cls._fields)
         )
 
-    def apply(self, scores: Vectors, signs: Vectors, intents: int) -> tuple[Vectors, Vectors]:
-        """Confidences (texts, intents) and trust (texts,). A further score is out_of_scope's."""
-        logits = scores * np.exp(signs @ self.sharpness)[:, None]
-        in_scope = softmax(logits)[:, :intents].sum(axis=1)
-        likely_right = (1 + np.tanh(signs @ self.trust / 2)) / 2  # the logistic function
-        return softmax(logits[:, :intents]), likely_right * in_scope
+    def apply(self, scores: Vectors, features: Vectors, intents: int) -> tuple[Vectors, Vectors]:
+        """Return each text's sharpness, and its log-odds of being in scope.
+
+        A score beyond the intents' is that of the out_of_scope examples.
+        """
+        sharpness = np.exp(features @ self.sharpness)
+        chance = sigmoid(features @ self.trust)
+        if scores.shape[1] > intents:
+            chance *= 1 - softmax(scores * sharpness[:, None])[:, -1]
+        least = np.exp(-MAX_LOG_ODDS)
+        log_odds = np.log(np.maximum(chance, least) / np.maximum(1 - chance, least))
+        return sharpness.astype(np.float32), log_odds.astype(np.float32)
 
 
 def shipped_calibration(head: str) -> Calibration:
@@ -77,8 +84,8 @@ class Clusters:
             pairs.sum() + PRIOR_PAIRS
         )
 
-    def signs(self, vectors: Vectors, scores: Vectors, spelling: Vectors) -> Vectors:
-        """The evidence for each text's best intent: (texts, SIGNS)."""
+    def features(self, vectors: Vectors, scores: Vectors, spelling: Vectors) -> Vectors:
+        """Return the evidence for each text's best intent: (texts, FEATURES)."""
         intents = len(self._members)
         best = scores[:, :intents].argmax(axis=1)
         nearest = np.empty(len(vectors), dtype=np.float32)
@@ -99,7 +106,7 @@ class Clusters:
             (vectors * self._centres[best]).sum(axis=1),
             self._likeness,
         )
-        signs = np.empty((len(vectors), len(columns)), dtype=np.float32)
+        features = np.empty((len(vectors), len(columns)), dtype=np.float32)
         for number, column in enumerate(columns):
-            signs[:, number] = column
-        return signs
+            features[:, number] = column
+        return features

@@ -1,38 +1,35 @@
-"""A model: an encoder, a head, and the examples it learned from. Every interface answers through it."""
+"""A model, through which every interface answers: cut into parts, score, decide."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import asdict, dataclass, field, fields, replace
-from functools import cached_property, partial
-from itertools import chain
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from ..errors import TenshotError
-from ..examples.example import OUT_OF_SCOPE, Example, intents_of
+from ..examples.example import OUT_OF_SCOPE, Example
 from ..progress import Report, blocks, silent
 from ..recipe import Recipe
-from ..text.segments import shipped_segmenter
 from ..threads import one_numpy_thread
-from ..vectors import Encode, Vectors
-from .calibration import Calibration, Clusters
-from .encoders import TextEncoder, can_round
+from ..vectors import Vectors
+from .calibration import Calibration
+from .decision import decide
+from .encoders import TextEncoder
 from .entity_finder import EntityFinder
-from .exact_matches import ExactMatches
 from .folder import HEAD, damaged, read_manifest, replacing
 from .head import HEADS, Head, LinearHead
-from .judgement import Judgement, close_calls
 from .prediction import Neighbour, Prediction, nearest_examples
-from .requests import Candidate, Verdict, candidates_of, choose, courtesy_intents
+from .reader import Reader, Requests
+from .scorer import Scored, Scorer
 from .span_tagger import SpanTagger
-from .spelling import Speller, speller_for
-from .tokens import with_case_of
-
-EXACT_CONFIDENCE = 0.99
+from .traffic import Label, TrafficHead, check_label_count
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,76 +43,108 @@ class Classifier:
     self_labelled: int = 0  # how many unlabelled messages it also learned from
     replies: Mapping[str, str] = field(default_factory=dict)  # a refusal's is under out_of_scope
     tagger: SpanTagger | None = None  # if any example has a marked entity
+    traffic: TrafficHead | None = None  # if real messages have been labelled
 
-    def with_replies(self, replies: Mapping[str, str]) -> Self:
-        """The same model with these replies, by intent. They need no training."""
-        known = {*self.intents, OUT_OF_SCOPE}
-        return replace(self, replies={i: text for i, text in replies.items() if i in known})
+    @property
+    def intents(self) -> list[str]:
+        return self.traffic.intents if self.traffic else self.scorer.intents
 
-    def predict(self, texts: str | Sequence[str], report: Report = silent) -> list[Prediction]:
-        """One answer per text, in order."""
-        return list(self.predict_lazily([texts] if isinstance(texts, str) else list(texts), report))
+    @property
+    def labels(self) -> list[Label]:
+        return self.traffic.labels if self.traffic else []
 
-    def predict_lazily(self, texts: Sequence[str], report: Report = silent) -> Iterator[Prediction]:
+    @property
+    def learned(self) -> list[Example]:
+        """The examples and the labelled messages, on which no score is fair."""
+        return [*self.examples, *(Example(t, intent) for t, intent, _ in self.labels if intent)]
+
+    def predict(
+        self,
+        texts: str | Sequence[str],
+        report: Report = silent,
+        *,
+        among: Collection[str] | None = None,
+    ) -> list[Prediction]:
+        """Return an answer for each text, in order. `among` names the only intents allowed."""
+        listed = [texts] if isinstance(texts, str) else list(texts)
+        return list(self.predict_lazily(listed, report, among=among))
+
+    def predict_lazily(
+        self, texts: Sequence[str], report: Report = silent, *, among: Collection[str] | None = None
+    ) -> Iterator[Prediction]:
         """Like `predict`, for more answers than are worth holding in memory."""
-        strictness, cuts = self.recipe.strictness, self.encoder.tokens.cuts
+        allowed = None if among is None else self.allowed_intents(among)
         for block in blocks(texts, report, "Predicting"):
-            _, confidences, trust, parts = self.judge(block)
-            rows = zip(block, confidences.tolist(), trust.tolist(), parts, strict=True)
-            answers = []
-            for text, shares, sure, own in rows:
-                is_cut = cuts(text[slice(*own.main)])
-                answers.append(
-                    Prediction(
-                        text, self.intents, shares, sure, strictness, is_cut, own, self.replies
-                    )
-                )
-            yield from self.entity_finder.add_to(answers) if self.recipe.annotations else answers
+            yield from self.answers_to(block, self.read(block, allowed), allowed)
 
-    def judge(self, texts: Sequence[str]) -> Judgement:
-        """The answers to one block of messages. Each part that may be a request is judged.
-
-        An encoder that can reads in int8, and again in float32 where that could tip an answer.
-        """
+    def read(self, texts: Sequence[str], allowed: NDArray[np.bool_] | None = None) -> Requests:
+        """Return the scored requests of a block of messages, which no label or strictness changes."""
         with one_numpy_thread:
-            plans = [
-                # An example typed again is not taken apart.
-                candidates_of(text, [] if self._exact_matches.intents_for(text) else segments)
-                for text, segments in zip(texts, shipped_segmenter().split(texts), strict=True)
+            known = None if allowed is None else allowed[: len(self.scorer.intents)]
+            return self.reader.read(texts, known)
+
+    def read_main(self, texts: Sequence[str], report: Report, task: str) -> Scored:
+        """Return the main request of each of any number of messages."""
+        return Scored.joined([self.read(block).main for block in blocks(texts, report, task)])
+
+    def answers_to(
+        self, texts: Sequence[str], requests: Requests, allowed: NDArray[np.bool_] | None = None
+    ) -> list[Prediction]:
+        cuts, strictness = self.encoder.tokens.cuts, self.recipe.strictness
+        with one_numpy_thread:
+            answers = [
+                replace(a, strictness=strictness, truncated=cuts(a.request), replies=self.replies)
+                for a in decide(texts, requests, self.intents, self.traffic, allowed)
             ]
-            judged = self._judge_plans(plans, self._quick_encode or self.encoder.encode)
-            if self._quick_encode and (close := close_calls(judged, self.recipe.strictness)):
-                again = self._judge_plans([plans[row] for row in close], self.encoder.encode)
-                judged.put(close, again)
-        return judged
+        return self.entity_finder.add_to(answers) if self.recipe.annotations else answers
 
-    def judge_all(self, texts: Sequence[str], report: Report, task: str) -> Judgement:
-        *arrays, parts = zip(*map(self.judge, blocks(texts, report, task)), strict=True)
-        vectors, confidences, trust = (np.concatenate(one, dtype=np.float32) for one in arrays)
-        return Judgement(vectors, confidences, trust, list(chain.from_iterable(parts)))
-
-    def evidence(
-        self, texts: Sequence[str], encode: Encode | None = None
-    ) -> tuple[Vectors, Vectors, Vectors]:
-        """The vectors, the head's raw scores, and the signs of how far to trust those."""
-        repaired = [self.speller.repair(text) for text in texts]
-        vectors = (encode or self.encoder.encode)(list(map(with_case_of, texts, repaired)))
-        # Letters that a strange word shares with the examples say nothing of its meaning.
-        spelled = ["" if self.speller.is_strange(text) else text for text in repaired]
-        scores, spelling = self.head.scores(spelled, vectors)
-        return vectors, scores, self._clusters.signs(vectors, scores, spelling)
+    def allowed_intents(self, among: Collection[str]) -> NDArray[np.bool_]:
+        """Return whether each intent is among these. An unknown name is an error."""
+        names = {among} if isinstance(among, str) else set(among)
+        if unknown := names - {*self.intents, OUT_OF_SCOPE}:
+            raise TenshotError(f"The model has no intent “{min(unknown)[:100]}”; check the name.")
+        if not names:
+            raise TenshotError("No intent is allowed; name at least one, or leave out “among”.")
+        return np.array([intent in names for intent in self.intents])
 
     def scores(self, texts: Sequence[str]) -> Vectors:
-        """Raw scores, which still move when a confidence is near 1."""
-        return self.evidence(texts)[1]
+        """Return raw scores, which still move when a confidence is near 1."""
+        scored = self.scorer.score_roughly(texts)
+        return self.traffic.scores(scored) if self.traffic else scored.scores
 
     def nearest(self, text: str, count: int = 5) -> list[Neighbour]:
-        """The training examples closest in meaning to a text."""
-        return nearest_examples(self.examples, self.vectors, self.evidence([text])[0][0], count)
+        """Return the examples and labelled messages that are closest in meaning to a text."""
+        known = np.vstack([self.vectors, self.traffic.support]) if self.traffic else self.vectors
+        [vector] = self.scorer.score_roughly([text]).vectors
+        return nearest_examples(self.learned, known, vector, count)
+
+    def with_replies(self, replies: Mapping[str, str]) -> Self:
+        """Return the same model with these replies, by intent. They need no training."""
+        known = {*self.intents, OUT_OF_SCOPE}
+        return self._with(replies={i: text for i, text in replies.items() if i in known})
+
+    def with_strictness(self, strictness: float) -> Self:
+        return self._with(recipe=replace(self.recipe, strictness=strictness))
+
+    def with_labels(
+        self, labels: Sequence[Label], report: Report = silent, scored: Scored | None = None
+    ) -> Self:
+        """Return the model that has learned from these labels in place of any earlier ones.
+
+        A caller that has read the messages already passes them as `scored`.
+        """
+        if not labels:
+            return self._with(traffic=None)
+        if self.encoder.kind == "student":
+            raise TenshotError("A student takes no labels; give them to its teacher.")
+        check_label_count(len(labels))
+        texts = [label.text for label in labels]
+        scored = scored or self.read_main(texts, report, "Reading the labelled messages")
+        return self._with(traffic=TrafficHead.fit(labels, scored, self.scorer.intents))
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write it as JSON, safetensors and ONNX only."""
-        parts = {one.name: getattr(self.head, one.name) for one in fields(self.head)}
+        parts = {part.name: getattr(self.head, part.name) for part in fields(self.head)}
         parts |= {
             "recipe": asdict(self.recipe),
             "calibration": self.calibration._asdict(),
@@ -125,6 +154,7 @@ class Classifier:
             "replies": dict(self.replies),
         }
         parts |= self.tagger.stored() if self.tagger else {}
+        parts |= self.traffic.stored() if self.traffic else {}
         try:
             with replacing(Path(folder), self.encoder.kind) as (scratch, manifest):
                 parts |= self.encoder.save(scratch)
@@ -139,81 +169,26 @@ class Classifier:
                 "free some disk space, or choose a folder that you may write to."
             ) from error
 
-    def _judge_plans(self, plans: list[list[Candidate]], encode: Encode) -> Judgement:
-        """Each plan is one message's candidates."""
-        candidates = list(chain.from_iterable(plans))
-        vectors, confidences, verdicts = self._judge_candidates(candidates, encode)
-        rows, trust, parts, first = [], [], [], 0
-        for plan in plans:
-            main, sure, own = choose(plan, verdicts[first : first + len(plan)], self._courtesies)
-            rows.append(first + main)
-            trust.append(sure)
-            parts.append(own)
-            first += len(plan)
-        return Judgement(vectors[rows], confidences[rows], np.array(trust), parts)
-
-    def _judge_candidates(
-        self, candidates: list[Candidate], encode: Encode
-    ) -> tuple[Vectors, Vectors, list[Verdict]]:
-        """The vectors, the confidences and a verdict, of each candidate by itself."""
-        vectors, scores, signs = self.evidence([one.text for one in candidates], encode)
-        confidences, trust = self.calibration.apply(scores, signs, len(self.intents))
-        negated = {}
-        for row, candidate in enumerate(candidates):
-            if (allowed := self._exact_matches.intents_for(candidate.text)) is not None:
-                trust[row] = bool(allowed)
-            elif self.speller.is_lookalike(candidate.text):
-                trust[row] = 0
-            elif candidate.segment and candidate.segment.affirmed:
-                negated[row] = candidate.segment.affirmed
-            if allowed:
-                among = (confidences[row] + 1e-12) * [name in allowed for name in self.intents]
-                confidences[row] *= 1 - EXACT_CONFIDENCE
-                confidences[row] += EXACT_CONFIDENCE * among / among.sum()
-        best = confidences.argmax(axis=1).tolist()
-        # An intent is declined if it fits as well without the negation. So “don't cancel it” is
-        # no cancellation, but “don't send me mail” still unsubscribes.
-        affirmed = self.evidence(list(negated.values()), encode)[1] if negated else scores[:0]
-        declined = {
-            row
-            for row, other in zip(negated, affirmed, strict=True)
-            if other[best[row]] >= scores[row, best[row]]
-            and self.intents[best[row]] not in self._courtesies
-        }
-        figures = zip(best, confidences.max(axis=1).tolist(), trust.tolist(), strict=True)
-        verdicts = [
-            Verdict(self.intents[intent], confidence, sure, row in declined)
-            for row, (intent, confidence, sure) in enumerate(figures)
-        ]
-        return vectors, confidences, verdicts
-
     @cached_property
-    def _quick_encode(self) -> Encode | None:
-        return partial(self.encoder.encode, exact=False) if can_round(self.encoder) else None
-
-    @cached_property
-    def _courtesies(self) -> set[str]:
-        return courtesy_intents(self.examples)
-
-    @cached_property
-    def intents(self) -> list[str]:
-        return intents_of(self.examples)
-
-    @cached_property
-    def speller(self) -> Speller:
-        return speller_for(self.recipe, self.examples, self.encoder.tokens.knows)
+    def scorer(self) -> Scorer:
+        return Scorer(
+            self.encoder, self.head, self.calibration, self.examples, self.vectors, self.recipe
+        )
 
     @cached_property
     def entity_finder(self) -> EntityFinder:
-        return EntityFinder(self.recipe.annotations, self.examples, self.tagger, self.encoder)
+        known = self.scorer.known_values
+        return EntityFinder(self.recipe.annotations, known, self.tagger, self.encoder)
 
     @cached_property
-    def _clusters(self) -> Clusters:
-        return Clusters(self.examples, self.vectors)
+    def reader(self) -> Reader:
+        return Reader(self.scorer, self.examples)
 
-    @cached_property
-    def _exact_matches(self) -> ExactMatches:
-        return ExactMatches(self.examples)
+    def _with(self, **changes: Any) -> Self:
+        """Like `replace`, for fields that the cached parts do not depend on, and so can share."""
+        changed = copy(self)
+        vars(changed).update(changes)
+        return changed
 
     def __repr__(self) -> str:
         return f"<Classifier of {len(self.intents)} intents from {len(self.examples)} examples>"
@@ -230,7 +205,7 @@ def load_classifier(
         head = LinearHead if manifest["kind"] == "student" else HEADS[recipe.head]
         classifier = Classifier(
             restore_encoder(folder, stored),
-            head(**{one.name: stored[one.name] for one in fields(head)}),
+            head(**{part.name: stored[part.name] for part in fields(head)}),
             Calibration.from_dict(manifest["calibration"]),
             [Example(*row) for row in manifest["examples"]],
             stored["vectors"],
@@ -238,6 +213,7 @@ def load_classifier(
             manifest.get("self_labelled", 0),  # from version 3 on
             dict(manifest.get("replies", {})),  # from version 5 on
             SpanTagger.restore(stored),
+            TrafficHead.restore(stored),
         )
         classifier.predict("Do the parts fit together?")
     except (TenshotError, ImportError):

@@ -29,14 +29,14 @@ class TextEncoder(Protocol):
 
 
 @runtime_checkable
-class RoundingEncoder(Protocol):
+class Int8Encoder(Protocol):
     """One that may also have a faster way to read, in int8."""
 
     @property
-    def can_round(self) -> bool: ...
+    def supports_int8(self) -> bool: ...
 
     def encode(self, texts: Sequence[str], *, exact: bool = True) -> Vectors: ...
 
 
-def can_round(encoder: object) -> TypeGuard[RoundingEncoder]:
-    return isinstance(encoder, RoundingEncoder) and encoder.can_round
+def supports_int8(encoder: object) -> TypeGuard[Int8Encoder]:
+    return isinstance(encoder, Int8Encoder) and encoder.supports_int8

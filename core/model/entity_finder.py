@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..examples.entities import Annotations, Span, without_overlaps
-from ..examples.example import Example
 from .built_in import find_built_in
 from .known_values import KnownValues
 from .patterns import find_patterns
@@ -31,12 +30,12 @@ class EntityFinder:
     def __init__(
         self,
         annotations: Annotations,
-        examples: Sequence[Example],
+        known_values: KnownValues,
         tagger: SpanTagger | None,
         encoder: object,
     ) -> None:
         self._annotations, self._tagger, self._encoder = annotations, tagger, encoder
-        self._known = KnownValues(annotations, examples)
+        self._known = known_values
         self._details = {*annotations.built_in, *(one.entity for one in annotations.patterns)}
 
     def add_to(self, answers: Sequence[Prediction]) -> list[Prediction]:

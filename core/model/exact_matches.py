@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..examples.example import OUT_OF_SCOPE, Example
-from ..text.sameness import folded, plain, wording
+from ..text.sameness import folded, plain, without_accents, wording
 
 # Letters and digits run together, as in a postcode. A number with its unit, such as 5pm, is not one.
 _CODE = re.compile(r"(?i)(?!\d+[a-z]+$)(?:[a-z]*\d[a-z\d]*(?:[ -]|$)){1,3}")
@@ -31,9 +31,13 @@ class ExactMatches:
             if len(own) > 1 or len(min(own)) >= MIN_CODE_DIGITS
         }
 
+    def intents_of_example(self, text: str) -> set[str] | None:
+        """Return the intents of the examples that the text repeats, or None if there are none."""
+        return next((self._intents[key] for key in _keys(text) if key in self._intents), None)
+
     def intents_for(self, text: str) -> set[str] | None:
         """The only intents that the text can have, or None if the model must judge."""
-        found = next((self._intents[key] for key in _keys(text) if key in self._intents), None)
+        found = self.intents_of_example(text)
         if found is None and not _has_letters(text):
             if digits := _digits(text):
                 found = {intent for intent, own in self._lengths.items() if len(digits) in own}
@@ -46,7 +50,8 @@ class ExactMatches:
 
 def _keys(text: str) -> list[tuple[int, str]]:
     """The keys that a text is looked up by, the most exact first."""
-    return list(enumerate([text.strip(), folded(text), wording(text)]))
+    words = wording(text)
+    return list(enumerate([text.strip(), folded(text), words, without_accents(words)]))
 
 
 def _has_letters(text: str) -> bool:

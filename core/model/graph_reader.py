@@ -77,7 +77,7 @@ class GraphReader:
         )
 
     @cached_property
-    def can_round(self) -> bool:
+    def supports_int8(self) -> bool:
         return any(one.name == EXACT for one in self._session(self._cores).get_inputs())
 
     def _run(self, output: str, layout: Layout, exact: bool, threads: int) -> Vectors:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from ..examples.entities import Annotations, Span
+from ..examples.entities import Annotations, Span, without_overlaps
 from ..examples.example import Example
 from ..text.words import FUNCTION_WORDS, PIVOTS
 from .span_tagger import WORD, Passage
@@ -46,6 +46,31 @@ class KnownValues:
             # As a part of a longer value, it says nothing about itself.
             if not any(s.start <= start < end <= s.end and s[1:3] != (start, end) for s in spans)
         )
+        used = Counter(
+            (span.entity, text[span.start : span.end])
+            for text in (dict.fromkeys(text for text, _ in examples) if listed else ())
+            for span in self.find(Passage.of(text))
+            if self.is_reliable(text, span)
+        )
+        self._in_examples = {_key(words) for _, words in used}
+        self._usual_values = dict(value for value, _ in reversed(used.most_common()))
+
+    def with_usual_values(self, text: str) -> str:
+        """Return the text with each listed value that no example has replaced by one that they have.
+
+        “A red eye” then reads as “a latte”, and so counts for the intents that use its entity.
+        """
+        spans = [
+            span
+            for span in (self.find(Passage.of(text)) if self._usual_values else ())
+            if span.entity in self._usual_values
+            and _key(text[span.start : span.end]) not in self._in_examples
+            and self.is_reliable(text, span)
+        ]
+        spans = without_overlaps(text, sorted(spans, key=lambda span: span.start - span.end))
+        for entity, start, end, _ in sorted(spans, key=lambda span: -span.start):
+            text = text[:start] + self._usual_values[entity] + text[end:]
+        return text
 
     def find(self, passage: Passage) -> Iterator[Span]:
         """Every match of whole words, in any case. They may overlap."""

@@ -12,6 +12,23 @@ from ..recipe import DEFAULT_STRICTNESS
 from ..vectors import Vectors
 
 CUT_NOTE = "A part of the message was too long for the encoder, and was cut."
+ANSWER, ASK, HAND_OVER = "answer", "ask", "hand_over"
+# Why a message is refused.
+OFF_TOPIC, NEGATED, NO_WORDS, UNSURE, NOT_ALLOWED = (
+    "off_topic", "negated", "no_words", "unsure", "not_allowed"
+)  # fmt: skip
+MAX_CHOICES = 5
+RIVAL_SHARE = 0.3  # of the best confidence, for another intent to be offered beside it
+
+
+def trust_of(confidences: Vectors) -> Vectors:
+    """Return the highest strictness at which each row is worth answering.
+
+    A refusal fails if the message has an intent, and an answer fails if it is wrong. Answering is
+    the cheaper while a wrong answer costs less than `trust / (1 - trust)` refusals.
+    """
+    in_scope = confidences.sum(axis=1)
+    return np.asarray(in_scope / (in_scope + 1 - confidences.max(axis=1)))
 
 
 def is_answered(trust: Any, strictness: float) -> Any:
@@ -21,7 +38,7 @@ def is_answered(trust: Any, strictness: float) -> Any:
 
 class Ranked(NamedTuple):
     intent: str
-    confidence: float  # the chance that this intent is right, if the text belongs to any
+    confidence: float  # the chance that this intent is right
 
 
 class Neighbour(NamedTuple):
@@ -69,18 +86,19 @@ WHOLE = Parts()
 class Prediction:
     text: str
     intents: Sequence[str]
-    confidences: Sequence[float]  # of each of those
-    trust: float  # from 0 to 1: how much the text is like those that the model gets right
+    confidences: Sequence[float]  # of each of those; what they lack of 1 is “none of these”
+    trust: float  # the highest strictness at which it is answered
     strictness: float = DEFAULT_STRICTNESS
     truncated: bool = False
     parts: Parts = WHOLE
     replies: Mapping[str, str] = field(default_factory=dict)  # all of the model's
     entities: Sequence[Entity] = ()  # in order, and not overlapping
+    reason_if_refused: str = OFF_TOPIC
 
     @cached_property
     def ranking(self) -> list[Ranked]:
         """The intents, likeliest first. Sorted on request, as that is slow beside a student."""
-        return sorted(map(Ranked, self.intents, self.confidences), key=lambda one: -one.confidence)
+        return sorted(map(Ranked, self.intents, self.confidences), key=lambda row: -row.confidence)
 
     @property
     def best(self) -> str:
@@ -97,6 +115,29 @@ class Prediction:
         return max(self.confidences)
 
     @property
+    def in_scope(self) -> float:
+        """The chance that the text has any intent. A brief ranking cannot tell, but the trust can."""
+        chance = self.trust * (1 - self.confidence) / max(1e-9, 1 - self.trust)
+        return min(1.0, max(self.confidence, chance))
+
+    @property
+    def action(self) -> str:
+        """What a bot should do: answer, ask which of the `choices` was meant, or hand over."""
+        return HAND_OVER if self.intent is None else ASK if self.choices else ANSWER
+
+    @property
+    def choices(self) -> list[str]:
+        """The intents between which the model is torn, likeliest first. Mostly there are none."""
+        least = RIVAL_SHARE * self.confidence
+        rivals = [intent for intent, chance in self.ranking[:MAX_CHOICES] if chance >= least]
+        return rivals if len(rivals) > 1 and self.intent and not self.also else []
+
+    @property
+    def reason(self) -> str | None:
+        """Why the message was refused, or None if it was not."""
+        return None if self.intent else self.reason_if_refused
+
+    @property
     def reply(self) -> str | None:
         """What to say to the intent, or to a refusal. None if nothing was written for it."""
         return self.replies.get(self.intent or OUT_OF_SCOPE)
@@ -104,7 +145,8 @@ class Prediction:
     @property
     def also(self) -> list[Request]:
         """The further requests in the message that it would answer, in their order."""
-        return [one for one in self.parts.further if is_answered(one.trust, self.strictness)]
+        further = self.parts.further if self.intent else ()
+        return [request for request in further if is_answered(request.trust, self.strictness)]
 
     @property
     def request(self) -> str:
@@ -118,8 +160,13 @@ class Prediction:
         return self if strictness == self.strictness else replace(self, strictness=strictness)
 
     def briefly(self) -> "Prediction":
-        """With the best intent alone in its ranking, to keep a large batch small."""
-        return replace(self, intents=[self.best], confidences=[self.confidence])
+        """Return it with only the top of its ranking, to keep a large batch small."""
+        top = sorted(range(len(self.intents)), key=self.confidences.__getitem__, reverse=True)
+        return replace(
+            self,
+            intents=[self.intents[column] for column in top[:MAX_CHOICES]],
+            confidences=[self.confidences[column] for column in top[:MAX_CHOICES]],
+        )
 
     def __repr__(self) -> str:
         return (
@@ -131,6 +178,9 @@ class Prediction:
             "text": self.text,
             "intent": self.intent,
             "confidence": self.confidence,
+            "action": self.action,
+            "choices": self.choices,
+            "reason": self.reason,
             "trust": self.trust,
             "reply": self.reply,
             "ranking": [{"intent": name, "confidence": share} for name, share in self.ranking],

@@ -33,7 +33,7 @@ class RidgeHead:
     def scores(self, texts: Sequence[str], vectors: Vectors) -> tuple[Vectors, Vectors]:
         """Near 1 for the right label and near 0 for the others; and spelling's part of that."""
         spelling = self._spelling.times(texts, self.ngram_weights)
-        meaning = _closeness(vectors, self.support) @ self.support_weights
+        meaning = closeness(vectors, self.support) @ self.support_weights
         return meaning + spelling - self.handicap, spelling
 
     @cached_property
@@ -57,7 +57,7 @@ class RidgeHead:
 
         def kernel(rows: slice | NDArray[np.intp]) -> NDArray[np.float64]:
             spelling = (spellings[rows] @ support_spellings).toarray()
-            meaning = _closeness(vectors[rows], vectors[support])
+            meaning = closeness(vectors[rows], vectors[support])
             return np.asarray(meaning + spelling_weight * spelling, dtype=np.float64)
 
         # Every row is a target, but only support rows get a weight: (KᵀK + λ·Kₛₛ) w = Kᵀy.
@@ -88,5 +88,5 @@ class RidgeHead:
         )
 
 
-def _closeness(vectors: Vectors, others: Vectors) -> Vectors:
+def closeness(vectors: Vectors, others: Vectors) -> Vectors:
     return np.asarray(np.exp(SHARPNESS * (vectors @ others.T - 1)))

@@ -11,12 +11,13 @@ from rapidfuzz.process import extractOne
 
 from ..examples.example import Example, names_as_examples
 from ..recipe import Recipe
-from ..text.sameness import plain
+from ..text.sameness import plain, without_accents, without_vowel_marks
 from ..text.words import NEGATIONS, NUMBERS, PIVOTS
 
 WORD = regex.compile(r"(?<![\w'])[a-z]{3,30}(?![\w'])")
 _ANY_WORD = regex.compile(r"(?<![\w'])[a-z]{2,30}(?![\w'])")
 _ONE_OR_TWO_WORDS = regex.compile(r"[a-z]+( [a-z]+)?")
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 TWO_TYPOS_FROM = 8  # letters
 NEVER_GUESSED = NEGATIONS | NUMBERS | PIVOTS
 ENDINGS = ("", "s", "es", "d", "ed", "ing", "er", "ly")
@@ -74,6 +75,22 @@ class Speller:
             )
         )
         return meant if meant and not any(map(self._is_real, _bases(word))) else word
+
+
+class Accents:
+    """Gives a text that was typed without accents those that its words have in the examples."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        words = Counter(word for text, _ in examples for word in _LETTERS.findall(plain(text)))
+        commonest = {without_accents(word): word for word, _ in reversed(words.most_common())}
+        self._accented = {bare: word for bare, word in commonest.items() if bare not in words}
+
+    def restore(self, text: str) -> str:
+        text = without_vowel_marks(text)
+        # A writer who uses accents means the words that have none.
+        if not self._accented or without_accents(text) != text:
+            return text
+        return str(_LETTERS.sub(lambda word: self._accented.get(word[0], word[0]), text))
 
 
 def _bases(word: str) -> set[str]:

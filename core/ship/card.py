@@ -9,7 +9,7 @@ from ..evaluation.renaming import SAME_NAMES
 from ..evaluation.scores import Scores
 from ..examples.example import count_by_intent
 from ..model.classifier import Classifier
-from ..model.encoders import can_round
+from ..model.encoders import supports_int8
 
 
 class Int8Cost(NamedTuple):
@@ -65,8 +65,10 @@ With Tenshot installed, `tenshot serve` and `tenshot predict` take this folder t
 
 {quality}
 
-A message is refused unless its trust is above {recipe.strictness}. Near misses from the intents' own
-domain often get an answer. A long message is read in parts, and `answer.also` lists any further requests.
+`answer.action` says what to do: `answer`, `ask` which of `answer.choices` was meant, or `hand_over`.
+`answer.confidence` is the chance that the intent is right. A message is refused unless its trust is
+above {recipe.strictness}. Near misses from the intents' own domain often get an answer.
+A long message is read in parts, and `answer.also` lists any further requests.
 
 ## Intents
 
@@ -81,6 +83,7 @@ domain often get an answer. A long message is read in parts, and `answer.also` l
 | Encoder, whose licence covers these weights | {encoder} |
 | Seed | {recipe.seed} |
 | Variants per example | {recipe.variants}, at rate {recipe.rate} |
+| Labelled real messages | {labels:,} |
 | Model-labelled messages from a log | {self_labelled:,} |
 
 `tenshot.json` has every setting. It also holds the replies, examples and value lists, so share this
@@ -114,17 +117,18 @@ def model_card(
     estimate: str | None,
     new_names: Mapping[str, str] = SAME_NAMES,
 ) -> str:
-    counts = count_by_intent(model.examples)
+    counts = count_by_intent(model.learned)
     unmeasured = estimate or "Its quality was not measured: export again with test messages."
     return CARD.format(
         count=len(model.intents),
-        precision=summary.precision + ALSO_INT8 * can_round(model.encoder),
+        precision=summary.precision + ALSO_INT8 * supports_int8(model.encoder),
         quality=" ".join([unmeasured] * (summary.scores is None) + summary.sentences()),
         intents="\n".join(f"| {_cell(name)} | {counts[name]:,} |" for name in model.intents),
         renames=_renames(new_names),
         entities=_entities(model),
         recipe=model.recipe,
         encoder=_cell(model.recipe.encoder),
+        labels=len(model.learned) - len(model.examples),
         self_labelled=model.self_labelled,
     )
 

@@ -25,6 +25,7 @@ from ..graph.trained import TrainedEncoder
 from ..model.classifier import Classifier
 from ..model.exported import OnnxEncoder
 from ..model.folder import check_destination
+from ..model.reader import CHOICE_FILE
 from ..model.tokens import Tokens
 from ..progress import Progress, Report
 from ..text.segments import TAGGER_FILE
@@ -90,7 +91,7 @@ def export_model(
     exported, test_texts = replace(trained, encoder=encoder), [row.text for row in test]
     cost = _int8_cost(trained, exported, test_texts, report) if int8 else None
     answers = (renamed(answer, new_names) for answer in exported.predict_lazily(test_texts, report))
-    scores = score_with_entities(test, test_annotations, answers, exported.examples)
+    scores = score_with_entities(test, test_annotations, answers, exported.learned)
     summary = Summary(precision, scores, cost, model_written)
     with disk_errors("The export could not be written"):
         folder.mkdir(parents=True, exist_ok=True)
@@ -131,8 +132,8 @@ def _int8_cost(
         words = [word for example in sources for word in example.text.split()]
         probes.append(" ".join(word for word in words if random.random() < 0.5) or words[0])
     before, after = (
-        one.judge_all(probes, report, "Measuring what int8 costs").confidences
-        for one in (exact, rounded)
+        model.read_main(probes, report, "Measuring what int8 costs").shares
+        for model in (exact, rounded)
     )
     chosen = before[np.arange(len(probes)), after.argmax(axis=1)]
     cost = Int8Cost(
@@ -153,9 +154,10 @@ def _write_companions(folder: Path, card: str, annotations: Annotations) -> None
     needed += FOR_PATTERNS * bool(annotations.patterns)
     files["requirements.txt"] = "".join(f"{name}=={version(name)}\n" for name in needed)
     files["README.md"] = card
-    tagger = folder / TAGGER_FILE.relative_to(ROOT)  # where the copied code looks for it
-    tagger.parent.mkdir(parents=True)
-    shutil.copyfile(TAGGER_FILE, tagger)
+    for asset in (TAGGER_FILE, CHOICE_FILE):
+        copy = folder / asset.relative_to(ROOT)  # where the copied code looks for it
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(asset, copy)
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(content, encoding="utf-8")

@@ -2,10 +2,10 @@
 
 import socket
 from collections.abc import Callable, Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 import uvicorn
-from fastapi import Depends, FastAPI, Request
+from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
@@ -13,8 +13,9 @@ from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel, Field
 
 from ..errors import TenshotError
-from ..examples.limits import MAX_TEXT_LENGTH
+from ..examples.limits import MAX_INTENTS, MAX_TEXT_LENGTH
 from ..model.classifier import Classifier
+from ..model.prediction import Prediction
 from . import rasa
 from .access import RASA_PATH, AccessCheck, is_loopback
 from .batching import Batcher
@@ -26,11 +27,17 @@ MIN_TOKEN_LENGTH = 16
 Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH, examples=["where is my parcel?"])]
 
 
-class TextRequest(BaseModel):
+class Turn(BaseModel):
+    among: list[Text] | None = Field(
+        None, max_length=MAX_INTENTS, description="The only intents that the dialogue allows now."
+    )
+
+
+class TextRequest(Turn):
     text: Text
 
 
-class BatchRequest(BaseModel):
+class BatchRequest(Turn):
     texts: list[Text] = Field(max_length=MAX_TEXTS, fail_fast=True)
 
 
@@ -52,9 +59,12 @@ class FoundEntity(BaseModel):
 
 class Answer(BaseModel):
     text: str
-    intent: str | None = Field(description="Null when the text is refused as out of scope.")
-    confidence: float
-    trust: float
+    intent: str | None = Field(description="Null when the text is refused.")
+    confidence: float = Field(description="The chance that the likeliest intent is right.")
+    action: Literal["answer", "ask", "hand_over"]
+    choices: list[str] = Field(description="The intents to offer when the action is to ask.")
+    reason: str | None = Field(description="Why the text was refused, such as off_topic.")
+    trust: float = Field(description="The highest strictness at which the text is answered.")
     reply: str | None = Field(description="The reply to this intent or refusal, if it has one.")
     ranking: list[RankedIntent]
     also: list[FurtherRequest] = Field(description="Further requests in the same message.")
@@ -75,25 +85,34 @@ def make_app(model: Classifier, address: str, hosts: Sequence[str], token: str |
         [Depends(HTTPBearer(auto_error=False))] if token else []
     )  # the access check checks it
 
+    async def answer_texts(texts: list[str], turn: Turn) -> list[Prediction]:
+        if turn.among is None:
+            return await batcher.predict(texts)
+        try:
+            model.allowed_intents(turn.among)
+        except TenshotError as error:
+            raise HTTPException(422, str(error)) from error
+        return await batcher.predict(texts, among=frozenset(turn.among))
+
     @app.get("/health")
     async def health() -> dict[str, str]:
         return {"status": "ok"}
 
     @app.post("/predict", response_model=Answer, dependencies=documented)
     async def predict(message: TextRequest) -> JSONResponse:
-        [answer] = await batcher.predict([message.text])
+        [answer] = await answer_texts([message.text], message)
         return JSONResponse(answer.to_dict())
 
     @app.post("/predict/batch", response_model=Answers, dependencies=documented)
     async def predict_batch(messages: BatchRequest) -> JSONResponse:
-        answers = await batcher.predict(messages.texts)
+        answers = await answer_texts(messages.texts, messages)
         return JSONResponse({"answers": [answer.to_dict() for answer in answers]})
 
     @app.post(RASA_PATH, dependencies=documented, response_model_exclude_defaults=True)
     async def parse_as_rasa(message: TextRequest) -> rasa.RasaParse:
         if payload := rasa.from_payload(message.text, model.intents):
             return payload
-        [answer] = await batcher.predict([message.text])
+        [answer] = await answer_texts([message.text], message)
         return rasa.from_prediction(answer)
 
     return app

@@ -68,8 +68,8 @@ def train_and_compare(
     """Save a student in the second folder; the first is the teacher's."""
     from ..training.student import teach_student  # pages need only the classes above
 
-    test, _ = split_overlap(test, teacher.examples)
-    log = without(log, (row.text for row in [*test, *teacher.examples]))
+    test, _ = split_overlap(test, teacher.learned)
+    log = without(log, (row.text for row in [*test, *teacher.learned]))
     held_out = [] if test else shuffled(log)[: min(round(HELD_OUT_SHARE * len(log)), MAX_HELD_OUT)]
     student = teach_student(teacher, without(log, held_out), report).with_replies(teacher.replies)
     student.save(folders[1])

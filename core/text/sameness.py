@@ -1,6 +1,7 @@
 """What a model reads of a text, and when two texts count as the same."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -19,6 +20,10 @@ _IDLE_PUNCTUATION = regex.compile(
     """,
     regex.VERBOSE,
 )
+# Accents, and the optional vowel marks of Arabic and Hebrew. Other scripts' marks are letters.
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])[\u0300-\u036f]+")
+_VOWEL_MARKS = regex.compile(r"[\u0640\u064b-\u0652\u0670\u0591-\u05bd\u05c1\u05c2]+")
+_STROKES = str.maketrans("đłøأإآ", "dloااا")
 
 
 def folded(text: str) -> str:
@@ -32,6 +37,7 @@ def plain(text: str) -> str:
     return folded(emoji_as_words(text)).replace(_LOWERED_DOTTED_I, "i")
 
 
+@lru_cache(maxsize=50_000)
 def wording(text: str) -> str:
     """The key by which texts are compared: it ignores case, spacing and punctuation.
 
@@ -40,6 +46,19 @@ def wording(text: str) -> str:
     # A capital I may be a Turkish ı, so the two count as one letter.
     text = folded(text).replace(_LOWERED_DOTTED_I, "i").replace("ı", "i")
     return " ".join(_IDLE_PUNCTUATION.sub("", text).split()) or text
+
+
+def without_vowel_marks(text: str) -> str:
+    """Return Arabic and Hebrew as they are usually typed, without vowels or stretched letters."""
+    return text if text.isascii() else str(_VOWEL_MARKS.sub("", text))
+
+
+def without_accents(text: str) -> str:
+    """Return a lower-case text as it is typed on a keyboard that has no accents."""
+    if text.isascii():
+        return text
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", without_vowel_marks(text)))
+    return unicodedata.normalize("NFC", bare).translate(_STROKES)
 
 
 def name_key(intent: str) -> str:

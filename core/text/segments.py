@@ -17,6 +17,7 @@ from safetensors import safe_open
 from ..assets import ASSETS
 from ..threads import one_numpy_thread
 from ..vectors import Vectors, softmax
+from .negation import has_only_idioms
 
 TAGGER_FILE = ASSETS / "adapters" / "segments.safetensors"
 # The tagger's outputs for each word: one of four roles, then whether a segment starts there.
@@ -32,6 +33,11 @@ FULL_SENTENCE = 24  # bytes; in another language, a shorter sentence may be mere
 _LETTERS = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,30}"
 WORD = regex.compile(rf"\d+(?:[.,:]\d+)+|{_LETTERS}(?:['’]{_LETTERS})?|\n\s*|[.!?]+|\S")
 _SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}\n]")
+# After a comma, these turn from what is declined to what is wanted: “nicht kündigen, nur sperren”.
+CONTRASTS = frozenset(
+    """nur sondern aber mais juste seulement sino solo sólo pero mas apenas só ma maar alleen
+    а но только просто 只 而 但""".split()
+)
 
 
 class Segment(NamedTuple):
@@ -40,6 +46,7 @@ class Segment(NamedTuple):
     words: int
     request: float  # the chance that it asks for something, or declines something
     affirmed: str | None = None  # if it declines something: its text without the negation
+    is_english: bool = True
 
 
 def word_key(word: str) -> str:
@@ -123,17 +130,26 @@ def _tagged(words: list[Any], roles: Vectors, starts: list[bool]) -> Iterator[Se
     for own in _stretches(words, starts):
         filler, asked, declined, negator = roles[own.start : own.stop].sum(axis=0).tolist()
         start, end, affirmed = words[own[0]].start(), words[own[-1]].end(), None
-        if declined + negator > max(asked, filler):
+        if declined + negator > max(asked, filler) and not has_only_idioms(
+            words[0].string[start:end]
+        ):
             least = min(0.5, roles[own, NEGATOR].max())
             affirmed = " ".join(words[n][0] for n in own if roles[n, NEGATOR] < least)
         yield Segment(start, end, len(own), 1 - filler / len(own), affirmed)
 
 
 def _sentences(words: list[Any]) -> Iterator[Segment]:
-    for own in _stretches(words, [False, *(bool(_SENTENCE_END.match(w[0])) for w in words[:-1])]):
+    starts = [False, *(_starts_clause(*pair) for pair in pairwise(words))]
+    for own in _stretches(words, starts):
         start, end = words[own[0]].start(), words[own[-1]].end()
         size = len(words[0].string[start:end].encode(errors="replace"))
-        yield Segment(start, end, len(own), min(1.0, size / FULL_SENTENCE))
+        yield Segment(start, end, len(own), min(1.0, size / FULL_SENTENCE), is_english=False)
+
+
+def _starts_clause(before: Any, word: Any) -> bool:
+    return bool(_SENTENCE_END.match(before[0])) or (
+        before[0] in ",，" and word[0].lower() in CONTRASTS
+    )
 
 
 def _stretches(words: list[Any], starts: list[bool]) -> Iterator[range]:

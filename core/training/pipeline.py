@@ -1,4 +1,4 @@
-"""From examples to a classifier: augment, run the curriculum, fit the head, learn from a log."""
+"""From examples to a classifier: augment, run the curriculum, fit the head, learn from real messages."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,13 +19,14 @@ from ..examples.log import Log
 from ..model.calibration import shipped_calibration
 from ..model.classifier import Classifier
 from ..model.head import HEADS
+from ..model.traffic import Label
 from ..progress import Progress, Report, TrainingStep, silent
 from ..recipe import PLUS_EDA, PLUS_MIXEMB, Recipe
 from ..vectors import Vectors
 from .drawn import DrawnRows, read_drawn
 from .learners import Learner, Projector, Tuner
 from .loop import run_curriculum
-from .self_training import learn_from_log
+from .self_training import learn_from_messages
 from .span_tagger import fit_tagger
 
 
@@ -48,6 +49,7 @@ def fit(
     *,
     rejected: frozenset[Rejection] = frozenset(),
     log: Log | None = None,
+    labels: Sequence[Label] = (),
     watched: Sequence[Example] = (),
     with_tagger: bool = True,
 ) -> TrainingResult:
@@ -88,9 +90,9 @@ def fit(
     finished = encoder.without_torch() or encoder
     reader = finished if encoder.device.name == "cpu" else encoder  # a GPU reads a log faster
     classifier = Classifier(reader, head, calibration, known, own_vectors, recipe, tagger=tagger)
-    if log:
-        classifier = learn_from_log(classifier, log, report)
-    classifier = replace(classifier, encoder=finished)
+    classifier = replace(
+        learn_from_messages(classifier, log or {}, labels, report), encoder=finished
+    )
     seconds = perf_counter() - started
     return TrainingResult(
         classifier, corpus, seconds, losses, snapshots, is_drawn, drawn, encoder.device

@@ -1,6 +1,5 @@
 """Label unlabelled messages with a teacher, and choose those that are safe to learn from."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,17 +7,17 @@ from scipy.sparse import csr_array
 
 from ..examples.example import OUT_OF_SCOPE, evenly, labels_of, rows_by_intent
 from ..model.classifier import Classifier
-from ..model.judgement import Judgement
-from ..vectors import Rows, Vectors, nearest_rows, unit
+from ..model.scorer import Scored
+from ..vectors import Rows, Vectors, nearest_rows, sigmoid, unit
 
 NEIGHBOURS = 15
 MAX_VOTING_EXAMPLES = 5000
 NEIGHBOURS_SAY = 0.85  # against the teacher's own view of a message
 PASSES, BALANCING_PASSES = 15, 3
 MIN_CONFIDENCE = 0.7
-MIN_TRUST = 0.7
+MIN_IN_SCOPE = 0.7
 # In a log with few plainly on-topic messages, those that pass are mostly the teacher's mistakes.
-PLAIN_TRUST, MIN_PLAIN_SHARE = 0.8, 0.25
+PLAINLY_IN_SCOPE, MIN_PLAIN_SHARE = 0.8, 0.25
 
 
 class PseudoLabels(NamedTuple):
@@ -26,29 +25,31 @@ class PseudoLabels(NamedTuple):
     passed: np.ndarray  # whether it got through every filter
 
 
-def label(teacher: Classifier, texts: Sequence[str], judged: Judgement) -> PseudoLabels:
-    confidences, trust = propagate(teacher, judged)
+def label(teacher: Classifier, scored: Scored) -> PseudoLabels:
+    confidences, in_scope = propagate(teacher, scored)
     labels = confidences.argmax(axis=1)
     sharpened = confidences**2  # averaging over neighbours has flattened them
-    sure = (sharpened.max(axis=1) >= MIN_CONFIDENCE * sharpened.sum(axis=1)) & (trust >= MIN_TRUST)
-    sure &= np.mean(trust > PLAIN_TRUST) >= MIN_PLAIN_SHARE
+    sure = (sharpened.max(axis=1) >= MIN_CONFIDENCE * sharpened.sum(axis=1)) & (
+        in_scope >= MIN_IN_SCOPE
+    )
+    sure &= np.mean(in_scope > PLAINLY_IN_SCOPE) >= MIN_PLAIN_SHARE
     longest = max(len(example.text) for example in teacher.examples)
-    short = np.array([len(text) <= longest for text in texts])
-    return PseudoLabels(labels, sure & short & _at_usual_distance(teacher, judged.vectors, labels))
+    short = np.array([len(text) <= longest for text in scored.texts])
+    return PseudoLabels(labels, sure & short & _at_usual_distance(teacher, scored.vectors, labels))
 
 
-def propagate(teacher: Classifier, judged: Judgement) -> tuple[Vectors, Vectors]:
+def propagate(teacher: Classifier, scored: Scored) -> tuple[Vectors, Vectors]:
     """Let neighbours vote on each message's intent, and on whether it has one at all.
 
     An off-topic message that the teacher lets through is outvoted by the refused ones around it.
     """
-    messages, intents = judged.confidences.shape
+    messages, intents = len(scored.texts), len(teacher.intents)
     labels = np.array(labels_of(teacher.examples))
     voters = evenly(labels.tolist(), MAX_VOTING_EXAMPLES)
     known = np.eye(intents + 1, dtype=np.float32)[labels[voters]]
-    known[:, -1] = 1 - known[:, -1]  # the last column is trust
-    own = np.vstack([np.column_stack([judged.confidences, judged.trust]), known])
-    votes = _votes(np.vstack([judged.vectors, teacher.vectors[voters]]))
+    known[:, -1] = 1 - known[:, -1]  # the last column is the chance of being in scope
+    own = np.vstack([np.column_stack([scored.shares, sigmoid(scored.in_scope)]), known])
+    votes = _votes(np.vstack([scored.vectors, teacher.vectors[voters]]))
     beliefs = own
     for number in range(PASSES):
         beliefs = NEIGHBOURS_SAY * (votes @ beliefs) + (1 - NEIGHBOURS_SAY) * own

@@ -1,22 +1,48 @@
 """After the curriculum, the head also learns from messages that the model itself has labelled."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ..examples.example import Example, names_as_examples
+from ..examples.example import OUT_OF_SCOPE, Example, names_as_examples
 from ..examples.log import most_frequent, without
 from ..model.calibration import Calibration
 from ..model.classifier import Classifier
 from ..model.head import HEADS
+from ..model.prediction import is_answered, trust_of
+from ..model.traffic import PICKED, Label
 from ..progress import Progress, Report
-from ..vectors import Vectors
+from ..recipe import DEFAULT_STRICTNESS
+from ..vectors import sigmoid
 from .pseudo_labels import label
 
 MAX_MESSAGES = 20_000
 MIN_MESSAGES = 50
 HELD_OUT_SHARE, MIN_HELD_OUT, MAX_HELD_OUT = 0.1, 25, 600
+
+
+def learn_from_messages(
+    model: Classifier, log: Mapping[str, int], labels: Sequence[Label], report: Report
+) -> Classifier:
+    """Return the model with its labels. If it has any, they decide whether the log is used too."""
+    unlabelled = without(log, (label.text for label in labels))
+    taught, learner = model.with_labels(labels, report), learn_from_log(model, unlabelled, report)
+    if learner is model:
+        return taught
+    learner = learner.with_labels(labels, report)
+    return learner if not labels or _handled(learner) > _handled(taught) else taught
+
+
+def _handled(model: Classifier) -> int:
+    """Return how many fairly chosen labels the model would get right without each one's help."""
+    if not model.traffic:
+        return 0
+    confidences = model.traffic.held_out
+    names = np.array(model.intents, object)[confidences.argmax(axis=1)]
+    answers = np.where(is_answered(trust_of(confidences), DEFAULT_STRICTNESS), names, OUT_OF_SCOPE)
+    rows = zip(model.labels, answers, strict=True)
+    return sum(label.intent == answer and label.source != PICKED for label, answer in rows)
 
 
 def learn_from_log(teacher: Classifier, log: Mapping[str, int], report: Report) -> Classifier:
@@ -25,10 +51,9 @@ def learn_from_log(teacher: Classifier, log: Mapping[str, int], report: Report) 
     texts = most_frequent(new, MAX_MESSAGES, teacher.recipe.seed)
     if len(texts) < MIN_MESSAGES:
         return teacher
-    judged = teacher.judge_all(texts, report, "Reading the unlabelled messages")
+    scored = teacher.read_main(texts, report, "Reading the unlabelled messages")
     report(Progress("Comparing neighbours"))
-    texts = [t[slice(*p.main)] for t, p in zip(texts, judged.parts, strict=True)]
-    labels, passed = label(teacher, texts, judged)
+    labels, passed = label(teacher, scored)
     held_out = int(np.clip(HELD_OUT_SHARE * len(texts), MIN_HELD_OUT, MAX_HELD_OUT))
     used = held_out + np.flatnonzero(passed[held_out:])
     if not len(used):
@@ -39,38 +64,36 @@ def learn_from_log(teacher: Classifier, log: Mapping[str, int], report: Report) 
     names = names_as_examples(teacher.examples, teacher.recipe.descriptions)
     names = [name for name in names if teacher.recipe.names and name not in known]
     rows = [*teacher.examples, *names]
-    rows += [Example(teacher.speller.repair(texts[n]), teacher.intents[labels[n]]) for n in used]
+    rows += [Example(scored.texts[n], teacher.intents[labels[n]]) for n in used]
     named = teacher.encoder.encode([name.text for name in names])
-    vectors = np.vstack([teacher.vectors, named, judged.vectors[used]])
+    vectors = np.vstack([teacher.vectors, named, scored.vectors[used]])
     head = HEADS[teacher.recipe.head].fit(rows, vectors)
     learner = replace(teacher, head=head, self_labelled=len(used))
-    confidence, trust = judged.confidences[:held_out].max(axis=1), judged.trust[:held_out]
-    return replace(learner, calibration=_as_sure_as(learner, texts[:held_out], confidence, trust))
+    return replace(
+        learner, calibration=_as_sure_as(teacher, learner, list(scored.texts[:held_out]))
+    )
 
 
-def _as_sure_as(
-    model: Classifier, texts: list[str], confidence: Vectors, trust: Vectors
-) -> Calibration:
-    """A calibration that gives these held-out texts the teacher's mean confidence and trust.
+def _as_sure_as(teacher: Classifier, learner: Classifier, texts: list[str]) -> Calibration:
+    """Return the calibration at which the learner is on average as sure of these as its teacher.
 
     Without it, a model that learned from its own labels is sure of everything and stops refusing.
     """
-    _, scores, signs = model.evidence(texts)
+    (sharpness, *sharp), (bias, *rest) = learner.calibration
+    before, after = (model.scorer.score_roughly(texts) for model in (teacher, learner))
+    in_scope = sigmoid(before.in_scope)
 
-    def shifted(sharpness: float, trusting: float) -> Calibration:
-        (first, *sharp), (bias, *rest) = model.calibration
-        return Calibration([first + sharpness, *sharp], [bias + trusting, *rest])
+    def excess_share(shift: float) -> float:
+        softer = after._replace(sharpness=after.sharpness * np.exp(shift))
+        return float((softer.shares.max(axis=1) - before.shares.max(axis=1)) @ in_scope)
 
-    def answers(*shifts: float) -> tuple[Vectors, Vectors]:
-        return shifted(*shifts).apply(scores, signs, len(model.intents))
-
-    sharpness = _setback(lambda shift: (answers(shift, 0)[0].max(axis=1) - confidence) @ trust)
-    trusting = _setback(lambda shift: (answers(sharpness, shift)[1] - trust).sum())
-    return shifted(sharpness, trusting)
+    sharpness += _setback(excess_share)
+    bias += _setback(lambda shift: float((sigmoid(after.in_scope + shift) - in_scope).sum()))
+    return Calibration([sharpness, *sharp], [bias, *rest])
 
 
 def _setback(excess: Callable[[float], float], most: float = 3.0) -> float:
-    """The shift that leaves no excess. It never makes a model bolder."""
+    """Return the shift at which the excess is zero. It never makes a model bolder."""
     from scipy.optimize import brentq  # slow to import, and most runs have no log
 
     if excess(0) <= 0:

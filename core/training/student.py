@@ -14,8 +14,10 @@ from ..augment.wordnet import common_words
 from ..errors import TenshotError
 from ..examples.example import Example, evenly, names_as_examples
 from ..examples.log import most_frequent, without
-from ..model.calibration import SIGNS, Calibration
+from ..model.calibration import FEATURES as CALIBRATION_FEATURES
+from ..model.calibration import Calibration
 from ..model.classifier import Classifier
+from ..model.decision import confidences_of
 from ..model.head import LinearHead
 from ..model.ngrams import Ngrams
 from ..model.student import StudentEncoder
@@ -33,41 +35,46 @@ REAL_EPOCHS, REAL_RATE = 2, 0.0005
 SCRAMBLED = 4000
 FRAME = FUNCTION_WORDS | PIVOTS
 SHARPNESS = 12.0
-# The network learns confidence and trust from its teacher, so nothing is left to correct.
-AS_LEARNED = Calibration([0.0] * len(SIGNS), [30.0] + [0.0] * (len(SIGNS) - 1))
+# The network learns its confidences from its teacher, so nothing is left to correct.
+AS_LEARNED = Calibration(
+    [0.0] * len(CALIBRATION_FEATURES), [30.0] + [0.0] * (len(CALIBRATION_FEATURES) - 1)
+)
 
 
 def teach_student(teacher: Classifier, log: Mapping[str, int], report: Report) -> Classifier:
     seed = teacher.recipe.seed
-    new = without(log, (example.text for example in teacher.examples))
+    new = without(log, (example.text for example in teacher.learned))
     messages = most_frequent(new, MAX_MESSAGES, seed)
     if len(messages) < MIN_MESSAGES:
         raise TenshotError(
             f"The student learns from real messages, and has {len(messages)} new ones; "
             f"give it at least {MIN_MESSAGES}, and thousands if you can."
         )
-    real = [*teacher.examples, *names_as_examples(teacher.examples, teacher.recipe.descriptions)]
+    real = [*teacher.learned, *names_as_examples(teacher.examples, teacher.recipe.descriptions)]
     real = [real[row] for row in evenly((one.intent for one in real), MAX_MESSAGES)]
     genuine = [*(example.text for example in real), *messages]
     texts = [*genuine, *_scrambled(genuine, Random(seed))]
-    _, confidences, trust, _ = teacher.judge_all(texts, report, "The teacher labels the messages")
+    scored = teacher.read_main(texts, report, "The teacher labels the messages")
+    confidences = confidences_of(scored, teacher.traffic) + np.float32(1e-9)
+    in_scope = confidences.sum(axis=1, keepdims=True)
     ngrams = Ngrams.fit(genuine, FEATURES, pairs=True, unknown=True)
     features = ngrams.tfidf(texts)
 
     network = _Network(len(ngrams.vocabulary), len(teacher.intents), seed)
     steps = max(MIN_STEPS, ceil(EPOCHS * len(texts) / BATCH_SIZE))
-    network.fit(features, np.column_stack([confidences, trust]), steps, RATE, report)
+    network.fit(features, np.hstack([confidences / in_scope, in_scope]), steps, RATE, report)
     steps = ceil(REAL_EPOCHS * len(real) / BATCH_SIZE)
     network.fit(features[: len(real)], _targets(real, teacher.intents), steps, REAL_RATE, report)
 
     table, bias, weights = (part.detach().numpy() for part in network.parts)
     encoder = StudentEncoder(ngrams, table, bias)
-    vectors = encoder.encode([example.text for example in teacher.examples])
+    # An intent's place among the examples is its column, and some intents have only labels.
+    column = {intent: number for number, intent in enumerate(teacher.intents)}
+    examples = sorted(teacher.learned, key=lambda row: column.get(row.intent, len(column)))
+    vectors = encoder.encode([example.text for example in examples])
     recipe = replace(teacher.recipe, repairs_typos=False)
     head = LinearHead(SHARPNESS * weights)
-    student = Classifier(
-        encoder, head, AS_LEARNED, teacher.examples, vectors, recipe, len(messages)
-    )
+    student = Classifier(encoder, head, AS_LEARNED, examples, vectors, recipe, len(messages))
     return student.with_replies(teacher.replies)
 
 
@@ -81,7 +88,7 @@ class _Network:
         self.parts = [torch.from_numpy(start).requires_grad_() for start in starts]
 
     def fit(self, features: Any, targets: Vectors, steps: int, rate: float, report: Report) -> None:
-        """`targets` has a confidence for each intent, and then the trust."""
+        """`targets` has each intent's share, and then the chance of being in scope."""
         optimizer = Adam(self.parts, rate, WEIGHT_DECAY)
         for step in range(steps):
             if step % 20 == 0:
@@ -106,7 +113,7 @@ class _Network:
 
 
 def _targets(examples: Sequence[Example], intents: list[str]) -> Vectors:
-    """An example under out_of_scope favours no intent, and has no trust."""
+    """An example under out_of_scope favours no intent, and is not in scope."""
     own = np.array([e.intent for e in examples], object)[:, None] == np.array(intents, object)
     in_scope = own.any(axis=1, keepdims=True)
     return np.hstack([np.where(in_scope, own, 1 / len(intents)), in_scope], dtype=np.float32)

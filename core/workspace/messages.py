@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..errors import TenshotError
+from ..evaluation.answer_cache import clear_answers
 from ..examples.limits import MAX_EXAMPLES, check_length
 from ..examples.log import Log, without, without_details
 from ..text.sameness import folded, wording
@@ -16,7 +17,6 @@ from .database import RepeatError
 from .project import Project
 from .runs import list_runs
 
-PREDICTIONS = "log-2.safetensors"  # a run's cache; the number changes with what it holds
 ADDED_LOGS = "logs"  # the setting with a hash of each log that was added
 # The setting that says whether the user kept any private details. Logs of release 0.4 lack it.
 KEPT_DETAILS = "kept_details"
@@ -102,8 +102,7 @@ class MessageLog:
             self.project.change_settings_in(connection, **{ADDED_LOGS: [], KEPT_DETAILS: False})
             self._erase(connection)
         for run in list_runs(self.project):
-            for name in (PREDICTIONS, "heard-1.safetensors"):  # the latter is release 0.3's
-                (run.folder / name).unlink(missing_ok=True)
+            clear_answers(run.folder)
 
     def dismissed(self) -> list[str]:
         """Those that the user rejected or skipped."""

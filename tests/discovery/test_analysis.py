@@ -9,9 +9,7 @@ from core import TenshotError, discover
 from core.discovery import grouping
 from core.discovery.findings import answer_table
 from core.discovery.naming import unused
-from core.discovery.predictions import predict_log
 from core.examples.log import most_frequent, tally
-from core.progress import silent
 from core.text.sameness import plain, wording
 from core.vectors import unit
 
@@ -39,12 +37,10 @@ def test_the_table_of_answers_has_every_message(found):
 
 def test_nothing_proposed_is_an_example_already(found, classifier):
     known = {plain(example.text) for example in classifier.examples}
-    for proposed in (found.suggestions, found.queue):
-        texts = [plain(one.text) for one in proposed]
-        assert len(set(texts) - known) == len(texts) > 5
-    assert min(one.ranking[0].confidence for one in found.suggestions) >= 0.98
-    for one in classifier.predict([one.text for one in found.queue]):  # each is in doubt
-        assert one.trust * (one.confidence - one.ranking[1].confidence) < 0.6 + 1e-3
+    texts = [plain(message.text) for message in found.queue]
+    assert len(set(texts) - known) == len(texts) > 5
+    for answer in classifier.predict([message.text for message in found.queue]):  # each is in doubt
+        assert max(answer.confidence, 1 - sum(answer.confidences)) < 0.8 + 1e-3
 
 
 def test_missing_intents_are_found_and_named(found):
@@ -64,25 +60,6 @@ def test_a_log_of_one_message_is_surveyed(classifier, messages):
 def test_an_empty_log_is_refused(classifier):
     with pytest.raises(TenshotError, match="no messages"):
         discover(classifier, ["", "  "])
-
-
-def test_a_cancelled_reading_goes_on_where_it_stopped(classifier, tmp_path, monkeypatch):
-    monkeypatch.setattr("core.progress.TEXTS_PER_BLOCK", 4)
-    texts, cache = [f"{n} lattes" for n in range(10)], tmp_path / "cache"
-
-    def cancel(event):
-        if event.done == 8:
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        predict_log(classifier, texts, cancel, cache)
-    events = []
-    resumed = predict_log(classifier, texts[::-1], events.append, cache)
-    assert [event.total for event in events] == [2]
-    cache.write_bytes(b"damaged")
-    assert resumed.trust == pytest.approx(
-        predict_log(classifier, texts[::-1], silent, cache).trust, abs=1e-3
-    )
 
 
 def test_messages_beyond_the_sample_join_their_group(monkeypatch):

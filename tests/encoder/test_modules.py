@@ -93,13 +93,13 @@ def test_a_models_own_prompt_case_pooling_and_dense_layer_are_used(folder, pooli
 def test_they_are_kept_by_saving_and_exporting(folder, coffee, tmp_path):
     frozen = train(coffee[:20], encoder=folder, steps=3, learning_rate=0.0, variants=0)
     expected = reference(folder, load_encoder(str(folder), "cpu"), "cls")
-    np.testing.assert_allclose(frozen.judge(TEXTS).vectors, expected, atol=1e-4)
+    np.testing.assert_allclose(frozen.read(TEXTS).main.vectors, expected, atol=1e-4)
     model = train(coffee[:20], encoder=folder, steps=3, learning_rate=0.01, variants=0)
     model.save(tmp_path / "saved")
     export(load(tmp_path / "saved"), tmp_path / "exported")
     for kind in ("saved", "exported"):
-        vectors = load(tmp_path / kind).judge(TEXTS).vectors
-        np.testing.assert_allclose(vectors, model.judge(TEXTS).vectors, atol=1e-4)
+        vectors = load(tmp_path / kind).read(TEXTS).main.vectors
+        np.testing.assert_allclose(vectors, model.read(TEXTS).main.vectors, atol=1e-4)
 
 
 def reads_case(encoder):

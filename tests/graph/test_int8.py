@@ -9,8 +9,7 @@ from core import load, read_examples
 from core.examples.samples import SAMPLES
 from core.graph.int8 import PEAKS
 from core.graph.trained import TrainedEncoder
-from core.model.judgement import Judgement, close_calls
-from core.model.prediction import WHOLE, Parts, Request
+from core.model.scorer import close_calls
 
 
 @pytest.fixture(scope="module")
@@ -40,12 +39,9 @@ def test_an_answer_does_not_depend_on_its_batch(classifier, texts, answers):
         assert (alone.text, alone.trust) == (answer.text, pytest.approx(answer.trust, abs=1e-4))
 
 
-def test_close_calls_are_near_the_strictness_or_a_tie():
-    confidences = np.array([[0.9, 0.1], [0.9, 0.1], [0.51, 0.49], [0.51, 0.49], [0.9, 0.1]])
-    trust = np.array([0.9, 0.71, 0.9, 0.01, 0.9])
-    doubtful = Parts(further=[Request("tea", 0.9, "a tea", 0.69, 0)])
-    judged = Judgement(confidences, confidences, trust, [*[WHOLE] * 4, doubtful])
-    assert close_calls(judged, 0.7) == [1, 2, 4]
+def test_close_calls_are_near_a_refusal_or_a_tie():
+    confidences = np.array([[0.9, 0.05], [0.52, 0.01], [0.5, 0.45], [0.02, 0.02], [0.46, 0.01]])
+    assert close_calls(confidences).tolist() == [1, 2, 4]
 
 
 def test_a_trained_model_answers_and_exports_without_torch(saved_model, tmp_path):

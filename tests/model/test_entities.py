@@ -6,11 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import TenshotError, evaluate, export, load, train
+from core.evaluation.answer_cache import FILE, answers_and_vectors, stored_answers
 from core.examples.entities import Annotations, ListedValue
 from core.model.entity_finder import EntityFinder
+from core.model.known_values import KnownValues
 from core.model.prediction import Parts, Prediction, Request
+from core.progress import silent
 from core.ship.server import make_app
-from core.workspace.answers import store_answers, stored_answers
 
 EXAMPLES = [
     ("book a flight from [Paris](origin) to [Rome](destination)", "fly"),
@@ -124,7 +126,7 @@ def test_a_list_alone_matches_whole_words_but_no_everyday_one(text, values):
     listed = tuple(
         ListedValue("thing", one) for one in ("IN", "M", "May", "北京", "Straße", "latte")
     )
-    finder = EntityFinder(Annotations(values=listed), [], None, None)
+    finder = EntityFinder(marks := Annotations(values=listed), KnownValues(marks, []), None, None)
     [answer] = finder.add_to([told(text, "any")])
     assert [one.value for one in answer.entities] == values
 
@@ -144,9 +146,11 @@ def test_the_export_the_server_and_stored_answers_have_them(model, tmp_path):
     parsed = client.post("/model/parse", json={"text": UNSEEN}).json()
     assert parsed["entities"] == [one | {"extractor": "Tenshot"} for one in wanted]
 
-    store_answers(tmp_path, [answer])
+    answers_and_vectors(model, tmp_path, [UNSEEN], silent, with_entities=False)
+    assert not stored_answers(tmp_path, [UNSEEN])
+    answers_and_vectors(model, tmp_path, [UNSEEN], silent)
     assert stored_answers(tmp_path, [UNSEEN])[UNSEEN].entities == answer.entities
-    assert "LISBON" not in (tmp_path / "answers.json").read_text("utf-8")
+    assert b"LISBON" not in (tmp_path / FILE).read_bytes()
 
 
 def test_without_a_tagger_as_in_a_student_known_values_are_still_found(model):

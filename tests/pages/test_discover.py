@@ -28,7 +28,7 @@ def discover(open_page, trained_project, jobs):
         LogAnswer(text, 1, "order_drink" if text in TEAS else None, 1) for text in messages.log()
     ]
     missing = [MissingIntent("wifi", 2, WIFI, WIFI)]
-    findings = Findings(4, 4, {"order_drink": 0.5}, 0.5, sure, sure, missing, answers)
+    findings = Findings(4, 4, {"order_drink": 0.5}, 0.5, sure, missing, answers)
     [run], job = list_runs(trained_project), Job(lambda: None)
     job.end(
         Discovery(findings, LogMap([], [Example(TEAS[0], "order_drink")], np.zeros((1, 2)), {}))
@@ -53,18 +53,13 @@ def test_search_and_filter_narrow_the_log(discover):
     assert listed(app) == [*WIFI, TEAS[1]]
     assert listed(app.selectbox("log_filter").select("Refused").run()) == WIFI
     assert listed(app.selectbox("log_filter").select("Answered: order_drink").run()) == TEAS[1:]
-    press(app, "Review 2 suggested examples")
-    assert listed(app) == TEAS
 
 
-def test_a_suggestion_can_be_moved_rejected_or_accepted(discover, trained_project):
-    app = discover(log_filter="Suggested examples", log_intent="out_of_scope")
+def test_a_message_is_added_as_answered_or_under_another_intent(discover, trained_project):
+    app = discover(log_filter="Answered: order_drink", log_intent="out_of_scope")
     press_with(app, [1], "Add 1 to examples")
     assert (TEAS[1], "out_of_scope") in trained_project.entries().own_examples
-    press_with(app, [0], "Reject")
-    assert "nothing to suggest" in words_on(app)
-    press(app, "Undo rejecting suggestions")
-    press(app, "Accept all 1")
+    press_with(app, [0], "Add 1 to examples")
     assert trained_project.entries().model_labelled == [(TEAS[0], "order_drink")]
 
 

@@ -54,7 +54,6 @@ def test_no_download_holds_a_logs_private_details(
     taken = [Example(text, "order_drink") for text in list(messages.log())[: len(PRIVATE)]]
     project.apply(project.entries().adding("", taken[:3]))
     project.apply(project.entries().adding("", taken[3:], TEST))
-    project.change_settings(unlabelled=True)
     jobs.find(("train", jobs.train(project).key)).result()
 
     offered = {}

@@ -1,6 +1,6 @@
-from core.examples.samples import SAMPLES, off_topic_messages
+from core.evaluation.answer_cache import stored_answers
+from core.examples.samples import SAMPLES
 from core.model.folder import store_strictness
-from core.workspace.answers import stored_answers
 from core.workspace.entries import TEST
 from core.workspace.runs import list_runs
 from pages.widgets.ship.shipping import _estimate
@@ -80,23 +80,14 @@ def test_training_again_says_what_a_fix_fixed(open_page, jobs, trained_project, 
     assert "cannot be compared with run 1" in words_on(app) and not app.error
 
 
-def test_a_recommended_strictness_is_applied_and_taken_back(open_page, trained_project):
+def test_the_chosen_strictness_is_stored_and_changes_the_score(open_page, trained_project):
     project, [run] = trained_project, list_runs(trained_project)
     known = project.entries().intents
     add_tests(project, [row for row in SAMPLES["coffee_shop"].test_set() if row.intent in known])
     store_strictness(run.folder, 0.99)
     app = open_page("quality", project, quality_tab="Refusals")
-    assert "test set needs 10" in words_on(app)
-    app.session_state["quality_tab"] = "Refusals"
-    press(app, "Add test messages")
-    assert app.title[0].value == "Test" and app.session_state["add_tests_0"]
-    add_tests(project, off_topic_messages()[:10])
-    app = open_page("quality", project, quality_tab="Refusals")
     before = float(app.metric[0].value[:-1])
-    [label] = [one.label for one in app.button if one.label.startswith("Use ")]
     app.session_state["quality_tab"] = "Refusals"
-    press(app, label)
-    assert label == f"Use {run.strictness():.0%}" == f"Use {project.recipe().strictness:.0%}"
+    app.slider("strictness").set_value(40).run()
+    assert run.strictness() == project.recipe().strictness == 0.4
     assert float(app.metric[0].value[:-1]) > before + 20
-    press(open_page("quality", project, quality_tab="Refusals"), "Back to 99%")
-    assert run.strictness() == 0.99

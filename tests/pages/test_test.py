@@ -1,8 +1,4 @@
-import pytest
-
 from core import Example
-from core.model.clarifying import close_intents
-from core.model.prediction import Prediction
 from tests.pages.conftest import press, words_on
 
 
@@ -20,7 +16,12 @@ def test_each_request_is_underlined_and_text_stays_text(open_page, trained_proje
 
 def test_a_declined_request_says_why_it_is_refused(open_page, trained_project):
     app = open_page("test", trained_project, message="I don't want a large latte")
-    assert "do **not** want something" in words_on(app)
+    assert "says **no** to something" in words_on(app)
+
+
+def test_a_refusal_leads_its_own_ranking(open_page, trained_project):
+    shown = html_on(open_page("test", trained_project, message="how tall is a giraffe"))
+    assert "None of these" in shown.split('<div class="bar">')[1]
 
 
 def chat(open_page, project, message):
@@ -51,16 +52,8 @@ def test_the_chat_replies_and_flags_a_wrong_answer_into_the_test_set(open_page, 
     assert not trained_project.entries().test_set
 
 
-@pytest.mark.parametrize(
-    ("confidences", "trust", "close"),
-    [([0.3, 0.6, 0.1], 0.45, ["b", "a"]), ([0.1, 0.8, 0.1], 0.9, []), ([0.3, 0.6, 0.1], 0.2, [])],
-)
-def test_it_asks_only_between_two_likely_intents_of_an_on_topic_message(confidences, trust, close):
-    assert close_intents(Prediction("", "abc", confidences, trust)) == close
-
-
 def test_the_chat_answers_as_its_user_meant(open_page, trained_project, monkeypatch):
-    monkeypatch.setattr("core.model.clarifying.MIN_SECOND_CONFIDENCE", 0)
+    monkeypatch.setattr("core.model.prediction.RIVAL_SHARE", 0)
     app = chat(open_page, trained_project, "Can I get a small latte?")
     assert "Did you mean" in words_on(app) and "order_drink" not in html_on(app)
     press_in_chat(app, "order drink")

@@ -22,6 +22,11 @@ from core.workspace.runs import Status, list_runs
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
+def share(answer):
+    """The best intent's part of all the intents' chances, which releases up to 0.6 gave."""
+    return answer.confidence / sum(answer.confidences)
+
+
 @pytest.fixture(params=["workspace", "project file"])
 def open_stored(request, home):
     def opened(version):
@@ -51,7 +56,7 @@ def test_version_1_opens_whole(open_stored):
     )
     [answer] = load(run.folder).predict("where is my parcel")
     assert (answer.intent, answer.strictness) == ("track", 0.1)
-    assert (answer.confidence, answer.trust) == pytest.approx((0.9729, 0.9948), abs=1e-3)
+    assert (share(answer), sum(answer.confidences)) == pytest.approx((0.9729, 0.9948), abs=1e-3)
     stored.undo(stored.history().undo)
     assert not stored.entries().test_set
 
@@ -66,12 +71,12 @@ def test_version_2_opens_whole(open_stored):
     assert [frame.step for frame in recorded.replay.frames] == [0, 1, 2, 3]
     [run] = list_runs(stored)
     [answer] = load(run.folder).predict("where is my parcle")
-    assert (answer.intent, answer.confidence) == ("track", pytest.approx(0.9675, abs=1e-3))
+    assert (answer.intent, share(answer)) == ("track", pytest.approx(0.9675, abs=1e-3))
 
 
 def test_a_version_2_model_keeps_its_own_network_and_head():
     [answer] = load(FIXTURES / "version_2" / "paper-model").predict("where is my parcle")
-    assert (answer.intent, answer.confidence) == ("track", pytest.approx(0.5298, abs=1e-3))
+    assert (answer.intent, share(answer)) == ("track", pytest.approx(0.5298, abs=1e-3))
 
 
 def test_version_3_opens_whole(open_stored):
@@ -82,15 +87,15 @@ def test_version_3_opens_whole(open_stored):
     [run] = list_runs(stored)
     model = load(run.folder)
     assert (run.history().self_labelled, model.self_labelled) == (86, 86)
-    assert model.predict("my parcle back")[0].confidence == pytest.approx(0.5721, abs=1e-3)
+    assert share(model.predict("my parcle back")[0]) == pytest.approx(0.5721, abs=1e-3)
 
 
 @pytest.mark.parametrize(
-    ("kind", "trust"), [("exported", 0.626), ("int8", 0.626), ("student", 0.949)]
+    ("kind", "in_scope"), [("exported", 0.626), ("int8", 0.626), ("student", 0.949)]
 )
-def test_each_kind_of_version_3_model_answers(kind, trust):
+def test_each_kind_of_version_3_model_answers(kind, in_scope):
     [answer] = load(FIXTURES / "version_3" / kind).predict("my parcle back")
-    assert (answer.intent, answer.trust) == ("refund", pytest.approx(trust, abs=5e-3))
+    assert (answer.intent, sum(answer.confidences)) == ("refund", pytest.approx(in_scope, abs=5e-3))
 
 
 def test_version_4_opens_whole(open_stored):
@@ -102,7 +107,10 @@ def test_version_4_opens_whole(open_stored):
     assert stored_check(stored).check.recipe == run.recipe
     for folder in (run.folder, FIXTURES / "version_4" / "exported"):
         [answer] = load(folder).predict("my parcle back")
-        assert (answer.intent, answer.trust) == ("track", pytest.approx(0.9869, abs=1e-3))
+        assert (answer.intent, sum(answer.confidences)) == (
+            "track",
+            pytest.approx(0.9869, abs=1e-3),
+        )
 
 
 def test_version_5_opens_whole(open_stored):
@@ -118,7 +126,7 @@ def test_version_5_opens_whole(open_stored):
     assert (run.recipe.annotations, run.history().additions[1].drawn) == (entries.annotations, 22)
     for folder in (run.folder, FIXTURES / "version_5" / "exported"):
         [answer] = load(folder).predict("where is my box AB1234 of 3")
-        assert (answer.intent, answer.confidence) == ("track", pytest.approx(0.7893, abs=1e-3))
+        assert (answer.intent, share(answer)) == ("track", pytest.approx(0.7893, abs=1e-3))
         assert [one[:2] for one in answer.entities] == [
             *(("thing", "box"), ("order_number", "AB1234"), ("number", "3"))
         ]
@@ -129,8 +137,8 @@ def test_version_5_opens_whole(open_stored):
 def test_a_version_6_model_answers_in_int8(kind):
     model = load(FIXTURES / "version_6" / kind)
     [answer] = model.predict("my parcle back")
-    assert (answer.intent, answer.confidence) == ("track", pytest.approx(0.7263, abs=1e-3))
-    assert model.encoder.can_round
+    assert (answer.intent, share(answer)) == ("track", pytest.approx(0.7263, abs=1e-3))
+    assert model.encoder.supports_int8
 
 
 def test_a_version_5_project_records_renames_from_now_on(open_stored):

@@ -121,6 +121,11 @@ def _read_intent(
     for response in records_in(intent.get("responses")):
         for parameter in records_in(response.get("parameters")):
             use_type(reading, first_text(parameter.get("dataType")).removeprefix("@"))
+    if lists and intent.get("contexts"):
+        reading.note(
+            "Some intents need a context, which Tenshot does not keep. Your bot passes the intents "
+            "that a turn allows as “among”; without that, a shared phrase gets a question back."
+        )
     if not lists:
         skip_empty_intent(reading, name)
     if name != OUT_OF_SCOPE or not intent.get(

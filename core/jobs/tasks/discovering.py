@@ -5,7 +5,7 @@ from pathlib import Path
 from ... import api
 from ...discovery.log_map import map_log
 from ...progress import Progress, Report
-from ...workspace.messages import PREDICTIONS, MessageLog
+from ...workspace.messages import MessageLog
 from ..interface import (
     Discovery,
 )
@@ -14,9 +14,7 @@ from .loaded import loaded_model
 
 def discover(report: Report, device: str, folder: Path, messages: MessageLog) -> Discovery:
     report(Progress("Loading the model"))
-    analysis = api.analyse_log(
-        loaded_model(folder, device), messages.log(), report, folder / PREDICTIONS
-    )
+    analysis = api.analyse_log(loaded_model(folder, device), messages.log(), report, folder)
     entries = messages.project.entries()
     settled = [
         *messages.dismissed(),

@@ -1,7 +1,6 @@
 """The encoders and models that a worker keeps in memory."""
 
 import threading
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -25,9 +24,7 @@ def loaded_model(folder: Path, device: str) -> Classifier:
     """A run's model, kept loaded, at the strictness that was last chosen."""
     with _loading:
         model = _load_model(folder, device)
-    if (strictness := stored_strictness(folder)) == model.recipe.strictness:
-        return model
-    return replace(model, recipe=replace(model.recipe, strictness=strictness))
+    return model.with_strictness(stored_strictness(folder))
 
 
 @lru_cache(maxsize=3)

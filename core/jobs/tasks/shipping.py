@@ -89,4 +89,4 @@ def student(
 
 
 def _model_written(entries: Entries, model: Classifier) -> int:
-    return entries.count_model_written(split_overlap(entries.test_set, model.examples)[0])
+    return entries.count_model_written(split_overlap(entries.test_set, model.learned)[0])

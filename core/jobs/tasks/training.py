@@ -7,6 +7,7 @@ import numpy as np
 
 from ... import api
 from ...augment.variant import Rejection
+from ...evaluation.answer_cache import answers_and_vectors
 from ...evaluation.quality import run_check_step
 from ...examples.example import Example, with_stand_ins
 from ...maps.additions import place_drawn
@@ -20,7 +21,6 @@ from ...recipe import ORIGINALS, PLUS_EDA, STAGES, Recipe
 from ...training.pipeline import TrainingResult
 from ...workspace.history import Addition, TrainingHistory
 from ...workspace.messages import MessageLog
-from .answering import answer_and_store
 
 SAMPLES_PER_STAGE = 3
 
@@ -34,11 +34,11 @@ def train(
     recipe: Recipe,
     rejected: frozenset[Rejection],
     folder: Path,
-    messages: MessageLog | None = None,
+    messages: MessageLog,
     test_texts: Sequence[str] = (),
 ) -> TrainingHistory:
     shown = mapped_examples(with_stand_ins(examples, recipe.descriptions))
-    log = messages.for_training() if messages else {}
+    log = messages.for_training()
     result = api.run_training(
         examples, recipe, device, report, rejected=rejected, log=log, watched=shown
     )
@@ -48,7 +48,7 @@ def train(
     report(Progress("Saving the model"))
     classifier.save(folder)
     scoring = Progress("Scoring it on the test set")
-    answer_and_store(classifier, folder, test_texts, lambda _: report(scoring))
+    answers_and_vectors(classifier, folder, test_texts, lambda _: report(scoring))
     label, used = result.device.label, (len(log), classifier.self_labelled)
     return TrainingHistory(label, result.seconds, result.losses, additions, training_map, *used)
 

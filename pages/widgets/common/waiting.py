@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from core.augment.variant import Variant
+from core.evaluation.answer_cache import stored_answers
 from core.examples.example import Example, page_by_page
 from core.jobs.interface import Explanation, tasks
 from core.jobs.manager import preview_key
@@ -14,7 +15,6 @@ from core.maps.layout import MAX_MAPPED_EXAMPLES, AugmentationMap, mapped_exampl
 from core.model.prediction import Prediction
 from core.progress import Progress
 from core.recipe import Recipe
-from core.workspace.answers import stored_answers
 from core.workspace.project import Project
 from core.workspace.runs import Run
 

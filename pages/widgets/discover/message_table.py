@@ -12,10 +12,10 @@ from core.examples.example import OUT_OF_SCOPE, Example
 from core.workspace.entries import MODEL_LABELLED, TEST, TRAINING
 
 from ..common import intent_box, session, text
-from .open_findings import LABEL, REJECTION, SUGGESTIONS, OpenFindings
+from .open_findings import LABEL, OpenFindings
 
 TAB = "Messages"
-ALL, SUGGESTED, REFUSED = "All messages", "Suggested examples", "Refused"
+ALL, REFUSED = "All messages", "Refused"
 SEARCH, FILTER, INTENT = "log_search", "log_filter", "log_intent"
 LISTED = 1000
 # The table's own toolbar would cover the buttons above it.
@@ -25,8 +25,7 @@ Filter = Callable[[LogAnswer], bool]
 
 
 def show(pending: OpenFindings) -> None:
-    suggested = {one.text for one in pending.open_suggestions}
-    filters = _filters(pending, suggested)
+    filters = _filters(pending)
     with st.container(horizontal=True):
         words = st.text_input(
             "Search",
@@ -42,37 +41,21 @@ def show(pending: OpenFindings) -> None:
         for one in filter(filters[name], pending.findings.answers)
         if all(word in one.text.casefold() for word in wanted) and not pending.is_labelled(one.text)
     )
-    # Every suggestion is listed, as one button accepts them all.
-    rows = list(matches if name == SUGGESTED else islice(matches, LISTED))
-    if name == SUGGESTED:
-        rows.sort(key=lambda one: one.intent or "")
-    if not rows:
-        none = "There is nothing to suggest. Train again, or add more messages."
-        st.info(none if name == SUGGESTED and not wanted else "No unlabelled message matches.")
+    if not (rows := list(islice(matches, LISTED))):
+        st.info("No unlabelled message matches.")
         return
 
     key = session.key_for("log_table", *(one.text for one in rows))
     bar = st.container(horizontal=True, vertical_alignment="center", height=42, border=False)
     if ticked := [rows[row] for row in _table(rows, key)]:
         with bar:
-            _actions(pending, ticked, are_suggested=name == SUGGESTED)
+            _actions(pending, ticked)
         intent_box.warn_if_new(pending.entries, INTENT)
         return
     with bar:
-        if name == SUGGESTED:
-            st.caption(
-                "The model is sure of these, but can be wrong. Tick any to move or reject it."
-            )
-            examples = [Example(one.text, one.intent or "") for one in rows]
-            accept = session.action(partial(_add, pending, examples, MODEL_LABELLED))
-            st.button(f"Accept all {len(rows):,}", f"{key}_all", type="primary", on_click=accept)
-            return
         count = text.counted(len(rows), "unlabelled message")
         count = f"The {count} seen most" if len(rows) == LISTED else count
         st.caption(f"{count}. Tick any to label.")
-        if suggested:
-            label = f"Review {text.counted(len(suggested), 'suggested example')}"
-            st.button(label, icon=":material/lightbulb:", on_click=open_at, args=(SUGGESTED,))
 
 
 def open_at(name: str) -> None:
@@ -83,7 +66,7 @@ def filter_of(group: MissingIntent) -> str:
     return f"Missing intent: {group.name}"
 
 
-def _filters(pending: OpenFindings, suggested: Collection[str]) -> dict[str, Filter]:
+def _filters(pending: OpenFindings) -> dict[str, Filter]:
     def among(texts: Collection[str]) -> Filter:
         return lambda one: one.text in texts
 
@@ -93,7 +76,6 @@ def _filters(pending: OpenFindings, suggested: Collection[str]) -> dict[str, Fil
     findings = pending.findings
     return {
         ALL: lambda one: True,
-        SUGGESTED: among(suggested),
         REFUSED: answered(None),
         **{f"Answered: {name}": answered(name) for name in sorted(findings.coverage)},
         **{filter_of(one): among(set(one.members)) for one in findings.missing},
@@ -118,7 +100,7 @@ def _table(rows: list[LogAnswer], key: str) -> list[int]:
     return event["selection"]["rows"]
 
 
-def _actions(pending: OpenFindings, ticked: list[LogAnswer], *, are_suggested: bool) -> None:
+def _actions(pending: OpenFindings, ticked: list[LogAnswer]) -> None:
     texts, entries = [one.text for one in ticked], pending.entries
     key = session.key_for("ticked", *texts)
     # A refusal is no label, and neither is an intent that has been renamed or deleted since.
@@ -152,9 +134,6 @@ def _actions(pending: OpenFindings, ticked: list[LogAnswer], *, are_suggested: b
         on_click=adding(TRAINING, MODEL_LABELLED),
     )
     st.button("Add to test set", f"{key}_test", on_click=adding(TEST, TEST))
-    if are_suggested:
-        done = f"Rejected {text.counted(len(texts), 'suggestion')}."
-        st.button("Reject", f"{key}_reject", on_click=pending.dismissing(REJECTION, texts, done))
 
 
 def _add(pending: OpenFindings, examples: list[Example], part: str) -> None:
@@ -162,4 +141,4 @@ def _add(pending: OpenFindings, examples: list[Example], part: str) -> None:
     noun = {TRAINING: "example", TEST: "test message", MODEL_LABELLED: "model-labelled example"}
     where = f"{len(others) + 1} intents" if others else f"“{pending.entries.names.spelled(intent)}”"
     done = f"Added {text.counted(len(examples), noun[part])} for {where}."
-    pending.add(SUGGESTIONS if part == MODEL_LABELLED else LABEL, examples, part, done)
+    pending.add(LABEL, examples, part, done)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from core.discovery.findings import Findings, Message
+from core.discovery.findings import Findings
 from core.examples.example import Example
 from core.examples.log import wordings_of
 from core.figures.style import Colours
@@ -16,10 +16,10 @@ from core.workspace.project import OF_TEST_SET
 from ..common import session
 from ..common.log_job import slot_of
 
-NEW_INTENT, SUGGESTIONS, LABEL = "adding an intent", "accepting suggestions", "your label"
-DISMISSAL, REJECTION, SKIP = "dismissing a group", "rejecting suggestions", "the skip"
+NEW_INTENT, LABEL = "adding an intent", "your label"
+DISMISSAL, SKIP = "dismissing a group", "the skip"
 RETURN = "bringing messages back"
-EDITS = NEW_INTENT, SUGGESTIONS, LABEL, DISMISSAL, REJECTION, SKIP, RETURN, LABEL + OF_TEST_SET
+EDITS = NEW_INTENT, LABEL, DISMISSAL, SKIP, RETURN, LABEL + OF_TEST_SET
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,6 @@ class OpenFindings:
     def is_labelled(self, text: str) -> bool:
         """Whether it is an example or a test message now."""
         return wording(text) in self._labelled
-
-    @cached_property
-    def open_suggestions(self) -> list[Message]:
-        current = set(self.entries.intents)
-        return [
-            s for s in self.findings.suggestions if s.intent in current and self.is_open(s.text)
-        ]
 
     def was_taken(self, texts: Iterable[str]) -> bool:
         """Whether any of these is a model-labelled example now."""

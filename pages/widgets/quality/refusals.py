@@ -1,13 +1,9 @@
-"""How strict to be: a recommendation, and one slider whose effect is counted in messages."""
-
-from functools import partial
-from typing import Any
+"""How strict to be: one slider whose effect is counted in messages."""
 
 import streamlit as st
 
 from core.drafting.request import DraftKind
 from core.evaluation.scores import GOOD_REFUSED, OFF_TOPIC_ANSWERED, WRONG_ANSWERS, Scores, score
-from core.evaluation.strictness import MIN_OF_EACH_KIND, Recommendation, can_recommend, recommend
 from core.examples.samples import off_topic_messages
 from core.figures.quality import trade_off_figure
 from core.model.folder import store_strictness
@@ -15,20 +11,17 @@ from core.recipe import MAX_STRICTNESS
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
-from ..common import session, steps, text, waiting
-from ..test import batch
+from ..common import session, steps, waiting
 from .evidence import NONE_YET, Evidence
 
 CURVE_ROWS = 5000
-BEFORE = "strictness_before"  # the setting that a recommendation replaced
+MIN_OFF_TOPIC = 10  # test messages, to do without the model-written ones
 
 
 def show(project: Project, run: Run | None, evidence: Evidence | None) -> None:
     if run is None:
         steps.first_do(steps.TRAIN, "Train first. The model then stores your choice.")
     strictness = run.strictness()
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        _recommendation(project, run, evidence)
     st.session_state["strictness"] = round(100 * strictness)
     controls, chart = st.columns(2, gap="large")
     with controls:
@@ -44,7 +37,7 @@ def show(project: Project, run: Run | None, evidence: Evidence | None) -> None:
         )
         if evidence:
             st.markdown(f"Of {evidence.source}:\n{_counts(evidence.scores)}")
-        if not evidence or evidence.scores.out_of_scope_examples < MIN_OF_EACH_KIND:
+        if not evidence or evidence.scores.out_of_scope_examples < MIN_OFF_TOPIC:
             probes = waiting.answers(run, off_topic_messages())
             answered = sum(one.intent is not None for one in probes)
             st.markdown(
@@ -62,50 +55,8 @@ def show(project: Project, run: Run | None, evidence: Evidence | None) -> None:
         chart.info(NONE_YET)
 
 
-def _recommendation(project: Project, run: Run, evidence: Evidence | None) -> None:
-    strictness = run.strictness()
-
-    def button(label: str, level: float, before: float | None, done: str, **options: Any) -> None:
-        choose = session.action(partial(_choose, project, run, level, before), done)
-        key = session.key_for("strictness", run.key, strictness, level)
-        st.button(f"{label} {level:.0%}", key, on_click=choose, **options)
-
-    if not (evidence and evidence.is_test_set and can_recommend(evidence.rows)):
-        st.info(
-            f"For a recommended strictness, the test set needs {MIN_OF_EACH_KIND} good messages "
-            f"and {MIN_OF_EACH_KIND} off-topic ones, labelled `out_of_scope`. Without both, it "
-            "cannot show what refusing gains and what it costs."
-        )
-        batch.link_to_adding()
-    elif found := recommend(evidence.rows, evidence.answers, strictness):
-        st.success(_advice(evidence, found), icon=":material/lightbulb:")
-        done = f"The strictness is now {found.strictness:.0%}."
-        button("Use", found.strictness, strictness, done, type="primary")
-        return
-    else:
-        st.success(
-            f"**Keep {strictness:.0%}.** No other strictness does reliably better on your test set.",
-            icon=":material/check_circle:",
-        )
-    if (before := project.settings().get(BEFORE)) not in (None, strictness):
-        done = f"The strictness is {before:.0%} again."
-        button("Back to", before, None, done, icon=":material/undo:")
-
-
-def _advice(evidence: Evidence, found: Recommendation) -> str:
-    now, then = evidence.scores.counts, _score_at(evidence, found.strictness).counts
-    changes = "; ".join(
-        f"{name.lower()}, {now[name]:,} → {count:,}" for name, count in then.items()
-    )
-    return (
-        f"**At {found.strictness:.0%}, about {text.counted(round(found.gain), 'more message')} "
-        f"of {len(evidence.rows):,} would be handled right.**  \n{changes.capitalize()}.  \n"
-        "The gain was checked on messages that had no part in choosing it."
-    )
-
-
-def _choose(project: Project, run: Run, level: float, before: float | None = None) -> None:
-    project.change_settings(strictness=level, **{BEFORE: before})  # for the runs to come
+def _choose(project: Project, run: Run, level: float) -> None:
+    project.change_settings(strictness=level)  # for the runs to come
     # A run that has finished since this page was drawn is about to take its place.
     for folder in {run.folder, (session.open_run(project) or run).folder}:
         store_strictness(folder, level)

@@ -7,7 +7,15 @@ import streamlit as st
 
 from core.examples.example import OUT_OF_SCOPE, Example, intents_of
 from core.figures.style import GREY, Colours, translucent
-from core.model.prediction import CUT_NOTE, Influence, Prediction
+from core.model.prediction import (
+    CUT_NOTE,
+    NEGATED,
+    NO_WORDS,
+    OFF_TOPIC,
+    UNSURE,
+    Influence,
+    Prediction,
+)
 from core.workspace.entries import TEST, TRAINING, Entries
 from core.workspace.project import Project
 from core.workspace.runs import Run
@@ -15,6 +23,13 @@ from core.workspace.runs import Run
 from ..common import intent_box, session, text, waiting
 
 RANKED_SHOWN = 5
+NONE_OF_THESE = "None of these"
+REASONS = {
+    OFF_TOPIC: "The message is too unlike your examples.",
+    NEGATED: "The writer says **no** to something, or the opposite of your examples.",
+    NO_WORDS: "A bare number, code or sign needs examples of its kind.",
+    UNSURE: "It seems on topic, but no intent is likely enough for your strictness.",
+}
 FILLER_SHOWN = 70  # characters at each end of a long stretch
 
 
@@ -25,15 +40,8 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
     left, right = st.columns(2, gap="medium")
     with left.container(border=True, height="stretch"):
         verdict(prediction, colours)
-        if prediction.intent is None:
-            reason = (
-                "The message is too unlike your examples; the Quality page sets how strict to be."
-            )
-            if prediction.parts.negated:
-                reason = (
-                    "The writer says that they do **not** want something, so nothing is answered."
-                )
-            st.caption(f"{reason} If it had to be one of them:")
+        if prediction.reason:
+            st.caption(REASONS[prediction.reason])
         else:
             st.html(_as_read(prediction, influences, colours))
         if repairs:
@@ -79,8 +87,11 @@ def likeliest_corrections(entries: Entries, prediction: Prediction) -> list[str]
 
 
 def verdict(prediction: Prediction, colours: Colours) -> None:
-    shown = "<b>None of these</b>"
-    if prediction.intent:
+    shown = f"<b>{NONE_OF_THESE}</b>"
+    if prediction.choices:
+        either = " &nbsp;or&nbsp; ".join(text.intent(name, colours) for name in prediction.choices)
+        shown = f"<b>It would ask:</b> {either}"
+    elif prediction.intent:
         intents = [prediction.intent, *(one.intent for one in prediction.also)]
         shown = " &nbsp;+&nbsp; ".join(text.intent(name, colours) for name in intents)
     st.html(f'<div class="verdict">{shown}</div>')
@@ -88,9 +99,10 @@ def verdict(prediction: Prediction, colours: Colours) -> None:
 
 def confidences(prediction: Prediction, colours: Colours, count: int) -> None:
     """The likeliest intents; or each request's, which the main one's ranking would put near 0%."""
-    rows: list[tuple[str, float]] = [*prediction.ranking[:count]]
+    rows: list[tuple[str, float]] = [*prediction.ranking, (NONE_OF_THESE, 1 - prediction.in_scope)]
+    rows.sort(key=lambda row: -row[1])
     if prediction.intent and prediction.also:
-        rows[1:] = [(one.intent, one.confidence) for one in prediction.also]
+        rows = [prediction.ranking[0], *(request[:2] for request in prediction.also)]
     text.bars(((name, share, text.percent(share)) for name, share in rows[:count]), colours)
 
 

@@ -8,8 +8,7 @@ import streamlit as st
 from core.examples.example import OUT_OF_SCOPE, Example, name_as_words
 from core.examples.limits import MAX_TEXT_LENGTH
 from core.figures.style import Colours
-from core.model.clarifying import close_intents
-from core.model.prediction import Prediction
+from core.model.prediction import ASK, Prediction
 from core.text.sameness import wording
 from core.workspace.entries import TEST, Entries
 from core.workspace.project import Project
@@ -53,8 +52,8 @@ def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None
             if turn.prediction.entities:
                 said.html(text.marked(turn.message, turn.prediction.entities))
             key = session.key_for("turn", id(turn))
-            if not turn.meant and (close := close_intents(turn.prediction)):
-                _question(turn, close, key)
+            if not turn.meant and turn.prediction.action == ASK:
+                _question(turn, turn.prediction.choices, key)
                 continue
             prediction = turn.prediction
             meant = turn.meant or prediction.intent or OUT_OF_SCOPE
@@ -78,7 +77,7 @@ def _question(turn: Turn, close: list[str], key: str) -> None:
     st.markdown("Did you mean…?")
     labels = {intent: text.as_name(name_as_words(intent) or intent) for intent in close}
     with st.container(horizontal=True):
-        for intent, label in (labels | {OUT_OF_SCOPE: "Neither"}).items():
+        for intent, label in (labels | {OUT_OF_SCOPE: "None of these"}).items():
             choose = partial(setattr, turn, "meant", intent)
             st.button(label, session.key_for(key, intent), on_click=choose)
 

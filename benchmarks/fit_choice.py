@@ -1,0 +1,178 @@
+"""Refit assets/choice.json, which chooses among a message's parts, on validation rows.
+
+Run it after `fit_calibration`, whose log-odds are among its features.
+"""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from sklearn.linear_model import LogisticRegression
+
+from core import OUT_OF_SCOPE, Example, read_examples
+from core.evaluation.scores import intents_in
+from core.examples.example import rows_by_intent
+from core.model.classifier import Classifier
+from core.model.reader import CHOICE_FILE
+from core.recipe import Recipe
+
+from .bots import Bot, bots
+from .messages import DECLINING, in_wrappers, joined_requests, model_for, written
+from .models import data_parser, on_every_core, trained
+from .splits import held_out_rows, off_topic_rows
+
+CREDIT = (
+    "Fitted by benchmarks/fit_choice.py on non-test rows of BANKING77, CLINC150, HWU64, SNIPS, HINT3 "
+    "and MultiDoGO, and on model-written messages. docs/benchmarks.md credits each."
+)
+# How much a message counts, beside one of a bot's real ones.
+WRAPPED, JOINED, DECLINED, KEPT = 1.0, 1.0, 3.0, 2.0
+PENALTY = 2.0  # on the squared weights
+SEED = 1  # not that of the benchmark's own joined messages
+
+
+class Observed(NamedTuple):
+    """A row for each part of the messages that have a choice or a negation."""
+
+    names: list[str]
+    features: np.ndarray
+    owners: np.ndarray  # the number of the part's message
+    in_scope: np.ndarray
+    if_in_scope: np.ndarray  # the chance of the right answer, if the part is taken for a request
+    if_refused: np.ndarray
+    is_further: np.ndarray  # 1 or 0 for a segment that could be listed as a request, or else −1
+    weights: np.ndarray
+
+
+def observe(model: Classifier, rows: Sequence[Example], weight: float) -> Observed:
+    """An intent that starts with “not ” is the one answer that a message must not get."""
+    messages, scored, features = model.reader.score_parts([row.text for row in rows])
+    owners = np.repeat(np.arange(len(rows)), list(map(len, messages)))
+    is_declined = np.array([row.intent.startswith("not ") for row in rows])[owners]
+    is_off_topic = np.array([row.intent == OUT_OF_SCOPE for row in rows])[owners]
+    named = [intents_in(row.intent.removeprefix("not ")) for row in rows]
+    is_named = np.array([[intent in names for intent in model.intents] for names in named])[owners]
+    share = (scored.shares * is_named).sum(axis=1)
+    best = scored.shares.argmax(axis=1)
+    is_right = is_named[range(len(best)), best] & ~is_declined
+    is_listable = np.array(
+        [bool(part.segment and part.is_cut) for parts in messages for part in parts]
+    )
+    is_listable &= features["courtesy"] == 0
+    # Of a message with one request, only the segments that would add a second one matter.
+    is_listable &= ~is_right | np.array([len(names) > 1 for names in named])[owners]
+    table = np.column_stack(list(features.values()))
+    kept = table.any(axis=1)
+    return Observed(
+        list(features),
+        table[kept],
+        owners[kept],
+        scored.in_scope[kept],
+        np.where(is_declined, 1 - share, share)[kept],
+        (is_declined | is_off_topic)[kept],
+        np.where(is_listable, is_right, -1)[kept],
+        np.full(kept.sum(), weight),
+    )
+
+
+def of_bot(options: Namespace, bot: Bot) -> list[Observed]:
+    model, random = trained(bot.examples, Recipe(), options.keep)[0], Random(SEED)
+    inside = [row for row in bot.traffic if row.intent != OUT_OF_SCOPE]
+    far = random.sample(off_topic_rows(options.data, "clinc150", "valid"), 30)
+    wrapped = random.sample([*bot.traffic, *far], 150)
+    observed = [
+        observe(model, bot.traffic, 1),
+        observe(model, in_wrappers(wrapped, written("wrappers", "valid")), WRAPPED),
+        observe(model, joined_requests(inside, 100, random), JOINED),
+    ]
+    if (file := options.data / bot.name / "several_valid.csv").exists():
+        observed.append(observe(model, read_examples(file, test_set=True), 1))
+    return observed
+
+
+def of_negations(options: Namespace, name: str, rows: list[dict[str, str]]) -> list[Observed]:
+    """Return the written negations, and a large set's real messages, which hold many that stand."""
+    model = model_for(options, name)
+    declined = [Example(r["text"], f"not {r['intent']}") for r in rows if r["kind"] in DECLINING]
+    kept = [Example(r["text"], r["intent"]) for r in rows if r["kind"] not in DECLINING]
+    real = held_out_rows(options.data, name, "valid") if name in ("banking77", "hwu64") else []
+    groups = (declined, DECLINED), (kept, KEPT), (real, 1)
+    return [observe(model, group, weight) for group, weight in groups if group]
+
+
+def observations(options: Namespace) -> Iterator[Observed]:
+    rows = written("negations", "valid")
+    sets = rows_by_intent(row["set"] for row in rows).items()
+    for work, jobs in [
+        (of_bot, [(options, bot) for bot in bots(options.data, "valid")]),
+        (of_negations, [(options, name, [rows[n] for n in numbers]) for name, numbers in sets]),
+    ]:
+        for observed in on_every_core(work, jobs):  # type: ignore[arg-type]
+            yield from observed
+
+
+def joined(observed: list[Observed]) -> Observed:
+    """Return one table, with its messages numbered from zero."""
+    owners = np.concatenate([part.owners + 10**6 * n for n, part in enumerate(observed)])
+    _, *columns = zip(*observed, strict=True)
+    table = Observed(observed[0].names, *map(np.concatenate, columns))
+    return table._replace(owners=np.unique(owners, return_inverse=True)[1])
+
+
+def fit_choice(table: Observed) -> tuple[np.ndarray, np.ndarray]:
+    """Return the weights for `main` and `in scope` that make the right answers likeliest.
+
+    Nobody says which part holds the request, so a message's chance is summed over its parts.
+    """
+    features, in_scope, if_in_scope, if_refused = (
+        torch.tensor(column, dtype=torch.float64)
+        for column in (table.features, table.in_scope, table.if_in_scope, table.if_refused)
+    )
+    owners, count = torch.tensor(table.owners), table.owners.max() + 1
+    weights = torch.tensor(np.bincount(table.owners, table.weights) / np.bincount(table.owners))
+    fitted = torch.zeros((2, len(table.names)), dtype=torch.float64, requires_grad=True)
+    optimizer = torch.optim.LBFGS([fitted], max_iter=300, line_search_fn="strong_wolfe")
+
+    def by_message(values: torch.Tensor) -> torch.Tensor:
+        return torch.zeros(count, dtype=torch.float64).index_add(0, owners, values)
+
+    def loss() -> torch.Tensor:
+        optimizer.zero_grad()
+        odds, chance = (features @ fitted[0]).exp(), (in_scope + features @ fitted[1]).sigmoid()
+        right = by_message(odds * (chance * if_in_scope + (1 - chance) * if_refused))
+        total = (
+            PENALTY * fitted.square().sum() / 2 - weights @ (right / by_message(odds) + 0.01).log()
+        )
+        total.backward()
+        return total
+
+    optimizer.step(loss)
+    main, scope = fitted.detach().numpy()
+    return main, scope
+
+
+def fit_further(table: Observed) -> np.ndarray:
+    rows = table.is_further >= 0
+    model = LogisticRegression(C=1 / PENALTY, fit_intercept=False, solver="newton-cholesky")
+    return np.asarray(
+        model.fit(table.features[rows], table.is_further[rows], table.weights[rows]).coef_[0]
+    )
+
+
+def write_weights(table: Observed) -> None:
+    fitted = zip(
+        ("main", "in scope", "further"), (*fit_choice(table), fit_further(table)), strict=True
+    )
+    weights = {
+        output: dict(zip(table.names, values.round(3).tolist(), strict=True))
+        for output, values in fitted
+    }
+    CHOICE_FILE.write_text(json.dumps({"source": CREDIT} | weights, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    write_weights(joined(list(observations(data_parser(__doc__).parse_args()))))

@@ -1,0 +1,143 @@
+"""A model's answers, kept in its folder, so that it reads no test message or log twice.
+
+They hold no strictness, so they serve at any. Texts are kept as digests: a message that is deleted
+from the project does not live on here.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..model.classifier import Classifier
+from ..model.decision import decide
+from ..model.folder import labels_digest, stored_labels_digest
+from ..model.prediction import Entity, Parts, Prediction, Request
+from ..progress import Report, blocks
+
+FILE = "answers-2.sqlite"  # the number changes when a release answers differently with one model
+EARLIER_FILES = ("answers.json", "log-2.safetensors", "heard-1.safetensors")
+_TABLE = """CREATE TABLE IF NOT EXISTS answers
+(key BLOB PRIMARY KEY, labels TEXT, has_entities INTEGER, answer TEXT, vector BLOB)"""
+
+Vector = NDArray[np.float16]  # of a message's main request, in half the memory
+
+
+def stored_answers(folder: Path, texts: Iterable[str]) -> dict[str, Prediction]:
+    """Return the answers to those of the texts that the model in `folder` has read."""
+    stored = _stored(folder, stored_labels_digest(folder), texts, with_entities=True)
+    return {text: answer for text, (answer, _) in stored.items()}
+
+
+def answers_and_vectors(
+    model: Classifier,
+    folder: Path | None,
+    texts: Sequence[str],
+    report: Report,
+    *,
+    with_entities: bool = True,
+) -> list[tuple[Prediction, Vector]]:
+    """Return `predict`'s answers in brief, and read only what is not stored. Cancelling loses none."""
+    digest, with_entities = (
+        labels_digest(model.labels),
+        with_entities or not model.recipe.annotations,
+    )
+    known = _stored(folder, digest, texts, with_entities) if folder else {}
+    new = [text for text in dict.fromkeys(texts) if text not in known]
+    for block in blocks(new, report, "Reading the messages"):
+        requests = model.read(block)
+        answers = (
+            model.answers_to(block, requests)
+            if with_entities
+            else decide(block, requests, model.intents, model.traffic, None)
+        )
+        read = list(
+            zip(
+                map(Prediction.briefly, answers),
+                requests.main.vectors.astype(np.float16),
+                strict=True,
+            )
+        )
+        known |= zip(block, read, strict=True)
+        if folder:
+            _store(folder, digest, with_entities, read)
+    return [(known[text][0].at(model.recipe.strictness), known[text][1]) for text in texts]
+
+
+def clear_answers(folder: Path) -> None:
+    for name in (FILE, *EARLIER_FILES):
+        (folder / name).unlink(missing_ok=True)
+
+
+@contextmanager
+def _opened(folder: Path) -> Iterator[sqlite3.Connection]:
+    with closing(sqlite3.connect(folder / FILE, timeout=30)) as connection, connection:
+        connection.execute("PRAGMA synchronous = OFF")  # a damaged file is only made again
+        connection.execute(_TABLE)
+        yield connection
+
+
+def _stored(
+    folder: Path, digest: str, texts: Iterable[str], with_entities: bool
+) -> dict[str, tuple[Prediction, Vector]]:
+    query = "SELECT answer, vector FROM answers WHERE key = ? AND labels = ? AND has_entities >= ?"
+    found = {}
+    with suppress(sqlite3.Error), _opened(folder) as connection:
+        for text in texts:
+            for row, vector in connection.execute(query, [_key(text), digest, with_entities]):
+                found[text] = _prediction(text, *json.loads(row)), np.frombuffer(vector, np.float16)
+    return found
+
+
+def _store(
+    folder: Path, digest: str, has_entities: bool, read: list[tuple[Prediction, Vector]]
+) -> None:
+    rows = [
+        (_key(answer.text), digest, has_entities, json.dumps(_row(answer)), vector.tobytes())
+        for answer, vector in read
+    ]
+    try:
+        with _opened(folder) as connection:
+            connection.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?)", rows)
+    except sqlite3.Error:  # a full disk or a damaged file: they are read again next time
+        with suppress(OSError):
+            clear_answers(folder)
+
+
+def _key(text: str) -> bytes:
+    return blake2b(text.encode(errors="surrogatepass"), digest_size=12).digest()
+
+
+def _row(answer: Prediction) -> list[Any]:
+    main, further, negated = answer.parts
+    requests = [(r.intent, r.confidence, r.trust, r.start, r.start + len(r.text)) for r in further]
+    # A value that is the message's own words is not kept.
+    entities = [
+        e._replace(value="") if e.value == answer.text[e.start : e.end] else e
+        for e in answer.entities
+    ]
+    ranking = answer.intents, answer.confidences, answer.trust
+    return [ranking, answer.truncated, answer.reason_if_refused, main, requests, negated, entities]
+
+
+def _prediction(text: str, *row: Any) -> Prediction:
+    ranking, truncated, reason, main, requests, negated, found = row
+    further = [
+        Request(intent, confidence, text[start:end], trust, start)
+        for intent, confidence, trust, start, end in requests
+    ]
+    entities = [Entity(*entity) for entity in found]
+    return Prediction(
+        text,
+        *ranking,
+        truncated=truncated,
+        parts=Parts(tuple(main), further, list(map(tuple, negated))),
+        entities=[e._replace(value=e.value or text[e.start : e.end]) for e in entities] or (),
+        reason_if_refused=reason,
+    )

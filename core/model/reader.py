@@ -1,0 +1,187 @@
+"""Read messages: cut each into parts, score the parts, and choose its requests among them.
+
+Three linear models over one table of features make the choice. `benchmarks/fit_choice.py` fits them.
+"""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain, pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..assets import ASSETS
+from ..examples.example import GOAL_PER_INTENT, Example, first_of_each_intent, rows_by_intent
+from ..text.segments import shipped_segmenter
+from ..vectors import Vectors, sigmoid
+from .calibration import MAX_LOG_ODDS
+from .parts import Part, parts_of
+from .prediction import NEGATED
+from .scorer import Scored, Scorer
+
+CHOICE_FILE = ASSETS / "choice.json"
+# A part's logit of being the main request, a change to its log-odds of being in scope, and its
+# log-odds of being a further request.
+OUTPUTS = ("main", "in scope", "further")
+COURTESY = 0.5  # an intent whose examples look less like requests is a greeting, a yes or the like
+
+Stretch = tuple[int, int]
+Features = dict[str, NDArray[np.floating]]
+
+
+class Outline(NamedTuple):
+    """Where a message's requests stand."""
+
+    main: Stretch
+    further: list[tuple[Stretch, float]]  # each with its chance of being a request of its own
+    declined: list[Stretch]
+
+
+class Requests(NamedTuple):
+    main: Scored  # a row for each message
+    further: Scored  # a row for each further request, in the order of the outlines
+    outlines: list[Outline]
+
+
+class Reader:
+    def __init__(self, scorer: Scorer, examples: Sequence[Example]) -> None:
+        self._scorer = scorer
+        sample = first_of_each_intent(examples, GOAL_PER_INTENT)
+        rows = rows_by_intent(example.intent for example in sample)
+        split = shipped_segmenter().split([example.text for example in sample])
+        asks = [max((segment.request for segment in segments), default=0) for segments in split]
+        by_intent = [rows[intent] for intent in scorer.intents]
+        self._is_courtesy = np.array([fmean(asks[n] for n in ns) < COURTESY for ns in by_intent])
+
+    def read(self, texts: Sequence[str], allowed: NDArray[np.bool_] | None = None) -> Requests:
+        """Return each message's requests. A part that fits an `allowed` intent is preferred."""
+        messages, scored, features = self.score_parts(texts)
+        main, in_scope, further = (_weighted(features, shipped_weights()[n]) for n in OUTPUTS)
+        scored.reasons[(features["negated"] > 0) & (in_scope < -1)] = NEGATED
+        scored.in_scope[:] += in_scope
+        if allowed is not None:
+            main += np.log(0.01 + scored.confidences @ allowed)
+        best = scored.scores[:, :-1].argmax(axis=1).tolist()
+        chances = (sigmoid(further) * ~self._is_courtesy[best]).tolist()  # “hi” is no request
+        main_rows, further_rows, outlines = [], [], []
+        for parts, (first, end) in zip(messages, _bounds(messages), strict=True):
+            chosen, others = _choose(parts, best[first:end], main[first:end], chances[first:end])
+            main_rows.append(first + chosen)
+            further_rows += [first + other for other in others]
+            places = [(parts[other].span, chances[first + other]) for other in others]
+            declined = [part.span for part in parts if part.is_declined]
+            outlines.append(Outline(parts[chosen].span, places, declined))
+        return Requests(scored.take(main_rows), scored.take(further_rows), outlines)
+
+    def score_parts(self, texts: Sequence[str]) -> tuple[list[list[Part]], Scored, Features]:
+        """Return each message's parts, and the scores and features of all the parts in order."""
+        is_example = self._scorer.exact_matches.intents_for
+        messages = [
+            parts_of(text, [] if is_example(text) else segments)
+            for text, segments in zip(texts, shipped_segmenter().split(texts), strict=True)
+        ]
+        parts = list(chain.from_iterable(messages))
+        scored = self._scorer.score([part.text for part in parts])
+        best = scored.scores[:, :-1].argmax(axis=1)
+        features = self._negation_features(parts, scored, best)
+        return messages, scored, features | self._part_features(messages, scored, best, features)
+
+    def _negation_features(
+        self, parts: list[Part], scored: Scored, best: NDArray[np.intp]
+    ) -> Features:
+        """A negation counts against an intent that fits as well without it.
+
+        So “don't cancel it” is no cancellation, but “don't send me mail” still unsubscribes.
+        """
+        may_decline = ~scored.is_exact & ~self._is_courtesy[best]
+        affirmed = {
+            row: text for row in np.flatnonzero(may_decline) if (text := parts[row].affirmed)
+        }
+        rows = list(affirmed)
+        negated, gain = np.zeros((2, len(parts)))
+        if rows:
+            without = self._scorer.score_roughly(list(affirmed.values()))
+            lead = without.scores[range(len(rows)), best[rows]] - scored.scores[rows, best[rows]]
+            negated[rows], gain[rows] = 1, np.tanh(lead * scored.sharpness[rows] / 3)
+        return {
+            "negated": negated,
+            "gain without negation": gain,
+            "gain without negation, in scope": np.maximum(0, gain) * np.maximum(0, scored.in_scope),
+        }
+
+    def _part_features(
+        self, messages: list[list[Part]], scored: Scored, best: NDArray[np.intp], negation: Features
+    ) -> Features:
+        """All of these are zero for a message of one part, whose score so stays as calibrated."""
+        parts = list(chain.from_iterable(messages))
+        counts = list(map(len, messages))
+        words, request, prior = np.array(
+            [(part.words, part.request, part.prior) for part in parts]
+        ).T
+        is_stretch = np.array([part.segment is None for part in parts])
+        log_share = np.log(scored.shares.max(axis=1))
+        is_courtesy = self._is_courtesy[best]
+        fit = np.maximum(-MAX_LOG_ODDS, scored.in_scope) + log_share
+        gains = negation["gain without negation"]
+        wholes, rivals, declined = np.zeros((3, len(parts)))
+        for first, end in _bounds(messages):
+            if end - first > 1:
+                rows, is_other = slice(first, end), best[first:end] != best[first:end, None]
+                is_rival = is_other & ~is_stretch[rows] & ~is_courtesy[rows]
+                wholes[rows] = np.max(fit[rows] * is_stretch[rows], initial=0)
+                rivals[rows] = np.max(fit[rows] * request[rows] * is_rival, axis=1, initial=0)
+                declined[rows] = np.max(gains[rows] * ~is_other, axis=1, initial=0)
+        features = {
+            "constant": np.ones(len(parts)),
+            "in scope": np.maximum(-MAX_LOG_ODDS, scored.in_scope),
+            "positive scope": np.maximum(0, scored.in_scope),
+            "log share": log_share,
+            "log prior": np.log(np.maximum(prior, 0.01)),
+            "log parts": np.log(np.repeat(counts, counts)),
+            "filler": 1 - request,
+            "log words": np.log(words),
+            "stretch": is_stretch,
+            "courtesy": is_courtesy,
+            "courtesy beside more": is_courtesy * (1 - np.minimum(prior, 1)),
+            "stretch over negation": is_stretch * declined,
+            "fit of a stretch": wholes,
+            "another intent fits": np.tanh(rivals),
+        }
+        is_cut = np.array([part.is_cut for part in parts])
+        return {name: column * is_cut for name, column in features.items()}
+
+
+@cache
+def shipped_weights() -> dict[str, dict[str, float]]:
+    return dict(json.loads(CHOICE_FILE.read_bytes()))
+
+
+def _weighted(features: Features, weights: dict[str, float]) -> Vectors:
+    terms = [weights.get(name, 0) * column for name, column in features.items()]
+    return np.asarray(np.sum(terms, axis=0), dtype=np.float32)
+
+
+def _bounds(messages: list[list[Part]]) -> list[tuple[int, int]]:
+    return list(pairwise(np.cumsum([0, *map(len, messages)]).tolist()))
+
+
+def _choose(
+    parts: list[Part], intents: list[int], logits: Vectors, chances: list[float]
+) -> tuple[int, list[int]]:
+    """Return the numbers of the main part, and of the segments that ask for other intents."""
+    if len(parts) == 1:
+        return 0, []
+    main = int(logits.argmax())
+    segments = {  # the likeliest for each intent
+        intents[number]: number
+        for number in sorted(range(len(parts)), key=chances.__getitem__)
+        if parts[number].segment
+    }
+    others = [n for n in segments.values() if intents[n] != intents[main] and chances[n] > 0.5]
+    # If the whole reads as none of its segments, they are the details of one request.
+    if not others or intents[main] not in segments:
+        return main, []
+    return segments[intents[main]], sorted(others)

@@ -1,0 +1,155 @@
+"""Score each text by itself: which intent it reads like, and whether it has one at all."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..examples.example import Example, intents_of
+from ..recipe import DEFAULT_STRICTNESS, Recipe
+from ..text.negation import without_idioms
+from ..vectors import Encode, Vectors, sigmoid, softmax
+from .calibration import Calibration, Clusters
+from .encoders import TextEncoder, supports_int8
+from .exact_matches import ExactMatches
+from .head import Head
+from .known_values import KnownValues
+from .opposites import Opposites
+from .prediction import NEGATED, NO_WORDS, OFF_TOPIC, trust_of
+from .spelling import Accents, speller_for
+from .tokens import with_case_of
+
+# About as far as int8 moves a trust, and the gap between two confidences, on validation rows.
+TRUST_MARGIN, CONFIDENCE_MARGIN = 0.08, 0.15
+EXACT_SHARPNESS, EXACT_LOG_ODDS = 15.0, 5.0
+NEVER = -40.0  # log-odds that round to a chance of zero, which no strictness answers
+
+
+class Scored(NamedTuple):
+    """Each field has a row for each text."""
+
+    texts: NDArray[np.object_]  # as the head read them: in lower case, with typos repaired
+    vectors: Vectors
+    scores: Vectors  # for each intent, and then for out_of_scope
+    sharpness: Vectors  # the factor that turns a row's scores into logits
+    in_scope: Vectors  # the log-odds that the text belongs to some intent
+    reasons: NDArray[np.object_]  # why it would not
+    is_exact: NDArray[np.bool_]  # whether it repeats an example
+
+    @property
+    def shares(self) -> Vectors:
+        """Each intent's chance, if the text belongs to one of them."""
+        return softmax(self.scores[:, :-1] * self.sharpness[:, None])
+
+    @property
+    def confidences(self) -> Vectors:
+        return self.shares * sigmoid(self.in_scope)[:, None]
+
+    def take(self, rows: Any) -> "Scored":
+        return Scored._make(column[rows] for column in self)
+
+    def put(self, rows: Any, other: "Scored") -> None:
+        for column, values in zip(self, other, strict=True):
+            column[rows] = values  # type: ignore[index]
+
+    @staticmethod
+    def joined(blocks: Sequence["Scored"]) -> "Scored":
+        return Scored._make(map(np.concatenate, zip(*blocks, strict=True)))
+
+
+class Scorer:
+    def __init__(
+        self,
+        encoder: TextEncoder,
+        head: Head,
+        calibration: Calibration,
+        examples: Sequence[Example],
+        vectors: Vectors,
+        recipe: Recipe,
+    ) -> None:
+        self.intents = intents_of(examples)
+        self.speller = speller_for(recipe, examples, encoder.tokens.knows)
+        self.exact_matches = ExactMatches(examples)
+        self.known_values = KnownValues(recipe.annotations, examples)
+        self._head, self._calibration = head, calibration
+        self._clusters = Clusters(examples, vectors)
+        self._accents, self._opposites = Accents(examples), Opposites(examples)
+        self._columns = {intent: column for column, intent in enumerate(self.intents)}
+        self._in_float32: Encode = encoder.encode
+        self._in_int8 = partial(encoder.encode, exact=False) if supports_int8(encoder) else None
+
+    def score(self, texts: Sequence[str]) -> Scored:
+        """Use int8 where supported, and redo borderline texts in float32."""
+        scored = self.score_roughly(texts)
+        if self._in_int8 and len(close := close_calls(scored.confidences)):
+            scored.put(close, self._score([texts[row] for row in close], self._in_float32))
+        self._try_usual_words(texts, scored)
+        for row, text in enumerate(texts):
+            intents = self.exact_matches.intents_for(text)
+            if intents:
+                scored.scores[row] = 0
+                scored.scores[row, [self._columns[intent] for intent in intents]] = 1
+                scored.sharpness[row], scored.in_scope[row] = EXACT_SHARPNESS, EXACT_LOG_ODDS
+            elif intents is not None or self.speller.is_lookalike(text):
+                scored.in_scope[row] = NEVER
+            if intents is not None:
+                is_example = self.exact_matches.intents_of_example(text) is not None
+                scored.is_exact[row] = is_example
+                scored.reasons[row] = OFF_TOPIC if is_example else NO_WORDS
+        return scored
+
+    def score_roughly(self, texts: Sequence[str]) -> Scored:
+        """Return the head's own scores, with no second look and no rule for examples."""
+        return self._score(texts, self._in_int8 or self._in_float32)
+
+    def features(self, texts: Sequence[str]) -> tuple[Vectors, Vectors]:
+        """Return the head's scores and the calibration's features, for fitting the latter."""
+        _, vectors, scores, spelling = self._read(texts, self._in_int8 or self._in_float32)
+        return scores, self._clusters.features(vectors, scores, spelling)
+
+    def _read(
+        self, texts: Sequence[str], encode: Encode
+    ) -> tuple[list[str], Vectors, Vectors, Vectors]:
+        repaired = [self._accents.restore(self.speller.repair(text)) for text in texts]
+        vectors = encode(list(map(with_case_of, texts, repaired)))
+        # Letters that a strange word shares with the examples say nothing of its meaning.
+        spelled = ["" if self.speller.is_strange(text) else text for text in repaired]
+        return repaired, vectors, *self._head.scores(spelled, vectors)
+
+    def _score(self, texts: Sequence[str], encode: Encode) -> Scored:
+        repaired, vectors, scores, spelling = self._read(texts, encode)
+        intents, reasons = len(self.intents), np.full(len(texts), OFF_TOPIC, dtype=object)
+        for row, text in enumerate(repaired):
+            if opposite := [self._columns[intent] for intent in self._opposites.ruled_out(text)]:
+                if scores[row, :intents].argmax() in opposite:
+                    reasons[row] = NEGATED
+                scores[row, opposite] = min(0, scores[row].min())
+        features = self._clusters.features(vectors, scores, spelling)
+        sharpness, in_scope = self._calibration.apply(scores, features, intents)
+        if scores.shape[1] == intents:
+            scores = np.column_stack([scores, np.zeros_like(in_scope)])
+        is_exact = np.zeros(len(texts), dtype=bool)
+        return Scored(
+            np.array(repaired, object), vectors, scores, sharpness, in_scope, reasons, is_exact
+        )
+
+    def _try_usual_words(self, texts: Sequence[str], scored: Scored) -> None:
+        """Read a text again without its idioms and rare listed values, and keep the surer reading."""
+        usual = [self.known_values.with_usual_values(without_idioms(text)) for text in texts]
+        if len(rows := np.flatnonzero([new != old for new, old in zip(usual, texts, strict=True)])):
+            again = self.score_roughly([usual[row] for row in rows])
+            is_surer = again.confidences.max(axis=1) > scored.take(rows).confidences.max(axis=1)
+            scored.put(rows[is_surer], again.take(is_surer))
+
+
+def close_calls(confidences: Vectors) -> NDArray[np.intp]:
+    """Return the rows that are nearly refused, nearly answered, or nearly given another intent.
+
+    The user's strictness plays no part, so that a stored answer holds at any.
+    """
+    second, first = np.partition(confidences, -2, axis=1)[:, -2:].T
+    above = trust_of(confidences) - DEFAULT_STRICTNESS
+    is_tied = (first - second < CONFIDENCE_MARGIN) & (above > 0)
+    return np.flatnonzero((abs(above) < TRUST_MARGIN) | is_tied)

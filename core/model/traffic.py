@@ -1,0 +1,220 @@
+"""Learn from labelled real messages at once, without touching the encoder or the examples' head.
+
+A second kernel ridge learns what the first gets wrong on them. Its leave-one-out scores are exact
+and free, and they are honest because nothing else has seen the messages. They move the point of
+refusal, and they measure the result.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, Self
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import TenshotError
+from ..examples.example import OUT_OF_SCOPE
+from ..text.sameness import wording
+from ..vectors import Vectors, sigmoid, softmax, unit
+from .calibration import MAX_LOG_ODDS
+from .ngrams import MAX_CHARACTERS
+from .prediction import NEGATED
+from .ridge import SPELLING_WEIGHT, closeness
+from .scorer import Scored
+
+# How a message came to be labelled: by a fair draw, for the model's doubt, or by the user's choice.
+RANDOM, DOUBTFUL, PICKED = SOURCES = "random", "doubtful", "picked"
+SKIPPED = ""  # in place of an intent
+MAX_LABELS = 10_000  # the fit is cubic
+
+# These were chosen on the validation bots of benchmarks/traffic.py.
+RIDGE, SPELLING_WIDTH = 0.35, 512
+# The prior of the weights for `_scope_features`, and the weights until off-topic messages are seen.
+PRIOR_MEAN, PRIOR_SPREAD = np.array([0, 0.8, 5, -5.0]), np.array([1.2, 0.25, 1.5, 1.5])
+CAUTIOUS_WEIGHTS, MIN_OFF_TOPIC = np.array([0, 1, 0, -5.0]), 3
+NEAR_LABEL, NEAR_LABEL_SLOPE = 0.3, 20
+LOG_SHARPNESSES, SHARPNESS_SPREAD = np.linspace(-1, 0.7, 18), 0.3
+STORED = "traffic."  # the prefix of its names in a model's files
+
+
+class Label(NamedTuple):
+    """What the user said of a real message."""
+
+    text: str
+    intent: str
+    source: str = RANDOM
+
+
+def check_label_count(count: int) -> None:
+    if count > MAX_LABELS:
+        raise TenshotError(
+            f"That makes {count:,} labelled messages, and the limit is {MAX_LABELS:,}; "
+            "give a random sample of them, and add the rest to the examples."
+        )
+
+
+@dataclass(frozen=True)
+class TrafficHead:
+    labels: list[Label]
+    intents: list[str]  # the examples', then any that only labels have
+    support: Vectors  # (taught labels, width)
+    support_weights: Vectors  # (taught labels, intents + 1)
+    spelling_weights: Vectors  # (SPELLING_WIDTH, intents + 1)
+    scope_weights: Vectors
+    sharpness: float
+    held_out: Vectors  # (labels, intents): each label's confidences, had it not been given
+
+    def confidences(self, scored: Scored) -> Vectors:
+        return _confidences(scored, self._changes(scored), self.scope_weights, self.sharpness)
+
+    def scores(self, scored: Scored) -> Vectors:
+        return _widened(scored.scores, len(self.intents) + 1) + self._changes(scored)
+
+    def _changes(self, scored: Scored) -> Vectors:
+        meaning = closeness(scored.vectors, self.support) @ self.support_weights
+        return meaning + _spellings(scored.texts) @ self.spelling_weights
+
+    def label_of(self, text: str) -> str | None:
+        return self._by_wording.get(wording(text))
+
+    @cached_property
+    def _by_wording(self) -> dict[str, str]:
+        return {wording(text): intent for text, intent, _ in self.labels if intent}
+
+    @classmethod
+    def fit(cls, labels: Sequence[Label], scored: Scored, intents: Sequence[str]) -> Self:
+        """`scored` has a row for each label, from the model that knows only the examples."""
+        from scipy.linalg import inv  # an export only predicts, and does without SciPy
+
+        given = dict.fromkeys([*intents, *(label.intent for label in labels)])
+        named = [name for name in given if name not in (SKIPPED, OUT_OF_SCOPE)]
+        columns = {name: column for column, name in enumerate([*named, OUT_OF_SCOPE])}
+        targets = np.array([columns.get(label.intent, -1) for label in labels])
+        taught, spellings = np.flatnonzero(targets >= 0), _spellings(scored.texts)
+
+        kernel = closeness(scored.vectors, scored.vectors[taught])
+        kernel += SPELLING_WEIGHT * spellings @ spellings[taught].T
+        errors = -_widened(scored.scores[taught], len(columns))
+        errors[range(len(taught)), targets[taught]] += 1
+        inverse = kernel[taught] + RIDGE * np.eye(len(taught), dtype=np.float32)
+        inverse = inv(inverse, overwrite_a=True, assume_a="pos") if len(taught) else inverse
+        weights = inverse @ errors
+        changes = kernel @ weights
+        changes[taught] = errors - weights / inverse.diagonal()[:, None]  # leaving each one out
+
+        # Messages that the user picked out were picked for their outcome, so they set no odds.
+        is_fair = np.array([label.source != PICKED for label in labels]) & ~scored.is_exact
+        fair = scored.take(is_fair), changes[is_fair], targets[is_fair]
+        scope_weights, sharpness = _fit_scope(*fair), _fit_sharpness(*fair)
+        return cls(
+            list(labels),
+            named,
+            scored.vectors[taught],
+            weights,
+            SPELLING_WEIGHT * spellings[taught].T @ weights,
+            scope_weights,
+            sharpness,
+            _confidences(scored, changes, scope_weights, sharpness),
+        )
+
+    def stored(self) -> dict[str, Any]:
+        return {STORED + field.name: getattr(self, field.name) for field in fields(self)}
+
+    @classmethod
+    def restore(cls, stored: dict[str, Any]) -> Self | None:
+        if f"{STORED}labels" not in stored:
+            return None
+        values = {field.name: stored[STORED + field.name] for field in fields(cls)}
+        return cls(**values | {"labels": [Label(*row) for row in values["labels"]]})
+
+
+def _confidences(
+    scored: Scored, changes: Vectors, scope_weights: Vectors, sharpness: float
+) -> Vectors:
+    changes = changes * ~scored.is_exact[:, None]  # an example typed again keeps its intent
+    in_scope = sigmoid(_scope_features(scored, changes) @ scope_weights)
+    in_scope = np.where(scored.is_exact, sigmoid(scored.in_scope), in_scope)
+    shares = softmax(sharpness * _logits(scored, changes))
+    return np.asarray(shares * in_scope[:, None], dtype=np.float32)
+
+
+def _logits(scored: Scored, changes: Vectors) -> Vectors:
+    scores = _widened(scored.scores, changes.shape[1]) + changes
+    return np.asarray(scores[:, :-1] * scored.sharpness[:, None])
+
+
+def _scope_features(scored: Scored, changes: Vectors) -> Vectors:
+    """Return a constant, the log-odds, and the labels' change to the best and the off-topic score."""
+    scores = (_widened(scored.scores, changes.shape[1]) + changes)[:, :-1]
+    # Near a label, what the examples made of a text no longer counts against it. A negation does.
+    nearness = changes[range(len(scores)), scores.argmax(axis=1)] - NEAR_LABEL
+    floor = np.where(scored.reasons == NEGATED, -MAX_LOG_ODDS, NEAR_LABEL_SLOPE * nearness)
+    log_odds = np.maximum(scored.in_scope, floor)
+    rise = scores.max(axis=1) - scored.scores[:, :-1].max(axis=1)
+    return np.column_stack([np.ones_like(rise), log_odds, rise, changes[:, -1]])
+
+
+def _fit_scope(scored: Scored, changes: Vectors, targets: NDArray[np.int_]) -> Vectors:
+    """Return the weights of a Bayesian logistic regression for “this message has an intent”."""
+    features = _scope_features(scored, changes)
+    in_scope = (targets < changes.shape[1] - 1).astype(float)
+    is_skipped = targets < 0
+    in_scope[is_skipped] = _skips_in_scope(scored.in_scope[is_skipped], in_scope[~is_skipped])
+    weights, precision = PRIOR_MEAN.copy(), PRIOR_SPREAD**-2
+    for _ in range(20):  # Newton's method, with a floor on the curvature to keep its steps short
+        chances = sigmoid(features @ weights)
+        gradient = features.T @ (chances - in_scope) + precision * (weights - PRIOR_MEAN)
+        curvature = (features.T * np.maximum(chances * (1 - chances), 0.05)) @ features
+        weights -= np.linalg.solve(curvature + np.diag(precision), gradient)
+    # From on-topic messages alone it would learn to answer everything.
+    evidence = min(1, (1 - in_scope).sum() / MIN_OFF_TOPIC)
+    return np.asarray(evidence * weights + (1 - evidence) * CAUTIOUS_WEIGHTS, dtype=np.float32)
+
+
+def _skips_in_scope(log_odds: Vectors, labelled_in_scope: NDArray[np.float64]) -> Vectors:
+    """Return each skipped message's chance of having an intent, by expectation maximisation.
+
+    Some users skip what is off topic, and some skip what is hard. The rate of each is estimated.
+    """
+    prior = chances = sigmoid(log_odds)
+    for _ in range(10):
+        inside, outside = chances.sum(), (1 - chances).sum()
+        inside_rate = (inside + 0.1) / (inside + labelled_in_scope.sum() + 1)
+        outside_rate = (outside + 0.1) / (outside + (1 - labelled_in_scope).sum() + 1)
+        chances = prior * inside_rate / (prior * inside_rate + (1 - prior) * outside_rate)
+    return chances
+
+
+def _fit_sharpness(scored: Scored, changes: Vectors, targets: NDArray[np.int_]) -> float:
+    """Return the likeliest factor for the logits, given the labels that name an intent."""
+    rows = np.flatnonzero((targets >= 0) & (targets < changes.shape[1] - 1))
+    logits = _logits(scored, changes)[rows]
+
+    def log_posterior(log_factor: float) -> float:
+        right = softmax(np.exp(log_factor) * logits)[range(len(rows)), targets[rows]]
+        return float(np.log(right + 1e-4).sum() - (log_factor / SHARPNESS_SPREAD) ** 2 / 2)
+
+    return float(np.exp(max(LOG_SHARPNESSES.tolist(), key=log_posterior)))
+
+
+def _widened(scores: Vectors, columns: int) -> Vectors:
+    """Return the scores with a zero for each intent that only labels have."""
+    return np.insert(scores, [-1] * (columns - scores.shape[1]), 0, axis=1)
+
+
+def _spellings(texts: NDArray[np.object_]) -> Vectors:
+    return np.array(list(map(_spelling, texts)), np.float32).reshape(-1, SPELLING_WIDTH)
+
+
+@lru_cache(maxsize=2 * MAX_LABELS)
+def _spelling(text: str) -> Vectors:
+    """Return the hashed 4- and 5-grams, which need no vocabulary that each label would change."""
+    words = [f" {word} " for word in text[:MAX_CHARACTERS].split()]
+    pieces = [
+        w[at : at + size] for w in words for size in (4, 5) for at in range(len(w) - size + 1)
+    ]
+    hashes = np.array([crc32(piece.encode(errors="replace")) for piece in pieces], np.int64)
+    signs = 2 * (hashes >> 31) - 1
+    return unit(np.bincount(hashes % SPELLING_WIDTH, signs, SPELLING_WIDTH).astype(np.float32))

@@ -1,0 +1,57 @@
+"""Find a negation in a text, in the languages whose negations are known, and take it out."""
+
+import regex
+
+_WORDS = (
+    r"(?:do|does|did)(?: not|n['’]?t)|(?:is|was|are|were|has|have|had|wo|ca|could|would|should)n['’]?t"
+    r"|cannot|not|no|never|nothing|nobody|none"
+    r"|nicht|nichts|nie|niemals|kein(?:e[mnrs]?)?"  # German
+    r"|ne|pas|jamais|rien|aucune?"  # French
+    r"|nunca|nada|ning[uú]n[ao]?|não|nao|nenhuma?|non|niente"  # Spanish, Portuguese, Italian
+    r"|niet|niets|geen|nooit"  # Dutch
+    r"|не|нет|ничего|никогда|нельзя"  # Russian
+)
+# “会不会” and “有没有” ask a question.
+_UNSPACED = (
+    r"(?<repeated>\p{Han})[不没]\g<repeated>(*SKIP)(*FAIL)"
+    r"|不[要用]?|[别別]|[没沒]有?|ないで?|ません|ไม่|อย่า|ห้าม"
+)
+# These ask for what follows them.
+_IDIOMS = (
+    r"(?:don['’]?t|do not|never) (?:hesitate|forget|fail)(?: to)?|why not|or not|no problem"
+    r"|oder nicht|nicht vergessen|n['’]h[eé]site\w* pas|ou pas|no dudes?|o no|не забудь\w*"
+)
+_NEGATION = regex.compile(
+    rf"(?:\b(?:{_IDIOMS})\b|[别別]忘)(*SKIP)(*FAIL)|\b(?:{_WORDS})\b|\bn['’](?=\p{{L}})|{_UNSPACED}",
+    regex.IGNORECASE,
+)
+_IDIOM = regex.compile(rf"\b(?:{_IDIOMS})\b", regex.IGNORECASE)
+_AFFIRMATIVE = {"wo": "will", "ca": "can", "cannot": "can", "nothing": "something"}
+_AUXILIARY = regex.compile(r"(is|was|are|were|has|have|had|wo|ca|could|would|should)n['’]?t")
+
+
+def is_negated(text: str) -> bool:
+    return bool(_NEGATION.search(text))
+
+
+def has_only_idioms(text: str) -> bool:
+    """Return whether the text only looks negated, as “don't hesitate to cancel” does."""
+    return bool(_IDIOM.search(text)) and not is_negated(text)
+
+
+def without_idioms(text: str) -> str:
+    """Return the text without phrases that an encoder would take for a negation."""
+    shorter, found = _IDIOM.subn("", text)
+    return str(shorter if found and shorter.strip() else text)
+
+
+def without_negation(text: str) -> str:
+    """Return what the text denies: “the box is damaged” for “the box isn't damaged”."""
+    return " ".join(_NEGATION.sub(_affirmative, text).split())
+
+
+def _affirmative(negation: regex.Match[str]) -> str:
+    word = negation[0].lower()
+    if auxiliary := _AUXILIARY.fullmatch(word):
+        return str(_AFFIRMATIVE.get(auxiliary[1], auxiliary[1]))
+    return _AFFIRMATIVE.get(word, "")
