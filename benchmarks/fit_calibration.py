@@ -34,7 +34,7 @@ def observe(episode: Episode, preset: str, keep: Path | None) -> Observed:
     named = dict.fromkeys(episode.name_only, "")
     classifier, _ = trained(episode.examples, make_recipe(preset, descriptions=named), keep)
     texts = [*(query.text for query in episode.answerable), *episode.near, *episode.far]
-    scores, features = classifier.scorer.features(texts)
+    *_, scores, features = classifier.scorer.features(texts)
     labels = [classifier.intents.index(query.intent) for query in episode.answerable]
     labels += [NEAR] * len(episode.near) + [FAR] * len(episode.far)
     return Observed(features, scores[:, : len(classifier.intents)], np.array(labels))

@@ -6,6 +6,7 @@ Run it after `fit_calibration`, whose log-odds are among its features.
 import json
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
@@ -50,7 +51,8 @@ class Observed(NamedTuple):
 
 def observe(model: Classifier, rows: Sequence[Example], weight: float) -> Observed:
     """An intent that starts with “not ” is the one answer that a message must not get."""
-    messages, scored, features = model.reader.score_parts([row.text for row in rows])
+    messages = model.reader.split([row.text for row in rows])
+    scored, features = model.reader.score_parts(messages, exact=False)
     owners = np.repeat(np.arange(len(rows)), list(map(len, messages)))
     is_declined = np.array([row.intent.startswith("not ") for row in rows])[owners]
     is_off_topic = np.array([row.intent == OUT_OF_SCOPE for row in rows])[owners]
@@ -101,18 +103,21 @@ def of_negations(options: Namespace, name: str, rows: list[dict[str, str]]) -> l
     kept = [Example(r["text"], r["intent"]) for r in rows if r["kind"] not in DECLINING]
     real = held_out_rows(options.data, name, "valid") if name in ("banking77", "hwu64") else []
     groups = (declined, DECLINED), (kept, KEPT), (real, 1)
-    return [observe(model, group, weight) for group, weight in groups if group]
+    observed = [observe(model, group, weight) for group, weight in groups if group]
+    if (
+        len(model.intents) <= 10
+    ):  # again without the adapter, which hears a negation better than most
+        plain = trained(model.examples, Recipe(intent_aware=False), options.keep)[0]
+        observed += [observe(plain, group, weight) for group, weight in groups if group]
+    return observed
 
 
 def observations(options: Namespace) -> Iterator[Observed]:
     rows = written("negations", "valid")
     sets = rows_by_intent(row["set"] for row in rows).items()
-    for work, jobs in [
-        (of_bot, [(options, bot) for bot in bots(options.data, "valid")]),
-        (of_negations, [(options, name, [rows[n] for n in numbers]) for name, numbers in sets]),
-    ]:
-        for observed in on_every_core(work, jobs):  # type: ignore[arg-type]
-            yield from observed
+    real = on_every_core(of_bot, ((options, bot) for bot in bots(options.data, "valid")))
+    negated = on_every_core(of_negations, ((options, n, [rows[r] for r in rs]) for n, rs in sets))
+    return chain.from_iterable([*real, *negated])
 
 
 def joined(observed: list[Observed]) -> Observed:

@@ -25,7 +25,7 @@ def test_labels_keep_their_type_and_columns_their_order(coffee, small_encoder):
         estimator.predict(texts)
     assert estimator.fit(texts, labels).predict(texts).tolist() == labels
     [answer] = estimator.model_.predict("a small mocha")
-    expected = [dict(answer.ranking)[name] for name in ("2", "9", "10")]
+    expected = [dict(answer.ranking)[name] / answer.in_scope for name in ("2", "9", "10")]
     np.testing.assert_allclose(estimator.predict_proba(["a small mocha"])[0], expected, atol=1e-5)
 
 

@@ -127,15 +127,17 @@ def _row(answer: Prediction) -> list[Any]:
 
 
 def _prediction(text: str, *row: Any) -> Prediction:
-    ranking, truncated, reason, main, requests, negated, found = row
+    (intents, confidences, trust), truncated, reason, main, requests, negated, found = row
     further = [
-        Request(intent, confidence, text[start:end], trust, start)
-        for intent, confidence, trust, start, end in requests
+        Request(intent, confidence, text[start:end], request_trust, start)
+        for intent, confidence, request_trust, start, end in requests
     ]
     entities = [Entity(*entity) for entity in found]
     return Prediction(
         text,
-        *ranking,
+        intents,
+        confidences,
+        trust,
         truncated=truncated,
         parts=Parts(tuple(main), further, list(map(tuple, negated))),
         entities=[e._replace(value=e.value or text[e.start : e.end]) for e in entities] or (),

@@ -22,7 +22,6 @@ from ..recipe import EVERYDAY_PRESETS, PRESETS
 from ..workspace.checks import StoredCheck, store_check
 from ..workspace.database import Database
 from ..workspace.experiments import StoredExperiment, list_experiments
-from ..workspace.messages import MessageLog
 from ..workspace.project import Project
 from ..workspace.projects import list_projects
 from ..workspace.runs import Run, Status, begin_run, fingerprint, job_lock
@@ -108,7 +107,7 @@ class JobManager:
         with self._lock:
             run, lock = begin_run(project, examples, recipe)
             record = partial(_record_run, project, run, lock)
-            arguments = *inputs, run.folder, MessageLog(project), test_texts
+            arguments = *inputs, run.folder, None, test_texts
             job = self._trainer.submit(tasks.train, arguments, on_end=record)
             self._jobs["train", run.key] = None, job
         return run

@@ -19,7 +19,7 @@ class Measured(NamedTuple):
     weight: float = 1.0  # how much of the traffic it stands for
 
 
-class Estimate(NamedTuple):
+class TrafficEstimate(NamedTuple):
     handled: float  # the share that gets its intent or, if off topic, a refusal
     interval: tuple[float, float]
     messages: int  # that it was measured on; with none, `handled` is only the model's own guess
@@ -42,17 +42,19 @@ def random_sample(model: Classifier) -> list[Measured]:
     return [Measured(label.intent, answer) for label, answer in rows if label.source == RANDOM]
 
 
-def estimate_from(sample: list[Measured], guess: float = 0.0) -> Estimate:
+def estimate_from(sample: list[Measured], guess: float = 0.0) -> TrafficEstimate:
     """A skipped message counts by the model's own odds, and as wrong or right in the interval."""
     if not sample:
-        return Estimate(guess, (0.0, 1.0), 0)
+        return TrafficEstimate(guess, (0.0, 1.0), 0)
     weights = np.array([row.weight for row in sample]) / sum(row.weight for row in sample)
     is_skipped = np.array([row.intent == SKIPPED for row in sample])
     chances = np.array([chance_of_handling(row) for row in sample])
     certain = float(weights @ (chances * ~is_skipped))
     low = interval(min(1, certain), len(sample))[0]
     high = interval(min(1, certain + float(weights @ is_skipped)), len(sample))[1]
-    return Estimate(min(1.0, float(weights @ chances)), (low, high), int((~is_skipped).sum()))
+    return TrafficEstimate(
+        min(1.0, float(weights @ chances)), (low, high), int((~is_skipped).sum())
+    )
 
 
 def chance_of_handling(row: Measured) -> float:

@@ -19,7 +19,7 @@ from ..progress import Report, silent
 from ..text.sameness import wording
 from ..vectors import Vectors
 from .doubt import doubt_about, most_doubtful
-from .estimate import Estimate, Measured, estimate_from, held_out_answers
+from .estimate import Measured, TrafficEstimate, estimate_from, held_out_answers
 from .labels import checked_labels
 
 TURNS = (RANDOM, DOUBTFUL, RANDOM, DOUBTFUL, DOUBTFUL)  # the random ones measure; the others teach
@@ -111,7 +111,7 @@ class LabellingSession:
         return self.pool[rows[chosen]], DOUBTFUL
 
     @cached_property
-    def estimate(self) -> Estimate:
+    def estimate(self) -> TrafficEstimate:
         """How much of the log's kind of traffic the model so far would handle right."""
         confidences, strictness = self.pool_confidences, self.classifier.recipe.strictness
         answered = is_answered(trust_of(confidences), strictness)

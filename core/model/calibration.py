@@ -55,9 +55,12 @@ class Calibration(NamedTuple):
         chance = sigmoid(features @ self.trust)
         if scores.shape[1] > intents:
             chance *= 1 - softmax(scores * sharpness[:, None])[:, -1]
-        least = np.exp(-MAX_LOG_ODDS)
-        log_odds = np.log(np.maximum(chance, least) / np.maximum(1 - chance, least))
-        return sharpness.astype(np.float32), log_odds.astype(np.float32)
+        return sharpness.astype(np.float32), log_odds(chance)
+
+
+def log_odds(chance: Vectors) -> Vectors:
+    least = np.exp(-MAX_LOG_ODDS)
+    return np.log(np.maximum(chance, least) / np.maximum(1 - chance, least), dtype=np.float32)
 
 
 def shipped_calibration(head: str) -> Calibration:

@@ -67,8 +67,8 @@ class KnownValues:
             and _key(text[span.start : span.end]) not in self._in_examples
             and self.is_reliable(text, span)
         ]
-        spans = without_overlaps(text, sorted(spans, key=lambda span: span.start - span.end))
-        for entity, start, end, _ in sorted(spans, key=lambda span: -span.start):
+        longest = without_overlaps(text, sorted(spans, key=lambda span: span.start - span.end))
+        for entity, start, end, _ in sorted(longest, key=lambda span: -span.start):
             text = text[:start] + self._usual_values[entity] + text[end:]
         return text
 

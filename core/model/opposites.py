@@ -112,7 +112,9 @@ class Opposites:
 
 
 def _has_problem(text: str) -> bool:
-    return bool(_PROBLEM.search(_DENIED_PROBLEM.sub("", text)))
+    """Return whether the text names a problem or says that something does not happen."""
+    rest = _DENIED_PROBLEM.sub("", text)
+    return bool(_PROBLEM.search(rest)) or is_negated(rest)
 
 
 def _yes_or_no(text: str) -> bool | None:

@@ -15,17 +15,20 @@ from numpy.typing import NDArray
 
 from ..assets import ASSETS
 from ..examples.example import GOAL_PER_INTENT, Example, first_of_each_intent, rows_by_intent
+from ..recipe import DEFAULT_STRICTNESS
 from ..text.segments import shipped_segmenter
 from ..vectors import Vectors, sigmoid
 from .calibration import MAX_LOG_ODDS
 from .parts import Part, parts_of
-from .prediction import NEGATED
+from .prediction import NEGATED, trust_of
 from .scorer import Scored, Scorer
 
 CHOICE_FILE = ASSETS / "choice.json"
 # A part's logit of being the main request, a change to its log-odds of being in scope, and its
 # log-odds of being a further request.
 OUTPUTS = ("main", "in scope", "further")
+# About as far as int8 moves a trust, and the gap between two confidences, on validation rows.
+TRUST_MARGIN, CONFIDENCE_MARGIN = 0.08, 0.15
 COURTESY = 0.5  # an intent whose examples look less like requests is a greeting, a yes or the like
 
 Stretch = tuple[int, int]
@@ -57,15 +60,23 @@ class Reader:
         self._is_courtesy = np.array([fmean(asks[n] for n in ns) < COURTESY for ns in by_intent])
 
     def read(self, texts: Sequence[str], allowed: NDArray[np.bool_] | None = None) -> Requests:
-        """Return each message's requests. A part that fits an `allowed` intent is preferred."""
-        messages, scored, features = self.score_parts(texts)
-        main, in_scope, further = (_weighted(features, shipped_weights()[n]) for n in OUTPUTS)
-        scored.reasons[(features["negated"] > 0) & (in_scope < -1)] = NEGATED
-        scored.in_scope[:] += in_scope
+        """Return each message's requests. A part that fits an `allowed` intent is preferred.
+
+        Use int8 where supported, and redo borderline messages in float32.
+        """
+        messages = self.split(texts)
+        scored, (main, further) = self._weigh(messages, exact=False)
+        if self._scorer.uses_int8 and (close := _close_calls(messages, scored, main, further)):
+            bounds = _bounds(messages)
+            rows = [row for number in close for row in range(*bounds[number])]
+            again, (main[rows], further[rows]) = self._weigh(
+                [messages[n] for n in close], exact=True
+            )
+            scored.put(rows, again)
         if allowed is not None:
             main += np.log(0.01 + scored.confidences @ allowed)
         best = scored.scores[:, :-1].argmax(axis=1).tolist()
-        chances = (sigmoid(further) * ~self._is_courtesy[best]).tolist()  # “hi” is no request
+        chances = further.tolist()
         main_rows, further_rows, outlines = [], [], []
         for parts, (first, end) in zip(messages, _bounds(messages), strict=True):
             chosen, others = _choose(parts, best[first:end], main[first:end], chances[first:end])
@@ -76,21 +87,31 @@ class Reader:
             outlines.append(Outline(parts[chosen].span, places, declined))
         return Requests(scored.take(main_rows), scored.take(further_rows), outlines)
 
-    def score_parts(self, texts: Sequence[str]) -> tuple[list[list[Part]], Scored, Features]:
-        """Return each message's parts, and the scores and features of all the parts in order."""
+    def split(self, texts: Sequence[str]) -> list[list[Part]]:
         is_example = self._scorer.exact_matches.intents_for
-        messages = [
+        return [
             parts_of(text, [] if is_example(text) else segments)
             for text, segments in zip(texts, shipped_segmenter().split(texts), strict=True)
         ]
+
+    def score_parts(self, messages: list[list[Part]], *, exact: bool) -> tuple[Scored, Features]:
+        """Return the scores and the features of all the messages' parts, in order."""
         parts = list(chain.from_iterable(messages))
-        scored = self._scorer.score([part.text for part in parts])
+        scored = self._scorer.score([part.text for part in parts], exact=exact)
         best = scored.scores[:, :-1].argmax(axis=1)
-        features = self._negation_features(parts, scored, best)
-        return messages, scored, features | self._part_features(messages, scored, best, features)
+        features = self._negation_features(parts, scored, best, exact)
+        return scored, features | self._part_features(messages, scored, best, features)
+
+    def _weigh(self, messages: list[list[Part]], *, exact: bool) -> tuple[Scored, list[Vectors]]:
+        """Return each part's scores, its logit as the main request and its chance as a further one."""
+        scored, features = self.score_parts(messages, exact=exact)
+        main, in_scope, further = (_weighted(features, shipped_weights()[n]) for n in OUTPUTS)
+        scored.reasons[(features["negated"] > 0) & (in_scope < -1)] = NEGATED
+        scored.in_scope[:] += in_scope
+        return scored, [main, sigmoid(further) * (features["courtesy"] == 0)]  # “hi” is no request
 
     def _negation_features(
-        self, parts: list[Part], scored: Scored, best: NDArray[np.intp]
+        self, parts: list[Part], scored: Scored, best: NDArray[np.intp], exact: bool
     ) -> Features:
         """A negation counts against an intent that fits as well without it.
 
@@ -103,13 +124,17 @@ class Reader:
         rows = list(affirmed)
         negated, gain = np.zeros((2, len(parts)))
         if rows:
-            without = self._scorer.score_roughly(list(affirmed.values()))
+            without = self._scorer.score_roughly(list(affirmed.values()), exact=exact)
             lead = without.scores[range(len(rows)), best[rows]] - scored.scores[rows, best[rows]]
             negated[rows], gain[rows] = 1, np.tanh(lead * scored.sharpness[rows] / 3)
+        # In English the segmenter has found it declining already, so a tie is enough.
+        declined = negated * [part.is_declined for part in parts]
+        fits = negated * (gain > np.where(declined, -0.1, 0.3))
         return {
             "negated": negated,
+            "declined": declined,
             "gain without negation": gain,
-            "gain without negation, in scope": np.maximum(0, gain) * np.maximum(0, scored.in_scope),
+            "in scope, and fits without negation": fits * np.maximum(0, scored.in_scope),
         }
 
     def _part_features(
@@ -166,6 +191,30 @@ def _weighted(features: Features, weights: dict[str, float]) -> Vectors:
 
 def _bounds(messages: list[list[Part]]) -> list[tuple[int, int]]:
     return list(pairwise(np.cumsum([0, *map(len, messages)]).tolist()))
+
+
+def _close_calls(
+    messages: list[list[Part]], scored: Scored, main: Vectors, further: Vectors
+) -> list[int]:
+    """Return the messages that are nearly refused, nearly answered, or nearly given another intent.
+
+    The user's strictness plays no part, so that a stored answer holds at any.
+    """
+    is_close, is_open = is_close_call(scored.confidences), abs(further - 0.5) < TRUST_MARGIN
+    return [
+        number
+        for number, (first, end) in enumerate(_bounds(messages))
+        if is_close[first + main[first:end].argmax()]
+        or (end - first > 1 and is_open[first:end].any())
+    ]
+
+
+def is_close_call(confidences: Vectors) -> NDArray[np.bool_]:
+    second, first = np.partition(confidences, -2, axis=1)[:, -2:].T
+    above = trust_of(confidences) - DEFAULT_STRICTNESS
+    return np.asarray(
+        (abs(above) < TRUST_MARGIN) | ((first - second < CONFIDENCE_MARGIN) & (above > 0))
+    )
 
 
 def _choose(

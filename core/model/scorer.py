@@ -8,21 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..examples.example import Example, intents_of
-from ..recipe import DEFAULT_STRICTNESS, Recipe
+from ..recipe import Recipe
 from ..text.negation import without_idioms
 from ..vectors import Encode, Vectors, sigmoid, softmax
-from .calibration import Calibration, Clusters
+from .calibration import Calibration, Clusters, log_odds
 from .encoders import TextEncoder, supports_int8
 from .exact_matches import ExactMatches
 from .head import Head
 from .known_values import KnownValues
 from .opposites import Opposites
-from .prediction import NEGATED, NO_WORDS, OFF_TOPIC, trust_of
+from .prediction import NEGATED, NO_WORDS, OFF_TOPIC
 from .spelling import Accents, speller_for
 from .tokens import with_case_of
 
-# About as far as int8 moves a trust, and the gap between two confidences, on validation rows.
-TRUST_MARGIN, CONFIDENCE_MARGIN = 0.08, 0.15
 EXACT_SHARPNESS, EXACT_LOG_ODDS = 15.0, 5.0
 NEVER = -40.0  # log-odds that round to a chance of zero, which no strictness answers
 
@@ -52,7 +50,7 @@ class Scored(NamedTuple):
 
     def put(self, rows: Any, other: "Scored") -> None:
         for column, values in zip(self, other, strict=True):
-            column[rows] = values  # type: ignore[index]
+            column[rows] = values
 
     @staticmethod
     def joined(blocks: Sequence["Scored"]) -> "Scored":
@@ -80,12 +78,10 @@ class Scorer:
         self._in_float32: Encode = encoder.encode
         self._in_int8 = partial(encoder.encode, exact=False) if supports_int8(encoder) else None
 
-    def score(self, texts: Sequence[str]) -> Scored:
-        """Use int8 where supported, and redo borderline texts in float32."""
-        scored = self.score_roughly(texts)
-        if self._in_int8 and len(close := close_calls(scored.confidences)):
-            scored.put(close, self._score([texts[row] for row in close], self._in_float32))
-        self._try_usual_words(texts, scored)
+    def score(self, texts: Sequence[str], *, exact: bool = False) -> Scored:
+        """Return the texts' scores, in int8 where that is supported, unless `exact` is set."""
+        scored = self.score_roughly(texts, exact=exact)
+        self._try_usual_words(texts, scored, exact)
         for row, text in enumerate(texts):
             intents = self.exact_matches.intents_for(text)
             if intents:
@@ -100,56 +96,50 @@ class Scorer:
                 scored.reasons[row] = OFF_TOPIC if is_example else NO_WORDS
         return scored
 
-    def score_roughly(self, texts: Sequence[str]) -> Scored:
-        """Return the head's own scores, with no second look and no rule for examples."""
-        return self._score(texts, self._in_int8 or self._in_float32)
+    def score_roughly(self, texts: Sequence[str], *, exact: bool = False) -> Scored:
+        """Return the head's calibrated scores, with no second reading and no rule for examples."""
+        repaired, vectors, scores, features = self.features(texts, exact=exact)
+        sharpness, in_scope = self._calibration.apply(scores, features, len(self.intents))
+        if scores.shape[1] == len(self.intents):
+            scores = np.column_stack([scores, np.zeros_like(in_scope)])
+        reasons, is_exact = np.full(len(texts), OFF_TOPIC, object), np.zeros(len(texts), bool)
+        scored = Scored(
+            np.array(repaired, object), vectors, scores, sharpness, in_scope, reasons, is_exact
+        )
+        for row, text in enumerate(repaired):
+            if opposite := [self._columns[intent] for intent in self._opposites.ruled_out(text)]:
+                _rule_out(scored, row, opposite)
+        return scored
 
-    def features(self, texts: Sequence[str]) -> tuple[Vectors, Vectors]:
-        """Return the head's scores and the calibration's features, for fitting the latter."""
-        _, vectors, scores, spelling = self._read(texts, self._in_int8 or self._in_float32)
-        return scores, self._clusters.features(vectors, scores, spelling)
-
-    def _read(
-        self, texts: Sequence[str], encode: Encode
+    def features(
+        self, texts: Sequence[str], *, exact: bool = False
     ) -> tuple[list[str], Vectors, Vectors, Vectors]:
+        """Return the repaired texts, their vectors and scores, and the calibration's features."""
         repaired = [self._accents.restore(self.speller.repair(text)) for text in texts]
+        encode = self._in_float32 if exact else self._in_int8 or self._in_float32
         vectors = encode(list(map(with_case_of, texts, repaired)))
         # Letters that a strange word shares with the examples say nothing of its meaning.
         spelled = ["" if self.speller.is_strange(text) else text for text in repaired]
-        return repaired, vectors, *self._head.scores(spelled, vectors)
+        scores, spelling = self._head.scores(spelled, vectors)
+        return repaired, vectors, scores, self._clusters.features(vectors, scores, spelling)
 
-    def _score(self, texts: Sequence[str], encode: Encode) -> Scored:
-        repaired, vectors, scores, spelling = self._read(texts, encode)
-        intents, reasons = len(self.intents), np.full(len(texts), OFF_TOPIC, dtype=object)
-        for row, text in enumerate(repaired):
-            if opposite := [self._columns[intent] for intent in self._opposites.ruled_out(text)]:
-                if scores[row, :intents].argmax() in opposite:
-                    reasons[row] = NEGATED
-                scores[row, opposite] = min(0, scores[row].min())
-        features = self._clusters.features(vectors, scores, spelling)
-        sharpness, in_scope = self._calibration.apply(scores, features, intents)
-        if scores.shape[1] == intents:
-            scores = np.column_stack([scores, np.zeros_like(in_scope)])
-        is_exact = np.zeros(len(texts), dtype=bool)
-        return Scored(
-            np.array(repaired, object), vectors, scores, sharpness, in_scope, reasons, is_exact
-        )
+    @property
+    def uses_int8(self) -> bool:
+        return self._in_int8 is not None
 
-    def _try_usual_words(self, texts: Sequence[str], scored: Scored) -> None:
+    def _try_usual_words(self, texts: Sequence[str], scored: Scored, exact: bool) -> None:
         """Read a text again without its idioms and rare listed values, and keep the surer reading."""
         usual = [self.known_values.with_usual_values(without_idioms(text)) for text in texts]
         if len(rows := np.flatnonzero([new != old for new, old in zip(usual, texts, strict=True)])):
-            again = self.score_roughly([usual[row] for row in rows])
+            again = self.score_roughly([usual[row] for row in rows], exact=exact)
             is_surer = again.confidences.max(axis=1) > scored.take(rows).confidences.max(axis=1)
             scored.put(rows[is_surer], again.take(is_surer))
 
 
-def close_calls(confidences: Vectors) -> NDArray[np.intp]:
-    """Return the rows that are nearly refused, nearly answered, or nearly given another intent.
-
-    The user's strictness plays no part, so that a stored answer holds at any.
-    """
-    second, first = np.partition(confidences, -2, axis=1)[:, -2:].T
-    above = trust_of(confidences) - DEFAULT_STRICTNESS
-    is_tied = (first - second < CONFIDENCE_MARGIN) & (above > 0)
-    return np.flatnonzero((abs(above) < TRUST_MARGIN) | is_tied)
+def _rule_out(scored: Scored, row: int, columns: list[int]) -> None:
+    """Give the chance of these intents to “none of these”, and not to the runner-up."""
+    lost = scored.take([row]).shares[0, columns].sum()
+    scored.in_scope[row] = log_odds(sigmoid(scored.in_scope[row]) * (1 - lost))
+    scored.scores[row, columns] = min(0, scored.scores[row].min())
+    if lost > 0.5:
+        scored.reasons[row] = NEGATED

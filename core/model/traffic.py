@@ -31,9 +31,11 @@ MAX_LABELS = 10_000  # the fit is cubic
 
 # These were chosen on the validation bots of benchmarks/traffic.py.
 RIDGE, SPELLING_WIDTH = 0.35, 512
-# The prior of the weights for `_scope_features`, and the weights until off-topic messages are seen.
+PICKED_POWER, PICKED_OFF_TOPIC_POWER = 2, 3
+# The prior of the weights for `_scope_features`.
 PRIOR_MEAN, PRIOR_SPREAD = np.array([0, 0.8, 5, -5.0]), np.array([1.2, 0.25, 1.5, 1.5])
-CAUTIOUS_WEIGHTS, MIN_OFF_TOPIC = np.array([0, 1, 0, -5.0]), 3
+MIN_OFF_TOPIC = 3
+ON_TOPIC_LIFT, FULL_LIFT_LABELS = 0.3, 20  # in log-odds, that on-topic labels give any text
 NEAR_LABEL, NEAR_LABEL_SLOPE = 0.3, 20
 LOG_SHARPNESSES, SHARPNESS_SPREAD = np.linspace(-1, 0.7, 18), 0.3
 STORED = "traffic."  # the prefix of its names in a model's files
@@ -60,6 +62,7 @@ class TrafficHead:
     labels: list[Label]
     intents: list[str]  # the examples', then any that only labels have
     support: Vectors  # (taught labels, width)
+    powers: Vectors  # (taught labels,): to which each one's closeness is raised
     support_weights: Vectors  # (taught labels, intents + 1)
     spelling_weights: Vectors  # (SPELLING_WIDTH, intents + 1)
     scope_weights: Vectors
@@ -73,7 +76,7 @@ class TrafficHead:
         return _widened(scored.scores, len(self.intents) + 1) + self._changes(scored)
 
     def _changes(self, scored: Scored) -> Vectors:
-        meaning = closeness(scored.vectors, self.support) @ self.support_weights
+        meaning = closeness(scored.vectors, self.support) ** self.powers @ self.support_weights
         return meaning + _spellings(scored.texts) @ self.spelling_weights
 
     def label_of(self, text: str) -> str | None:
@@ -93,27 +96,34 @@ class TrafficHead:
         columns = {name: column for column, name in enumerate([*named, OUT_OF_SCOPE])}
         targets = np.array([columns.get(label.intent, -1) for label in labels])
         taught, spellings = np.flatnonzero(targets >= 0), _spellings(scored.texts)
+        # Messages that the user picked out say nothing of the rest, so they act only nearby.
+        is_picked = np.array([label.source == PICKED for label in labels])
+        powers = np.where(targets == len(named), PICKED_OFF_TOPIC_POWER, PICKED_POWER)
+        powers = np.where(is_picked, powers, 1)[taught].astype(np.float32)
 
-        kernel = closeness(scored.vectors, scored.vectors[taught])
-        kernel += SPELLING_WEIGHT * spellings @ spellings[taught].T
+        kernel = closeness(scored.vectors, scored.vectors[taught]) ** powers
+        spelled = SPELLING_WEIGHT * spellings[taught] * ~is_picked[taught, None]
+        kernel += spellings @ spelled.T
+        kernel[np.ix_(is_picked, ~is_picked[taught])] = 0  # they are fitted first, by themselves
         errors = -_widened(scored.scores[taught], len(columns))
         errors[range(len(taught)), targets[taught]] += 1
         inverse = kernel[taught] + RIDGE * np.eye(len(taught), dtype=np.float32)
-        inverse = inv(inverse, overwrite_a=True, assume_a="pos") if len(taught) else inverse
+        inverse = inv(inverse, overwrite_a=True) if len(taught) else inverse
         weights = inverse @ errors
         changes = kernel @ weights
         changes[taught] = errors - weights / inverse.diagonal()[:, None]  # leaving each one out
 
-        # Messages that the user picked out were picked for their outcome, so they set no odds.
-        is_fair = np.array([label.source != PICKED for label in labels]) & ~scored.is_exact
+        is_fair = ~is_picked & ~scored.is_exact
         fair = scored.take(is_fair), changes[is_fair], targets[is_fair]
-        scope_weights, sharpness = _fit_scope(*fair), _fit_sharpness(*fair)
+        picked_share = float(is_picked[taught].sum() / max(1, len(taught)))
+        scope_weights, sharpness = _fit_scope(*fair, picked_share), _fit_sharpness(*fair)
         return cls(
             list(labels),
             named,
             scored.vectors[taught],
+            powers,
             weights,
-            SPELLING_WEIGHT * spellings[taught].T @ weights,
+            spelled.T @ weights,
             scope_weights,
             sharpness,
             _confidences(scored, changes, scope_weights, sharpness),
@@ -126,8 +136,8 @@ class TrafficHead:
     def restore(cls, stored: dict[str, Any]) -> Self | None:
         if f"{STORED}labels" not in stored:
             return None
-        values = {field.name: stored[STORED + field.name] for field in fields(cls)}
-        return cls(**values | {"labels": [Label(*row) for row in values["labels"]]})
+        labels, *rest = (stored[STORED + field.name] for field in fields(cls))
+        return cls([Label(*row) for row in labels], *rest)
 
 
 def _confidences(
@@ -156,7 +166,9 @@ def _scope_features(scored: Scored, changes: Vectors) -> Vectors:
     return np.column_stack([np.ones_like(rise), log_odds, rise, changes[:, -1]])
 
 
-def _fit_scope(scored: Scored, changes: Vectors, targets: NDArray[np.int_]) -> Vectors:
+def _fit_scope(
+    scored: Scored, changes: Vectors, targets: NDArray[np.int_], picked_share: float
+) -> Vectors:
     """Return the weights of a Bayesian logistic regression for “this message has an intent”."""
     features = _scope_features(scored, changes)
     in_scope = (targets < changes.shape[1] - 1).astype(float)
@@ -168,9 +180,12 @@ def _fit_scope(scored: Scored, changes: Vectors, targets: NDArray[np.int_]) -> V
         gradient = features.T @ (chances - in_scope) + precision * (weights - PRIOR_MEAN)
         curvature = (features.T * np.maximum(chances * (1 - chances), 0.05)) @ features
         weights -= np.linalg.solve(curvature + np.diag(precision), gradient)
-    # From on-topic messages alone it would learn to answer everything.
+    # From on-topic messages alone it would learn to answer everything. Until off-topic ones are
+    # in, the point of refusal stays, and only the picked labels, which act nearby, raise the odds.
+    lift = ON_TOPIC_LIFT * min(1, len(targets) / FULL_LIFT_LABELS)
+    cautious = np.array([-lift, 1, PRIOR_MEAN[2] * picked_share, PRIOR_MEAN[3]])
     evidence = min(1, (1 - in_scope).sum() / MIN_OFF_TOPIC)
-    return np.asarray(evidence * weights + (1 - evidence) * CAUTIOUS_WEIGHTS, dtype=np.float32)
+    return np.asarray(evidence * weights + (1 - evidence) * cautious, dtype=np.float32)
 
 
 def _skips_in_scope(log_odds: Vectors, labelled_in_scope: NDArray[np.float64]) -> Vectors:
@@ -178,8 +193,8 @@ def _skips_in_scope(log_odds: Vectors, labelled_in_scope: NDArray[np.float64]) -
 
     Some users skip what is off topic, and some skip what is hard. The rate of each is estimated.
     """
-    prior = chances = sigmoid(log_odds)
-    for _ in range(10):
+    prior = chances = sigmoid(log_odds / 2)  # a skip is itself a sign that the model is in doubt
+    for _ in range(20):
         inside, outside = chances.sum(), (1 - chances).sum()
         inside_rate = (inside + 0.1) / (inside + labelled_in_scope.sum() + 1)
         outside_rate = (outside + 0.1) / (outside + (1 - labelled_in_scope).sum() + 1)

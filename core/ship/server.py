@@ -27,17 +27,17 @@ MIN_TOKEN_LENGTH = 16
 Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH, examples=["where is my parcel?"])]
 
 
-class Turn(BaseModel):
+class DialogueTurn(BaseModel):
     among: list[Text] | None = Field(
         None, max_length=MAX_INTENTS, description="The only intents that the dialogue allows now."
     )
 
 
-class TextRequest(Turn):
+class TextRequest(DialogueTurn):
     text: Text
 
 
-class BatchRequest(Turn):
+class BatchRequest(DialogueTurn):
     texts: list[Text] = Field(max_length=MAX_TEXTS, fail_fast=True)
 
 
@@ -85,7 +85,7 @@ def make_app(model: Classifier, address: str, hosts: Sequence[str], token: str |
         [Depends(HTTPBearer(auto_error=False))] if token else []
     )  # the access check checks it
 
-    async def answer_texts(texts: list[str], turn: Turn) -> list[Prediction]:
+    async def answer_texts(texts: list[str], turn: DialogueTurn) -> list[Prediction]:
         if turn.among is None:
             return await batcher.predict(texts)
         try:

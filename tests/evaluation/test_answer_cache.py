@@ -8,10 +8,9 @@ TEXTS = ["Hi! What time do you open? Also, I'd like a large latte.", "I don't wa
 
 
 def test_answers_come_back_whole_and_their_texts_are_not_stored(classifier, model_copy):
-    answers = [answer.briefly() for answer in classifier.predict(TEXTS)]
+    read = [answers_and_vectors(classifier, model_copy, [text], silent)[0] for text in TEXTS]
+    answers = [answer for answer, _ in read]
     assert answers[0].also and answers[1].parts.negated
-    answers_and_vectors(classifier, model_copy, TEXTS[:2], silent)
-    answers_and_vectors(classifier, model_copy, TEXTS[2:], silent)
     stored = stored_answers(model_copy, [*TEXTS, "another"]).values()
     assert [a.to_dict() for a in stored] == [a.to_dict() for a in answers]
     assert [(a.request, list(a.parts.negated)) for a in stored] == [

@@ -9,7 +9,7 @@ from core import load, read_examples
 from core.examples.samples import SAMPLES
 from core.graph.int8 import PEAKS
 from core.graph.trained import TrainedEncoder
-from core.model.scorer import close_calls
+from core.model.reader import is_close_call
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,7 @@ def test_an_answer_does_not_depend_on_its_batch(classifier, texts, answers):
 
 def test_close_calls_are_near_a_refusal_or_a_tie():
     confidences = np.array([[0.9, 0.05], [0.52, 0.01], [0.5, 0.45], [0.02, 0.02], [0.46, 0.01]])
-    assert close_calls(confidences).tolist() == [1, 2, 4]
+    assert np.flatnonzero(is_close_call(confidences)).tolist() == [1, 2, 4]
 
 
 def test_a_trained_model_answers_and_exports_without_torch(saved_model, tmp_path):

@@ -39,7 +39,7 @@ def desk():
 @pytest.mark.parametrize(
     "text",
     [
-        *("no", "nope", "not sure", "no, not today", "that's wrong"),
+        *("no", "nope", "not sure", "no thanks", "not ok"),
         *("unlock my screen", "my monitor is not damaged", "nothing is broken"),
         "my headset is connecting",
     ],

@@ -130,7 +130,7 @@ def test_a_skip_hides_one_message_and_not_its_group(open_page, trained_project, 
     texts, messages = ["wifi code", "wifi password"], MessageLog(trained_project)
     messages.add(dict.fromkeys(texts, 1))
     queue = [Message(text, 1, [Ranked("order_drink", 0.5)]) for text in texts]
-    findings = Findings(2, 2, {}, 1, [], queue, [MissingIntent("wifi", 2, texts, texts)])
+    findings = Findings(2, 2, {}, 1, queue, [MissingIntent("wifi", 2, texts, texts)])
     [run], job = list_runs(trained_project), Job(lambda: None)
     job.end(Discovery(findings, None))
     jobs._jobs["discover", trained_project.id] = (run.key, messages.size(), run.strictness()), job

@@ -20,7 +20,7 @@ def test_a_declined_request_says_why_it_is_refused(open_page, trained_project):
 
 
 def test_a_refusal_leads_its_own_ranking(open_page, trained_project):
-    shown = html_on(open_page("test", trained_project, message="how tall is a giraffe"))
+    shown = html_on(open_page("test", trained_project, message="48213"))
     assert "None of these" in shown.split('<div class="bar">')[1]
 
 

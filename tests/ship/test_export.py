@@ -84,7 +84,9 @@ def test_other_encoders_and_the_papers_network_export(
 
 def test_an_export_never_replaces_the_trained_model(model_copy, exported, capsys):
     assert main(["export", str(model_copy), "-o", str(model_copy)]) == 1
-    assert "would be lost" in capsys.readouterr().err
+    assert "would overwrite" in capsys.readouterr().err
+    with pytest.raises(TenshotError, match="would be lost"):
+        export(load(model_copy), model_copy)
     assert load(model_copy).encoder.kind == "trained"
     with pytest.raises(TenshotError, match="Only a trained"):
         export(load(exported), model_copy / "again")

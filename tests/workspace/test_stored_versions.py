@@ -95,7 +95,7 @@ def test_version_3_opens_whole(open_stored):
 )
 def test_each_kind_of_version_3_model_answers(kind, in_scope):
     [answer] = load(FIXTURES / "version_3" / kind).predict("my parcle back")
-    assert (answer.intent, sum(answer.confidences)) == ("refund", pytest.approx(in_scope, abs=5e-3))
+    assert (answer.best, sum(answer.confidences)) == ("refund", pytest.approx(in_scope, abs=5e-3))
 
 
 def test_version_4_opens_whole(open_stored):
@@ -125,8 +125,9 @@ def test_version_5_opens_whole(open_stored):
     [run] = list_runs(stored)
     assert (run.recipe.annotations, run.history().additions[1].drawn) == (entries.annotations, 22)
     for folder in (run.folder, FIXTURES / "version_5" / "exported"):
-        [answer] = load(folder).predict("where is my box AB1234 of 3")
-        assert (answer.intent, share(answer)) == ("track", pytest.approx(0.7893, abs=1e-3))
+        model, text = load(folder), "where is my box AB1234 of 3"
+        [answer], [as_typed] = model.predict(text), model.scorer.score_roughly([text]).shares
+        assert (answer.intent, as_typed.max()) == ("track", pytest.approx(0.7893, abs=1e-3))
         assert [one[:2] for one in answer.entities] == [
             *(("thing", "box"), ("order_number", "AB1234"), ("number", "3"))
         ]

@@ -18,7 +18,7 @@ NO_HEADER = Row("", ())
 MAX_CHOICES = 30
 
 
-class Layout(NamedTuple):
+class TableLayout(NamedTuple):
     shape: str  # a key of LAYOUTS
     texts: tuple[int, ...] = ()
     intent: int | None = None
@@ -34,7 +34,7 @@ def locate_table(
     start, found = grid.first_table_row(rows), {}
     with suppress(TenshotError):  # raised again once the header is known
         found = _score_layouts(NO_HEADER, rows[start:], options, labelled)
-    layout = max(found, key=found.__getitem__, default=Layout(COLUMN_PER_INTENT))
+    layout = max(found, key=found.__getitem__, default=TableLayout(COLUMN_PER_INTENT))
     score = scores.PLAIN_ROW
     if layout.shape == COLUMN_PER_INTENT:
         start += _names_row(rows[start:]) if found else 0
@@ -54,7 +54,9 @@ def locate_table(
     return start if labelled or options.layout else 0, False  # every message is owed an answer
 
 
-def choose_layout(header: Row, body: Sequence[Row], options: ReadOptions, labelled: bool) -> Layout:
+def choose_layout(
+    header: Row, body: Sequence[Row], options: ReadOptions, labelled: bool
+) -> TableLayout:
     found = _score_layouts(header, body, options, labelled)
     best = max(found, key=found.__getitem__)
     close = [layout for layout in found if found[layout] > found[best] - MARGIN]
@@ -82,7 +84,7 @@ def which_column(
     return AmbiguousFileError(cause, option, choices)
 
 
-def _likeliest_header(rows: Sequence[Row], start: int, layout: Layout) -> tuple[int, float]:
+def _likeliest_header(rows: Sequence[Row], start: int, layout: TableLayout) -> tuple[int, float]:
     """Return the last of the rows at the top that are unlike the rest, and its score."""
 
     def score(index: int) -> float:
@@ -119,7 +121,7 @@ def _names_row(rows: Sequence[Row]) -> int:
 
 def _score_layouts(
     header: Row, body: Sequence[Row], options: ReadOptions, labelled: bool
-) -> dict[Layout, float]:
+) -> dict[TableLayout, float]:
     """Return each layout that the options, the header and the cells allow, with its score."""
     cells = defaultdict(list)
     for row in grid.sample(body):
@@ -155,18 +157,18 @@ def _score_layouts(
 
 def _score_wide(
     header: Row, body: Sequence[Row], columns: dict[int, Column], width: int
-) -> dict[Layout, float]:
+) -> dict[TableLayout, float]:
     left, *others = columns
     bonus = MARGIN * (len(columns) > 2)  # a row per example would leave a column of phrases out
     names = header if header.cells else body[_names_row(body)]
     is_named = len(names.filled) >= len(columns) > 1
     is_named &= plain_name(header.cell(left)) not in INTENT_NAMES
     score = scores.score_wide([*columns.values()], names.filled) + bonus
-    found = {Layout(COLUMN_PER_INTENT): score if is_named else float("-inf")}
+    found = {TableLayout(COLUMN_PER_INTENT): score if is_named else float("-inf")}
     for reply in [None, *others[:1], *others[-1:]]:
         if texts := [columns[index] for index in others if index != reply]:
             indexes = tuple(index for index in range(left + 1, width) if index != reply)
-            layout = Layout(ROW_WITH_REPLY if reply else ROW_PER_INTENT, indexes, left, reply)
+            layout = TableLayout(ROW_WITH_REPLY if reply else ROW_PER_INTENT, indexes, left, reply)
             found[layout] = scores.score_wide([columns[n] for n in others], columns[left].cells)
             found[layout] += bonus + (scores.score_replies(columns[reply], texts) if reply else 0)
     return found
@@ -179,7 +181,7 @@ def _score_long(
     width: int,
     options: ReadOptions,
     labelled: bool,
-) -> dict[Layout, float]:
+) -> dict[TableLayout, float]:
     intents = _named(header, options.intent_column, INTENT_NAMES, width)
     texts = _named(header, options.text_column, TEXT_NAMES, width)
     texts = [n for n in texts if n not in intents or options.text_column]
@@ -187,7 +189,7 @@ def _score_long(
     is_numbered = len({plain_name(header.cell(n)) for n in texts}) == 1  # “Example 1”, “Example 2”
     if texts and intents:  # the header leaves nothing for the cells to decide
         groups = [tuple(texts)] if is_numbered else [(n,) for n in texts[:MAX_CHOICES]]
-        return {Layout(ROW_PER_EXAMPLE, group, n): 0 for group in groups for n in intents}
+        return {TableLayout(ROW_PER_EXAMPLE, group, n): 0 for group in groups for n in intents}
     free = [n for n in columns if plain_name(header.cell(n)) not in NEVER_EXAMPLES]
     free = [n for n in free if n not in texts and n not in intents]
     worded = sorted((n for n in free if columns[n].is_worded), key=lambda n: -columns[n].words)
@@ -205,7 +207,7 @@ def _score_long(
         for intent in others or [None]:
             names = None if intent is None else columns.get(intent)
             score = scores.score_columns(text, names, labelled)
-            found[Layout(ROW_PER_EXAMPLE, group, intent)] = score
+            found[TableLayout(ROW_PER_EXAMPLE, group, intent)] = score
     return found
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ..reading import CELL_LINES, AmbiguousFileError, Reading, ReadOptions
 from .grid import TEXT_NAMES, Row, column, is_reply_name, plain_name, repeats
-from .layouts import Layout
+from .layouts import TableLayout
 
 QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
 BRACKETED = re.compile(rf"\[\s*(?:{QUOTED}\s*,?\s*){{1,5000}}+\]")  # as pandas saves a list
@@ -19,7 +19,7 @@ def is_plural(name: str) -> bool:
 
 
 def find_list_mark(
-    header: Row, body: Sequence[Row], layout: Layout, options: ReadOptions
+    header: Row, body: Sequence[Row], layout: TableLayout, options: ReadOptions
 ) -> str | None:
     """What parts a cell's examples, other than a line break. Asks if it may be punctuation."""
     cells = column(body, layout.texts[0])

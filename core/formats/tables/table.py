@@ -10,7 +10,7 @@ from .layouts import (
     COLUMN_PER_INTENT,
     NO_HEADER,
     ROW_PER_EXAMPLE,
-    Layout,
+    TableLayout,
     choose_layout,
     locate_table,
 )
@@ -64,7 +64,7 @@ def _read_columns(names: Row, body: Sequence[Row], reading: Reading) -> None:
 
 
 def _read_rows(
-    header: Row, body: Sequence[Row], layout: Layout, options: ReadOptions, reading: Reading
+    header: Row, body: Sequence[Row], layout: TableLayout, options: ReadOptions, reading: Reading
 ) -> None:
     intents = [row.cell(layout.intent) for row in body]
     texts = [
@@ -100,7 +100,7 @@ def _read_rows(
 
 
 def _read_descriptions(
-    header: Row, body: Sequence[Row], layout: Layout, reading: Reading
+    header: Row, body: Sequence[Row], layout: TableLayout, reading: Reading
 ) -> set[str]:
     """Return the intents that the column covers. One that varies within an intent holds remarks."""
     named = named_columns(header, DESCRIPTION_NAMES)

@@ -34,11 +34,11 @@ def train(
     recipe: Recipe,
     rejected: frozenset[Rejection],
     folder: Path,
-    messages: MessageLog,
+    messages: MessageLog | None = None,
     test_texts: Sequence[str] = (),
 ) -> TrainingHistory:
     shown = mapped_examples(with_stand_ins(examples, recipe.descriptions))
-    log = messages.for_training()
+    log = messages.for_training() if messages else {}
     result = api.run_training(
         examples, recipe, device, report, rejected=rejected, log=log, watched=shown
     )
