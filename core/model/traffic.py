@@ -77,7 +77,7 @@ class TrafficHead:
 
     def _changes(self, scored: Scored) -> Vectors:
         meaning = closeness(scored.vectors, self.support) ** self.powers @ self.support_weights
-        return meaning + _spellings(scored.texts) @ self.spelling_weights
+        return np.asarray(meaning + _spellings(scored.texts) @ self.spelling_weights)
 
     def label_of(self, text: str) -> str | None:
         return self._by_wording.get(wording(text))
@@ -193,7 +193,8 @@ def _skips_in_scope(log_odds: Vectors, labelled_in_scope: NDArray[np.float64]) -
 
     Some users skip what is off topic, and some skip what is hard. The rate of each is estimated.
     """
-    prior = chances = sigmoid(log_odds / 2)  # a skip is itself a sign that the model is in doubt
+    # A skip is itself a sign that the model is in doubt.
+    prior = chances = sigmoid(np.asarray(log_odds / 2))
     for _ in range(20):
         inside, outside = chances.sum(), (1 - chances).sum()
         inside_rate = (inside + 0.1) / (inside + labelled_in_scope.sum() + 1)

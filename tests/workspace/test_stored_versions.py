@@ -142,6 +142,18 @@ def test_a_version_6_model_answers_in_int8(kind):
     assert model.encoder.supports_int8
 
 
+def test_a_version_7_model_keeps_what_it_learned_from_labels():
+    model = load(FIXTURES / "version_7" / "trained")
+    assert model.labels == [
+        ("where is my money", "refund", "random"),
+        ("my order", "out_of_scope", "random"),
+        ("send my parcel", "track", "picked"),
+    ]
+    unlabelled, off_topic = model.predict(["my parcle back", "my order"])
+    assert (unlabelled.intent, unlabelled.confidence) == ("refund", pytest.approx(0.520, abs=5e-3))
+    assert off_topic.intent is None
+
+
 def test_a_version_5_project_records_renames_from_now_on(open_stored):
     stored = open_stored("version_5")
     stored.apply(stored.entries().renaming("renaming", "track", "parcel"))
