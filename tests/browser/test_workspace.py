@@ -65,7 +65,9 @@ def test_check_fix_and_choose_how_strict_to_be(tab, server):
     page.get_by_role("link", name="5. Test").click()
     page.get_by_label("What might someone say?").fill("how tall is a giraffe")
     page.keyboard.press("Enter")
-    expect(page.locator(".verdict .intent")).to_be_visible()
+    # It may no longer refuse, and no intent is clearly best.
+    expect(page.locator(".verdict")).to_contain_text("It would ask")
+    expect(page.locator(".verdict .intent")).to_have_count(2)
 
 
 # Last, so that no other test has to wait for new workers.

@@ -130,7 +130,8 @@ def test_a_small_request_goes_ahead_of_whatever_is_queued(queued):
             turns.release(1000)
         assert await others == queued
 
-    asyncio.run(clients())
+    with ThreadPoolExecutor(1) as thread:  # Playwright may hold this thread's event loop
+        thread.submit(asyncio.run, clients()).result()
 
 
 def test_a_sentence_after_a_slash_is_classified(ask):
