@@ -45,6 +45,16 @@ def finish_saves(folder: Path) -> None:
             lock.unlink()
 
 
+def folder_bytes(folder: Path) -> int:
+    """Return the size of a folder's files, without any that a running save moves meanwhile."""
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(FileNotFoundError):
+                total += Path(parent, name).stat().st_size
+    return total
+
+
 def write_whole(path: Path, content: bytes) -> None:
     with staging(path.parent) as scratch:
         (scratch / path.name).write_bytes(content)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from ..disk import disk_errors
+from ..disk import disk_errors, folder_bytes
 from ..errors import TenshotError
 from ..evaluation.renaming import Renames, stored_renames
 from ..examples.example import Example, with_stand_ins
@@ -62,7 +62,7 @@ class Run:
         return TrainingHistory.from_json(self._column("story"))
 
     def disk_bytes(self) -> int:
-        return sum(path.stat().st_size for path in self.folder.rglob("*") if path.is_file())
+        return folder_bytes(self.folder)
 
     def finish(
         self, status: Status, history: TrainingHistory | None = None, error: str | None = None
