@@ -44,10 +44,8 @@ def answers_and_vectors(
     with_entities: bool = True,
 ) -> list[tuple[Prediction, Vector]]:
     """Return `predict`'s answers in brief, and read only what is not stored. Cancelling loses none."""
-    digest, with_entities = (
-        labels_digest(model.labels),
-        with_entities or not model.recipe.annotations,
-    )
+    digest = labels_digest(model.labels)
+    with_entities = with_entities or not model.recipe.annotations
     known = _stored(folder, digest, texts, with_entities) if folder else {}
     new = [text for text in dict.fromkeys(texts) if text not in known]
     for block in blocks(new, report, "Reading the messages"):

@@ -107,7 +107,7 @@ class JobManager:
         with self._lock:
             run, lock = begin_run(project, examples, recipe)
             record = partial(_record_run, project, run, lock)
-            arguments = *inputs, run.folder, None, test_texts
+            arguments = *inputs, run.folder, test_texts
             job = self._trainer.submit(tasks.train, arguments, on_end=record)
             self._jobs["train", run.key] = None, job
         return run

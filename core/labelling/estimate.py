@@ -7,7 +7,7 @@ import numpy as np
 from ..evaluation.statistics import interval
 from ..examples.example import OUT_OF_SCOPE
 from ..model.classifier import Classifier
-from ..model.prediction import Prediction, trust_of
+from ..model.prediction import Prediction
 from ..model.traffic import MIN_OFF_TOPIC, RANDOM, SKIPPED
 
 
@@ -25,20 +25,8 @@ class TrafficEstimate(NamedTuple):
     messages: int  # that it was measured on; with none, `handled` is only the model's own guess
 
 
-def held_out_answers(model: Classifier) -> list[Prediction]:
-    """Return the answer to each labelled message, had its label not been given."""
-    if not model.traffic:
-        return []
-    confidences, strictness = model.traffic.held_out, model.recipe.strictness
-    rows = zip(model.labels, confidences.tolist(), trust_of(confidences).tolist(), strict=True)
-    return [
-        Prediction(label.text, model.intents, chances, trust, strictness)
-        for label, chances, trust in rows
-    ]
-
-
 def random_sample(model: Classifier) -> list[Measured]:
-    rows = zip(model.labels, held_out_answers(model), strict=True)
+    rows = zip(model.labels, model.held_out_answers(), strict=True)
     return [Measured(label.intent, answer) for label, answer in rows if label.source == RANDOM]
 
 

@@ -1,6 +1,6 @@
 """Check and tidy labels before a model learns from them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from ..errors import TenshotError
 from ..examples.example import OUT_OF_SCOPE
@@ -11,7 +11,7 @@ from ..text.stand_ins import replace_details
 
 
 def checked_labels(
-    rows: Iterable[Sequence[str]], intents: Iterable[str], keep_details: bool
+    rows: Iterable[Sequence[str]], intents: Collection[str], keep_details: bool
 ) -> list[Label]:
     """Return a label for each distinct message, with its intent spelled as the model does.
 

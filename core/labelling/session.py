@@ -19,7 +19,7 @@ from ..progress import Report, silent
 from ..text.sameness import wording
 from ..vectors import Vectors
 from .doubt import doubt_about, most_doubtful
-from .estimate import Measured, TrafficEstimate, estimate_from, held_out_answers
+from .estimate import Measured, TrafficEstimate, estimate_from
 from .labels import checked_labels
 
 TURNS = (RANDOM, DOUBTFUL, RANDOM, DOUBTFUL, DOUBTFUL)  # the random ones measure; the others teach
@@ -125,11 +125,10 @@ class LabellingSession:
         A message that was asked early, for its doubt, counts once its turn has come. Leaving those
         out would flatter the estimate.
         """
-        answers = held_out_answers(self.classifier)
-        held_out = {wording(answer.text): answer for answer in answers}
-        drawn = list(self._drawn())
         if not any(label.source == RANDOM for label in self.labels):
             return []
+        held_out = {wording(answer.text): answer for answer in self.classifier.held_out_answers()}
+        drawn = list(self._drawn())
         is_whole = len(drawn) == len(self._order)
         elapsed = float("inf") if is_whole else self._arrivals[self._order[len(drawn)]]
         sample = []

@@ -25,7 +25,7 @@ from .encoders import TextEncoder
 from .entity_finder import EntityFinder
 from .folder import HEAD, damaged, read_manifest, replacing
 from .head import HEADS, Head, LinearHead
-from .prediction import Neighbour, Prediction, nearest_examples
+from .prediction import Neighbour, Prediction, nearest_examples, trust_of
 from .reader import Reader, Requests
 from .scorer import Scored, Scorer
 from .span_tagger import SpanTagger
@@ -97,6 +97,17 @@ class Classifier:
                 for a in decide(texts, requests, self.intents, self.traffic, allowed)
             ]
         return self.entity_finder.add_to(answers) if self.recipe.annotations else answers
+
+    def held_out_answers(self) -> list[Prediction]:
+        """Return the answer to each labelled message, had its label not been given."""
+        if not self.traffic:
+            return []
+        confidences, strictness = self.traffic.held_out, self.recipe.strictness
+        rows = zip(self.labels, confidences.tolist(), trust_of(confidences).tolist(), strict=True)
+        return [
+            Prediction(label.text, self.intents, chances, trust, strictness)
+            for label, chances, trust in rows
+        ]
 
     def allowed_intents(self, among: Collection[str]) -> NDArray[np.bool_]:
         """Return whether each intent is among these. An unknown name is an error."""

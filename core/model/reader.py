@@ -65,9 +65,9 @@ class Reader:
         Use int8 where supported, and redo borderline messages in float32.
         """
         messages = self.split(texts)
+        bounds = _bounds(messages)
         scored, (main, further) = self._weigh(messages, exact=False)
-        if self._scorer.uses_int8 and (close := _close_calls(messages, scored, main, further)):
-            bounds = _bounds(messages)
+        if self._scorer.uses_int8 and (close := _close_calls(bounds, scored, main, further)):
             rows = [row for number in close for row in range(*bounds[number])]
             again, (main[rows], further[rows]) = self._weigh(
                 [messages[n] for n in close], exact=True
@@ -78,7 +78,7 @@ class Reader:
         best = scored.scores[:, :-1].argmax(axis=1).tolist()
         chances = further.tolist()
         main_rows, further_rows, outlines = [], [], []
-        for parts, (first, end) in zip(messages, _bounds(messages), strict=True):
+        for parts, (first, end) in zip(messages, bounds, strict=True):
             chosen, others = _choose(parts, best[first:end], main[first:end], chances[first:end])
             main_rows.append(first + chosen)
             further_rows += [first + other for other in others]
@@ -149,7 +149,8 @@ class Reader:
         is_stretch = np.array([part.segment is None for part in parts])
         log_share = np.log(scored.shares.max(axis=1))
         is_courtesy = self._is_courtesy[best]
-        fit = np.maximum(-MAX_LOG_ODDS, scored.in_scope) + log_share
+        in_scope = np.maximum(-MAX_LOG_ODDS, scored.in_scope)
+        fit = in_scope + log_share
         gains = negation["gain without negation"]
         wholes, rivals, declined = np.zeros((3, len(parts)))
         for first, end in _bounds(messages):
@@ -161,7 +162,7 @@ class Reader:
                 declined[rows] = np.max(gains[rows] * ~is_other, axis=1, initial=0)
         features = {
             "constant": np.ones(len(parts)),
-            "in scope": np.maximum(-MAX_LOG_ODDS, scored.in_scope),
+            "in scope": in_scope,
             "positive scope": np.maximum(0, scored.in_scope),
             "log share": log_share,
             "log prior": np.log(np.maximum(prior, 0.01)),
@@ -194,7 +195,7 @@ def _bounds(messages: list[list[Part]]) -> list[tuple[int, int]]:
 
 
 def _close_calls(
-    messages: list[list[Part]], scored: Scored, main: Vectors, further: Vectors
+    bounds: list[tuple[int, int]], scored: Scored, main: Vectors, further: Vectors
 ) -> list[int]:
     """Return the messages that are nearly refused, nearly answered, or nearly given another intent.
 
@@ -203,7 +204,7 @@ def _close_calls(
     is_close, is_open = is_close_call(scored.confidences), abs(further - 0.5) < TRUST_MARGIN
     return [
         number
-        for number, (first, end) in enumerate(_bounds(messages))
+        for number, (first, end) in enumerate(bounds)
         if is_close[first + main[first:end].argmax()]
         or (end - first > 1 and is_open[first:end].any())
     ]

@@ -73,7 +73,7 @@ class TrafficHead:
         return _confidences(scored, self._changes(scored), self.scope_weights, self.sharpness)
 
     def scores(self, scored: Scored) -> Vectors:
-        return _widened(scored.scores, len(self.intents) + 1) + self._changes(scored)
+        return _corrected(scored, self._changes(scored))
 
     def _changes(self, scored: Scored) -> Vectors:
         meaning = closeness(scored.vectors, self.support) ** self.powers @ self.support_weights
@@ -150,14 +150,17 @@ def _confidences(
     return np.asarray(shares * in_scope[:, None], dtype=np.float32)
 
 
+def _corrected(scored: Scored, changes: Vectors) -> Vectors:
+    return _widened(scored.scores, changes.shape[1]) + changes
+
+
 def _logits(scored: Scored, changes: Vectors) -> Vectors:
-    scores = _widened(scored.scores, changes.shape[1]) + changes
-    return np.asarray(scores[:, :-1] * scored.sharpness[:, None])
+    return np.asarray(_corrected(scored, changes)[:, :-1] * scored.sharpness[:, None])
 
 
 def _scope_features(scored: Scored, changes: Vectors) -> Vectors:
     """Return a constant, the log-odds, and the labels' change to the best and the off-topic score."""
-    scores = (_widened(scored.scores, changes.shape[1]) + changes)[:, :-1]
+    scores = _corrected(scored, changes)[:, :-1]
     # Near a label, what the examples made of a text no longer counts against it. A negation does.
     nearness = changes[range(len(scores)), scores.argmax(axis=1)] - NEAR_LABEL
     floor = np.where(scored.reasons == NEGATED, -MAX_LOG_ODDS, NEAR_LABEL_SLOPE * nearness)

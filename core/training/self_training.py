@@ -10,7 +10,6 @@ from ..examples.log import most_frequent, without
 from ..model.calibration import Calibration
 from ..model.classifier import Classifier
 from ..model.head import HEADS
-from ..model.prediction import is_answered, trust_of
 from ..model.traffic import PICKED, Label
 from ..progress import Progress, Report
 from ..recipe import DEFAULT_STRICTNESS
@@ -36,13 +35,11 @@ def learn_from_messages(
 
 def _handled(model: Classifier) -> int:
     """Return how many fairly chosen labels the model would get right without each one's help."""
-    if not model.traffic:
-        return 0
-    confidences = model.traffic.held_out
-    names = np.array(model.intents, object)[confidences.argmax(axis=1)]
-    answers = np.where(is_answered(trust_of(confidences), DEFAULT_STRICTNESS), names, OUT_OF_SCOPE)
-    rows = zip(model.labels, answers, strict=True)
-    return sum(label.intent == answer and label.source != PICKED for label, answer in rows)
+    answers = model.with_strictness(DEFAULT_STRICTNESS).held_out_answers()
+    return sum(
+        label.intent == (answer.intent or OUT_OF_SCOPE) and label.source != PICKED
+        for label, answer in zip(model.labels, answers, strict=True)
+    )
 
 
 def learn_from_log(teacher: Classifier, log: Mapping[str, int], report: Report) -> Classifier:

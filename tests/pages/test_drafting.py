@@ -25,12 +25,17 @@ def test_a_project_with_only_names_has_a_next_step(open_page, named, page):
     assert {"Draft examples", "Write them myself", "Train it as it is"} <= labels
 
 
-def test_pasted_drafts_are_reviewed_outlive_a_reload_and_stay_marked(open_page, named):
+def review_pasted_drafts(open_page, named):
     app = open_page("examples", named)
     press(app, "Draft examples")
     answer = "## track_order\n1. track my order\n2. Track my order!\n## ask_refund\n1. refund me"
     app.text_area("draft_answer").set_value(answer)
     press(app, "Review the drafts")
+    return app
+
+
+def test_pasted_drafts_are_reviewed_outlive_a_reload_and_stay_marked(open_page, named):
+    app = review_pasted_drafts(open_page, named)
     assert not named.entries().examples
     app = open_page("examples", named)
     assert "3 drafted examples" in words_on(app)
@@ -43,11 +48,7 @@ def test_pasted_drafts_are_reviewed_outlive_a_reload_and_stay_marked(open_page, 
 
 
 def test_waiting_drafts_follow_a_rename_and_keep_their_table(open_page, named):
-    app = open_page("examples", named)
-    press(app, "Draft examples")
-    answer = "## track_order\n1. track my order\n2. Track my order!\n## ask_refund\n1. refund me"
-    app.text_area("draft_answer").set_value(answer)
-    press(app, "Review the drafts")
+    app = review_pasted_drafts(open_page, named)
     table_id = app.dataframe[0].proto.id
     named.apply(named.entries().renaming("", "track_order", "parcel"))
     assert app.run().dataframe[0].proto.id == table_id  # or its ticks would be lost

@@ -20,7 +20,6 @@ from ...progress import Progress, Report
 from ...recipe import ORIGINALS, PLUS_EDA, STAGES, Recipe
 from ...training.pipeline import TrainingResult
 from ...workspace.history import Addition, TrainingHistory
-from ...workspace.messages import MessageLog
 
 SAMPLES_PER_STAGE = 3
 
@@ -34,14 +33,10 @@ def train(
     recipe: Recipe,
     rejected: frozenset[Rejection],
     folder: Path,
-    messages: MessageLog | None = None,
     test_texts: Sequence[str] = (),
 ) -> TrainingHistory:
     shown = mapped_examples(with_stand_ins(examples, recipe.descriptions))
-    log = messages.for_training() if messages else {}
-    result = api.run_training(
-        examples, recipe, device, report, rejected=rejected, log=log, watched=shown
-    )
+    result = api.run_training(examples, recipe, device, report, rejected=rejected, watched=shown)
     report(Progress("Drawing the maps"))
     training_map, classifier = map_training(shown, result.snapshots), result.classifier
     additions = [_addition(result, stage, training_map) for stage in STAGES]
@@ -49,8 +44,8 @@ def train(
     classifier.save(folder)
     scoring = Progress("Scoring it on the test set")
     answers_and_vectors(classifier, folder, test_texts, lambda _: report(scoring))
-    label, used = result.device.label, (len(log), classifier.self_labelled)
-    return TrainingHistory(label, result.seconds, result.losses, additions, training_map, *used)
+    label = result.device.label
+    return TrainingHistory(label, result.seconds, result.losses, additions, training_map)
 
 
 def _addition(result: TrainingResult, stage: int, layout: TrainingMap) -> Addition:

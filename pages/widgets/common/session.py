@@ -142,6 +142,10 @@ def key_for(name: str, *targets: Hashable) -> str:
 def save(current: Project, edit: Edit, done: str, unchanged: str = UNCHANGED) -> None:
     """Save an edit that was planned against the rows on screen, and say what came of it."""
     current.apply(edit)
+    announce_edit(edit, done, unchanged)
+
+
+def announce_edit(edit: Edit, done: str, unchanged: str) -> None:
     if edit.is_empty:
         announce(unchanged, icon="info")
     else:

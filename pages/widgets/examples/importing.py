@@ -139,9 +139,7 @@ def _announce(outcome: ImportOutcome) -> None:
     done = f"Added {added or 'no texts'}{removed}."
     if marked := sum(bool(entry.spans and entry.intent) for entry in [*edit.added, *changed]):
         done += f" Marked the entities in {text.counted(marked, 'text')}."
-    if edit.is_empty:
-        kept = " The file is kept, for writing your changes into on Ship." * outcome.kept_file
-        session.announce(f"Nothing was added: the project has all of these already.{kept}", "info")
-    else:
-        session.announce(f"{done} {edit.note}")
+    kept = " The file is kept, for writing your changes into on Ship." * outcome.kept_file
+    unchanged = f"Nothing was added: the project has all of these already.{kept}"
+    session.announce_edit(edit, done, unchanged)
     session.reset_sources()

@@ -60,11 +60,6 @@ def show(project: Project, run: Run | None) -> None:
             entity_panel.show_for_test_set(project, entries, editor.show(project, entries, TEST))
 
 
-def link_to_adding() -> None:
-    if st.button("Add test messages", icon=":material/add:"):
-        _open({_panel(): True})
-
-
 def link_to_marking() -> None:
     if st.button("Mark test messages", type="primary", icon=":material/ink_highlighter:"):
         _open({"test_set_view": EDIT, marking.panel_key(TEST): True})

@@ -15,7 +15,7 @@ from core.workspace.project import Project
 from core.workspace.runs import Run
 
 from ..common import intent_box, session, text, undo, waiting
-from .answer import likeliest_corrections
+from .answer import NONE_OF_THESE, likeliest_corrections
 
 KEPT_TURNS = 30
 FLAGGING = "the flagged answer"
@@ -77,7 +77,7 @@ def _question(turn: Turn, close: list[str], key: str) -> None:
     st.markdown("Did you mean…?")
     labels = {intent: text.as_name(name_as_words(intent) or intent) for intent in close}
     with st.container(horizontal=True):
-        for intent, label in (labels | {OUT_OF_SCOPE: "None of these"}).items():
+        for intent, label in (labels | {OUT_OF_SCOPE: NONE_OF_THESE}).items():
             choose = partial(setattr, turn, "meant", intent)
             st.button(label, session.key_for(key, intent), on_click=choose)
 
