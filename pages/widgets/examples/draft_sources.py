@@ -1,17 +1,14 @@
 """The two ways to drafts: any assistant by copy and paste, or a connection."""
 
-import os
-from html import escape
+from functools import partial
 
 import streamlit as st
 
 from core.drafting.collecting import from_answer
-from core.drafting.connection import MODEL_VARIABLE, URL_VARIABLE, connect, environment_key, origin
 from core.drafting.request import DraftRequest
-from core.errors import TenshotError
 from core.workspace.project import Project
 
-from ..common import session, text
+from ..common import language_model, session
 
 # Only a click itself may write to the clipboard. The text is read once the page has counted that
 # click, as the prompt may be about to change with what was typed just before.
@@ -43,7 +40,8 @@ def pasted(project: Project, request: DraftRequest) -> None:
             on_click=session.action(count_copy, "Copied. Paste it into your assistant."),
         )
         st.caption("Give it to any chat assistant. Tenshot sends nothing.")
-    _prompt_box(request.prompt(), 110)
+    copies = st.session_state.get("copies", 0)
+    language_model.prompt_box(request.prompt(), 110, f'id="draft_prompt" data-copies="{copies}"')
     with st.form("draft_answer_form", border=False):
         answer = st.text_area(
             "The assistant’s answer",
@@ -60,53 +58,7 @@ def pasted(project: Project, request: DraftRequest) -> None:
 
 
 def connected(project: Project, request: DraftRequest) -> None:
-    """The address, model and key live in this tab's memory, so no project or file can set them."""
-    first, second, third = st.columns([5, 3, 3])
-    url = first.text_input(
-        "Address",
-        os.environ.get(URL_VARIABLE, ""),
-        placeholder="http://localhost:11434/v1",
-        help="Any OpenAI-compatible server, such as Ollama, llama.cpp or a hosted one.",
-        key="draft_url",
-        persist_state="session",
-    )
-    model = second.text_input(
-        "Model", os.environ.get(MODEL_VARIABLE, ""), key="draft_model", persist_state="session"
-    )
-    key = third.text_input(
-        "Key",
-        type="password",
-        placeholder="Already set" if environment_key(url) else "If needed",
-        help="It is kept in memory until this tab closes, for this address alone.",
-        disabled=not origin(url),
-        key=session.key_for("draft_key", origin(url)),
-        persist_state="session",
-    )
-    if not (url.strip() and model.strip()):
-        st.caption("Give an address and a model. You will see what is sent before it goes.")
-        return
-    try:
-        connection = connect(url, model, key)
-    except TenshotError as error:
-        text.error(str(error))
-        return
     prompts = [part.prompt() for part in request.parts()]
     what = "This prompt goes" if len(prompts) == 1 else f"These {len(prompts)} prompts go"
-    st.markdown(text.as_markdown(f"{what} to {connection.destination}."))
-    _prompt_box("\n\n――――――――\n\n".join(prompts), 120)
-    st.button(
-        text.as_markdown(f"Send to “{connection.host}”"),
-        type="primary",
-        icon=":material/send:",
-        key=session.key_for("send_prompts", project.id, connection.url, connection.model, *prompts),
-        on_click=lambda: session.jobs().draft(project, request, connection),
-    )
-
-
-def _prompt_box(prompt: str, height: int) -> None:
-    with st.container(height=height):
-        style = "white-space:pre-wrap;overflow-wrap:anywhere;font-size:0.85rem"
-        copies = st.session_state.get("copies", 0)
-        st.html(
-            f'<div id="draft_prompt" data-copies="{copies}" style="{style}">{escape(prompt)}</div>'
-        )
+    start = partial(session.jobs().draft, project, request)
+    language_model.ask(project, "draft", what, prompts, start)

@@ -1,0 +1,78 @@
+"""The connection to the user's language model, which sends nothing before it has been shown."""
+
+import os
+from collections.abc import Callable, Sequence
+from html import escape
+
+import streamlit as st
+
+from core.drafting.connection import (
+    MODEL_VARIABLE,
+    URL_VARIABLE,
+    Connection,
+    connect,
+    environment_key,
+    origin,
+)
+from core.errors import TenshotError
+from core.workspace.project import Project
+
+from . import session, text
+
+
+def ask(
+    project: Project,
+    key: str,
+    what_is_sent: str,
+    prompts: Sequence[str],
+    start: Callable[[Connection], object],
+) -> None:
+    """Show “`what_is_sent` to <destination>.” over the prompts, and call `start` on a click.
+
+    The address, model and key live in this tab's memory, so no project or file can set them.
+    Forms with the same `key` share them, and so cannot be on screen together.
+    """
+    first, second, third = st.columns([5, 3, 3])
+    url = first.text_input(
+        "Address",
+        os.environ.get(URL_VARIABLE, ""),
+        placeholder="http://localhost:11434/v1",
+        help="Any OpenAI-compatible server, such as Ollama, llama.cpp or a hosted one.",
+        key=f"{key}_url",
+        persist_state="session",
+    )
+    model = second.text_input(
+        "Model", os.environ.get(MODEL_VARIABLE, ""), key=f"{key}_model", persist_state="session"
+    )
+    api_key = third.text_input(
+        "Key",
+        type="password",
+        placeholder="Already set" if environment_key(url) else "If needed",
+        help="It is kept in memory until this tab closes, for this address alone.",
+        disabled=not origin(url),
+        key=session.key_for(f"{key}_key", origin(url)),
+        persist_state="session",
+    )
+    if not (url.strip() and model.strip()):
+        st.caption("Give an address and a model. You will see what is sent before it goes.")
+        return
+    try:
+        connection = connect(url, model, api_key)
+    except TenshotError as error:
+        text.error(str(error))
+        return
+    st.markdown(text.as_markdown(f"{what_is_sent} to {connection.destination}."))
+    prompt_box("\n\n――――――――\n\n".join(prompts), 120)
+    st.button(
+        text.as_markdown(f"Send to “{connection.host}”"),
+        type="primary",
+        icon=":material/send:",
+        key=session.key_for(f"{key}_send", project.id, connection.url, connection.model, *prompts),
+        on_click=session.action_far_down(lambda: start(connection)),
+    )
+
+
+def prompt_box(prompt: str, height: int, attributes: str = "") -> None:
+    with st.container(height=height):
+        style = "white-space:pre-wrap;overflow-wrap:anywhere;font-size:0.85rem"
+        st.html(f'<div {attributes} style="{style}">{escape(prompt)}</div>')
