@@ -18,6 +18,14 @@ ERROR_KEYS = ("message", "error", "detail", "msg")
 CHECK_SETTINGS = "check the model’s name and the address, which usually ends in /v1"
 
 
+class TemperatureError(TenshotError):
+    """The model takes no temperature, like many hosted ones that think first."""
+
+
+class TokenLimitError(TenshotError):
+    """The model reached its limit of tokens before it had answered."""
+
+
 @dataclass(frozen=True)
 class Connection:
     url: str
@@ -59,9 +67,10 @@ class Connection:
             place += " and not encrypted"
         return f"“{self.model}” at “{self.url}”, {place}, with {'your' if self.key else 'no'} key"
 
-    def ask(self, prompt: str) -> str:
+    def ask(self, prompt: str, temperature: float | None = None) -> str:
         import openai  # it takes a second to import
 
+        failure = TenshotError
         # A redirect or, for a local server, a proxy would take the prompt somewhere unseen.
         transport = openai.DefaultHttpxClient(follow_redirects=False, trust_env=not self.is_local)
         with openai.OpenAI(
@@ -84,22 +93,25 @@ class Connection:
                     messages=[{"role": "user", "content": prompt}],
                     # Small local models can run on for ever; some hosted ones refuse a limit.
                     max_tokens=MAX_LOCAL_TOKENS if self.is_local else openai.omit,
+                    temperature=openai.omit if temperature is None else temperature,
                     extra_headers=headers,
                 )
                 return self._answer_in(response.http_response.json())
             except openai.APITimeoutError:
                 problem = (
                     f"gave no answer in {self.timeout:g} seconds; "
-                    "ask for fewer drafts, or use a faster model"
+                    "ask for less, or use a faster model"
                 )
             except openai.APIConnectionError:
                 problem = "cannot be reached; check the address, and that its server is running"
             except openai.APIStatusError as error:
                 problem = self._refusal(error.status_code, error.body)
+                if error.status_code in (400, 422) and "temperature" in str(error.body).lower():
+                    failure = TemperatureError
             except (openai.APIError, AttributeError, LookupError, TypeError, ValueError):
                 problem = "did not answer as a chat model does; check the address and the model"
         # Raised out here, so that it carries no request, and with it no key.
-        raise TenshotError(f"“{self.host}” {problem}.")
+        raise failure(f"“{self.host}” {problem}.")
 
     def _answer_in(self, completion: Any) -> str:
         """Return the answer without the model's thinking, or a last line that was cut off."""
@@ -115,8 +127,8 @@ class Connection:
         if whole_lines := answer.rpartition("\n")[0]:
             return whole_lines
         limit = f"its {MAX_LOCAL_TOKENS:,}" if self.is_local else "all its"
-        raise TenshotError(
-            f"“{self.model}” spent {limit} tokens before it wrote a draft, as a model that thinks "
+        raise TokenLimitError(
+            f"“{self.model}” spent {limit} tokens before it answered, as a model that thinks "
             "first often does; turn its thinking off in its server, or use another model."
         )
 

@@ -18,6 +18,7 @@ class Handler(BaseHTTPRequestHandler):
         server = self.server
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         server.received.append((self.headers, body["messages"][0]["content"]))
+        server.bodies.append(body)
         reply = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]
         if reply is HANG:
             server.closing.wait()
@@ -43,6 +44,7 @@ def server_fixture(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         server.replies, server.received, server.closing = [], [], threading.Event()
+        server.bodies = []
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.closing.set()
