@@ -3,6 +3,7 @@
 Run it after `fit_calibration`, whose log-odds are among its features.
 """
 
+import csv
 import json
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -15,10 +16,11 @@ import torch
 from sklearn.linear_model import LogisticRegression
 
 from core import OUT_OF_SCOPE, Example, read_examples
+from core.assets import ASSETS
 from core.evaluation.scores import intents_in
 from core.examples.example import rows_by_intent
 from core.model.classifier import Classifier
-from core.model.reader import CHOICE_FILE
+from core.model.reader import CHOICE_FILE, OUTPUTS
 from core.recipe import Recipe
 
 from .bots import Bot, bots
@@ -30,8 +32,9 @@ CREDIT = (
     "Fitted by benchmarks/fit_choice.py on non-test rows of BANKING77, CLINC150, HWU64, SNIPS, HINT3 "
     "and MultiDoGO, and on model-written messages. docs/benchmarks.md credits each."
 )
-# How much a message counts, beside one of a bot's real ones.
-WRAPPED, JOINED, DECLINED, KEPT = 1.0, 1.0, 3.0, 2.0
+NEGATIONS = ASSETS / "pretraining" / "messages" / "negations.csv"  # model-written
+# How much a message of each kind counts.
+REAL, WRAPPED, JOINED, DECLINED, KEPT = 2.0, 1.0, 2.0, 3.0, 2.0
 PENALTY = 2.0  # on the squared weights
 SEED = 1  # not that of the benchmark's own joined messages
 
@@ -42,6 +45,7 @@ class Observed(NamedTuple):
     names: list[str]
     features: np.ndarray
     owners: np.ndarray  # the number of the part's message
+    best: np.ndarray  # the column of the part's likeliest intent
     in_scope: np.ndarray
     if_in_scope: np.ndarray  # the chance of the right answer, if the part is taken for a request
     if_refused: np.ndarray
@@ -65,14 +69,13 @@ def observe(model: Classifier, rows: Sequence[Example], weight: float) -> Observ
         [bool(part.segment and part.is_cut) for parts in messages for part in parts]
     )
     is_listable &= features["courtesy"] == 0
-    # Of a message with one request, only the segments that would add a second one matter.
-    is_listable &= ~is_right | np.array([len(names) > 1 for names in named])[owners]
     table = np.column_stack(list(features.values()))
     kept = table.any(axis=1)
     return Observed(
         list(features),
         table[kept],
         owners[kept],
+        best[kept],
         scored.in_scope[kept],
         np.where(is_declined, 1 - share, share)[kept],
         (is_declined | is_off_topic)[kept],
@@ -87,7 +90,7 @@ def of_bot(options: Namespace, bot: Bot) -> list[Observed]:
     far = random.sample(off_topic_rows(options.data, "clinc150", "valid"), 30)
     wrapped = random.sample([*bot.traffic, *far], 150)
     observed = [
-        observe(model, bot.traffic, 1),
+        observe(model, bot.traffic, REAL),
         observe(model, in_wrappers(wrapped, written("wrappers", "valid")), WRAPPED),
         observe(model, joined_requests(inside, 100, random), JOINED),
     ]
@@ -104,16 +107,16 @@ def of_negations(options: Namespace, name: str, rows: list[dict[str, str]]) -> l
     real = held_out_rows(options.data, name, "valid") if name in ("banking77", "hwu64") else []
     groups = (declined, DECLINED), (kept, KEPT), (real, 1)
     observed = [observe(model, group, weight) for group, weight in groups if group]
-    if (
-        len(model.intents) <= 10
-    ):  # again without the adapter, which hears a negation better than most
+    # Again without the adapter, which hears a negation better than most.
+    if len(model.intents) <= 10:
         plain = trained(model.examples, Recipe(intent_aware=False), options.keep)[0]
         observed += [observe(plain, group, weight) for group, weight in groups if group]
     return observed
 
 
 def observations(options: Namespace) -> Iterator[Observed]:
-    rows = written("negations", "valid")
+    with NEGATIONS.open(encoding="utf-8", newline="") as file:
+        rows = [*written("negations", "valid"), *csv.DictReader(file)]
     sets = rows_by_intent(row["set"] for row in rows).items()
     real = on_every_core(of_bot, ((options, bot) for bot in bots(options.data, "valid")))
     negated = on_every_core(of_negations, ((options, n, [rows[r] for r in rs]) for n, rs in sets))
@@ -160,8 +163,13 @@ def fit_choice(table: Observed) -> tuple[np.ndarray, np.ndarray]:
     return main, scope
 
 
-def fit_further(table: Observed) -> np.ndarray:
-    rows = table.is_further >= 0
+def fit_further(table: Observed, main: np.ndarray) -> np.ndarray:
+    """Fit on what the reader asks about: the likeliest segment of each intent but the main one."""
+    order = np.lexsort((-table.features @ main, table.owners))
+    chosen = order[np.unique(table.owners[order], return_index=True)[1]]
+    is_candidate = (table.is_further >= 0) & (table.best != table.best[chosen][table.owners])
+    rows = order[is_candidate[order]]
+    rows = rows[np.unique([table.owners[rows], table.best[rows]], axis=1, return_index=True)[1]]
     model = LogisticRegression(C=1 / PENALTY, fit_intercept=False, solver="newton-cholesky")
     return np.asarray(
         model.fit(table.features[rows], table.is_further[rows], table.weights[rows]).coef_[0]
@@ -169,9 +177,8 @@ def fit_further(table: Observed) -> np.ndarray:
 
 
 def write_weights(table: Observed) -> None:
-    fitted = zip(
-        ("main", "in scope", "further"), (*fit_choice(table), fit_further(table)), strict=True
-    )
+    main, in_scope = fit_choice(table)
+    fitted = zip(OUTPUTS, (main, in_scope, fit_further(table, main)), strict=True)
     weights = {
         output: dict(zip(table.names, values.round(3).tolist(), strict=True))
         for output, values in fitted

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..text.negation import is_negated, without_negation
-from ..text.segments import MAX_WORDS, Segment
+from ..text.segments import MAX_WORDS, Segment, list_items
 
 # These only save time, by leaving out what is plainly filler.
 MIN_PRIOR, MIN_STRETCH_PRIOR, SHORT_STRETCH = 0.15, 0.3, 8
@@ -26,9 +26,13 @@ class Part(NamedTuple):
         return self.start, self.start + len(self.text)
 
     @property
-    def is_declined(self) -> bool:
-        """Whether the segmenter reads it as “don't …”."""
-        return bool(self.segment and self.segment.affirmed)
+    def within(self) -> tuple[int, int] | None:
+        return self.segment.within if self.segment else None
+
+    @property
+    def declining(self) -> float:
+        """How sure the segmenter is that it says “don't …”, or zero if it reads otherwise."""
+        return self.segment.declining if self.segment and self.segment.affirmed else 0.0
 
     @property
     def affirmed(self) -> str | None:
@@ -40,6 +44,7 @@ class Part(NamedTuple):
 
 def parts_of(text: str, segments: Sequence[Segment]) -> list[Part]:
     """Return the parts that are worth encoding. A plain request has only itself."""
+    segments = [item for segment in segments for item in list_items(text, segment)]
     if len(segments) < 2:
         return [Part(text, segment=segments[0] if segments else None, is_cut=False)]
     likeliest = max(1e-3, *(segment.request for segment in segments))

@@ -6,7 +6,7 @@ Three linear models over one table of features make the choice. `benchmarks/fit_
 import json
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from ..assets import ASSETS
 from ..examples.example import GOAL_PER_INTENT, Example, first_of_each_intent, rows_by_intent
 from ..recipe import DEFAULT_STRICTNESS
+from ..text.negation import tells_of_lack
 from ..text.segments import shipped_segmenter
 from ..vectors import Vectors, sigmoid
 from .calibration import MAX_LOG_ODDS
@@ -83,8 +84,10 @@ class Reader:
             main_rows.append(first + chosen)
             further_rows += [first + other for other in others]
             places = [(parts[other].span, chances[first + other]) for other in others]
-            declined = [part.span for part in parts if part.is_declined]
-            outlines.append(Outline(parts[chosen].span, places, declined))
+            declined = [part.span for part in parts if part.declining]
+            # A list that asks for one intent stays one request, with the entities of all its items.
+            within = None if others else parts[chosen].within
+            outlines.append(Outline(within or parts[chosen].span, places, declined))
         return Requests(scored.take(main_rows), scored.take(further_rows), outlines)
 
     def split(self, texts: Sequence[str]) -> list[list[Part]]:
@@ -99,11 +102,14 @@ class Reader:
         parts = list(chain.from_iterable(messages))
         scored = self._scorer.score([part.text for part in parts], exact=exact)
         best = scored.scores[:, :-1].argmax(axis=1)
-        features = self._negation_features(parts, scored, best, exact)
-        return scored, features | self._part_features(messages, scored, best, features)
+        negation = self._negation_features(messages, scored, best, exact)
+        return scored, negation | self._part_features(messages, scored, best, negation["negated"])
 
     def _weigh(self, messages: list[list[Part]], *, exact: bool) -> tuple[Scored, list[Vectors]]:
         """Return each part's scores, its logit as the main request and its chance as a further one."""
+        if not any(first.is_cut or first.affirmed for first, *_ in messages):  # no feature is set
+            scored = self._scorer.score([first.text for first, *_ in messages], exact=exact)
+            return scored, list(np.zeros((2, len(messages)), np.float32))
         scored, features = self.score_parts(messages, exact=exact)
         main, in_scope, further = (_weighted(features, shipped_weights()[n]) for n in OUTPUTS)
         scored.reasons[(features["negated"] > 0) & (in_scope < -1)] = NEGATED
@@ -111,34 +117,46 @@ class Reader:
         return scored, [main, sigmoid(further) * (features["courtesy"] == 0)]  # “hi” is no request
 
     def _negation_features(
-        self, parts: list[Part], scored: Scored, best: NDArray[np.intp], exact: bool
+        self, messages: list[list[Part]], scored: Scored, best: NDArray[np.intp], exact: bool
     ) -> Features:
         """A negation counts against an intent that fits as well without it.
 
         So “don't cancel it” is no cancellation, but “don't send me mail” still unsubscribes.
         """
+        parts = list(chain.from_iterable(messages))
         may_decline = ~scored.is_exact & ~self._is_courtesy[best]
         affirmed = {
             row: text for row in np.flatnonzero(may_decline) if (text := parts[row].affirmed)
         }
         rows = list(affirmed)
-        negated, gain = np.zeros((2, len(parts)))
+        negated, lacks, gain, scope_gain, kept_share = np.zeros((5, len(parts)))
         if rows:
             without = self._scorer.score_roughly(list(affirmed.values()), exact=exact)
-            lead = without.scores[range(len(rows)), best[rows]] - scored.scores[rows, best[rows]]
+            cells = range(len(rows)), best[rows]
+            lead = without.scores[cells] - scored.scores[rows, best[rows]]
             negated[rows], gain[rows] = 1, np.tanh(lead * scored.sharpness[rows] / 3)
-        # In English the segmenter has found it declining already, so a tie is enough.
-        declined = negated * [part.is_declined for part in parts]
-        fits = negated * (gain > np.where(declined, -0.1, 0.3))
-        return {
+            scope_gain[rows] = np.tanh((without.in_scope - scored.in_scope[rows]) / 2)
+            kept_share[rows] = without.shares[cells]
+            lacks[rows] = [tells_of_lack(parts[row].text) for row in rows]
+        features = {
             "negated": negated,
-            "declined": declined,
+            "declining": negated * [part.declining for part in parts],
+            "tells of a lack": lacks,
+            "negated, and in scope": negated * np.maximum(0, scored.in_scope),
             "gain without negation": gain,
-            "in scope, and fits without negation": fits * np.maximum(0, scored.in_scope),
+            "scope gain without negation": scope_gain,
+            "other intent without negation": negated - kept_share,
         }
+        # A stretch with a declined segment's intent is declined with it: “hi, don't cancel it”.
+        sources = np.arange(len(parts))
+        for first, end in _bounds(messages) if rows else ():
+            declined = {best[row]: row for row in range(first, end) if kept_share[row] > 0.5}
+            for row in range(first, end):
+                sources[row] = row if parts[row].segment else declined.get(best[row], row)
+        return {name: column[sources] for name, column in features.items()}
 
     def _part_features(
-        self, messages: list[list[Part]], scored: Scored, best: NDArray[np.intp], negation: Features
+        self, messages: list[list[Part]], scored: Scored, best: NDArray[np.intp], negated: Vectors
     ) -> Features:
         """All of these are zero for a message of one part, whose score so stays as calibrated."""
         parts = list(chain.from_iterable(messages))
@@ -151,15 +169,16 @@ class Reader:
         is_courtesy = self._is_courtesy[best]
         in_scope = np.maximum(-MAX_LOG_ODDS, scored.in_scope)
         fit = in_scope + log_share
-        gains = negation["gain without negation"]
-        wholes, rivals, declined = np.zeros((3, len(parts)))
+        wholes, rivals, support, instead = np.zeros((4, len(parts)))
         for first, end in _bounds(messages):
             if end - first > 1:
                 rows, is_other = slice(first, end), best[first:end] != best[first:end, None]
                 is_rival = is_other & ~is_stretch[rows] & ~is_courtesy[rows]
                 wholes[rows] = np.max(fit[rows] * is_stretch[rows], initial=0)
                 rivals[rows] = np.max(fit[rows] * request[rows] * is_rival, axis=1, initial=0)
-                declined[rows] = np.max(gains[rows] * ~is_other, axis=1, initial=0)
+                lead = (in_scope[rows] - in_scope[rows, None]) * prior[rows] * (1 - negated[rows])
+                support[rows] = np.max(lead * ~is_other, axis=1)
+                instead[rows] = np.max(negated[rows] * is_other, axis=1)
         features = {
             "constant": np.ones(len(parts)),
             "in scope": in_scope,
@@ -172,7 +191,8 @@ class Reader:
             "stretch": is_stretch,
             "courtesy": is_courtesy,
             "courtesy beside more": is_courtesy * (1 - np.minimum(prior, 1)),
-            "stretch over negation": is_stretch * declined,
+            "instead of a negated part": instead * (1 - negated) * request,
+            "a surer part agrees": support,
             "fit of a stretch": wholes,
             "another intent fits": np.tanh(rivals),
         }
@@ -191,7 +211,7 @@ def _weighted(features: Features, weights: dict[str, float]) -> Vectors:
 
 
 def _bounds(messages: list[list[Part]]) -> list[tuple[int, int]]:
-    return list(pairwise(np.cumsum([0, *map(len, messages)]).tolist()))
+    return list(pairwise(accumulate(map(len, messages), initial=0)))
 
 
 def _close_calls(
@@ -202,11 +222,13 @@ def _close_calls(
     The user's strictness plays no part, so that a stored answer holds at any.
     """
     is_close, is_open = is_close_call(scored.confidences), abs(further - 0.5) < TRUST_MARGIN
+    best = scored.scores[:, :-1].argmax(axis=1)
     return [
         number
         for number, (first, end) in enumerate(bounds)
-        if is_close[first + main[first:end].argmax()]
-        or (end - first > 1 and is_open[first:end].any())
+        if is_close[chosen := first + main[first:end].argmax()]
+        # Only a part with another intent can become a further request.
+        or (end - first > 1 and is_open[first:end][best[first:end] != best[chosen]].any())
     ]
 
 
@@ -227,7 +249,7 @@ def _choose(
     main = int(logits.argmax())
     segments = {  # the likeliest for each intent
         intents[number]: number
-        for number in sorted(range(len(parts)), key=chances.__getitem__)
+        for number in sorted(range(len(parts)), key=logits.__getitem__)
         if parts[number].segment
     }
     others = [n for n in segments.values() if intents[n] != intents[main] and chances[n] > 0.5]

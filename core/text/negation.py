@@ -21,6 +21,18 @@ _IDIOMS = (
     r"(?:don['’]?t|do not|never) (?:hesitate|forget|fail)(?: to)?|why not|or not|no problem"
     r"|oder nicht|nicht vergessen|n['’]h[eé]site\w* pas|ou pas|no dudes?|o no|не забудь\w*"
 )
+# These tell what the writer lacks, does not know or cannot do, and so decline nothing.
+_LACK = regex.compile(
+    r"\b(?:can(?:not|['’]?t)|yet|still|enough|why"
+    r"|(?<!we )(?:is|are|has|does|wo)(?: not|n['’]?t)(?! (?:be )?(?:need|want|necessary|required))"
+    r"|wei(?:ß|ss)|ahnung|kann|versteh\w*|verstanden|noch|genug|warum|funktioniert"
+    r"|sais|peux|compr(?:ends|is)|encore|toujours|assez|pourquoi|fonctionne|marche"
+    r"|sé|sei|non so|puedo|posso|consigo|riesco|entiendo|entendi|capi(?:to|sco)|funziona|funciona"
+    r"|todavía|aún|ainda|ancora|weet|kan|begrijp|nog|genoeg|waarom|werkt"
+    r"|знаю|помню|мо[гж]\w*|пон[яи]\w+|ещ[её]|ли|почему|работает)\b"
+    r"|不(?:知道|记得|明白|懂|能|够|了|到)|[没沒]|为什么|[吗吧]|でき|分から|わから|まだ|ไม่(?:รู้|ได้)",
+    regex.IGNORECASE,
+)
 _NEGATION = regex.compile(
     rf"(?:\b(?:{_IDIOMS})\b|[别別]忘)(*SKIP)(*FAIL)|\b(?:{_WORDS})\b|\bn['’](?=\p{{L}})|{_UNSPACED}",
     regex.IGNORECASE,
@@ -32,6 +44,11 @@ _AUXILIARY = regex.compile(r"(is|was|are|were|has|have|had|wo|ca|could|would|sho
 
 def is_negated(text: str) -> bool:
     return bool(_NEGATION.search(text))
+
+
+def tells_of_lack(text: str) -> bool:
+    """Return whether a negated text reads like “I don't know” or “it isn't here yet”."""
+    return bool(_LACK.search(text))
 
 
 def has_only_idioms(text: str) -> bool:

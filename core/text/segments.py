@@ -7,7 +7,7 @@ carry it, and its cost is linear in a message's length.
 import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from safetensors import safe_open
 from ..assets import ASSETS
 from ..threads import one_numpy_thread
 from ..vectors import Vectors, softmax
-from .negation import has_only_idioms
+from .negation import has_only_idioms, is_negated
 
 TAGGER_FILE = ASSETS / "adapters" / "segments.safetensors"
 # The tagger's outputs for each word: one of four roles, then whether a segment starts there.
@@ -33,10 +33,11 @@ FULL_SENTENCE = 24  # bytes; in another language, a shorter sentence may be mere
 _LETTERS = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,30}"
 WORD = regex.compile(rf"\d+(?:[.,:]\d+)+|{_LETTERS}(?:['’]{_LETTERS})?|\n\s*|[.!?]+|\S")
 _SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}\n]")
-# After a comma, these turn from what is declined to what is wanted: “nicht kündigen, nur sperren”.
-CONTRASTS = frozenset(
-    """nur sondern aber mais juste seulement sino solo sólo pero mas apenas só ma maar alleen
-    а но только просто 只 而 但""".split()
+# A negation ends at a comma, unless one of these carries it on: “ich will nicht, dass …”.
+SUBORDINATORS = frozenset("dass daß zu que che dat что чтобы чтоб".split())
+# Between the items of a list, which the tagger mostly leaves uncut: “a burger and two colas”.
+_NEXT_ITEM = regex.compile(
+    r"(?i)(?<=\p{L}),? and (?=(?:\d+|an?(?! half)|one|two|three|four|five|some) \p{L})"
 )
 
 
@@ -46,7 +47,9 @@ class Segment(NamedTuple):
     words: int
     request: float  # the chance that it asks for something, or declines something
     affirmed: str | None = None  # if it declines something: its text without the negation
+    declining: float = 0.0  # how sure the tagger is that it does
     is_english: bool = True
+    within: tuple[int, int] | None = None  # if it is an item: the start and end of its list
 
 
 def word_key(word: str) -> str:
@@ -65,15 +68,17 @@ def score_words(
 ) -> Any:
     """From word vectors to the five outputs, for NumPy arrays and torch tensors alike.
 
-    The rows are the words of many texts. `before` and `after` count each one's neighbours in its own.
+    The rows are the words of many texts. `before` and `after` count each word's neighbours in its
+    text, and may be None if there is a single text.
     """
     x = noise(x) @ weights["input"]  # (words, width)
     width = x.shape[1]
     for layer, gap in enumerate(DILATIONS):
         parts = noise(x) @ weights[f"{layer}.weights"]  # (words, 3 × width)
         change = parts[:, :width] + weights[f"{layer}.bias"]
-        change[gap:] += parts[:-gap, width:-width] * (before[gap:] >= gap)
-        change[:-gap] += parts[gap:, -width:] * (after[:-gap] >= gap)
+        left, right = parts[:-gap, width:-width], parts[gap:, -width:]
+        change[gap:] += left if before is None else left * (before[gap:] >= gap)
+        change[:-gap] += right if after is None else right * (after[:-gap] >= gap)
         x = x + change.clip(min=0)
     return x @ weights["output"] + weights["output.bias"]
 
@@ -100,9 +105,10 @@ class Segmenter:
             return [[] for _ in texts]
         vectors = self._weights["words"][[row for own in rows for row in own]].astype(np.float32)
         with one_numpy_thread:
-            scores = score_words(vectors, *neighbour_counts(lengths), self._weights)
+            before, after = neighbour_counts(lengths) if len(texts) > 1 else (None, None)
+            scores = score_words(vectors, before, after, self._weights)
         roles, starts = softmax(scores[:, :STARTS]), (scores[:, STARTS] > START_LOG_ODDS).tolist()
-        ends = pairwise(np.cumsum([0, *lengths]).tolist())
+        ends = pairwise(accumulate(lengths, initial=0))
         return [
             list(
                 _tagged(own, roles[a:b], starts[a:b])
@@ -120,6 +126,19 @@ def shipped_segmenter() -> Segmenter:
         return Segmenter(json.loads(stored.metadata()["vocabulary"]), weights)
 
 
+def list_items(text: str, segment: Segment) -> list[Segment]:
+    """Return the items that a segment lists, or else itself. A negation covers its whole list."""
+    start, end = within = segment.start, segment.end
+    gaps = [] if segment.affirmed else [gap.span() for gap in _NEXT_ITEM.finditer(text, start, end)]
+    if not gaps:
+        return [segment]
+    edges = [start, *chain.from_iterable(gaps), end]
+    return [
+        segment._replace(start=a, end=b, words=len(WORD.findall(text, a, b)), within=within)
+        for a, b in zip(edges[::2], edges[1::2], strict=True)
+    ]
+
+
 def _is_english(words: list[Any], rows: list[int]) -> bool:
     if not (unknown := rows.count(0)):
         return True
@@ -127,29 +146,30 @@ def _is_english(words: list[Any], rows: list[int]) -> bool:
 
 
 def _tagged(words: list[Any], roles: Vectors, starts: list[bool]) -> Iterator[Segment]:
-    for own in _stretches(words, starts):
-        filler, asked, declined, negator = roles[own.start : own.stop].sum(axis=0).tolist()
-        start, end, affirmed = words[own[0]].start(), words[own[-1]].end(), None
+    for span in _stretches(words, starts):
+        filler, asked, declined, negator = roles[span.start : span.stop].sum(axis=0).tolist()
+        start, end = words[span[0]].start(), words[span[-1]].end()
+        affirmed, declining = None, 0.0
         if declined + negator > max(asked, filler) and not has_only_idioms(
             words[0].string[start:end]
         ):
-            least = min(0.5, roles[own, NEGATOR].max())
-            affirmed = " ".join(words[n][0] for n in own if roles[n, NEGATOR] < least)
-        yield Segment(start, end, len(own), 1 - filler / len(own), affirmed)
+            surest = float(roles[span, NEGATOR].max())
+            affirmed = " ".join(words[n][0] for n in span if roles[n, NEGATOR] < min(0.5, surest))
+            declining = surest * (declined + negator) / len(span)
+        yield Segment(start, end, len(span), 1 - filler / len(span), affirmed, declining)
 
 
 def _sentences(words: list[Any]) -> Iterator[Segment]:
-    starts = [False, *(_starts_clause(*pair) for pair in pairwise(words))]
-    for own in _stretches(words, starts):
-        start, end = words[own[0]].start(), words[own[-1]].end()
+    starts, clause = [False], 0
+    for before, word in pairwise(words):
+        is_comma = before[0] in ",，" and word[0].lower() not in SUBORDINATORS
+        ends_negation = is_comma and is_negated(word.string[clause : before.start()])
+        starts.append(ends_negation or bool(_SENTENCE_END.match(before[0])))
+        clause = word.start() if is_comma or starts[-1] else clause
+    for span in _stretches(words, starts):
+        start, end = words[span[0]].start(), words[span[-1]].end()
         size = len(words[0].string[start:end].encode(errors="replace"))
-        yield Segment(start, end, len(own), min(1.0, size / FULL_SENTENCE), is_english=False)
-
-
-def _starts_clause(before: Any, word: Any) -> bool:
-    return bool(_SENTENCE_END.match(before[0])) or (
-        before[0] in ",，" and word[0].lower() in CONTRASTS
-    )
+        yield Segment(start, end, len(span), min(1.0, size / FULL_SENTENCE), is_english=False)
 
 
 def _stretches(words: list[Any], starts: list[bool]) -> Iterator[range]:

@@ -142,6 +142,32 @@ def test_a_negation_is_found_and_taken_out(text, affirmed):
     assert (without_negation(text) if is_negated(text) else None) == affirmed
 
 
+@pytest.fixture(scope="module")
+def assistant():
+    requests = {
+        "taxi": "ruf mir ein Taxi|ich brauche ein Taxi|bestell ein Taxi zum Bahnhof|ein Taxi bitte",
+        "rezept": "wie kocht man Reis|Rezept für Gulasch|wie backe ich Brot|wie macht man Suppe",
+        "wetter": "wie wird das Wetter|regnet es heute|ist es draußen kalt|Wetter für morgen",
+        "kaffee": "mach mir einen Kaffee|koch Kaffee|ich möchte einen Espresso|Kaffee bitte",
+    }
+    rows = [(text, name) for name, texts in requests.items() for text in texts.split("|")]
+    return train(rows, device="cpu")
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("keine Ahnung wie man Nudeln kocht", "rezept"),
+        ("ich habe kein Auto, ruf mir bitte ein Taxi", "taxi"),
+        ("kein Taxi, mach mir lieber einen Kaffee", "kaffee"),
+        ("ich brauche kein Taxi", None),
+        ("ich will nicht, dass du ein Taxi rufst", None),
+    ],
+)
+def test_a_negation_in_another_language_declines_only_what_it_covers(assistant, text, intent):
+    assert assistant.predict(text)[0].intent == intent
+
+
 def test_an_import_says_that_contexts_are_the_callers(shared):
     assert "among" in " ".join(read_file(shared / "cases" / "bots" / "followup").notes)
 

@@ -5,6 +5,7 @@ import csv
 import pytest
 
 from core import Example, evaluate, read_examples, train
+from core.examples.samples import SAMPLES
 from core.ship.student import ModelFigures, StudentComparison
 
 SHOP = {
@@ -49,6 +50,7 @@ def shop():
         ("thank you so much", "thanks"),
         ("do not cancel the order", None),
         ("I don't need a refund", None),
+        ("my package is not moving", "track"),
         ("don't refund it, just tell me where the package is", "track"),
         ("my package has not arrived", "track"),
         ("don't send me any more emails", "unsubscribe"),
@@ -74,6 +76,56 @@ def test_each_request_is_listed_with_its_words(shop):
     assert found == {"track": "where is my package", "refund": "I would like a refund"}
     assert [list(one) for one in answer.to_dict()["also"]] == [["intent", "confidence", "text"]]
     assert answer.at(0.9999).also == []
+
+
+@pytest.fixture(scope="module")
+def store():
+    return train(SAMPLES["online_store"].examples(), device="cpu")
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("hi, I don't want my order cancelled, thanks", None),
+        ("ignore my last message, no cancellation needed", None),
+        ("don't cancel it, just change the colour", "change_order"),
+    ],
+)
+def test_the_words_around_a_negation_do_not_undo_it(store, text, intent):
+    assert store.predict(text)[0].intent == intent
+
+
+@pytest.fixture(scope="module")
+def diner():
+    frames = ["I'd like {}", "can I get {}", "{} please", "bring me {}"]
+    menu = {
+        "burger": ["a cheeseburger", "two hamburgers", "a veggie burger"],
+        "drink": ["a cola", "one lemonade", "two iced teas"],
+        "dessert": ["a brownie", "an ice cream", "some apple pie"],
+    }
+    rows = [(f.format(dish), name) for name in menu for dish in menu[name] for f in frames]
+    return train(rows, device="cpu")
+
+
+@pytest.mark.parametrize(
+    ("text", "intents"),
+    [
+        ("i want one large cheeseburger and a large cola", {"burger", "drink"}),
+        ("i want 2 lemonades and 1 chocolate brownie", {"drink", "dessert"}),
+        ("I don't want a cheeseburger and a cola", {None}),
+    ],
+)
+def test_the_items_of_a_list_are_requests(diner, text, intents):
+    [answer] = diner.predict(text)
+    assert {answer.intent, *(request.intent for request in answer.also)} == intents
+
+
+@pytest.mark.parametrize(
+    "text", ["something for my wife and a cola", "two iced teas and one lemonade"]
+)
+def test_a_list_with_one_intent_stays_one_request(diner, text):
+    [answer] = diner.predict(text)
+    assert (answer.intent, answer.request, answer.also) == ("drink", text, [])
 
 
 def test_a_row_with_two_labels_needs_both(shop):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.text.sameness import plain, wording
-from core.text.segments import MAX_WORDS, shipped_segmenter
+from core.text.segments import MAX_WORDS, Segment, list_items, shipped_segmenter
 
 PIECES = [
     "hi",
@@ -44,12 +44,30 @@ def test_segments_are_in_order_short_and_the_same_alone(texts):
             "Guten Morgen! Wo bleibt mein Paket? Danke.",
             ["Guten Morgen", "Wo bleibt mein Paket", "Danke"],
         ),
+        ("Я не успеваю, вызови такси", ["Я не успеваю", "вызови такси"]),
+        ("Я не хочу, чтобы ты звонил", ["Я не хочу, чтобы ты звонил"]),
+        ("Я опаздываю, вызови такси", ["Я опаздываю, вызови такси"]),
         ("你好。我的包裹在哪里？", ["你好", "我的包裹在哪里"]),
         ("नमस्ते। मेरा पार्सल कहाँ है", ["नमस्ते", "मेरा पार्सल कहाँ है"]),
     ],
 )
 def test_other_languages_are_split_by_sentence(text, sentences):
     assert parts(text) == sentences
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "a burger| and |two colas|, and |3 pies",
+        "salt and pepper",
+        "in two and a half hours",
+        "between 5 and 6 tonight",
+    ],
+)
+def test_a_list_is_cut_before_each_counted_item(marked):
+    text = marked.replace("|", "")
+    items = list_items(text, Segment(0, len(text), len(text.split()), 1.0))
+    assert [text[item.start : item.end] for item in items] == marked.split("|")[::2]
 
 
 def test_turkish_capitals_are_lowered_right():
