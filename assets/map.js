@@ -2,6 +2,7 @@
 // scene only once, and gives the new drawing the old one's frame, zoom, tool and selection.
 // It uses a plot's `data`, `layout` and events, and Plotly's functions: none of its private fields.
 const AT_ONCE = { mode: "immediate", frame: { duration: 0 }, transition: { duration: 0 } };
+const NEAR_PX = 8;
 
 export default function ({ data, setTriggerValue }) {
   const state = (window.tenshotMap ??= {});
@@ -63,7 +64,11 @@ function listen(plot, state) {
   if (!plot.layout.meta) return;
   const pick = (points) =>
     state.pick(points.filter(({ data }) => isSeen(data)).map((p) => p.data.meta.rows[p.pointIndex]));
-  plot.on("plotly_click", ({ points }) => pick(topmostAt(plot, points[0])));
+  // Plotly's click event needs a hover first, which a quick click or a redrawing can miss.
+  plot.addEventListener("click", (event) => {
+    const points = event.target.matches(".nsewdrag") ? topmostAt(plot, event) : [];
+    if (points.length) pick(points);
+  });
   plot.on("plotly_selecting", () => (state.isLooping = true));
   plot.on("plotly_selected", (event) => {
     if (event?.lassoPoints) pick(event.points);
@@ -84,15 +89,19 @@ function scaleOf({ layout: { width, height, margin, xaxis, yaxis } }) {
   return [per(width - margin.l - margin.r, xaxis), per(height - margin.t - margin.b, yaxis)];
 }
 
-// Plotly prefers the smallest point under the pointer, even one that an example covers.
-function topmostAt(plot, clicked) {
-  const [across, up] = scaleOf(plot);
-  for (const data of plot.data.filter(isSeen).reverse()) {
-    const distances = data.x.map((x, n) =>
-      Math.hypot(across * (x - clicked.x), up * (data.y[n] - clicked.y)),
-    );
-    const least = Math.min(...distances);
-    if (least <= data.marker.size / 2) return [{ data, pointIndex: distances.indexOf(least) }];
+// A point under the pointer wins over any that it covers, and over one that is only near.
+function topmostAt(plot, { target, clientX, clientY }) {
+  const { left, bottom, width, height } = target.getBoundingClientRect();
+  const [[xLow, xHigh], [yLow, yHigh]] = [plot.layout.xaxis.range, plot.layout.yaxis.range];
+  const [across, up] = [width / (xHigh - xLow), height / (yHigh - yLow)];
+  for (const slack of [0, NEAR_PX]) {
+    for (const data of plot.data.filter(isSeen).reverse()) {
+      const distances = data.x.map((x, n) =>
+        Math.hypot(left + across * (x - xLow) - clientX, bottom - up * (data.y[n] - yLow) - clientY),
+      );
+      const least = Math.min(...distances);
+      if (least <= data.marker.size / 2 + slack) return [{ data, pointIndex: distances.indexOf(least) }];
+    }
   }
   return [];
 }
