@@ -15,17 +15,28 @@
   };
 
   function onPointer(event) {
+    if (!event.isTrusted) return; // a key's click has been checked as a key
     const distance = click && Math.hypot(event.clientX - click.clientX, event.clientY - click.clientY);
     if (follows(event, click) && NEAR_PX > distance) drop(event);
     else if (event.type === "click") click = event.target.closest(BUTTON) && event;
   }
 
+  // Streamlit ignores a button's key while a box has the focus, so the keys are handled here.
   function onKey(event) {
-    const isShortcut = /^[0-9s]$/i.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey);
-    const isTyping = event.target.matches("input, textarea");
-    if (!isShortcut || isTyping || !document.querySelector(".st-key-label_question")) return;
-    if (event.repeat || follows(event, key)) drop(event);
-    else key = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || !/^[0-9a-z]$/i.test(event.key)) return;
+    const button = document.querySelector(`[class*="_key_${event.key.toUpperCase()} "] button:enabled`);
+    if (!button || isTyping(event) || document.querySelector("[role=dialog]")) return;
+    drop(event);
+    if (event.repeat || follows(event, key)) return;
+    key = event;
+    button.click();
+  }
+
+  // A list that is closed, or a digit in the question's empty box, is no typing.
+  function isTyping({ target, key }) {
+    if (!target.matches("textarea, input:not([type=checkbox], [type=radio], [type=file])")) return false;
+    if (target.closest(".st-key-label_question")) return Boolean(target.value) || !/\d/.test(key);
+    return target.getAttribute("aria-expanded") !== "false";
   }
 
   for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"]) {

@@ -78,7 +78,7 @@ def journey(page: Page) -> dict[str, float]:
     go("Test")
     sleep(3)
     times["A test message"] = median(map(say, ["checking", "savings", "current"]))
-    times["Opening Quality"] = go("Quality", "[role=tabpanel] [data-testid=stCaptionContainer]")
+    times["Opening Improve"] = go("Improve", "[role=tabpanel] [data-testid=stFileUploader]")
     times["Opening Examples"] = go("Examples", ".bar")
     times["An edit (Undo)"] = press("Undo", ".bar")
     go("Train")

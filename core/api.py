@@ -183,7 +183,7 @@ def export(
     estimate: str | None = None,
     annotations: Annotations = NO_ANNOTATIONS,
 ) -> Summary:
-    """Write a folder that predicts without torch. Its card has its score on `test`, or `estimate`."""
+    """Write a folder that predicts without torch. Its card has `estimate` and its score on `test`."""
     rows, marks = _annotated(test, annotations, test_set=True)
     from .ship.export import export_model
 

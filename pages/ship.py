@@ -1,16 +1,16 @@
 import streamlit as st
 
-from pages.widgets.common import private_details, session, steps
+from core.workspace.messages import MessageLog
+from pages.widgets.common import log_job, measuring, private_details, ready_card, steps
 from pages.widgets.common.scored_run import score_run
 from pages.widgets.ship import data_files, example_files, report, shipping
 
 project = steps.begin(steps.SHIP)
-entries, run = project.entries(), session.open_run(project)
+entries, run = project.entries(), shipping.offered_run(project)
 if run:
-    steps.name_run(project, run)
     steps.warn_if_outdated(run, entries.examples)
 with st.container():
-    private_details.show(project, entries)
+    private_details.show(project, entries, run)
 
 cards = st.container()
 with st.container(border=True):
@@ -19,11 +19,19 @@ with st.container(border=True):
 with files:
     example_files.button(project, entries)
     data_files.project_file(project)
+    if entries.labels:
+        data_files.labels(project, entries)
 if run is None:
     with cards:
         steps.ready_run(project)  # says what to do first, and stops
     st.rerun()  # a run has finished this moment
 
+card = cards.container(border=True)
+with card:
+    if measurement := measuring.measure(project, entries, run):
+        ready_card.show(measurement)
+    else:
+        st.markdown("**It has no score yet.** Get one on **Improve**.")
 for_colleague, for_engineer = cards.columns(2, gap="small", border=True)
 with for_engineer:
     st.subheader("The model, for an engineer", anchor=False)
@@ -31,8 +39,8 @@ with for_engineer:
         "One folder that gives the same answers and replies as here, and runs without Tenshot. "
         "Its README has the score, and shows how to call it."
     )
-    shipping.export(project, run, entries)
-    shipping.trained_model(run, entries)
+    shipping.export(project, run, entries, measurement)
+    shipping.trained_model(project, run, entries)
 shipping.student(project, run, entries)
 with st.expander("Serve a model on the web", icon=":material/dns:"):
     st.markdown(
@@ -45,20 +53,20 @@ with st.expander("Serve a model on the web", icon=":material/dns:"):
         language="bash",
     )
 
-with for_colleague:  # last, as it may wait for the test set's answers
+with for_colleague:
     st.subheader("A report, for a colleague", anchor=False)
     st.markdown(
         "One page that opens offline and prints: the score, the worst confusions, "
         "what is missing, the map and the intents."
     )
-    scored = score_run(run, entries)
-    measured = report.measure(project, entries, scored)
-    report.score_line(measured)
-    findings, is_reading = data_files.log_findings(project, run)
+    findings, is_reading = log_job.findings(MessageLog(project), run)
     if not is_reading:
-        report.button(project, entries, scored, measured, findings)
+        report.button(project, entries, run, measurement, findings)
 with files:
     if entries.test_set:
-        data_files.test_results(project, entries, scored)
+        data_files.test_results(project, entries, score_run(run, entries))
     if findings:
         data_files.answered_log(project, findings)
+if measurement:
+    with card:  # last, as it may have to open other runs' models
+        ready_card.standing(project, entries, run, measurement)

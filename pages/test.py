@@ -10,9 +10,9 @@ if run:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container():
             steps.name_run(project, run)
-        steps.link(steps.QUALITY, "Next: Quality")
+        steps.link(steps.IMPROVE, "Next: Improve")
     steps.warn_if_outdated(run, entries.examples)
-    session.preview(tasks.answer, run.folder, "")  # loads the model while the user types
+    session.preview(tasks.answer, run.model, "")  # loads the model while the user types
 else:
     steps.ready_examples(project, names_suffice=True)
 

@@ -81,4 +81,4 @@ with st.container():
         else:
             run_views.stages()
 if runs:
-    run_history.show(runs, finished, entries)
+    run_history.show(project, runs, finished, entries)

@@ -14,11 +14,9 @@ from ..labelling.doubt import doubt_about, most_doubtful
 from ..model.classifier import Classifier
 from ..model.prediction import OFF_TOPIC
 from ..progress import Progress, Report
-from ..text.language import are_multilingual
 from ..vectors import Rows, Vectors
-from .findings import MIN_DOUBT, Findings, LogAnswer, Message, MissingIntent
-from .grouping import group, typical_of
-from .naming import propose_name, unused
+from .findings import MIN_DOUBT, Findings, LogAnswer, Message
+from .missing import missing_intents
 
 MAX_QUEUE, MAX_COMPARED = 100, 2000
 
@@ -54,13 +52,15 @@ class LogAnalysis:
         for answer in answers:
             sizes[answer.intent] += answer.frequency
         is_off_topic = np.array([answer.reason == OFF_TOPIC for answer in self.answers])
+        refused = np.flatnonzero(is_open & is_off_topic)
+        log = {self.texts[row]: int(self.counts[row]) for row in refused}
         return Findings(
             total,
             len(answers),
             {intent: size / total for intent, size in sizes.most_common() if intent},
             sizes[None] / total,
             list(map(self.message, self.queue(is_open))),
-            self._missing(np.flatnonzero(is_open & is_off_topic), report),
+            missing_intents(self.model, log, self.vectors(refused), report),
             sorted(answers, key=lambda answer: -answer.frequency),
         )
 
@@ -78,21 +78,3 @@ class LogAnalysis:
 
     def message(self, row: int) -> Message:
         return Message(self.texts[row], int(self.counts[row]), self.answers[row].ranking)
-
-    def _missing(self, refused: Rows, report: Report) -> list[MissingIntent]:
-        report(Progress("Grouping the refused messages"))
-        vectors, counts = self.vectors(refused), self.counts[refused]
-        groups = group(vectors, counts, self.model.vectors, len(self.model.intents))
-        english = not are_multilingual(example.text for example in self.model.examples)
-        found: list[MissingIntent] = []
-        for members in groups:
-            report(Progress("Naming the groups", len(found), len(groups)))
-            rows = refused[members]
-            typical = [
-                self.texts[row] for row in rows[typical_of(vectors[members], counts[members])]
-            ]
-            name = propose_name(self.model, typical, vectors[members].mean(axis=0), english)
-            name = unused(name, [*self.model.intents, *(other.name for other in found)])
-            texts = [self.texts[row] for row in rows]
-            found.append(MissingIntent(name, int(self.counts[rows].sum()), typical, texts))
-        return found

@@ -1,4 +1,4 @@
-"""What Discover reports. Free of torch, so that pages can hold it."""
+"""What a model finds in a log. Free of torch, so that pages can hold it."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple

@@ -17,21 +17,26 @@ from numpy.typing import NDArray
 
 from ..model.classifier import Classifier
 from ..model.decision import decide
-from ..model.folder import labels_digest, stored_labels_digest
 from ..model.prediction import Entity, Parts, Prediction, Request
+from ..model.traffic import Label
 from ..progress import Report, blocks
 
 FILE = "answers-2.sqlite"  # the number changes when a release answers differently with one model
 EARLIER_FILES = ("answers.json", "log-2.safetensors", "heard-1.safetensors")
 _TABLE = """CREATE TABLE IF NOT EXISTS answers
-(key BLOB PRIMARY KEY, labels TEXT, has_entities INTEGER, answer TEXT, vector BLOB)"""
+(key BLOB, labels TEXT, has_entities INTEGER, answer TEXT, vector BLOB, PRIMARY KEY (labels, key))"""
+# The answers under a few sets of labels are kept, such as the pinned version's and the latest.
+_PRUNE = """DELETE FROM answers WHERE labels IN
+(SELECT labels FROM answers GROUP BY labels ORDER BY max(rowid) DESC LIMIT -1 OFFSET 4)"""
 
 Vector = NDArray[np.float16]  # of a message's main request, in half the memory
 
 
-def stored_answers(folder: Path, texts: Iterable[str]) -> dict[str, Prediction]:
-    """Return the answers to those of the texts that the model in `folder` has read."""
-    stored = _stored(folder, stored_labels_digest(folder), texts, with_entities=True)
+def stored_answers(
+    folder: Path, texts: Iterable[str], labels: Sequence[Label] = ()
+) -> dict[str, Prediction]:
+    """Return the answers to those of the texts that the model has read with these labels."""
+    stored = _stored(folder, labels_digest(labels), texts, with_entities=True)
     return {text: answer for text, (answer, _) in stored.items()}
 
 
@@ -66,6 +71,11 @@ def answers_and_vectors(
         if folder:
             _store(folder, digest, with_entities, read)
     return [(known[text][0].at(model.recipe.strictness), known[text][1]) for text in texts]
+
+
+def labels_digest(labels: Sequence[Label]) -> str:
+    """Return a short text that is the same only for the same labels, in the same order."""
+    return blake2b(json.dumps(labels).encode(), digest_size=8).hexdigest()
 
 
 def clear_answers(folder: Path) -> None:
@@ -103,6 +113,7 @@ def _store(
     try:
         with _opened(folder) as connection:
             connection.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?)", rows)
+            connection.execute(_PRUNE)
     except sqlite3.Error:  # a full disk or a damaged file: they are read again next time
         with suppress(OSError):
             clear_answers(folder)

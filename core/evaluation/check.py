@@ -83,11 +83,11 @@ class Check:
     @property
     def interval(self) -> tuple[float, float]:
         """Of the top-ranked accuracy."""
-        return _widened(self.scores.accuracy or 0, self.scores.examples)
+        return widened_interval(self.scores.accuracy or 0, self.scores.examples)
 
     @property
     def handled_interval(self) -> tuple[float, float]:
-        return _widened(self.scores.handled, self.scores.rows)
+        return widened_interval(self.scores.handled, self.scores.rows)
 
     def to_json(self) -> str:
         return json.dumps(
@@ -110,7 +110,7 @@ class Check:
         )
 
 
-def _widened(share: float, rows: int) -> tuple[float, float]:
+def widened_interval(share: float, rows: int) -> tuple[float, float]:
     """A 95% interval, wider than a test set's as the folds share most of their training examples.
 
     It also reaches higher: the final model learns from more examples than any fold's did.

@@ -135,7 +135,6 @@ def score(
         )
         for intent in expected + top
     }
-    known = set(intents_of(learned))
     return Scores(
         handled=(handled.total() + outside_refused) / (inside + outside),
         wrong=(inside - handled.total() - inside_refused) / inside if inside else None,
@@ -146,13 +145,16 @@ def score(
         out_of_scope_examples=outside,
         out_of_scope_refused=outside_refused / outside if outside else None,
         learned=sum(row in seen for row in rows if row.intent),
-        unknown_intents=sorted(
-            {name for label in expected.keys() - known for name in intents_in(label)} - known
-        )
-        if learned
-        else [],
+        unknown_intents=unknown_intents(rows, learned) if learned else [],
         intents=intents,
     )
+
+
+def unknown_intents(rows: Iterable[Example], learned: Iterable[Example]) -> list[str]:
+    """Return the intents that the rows have and a model that learned from `learned` has not."""
+    known = {"", OUT_OF_SCOPE, *intents_of(learned)}
+    labels = {row.intent for row in rows} - known
+    return sorted({name for label in labels for name in intents_in(label)} - known)
 
 
 def compare(

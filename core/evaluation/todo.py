@@ -53,7 +53,7 @@ def todo_list(examples: Sequence[Example], check: Check | None) -> list[Item]:
             ),
             *(
                 item
-                for item in _overlaps(rows, examples)
+                for item in overlaps(((r.example.intent, r.answer) for r in rows), examples)
                 if sum(added[intent] for intent in item.intents) < NEW_EXAMPLES
             ),
             *_accidental_words(check, examples),
@@ -114,11 +114,13 @@ def _wrong_label(wrong: WrongLabel) -> Item:
     )
 
 
-def _overlaps(rows: Sequence[HeldOut], examples: Sequence[Example]) -> Iterator[Item]:
-    counts = count_by_intent(examples)
-    confusions = Counter(tuple(sorted([row.example.intent, row.answer])) for row in suspects(rows))
+def overlaps(answers: Iterable[tuple[str, str]], examples: Sequence[Example]) -> Iterator[Item]:
+    """Yield the pairs of intents that are mixed up, given some messages' labels and answers."""
+    counts, pairs = count_by_intent(examples), list(answers)
+    labelled = Counter(label for label, _ in pairs)
+    confusions = Counter(tuple(sorted(p)) for p in pairs if p[0] != p[1] and OUT_OF_SCOPE not in p)
     for pair, times in confusions.most_common():
-        if times >= max(MIN_CONFUSIONS, OVERLAP_SHARE * sum(counts[name] for name in pair)):
+        if times >= max(MIN_CONFUSIONS, OVERLAP_SHARE * sum(labelled[name] for name in pair)):
             small, large = sorted(pair, key=counts.__getitem__)
             moves = {one: Example(one.text, large) for one in examples if one.intent == small}
             yield Item(
@@ -128,7 +130,7 @@ def _overlaps(rows: Sequence[HeldOut], examples: Sequence[Example]) -> Iterator[
                 list(pair),
                 fixes=[Fix(f"Merge into “{large}”", dict(moves), (small, large))],
                 affects=times,
-                share=times / len(rows),
+                share=times / len(pairs),
             )
 
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from ..evaluation.scores import GOOD_REFUSED, OFF_TOPIC_ANSWERED, WRONG_ANSWERS, Scores
+from ..labelling.progress import CurvePoint
 from .style import ACCENT, GREY, plot_text, translucent
 
 MAX_INTENTS_SHOWN = 20
 FEW_INTENTS = 10  # past this, slanted names would overlap
-RIGHT, WRONG, REFUSED = "#22A565", "#E5484D", "#4C7DF0"
+RIGHT, WRONG = "#22A565", "#E5484D"
 
 Cell = tuple[str, str]  # the right intent, and the answer
 
@@ -66,30 +66,37 @@ def confusion_figure(confusions: Counter[Cell]) -> tuple[go.Figure, list[Cell]]:
     return go.Figure(squares, layout), cells
 
 
-def trade_off_figure(
-    curve: Sequence[tuple[float, Scores]], strictness: float, scale: float = 1
-) -> go.Figure:
-    """Each kind of mistake, in messages. `scale` is how many each scored one stands for."""
-    colours = {WRONG_ANSWERS: WRONG, GOOD_REFUSED: REFUSED, OFF_TOPIC_ANSWERED: "#E8873A"}
-    figure = go.Figure(
-        [
-            go.Scatter(
-                x=[level for level, _ in curve],
-                y=[round(scale * scores.counts[name]) for _, scores in curve],
-                name=name,
-                mode="lines",
-                line={"color": colours[name], "width": 2.5},
-                hovertemplate="%{y:,}",
-            )
-            for name in curve[0][1].counts
-        ]
+def curve_figure(curve: Sequence[CurvePoint]) -> go.Figure:
+    """Return the score by the number of labels, in a band for its range, over its starting level."""
+    x = [point.labels for point in curve]
+    values, lows, highs = zip(*(point.handled for point in curve), strict=True)
+    band = go.Scatter(
+        x=[*x, *reversed(x)],
+        y=[*highs, *reversed(lows)],
+        fill="toself",
+        fillcolor=translucent(ACCENT, 0.16),
+        mode="none",
+        hoverinfo="skip",
     )
-    figure.add_vline(strictness, line={"color": ACCENT, "dash": "dot"})
-    return figure.update_layout(
-        height=280,
-        margin={"l": 0, "r": 0, "t": 8, "b": 0},
-        hovermode="x unified",
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
-        xaxis={"title": "Strictness", "tickformat": ".0%", "fixedrange": True},
-        yaxis={"title": "Messages", "rangemode": "tozero", "fixedrange": True},
+    start = go.Scatter(
+        x=[0, x[-1]],
+        y=[values[0]] * 2,
+        mode="lines",
+        line={"color": GREY, "dash": "dot", "width": 1.5},
+        hoverinfo="skip",
     )
+    line = go.Scatter(
+        x=x,
+        y=values,
+        mode="lines+markers",
+        line={"color": ACCENT, "width": 2.5},
+        hovertemplate="%{y:.0%} after %{x} labels<extra></extra>",
+    )
+    layout = {
+        "height": 160,
+        "margin": {"l": 0, "r": 8, "t": 4, "b": 0},
+        "showlegend": False,
+        "xaxis": {"title": {"text": "Labels", "standoff": 2}, "fixedrange": True},
+        "yaxis": {"tickformat": ".0%", "fixedrange": True},
+    }
+    return go.Figure([band, start, line], layout)

@@ -5,14 +5,16 @@ from collections.abc import Iterable
 from html import escape
 
 from ..assets import ASSETS
-from ..evaluation.scores import OFF_TOPIC_ANSWERED, is_handled
+from ..evaluation.gaps import Gap
+from ..evaluation.measurement import EXAMPLES, Measurement
+from ..evaluation.scores import is_handled
 from ..examples.example import OUT_OF_SCOPE, rows_by_intent
 from ..ship.card import flattery
-from .report_contents import Gap, Measurement, ReportContents
+from .report_contents import ReportContents
 from .report_map import map_svg
 from .style import GREY, Colours
 
-CONFUSIONS, GAP_ITEMS, EXAMPLES, QUOTE_LENGTH = 8, 12, 3, 160
+CONFUSIONS, GAP_ITEMS, QUOTES, QUOTE_LENGTH = 8, 12, 3, 160
 PAGE = """<!doctype html>
 <html lang="en">
 <head>
@@ -24,7 +26,7 @@ PAGE = """<!doctype html>
 </head>
 <body>
 <header>
-<p class="faint">Intent classifier · run {run}, trained on {day.day} {day:%B %Y}</p>
+<p class="faint">Intent classifier · {version}, trained on {day.day} {day:%B %Y}</p>
 <h1>{title}</h1>
 <p class="lead">It sorts a message into one of {intents:,} intents, the request behind the words, or
 refuses it as off topic. It learned from {learned}.</p>
@@ -50,14 +52,15 @@ def report_html(contents: ReportContents, colours: Colours) -> bytes:
         + map_svg(contents.map.examples, contents.map.positions[-1], colours),
         "The intents": _intents(contents, colours),
     }
-    count = len(contents.examples)
+    count, labels = len(contents.examples), contents.labels
     return PAGE.format(
         title=escape(contents.title),
         style=(ASSETS / "report.css").read_text(encoding="utf-8"),
-        run=contents.run,
+        version=escape(contents.version),
         day=contents.trained,
         intents=len(contents.intents),
-        learned=f"{count:,} example{'s' * (count > 1)}" if count else "their names alone",
+        learned=(f"{count:,} example{'s' * (count > 1)}" if count else "their names")
+        + f" and {labels:,} labelled real message{'s' * (labels > 1)}" * bool(labels),
         notice=f'<p class="notice">{OUTDATED}</p>' * contents.is_outdated,
         sections="\n".join(
             f"<section><h2>{title}</h2>{body}</section>" for title, body in sections.items() if body
@@ -68,31 +71,24 @@ def report_html(contents: ReportContents, colours: Colours) -> bytes:
 def _score(measured: Measurement | None) -> str:
     if measured is None:
         return '<p class="notice">Its quality has not been measured yet.</p>'
-    scores, (low, high) = measured.scores, measured.interval
+    (handled, low, high), shares = measured.handled, measured.outcomes
     source = (
-        f"Measured on a test set of {scores.rows:,}, none of which it learned from."
-        if measured.is_test_set
-        else f"Estimated from {scores.rows:,} of its own examples, each left out of training in "
-        "turn. Real traffic is usually harder."
+        f"This is only an estimate, from {measured.rows}. Real traffic is usually harder."
+        if measured.source == EXAMPLES
+        else f"Measured on {measured.rows}, each answered without the help of its label."
     )
     tiles = "".join(
-        f"<div><b>{share:.1%}</b>{name}<small>{scores.counts[name]:,} of "
-        f"{_among(name, measured)}</small></div>"
-        for name, share in scores.mistakes.items()
+        f"<div><b>{count}</b>of 100 {name}<small>probably {100 * shares[name].low:.0f} to "
+        f"{100 * shares[name].high:.0f}</small></div>"
+        for name, count in measured.per_hundred.items()
     )
-    notice = f'<p class="notice">{flattery(measured.model_written, scores.rows)}</p>'
+    notice = f'<p class="notice">{flattery(measured.model_written, len(measured.labelled))}</p>'
     return (
-        f'<div class="tiles"><div class="main"><b>{scores.handled:.1%}</b>Handled right'
-        f"<small>{scores.right:,} of {scores.rows:,} messages</small></div>{tiles}</div>"
-        "<p>A message is handled right if it gets its intent or, when off topic, a refusal. "
-        f"{source} On more like them, expect {low:.0%} to {high:.0%}.</p>"
+        f'<div class="tiles"><div class="main"><b>{handled:.1%}</b>Handled right'
+        f"<small>probably {low:.0%} to {high:.0%}</small></div>{tiles}</div>"
+        "<p>A message is handled right if its intent comes first or, when off topic, it is handed "
+        f"over. {source}</p>"
     ) + notice * bool(measured.model_written)
-
-
-def _among(mistake: str, measured: Measurement) -> str:
-    if mistake == OFF_TOPIC_ANSWERED:
-        return f"{measured.scores.out_of_scope_examples:,} off topic"
-    return f"{measured.scores.examples:,} with an intent"
 
 
 def _confusions(contents: ReportContents, colours: Colours) -> str:
@@ -126,7 +122,7 @@ def _gap(gap: Gap) -> str:
 def _intents(contents: ReportContents, colours: Colours) -> str:
     asked, right = Counter[str](), Counter[str]()
     if measured := contents.measurement:
-        for (_, label), answer in zip(measured.rows, measured.answers, strict=True):
+        for (_, label), answer in measured.labelled.items():
             asked[label] += 1
             right[label] += is_handled(label, answer)
     positions, rows = rows_by_intent(intent for _, intent in contents.examples), []
@@ -137,7 +133,7 @@ def _intents(contents: ReportContents, colours: Colours) -> str:
         facts += [f"{right[name]:,} of {asked[name]:,} right"] * bool(asked[name])
         cells = [
             f"{_intent(name, colours, 'Off topic')}<small>{' · '.join(facts)}</small>",
-            "".join(_quote(contents.examples[row].text) for row in own[:EXAMPLES]),
+            "".join(_quote(contents.examples[row].text) for row in own[:QUOTES]),
             f'<p class="reply" dir="auto">{escape(contents.replies.get(name, ""))}</p>',
         ]
         rows.append(cells if contents.replies else cells[:2])

@@ -210,6 +210,6 @@ def _checked(reading: Reading, options: ReadOptions, labelled: bool) -> Reading:
     if labelled and not reading.examples:
         raise TenshotError(
             "The file has texts but no intent column; add one, under a header named “intent”. "
-            "If it is a log of messages, open it with Discover."
+            "If it is a log of messages, add it on Improve, or use tenshot discover."
         )
     return reading

@@ -1,16 +1,21 @@
 """What the app knows of the workers' tasks: their names, and the types of their results."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..augment.variant import Variant
-from ..discovery.findings import Findings
-from ..discovery.log_map import LogMap
+from ..discovery.findings import MissingIntent
+from ..evaluation.answer_cache import labels_digest
+from ..evaluation.renaming import renamed
 from ..examples.example import Example
+from ..labelling.progress import CurvePoint
 from ..model.prediction import Influence, Neighbour, Prediction
 from ..ship.card import Summary
 from ..ship.student import ModelFigures, StudentComparison
+from ..vectors import Vectors
+from ..workspace.runs import RunModel
 
 if TYPE_CHECKING:
     from . import tasks as tasks
@@ -25,7 +30,7 @@ else:
     tasks = _TaskNames()
 
 MIX_STEPS = 20
-STUDENT, COMPARISON = "student", "comparison.json"  # in a run's folder
+STUDENT = "student"  # in a run's folder
 
 
 class Hardware(NamedTuple):
@@ -40,17 +45,31 @@ class Explanation(NamedTuple):
     repairs: dict[str, str]
 
 
-class Discovery(NamedTuple):
-    findings: Findings
-    map: LogMap
+class LabellingState(NamedTuple):
+    question: Prediction | None  # for the message to ask about; None when all are labelled
+    source: str  # why it is asked
+    group: MissingIntent | None  # of refused messages, if the question is in one
+    flag_answers: list[Prediction]
+    curve: list[CurvePoint]
+    answers: dict[str, str]  # to a sample of the log
+    changed: list[int]  # those of them that the last label changed
+    places: Vectors  # of the first of them, on the map
+    mixed_up: list[str]  # the two intents that the labels show to overlap most, if any do
+
+    def renamed(self, names: Mapping[str, str]) -> "LabellingState":
+        """Return it with today's names for the run's intents."""
+        return self._replace(
+            question=self.question and renamed(self.question, names),
+            flag_answers=[renamed(answer, names) for answer in self.flag_answers],
+            answers={text: names.get(intent, intent) for text, intent in self.answers.items()},
+            mixed_up=[names.get(intent, intent) for intent in self.mixed_up],
+        )
 
 
 class Export(NamedTuple):
     summary: Summary
     packed: Path
-    strictness: float
-    test_set: list[Example]  # as it was
-    new_names: dict[str, str]  # that its answers were scored under
+    inputs: object  # that it was made from, to tell when it is outdated
 
 
 class AudienceExample(NamedTuple):
@@ -61,9 +80,15 @@ class AudienceExample(NamedTuple):
     variants: list[Variant]
 
 
-def stored_comparison(folder: Path) -> StudentComparison | None:
+def comparison_file(run: RunModel) -> Path:
+    """Return where the figures are of a student whose teacher had these labels."""
+    suffix = f"-{labels_digest(run.labels)}" if run.labels else ""
+    return run.folder / STUDENT / f"comparison{suffix}.json"
+
+
+def stored_comparison(run: RunModel) -> StudentComparison | None:
     try:
-        teacher, student, *rest = json.loads((folder / STUDENT / COMPARISON).read_bytes())
+        teacher, student, *rest = json.loads(comparison_file(run).read_bytes())
     except (OSError, ValueError):
         return None
     return StudentComparison(ModelFigures(*teacher), ModelFigures(*student), *rest)

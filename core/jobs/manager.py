@@ -14,14 +14,17 @@ from ..drafting.collecting import Collected, from_connection
 from ..drafting.connection import Connection
 from ..drafting.request import DraftRequest
 from ..errors import TenshotError
+from ..evaluation.gain import MIN_TEST_MESSAGES
 from ..evaluation.quality import cross_validate
 from ..examples.example import check_trainable
 from ..model.folder import store_strictness
+from ..model.traffic import RANDOM
 from ..progress import Progress, Report, silent
 from ..recipe import EVERYDAY_PRESETS, PRESETS
 from ..workspace.checks import StoredCheck, store_check
 from ..workspace.database import Database
 from ..workspace.experiments import StoredExperiment, list_experiments
+from ..workspace.messages import MessageLog
 from ..workspace.project import Project
 from ..workspace.projects import list_projects
 from ..workspace.runs import Run, Status, begin_run, fingerprint, job_lock
@@ -104,10 +107,12 @@ class JobManager:
         examples, test_texts = entries.examples, [row.text for row in entries.test_set]
         check_trainable(examples, recipe.descriptions)
         inputs = project.device(), examples, recipe, project.rejections()
+        is_measured = sum(label.source == RANDOM for label in entries.labels) >= MIN_TEST_MESSAGES
+        log = MessageLog(project).for_training() if is_measured else None
         with self._lock:
             run, lock = begin_run(project, examples, recipe)
             record = partial(_record_run, project, run, lock)
-            arguments = *inputs, run.folder, test_texts
+            arguments = *inputs, run.folder, test_texts, entries.labels, log
             job = self._trainer.submit(tasks.train, arguments, on_end=record)
             self._jobs["train", run.key] = None, job
         return run
@@ -123,18 +128,22 @@ class JobManager:
         self._start_sequence(("check", project.id), partial(_check, project))
 
     def draft(self, project: Project, request: DraftRequest, connection: Connection) -> None:
-        """Ask for drafts, whose job is found under ("draft", project.id) until it is forgotten.
-
-        It only waits, so it runs in a thread here, and the key reaches no other process.
-        """
+        """Ask for drafts, whose job is found under ("draft", project.id) until it is forgotten."""
         with self._lock:
             earlier = self.find(("draft", project.id))
-            if earlier is None or (earlier.ended.is_set() and not earlier.value):
-                job: Job[Collected] = Job(stop=lambda: None)
-                self._jobs["draft", project.id] = None, job
-                threading.Thread(
-                    target=_draft, args=[job, request, connection], daemon=True
-                ).start()
+            if not (earlier and earlier.value):
+                self.ask(("draft", project.id), partial(from_connection, request, connection))
+
+    def ask(self, key: Key, work: Callable[[Report], object]) -> None:
+        """Start work that calls a language model, unless the key's earlier job is under way.
+
+        It only waits, so it runs in a thread here, and the API key reaches no other process.
+        """
+        with self._lock:
+            if (earlier := self.find(key)) is None or earlier.ended.is_set():
+                job: Job[object] = Job(stop=lambda: None)
+                self._jobs[key] = None, job
+                threading.Thread(target=_ask, args=[job, work], daemon=True).start()
 
     def hold_drafts(self, project: Project, collected: Collected) -> None:
         """Keep pasted drafts as `draft` does, so that a reload does not lose them."""
@@ -217,19 +226,19 @@ def _check(project: Project, job: JobSequence) -> None:
     store_check(project, StoredCheck(check, fingerprint(examples)))
 
 
-def _draft(job: Job[Collected], request: DraftRequest, connection: Connection) -> None:
+def _ask(job: Job[object], work: Callable[[Report], object]) -> None:
     def report(event: Progress) -> None:
         if job.cancelled:
             raise TenshotError("The job was cancelled.")
         job.report(event)
 
-    collected, problem = None, None
+    value, problem = None, None
     try:
-        collected = from_connection(request, connection, report)
+        value = work(report)
     except TenshotError as error:
         problem = str(error)
     finally:
-        job.end(collected, problem)
+        job.end(value, problem)
 
 
 def _run_experiment(stored: StoredExperiment, device: str, job: JobSequence) -> None:

@@ -2,21 +2,10 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from ..evaluation.statistics import interval
+from ..evaluation.measurement import TRAFFIC, Measured, Measurement
 from ..examples.example import OUT_OF_SCOPE
 from ..model.classifier import Classifier
-from ..model.prediction import Prediction
-from ..model.traffic import MIN_OFF_TOPIC, RANDOM, SKIPPED
-
-
-class Measured(NamedTuple):
-    """A message of the fair sample, answered by a model that was not told its label."""
-
-    intent: str  # or SKIPPED
-    answer: Prediction
-    weight: float = 1.0  # how much of the traffic it stands for
+from ..model.traffic import MIN_OFF_TOPIC, RANDOM
 
 
 class TrafficEstimate(NamedTuple):
@@ -31,25 +20,11 @@ def random_sample(model: Classifier) -> list[Measured]:
 
 
 def estimate_from(sample: list[Measured], guess: float = 0.0) -> TrafficEstimate:
-    """A skipped message counts by the model's own odds, and as wrong or right in the interval."""
     if not sample:
         return TrafficEstimate(guess, (0.0, 1.0), 0)
-    weights = np.array([row.weight for row in sample]) / sum(row.weight for row in sample)
-    is_skipped = np.array([row.intent == SKIPPED for row in sample])
-    chances = np.array([chance_of_handling(row) for row in sample])
-    certain = float(weights @ (chances * ~is_skipped))
-    low = interval(min(1, certain), len(sample))[0]
-    high = interval(min(1, certain + float(weights @ is_skipped)), len(sample))[1]
-    return TrafficEstimate(
-        min(1.0, float(weights @ chances)), (low, high), int((~is_skipped).sum())
-    )
-
-
-def chance_of_handling(row: Measured) -> float:
-    answer = row.answer
-    if row.intent == SKIPPED:
-        return answer.confidence if answer.intent else 1 - answer.in_scope
-    return float((answer.intent or OUT_OF_SCOPE) == row.intent)
+    measurement = Measurement(TRAFFIC, sample)
+    handled, low, high = measurement.handled
+    return TrafficEstimate(handled, (low, high), len(measurement.labelled))
 
 
 def traffic_outcome(model: Classifier) -> str:

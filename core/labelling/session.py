@@ -1,6 +1,6 @@
 """Label a log one message at a time. Each answer changes the model at once."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from hashlib import blake2b
 from math import exp, expm1, log
@@ -8,21 +8,23 @@ from math import exp, expm1, log
 import numpy as np
 
 from ..errors import TenshotError
+from ..evaluation.measurement import Measured
 from ..examples.example import OUT_OF_SCOPE
 from ..formats.logs import Messages, log_of
 from ..model.classifier import Classifier
 from ..model.decision import confidences_of
 from ..model.prediction import Prediction, is_answered, trust_of
-from ..model.scorer import Scored
-from ..model.traffic import DOUBTFUL, PICKED, RANDOM, SKIPPED, Label
+from ..model.traffic import DOUBTFUL, MODEL, PICKED, RANDOM, SKIPPED, Label
 from ..progress import Report, silent
 from ..text.sameness import wording
 from ..vectors import Vectors
 from .doubt import doubt_about, most_doubtful
-from .estimate import Measured, TrafficEstimate, estimate_from
+from .estimate import TrafficEstimate, estimate_from
+from .fitter import LabelFitter
 from .labels import checked_labels
 
 TURNS = (RANDOM, DOUBTFUL, RANDOM, DOUBTFUL, DOUBTFUL)  # the random ones measure; the others teach
+RANDOM_SHARE = TURNS.count(RANDOM) / len(TURNS)
 POOL = 1000  # unlabelled messages among which the doubtful ones are sought
 
 
@@ -31,27 +33,28 @@ class LabellingSession:
 
     def __init__(
         self,
-        classifier: Classifier,
+        classifier: Classifier | LabelFitter,
         messages: Messages,
         keep_details: bool = False,
-        *,
-        report: Report = silent,
     ) -> None:
         self._keep_details = keep_details
-        self._counts = log_of(messages, keep_details)
+        self.fitter = classifier if isinstance(classifier, LabelFitter) else LabelFitter(classifier)
+        self.counts = log_of(messages, keep_details)
         # When each message would first arrive, if the traffic came again in a random order.
-        self._arrivals = {text: _waiting_time(text) / n for text, n in self._counts.items()}
+        self._arrivals = {text: _waiting_time(text) / n for text, n in self.counts.items()}
         self._order = sorted(self._arrivals, key=self._arrivals.__getitem__)
         self._earlier: list[list[Label]] = []
-        self._rows: dict[str, int] = {}  # of `_scored`, by text
-        self._scored = classifier.scorer.score([])
-        self.classifier = classifier
-        self.use_labels(classifier.labels, report)
+        self.use_labels(self.fitter.classifier.labels)
 
     @property
     def labels(self) -> list[Label]:
         """The answers and skips so far. Pass them to `train` as `traffic` to keep them."""
         return self.classifier.labels
+
+    @property
+    def pool(self) -> list[str]:
+        """A random sample of the log, in which frequent messages are likelier to be."""
+        return self._order[: POOL + len(self.labels)]
 
     def next_message(self) -> str | None:
         """Return the message to label now, or None when every one has been labelled or skipped."""
@@ -73,42 +76,36 @@ class LabellingSession:
 
     def use_labels(self, labels: Sequence[Label], report: Report = silent) -> None:
         """Make these the labels so far, for a caller that stores them."""
-        scored = self.read((label.text for label in labels), report)
-        self.classifier = self.classifier.with_labels(labels, scored=scored)
-        self._by_wording = {wording(label.text): label for label in labels}
-        for name in ("question", "estimate", "sample", "pool_confidences"):
+        self.classifier = self.fitter.fit(labels, report)
+        self._by_wording = {wording(row.text): row for row in labels if row.source != MODEL}
+        for name in ("question", "estimate", "pool_confidences"):
             vars(self).pop(name, None)
-        self.pool = self._order[: POOL + len(labels)]
-        self._pool_scored = self.read(self.pool, report)
-
-    def read(self, texts: Iterable[str], report: Report = silent) -> Scored:
-        """Return each message's main request. The encoder reads none twice."""
-        listed = list(texts)
-        if new := [text for text in dict.fromkeys(listed) if text not in self._rows]:
-            scored = self.classifier.read_main(new, report, "Reading the messages")
-            self._scored = Scored.joined([self._scored, scored])
-            self._rows |= {text: row for row, text in enumerate(new, len(self._rows))}
-        return self._scored.take([self._rows[text] for text in listed])
 
     @cached_property
     def pool_confidences(self) -> Vectors:
-        """The confidences for the `pool`, which is a random sample of the log."""
-        return confidences_of(self._pool_scored, self.classifier.traffic)
+        return confidences_of(self.fitter.read(self.pool), self.classifier.traffic)
 
     @cached_property
     def question(self) -> tuple[str, str] | None:
         """The next message, and whether it was drawn at random or for the model's doubt."""
-        asked = sum(label.source != PICKED for label in self.labels)
-        rows = [row for row, text in enumerate(self.pool) if self._known_intent(text) is None]
-        if not rows or TURNS[asked % len(TURNS)] == RANDOM:
-            text = next((text for text in self._order if self._known_intent(text) is None), None)
-            return None if text is None else (text, RANDOM)
-        confidences = self.pool_confidences[rows]
+        asked = sum(label.source in TURNS for label in self.labels)
+        if TURNS[asked % len(TURNS)] == DOUBTFUL and (texts := self.most_doubtful(1)):
+            return texts[0], DOUBTFUL
+        text = next((text for text in self._order if self._known_intent(text) is None), None)
+        return None if text is None else (text, RANDOM)
+
+    def most_doubtful(self, count: int) -> list[str]:
+        """Return the unlabelled messages whose labels would teach most."""
+        pool, labelled = self.pool, [label.text for label in self.labels]
+        taught = set(labelled)
+        rows = [n for n, t in enumerate(pool) if t not in taught and self._known_intent(t) is None]
+        if not rows:
+            return []
+        confidences, texts = self.pool_confidences[rows], [pool[row] for row in rows]
         doubts = doubt_about(confidences.max(axis=1), confidences.sum(axis=1))
-        doubts *= 1 + np.log([self._counts[self.pool[row]] for row in rows], dtype=np.float32)
-        labelled = self.read(label.text for label in self.labels).vectors
-        [chosen] = most_doubtful(doubts, self._pool_scored.vectors[rows], labelled, 1)
-        return self.pool[rows[chosen]], DOUBTFUL
+        doubts *= 1 + np.log([self.counts[text] for text in texts], dtype=np.float32)
+        vectors, settled = (self.fitter.read(group).vectors for group in (texts, labelled))
+        return [texts[row] for row in most_doubtful(doubts, vectors, settled, count)]
 
     @cached_property
     def estimate(self) -> TrafficEstimate:
@@ -116,37 +113,57 @@ class LabellingSession:
         confidences, strictness = self.pool_confidences, self.classifier.recipe.strictness
         answered = is_answered(trust_of(confidences), strictness)
         odds = np.where(answered, confidences.max(axis=1), 1 - confidences.sum(axis=1))
-        return estimate_from(self.sample, float(odds.mean()) if len(odds) else 0.0)
+        return estimate_from(self.sample(self.classifier), float(odds.mean()) if len(odds) else 0.0)
 
-    @cached_property
-    def sample(self) -> list[Measured]:
-        """The fair sample: the random order up to its first open message, and other random labels.
+    def sample(self, model: Classifier) -> list[Measured]:
+        """Return the fair sample, as this fit of the session's model answers it.
 
-        A message that was asked early, for its doubt, counts once its turn has come. Leaving those
-        out would flatter the estimate.
+        It is the random order up to its first open message, and any other random labels. A message
+        that was asked early, for its doubt, counts once its turn has come. Leaving those out would
+        flatter the estimate.
         """
-        if not any(label.source == RANDOM for label in self.labels):
+        others = {key: row for key, row in self._by_wording.items() if row.source == RANDOM}
+        if not others:
             return []
-        held_out = {wording(answer.text): answer for answer in self.classifier.held_out_answers()}
-        drawn = list(self._drawn())
+        drawn = dict(self._drawn())
         is_whole = len(drawn) == len(self._order)
         elapsed = float("inf") if is_whole else self._arrivals[self._order[len(drawn)]]
-        sample = []
-        for text, intent in drawn:
-            count = self._counts[text]
+        for text in drawn:
+            others.pop(wording(text), None)
+        labels = [self._by_wording.get(wording(text)) for text in drawn]
+        asked = [label.text for label in [*labels, *others.values()] if label]
+        answers = dict(zip(asked, self.unaided_answers(model, asked), strict=True))
+        sample, taught = [], {label.text for label in model.labels}
+        for (text, intent), label in zip(drawn.items(), labels, strict=True):
+            count = self.counts[text]
             weight = count * expm1(-elapsed) / expm1(-count * elapsed)
-            known = Prediction(text, [intent], [1.0], float(intent != OUT_OF_SCOPE))
-            if (answer := held_out.pop(wording(text), None)) is None:  # it repeats an example
+            trust = float(intent != OUT_OF_SCOPE)
+            known = Prediction(label.text if label else text, [intent], [1.0], trust)
+            if label is None:  # it repeats an example
                 sample.append(Measured(intent, known, weight))
                 continue
+            intent = self._scorable_intent(label)
             # A repeated message is known from its label, if another of its repeats was drawn too.
-            unseen = exp(-(count - 1) * elapsed) if count > 1 and intent else 1.0
-            sample.append(Measured(intent, answer, weight * unseen))
+            is_repeated = count > 1 and intent and label.text in taught
+            unseen = exp(-(count - 1) * elapsed) if is_repeated else 1.0
+            sample.append(Measured(intent, answers[label.text], weight * unseen))
             sample += [Measured(intent, known, weight * (1 - unseen))] * (unseen < 1)
-        for key, answer in held_out.items():
-            if (label := self._by_wording[key]).source == RANDOM:
-                sample.append(Measured(label.intent, answer))
-        return sample
+        rest = (Measured(self._scorable_intent(row), answers[row.text]) for row in others.values())
+        return [*sample, *rest]
+
+    def _scorable_intent(self, label: Label) -> str:
+        """A message that became an example after it was labelled tells no more than a skip does."""
+        is_example = self.classifier.scorer.exact_matches.intents_of_example(label.text)
+        return SKIPPED if is_example else label.intent
+
+    def unaided_answers(self, model: Classifier, texts: list[str]) -> list[Prediction]:
+        """Return the answer to each message's main request, without the help of its label."""
+        confidences = confidences_of(self.fitter.read(texts), model.traffic)
+        rows = {label.text: row for row, label in enumerate(model.labels)}
+        for number, text in enumerate(texts):
+            if model.traffic and text in rows:
+                confidences[number] = model.traffic.held_out[rows[text]]
+        return model.answers_from(texts, confidences)
 
     def _drawn(self) -> Iterator[tuple[str, str]]:
         for text in self._order:
@@ -155,7 +172,7 @@ class LabellingSession:
             yield text, intent
 
     def _known_intent(self, text: str) -> str | None:
-        """Return a message's label, or else its intent as an example, or else None."""
+        """Return a person's label of a message, or else its intent as an example, or else None."""
         if label := self._by_wording.get(wording(text)):
             return label.intent
         intents = self.classifier.scorer.exact_matches.intents_of_example(text) or ()
@@ -171,9 +188,8 @@ class LabellingSession:
         elif self.question and wording(self.question[0]) == key:
             source = self.question[1]
         before = self.labels
-        self.use_labels(
-            [*(row for row in before if row is not earlier), label._replace(source=source)]
-        )
+        kept = [row for row in before if wording(row.text) != key]
+        self.use_labels([*kept, label._replace(source=source)])
         self._earlier.append(before)
 
 

@@ -100,13 +100,15 @@ class Classifier:
 
     def held_out_answers(self) -> list[Prediction]:
         """Return the answer to each labelled message, had its label not been given."""
-        if not self.traffic:
-            return []
-        confidences, strictness = self.traffic.held_out, self.recipe.strictness
-        rows = zip(self.labels, confidences.tolist(), trust_of(confidences).tolist(), strict=True)
+        texts = [label.text for label in self.labels]
+        return self.answers_from(texts, self.traffic.held_out) if self.traffic else []
+
+    def answers_from(self, texts: Sequence[str], confidences: Vectors) -> list[Prediction]:
+        """Return the answers that these confidences give, with no further requests or entities."""
+        rows = zip(texts, confidences.tolist(), trust_of(confidences).tolist(), strict=True)
         return [
-            Prediction(label.text, self.intents, chances, trust, strictness)
-            for label, chances, trust in rows
+            Prediction(text, self.intents, chances, trust, self.recipe.strictness)
+            for text, chances, trust in rows
         ]
 
     def allowed_intents(self, among: Collection[str]) -> NDArray[np.bool_]:

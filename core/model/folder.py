@@ -6,10 +6,9 @@ import os
 import shutil
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
-from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile, ZipInfo
@@ -104,32 +103,17 @@ def store_strictness(folder: Path, strictness: float) -> None:
 
 
 def stored_strictness(folder: Path) -> float:
-    return _choices(folder)[0]
-
-
-def stored_labels_digest(folder: Path) -> str:
-    return _choices(folder)[1]
-
-
-def labels_digest(labels: Sequence[Sequence[str]]) -> str:
-    """Return a short text that is the same only for the same labels, in the same order."""
-    return blake2b(json.dumps(labels).encode(), digest_size=8).hexdigest()
-
-
-def _choices(folder: Path) -> tuple[float, str]:
-    """Return what can change after training. It is cached, as pages ask on every click."""
+    """It is cached, as pages ask on every click."""
     try:
         state = (folder / MANIFEST).stat()
     except OSError as error:
         raise damaged(folder, f"{MANIFEST} is missing or unreadable") from error
-    return _read_choices(folder, state.st_ino, state.st_mtime_ns)
+    return _read_strictness(folder, state.st_ino, state.st_mtime_ns)
 
 
 @lru_cache(maxsize=64)
-def _read_choices(folder: Path, *state: int) -> tuple[float, str]:
-    manifest = _intact_manifest(folder)
-    labels = manifest.get("traffic.labels", [])
-    return float(manifest["recipe"]["strictness"]), labels_digest(labels)
+def _read_strictness(folder: Path, *state: int) -> float:
+    return float(_intact_manifest(folder)["recipe"]["strictness"])
 
 
 def model_bytes(folder: Path) -> int:

@@ -24,8 +24,9 @@ from .prediction import NEGATED
 from .ridge import SPELLING_WEIGHT, closeness
 from .scorer import Scored
 
-# How a message came to be labelled: by a fair draw, for the model's doubt, or by the user's choice.
-RANDOM, DOUBTFUL, PICKED = SOURCES = "random", "doubtful", "picked"
+# How a message came to be labelled: by a fair draw, for the model's doubt, by the user's choice,
+# or by a model, whose labels teach but never measure.
+RANDOM, DOUBTFUL, PICKED, MODEL = SOURCES = "random", "doubtful", "picked", "model"
 SKIPPED = ""  # in place of an intent
 MAX_LABELS = 10_000  # the fit is cubic
 
@@ -80,11 +81,12 @@ class TrafficHead:
         return np.asarray(meaning + _spellings(scored.texts) @ self.spelling_weights)
 
     def label_of(self, text: str) -> str | None:
+        """Return the intent that a person gave this very message, if one did."""
         return self._by_wording.get(wording(text))
 
     @cached_property
     def _by_wording(self) -> dict[str, str]:
-        return {wording(text): intent for text, intent, _ in self.labels if intent}
+        return {wording(t): intent for t, intent, by in self.labels if intent and by != MODEL}
 
     @classmethod
     def fit(cls, labels: Sequence[Label], scored: Scored, intents: Sequence[str]) -> Self:

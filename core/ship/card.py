@@ -118,11 +118,13 @@ def model_card(
     new_names: Mapping[str, str] = SAME_NAMES,
 ) -> str:
     counts = count_by_intent(model.learned)
-    unmeasured = estimate or "Its quality was not measured: export again with test messages."
+    unmeasured = "Its quality was not measured: export again with test messages."
     return CARD.format(
         count=len(model.intents),
         precision=summary.precision + ALSO_INT8 * supports_int8(model.encoder),
-        quality=" ".join([unmeasured] * (summary.scores is None) + summary.sentences()),
+        quality=" ".join(
+            [estimate or unmeasured * (not summary.scores), *summary.sentences()]
+        ).strip(),
         intents="\n".join(f"| {_cell(name)} | {counts[name]:,} |" for name in model.intents),
         renames=_renames(new_names),
         entities=_entities(model),

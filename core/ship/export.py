@@ -70,7 +70,7 @@ def export_model(
     test_annotations: Annotations = NO_ANNOTATIONS,
     new_names: Mapping[str, str] = SAME_NAMES,
 ) -> Summary:
-    """Write the export and its card, which quotes `estimate` if `test` gives no score."""
+    """Write the export and its card, which quotes `estimate` and the score on `test`."""
     if trained.encoder.kind != "trained":
         raise TenshotError(
             "Only a trained model can be exported; export the one that this came from."

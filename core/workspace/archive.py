@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from tempfile import TemporaryFile
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -22,21 +22,23 @@ from ..formats.reading import Original
 from ..lab.experiment import Experiment
 from ..lab.outcome import Outcome
 from ..lab.results import standings
+from ..labelling.labels import checked_labels
 from ..model.folder import FILES, MANIFEST, read_manifest
 from ..recipe import Recipe
 from . import originals
 from .checks import StoredCheck, store_check, stored_check
 from .database import Database
-from .entries import PARTS, Edit, Entry
+from .entries import PARTS, TEST, Edit, Entry
 from .experiments import add_experiment, list_experiments
 from .history import TrainingHistory
 from .messages import KEPT_DETAILS, MessageLog
 from .project import Project
 from .projects import create_project, delete_project
-from .runs import Run, Status, begin_run, list_runs
+from .releases import list_releases, pin
+from .runs import Release, Run, Status, begin_run, list_runs
 
 FORMAT = "tenshot-project"
-VERSION = 7
+VERSION = 8
 SUFFIX = ".tenshot"
 CONTENTS = "project.json"
 NOT_COPIED = "The project's files could not be copied", "free some disk space, or delete old runs"
@@ -46,7 +48,7 @@ def export_project(
     project: Project, target: IO[bytes], *, with_runs: bool = True, with_originals: bool = True
 ) -> None:
     runs = [run for run in reversed(list_runs(project)) if run.status == Status.DONE and with_runs]
-    entries, checked = project.entries(), stored_check(project)
+    entries, checked, keys = project.entries(), stored_check(project), [run.key for run in runs]
     files = originals.kept_files(project) if with_originals else []
     kept = [originals.load(project, file) for file in reversed(files)]
     contents = {
@@ -61,6 +63,11 @@ def export_project(
         "dismissed": MessageLog(project).dismissed(),
         "originals": [[file.format, file.name, *rest] for file, *rest in kept],
         "runs": len(runs),
+        "releases": [
+            [keys.index(run.key), run.release.name, run.labels, run.release.strictness]
+            for run in reversed(list_releases(project))
+            if run.release and run.key in keys
+        ],
         "check": checked and [checked.check.to_json(), checked.fingerprint],
         "experiments": [
             [one.title, one.started, one.plan().to_json(), one.rows()]
@@ -99,6 +106,9 @@ def import_project(
         entries = [Entry.from_row(row) for row in contents["entries"]]
         if any(entry.part not in PARTS for entry in entries):
             raise ValueError("unknown part")
+        if contents["version"] < 8:  # a test message that is in the log may be from the old queue
+            log = contents.get("messages", {})
+            entries = [e._replace(is_picked=e.part == TEST and e.text in log) for e in entries]
         project = create_project(database, name or contents["name"], newest_seen)
         renames = stored_renames(contents.get("renames", []))  # from version 7
         project.apply(Edit("importing the project", added=entries, renames=renames))
@@ -115,8 +125,9 @@ def import_project(
             _import_experiment(project, *experiment)
         for index, record in enumerate(contents.get("originals", [])):
             _import_original(project, _read(archive, f"originals/{index}"), *record)
-        for index in range(contents["runs"]):
-            _import_run(project, archive, f"runs/{index}")
+        runs = [_import_run(project, archive, f"runs/{n}") for n in range(contents["runs"])]
+        for index, *release in contents.get("releases", []):  # from version 8
+            _import_release(project, runs[index], *release)
     except (TenshotError, *ZIP_ERRORS, LookupError, TypeError, AttributeError) as error:
         if project:
             delete_project(project)
@@ -168,7 +179,7 @@ def _import_original(
         originals.store_in(connection, project, file, None)
 
 
-def _import_run(project: Project, archive: ZipFile, prefix: str) -> None:
+def _import_run(project: Project, archive: ZipFile, prefix: str) -> Run:
     record = _read_json(archive, f"{prefix}/run.json")
     examples = [Example(str(text), str(intent)) for text, intent in record["examples"]]
     history = TrainingHistory.from_json(record["story"])
@@ -179,6 +190,13 @@ def _import_run(project: Project, archive: ZipFile, prefix: str) -> None:
         run.finish(Status.DONE, history)
     finally:
         lock.release()
+    return run
+
+
+def _import_release(project: Project, run: Run, name: str, rows: Any, strictness: float) -> None:
+    labels = tuple(checked_labels(rows, {intent for _, intent, _ in rows}, keep_details=True))
+    release = Release(0, str(name), replace(run.recipe, strictness=strictness).strictness)
+    pin(project, replace(run, labels=labels, release=release), release.name)
 
 
 def _unpack_model(archive: ZipFile, prefix: str, run: Run) -> None:

@@ -113,8 +113,32 @@ ALTER TABLE originals ADD COLUMN renames TEXT NOT NULL DEFAULT '[]';
 UPDATE projects SET settings = json_remove(settings, '$.kept_details')
 WHERE NOT json_extract(settings, '$.kept_details')
 """
+# Earlier releases put flags, corrections and the queue's refused messages into the test set. Where
+# the undo history no longer tells how a row came, one that is in the log may be such a message.
+_VERSION_8 = """
+CREATE TABLE releases (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    labels TEXT NOT NULL,
+    strictness REAL NOT NULL
+);
+ALTER TABLE entries ADD COLUMN is_picked INTEGER NOT NULL DEFAULT 0;
+WITH added AS (
+    SELECT CAST(step.key AS INTEGER) AS id, replace(label, ' (test set)', '') AS label
+    FROM edits, json_each(reverse) AS step
+    WHERE step.type = 'null' AND NOT undone AND label NOT LIKE 'importing the project%'
+)
+UPDATE entries SET is_picked = 1 WHERE part = 'test' AND (
+    id IN (SELECT id FROM added WHERE label IN ('your label', 'a correction', 'the flagged answer'))
+    OR id NOT IN (SELECT id FROM added) AND (project, text) IN (SELECT project, text FROM messages)
+)
+"""
 # Each leads from the one before; never edit one.
-MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5, _VERSION_6, _VERSION_7)
+MIGRATIONS = (
+    *(_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4),
+    *(_VERSION_5, _VERSION_6, _VERSION_7, _VERSION_8),
+)
 VERSION = len(MIGRATIONS)
 
 
@@ -153,6 +177,13 @@ class Database:
                     for statement in migration.split(";\n"):
                         connection.execute(statement)
                 connection.execute(f"PRAGMA user_version = {VERSION}")
+
+    # A copy in a worker is the same database, so what depends on it can be cached there.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Database) and self.home == other.home
+
+    def __hash__(self) -> int:
+        return hash(self.home)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:

@@ -11,7 +11,9 @@ import regex
 from ..evaluation.renaming import Rename, Renames, new_names
 from ..examples.entities import BUILT_IN, Annotations, EntityPattern, ListedValue, Marked, Span
 from ..examples.example import OUT_OF_SCOPE, Example, count_by_intent, intents_of
+from ..examples.log import wordings_of
 from ..examples.span_edits import reworded, spliced
+from ..model.traffic import SOURCES, Label
 from ..text.sameness import wording
 from .intent_names import IntentNames
 
@@ -22,7 +24,11 @@ TRAINING, TEST, DESCRIPTION, MODEL_LABELLED = "training", "test", "description",
 REPLY = "reply"
 # Such a row has no intent. Its one span names its entity, and the value that a synonym stands for.
 DEFINITIONS = LISTED_VALUE, PATTERN, BUILT_IN_KIND = "listed-value", "pattern", "built-in"
-PARTS = TRAINING, TEST, DESCRIPTION, MODEL_LABELLED, REPLY, *DEFINITIONS
+# The source of the label in each part that holds labelled real messages. A skip has no intent.
+LABEL_PARTS = {f"{source}-label": source for source in SOURCES}
+# A flag records that someone found an answer wrong. Its intent, if any, is what they expected.
+FLAGS = FLAG, CHECKED_FLAG = "flag", "checked-flag"
+PARTS = TRAINING, TEST, DESCRIPTION, MODEL_LABELLED, REPLY, *DEFINITIONS, *LABEL_PARTS, *FLAGS
 REMOVING_MODEL_LABELS = "removing the model’s labels"
 _STAYING = {TEST: "test messages", REPLY: "reply"}
 
@@ -33,17 +39,18 @@ class Entry(NamedTuple):
     part: str = TRAINING
     model_written: bool = False  # drafted by a language model; an edit keeps the mark
     spans: tuple[Span, ...] = ()
+    is_picked: bool = False  # a test message that an earlier release chose for its outcome
 
     @classmethod
     def from_row(cls, row: Sequence[Any]) -> "Entry":
         """A stored row. Those of earlier versions lack the last fields."""
-        text, intent, part, model_written, stored = cls(*row)
+        text, intent, part, model_written, stored, is_picked = cls(*row)
         listed = json.loads(stored) if stored and isinstance(stored, str) else stored
         spans = tuple(Span(str(name), int(a), int(b), str(value)) for name, a, b, value in listed)
-        return cls(text, intent, part, bool(model_written), spans)
+        return cls(text, intent, part, bool(model_written), spans, bool(is_picked))
 
     def to_row(self) -> tuple[Any, ...]:
-        return *self[:-1], json.dumps(self.spans) if self.spans else ""
+        return *self[:-2], json.dumps(self.spans) if self.spans else "", self.is_picked
 
     @property
     def marked(self) -> Marked:
@@ -108,6 +115,31 @@ class Entries:
         return self.of_part(TEST)
 
     @cached_property
+    def fair_test_set(self) -> list[Example]:
+        """The test messages that may make a score."""
+        rows = self.by_id.values()
+        return [Example(e.text, e.intent) for e in rows if e.part == TEST and not e.is_picked]
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        """The labelled real messages, without any test message, which is never learned from."""
+        rows = [entry for entry in self.by_id.values() if entry.part in LABEL_PARTS]
+        tested = wordings_of(row.text for row in self.fair_test_set) if rows else ()
+        labels = {wording(e.text): Label(e.text, e.intent, LABEL_PARTS[e.part]) for e in rows}
+        return [label for key, label in labels.items() if key not in tested]
+
+    def labels_for(self, run: "Run") -> tuple[Label, ...]:
+        """Return the labels by the run's names, which may be from before a rename or merge."""
+        old_names = {new: old for old, new in self.new_names(run).items()}
+        return tuple(row._replace(intent=old_names.get(row[1], row[1])) for row in self.labels)
+
+    def taught(self, run: "Run") -> "Run":
+        """Return the run with today's labels. A pinned version keeps those that it had."""
+        if run.release or not self.labels:
+            return run
+        return replace(run, labels=self.labels_for(replace(run, labels=())))
+
+    @cached_property
     def annotations(self) -> Annotations:
         """All that a model learns its entities from."""
         rows = [entry for entry in self.by_id.values() if entry.spans]
@@ -164,7 +196,8 @@ class Entries:
     @cached_property
     def intents(self) -> list[str]:
         """Every intent, with or without examples, out_of_scope included."""
-        return list(count_by_intent([*self.examples, *self.descriptions]))
+        labelled = (Example(text, intent) for text, intent, _ in self.labels if intent)
+        return list(count_by_intent([*self.examples, *self.descriptions, *labelled]))
 
     @cached_property
     def names(self) -> IntentNames:
@@ -287,29 +320,16 @@ class Entries:
         return Edit(label, changes)
 
     def revising(self, label: str, revisions: Mapping[Example, Example | None]) -> Edit:
-        """Change or, for None, delete the examples that read exactly so."""
+        """Change or, for None, delete the examples and labels that read exactly so."""
         changes = {}
         for key, entry in self.by_id.items():
-            if (
-                entry.part == TRAINING
-                and (example := Example(entry.text, entry.intent)) in revisions
-            ):
+            example = Example(entry.text, entry.intent)
+            if entry.part in (TRAINING, *LABEL_PARTS) and example in revisions:
                 changes[key] = Change(entry, None)
                 if revised := revisions[example]:
                     wanted = entry.with_text(reworded(entry.marked, revised.text))
                     changes[key] = Change(entry, wanted._replace(intent=revised.intent))
         return Edit(label, changes, note=self._left_behind(changes))
-
-    def correcting(self, label: str, example: Example, part: str) -> Edit:
-        """Add an example or, if its text is there already, move that to the right intent."""
-        [row], note = self._rows([example], part)
-        same = {
-            key: Change(entry, entry._replace(intent=row.intent, part=part))
-            for key, entry in self.by_id.items()
-            if entry.part in _with_model_labels(part)
-            and wording(entry.text) == wording(example.text)
-        }
-        return Edit(label, same, note=note) if same else self.adding(label, [example], part)
 
     def without_model_labels(self) -> Edit:
         ids = [key for key, entry in self.by_id.items() if entry.part == MODEL_LABELLED]

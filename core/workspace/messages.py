@@ -14,8 +14,9 @@ from ..examples.log import Log, without, without_details
 from ..text.sameness import folded, wording
 from ..text.stand_ins import replace_details
 from .database import RepeatError
+from .entries import Entries
 from .project import Project
-from .runs import list_runs
+from .runs import fingerprint, list_runs
 
 ADDED_LOGS = "logs"  # the setting with a hash of each log that was added
 # The setting that says whether the user kept any private details. Logs of release 0.4 lack it.
@@ -30,9 +31,23 @@ class Size(NamedTuple):
     last_id: int | None
 
 
+class LogVersion(NamedTuple):
+    """A log, with what tells whether the messages to ask about have changed."""
+
+    messages: "MessageLog"
+    size: Size
+    test_set: str  # its fingerprint
+    dismissed: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class MessageLog:
     project: Project
+
+    def version(self, entries: Entries) -> LogVersion:
+        return LogVersion(
+            self, self.size(), fingerprint(entries.fair_test_set), (*self.dismissed(),)
+        )
 
     def size(self) -> Size:
         with self.project.database.reading() as connection:
@@ -58,7 +73,7 @@ class MessageLog:
 
     def for_training(self) -> Log:
         """The log without the test messages, which a model must not learn from."""
-        return without(self.log(), (row.text for row in self.project.entries().test_set))
+        return without(self.log(), (row.text for row in self.project.entries().fair_test_set))
 
     def add(self, log: Mapping[str, int], *, keep_details: bool = False) -> None:
         """Add to the counts, with stand-ins. The same log is refused, as it would double them."""

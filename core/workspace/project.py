@@ -16,7 +16,7 @@ from ..examples.limits import check_counts, check_length
 from ..recipe import USER_SETTINGS, Recipe, make_recipe, recipe_for
 from ..text.sameness import folded, wording
 from .database import Database, RepeatError
-from .entries import DEFINITIONS, DESCRIPTION, REPLY, TEST, Edit, Entries, Entry
+from .entries import DEFINITIONS, DESCRIPTION, FLAGS, LABEL_PARTS, REPLY, TEST, Edit, Entries, Entry
 
 UNDO_DEPTH = 200
 MAX_NAME_LENGTH = 80
@@ -292,6 +292,7 @@ def _check(entry: Entry) -> None:
         raise TenshotError(f"The entities of “{entry.text[:60]}” do not fit it; mark them again.")
     if entry.part == REPLY and not entry.intent.strip():
         raise TenshotError("A reply needs an intent; fill that in.")
-    if not (entry.text.strip() or entry.part == DESCRIPTION) or not entry.intent.strip():
+    has_intent = entry.intent.strip() or entry.part in (*LABEL_PARTS, *FLAGS)
+    if not ((entry.text.strip() or entry.part == DESCRIPTION) and has_intent):
         raise TenshotError("An example needs both a text and an intent; fill in both.")
     check_length(entry.intent, "The intent")

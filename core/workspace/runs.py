@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import BaseFileLock, FileLock, Timeout
 
@@ -17,6 +18,7 @@ from ..errors import TenshotError
 from ..evaluation.renaming import Renames, stored_renames
 from ..examples.example import Example, with_stand_ins
 from ..model.folder import stored_strictness
+from ..model.traffic import Label
 from ..recipe import Recipe
 from .database import Database, RepeatError
 from .history import TrainingHistory
@@ -31,6 +33,22 @@ class Status(StrEnum):
     INTERRUPTED = "interrupted"
 
 
+class Release(NamedTuple):
+    """What a pinned version has beside its run and its labels."""
+
+    id: int
+    name: str
+    strictness: float
+
+
+class RunModel(NamedTuple):
+    """All that a worker needs to answer as a run does."""
+
+    folder: Path
+    labels: tuple[Label, ...]
+    strictness: float
+
+
 @dataclass(frozen=True)
 class Run:
     database: Database
@@ -42,6 +60,16 @@ class Run:
     recipe: Recipe
     fingerprint: str
     renames: Renames  # those that its intents' names had been through
+    labels: tuple[Label, ...] = ()  # which its folder does not hold; see `Entries.taught`
+    release: Release | None = None
+
+    @property
+    def title(self) -> str:
+        return f"“{self.release.name}”" if self.release else f"run {self.number}"
+
+    @property
+    def model(self) -> RunModel:
+        return RunModel(self.folder, self.labels, self.strictness())
 
     @property
     def folder(self) -> Path:
@@ -51,12 +79,13 @@ class Run:
         return [Example(*row) for row in json.loads(self._column("examples"))]
 
     def learned(self) -> list[Example]:
-        """Its examples, and the names that stood in for intents without any."""
-        return with_stand_ins(self.examples(), self.recipe.descriptions)
+        """Its examples, the names that stood in for intents without any, and its labels."""
+        labelled = (Example(text, intent) for text, intent, _ in self.labels if intent)
+        return [*with_stand_ins(self.examples(), self.recipe.descriptions), *labelled]
 
     def strictness(self) -> float:
         """As last chosen, which may be later than the training."""
-        return stored_strictness(self.folder)
+        return self.release.strictness if self.release else stored_strictness(self.folder)
 
     def history(self) -> TrainingHistory:
         return TrainingHistory.from_json(self._column("story"))
@@ -165,6 +194,11 @@ def list_runs(project: Project) -> list[Run]:
             renames = stored_renames(json.loads(renames))
             runs.append(Run(database, key, number, started, status, error, recipe, digest, renames))
     return runs
+
+
+def finished_runs(project: Project) -> list[Run]:
+    """Newest first."""
+    return [run for run in list_runs(project) if run.status == Status.DONE]
 
 
 def _true_status(database: Database, key: str, stored: Status) -> Status:

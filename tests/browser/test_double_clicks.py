@@ -34,7 +34,7 @@ def test_each_edit_is_made_once(tab, quick):
     press_twice(page, "Delete 51 rows", "Undo deleting 51 rows")
     page.keyboard.press("Escape")
     press_twice(page, "Undo", "Undo replacing words")
-    go(page, "Quality")
+    go(page, "Test")
     entries = quick.entries()
     assert (len(entries.examples), entries.examples[-1]) == (51, ("a tea!", "order_drink"))
     assert entries.intents == [intents[0], *intents[3:]]
@@ -44,12 +44,10 @@ def test_each_run_experiment_and_project_is_made_and_deleted_once(tab, quick, co
     quick.apply(quick.entries().adding("", coffee[:3] + coffee[10:13]))
     plan = sweep(Data.of(coffee), Recipe(), "rounds", 2)
     older = add_experiment(quick, "Older", plan, Status.CANCELLED)
-    page = tab("quality")
-    press_twice(page, "Dismiss", "Show 1 dismissed")
-    go(page, "Train")
+    page = tab("train")
     press_twice(page, "Train", "All runs")
     expect(page.get_by_text("Run 1 trained in")).to_be_visible()
-    assert (len(list_runs(quick)), len(quick.settings()["dismissed"])) == (1, 1)
+    assert len(list_runs(quick)) == 1
     page.get_by_text("All runs").click()
     press(page, "Delete")
     press_twice(page, "Yes, delete run 1", "Run 1 was deleted")
@@ -76,6 +74,6 @@ def test_each_run_experiment_and_project_is_made_and_deleted_once(tab, quick, co
         ))"""
     )
     expect(page.get_by_text("6 examples of 2 intents", exact=True)).to_be_visible()
-    go(page, "Quality")
+    go(page, "Test")
     assert {one.name for one in list_projects(quick.database)} == {*before, f"{quick.name} copy"}
     assert (list_experiments(quick), list_runs(quick)) == ([older], [])

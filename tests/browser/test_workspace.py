@@ -7,7 +7,9 @@ from core import read_examples
 from core.examples.samples import SAMPLES
 from core.workspace.database import Database
 from core.workspace.projects import list_projects
-from tests.browser.conftest import choose, go, press, press_twice
+from core.workspace.runs import list_runs
+from tests.browser.conftest import button, choose, go, press, press_twice, settled
+from tests.conftest import until
 
 AWKWARD = "<img src=x> ![a](http://localhost/b) $5 or $6 :red[x] :smile: =1+1"
 
@@ -46,22 +48,31 @@ def test_check_fix_and_choose_how_strict_to_be(tab, server):
     page.get_by_label("What might someone say?").fill("how tall is a giraffe")
     page.keyboard.press("Enter")
     expect(page.locator(".verdict")).to_have_text("None of these")
-    choose(page, "Wrong? It should be", "out_of_scope")
-    press_twice(page, "Add to the test set", "Added to the test set")
+    settled(page)
+    choose(page, "Wrong? It should be", "opening_hours")
+    press_twice(page, "Correct it", "Undo the correction")
+    expect(page.locator(".verdict")).to_have_text("opening_hours")
+    press(page, "Undo the correction")
+    expect(page.locator(".verdict")).to_have_text("None of these")
 
-    press(page, "Next: Quality")
-    press_twice(page, "Check the quality", "the work goes on")
-    expect(page.get_by_text("probably between")).to_be_visible()
-    page.get_by_role("tab", name="Intent by intent").click()
+    press(page, "Next: Improve")
+    page.get_by_role("tab", name="Review").click()
+    press_twice(page, "Look for wrong labels", "the work goes on")
+    expect(button(page, "Move to “order_drink”")).to_be_visible()
+    page.get_by_text("Which intents are mixed up").click()
     page.locator(".scatterlayer .point").first.click(force=True)
     expect(page.locator(".pair").first).to_be_visible()
-    page.get_by_role("tab", name="What to fix").click()
-    press_twice(page, "Move to “order_drink”", "changed since this check")
+    press_twice(page, "Dismiss", "Show 1 dismissed")
+    press(page, "Show 1 dismissed")
+    press_twice(page, "Move to “order_drink”", "Undo a fix")
+    press(page, "Undo a fix")
+    expect(button(page, "Move to “order_drink”")).to_be_visible()
 
-    page.get_by_role("tab", name="Refusals").click()
-    expect(page.get_by_text("model-written off-topic messages")).to_be_visible()
+    page.get_by_role("tab", name="Ready?").click()
+    expect(page.get_by_text("only an estimate from your examples")).to_be_visible()
+    page.get_by_text("Set the strictness yourself").click()
     page.get_by_role("slider").press("Home")
-    expect(page.get_by_text("It answers 40 of 40")).to_be_visible()
+    until(lambda: list_runs(server.project)[0].strictness() == 0)
     page.get_by_role("link", name="5. Test").click()
     page.get_by_label("What might someone say?").fill("how tall is a giraffe")
     page.keyboard.press("Enter")
@@ -107,8 +118,9 @@ def test_import_edit_kill_the_server_and_find_everything_there(
     page.get_by_role("link", name="4. Train").click()
     press(page, "Train")
     expect(page.get_by_text("Run 1 trained in")).to_be_visible()
+    quick.change_settings(encoder=None)  # on the small one, it could finish before the kill
     press(page, "Train again")
-    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    until(lambda: len(list_runs(quick)) == 2)
     server.kill()
     page.close()
 

@@ -5,10 +5,10 @@ from html.parser import HTMLParser
 import numpy as np
 
 from core.discovery.findings import Findings, MissingIntent
-from core.evaluation.scores import score
+from core.evaluation.measurement import TEST_SET, Measured, Measurement
 from core.examples.example import OUT_OF_SCOPE, Example
 from core.figures.report import report_html
-from core.figures.report_contents import Measurement, ReportContents
+from core.figures.report_contents import ReportContents
 from core.maps.layout import TrainingMap
 from core.model.prediction import Prediction
 
@@ -32,28 +32,43 @@ def contents_of(intents):
     examples = [Example(f"{MARKUP} {n}", intent) for intent in intents for n in range(2)]
     positions = np.random.default_rng(0).random((len(examples), 2), dtype=np.float32)
     layout = TrainingMap(examples, [positions], [])
-    return ReportContents(MARKUP, 1, date(2026, 1, 2), intents, examples, {}, layout)
+    return ReportContents(MARKUP, MARKUP, date(2026, 1, 2), examples, examples, {}, layout)
 
 
 def test_the_report_says_what_was_measured_and_keeps_text_as_text():
-    rows = [Example(MARKUP, intent) for intent in (MARKUP, MARKUP, "tea", OUT_OF_SCOPE)]
-    answers = [Prediction("", ["tea"], [1], trust) for trust in (1, 1, 1, 0)]
+    rows = [(MARKUP, 1), (MARKUP, 1), ("tea", 1), (OUT_OF_SCOPE, 0)]
+    sample = [
+        Measured(i, Prediction(f"{MARKUP}{n}", ["tea"], [1], t)) for n, (i, t) in enumerate(rows)
+    ]
     contents = replace(
         contents_of([MARKUP, "tea", "cake"]),
         replies={"tea": MARKUP},
-        measurement=Measurement(rows, answers, score(rows, answers), (0.1, 0.9), True, 3),
+        measurement=Measurement(TEST_SET, sample, 3),
         findings=Findings(50, 50, {}, 0.2, [], [], [MissingIntent(MARKUP, 7, [MARKUP], [])]),
     )
     page = Page(contents)
-    assert contents.confusions == [(MARKUP, "tea", [MARKUP, MARKUP])]
+    assert contents.confusions == [(MARKUP, "tea", [f"{MARKUP}0", f"{MARKUP}1"])]
     assert page.names.isdisjoint({"img", "script", "src", "href", "link"})
-    for words in ("50.0%Handled right", "Model-written: 3 of these 4", "refuses 20% of the 50"):
+    for words in (
+        "50.0%Handled right",
+        "50of 100 get a wrong answer",
+        "Model-written: 3 of these 4",
+        "refuses 20% of the 50",
+    ):
         assert words in page.words
-    assert {gap.title: gap.items for gap in contents.gaps()}["Test messages"] == [("cake", "")]
+    assert {gap.title: gap.items for gap in contents.gaps()}["Messages to measure on"] == [
+        ("cake", "")
+    ]
 
 
 def test_a_report_without_a_score_says_so():
     contents = contents_of(["tea", "cake"])
     assert "has not been measured" in Page(contents).words
     titles = [gap.title for gap in contents.gaps()]
-    assert titles == ["Real traffic", "A test set", "More examples"]
+    assert titles == [
+        "Real traffic",
+        "Replies",
+        "A reply for handing over",
+        "More examples",
+        "Real messages",
+    ]

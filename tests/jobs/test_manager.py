@@ -48,7 +48,7 @@ def test_a_run_keeps_its_examples_story_and_model(jobs, ready, coffee):
     assert len(mixes.points) == mixes.drawn > 0
     assert history.map.shapes[-1].separation > history.map.shapes[0].separation
     [expected] = load(run.folder).predict("a latte please")
-    assert jobs.preview("cpu", tasks.answer, run.folder, "a latte please").result()[0] == expected
+    assert jobs.preview("cpu", tasks.answer, run.model, "a latte please").result()[0] == expected
 
 
 def test_runs_queue_and_can_be_cancelled(jobs, ready):
@@ -112,12 +112,13 @@ def test_every_task_runs_on_the_projects_device(jobs, trained_project):
         (tasks.augmentation_map, examples, [], recipe),
         (tasks.mix_neighbours, examples, recipe, ("a", "b")),
         (tasks.lesson, "stages", "1:1:1", Data.of(examples)),
-        (tasks.answer, run.folder, "hi"),
-        (tasks.answer_batch, run.folder, ["hi"]),
+        (tasks.answer, run.model, "hi"),
+        (tasks.answer_batch, run.model, ["hi"]),
         (tasks.answer_unsaved, examples, recipe, "hi"),
-        (tasks.discover, run.folder, log),
-        (tasks.export, run.folder, False, [], None),
-        (tasks.student, run.folder, log),
+        (tasks.discover, run.model, log),
+        (tasks.labelling_state, run.model, log.version(trained_project.entries()), []),
+        (tasks.export, run.model, False, [], None),
+        (tasks.student, run.model, log),
     ]:
         with pytest.raises(TenshotError, match="no device “cuda:9”"):
             jobs.preview("cuda:9", task, *arguments).result()

@@ -9,7 +9,8 @@ import pytest
 from core import OUT_OF_SCOPE, LabellingSession, TenshotError, evaluate, export, load, train
 from core.cli.main import main
 from core.examples.samples import SAMPLES
-from core.model.traffic import DOUBTFUL, PICKED, RANDOM, Label
+from core.labelling.progress import learning_curve
+from core.model.traffic import DOUBTFUL, MODEL, PICKED, RANDOM, Label
 from core.training import self_training
 
 COFFEE = SAMPLES["coffee_shop"]
@@ -87,6 +88,26 @@ def test_corrections_teach_but_neither_measure_nor_move_the_point_of_refusal(cla
     texts = [text for text, _ in traffic[1]]
     before, after = ([a.intent for a in m.predict(texts)] for m in (classifier, session.classifier))
     assert sum(map(str.__ne__, map(str, before), map(str, after))) <= 2
+
+
+def test_a_models_labels_teach_but_never_enter_the_score(classifier, traffic):
+    session, (truth, scored) = labelled(classifier, traffic[0], 10), traffic
+    before, asked = evaluate(session.classifier, scored).handled, session.estimate.messages
+    drafted = [Label(text, truth[text], MODEL) for text in session.most_doubtful(50)]
+    session.use_labels([*session.labels, *drafted])
+    assert evaluate(session.classifier, scored).handled > before
+    assert session.estimate.messages == asked
+    for _ in range(10):
+        session.answer(text := session.next_message(), truth[text])
+    assert len({label.text for label in session.labels}) == len(session.labels) < 70
+
+
+def test_the_curve_starts_at_the_first_model_on_the_same_messages(classifier, session):
+    curve = learning_curve(session, classifier.recipe.strictness)
+    rows = [(row.answer.text, row.intent) for row in session.sample(session.classifier)]
+    assert [point.labels for point in curve] == [0, 10, 20, 30, 50, 60]
+    assert curve[0].handled.value == pytest.approx(evaluate(classifier, rows).handled)
+    assert curve[-1].handled.value == session.estimate.handled
 
 
 def test_skipping_or_lacking_off_topic_messages_does_no_harm(classifier, coffee_log):

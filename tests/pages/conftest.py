@@ -27,6 +27,14 @@ def words_on(app):
     return " ".join(one.value for kind in kinds for one in kind).replace("\\", "")
 
 
-def press(app, label):
-    next(button for button in app.button if button.label == label).click().run()
+def html_on(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def press(app, label, **state):
+    """AppTest forgets the open tab and panels at each run, so `state` gives them again."""
+    next(button for button in app.button if button.label == label).click()
+    for key, value in state.items():
+        app.session_state[key] = value
+    app.run()
     assert not app.exception

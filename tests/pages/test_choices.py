@@ -8,10 +8,6 @@ from streamlit.testing.v1 import AppTest
 from core import Example
 from core.assets import ROOT
 from core.augment.variant import Variant
-from core.discovery.findings import Findings, Message, MissingIntent
-from core.jobs.interface import Discovery
-from core.jobs.worker import Job
-from core.model.prediction import Ranked
 from core.workspace.entries import MODEL_LABELLED, TEST
 from core.workspace.messages import MessageLog
 from core.workspace.projects import create_project, delete_project
@@ -20,7 +16,7 @@ from pages.widgets.common import session, waiting
 from pages.widgets.lab.setups import _numbers
 from pages.widgets.lab.source import Source
 from pages.widgets.present.slides import Presentation
-from tests.pages.conftest import press, words_on
+from tests.pages.conftest import html_on, press, words_on
 
 
 def box(app, label):
@@ -36,14 +32,17 @@ def reload(app, page):
 
 def test_a_correction_saves_only_an_intent_that_was_chosen(open_page, trained_project):
     app = open_page("test", trained_project, message="my money back")
-    press(app, "Add to the test set")
+    press(app, "Correct it")
     assert "No intent is chosen" in words_on(app)
-    box(app, "Wrong? It should be").select("ask_refund")
-    press(app, "Add to the test set")
-    assert "Added to the test set: “my money back” as “ask_refund”" in words_on(app)
-    press(app, "Add to the examples")
+    box(app, "Wrong? It should be").select("opening_hours")
+    press(app, "Correct it")
+    assert "opening_hours" in html_on(app).split('class="verdict"')[1][:130]
+    press(app, "Correct it")
     entries = trained_project.entries()
-    assert (entries.test_set, len(entries.examples)) == ([("my money back", "ask_refund")], 30)
+    assert (entries.labels, len(entries.examples)) == (
+        [("my money back", "opening_hours", "picked")],
+        30,
+    )
 
 
 def test_the_address_keeps_the_project_and_the_reopened_run(open_page, trained_project):
@@ -111,38 +110,30 @@ def test_deleting_an_intent_names_its_test_rows_and_leaves_none_chosen(open_page
     assert "Nothing changed" in words_on(app)
 
 
-@pytest.mark.parametrize(("page", "tab"), [("quality", "What to fix"), ("test", "Test set")])
-def test_undo_stops_at_the_pages_own_steps(open_page, app_project, coffee, page, tab):
-    app_project.apply(app_project.entries().adding("importing a file", coffee))
-    is_fix = tab == "What to fix"
-    seen = app_project.entries()
+@pytest.mark.parametrize(("page", "tab"), [("improve", "Review"), ("test", "Test set")])
+def test_undo_stops_at_the_pages_own_steps(open_page, trained_project, coffee, page, tab):
+    is_fix = tab == "Review"
+    seen = trained_project.entries()
     added = seen.adding("pasting lines", [("tea", "order_drink")], TEST)
-    app_project.apply(seen.revising("a fix", {coffee[0]: None}) if is_fix else added)
-    app = open_page(page, app_project, **{f"{page}_tab": tab})
+    trained_project.apply(seen.revising("a fix", {coffee[0]: None}) if is_fix else added)
+    app = open_page(page, trained_project, **{f"{page}_tab": tab})
     next(one for one in app.button if one.label.startswith("Undo ")).click()
     app.session_state[f"{page}_tab"] = tab
     app.run()
     disabled = {one.label: one.disabled for one in app.button}
-    assert (disabled["Undo"], disabled["Redo"], app_project.entries()) == (True, False, seen)
+    assert (disabled["Undo"], disabled["Redo"], trained_project.entries()) == (True, False, seen)
 
 
-def test_a_skip_hides_one_message_and_not_its_group(open_page, trained_project, jobs):
-    texts, messages = ["wifi code", "wifi password"], MessageLog(trained_project)
-    messages.add(dict.fromkeys(texts, 1))
-    queue = [Message(text, 1, [Ranked("order_drink", 0.5)]) for text in texts]
-    findings = Findings(2, 2, {}, 1, queue, [MissingIntent("wifi", 2, texts, texts)])
-    [run], job = list_runs(trained_project), Job(lambda: None)
-    job.end(Discovery(findings, None))
-    jobs._jobs["discover", trained_project.id] = (run.key, messages.size(), run.strictness()), job
-    app = open_page("discover", trained_project, discover_tab="Label")
-    app.session_state["discover_tab"] = "Label"
-    press(app, "Skip")
-    app = open_page("discover", trained_project, discover_tab="Missing intents")
-    assert "Undo the skip" in [one.label for one in app.button]
-    app.session_state["discover_tab"] = "Missing intents"
+def test_a_skip_hides_one_message_and_not_its_group(open_page, trained_project):
+    texts = ["wifi password", "what is the wifi password", "wifi password please", "the wifi code"]
+    MessageLog(trained_project).add(dict.fromkeys(texts, 1))
+    press(app := open_page("improve", trained_project), "Skip")
+    assert "Undo the skip" in [button.label for button in app.button]
     press(app, "Make it an intent")
-    assert trained_project.entries().model_labelled == [("wifi password", "wifi")]
-    assert "No group stands out" in words_on(app)
+    labels = trained_project.entries().labels
+    assert [label.source for label in labels] == ["random", "model", "model", "doubtful"]
+    assert not labels[0].intent and len({label.intent for label in labels[1:]}) == 1
+    assert "missing intent" not in html_on(app)
 
 
 def test_present_uses_a_model_that_also_learned_its_own_labels(trained_project, monkeypatch):

@@ -19,7 +19,7 @@ def named(app_project, small_encoder):
     return app_project
 
 
-@pytest.mark.parametrize("page", ["augment", "map", "quality"])
+@pytest.mark.parametrize("page", ["augment", "map"])
 def test_a_project_with_only_names_has_a_next_step(open_page, named, page):
     labels = {button.label for button in open_page(page, named).button}
     assert {"Draft examples", "Write them myself", "Train it as it is"} <= labels
@@ -82,5 +82,5 @@ def test_a_score_names_its_model_written_messages(open_page, trained_project):
     project.apply(
         project.entries().adding("", [("a mocha", "order_drink")], TEST).as_model_written()
     )
-    app = open_page("quality", project, quality_tab="Test set")
+    app = open_page("improve", project, improve_tab="Ready?")
     assert "Model-written: 1 of these 2" in words_on(app)

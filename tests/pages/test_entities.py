@@ -60,8 +60,10 @@ def test_a_pattern_is_checked_and_an_entity_deleted(open_page, app_project):
     assert len(app_project.entries().examples) == 2
 
 
-def test_entities_outdate_a_run_and_only_then_reach_quality(open_page, trained_project):
-    assert "Entities" not in [tab.label for tab in open_page("quality", trained_project).tabs]
+def test_entities_outdate_a_run_and_only_then_reach_review(open_page, trained_project):
+    review = {"improve_tab": "Review", "How well entities are found": True}
+    panels = open_page("improve", trained_project, **review).main.expander
+    assert [panel.label for panel in panels] == ["Which intents are mixed up"]
     entries = trained_project.entries()
     trained_project.apply(entries.adding("", [Example("a tea", "order_drink")], "test"))
     cells = {"edited_rows": {0: {"text": "Can I get a large [latte](drink), please?"}}}
@@ -69,13 +71,13 @@ def test_entities_outdate_a_run_and_only_then_reach_quality(open_page, trained_p
     table.save(trained_project, cells | {"added_rows": [], "deleted_rows": []})
     assert trained_project.entries().examples == entries.examples
     assert "have changed since" in words_on(open_page("test", trained_project))
-    app = open_page("quality", trained_project, quality_tab="Entities")
-    assert "to see how well it finds your entities" in words_on(app)
+    app = open_page("improve", trained_project, **review)
+    assert "trained before it had any entities" in words_on(app)
 
 
-def test_quality_scores_entities_or_asks_for_marks(trained_project):
+def test_review_scores_entities_or_asks_for_marks(trained_project):
     def page(entries, scored):
-        from pages.widgets.quality import found_entities
+        from pages.widgets.improve import found_entities
 
         found_entities.show(entries, scored)
 

@@ -7,6 +7,7 @@ import streamlit as st
 from core import Example
 from core.formats.writing import FORMATS
 from core.workspace.entries import TEST
+from core.workspace.label_edits import flagging
 from core.workspace.messages import MessageLog
 from tests.conftest import until
 from tests.pages.conftest import press, words_on
@@ -32,15 +33,15 @@ def unzipped(data):
 
 
 def upload(open_page, project, lines):
-    app = open_page("discover", project)
+    app = open_page("improve", project)
     return (
         app.file_uploader[0].set_value(("log.txt", "\n".join(lines).encode(), "text/plain")).run()
     )
 
 
-def test_numbers_that_stay_are_listed_only_if_there_are_any(open_page, app_project):
-    assert not upload(open_page, app_project, PRIVATE).expander
-    app = upload(open_page, app_project, ["order 48213377", "where is #48213377"])
+def test_numbers_that_stay_are_listed_only_if_there_are_any(open_page, trained_project):
+    assert not upload(open_page, trained_project, PRIVATE).expander
+    app = upload(open_page, trained_project, ["order 48213377", "where is #48213377"])
     assert [expander.label for expander in app.expander] == ["1 long number left alone"]
     assert list(app.dataframe[0].value["Number"]) == ["48213377"]
     assert "stand-ins" not in words_on(app)
@@ -54,6 +55,8 @@ def test_no_download_holds_a_logs_private_details(
     taken = [Example(text, "order_drink") for text in list(messages.log())[: len(PRIVATE)]]
     project.apply(project.entries().adding("", taken[:3]))
     project.apply(project.entries().adding("", taken[3:], TEST))
+    typed = Example(f"{next(iter(PRIVATE))}, thanks", "order_drink")
+    project.apply(flagging(project.entries(), typed))
     jobs.find(("train", jobs.train(project).key)).result()
 
     offered = {}
@@ -63,7 +66,7 @@ def test_no_download_holds_a_logs_private_details(
     app = open_page("ship", project)
     press(app, "Export")
     press(app, "Train the student")
-    awaited = "report.html log.csv results.csv .tenshot model.zip export.zip student.zip".split()
+    awaited = "report.html log.csv results.csv labels.csv .tenshot model.zip export.zip student.zip".split()
 
     def offers_all():
         assert not [problem.value for problem in (*app.run().exception, *app.error)]

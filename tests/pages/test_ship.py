@@ -48,7 +48,7 @@ def test_the_card_and_the_report_agree_after_a_rename_and_a_merge(open_page, job
     press(app := open_page("ship", project), "Export")
     made = jobs.find(("export", run.key), run.key).result()
     handled = made.summary.scores.handled
-    assert handled > 0.6 and f"Handled right: **{handled:.1%}**" in words_on(app.run())
+    assert handled > 0.6 and app.run().metric[0].value == f"{handled:.1%}"
     assert "The export is ready." in words_on(app)
     with ZipFile(made.packed) as archive:
         card = archive.read("tenshot-export/README.md").decode()

@@ -1,9 +1,5 @@
 from core import Example
-from tests.pages.conftest import press, words_on
-
-
-def html_on(app):
-    return " ".join(one.proto.body for one in app.get("html"))
+from tests.pages.conftest import html_on, press, words_on
 
 
 def test_each_request_is_underlined_and_text_stays_text(open_page, trained_project):
@@ -35,7 +31,7 @@ def press_in_chat(app, label):
     press(app, label)
 
 
-def test_the_chat_replies_and_flags_a_wrong_answer_into_the_test_set(open_page, trained_project):
+def test_the_chat_replies_and_learns_from_a_flag_at_once(open_page, trained_project):
     entries = trained_project.entries()
     trained_project.apply(
         entries.adding("", [Example("<b>On its way</b>", "order_drink")], "reply")
@@ -44,12 +40,17 @@ def test_the_chat_replies_and_flags_a_wrong_answer_into_the_test_set(open_page, 
     assert "&lt;b&gt;On its way" in html_on(app)
 
     press_in_chat(app, "Flag as wrong")
-    app.main.selectbox[0].select("ask_refund")
-    press_in_chat(app, "Add to the test set")
-    assert trained_project.entries().test_set == [("Can I get a small latte?", "ask_refund")]
-    assert "In the test set as “ask_refund”" in words_on(app)
-    press_in_chat(app, next(one.label for one in app.button if "the flagged answer" in one.label))
-    assert not trained_project.entries().test_set
+    assert not trained_project.entries().labels
+    app.session_state["test_tab"] = "Chat"
+    app.main.selectbox[0].select("ask_refund").run()
+    assert trained_project.entries().labels == [
+        ("Can I get a small latte?", "ask_refund", "picked")
+    ]
+    assert "it should be “ask_refund”" in words_on(app)
+    again = html_on(chat(open_page, trained_project, "can I get a small latte"))
+    assert "ask_refund" in again and "On its way" not in again
+    press_in_chat(app, "Undo the flag")
+    assert not trained_project.entries().labels
 
 
 def test_the_chat_answers_as_its_user_meant(open_page, trained_project, monkeypatch):

@@ -4,7 +4,7 @@ from core import Example, TenshotError
 from core.examples.log import tally, without_details
 from core.workspace.archive import duplicate_project
 from core.workspace.database import RepeatError
-from core.workspace.entries import MODEL_LABELLED, TEST, TRAINING, Edit
+from core.workspace.entries import MODEL_LABELLED, TEST, Edit
 from core.workspace.messages import MessageLog
 
 OWN = [Example("a latte", "order"), Example("when do you open", "hours")]
@@ -83,16 +83,15 @@ def test_test_messages_are_not_learned_from(project):
     assert MessageLog(project).for_training() == {"hello": 1}
 
 
-def test_the_models_labels_stay_apart_until_a_person_corrects_them(project):
+def test_the_models_labels_stay_apart_and_can_be_removed(project):
     project.apply(project.entries().adding("", OWN))
     project.apply(project.entries().adding("", SUGGESTED, MODEL_LABELLED))
     entries = duplicate_project(project).entries()
     assert (entries.examples, entries.own_examples) == ([*OWN, *SUGGESTED], OWN)
-    project.apply(project.entries().correcting("", Example("One tea", "tea"), TRAINING))
     project.apply(project.entries().without_model_labels())
-    assert project.entries().examples == [*OWN, ("one tea", "tea")]
+    assert project.entries().examples == OWN
     project.undo(project.history().undo)
-    assert project.entries().model_labelled == SUGGESTED[1:]
+    assert project.entries().model_labelled == SUGGESTED
 
 
 PRIVATE = {"write to jane.doe@gmail.com": 2, "hello": 1}

@@ -2,7 +2,7 @@ import pytest
 
 from core import Example
 from core.workspace.archive import duplicate_project
-from core.workspace.entries import DESCRIPTION, TEST, TRAINING, Edit
+from core.workspace.entries import DESCRIPTION, TEST, Edit
 from core.workspace.table_edits import TableEdits
 
 OWN, DRAFT = Example("hello", "greet"), Example("good day", "greet")
@@ -25,7 +25,6 @@ def marks(project):
         lambda entries: entries.moving("", [1, 2], "wave"),
         lambda entries: entries.rewording("", [2], "day", "night"),
         lambda entries: entries.revising("", {DRAFT: Example("good", "wave")}),
-        lambda entries: entries.correcting("", Example("Good day!", "wave"), TRAINING),
         lambda entries: entries.replacing("", [OWN, DRAFT]),
     ],
 )

@@ -16,6 +16,7 @@ from core.formats.summary import examine
 from core.workspace.database import Database
 from core.workspace.entries import TEST, TRAINING, Edit, Entry
 from core.workspace.importing import Selection, import_reading
+from core.workspace.label_edits import correcting
 from core.workspace.project import ConflictError
 from core.workspace.projects import create_project, delete_project, list_projects, open_sample
 from core.workspace.table_edits import TableEdits
@@ -133,7 +134,7 @@ def test_no_twin_of_an_intent_appears_without_a_word(filled, typed, stored, note
     for edit in (
         seen.adding("", [example]),
         seen.replacing("", [example]),
-        seen.correcting("", example, TRAINING),
+        correcting(seen, example),
         seen.moving("", seen.ids_of("leave"), typed),
         seen.renaming("", "leave", typed),
         seen.describing(Edit(""), [example], only=True),
@@ -251,8 +252,3 @@ def test_a_merge_takes_the_test_rows_along(filled):
     filled.apply(filled.entries().adding("", [("see you", "leave")], TEST))
     filled.apply(filled.entries().renaming("", "leave", "greet"))
     assert filled.entries().test_set == [("see you", "greet")]
-
-
-def test_a_correction_moves_the_same_text_in_any_spelling(filled):
-    filled.apply(filled.entries().correcting("", Example("Hello!", "leave"), TRAINING))
-    assert filled.entries().examples == [ROWS[0], ("hello", "leave"), ROWS[2]]

@@ -15,8 +15,10 @@ from core.workspace.archive import import_project
 from core.workspace.checks import stored_check
 from core.workspace.database import Database
 from core.workspace.experiments import list_experiments
+from core.workspace.label_edits import flag_of
 from core.workspace.messages import MessageLog
 from core.workspace.projects import list_projects
+from core.workspace.releases import list_releases
 from core.workspace.runs import Status, list_runs
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -181,3 +183,41 @@ def test_version_7_opens_whole(open_stored):
     updated = originals.write_back(stored, kept, entries, Content(entries.examples))
     assert {change[:3] for change in updated.changes} >= {("Renamed", "parcel", "track")}
     assert b"- intent: track\n" not in updated.data
+
+
+def test_test_rows_that_version_7_picked_stay_but_make_no_score(home):
+    shutil.copytree(FIXTURES / "version_7" / "workspace", home)
+    steps = ["your label (test set)", "the flagged answer (test set)", "importing a file", "", ""]
+    with closing(sqlite3.connect(home / "workspace.sqlite", isolation_level=None)) as connection:
+        for key, step in enumerate(steps, 100):  # the last two are older than the undo history
+            text = f"text {key}"
+            connection.execute(
+                "INSERT INTO entries VALUES (?, 1, ?, 'a', 'test', 0, '')", [key, text]
+            )
+            if step:
+                connection.execute(
+                    "INSERT INTO edits VALUES (?, 1, ?, 0, ?)", [key, step, f'{{"{key}": null}}']
+                )
+            if key in (102, 103):
+                connection.execute(
+                    "INSERT INTO messages VALUES (?, 1, ?, ?, 1, 0)", [key, text, text]
+                )
+    entries = list_projects(Database(home))[0].entries()
+    assert len(entries.test_set) == 6
+    assert [row.text for row in entries.fair_test_set[1:]] == ["text 102", "text 104"]
+
+
+def test_version_8_opens_whole(open_stored):
+    stored = open_stored("version_8")
+    entries, [pinned] = stored.entries(), list_releases(stored)
+    assert entries.labels == [
+        ("where is my money", "money_back", "random"),
+        ("hm", "", "doubtful"),
+        ("my order", "out_of_scope", "model"),
+        ("send my parcel", "parcel", "picked"),
+    ]
+    assert flag_of(entries, "send my parcel").part == "flag"
+    assert (len(entries.test_set), len(entries.fair_test_set)) == (2, 1)
+    assert (pinned.title, pinned.strictness(), len(pinned.labels)) == ("“First”", 0.7, 3)
+    model = load(pinned.folder).with_labels(pinned.labels)
+    assert entries.new_names(pinned)[model.predict("where is my money")[0].best] == "money_back"

@@ -1,11 +1,11 @@
 """What the workers do. Every task takes a listener and the project's device first."""
 
 # ruff: noqa: F403
-from .advising import *
 from .answering import *
 from .augmenting import *
 from .discovering import *
 from .drafting import *
+from .labelling import *
 from .mapping import *
 from .setup import *
 from .shipping import *

@@ -1,19 +1,18 @@
 """A trained model's answers."""
 
-from pathlib import Path
+from time import perf_counter
 
 from ...evaluation.answer_cache import answers_and_vectors
 from ...evaluation.explain import explain
 from ...model.prediction import Prediction
 from ...progress import Report
-from ..interface import (
-    Explanation,
-)
+from ...workspace.runs import RunModel
+from ..interface import Explanation
 from .loaded import loaded_model
 
 
-def answer(report: Report, device: str, folder: Path, text: str) -> Explanation:
-    model = loaded_model(folder, device)
+def answer(report: Report, device: str, run: RunModel, text: str) -> Explanation:
+    model = loaded_model(run, device)
     [prediction] = model.predict(text)
     request = prediction.request
     influences = explain(model, request, prediction.best)
@@ -22,6 +21,16 @@ def answer(report: Report, device: str, folder: Path, text: str) -> Explanation:
     )
 
 
-def answer_batch(report: Report, device: str, folder: Path, texts: list[str]) -> list[Prediction]:
-    read = answers_and_vectors(loaded_model(folder, device), folder, texts, report)
+def answer_batch(report: Report, device: str, run: RunModel, texts: list[str]) -> list[Prediction]:
+    read = answers_and_vectors(loaded_model(run, device), run.folder, texts, report)
     return [answer for answer, _ in read]
+
+
+def seconds_per_message(report: Report, device: str, run: RunModel, texts: list[str]) -> float:
+    """Return the mean time of answering these one at a time, as a bot would."""
+    model = loaded_model(run, device)
+    model.predict("Is it ready?")
+    started = perf_counter()
+    for text in texts:
+        model.predict(text)
+    return (perf_counter() - started) / len(texts)

@@ -1,25 +1,19 @@
-"""What a trained model makes of a log."""
-
-from pathlib import Path
+"""What a trained model makes of a whole log."""
 
 from ... import api
-from ...discovery.log_map import map_log
+from ...discovery.findings import Findings
 from ...progress import Progress, Report
 from ...workspace.messages import MessageLog
-from ..interface import (
-    Discovery,
-)
+from ...workspace.runs import RunModel
 from .loaded import loaded_model
 
 
-def discover(report: Report, device: str, folder: Path, messages: MessageLog) -> Discovery:
+def discover(report: Report, device: str, run: RunModel, messages: MessageLog) -> Findings:
     report(Progress("Loading the model"))
-    analysis = api.analyse_log(loaded_model(folder, device), messages.log(), report, folder)
+    analysis = api.analyse_log(loaded_model(run, device), messages.log(), report, run.folder)
     entries = messages.project.entries()
     settled = [
         *messages.dismissed(),
         *(entry.text for entry in entries.by_id.values() if entry.intent),
     ]
-    findings = analysis.findings(report, settled)
-    report(Progress("Drawing the map"))
-    return Discovery(findings, map_log(analysis, findings))
+    return analysis.findings(report, settled)

@@ -7,9 +7,10 @@ from pathlib import Path
 from ... import api
 from ...encoder.cache import CachedEncoder
 from ...encoder.encoder import load_encoder
+from ...labelling.fitter import LabelFitter
 from ...model.classifier import Classifier
-from ...model.folder import stored_strictness
 from ...recipe import Recipe
+from ...workspace.runs import RunModel
 
 _loading = threading.Lock()  # so that two jobs do not each load the same model
 
@@ -20,11 +21,14 @@ def loaded_encoder(recipe: Recipe, device: str) -> CachedEncoder:
         return _load_encoder(recipe.encoder, device, recipe.intent_aware)
 
 
-def loaded_model(folder: Path, device: str) -> Classifier:
-    """A run's model, kept loaded, at the strictness that was last chosen."""
+def loaded_model(model: RunModel, device: str) -> Classifier:
+    fitter = loaded_fitter(model.folder, device)
+    return fitter.fit(model.labels).with_strictness(model.strictness)
+
+
+def loaded_fitter(folder: Path, device: str) -> LabelFitter:
     with _loading:
-        model = _load_model(folder, device)
-    return model.with_strictness(stored_strictness(folder))
+        return _load_fitter(folder, device)
 
 
 @lru_cache(maxsize=3)
@@ -32,4 +36,6 @@ def _load_encoder(name: str, device: str, intent_aware: bool) -> CachedEncoder:
     return CachedEncoder(load_encoder(name, device, intent_aware=intent_aware))
 
 
-_load_model = lru_cache(maxsize=2)(api.load)
+@lru_cache(maxsize=2)
+def _load_fitter(folder: Path, device: str) -> LabelFitter:
+    return LabelFitter(api.load(folder, device))

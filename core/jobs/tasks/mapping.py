@@ -1,7 +1,5 @@
 """The maps of a project's examples."""
 
-from pathlib import Path
-
 from ...augment.corpus import build_corpus
 from ...augment.variant import Variant
 from ...examples.example import Example
@@ -13,6 +11,7 @@ from ...maps.nearness import NEIGHBOURS, Pair, closest_pairs
 from ...model.prediction import Neighbour, nearest_examples
 from ...progress import Progress, Report
 from ...recipe import Recipe
+from ...workspace.runs import RunModel
 from .loaded import loaded_encoder, loaded_model
 
 
@@ -25,9 +24,9 @@ def augmentation_map(
     return map_augmentation(corpus, vectors)
 
 
-def closest_pairs_of_run(report: Report, device: str, folder: Path) -> list[Pair]:
+def closest_pairs_of_run(report: Report, device: str, run: RunModel) -> list[Pair]:
     report(Progress("Opening the model"))
-    model = loaded_model(folder, device)
+    model = loaded_model(run, device)
     return closest_pairs(model.vectors, [example.intent for example in model.examples])
 
 
@@ -39,8 +38,8 @@ def nearest_before_training(
 
 
 def nearest_in_run(
-    report: Report, device: str, drawn: list[Example], folder: Path, message: str
+    report: Report, device: str, drawn: list[Example], run: RunModel, message: str
 ) -> list[Neighbour]:
-    model, on_map = loaded_model(folder, device), set(drawn)
-    ranked = model.nearest(message, len(model.examples))
+    model, on_map = loaded_model(run, device), set(drawn)
+    ranked = model.nearest(message, len(model.learned))
     return [one for one in ranked if (one.text, one.intent) in on_map][:NEIGHBOURS]

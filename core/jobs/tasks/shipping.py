@@ -11,15 +11,13 @@ from ...disk import disk_errors, staging, write_whole
 from ...evaluation.renaming import SAME_NAMES
 from ...evaluation.scores import split_overlap
 from ...model.classifier import Classifier
+from ...model.folder import zipped
 from ...progress import Report
 from ...ship.student import Answer, train_and_compare
 from ...workspace.entries import Entries
 from ...workspace.messages import MessageLog
-from ..interface import (
-    COMPARISON,
-    STUDENT,
-    Export,
-)
+from ...workspace.runs import RunModel
+from ..interface import STUDENT, Export, comparison_file
 from .loaded import loaded_model
 
 EXPORT = "tenshot-export"
@@ -30,7 +28,7 @@ _exporting = threading.Lock()  # torch traces one graph at a time
 def export(
     report: Report,
     device: str,
-    folder: Path,
+    run: RunModel,
     int8: bool,
     entries: Entries,
     estimate: str | None,
@@ -39,7 +37,7 @@ def export(
     """Export a run's model, and zip it into the run's folder."""
     from ...ship.export import export_model  # ONNX's libraries load on first use
 
-    model, name = loaded_model(folder, device), f"{EXPORT}.zip"
+    model, folder, name = loaded_model(run, device), run.folder, f"{EXPORT}.zip"
     with (
         _exporting,
         disk_errors("The export could not be written"),
@@ -52,7 +50,7 @@ def export(
             model,
             target,
             int8=int8,
-            test=entries.test_set,
+            test=entries.fair_test_set,
             test_annotations=entries.test_annotations,
             report=report,
             estimate=estimate,
@@ -61,22 +59,28 @@ def export(
         )
         for path in sorted(target.rglob("*")):
             archive.write(path, path.relative_to(unpacked))
-    return Export(
-        summary, folder / name, model.recipe.strictness, entries.test_set, dict(new_names)
-    )
+    return Export(summary, folder / name, (run, int8, entries.fair_test_set, estimate, new_names))
+
+
+def zipped_model(report: Report, device: str, run: RunModel, replies: Mapping[str, str]) -> bytes:
+    with (
+        disk_errors("The model could not be packed"),
+        TemporaryDirectory(dir=run.folder) as scratch,
+    ):
+        loaded_model(run, device).save(scratch)
+        return zipped(Path(scratch), replies=replies)
 
 
 def student(
     report: Report,
     device: str,
-    folder: Path,
+    run: RunModel,
     messages: MessageLog,
     new_names: Mapping[str, str] = SAME_NAMES,
 ) -> None:
-    teacher, entries = loaded_model(folder, device), messages.project.entries()
-    result = train_and_compare(
-        teacher, (folder, folder / STUDENT), messages.log(), entries.test_set, report
-    )
+    teacher, entries = loaded_model(run, device), messages.project.entries()
+    folders = run.folder, run.folder / STUDENT
+    result = train_and_compare(teacher, folders, messages.log(), entries.fair_test_set, report)
 
     def renamed(answer: Answer) -> Answer:
         return [(new_names.get(intent, intent), trust) for intent, trust in answer]
@@ -85,8 +89,10 @@ def student(
     result = result._replace(answers=answers, model_written=_model_written(entries, teacher))
     result = result.at(teacher.recipe.strictness)
     with disk_errors("The student's figures could not be saved"):
-        write_whole(folder / STUDENT / COMPARISON, json.dumps(result).encode())
+        for outdated in folders[1].glob("comparison*.json"):
+            outdated.unlink()
+        write_whole(comparison_file(run), json.dumps(result).encode())
 
 
 def _model_written(entries: Entries, model: Classifier) -> int:
-    return entries.count_model_written(split_overlap(entries.test_set, model.learned)[0])
+    return entries.count_model_written(split_overlap(entries.fair_test_set, model.learned)[0])

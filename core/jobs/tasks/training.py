@@ -10,12 +10,14 @@ from ...augment.variant import Rejection
 from ...evaluation.answer_cache import answers_and_vectors
 from ...evaluation.quality import run_check_step
 from ...examples.example import Example, with_stand_ins
+from ...examples.log import Log
 from ...maps.additions import place_drawn
 from ...maps.layout import (
     TrainingMap,
     map_training,
     mapped_examples,
 )
+from ...model.traffic import Label
 from ...progress import Progress, Report
 from ...recipe import ORIGINALS, PLUS_EDA, STAGES, Recipe
 from ...training.pipeline import TrainingResult
@@ -34,18 +36,30 @@ def train(
     rejected: frozenset[Rejection],
     folder: Path,
     test_texts: Sequence[str] = (),
+    labels: Sequence[Label] = (),
+    log: Log | None = None,
 ) -> TrainingHistory:
+    """The labels decide whether the log is learned from. The saved model does not hold them."""
     shown = mapped_examples(with_stand_ins(examples, recipe.descriptions))
-    result = api.run_training(examples, recipe, device, report, rejected=rejected, watched=shown)
+    result = api.run_training(
+        examples, recipe, device, report, rejected=rejected, watched=shown, log=log, labels=labels
+    )
     report(Progress("Drawing the maps"))
     training_map, classifier = map_training(shown, result.snapshots), result.classifier
     additions = [_addition(result, stage, training_map) for stage in STAGES]
     report(Progress("Saving the model"))
-    classifier.save(folder)
+    classifier.with_labels(()).save(folder)
     scoring = Progress("Scoring it on the test set")
     answers_and_vectors(classifier, folder, test_texts, lambda _: report(scoring))
-    label = result.device.label
-    return TrainingHistory(label, result.seconds, result.losses, additions, training_map)
+    return TrainingHistory(
+        result.device.label,
+        result.seconds,
+        result.losses,
+        additions,
+        training_map,
+        len(log or ()),
+        classifier.self_labelled,
+    )
 
 
 def _addition(result: TrainingResult, stage: int, layout: TrainingMap) -> Addition:

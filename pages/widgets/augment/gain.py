@@ -12,7 +12,7 @@ from ..common import model_written, session, text, waiting
 
 
 def show(project: Project, entries: Entries, recipe: Recipe) -> None:
-    splits = gain_splits(entries.examples, entries.own_examples, entries.test_set, recipe.seed)
+    splits = gain_splits(entries.examples, entries.own_examples, entries.fair_test_set, recipe.seed)
     rejected, jobs, key = project.rejections(), session.jobs(), ("gain", project.id)
     version = splits, recipe, rejected
     job = jobs.find(key, version)

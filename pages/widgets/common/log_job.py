@@ -1,32 +1,29 @@
-"""The one job in which a run reads the log. Discover, Quality and Ship share it."""
+"""The job in which a run reads the whole log. Improve and Ship share it."""
 
-from dataclasses import dataclass
+import streamlit as st
 
-from core.jobs.interface import Discovery, tasks
+from core.discovery.findings import Findings
+from core.jobs.interface import tasks
 from core.jobs.worker import Job
 from core.workspace.messages import MessageLog
 from core.workspace.runs import Run
 
-from . import session
+from . import session, waiting
 
 
-@dataclass(frozen=True)
-class LogJob:
-    messages: MessageLog
-    run: Run
+def findings(messages: MessageLog, run: Run) -> tuple[Findings | None, bool]:
+    """Return what the run finds in the log, and whether that is still being worked out."""
+    if not (size := messages.size()).distinct:
+        return None, False
+    jobs, project, model = session.jobs(), messages.project, run.model
+    slot, version = ("discover", project.id), (model, size)
 
-    @property
-    def version(self) -> tuple[object, ...]:
-        return self.run.key, self.messages.size(), self.run.strictness()
+    def start() -> Job[Findings]:
+        return jobs.start(slot, version, project.device(), tasks.discover, model, messages)
 
-    def find(self) -> Job[Discovery] | None:
-        return session.jobs().find(slot_of(self.messages), self.version)
-
-    def start(self) -> Job[Discovery]:
-        slot, device = slot_of(self.messages), self.messages.project.device()
-        arguments = self.run.folder, self.messages
-        return session.jobs().start(slot, self.version, device, tasks.discover, *arguments)
-
-
-def slot_of(messages: MessageLog) -> tuple[str, int]:
-    return "discover", messages.project.id
+    job = jobs.find(slot, version) or start()
+    if waiting.finished(job):
+        return job.result(), False
+    if job.ended.is_set():
+        st.button("Go on reading the log", type="tertiary", on_click=session.action(start))
+    return None, not job.ended.is_set()

@@ -7,34 +7,49 @@ import streamlit as st
 
 from core.examples.span_edits import spliced
 from core.text.stand_ins import Replacement, Scan, count_in_words, replacements_in, scan_texts
-from core.workspace.entries import MODEL_LABELLED, TEST, TRAINING, Change, Edit, Entries
+from core.workspace.entries import (
+    FLAGS,
+    LABEL_PARTS,
+    MODEL_LABELLED,
+    TEST,
+    TRAINING,
+    Change,
+    Edit,
+    Entries,
+)
 from core.workspace.project import OF_TEST_SET, Project
+from core.workspace.runs import Run
 
 from . import session, text, undo
 
 REPLACING = "replacing private details"
-PARTS = TRAINING, MODEL_LABELLED, TEST  # elsewhere, a number is there on purpose
+# Elsewhere, a number is there on purpose.
+PARTS = TRAINING, MODEL_LABELLED, TEST, *LABEL_PARTS, *FLAGS
 LISTED = 1000
 
 
-def show(project: Project, entries: Entries) -> None:
-    """Shows nothing if neither the texts nor the open run's model hold any."""
-    run = session.open_run(project)
-    learned = run and scan(example.text for example in run.examples()).replacements
+def show(project: Project, entries: Entries, run: Run | None) -> None:
+    """Shows nothing if neither the texts nor the run's model hold any."""
+    learned = (
+        run
+        and scan(
+            row.text for row in (run.learned() if run.release else run.examples())
+        ).replacements
+    )
     found, left_alone = scan(e.text for e in entries.by_id.values() if e.part in PARTS)
     if not (found or learned):
         return
     with st.container(border=True):
         if found:
             st.markdown(
-                f":orange[:material/privacy_tip:] **Your examples and test messages hold "
+                f":orange[:material/privacy_tip:] **Your examples and messages hold "
                 f"{count_in_words(found)}.** Whoever gets a download can read them."
             )
         if run and learned:
             st.markdown(
                 f":orange[:material/privacy_tip:] The model of run {run.number} still holds "
                 f"{count_in_words(learned)}, until you "
-                f"{'replace them and ' * bool(found)}**train again**."
+                f"{'replace them and ' * bool(found)}**train{' and pin' * bool(run.release)} again**."
             )
         with st.container(horizontal=True, vertical_alignment="center"):
             if found:

@@ -17,25 +17,17 @@ MEANINGS = {
 
 
 def show(scores: Scores) -> None:
-    with st.container(border=True, gap="xsmall"):
-        headline(scores)
-
-
-def headline(scores: Scores, noun: str = "message", whose: str = "") -> None:
     low, high = interval(scores.handled, scores.rows)
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="medium"):
-        st.metric(HANDLED, f"{scores.handled:.1%}", help=MEANINGS[HANDLED], width="content")
-        st.caption(
-            f"**{scores.right:,} of {text.counted(scores.rows, noun)}{whose}.**  \n"
-            f"On more like them, probably {low:.0%} to {high:.0%}."
-        )
-    mistakes(scores)
-
-
-def mistakes(scores: Scores) -> None:
-    with st.container(horizontal=True):
-        for name, share in scores.mistakes.items():
-            st.markdown(f":gray[{name}] **{share:.1%}**", help=MEANINGS[name], width="content")
+    with st.container(border=True, gap="xsmall"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="medium"):
+            st.metric(HANDLED, f"{scores.handled:.1%}", help=MEANINGS[HANDLED], width="content")
+            st.caption(
+                f"**{scores.right:,} of {text.counted(scores.rows, 'message')}.**  \n"
+                f"On more like them, probably {low:.0%} to {high:.0%}."
+            )
+        with st.container(horizontal=True):
+            for name, share in scores.mistakes.items():
+                st.markdown(f":gray[{name}] **{share:.1%}**", help=MEANINGS[name], width="content")
 
 
 def unknown_intents(scores: Scores) -> None:

@@ -18,7 +18,7 @@ class ScoredRun:
     run: Run
     learned: list[Example]
     answers: dict[str, Prediction]  # by text
-    fair: list[Example]  # the test rows that it did not learn from
+    fair: list[Example]  # the test rows that it did not learn from, and that were not picked
 
     def answers_to(self, rows: list[Example]) -> list[Prediction]:
         return [self.answers[row.text] for row in rows]
@@ -30,10 +30,11 @@ class ScoredRun:
 
 def score_run(run: Run, entries: Entries) -> ScoredRun:
     """Waits for the answers that the run has not stored yet."""
+    run = entries.taught(run)
     rows, learned = entries.test_set, run.learned()
     answers = waiting.answers(run, rows)
     if names := entries.new_names(run):
         answers = [renamed(answer, names) for answer in answers]
         learned = renamed_examples(learned, names)
     by_text = {answer.text: answer for answer in answers}
-    return ScoredRun(run, learned, by_text, split_overlap(rows, learned)[0])
+    return ScoredRun(run, learned, by_text, split_overlap(entries.fair_test_set, learned)[0])

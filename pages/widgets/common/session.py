@@ -17,7 +17,7 @@ from core.workspace.database import RepeatError, default_home
 from core.workspace.entries import Edit
 from core.workspace.project import Project
 from core.workspace.projects import latest_project, list_projects
-from core.workspace.runs import Run, Status, list_runs
+from core.workspace.runs import Run, finished_runs
 
 from . import text
 
@@ -84,16 +84,16 @@ def train(current: Project) -> None:
 
 def open_run(current: Project) -> Run | None:
     """The run whose model is shown: the one that was reopened, or else the latest to finish."""
-    finished = [run for run in list_runs(current) if run.status == Status.DONE]
+    finished = finished_runs(current)
     reopened = (run for run in finished if run.key == st.session_state.get("run"))
-    return next(reopened, finished[0] if finished else None)
+    return current.entries().taught(next(reopened, finished[0])) if finished else None
 
 
 def colours(*groups: Iterable[Example]) -> Colours:
-    """Return the colours of these examples' intents, and of the project's described ones."""
+    """Return the colours of these examples' intents, and of all the project's."""
     current = project()
-    everything = chain(*groups, current.descriptions())
-    return intent_colours((example.intent for example in everything), kept_colours(current))
+    kept = kept_colours(current)
+    return intent_colours([*(example.intent for example in chain(*groups)), *kept], kept)
 
 
 def action(change: Callable[[], object], done: str | None = None) -> Callable[[], None]:

@@ -11,7 +11,7 @@ from core.errors import TenshotError
 from core.examples.example import Example, check_trainable
 from core.recipe import Recipe, language_note
 from core.workspace.project import Project
-from core.workspace.runs import Run, Status, fingerprint, list_runs
+from core.workspace.runs import Run, Status, fingerprint, finished_runs, list_runs
 
 from . import session, text
 
@@ -52,13 +52,10 @@ TEST = Page(
     "Test", ":material/chat:", "Say something to your classifier and see what it understands."
 )
 STEPS = [EXAMPLES, AUGMENT, MAP, TRAIN, TEST]
-QUALITY = Page(
-    "Quality", ":material/verified:", "Learn how good your classifier is, and what to fix next."
-)
-DISCOVER = Page(
-    "Discover",
-    ":material/travel_explore:",
-    "Drop in real messages, to see what your classifier covers, misses and could learn.",
+IMPROVE = Page(
+    "Improve",
+    ":material/trending_up:",
+    "Label real messages, watch your classifier get better, and learn when it can go live.",
 )
 SHIP = Page("Ship", ":material/rocket_launch:", "Download a report, the model or your texts.")
 LAB = Page(
@@ -67,7 +64,7 @@ LAB = Page(
 PRESENT = Page("Present", ":material/slideshow:", "")
 SECTIONS = {
     "": STEPS,
-    "Improve and hand over": [QUALITY, DISCOVER, SHIP],
+    "Improve and hand over": [IMPROVE, SHIP],
     "Teach and demonstrate": [LAB, PRESENT],
 }
 WANTED_DRAFT = "wanted_draft"
@@ -159,7 +156,7 @@ def is_current(run: Run, examples: list[Example]) -> bool:
 
 def name_run(project: Project, run: Run) -> None:
     """Say whose model a page tests or hands over, and offer the latest if it is another's."""
-    latest = next((one for one in list_runs(project) if one.status == Status.DONE), run)
+    latest = next(iter(finished_runs(project)), run)
     if run.key == latest.key:
         st.caption(f"This is the model of **run {run.number}**, the latest.")
         return
@@ -175,6 +172,6 @@ def warn_if_outdated(run: Run, examples: list[Example]) -> None:
     if not is_current(run, examples):
         st.warning(
             f"Your examples have changed since this model (run {run.number}) was trained. "
-            "Train again to include the changes.",
+            f"Train again{', and pin the new version,' * bool(run.release)} to include the changes.",
             icon=":material/history:",
         )

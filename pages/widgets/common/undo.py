@@ -15,6 +15,7 @@ def buttons(
     project: Project,
     is_own: Callable[[str], bool] = lambda label: True,
     kind: Literal["secondary", "tertiary"] = "secondary",
+    shortcut: str | None = None,
 ) -> None:
     """They reach only the steps whose labels are the page's own, as it shows no other's effect."""
     undo, redo = (step if step and is_own(step.label) else None for step in project.history())
@@ -22,10 +23,11 @@ def buttons(
         return
     st.button(
         text.as_markdown(f"Undo {undo.label}") if undo else "Undo",
-        key=session.key_for("undo", undo),
+        key=f"{session.key_for('undo', undo)}_key_{shortcut}",  # clicks.js looks for its end
         icon=":material/undo:",
         type=kind,
         disabled=not undo,
+        shortcut=shortcut,
         on_click=undo and session.action(partial(project.undo, undo), f"Undid {undo.label}."),
     )
     st.button(

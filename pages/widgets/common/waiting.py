@@ -93,16 +93,15 @@ def rerun_when(condition: Callable[[], bool]) -> None:
 
 
 def explanation(run: Run, message: str) -> Explanation:
-    found = wait_for(session.preview(tasks.answer, run.folder, message))
-    return found._replace(prediction=found.prediction.at(run.strictness()))
+    return wait_for(session.preview(tasks.answer, run.model, message))
 
 
 def answers(run: Run, rows: list[Example]) -> list[Prediction]:
     """A run's predictions at its strictness. Its model reads only the texts that are new to it."""
     texts = dict.fromkeys(row.text for row in rows)
-    known = stored_answers(run.folder, texts)
+    known = stored_answers(run.folder, texts, run.labels)
     if missing := [one for one in texts if one not in known]:
-        job = session.preview(tasks.answer_batch, run.folder, missing)
+        job = session.preview(tasks.answer_batch, run.model, missing)
         known |= zip(missing, wait_for(job), strict=True)
     strictness = run.strictness()
     return [known[row.text].at(strictness) for row in rows]

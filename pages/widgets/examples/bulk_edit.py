@@ -6,7 +6,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from core.errors import TenshotError
-from core.workspace.entries import DESCRIPTION, REPLY, TEST, Entries
+from core.workspace.entries import LABEL_PARTS, MODEL_LABELLED, TEST, TRAINING, Entries
 from core.workspace.project import Project
 
 from ..common import intent_box, session, text
@@ -44,7 +44,9 @@ def _intent(project: Project, entries: Entries, chosen: str) -> None:
         st.button("Merge", session.key_for(key, target), disabled=not target, on_click=merge)
 
     parts = Counter(entries.by_id[one].part for one in ids)
-    lost = text.counted(len(ids) - parts[TEST] - parts[DESCRIPTION] - parts[REPLY], "example")
+    lost = text.counted(parts[TRAINING] + parts[MODEL_LABELLED], "example")
+    if labels := sum(parts[part] for part in LABEL_PARTS):
+        lost += f" and {text.counted(labels, 'label')}"
     if parts[TEST]:
         lost += f" and {text.counted(parts[TEST], 'test message')}"
     done = f"Deleted “{chosen}”, with {lost}."

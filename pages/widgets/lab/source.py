@@ -44,5 +44,5 @@ def choose(project: Project) -> Source:
         persist_state="session",
     )
     if key == OWN:
-        return Source(project.name, entries.own_examples, entries.test_set, is_own=True)
+        return Source(project.name, entries.own_examples, entries.fair_test_set, is_own=True)
     return Source(SAMPLES[key].title, SAMPLES[key].examples(), SAMPLES[key].test_set())

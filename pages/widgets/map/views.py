@@ -1,6 +1,7 @@
 """The page's two maps, in the one form that its search, focus and selection work on."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import plotly.graph_objects as go
@@ -72,7 +73,7 @@ def augmentation(project: Project, examples: list[Example]) -> View:
 
 
 def training(run: Run, examples: list[Example]) -> View:
-    layout, learned = run.history().map, run.learned()
+    layout, learned = run.history().map, replace(run, labels=()).learned()
     colours, drawn = session.colours(examples, learned), layout.examples
     captions = ["", "Trained on the originals.", "Plus the variants.", "Plus the mixes."]
     note = (
@@ -82,10 +83,10 @@ def training(run: Run, examples: list[Example]) -> View:
     return View(
         f"run {run.key}",
         run_points(drawn, set(run.examples())),
-        waiting.wait_for(session.preview(tasks.closest_pairs_of_run, run.folder)),
+        waiting.wait_for(session.preview(tasks.closest_pairs_of_run, run.model)),
         colours,
         lambda focus, nearest: training_figure(layout, colours, focus, nearest),
-        lambda message: session.preview(tasks.nearest_in_run, drawn, run.folder, message),
+        lambda message: session.preview(tasks.nearest_in_run, drawn, run.model, message),
         "after training, and follows them through the earlier frames",
         list(zip(SNAPSHOT_NAMES, captions, layout.shapes, (GREY, *STAGE_COLOURS), strict=True)),
         note + SAMPLED.format(len(drawn)) * (len(drawn) < len(learned)),

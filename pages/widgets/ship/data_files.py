@@ -10,12 +10,10 @@ from core.formats.tables.delimited import write_csv
 from core.workspace import originals
 from core.workspace.archive import SUFFIX, export_project
 from core.workspace.entries import Entries
-from core.workspace.messages import MessageLog
 from core.workspace.project import Project
-from core.workspace.runs import Run, Status, list_runs
+from core.workspace.runs import finished_runs
 
-from ..common import session, text, waiting
-from ..common.log_job import LogJob
+from ..common import text
 from ..common.scored_run import ScoredRun
 from .shipping import DOWNLOAD, download
 
@@ -23,7 +21,7 @@ from .shipping import DOWNLOAD, download
 def project_file(project: Project) -> None:
     with st.popover("The whole project", icon=DOWNLOAD):
         st.caption("One file with all its texts and settings. **New** in the sidebar imports it.")
-        runs = [run for run in list_runs(project) if run.status == Status.DONE]
+        runs = finished_runs(project)
         models = f"{text.counted(len(runs), 'trained model')} ({text.megabytes(runs)})"
         with_runs = bool(runs) and st.checkbox(f"Include {models}", value=True)
         kept = originals.kept_files(project)
@@ -55,17 +53,7 @@ def answered_log(project: Project, findings: Findings) -> None:
     download("The log with its answers", lambda: write_csv(*answer_table(findings)), name)
 
 
-def log_findings(project: Project, run: Run) -> tuple[Findings | None, bool]:
-    """What Discover finds in the log, and whether that is still being worked out."""
-    messages = MessageLog(project)
-    if not messages.size().distinct:
-        return None, False
-    log_job = LogJob(messages, run)
-    job = log_job.find() or log_job.start()
-    if waiting.finished(job):
-        return job.result().findings, False
-    if job.ended.is_set():
-        st.button(
-            "Read the log, to include it", type="tertiary", on_click=session.action(log_job.start)
-        )
-    return None, not job.ended.is_set()
+def labels(project: Project, entries: Entries) -> None:
+    rows = [label for label in entries.labels if label.intent]
+    name = text.file_name(project.name, "_labels.csv")
+    download("Labelled messages", lambda: write_csv(["text", "intent", "source"], rows), name)

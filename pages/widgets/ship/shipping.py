@@ -1,19 +1,20 @@
 """Make and download a run's export and its student."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 import streamlit as st
 
-from core.evaluation.check import Check
+from core.evaluation.measurement import TEST_SET, Measurement
 from core.jobs.interface import STUDENT, Export, stored_comparison, tasks
 from core.model.folder import rezipped, store_strictness, zipped
 from core.ship.card import flattery
 from core.ship.student import ModelFigures, StudentComparison
-from core.workspace.checks import stored_check
 from core.workspace.entries import Entries
 from core.workspace.messages import MessageLog
 from core.workspace.project import Project
+from core.workspace.releases import list_releases, unpin
 from core.workspace.runs import Run
 
 from ..common import session, steps, text, waiting
@@ -30,16 +31,61 @@ def download(
     st.download_button(label, data, name, type=kind, icon=DOWNLOAD, on_click="ignore")
 
 
-def trained_model(run: Run, entries: Entries) -> None:
+def trained_model(project: Project, run: Run, entries: Entries) -> None:
+    jobs, device = session.jobs(), project.device()
+
     def packed() -> bytes:
-        return zipped(run.folder, replies=entries.replies_for(run))
+        key, arguments = ("zipped", run.key), (run.model, entries.replies_for(run))
+        try:
+            return jobs.start(key, arguments, device, tasks.zipped_model, *arguments).result()
+        finally:
+            jobs.forget(key)  # or the job would hold the whole model in memory
 
     download("Or the trained model as it is", packed, "tenshot-model.zip", "tertiary")
 
 
-def export(project: Project, run: Run, entries: Entries) -> None:
-    jobs, slot = session.jobs(), ("export", run.key)
-    job = jobs.find(slot, run.key)  # whatever it was started with, so that it is always found again
+def offered_run(project: Project) -> Run | None:
+    """Return the pinned version, unless the user has chosen the open run here."""
+    run, releases = session.open_run(project), list_releases(project)
+    if not (run and releases and (release := releases[0].release)):
+        if run:
+            steps.name_run(project, run)
+        return run
+    pinned = releases[0]
+    options = {
+        f"Pinned: {text.as_name(release.name)}": pinned,
+        f"Run {run.number}, as it is now": run,
+    }
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if pinned.model == run.model:
+            st.caption(
+                text.as_markdown(f"This is the pinned version, {pinned.title}."), width="content"
+            )
+            chosen = None
+        else:
+            chosen = st.segmented_control(
+                "Version",
+                options,
+                default=next(iter(options)),
+                required=True,
+                label_visibility="collapsed",
+            )
+        act = session.action(partial(unpin, project, release), f"Unpinned {pinned.title}.")
+        with st.popover("Unpin", type="tertiary", key=f"unpin_{release.id}"):
+            st.button("Yes, forget this version", f"forget_{release.id}", on_click=act)
+    return options[chosen] if chosen else pinned
+
+
+def start_export(
+    project: Project, entries: Entries, run: Run, measurement: Measurement | None, *, int8: bool
+) -> None:
+    arguments = run.model, int8, entries, _estimate(measurement), entries.new_names(run)
+    session.jobs().start(("export", run.key), run.key, project.device(), tasks.export, *arguments)
+
+
+def export(project: Project, run: Run, entries: Entries, measurement: Measurement | None) -> None:
+    # Its version is only the run's key, so that it is found again whatever it was started with.
+    job = session.jobs().find(("export", run.key), run.key)
     made: Export | None = job.result() if job and waiting.finished(job) else None
     if job and not job.ended.is_set():
         return
@@ -53,13 +99,8 @@ def export(project: Project, run: Run, entries: Entries) -> None:
         "its confidence can move by 0.1 to 0.2. Tenshot measures the cost, and refuses if it is 0.3 "
         "points of accuracy or more.",
     )
-
-    def start() -> None:
-        arguments = run.folder, int8, entries, _estimate(project, run), entries.new_names(run)
-        jobs.start(slot, run.key, project.device(), tasks.export, *arguments)
-
-    wanted = int8, run.strictness(), entries.test_set, entries.new_names(run)
-    if made and wanted == (was_int8, made.strictness, made.test_set, made.new_names):
+    wanted = run.model, int8, entries.fair_test_set, _estimate(measurement), entries.new_names(run)
+    if made and wanted == made.inputs:
         above.caption(
             text.as_markdown(" ".join(["The export is ready.", *made.summary.sentences()]))
         )
@@ -71,6 +112,7 @@ def export(project: Project, run: Run, entries: Entries) -> None:
                 "primary",
             )
     else:
+        start = partial(start_export, project, entries, run, measurement, int8=int8)
         button.button("Export", type="primary", icon=":material/inventory_2:", on_click=start)
 
 
@@ -79,7 +121,7 @@ def student(project: Project, run: Run, entries: Entries) -> None:
     job = jobs.find(slot, run.key)
 
     def start() -> None:
-        arguments = run.folder, messages, entries.new_names(run)
+        arguments = run.model, messages, entries.new_names(run)
         jobs.start(slot, run.key, project.device(), tasks.student, *arguments)
 
     def packed() -> bytes:
@@ -95,7 +137,7 @@ def student(project: Project, run: Run, entries: Entries) -> None:
         )
         if job and not waiting.finished(job) and not job.ended.is_set():
             return
-        if comparison := stored_comparison(run.folder):
+        if comparison := stored_comparison(run.model):
             _compare(comparison.at(run.strictness()))
         with st.container(horizontal=True):
             if comparison:
@@ -103,13 +145,7 @@ def student(project: Project, run: Run, entries: Entries) -> None:
             if messages.size().distinct:
                 st.button("Train it again" if comparison else "Train the student", on_click=start)
             elif not comparison:
-                steps.link(steps.DISCOVER, "Add messages in Discover first", primary=False)
-
-
-def check_of(project: Project, run: Run) -> Check | None:
-    """The quality check, if it was of this run's examples and recipe."""
-    stored = stored_check(project, run.strictness())
-    return stored.check if stored and stored.is_of(run.fingerprint, run.recipe) else None
+                steps.link(steps.IMPROVE, "Add messages on Improve first", primary=False)
 
 
 def _compare(result: StudentComparison) -> None:
@@ -141,12 +177,6 @@ def _compare(result: StudentComparison) -> None:
         st.caption(flattery(result.model_written, len(result.answers)))
 
 
-def _estimate(project: Project, run: Run) -> str | None:
-    if (check := check_of(project, run)) is None:
-        return None
-    scores, (low, high) = check.scores, check.handled_interval
-    mistakes = " ".join(f"{name}: {share:.0%}." for name, share in scores.mistakes.items())
-    return (
-        f"Handled right: an estimated {scores.handled:.0%} (probably {low:.0%} to {high:.0%}). "
-        f"{mistakes} Cross-validation on the examples gave these, and real traffic is usually harder."
-    )
+def _estimate(measurement: Measurement | None) -> str | None:
+    """Return the score for the export's card, unless the export measures that by itself."""
+    return measurement.sentences() if measurement and measurement.source != TEST_SET else None

@@ -1,11 +1,11 @@
 """One message's answer: the ranking, the reasons, and a way to correct it."""
 
-from functools import partial
 from html import escape
 
 import streamlit as st
 
-from core.examples.example import OUT_OF_SCOPE, Example, intents_of
+from core.evaluation.scores import split_overlap
+from core.examples.example import OUT_OF_SCOPE, Example
 from core.figures.style import GREY, Colours, translucent
 from core.model.prediction import (
     CUT_NOTE,
@@ -16,11 +16,12 @@ from core.model.prediction import (
     Influence,
     Prediction,
 )
-from core.workspace.entries import TEST, TRAINING, Entries
+from core.workspace import label_edits
+from core.workspace.entries import Edit, Entries
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
-from ..common import intent_box, session, text, waiting
+from ..common import intent_box, session, text, undo, waiting
 
 RANKED_SHOWN = 5
 NONE_OF_THESE = "None of these"
@@ -61,25 +62,30 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
 
     key = session.key_for("right_intent", project.id, message)
 
-    def correct(part: str, place: str, typed: str) -> None:
-        edit = entries.correcting("a correction", Example(message.strip(), typed), part)
-        what = f"{text.quoted(message)} as “{entries.names.spelled(typed)}”"
-        session.save(project, edit, f"Added to {place}: {what}.", f"Already in {place}: {what}.")
+    def correct(typed: str) -> None:
+        save_correction(
+            project, entries, message, label_edits.correcting(entries, Example(message, typed))
+        )
         st.session_state[key] = None
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        intent_box.show(
-            "Wrong? It should be", likeliest_corrections(entries, prediction), key, width=300
-        )
-        for part, place in [(TRAINING, "the examples"), (TEST, "the test set")]:
-            add = intent_box.saving(key, partial(correct, part, place))
-            st.button(f"Add to {place}", f"{key}_{part}", on_click=add)
+        choices = likeliest_corrections(entries, prediction)
+        intent_box.show("Wrong? It should be", choices, key, width=300)
+        st.button("Correct it", f"{key}_correct", on_click=intent_box.saving(key, correct))
+        undo.buttons(project, lambda label: label == label_edits.CORRECTING, "tertiary")
     intent_box.warn_if_new(entries, key)
+
+
+def save_correction(project: Project, entries: Entries, message: str, edit: Edit) -> None:
+    done = "Learned, with no need to train."
+    if split_overlap([Example(message, "")], entries.fair_test_set)[1]:
+        done = "Noted, but not learned: this message is in the test set."
+    session.save(project, edit, done)
 
 
 def likeliest_corrections(entries: Entries, prediction: Prediction) -> list[str]:
     """Every intent, led by the best one that was not the answer."""
-    current = intents_of(entries.examples, entries.descriptions)
+    current = [name for name in entries.intents if name != OUT_OF_SCOPE]
     ranked = (
         name for name, _ in prediction.ranking if name != prediction.intent and name in current
     )

@@ -1,12 +1,14 @@
 """The project's test set: add to it, read it with a run's answers, and edit it."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
 from core.evaluation.results import results_table
 from core.evaluation.scores import split_overlap
 from core.examples.example import Example
-from core.workspace.entries import TEST, Entries
+from core.workspace.entries import TEST, Change, Edit, Entries
 from core.workspace.project import OF_TEST_SET, Project
 from core.workspace.runs import Run
 
@@ -38,6 +40,7 @@ def show(project: Project, run: Run | None) -> None:
             count = text.counted(len(entries.test_set), "test message")
             st.info(f"{count} so far. Train a classifier to see its score on them.")
         _overlap(split_overlap(entries.test_set, one.learned if one else entries.examples)[1])
+        _picked(project, entries)
     with st.expander("Add test messages", icon=":material/add:", key=_panel(), on_change="rerun"):
         _add(project, entries)
     view = EDIT
@@ -65,6 +68,11 @@ def link_to_marking() -> None:
         _open({"test_set_view": EDIT, marking.panel_key(TEST): True})
 
 
+def link_to_mistakes(label: str) -> None:
+    if st.button(label, type="tertiary", icon=":material/rule:"):
+        _open({"test_set_view": MISTAKES})
+
+
 def _panel() -> str:
     return session.sources_key("add_tests")
 
@@ -75,8 +83,8 @@ def _open(state: dict[str, object]) -> None:
 
 
 def _add(project: Project, entries: Entries) -> None:
-    label = "Messages without intents? Add them on Discover, which shows what the model answers"
-    st.page_link(steps.DISCOVER.file, label=label, icon=steps.DISCOVER.icon)
+    label = "Messages without intents? Label them on Improve, one key each"
+    st.page_link(steps.IMPROVE.file, label=label, icon=steps.IMPROVE.icon)
     importing.sources(project, entries, TEST)
 
 
@@ -86,9 +94,23 @@ def _undo(project: Project) -> None:
 
 def _overlap(rows: list[Example]) -> None:
     if rows:
-        label = f"Left out of the score, as they are also among the examples: {len(rows):,}"
+        label = (
+            f"Left out of the score, as they are also among the examples or labels: {len(rows):,}"
+        )
         with st.expander(label, type="compact"):
             text.lines(text.typed(row.text) for row in rows[:100])
+
+
+def _picked(project: Project, entries: Entries) -> None:
+    if not (rows := {key: e for key, e in entries.by_id.items() if e.part == TEST and e.is_picked}):
+        return
+    label = f"Left out of the score, as they may have been picked for their answers: {len(rows):,}"
+    with st.expander(label, type="compact"):
+        st.caption("An earlier release added flags, corrections and messages of the log here.")
+        changes = {key: Change(row, row._replace(is_picked=False)) for key, row in rows.items()}
+        score = session.editing(project, partial(Edit, "scoring them", changes), "They count now.")
+        st.button("They are a fair sample: score them", on_click=score)
+        text.lines(text.typed(row.text) for row in list(rows.values())[:100])
 
 
 def _answers(one: ScoredRun, rows: list[Example], *, only_mistakes: bool) -> None:

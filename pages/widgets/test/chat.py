@@ -1,4 +1,4 @@
-"""A chat with the prototype, in which anyone can flag a wrong answer into the test set."""
+"""A chat with the prototype, in which anyone can flag and correct a wrong answer."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -9,16 +9,15 @@ from core.examples.example import OUT_OF_SCOPE, Example, name_as_words
 from core.examples.limits import MAX_TEXT_LENGTH
 from core.figures.style import Colours
 from core.model.prediction import ASK, Prediction
-from core.text.sameness import wording
-from core.workspace.entries import TEST, Entries
+from core.workspace import label_edits
+from core.workspace.entries import Edit, Entries
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
 from ..common import intent_box, session, text, undo, waiting
-from .answer import NONE_OF_THESE, likeliest_corrections
+from .answer import NONE_OF_THESE, likeliest_corrections, save_correction
 
 KEPT_TURNS = 30
-FLAGGING = "the flagged answer"
 
 
 @dataclass
@@ -26,7 +25,6 @@ class Turn:
     message: str
     prediction: Prediction | None = None  # until the model has answered
     meant: str | None = None  # the answer to “Did you mean…?”
-    is_flagging: bool = False
 
 
 def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None:
@@ -39,10 +37,9 @@ def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None
     with st.container(horizontal=True, vertical_alignment="center"):
         note = "It reads each message by itself. Replies are written on the Examples page."
         st.caption(note, width="stretch")
-        undo.buttons(project, lambda label: label.startswith(FLAGGING))
+        undo.buttons(project, lambda label: label == label_edits.FLAGGING)
     if not turns:
         window.caption("Talk to the bot as a customer would. If it gets something wrong, flag it.")
-    tested = {wording(row.text): row.intent for row in entries.test_set} if turns else {}
     replies = entries.replies_for(run)
     for turn in turns:
         said = window.chat_message("user").empty()
@@ -62,15 +59,7 @@ def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None
             with st.container(horizontal=True, vertical_alignment="center"):
                 chips = " + ".join(text.intent(intent, colours) for intent in intents)
                 st.html(f'<span class="faint">{chips}</span>', width="content")
-                if expected := tested.get(wording(turn.message)):
-                    st.caption(text.as_markdown(f"In the test set as “{expected}”."))
-                elif turn.is_flagging:
-                    _flag(project, entries, turn, likeliest_corrections(entries, prediction), key)
-                else:
-                    flag = partial(setattr, turn, "is_flagging", True)
-                    st.button(
-                        "Flag as wrong", key, type="tertiary", icon=":material/flag:", on_click=flag
-                    )
+                _flag(project, entries, prediction, key)
 
 
 def _question(turn: Turn, close: list[str], key: str) -> None:
@@ -89,20 +78,28 @@ def _reply(intent: str, replies: dict[str, str]) -> str:
     return f'<i class="faint">{missing} no reply yet.</i>'
 
 
-def _flag(project: Project, entries: Entries, turn: Turn, choices: list[str], key: str) -> None:
-    def save(intent: str) -> None:
-        edit = entries.correcting(FLAGGING, Example(turn.message, intent), TEST)
-        session.save(project, edit, f"Added to the test set: {text.quoted(turn.message)}.")
-        turn.is_flagging = False
+def _flag(project: Project, entries: Entries, prediction: Prediction, key: str) -> None:
+    """One click flags an answer for Improve. Choosing the right intent also corrects it at once."""
+    message, flag = prediction.text, label_edits.flag_of(entries, prediction.text)
 
-    box = f"{key}_intent"
-    intent_box.show(
-        "It should be",
-        choices,
-        box,
-        placeholder="It should be…",
-        label_visibility="collapsed",
-        width=260,
-    )
-    st.button("Add to the test set", f"{key}_add", on_click=intent_box.saving(box, save))
-    intent_box.warn_if_new(entries, box, TEST)
+    def plan(intent: str = "") -> Edit:
+        return label_edits.flagging(entries, Example(message, intent))
+
+    if flag and flag.intent and flag.intent != (prediction.intent or OUT_OF_SCOPE):
+        st.caption(text.as_markdown(f"Flagged: it should be “{flag.intent}”."))
+    elif flag and not flag.intent:
+        box = f"{key}_intent"
+        intent_box.show(
+            "It should be",
+            likeliest_corrections(entries, prediction),
+            box,
+            placeholder="Flagged. It should be…",
+            label_visibility="collapsed",
+            width=260,
+            on_change=intent_box.saving(
+                box, lambda intent: save_correction(project, entries, message, plan(intent))
+            ),
+        )
+    else:
+        act = session.editing(project, plan, "Flagged. It comes first on Improve.")
+        st.button("Flag as wrong", key, type="tertiary", icon=":material/flag:", on_click=act)

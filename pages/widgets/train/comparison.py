@@ -11,7 +11,7 @@ from core.examples.example import OUT_OF_SCOPE, Example
 from core.model.prediction import Prediction
 from core.workspace.entries import Entries
 from core.workspace.project import Project
-from core.workspace.runs import Status, list_runs
+from core.workspace.runs import finished_runs
 
 from ..common import text
 from ..common.scored_run import ScoredRun, score_run
@@ -41,7 +41,7 @@ def change(before: ScoredRun, after: ScoredRun) -> ScoreChange | None:
 
 def with_previous(project: Project, entries: Entries, after: ScoredRun) -> None:
     """Say what a run changed, if one finished before it."""
-    done = (run for run in list_runs(project) if run.status == Status.DONE)
+    done = finished_runs(project)
     if not (previous := next((run for run in done if run.number < after.run.number), None)):
         return
     if not entries.test_set:

@@ -7,6 +7,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.errors import TenshotError
 from core.workspace.entries import Entries
+from core.workspace.project import Project
+from core.workspace.releases import list_releases
 from core.workspace.runs import Run, Status
 
 from ..common import session, text
@@ -16,12 +18,16 @@ from . import comparison
 WORDS = {Status.ACTIVE: "training", Status.DONE: "finished"}
 
 
-def show(runs: list[Run], opened: Run | None, entries: Entries) -> None:
+def show(project: Project, runs: list[Run], opened: Run | None, entries: Entries) -> None:
     # The label never changes, or the list would fold up after each deletion.
     panel = st.expander("All runs", icon=":material/history:", key="run_history", on_change="rerun")
     with panel:
         st.caption(f"{text.counted(len(runs), 'run')}, taking {text.megabytes(runs)} on disk.")
-        slots = {run.key: _row(run, run == opened) for run in runs}
+        pinned = {version.key: version for version in reversed(list_releases(project))}
+        slots = {
+            run.key: _row(run, bool(opened and run.key == opened.key), pinned.get(run.key))
+            for run in runs
+        }
         if not entries.test_set:
             st.caption("Add a test set on Test, and every run is scored on it here.")
             return
@@ -43,7 +49,7 @@ def show(runs: list[Run], opened: Run | None, entries: Entries) -> None:
             _compare_any(scored)
 
 
-def _row(run: Run, is_open: bool) -> DeltaGenerator:
+def _row(run: Run, is_open: bool, pinned: Run | None) -> DeltaGenerator:
     """Returns the place for its score, so that the list is there before any model has answered."""
     when = datetime.fromtimestamp(run.started).strftime("%d %b %Y, %H:%M")
     encoder = run.recipe.encoder.replace("\\", "/").rpartition("/")[2]
@@ -61,6 +67,8 @@ def _row(run: Run, is_open: bool) -> DeltaGenerator:
         elif run.status == Status.DONE:
             st.button("Reopen", key=f"open_{run.key}", on_click=session.reopen, args=[run])
         with st.popover("Delete", disabled=run.status == Status.ACTIVE, key=f"menu_{run.key}"):
+            if pinned:
+                st.markdown(text.as_markdown(f"The pinned version {pinned.title} goes with it."))
             st.button(
                 f"Yes, delete run {run.number}",
                 type="primary",

@@ -1,1 +1,0 @@
-"""What to do next: one ranked list, from the test set, the log and the examples."""

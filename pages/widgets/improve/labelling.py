@@ -1,0 +1,79 @@
+"""The Label tab: one question at a time, beside what the answers have changed."""
+
+import streamlit as st
+
+from core.evaluation.scores import is_handled
+from core.examples.example import OUT_OF_SCOPE
+from core.figures.style import Colours
+from core.jobs.interface import tasks
+from core.model.prediction import Prediction
+from core.text.sameness import wording
+from core.workspace.entries import CHECKED_FLAG, FLAG, Entries, Entry
+from core.workspace.label_edits import STEPS
+from core.workspace.messages import MessageLog
+from core.workspace.project import Project
+from core.workspace.runs import Run
+
+from ..common import session, text, undo, waiting
+from . import language_model, log, progress, question
+
+FLAGS_SHOWN = 5
+
+
+def show(project: Project, run: Run) -> None:
+    messages = MessageLog(project)
+    size = messages.size()
+    _labelling(project, run)
+    if not size.distinct:
+        log.begin(messages, size, project.entries())
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        log.toolbar(messages, size)
+    language_model.teaching(project, run)
+
+
+@st.fragment
+def _labelling(project: Project, run: Run) -> None:
+    """A fragment, so that a key redraws nothing else."""
+    session.show_outcome()
+    entries = project.entries()
+    run, version = entries.taught(run), MessageLog(project).version(entries)
+    unchecked = [entry for entry in entries.by_id.values() if entry.part == FLAG]
+    checked = [entry for entry in entries.by_id.values() if entry.part == CHECKED_FLAG]
+    flags = [*unchecked[:1], *reversed(checked[-FLAGS_SHOWN:])]
+    if not (version.size.distinct or flags):
+        return
+    job = session.preview(tasks.labelling_state, run.model, version, [flag.text for flag in flags])
+    state = waiting.wait_for(job).renamed(entries.new_names(run))
+    colours, answers = (
+        session.colours(run.learned()),
+        dict(zip(flags, state.flag_answers, strict=True)),
+    )
+    left, right = st.columns([11, 9], gap="large")
+    with left:
+        if unchecked:
+            question.flagged(project, entries, unchecked, answers.pop(unchecked[0]))
+        elif state.question:
+            question.from_log(project, entries, state.question, state.source, state.group)
+        elif version.size.distinct:
+            st.success("Every message is labelled. Add more, or see **Ready?**")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            undo.buttons(project, lambda label: label in STEPS, "tertiary", shortcut="Z")
+            progress.last_change(entries, state, version.size.distinct)
+        progress.advice(state)
+        if answers:
+            st.markdown(f"**Flagged answers** &nbsp; :gray[{len(checked):,} checked]")
+            text.lines(_fate(entries, *pair, colours) for pair in answers.items())
+    if version.size.distinct:
+        with right:
+            progress.show(entries, state, colours)
+
+
+def _fate(entries: Entries, flag: Entry, answer: Prediction, colours: Colours) -> str:
+    if is_handled(flag.intent, answer):
+        fate = f"<b>Fixed</b> {text.intent(flag.intent, colours)}"
+    elif wording(flag.text) in {wording(row.text) for row in entries.fair_test_set}:
+        fate = "<b>Not fixed:</b> it is in the test set, which is never learned from"
+    else:
+        fate = f"<b>Not fixed:</b> it gets {text.intent(answer.intent or OUT_OF_SCOPE, colours)}"
+    return f'{text.typed(text.quoted(flag.text, 120))}<div class="faint">{fate}</div>'

@@ -1,0 +1,137 @@
+"""The Review tab: one list of what labelling cannot fix, and the details behind the score."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from core.discovery.findings import MissingIntent
+from core.drafting.request import DraftKind
+from core.evaluation.check import Check
+from core.evaluation.todo import Item, conflicts, overlaps, todo_list
+from core.examples.example import Example
+from core.jobs.interface import tasks
+from core.model.traffic import MODEL, Label
+from core.workspace import label_edits
+from core.workspace.checks import stored_check
+from core.workspace.entries import Edit, Entries
+from core.workspace.messages import MessageLog
+from core.workspace.project import Project
+from core.workspace.runs import Run, fingerprint
+
+from ..common import measuring, session, steps, text, undo, waiting
+from ..common.scored_run import score_run
+from ..test import batch
+from . import checking, confusions, found_entities, message_table, question
+
+FIX, DISMISSAL = "a fix", "dismissing a group"
+SHOWN, GROUPS_SHOWN = 6, 3
+KINDS = {  # the title and its colour; labelling cures the kinds that are not here
+    "conflict": ("One text, several intents", "red"),
+    "wrong_label": ("Is this label right?", "orange"),
+    "overlap": ("Intents overlap", "orange"),
+    "accidental_word": ("Accidental clue", "violet"),
+}
+
+
+def show(project: Project, run: Run) -> None:
+    entries, stored = project.entries(), stored_check(project)
+    with st.container():  # always there, so that progress does not rebuild the list
+        log = MessageLog(project).version(entries)
+        groups, answers = waiting.wait_for(session.preview(tasks.log_review, run.model, log))
+        scored = score_run(run, entries)
+    names = entries.new_names(run)
+    answers = [(names.get(label, label), names.get(answer, answer)) for label, answer in answers]
+    found = _items(entries, stored and stored.check, answers)
+    dismissed = project.settings().get("dismissed", [])
+    items, groups = [item for item in found if item.key not in dismissed], groups[:GROUPS_SHOWN]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        count = len(items) + len(groups)
+        st.caption(
+            f"{text.counted(count, 'thing')} that labels cannot fix."
+            if count
+            else "Nothing to fix so far."
+        )
+        if hidden := len(found) - len(items):
+            restore = session.action(lambda: project.change_settings(dismissed=[]))
+            st.button(f"Show {hidden} dismissed", type="tertiary", on_click=restore)
+        undo.buttons(project, lambda label: label in (FIX, DISMISSAL, *label_edits.STEPS))
+    for item in items[:SHOWN]:
+        _item(project, entries, item)
+    if len(items) > SHOWN:
+        st.caption(f"{len(items) - SHOWN:,} more will appear as you deal with these.")
+    for group in groups:
+        _group(project, entries, group)
+    if not (stored and stored.is_of(fingerprint(entries.own_examples), project.recipe())):
+        checking.offer(project, entries, "Look for wrong labels and overlaps in the examples")
+    if scored.scores and (failed := scored.scores.rows - scored.scores.right):
+        batch.link_to_mistakes(f"See the {text.counted(failed, 'test message')} that it gets wrong")
+
+    details: dict[str, Callable[[], None]] = {
+        "Which intents are mixed up": lambda: confusions.show(
+            measuring.measure(project, entries, run), session.colours(run.learned())
+        )
+    }
+    if entries.annotations:
+        details["How well entities are found"] = partial(found_entities.show, entries, scored)
+    if log.size.distinct or entries.labels:
+        details["Search the log and your labels"] = partial(
+            message_table.show, project, entries, run
+        )
+    for title, draw in details.items():
+        if (panel := st.expander(title, key=title, on_change="rerun")).open:
+            with panel:
+                draw()
+
+
+def _items(entries: Entries, check: Check | None, answers: list[tuple[str, str]]) -> list[Item]:
+    labelled = [Example(t, intent) for t, intent, by in entries.labels if intent and by != MODEL]
+    items = [
+        *conflicts(list(dict.fromkeys([*entries.own_examples, *labelled]))),
+        *overlaps(answers, entries.examples),
+        *todo_list(entries.own_examples, check),
+    ]
+    distinct = {item.key: item for item in items if item.kind in KINDS}
+    return sorted(distinct.values(), key=lambda item: list(KINDS).index(item.kind))
+
+
+def _item(project: Project, entries: Entries, item: Item) -> None:
+    title, colour = KINDS[item.kind]
+
+    def dismiss() -> None:
+        project.change_settings(dismissed=[*project.settings().get("dismissed", []), item.key])
+
+    with st.container(border=True, gap="xsmall"):
+        st.badge(title, color=colour)  # type: ignore[arg-type]
+        st.html(text.typed(item.message))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            for number, fix in enumerate(item.fixes):
+                edit = partial(entries.revising, FIX, fix.changes)
+                if fix.merge:
+                    edit = partial(entries.renaming, FIX, *fix.merge)
+                st.button(
+                    text.as_markdown(fix.label),
+                    session.key_for("fix", item.key, number),
+                    on_click=session.editing(project, edit, f"Done: {fix.label}."),
+                )
+            if item.kind == "overlap":
+                key = session.key_for("draft", item.key)
+                steps.link_to_drafts("Draft some", DraftKind.CONTRAST, item.intents, key=key)
+            key = session.key_for("dismiss", item.key)
+            st.button("Dismiss", key, type="tertiary", on_click=session.action(dismiss))
+
+
+def _group(project: Project, entries: Entries, group: MissingIntent) -> None:
+    shown = group.typical[: question.ALIKE]
+
+    def plan(name: str) -> Edit:
+        labels = [Label(message, name, MODEL) for message in shown]
+        return label_edits.labelling(entries, label_edits.LABELLING, labels)
+
+    dismissal = partial(Edit, DISMISSAL, dismissed=dict.fromkeys(group.members, True))
+    with (
+        st.container(border=True, gap="xsmall"),
+        question.offer_intent(project, group, shown, plan),
+    ):
+        dismiss = session.editing(project, dismissal, "Dismissed the group.")
+        st.button("Dismiss", session.key_for("dismiss", *shown), type="tertiary", on_click=dismiss)

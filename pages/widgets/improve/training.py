@@ -1,0 +1,25 @@
+"""Train when the examples have changed, so that nobody has to press Train."""
+
+import streamlit as st
+
+from core.workspace.entries import Entries
+from core.workspace.project import Project
+from core.workspace.runs import Run, Status, finished_runs, list_runs
+
+from ..common import session, steps
+from ..train import run_views
+
+
+def latest_run(project: Project, entries: Entries, *, keeps_up: bool) -> Run | None:
+    """Return the latest finished run, and show any training. One that was stopped stays so."""
+    runs, finished = list_runs(project), finished_runs(project)
+    latest = finished[0] if finished else None
+    is_wanted = latest is None or (keeps_up and not steps.is_current(latest, entries.examples))
+    if active := [run for run in runs if run.status == Status.ACTIVE]:
+        run_views.live(active[-1], with_details=False)
+    elif is_wanted and runs and steps.is_current(runs[0], entries.examples):
+        run_views.explain_unfinished(runs[0])
+        st.button("Train again", on_click=session.action(lambda: session.train(project)))
+    elif is_wanted:
+        session.submit(lambda: session.train(project))
+    return latest and entries.taught(latest)
