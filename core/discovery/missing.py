@@ -6,7 +6,6 @@ import numpy as np
 
 from ..model.classifier import Classifier
 from ..progress import Progress, Report
-from ..text.language import are_multilingual
 from ..vectors import Vectors
 from .findings import MissingIntent
 from .grouping import group, typical_of
@@ -30,8 +29,7 @@ def missing_intents(
             continue
         report(Progress("Naming the groups", number, len(groups)))
         typical = [members[row] for row in typical_of(vectors[rows], counts[rows])]
-        english = not are_multilingual(example.text for example in model.examples)
-        name = propose_name(model, typical, vectors[rows].mean(axis=0), english)
+        name = propose_name(model, typical, vectors[rows].mean(axis=0))
         name = unused(name, [*model.intents, *(other.name for other in found)])
         found.append(MissingIntent(name, int(counts[rows].sum()), typical, members))
     return found

@@ -10,6 +10,7 @@ import numpy as np
 from ..encoder.roles import NAMING_ROLES, RoleTagger, pseudo_name
 from ..examples.example import OUT_OF_SCOPE, name_as_words
 from ..model.classifier import Classifier
+from ..text.language import are_multilingual
 from ..text.words import FUNCTION_WORDS, split_words
 from ..vectors import Vectors
 
@@ -18,12 +19,17 @@ MAX_WORDS = 4
 _tagger = cache(RoleTagger.shipped)
 
 
-def propose_name(model: Classifier, texts: Sequence[str], centre: Vectors, english: bool) -> str:
+def tagger_for(model: Classifier) -> RoleTagger | None:
+    """Return the role tagger, which loads on first use, or None as it knows only English."""
+    return None if are_multilingual(example.text for example in model.examples) else _tagger("cpu")
+
+
+def propose_name(model: Classifier, texts: Sequence[str], centre: Vectors) -> str:
     """The pseudo name that is nearest to the group, and whose words most of it uses."""
     uses = Counter(key for text in texts for key in set(_keys(text)))
     names = []
-    if english:  # the tagger knows no other language
-        for text, spans in zip(texts, _tagger("cpu").spans(texts), strict=True):
+    if tagger := tagger_for(model):
+        for text, spans in zip(texts, tagger.spans(texts), strict=True):
             name = pseudo_name(text, [span for span in spans if span.role in NAMING_ROLES])
             names.append(list(dict.fromkeys(_keys(name or "")))[:MAX_WORDS])
     commonest = sorted(uses, key=lambda key: (-uses[key], key))[:2]

@@ -18,10 +18,10 @@ from .statistics import Z_95, interval
 # What a model was measured on, as a noun for one of its rows.
 TRAFFIC, TEST_SET, EXAMPLES = "randomly drawn real message", "test message", "left-out example"
 RIGHT, WRONG, ASKED, HANDED_OVER = OUTCOMES = (
-    "get the right answer",
-    "get a wrong answer",
-    "are asked to choose",
-    "are handed over",
+    "answered right",
+    "answered wrongly",
+    "asked to choose",
+    "handed over",
 )
 
 
@@ -39,6 +39,11 @@ class Share(NamedTuple):
     value: float
     low: float
     high: float
+
+    @property
+    def range_of_hundred(self) -> str:
+        """It is rounded outwards, so that it never seems to meet a limit that it misses."""
+        return f"{int(100 * self.low)} to {ceil(100 * self.high)}"
 
 
 # A row's chance of an outcome, and whether that is only the model's own guess.
@@ -141,7 +146,7 @@ class Measurement:
         if self.source == EXAMPLES:
             return f"{told} That is only an estimate, and real traffic is usually harder."
         counts = (f"{count} {name}" for name, count in self.per_hundred.items())
-        return f"{told} Of 100 messages, {', '.join(counts)}."
+        return f"{told} Of 100 messages: {', '.join(counts)}."
 
     def _share(self, chance: Chance) -> Share:
         """A guess counts by the model's own odds, and as either outcome in the interval."""

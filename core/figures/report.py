@@ -78,14 +78,13 @@ def _score(measured: Measurement | None) -> str:
         else f"Measured on {measured.rows}, each answered without the help of its label."
     )
     tiles = "".join(
-        f"<div><b>{count}</b>of 100 {name}<small>probably {100 * shares[name].low:.0f} to "
-        f"{100 * shares[name].high:.0f}</small></div>"
+        f"<div><b>{count}</b>of 100 {name}<small>probably {shares[name].range_of_hundred}</small></div>"
         for name, count in measured.per_hundred.items()
     )
     notice = f'<p class="notice">{flattery(measured.model_written, len(measured.labelled))}</p>'
     return (
         f'<div class="tiles"><div class="main"><b>{handled:.1%}</b>Handled right'
-        f"<small>probably {low:.0%} to {high:.0%}</small></div>{tiles}</div>"
+        f"<small>probably {100 * low:.0f} to {high:.0%}</small></div>{tiles}</div>"
         "<p>A message is handled right if its intent comes first or, when off topic, it is handed "
         f"over. {source}</p>"
     ) + notice * bool(measured.model_written)

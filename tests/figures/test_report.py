@@ -51,7 +51,7 @@ def test_the_report_says_what_was_measured_and_keeps_text_as_text():
     assert page.names.isdisjoint({"img", "script", "src", "href", "link"})
     for words in (
         "50.0%Handled right",
-        "50of 100 get a wrong answer",
+        "50of 100 answered wrongly",
         "Model-written: 3 of these 4",
         "refuses 20% of the 50",
     ):

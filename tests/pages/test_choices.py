@@ -126,7 +126,7 @@ def test_undo_stops_at_the_pages_own_steps(open_page, trained_project, coffee, p
 
 def test_a_skip_hides_one_message_and_not_its_group(open_page, trained_project):
     texts = ["wifi password", "what is the wifi password", "wifi password please", "the wifi code"]
-    MessageLog(trained_project).add(dict.fromkeys(texts, 1))
+    MessageLog(trained_project).add(dict.fromkeys(texts, 3))
     press(app := open_page("improve", trained_project), "Skip")
     assert "Undo the skip" in [button.label for button in app.button]
     press(app, "Make it an intent")

@@ -89,7 +89,7 @@ def test_flags_come_first_and_are_shown_as_fixed_or_not(open_page, trained_proje
     app = open_page("improve", project)
     assert question(app) == coffee[0].text and "Flagged as wrong" in words_on(app)
     press(app, "ask_refund")
-    assert "<b>Fixed</b>" in html_on(app) and "Not fixed" not in html_on(app)
+    assert "<b>Fixed:</b>" in html_on(app) and "Not fixed" not in html_on(app)
     press(app, "ask_refund")
     assert "Not fixed:</b> it is in the test set" in html_on(app) and question(app) in truth
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...discovery.findings import MissingIntent
 from ...discovery.missing import missing_intents
+from ...discovery.naming import tagger_for
 from ...evaluation.measurement import Measured
 from ...evaluation.todo import overlaps
 from ...examples.example import OUT_OF_SCOPE
@@ -19,6 +20,7 @@ from ...maps.layout import flatten
 from ...model.classifier import Classifier
 from ...model.traffic import MODEL, Label
 from ...progress import Progress, Report
+from ...threads import one_numpy_thread
 from ...vectors import Vectors
 from ...workspace.messages import LogVersion
 from ...workspace.runs import RunModel
@@ -26,6 +28,7 @@ from ..interface import LabellingState
 from .loaded import loaded_fitter, loaded_model
 
 MAPPED, MIN_MAPPED = 400, 10
+MIN_OFFERED = 8  # messages, for a group to interrupt the questions; smaller ones are often chance
 
 _in_session = threading.Lock()  # tabs share a session, and each sets its labels
 
@@ -51,8 +54,8 @@ def labelling_state(
             text, source = session.question
             [question] = session.unaided_answers(model, [text])
             if not question.intent:
-                groups = _missing(session, answers, log, lambda members: text in members, report)
-                group = next(iter(groups), None)
+                groups = _missing(session, log, lambda members: text in members, report)
+                group = next((group for group in groups if group.size >= MIN_OFFERED), None)
         return LabellingState(
             question,
             source,
@@ -82,7 +85,7 @@ def log_review(
     model = loaded_model(run, device)
     with _session(report, device, run, log, run.labels) as session:
         session.fitter.read(session.pool, report)
-        groups = _missing(session, pool_answers(session, model), log, lambda _: True, report)
+        groups = _missing(session, log, lambda _: True, report)
     return groups, _confusions(model)
 
 
@@ -98,7 +101,7 @@ def _session(
     report: Report, device: str, run: RunModel, log: LogVersion, labels: Sequence[Label]
 ) -> Iterator[LabellingSession]:
     report(Progress("Opening the model"))
-    with _in_session:
+    with _in_session, one_numpy_thread:  # more threads would stall beside the browser's
         session = _opened(loaded_fitter(run.folder, device), log)
         session.use_labels(labels, report)
         yield session
@@ -106,19 +109,20 @@ def _session(
 
 @lru_cache(maxsize=2)
 def _opened(fitter: LabelFitter, log: LogVersion) -> LabellingSession:
+    if log.size.distinct:
+        tagger_for(fitter.classifier)  # now, and not between two keys
     return LabellingSession(fitter, log.messages.for_training(), keep_details=True)
 
 
 def _missing(
     session: LabellingSession,
-    answers: list[str],
     log: LogVersion,
     is_wanted: Callable[[list[str]], bool],
     report: Report,
 ) -> list[MissingIntent]:
-    """Return the pool's refused groups, but none of which the user has turned a member down."""
-    pairs = zip(session.pool, answers, strict=True)
-    refused = {text: session.counts[text] for text, answer in pairs if answer == OUT_OF_SCOPE}
+    """Return the pool's off-topic groups, without those that hold a settled message."""
+    pairs = zip(session.pool, session.pool_confidences.sum(axis=1), strict=True)
+    refused = {text: session.counts[text] for text, in_scope in pairs if in_scope < 0.5}
     settled = {*log.dismissed, *(row.text for row in session.labels if row.intent)}
     return missing_intents(
         session.classifier,

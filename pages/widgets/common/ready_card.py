@@ -77,8 +77,7 @@ def _outcomes(measurement: Measurement) -> None:
     bar = "".join(f'<i style="--colour:{COLOURS[n]};flex:{c}"></i>' for n, c in counts.items() if c)
     figures = "".join(
         f'<div class="stage" style="--colour:{COLOURS[name]}"><b>{count}</b> {name}'
-        f'<div class="faint">probably {100 * shares[name].low:.0f} to '
-        f"{100 * shares[name].high:.0f}</div></div>"
+        f'<div class="faint">probably {shares[name].range_of_hundred}</div></div>'
         for name, count in counts.items()
     )
     off_topic = round(100 * measurement.off_topic)

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from core.examples.entities import Span, pieces_of
-from core.figures.style import GREY, Colours
+from core.figures.style import GREY, Colours, wrapped
 from core.model.prediction import Entity, Neighbour
 from core.workspace.runs import Run
 
@@ -51,6 +51,11 @@ def quoted(content: str, length: int = 60) -> str:
     if len(content) > length:
         content = re.sub(r"(?<=\S)\s+\S{0,12}$", "", content[:length])[: length - 1] + "…"
     return f"“{content}”"
+
+
+def shortened(name: str) -> str:
+    """Return a long name without its middle, as names often differ only at their ends."""
+    return wrapped(name, 36, 1)[0]
 
 
 def percent(share: float) -> str:

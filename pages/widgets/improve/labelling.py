@@ -71,7 +71,7 @@ def _labelling(project: Project, run: Run) -> None:
 
 def _fate(entries: Entries, flag: Entry, answer: Prediction, colours: Colours) -> str:
     if is_handled(flag.intent, answer):
-        fate = f"<b>Fixed</b> {text.intent(flag.intent, colours)}"
+        fate = f"<b>Fixed:</b> it gets {text.intent(flag.intent, colours)}"
     elif wording(flag.text) in {wording(row.text) for row in entries.fair_test_set}:
         fate = "<b>Not fixed:</b> it is in the test set, which is never learned from"
     else:

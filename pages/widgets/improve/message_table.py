@@ -62,13 +62,14 @@ def show(project: Project, entries: Entries, run: Run) -> None:
         st.info("No message matches.")
         return
     bar = st.container(horizontal=True, vertical_alignment="center", height=42, border=False)
+    cells = [(row.message, *map(text.shortened, row[1:3]), row.times) for row in rows]
     st.html(NO_TOOLBAR)
     event = st.dataframe(
-        pd.DataFrame(rows, columns=["Message", "Answer", "Label", "Times"]),
+        pd.DataFrame(cells, columns=["Message", "Answer", "Label", "Times"]),
         hide_index=True,
         placeholder="",
         height=318 if len(rows) > 8 else "auto",
-        column_config={"Message": st.column_config.TextColumn(width=480)},
+        column_config={"Message": st.column_config.TextColumn(width=360)},
         on_select="rerun",
         key=session.key_for("log_table", *rows),
     )

@@ -17,6 +17,7 @@ from core.workspace.project import Project
 from ..common import intent_box, session, text
 
 LIKELY, NEWEST = 5, 4  # intents that get a key
+LONG_MESSAGE = 120
 ALIKE = 3  # messages of a group that are shown, and start its intent
 
 
@@ -108,7 +109,8 @@ def _choices(
     likely = [name for name in dict.fromkeys(ranked) if name in intents][:LIKELY]
     taught = set(intents_of(entries.examples, entries.descriptions))
     newest = [name for name in intents if name not in taught and name not in likely][-NEWEST:]
-    st.html(f'<div class="verdict question">{text.typed(answer.text)}</div>')
+    size = "verdict" if len(answer.text) <= LONG_MESSAGE else ""
+    st.html(f'<div class="{size} question">{text.typed(answer.text)}</div>')
     with st.container(horizontal=True, gap="xsmall"):
         for number, intent in enumerate([*likely, *newest], 1):
             choice(text.as_name(intent), str(number), intent)

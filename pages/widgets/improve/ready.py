@@ -6,13 +6,13 @@ from math import ceil
 import streamlit as st
 
 from core.drafting.request import DraftKind
-from core.evaluation.gaps import gaps_of
+from core.evaluation.gaps import Gap, gaps_of
 from core.evaluation.measurement import TRAFFIC, WRONG, Measurement
 from core.evaluation.renaming import renamed_examples
 from core.labelling.session import RANDOM_SHARE
 from core.model.folder import store_strictness
 from core.recipe import MAX_STRICTNESS
-from core.workspace.entries import Entries
+from core.workspace.entries import FLAG, Entries
 from core.workspace.project import MAX_NAME_LENGTH, Project
 from core.workspace.releases import list_releases, pin
 from core.workspace.runs import Run, finished_runs
@@ -60,7 +60,7 @@ def _limit(project: Project, run: Run, measurement: Measurement) -> None:
 
     st.session_state[MAX_WRONG] = project.settings().get(MAX_WRONG)
     limit = st.number_input(
-        "**How many wrong answers can you accept** in 100 messages?",
+        "How many wrong answers can you accept in 100 messages?",
         1,
         50,
         None,
@@ -71,7 +71,7 @@ def _limit(project: Project, run: Run, measurement: Measurement) -> None:
     if not limit:
         return
     if (high := measurement.outcomes[WRONG].high) <= limit / 100:
-        told = f"At a strictness of {run.strictness():.0%}, probably {100 * high:.0f} or fewer are wrong."
+        told = f"At a strictness of {run.strictness():.0%}, probably {ceil(100 * high)} or fewer are wrong."
         st.success(f"**It meets your limit.** {told}")
     elif level := measurement.strictness_for(limit / 100):
         st.warning("**It may pass your limit,** unless it hands over more messages.")
@@ -101,7 +101,7 @@ def _pinning(project: Project, entries: Entries, run: Run, measurement: Measurem
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = f"Version {len(releases) + 1}"
-        st.text_input("**Name this version**", name, MAX_NAME_LENGTH, key)
+        st.text_input("Name this version", name, MAX_NAME_LENGTH, key)
         st.button(
             "Pin and export",
             f"{key}_pin",
@@ -115,10 +115,12 @@ def _pinning(project: Project, entries: Entries, run: Run, measurement: Measurem
 def _gaps(entries: Entries, run: Run, measurement: Measurement | None) -> None:
     learned = renamed_examples(run.learned(), entries.new_names(run))
     gaps = list(gaps_of(learned, entries.replies, measurement))
+    if flags := len(entries.of_part(FLAG)):
+        gaps.insert(0, Gap("A look at the flagged answers", f"On Label, {flags:,} to go."))
     st.markdown("**Still missing**" if gaps else "**Nothing is missing.**")
     lines = []
     for title, explanation, items in gaps:
-        names = ", ".join(name for name, _ in items[:NAMED])
+        names = ", ".join(text.shortened(name) for name, _ in items[:NAMED])
         names += f" and {len(items) - NAMED:,} more" * (len(items) > NAMED)
         lines.append(f'{title}<div class="faint">{explanation} {text.typed(names)}</div>')
     text.lines(lines)

@@ -16,6 +16,9 @@ def latest_run(project: Project, entries: Entries, *, keeps_up: bool) -> Run | N
     latest = finished[0] if finished else None
     is_wanted = latest is None or (keeps_up and not steps.is_current(latest, entries.examples))
     if active := [run for run in runs if run.status == Status.ACTIVE]:
+        st.markdown(
+            f"**Training on your examples.** {'Your labels are kept.' * bool(entries.labels)}"
+        )
         run_views.live(active[-1], with_details=False)
     elif is_wanted and runs and steps.is_current(runs[0], entries.examples):
         run_views.explain_unfinished(runs[0])
