@@ -5,7 +5,8 @@ import os
 import shutil
 import socket
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
@@ -88,7 +89,9 @@ def journey(page: Page) -> dict[str, float]:
     return times
 
 
-def measure(browser: Browser, examples: list[Example]) -> dict[str, str]:
+@contextmanager
+def launched(browser: Browser, home: Path) -> Iterator[tuple[Page, float]]:
+    """Yield the app's page once its workers are up, and the seconds that its first screen took."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -103,18 +106,22 @@ def measure(browser: Browser, examples: list[Example]) -> dict[str, str]:
             sleep(0.02)
         page.goto(f"http://127.0.0.1:{port}", wait_until="commit")
 
+    command = [str(TENSHOT), "app", "--server.headless=true", f"--server.port={port}"]
+    environment = os.environ | {"TENSHOT_HOME": str(home)}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as app, page:
+        try:
+            seconds = wait(page, open_app, "h1")
+            sleep(WARM_UP_SECONDS)
+            yield page, seconds
+        finally:
+            app.kill()
+
+
+def measure(browser: Browser, examples: list[Example]) -> dict[str, str]:
     with TemporaryDirectory() as home:
         prepare(Path(home), examples)
-        command = [str(TENSHOT), "app", "--server.headless=true", f"--server.port={port}"]
-        environment = os.environ | {"TENSHOT_HOME": home}
-        with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as app:
-            try:
-                times = {"First screen after launch": wait(page, open_app, "h1")}
-                sleep(WARM_UP_SECONDS)
-                times |= journey(page)
-            finally:
-                app.kill()
-    page.close()
+        with launched(browser, Path(home)) as (page, first_screen):
+            times = {"First screen after launch": first_screen} | journey(page)
     return {name: f"{seconds:.{2 if seconds < 1 else 1}f} s" for name, seconds in times.items()}
 
 

@@ -1,7 +1,7 @@
 """Label a log one message at a time. Each answer changes the model at once."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import blake2b
 from math import exp, expm1, log
 
@@ -43,6 +43,9 @@ class LabellingSession:
         # When each message would first arrive, if the traffic came again in a random order.
         self._arrivals = {text: _waiting_time(text) / n for text, n in self.counts.items()}
         self._order = sorted(self._arrivals, key=self._arrivals.__getitem__)
+        self._intents_of_example = cache(
+            self.fitter.classifier.scorer.exact_matches.intents_of_example
+        )
         self._earlier: list[list[Label]] = []
         self.use_labels(self.fitter.classifier.labels)
 
@@ -153,7 +156,7 @@ class LabellingSession:
 
     def _scorable_intent(self, label: Label) -> str:
         """A message that became an example after it was labelled tells no more than a skip does."""
-        is_example = self.classifier.scorer.exact_matches.intents_of_example(label.text)
+        is_example = self._intents_of_example(label.text)
         return SKIPPED if is_example else label.intent
 
     def unaided_answers(self, model: Classifier, texts: list[str]) -> list[Prediction]:
@@ -175,7 +178,7 @@ class LabellingSession:
         """Return a person's label of a message, or else its intent as an example, or else None."""
         if label := self._by_wording.get(wording(text)):
             return label.intent
-        intents = self.classifier.scorer.exact_matches.intents_of_example(text) or ()
+        intents = self._intents_of_example(text) or ()
         return min(intents) if len(intents) == 1 else None
 
     def _record(self, text: str, intent: str) -> None:

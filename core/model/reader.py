@@ -31,6 +31,7 @@ OUTPUTS = ("main", "in scope", "further")
 # About as far as int8 moves a trust, and the gap between two confidences, on validation rows.
 TRUST_MARGIN, CONFIDENCE_MARGIN = 0.08, 0.15
 COURTESY = 0.5  # an intent whose examples look less like requests is a greeting, a yes or the like
+PLAINLY_DECLINED = 0.5  # how much more in scope a part must be without its negation
 
 Stretch = tuple[int, int]
 Features = dict[str, NDArray[np.floating]]
@@ -114,7 +115,12 @@ class Reader:
         main, in_scope, further = (_weighted(features, shipped_weights()[n]) for n in OUTPUTS)
         scored.reasons[(features["negated"] > 0) & (in_scope < -1)] = NEGATED
         scored.in_scope[:] += in_scope
-        return scored, [main, sigmoid(further) * (features["courtesy"] == 0)]  # “hi” is no request
+        # “Hi” is no request, and so neither follows one nor stands in for one that is declined.
+        is_courtesy = features["courtesy"] > 0
+        for first, end in _bounds(messages) if is_courtesy.any() else ():
+            if features["scope gain without negation"][first:end].max() > PLAINLY_DECLINED:
+                main[first:end][is_courtesy[first:end]] = -np.inf
+        return scored, [main, sigmoid(further) * ~is_courtesy]
 
     def _negation_features(
         self, messages: list[list[Part]], scored: Scored, best: NDArray[np.intp], exact: bool

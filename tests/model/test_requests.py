@@ -50,6 +50,7 @@ def shop():
         ("thank you so much", "thanks"),
         ("do not cancel the order", None),
         ("I don't need a refund", None),
+        ("hi there, please do not cancel the order, thanks", None),
         ("my package is not moving", "track"),
         ("don't refund it, just tell me where the package is", "track"),
         ("my package has not arrived", "track"),

@@ -36,7 +36,6 @@ _in_session = threading.Lock()  # tabs share a session, and each sets its labels
 def labelling_state(
     report: Report, device: str, run: RunModel, log: LogVersion, flagged: list[str]
 ) -> LabellingState:
-    flag_answers = loaded_model(run, device).predict(flagged)
     with _session(report, device, run, log, run.labels) as session:
         scored = session.fitter.read(session.pool, report)
         model, before = (
@@ -53,14 +52,12 @@ def labelling_state(
         if session.question:
             text, source = session.question
             [question] = session.unaided_answers(model, [text])
-            if not question.intent:
-                groups = _missing(session, log, lambda members: text in members, report)
-                group = next((group for group in groups if group.size >= MIN_OFFERED), None)
+            group = None if question.intent else _group_of(text, session, log, report)
         return LabellingState(
             question,
             source,
             group,
-            flag_answers,
+            model.predict(flagged),
             learning_curve(session, run.strictness),
             dict(zip(session.pool, answers, strict=True)),
             changed,
@@ -112,6 +109,15 @@ def _opened(fitter: LabelFitter, log: LogVersion) -> LabellingSession:
     if log.size.distinct:
         tagger_for(fitter.classifier)  # now, and not between two keys
     return LabellingSession(fitter, log.messages.for_training(), keep_details=True)
+
+
+def _group_of(
+    text: str, session: LabellingSession, log: LogVersion, report: Report
+) -> MissingIntent | None:
+    def is_wanted(members: list[str]) -> bool:
+        return text in members and sum(session.counts[member] for member in members) >= MIN_OFFERED
+
+    return next(iter(_missing(session, log, is_wanted, report)), None)
 
 
 def _missing(
