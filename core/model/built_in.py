@@ -5,6 +5,7 @@ Patterns say where one may be, and a library says what it means. Words are read 
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 
 import regex
 
@@ -36,7 +37,7 @@ _CURRENCY_AFTER = regex.compile(
 LOOK_BACK = 40  # characters
 
 
-def find_built_in(text: str, kinds: Collection[str]) -> list[Span]:
+def find_built_in(text: str, kinds: Collection[str], now: datetime | None = None) -> list[Span]:
     """A number that is part of a date, a time, an amount or an address is not also a number."""
     if not kinds:
         return []
