@@ -1,102 +1,80 @@
-"""Find numbers, amounts, dates, times and e-mail addresses, with no marked examples.
+"""Find numbers, amounts, dates, times, durations and e-mail addresses, with no marked examples.
 
-Patterns say where one may be, and a library says what it means. Words are read in English only.
+The rules are in `values`. This module chooses among the phrases that they match.
 """
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from datetime import datetime
 
 import regex
 
 from ..examples.entities import Span, valid_spans, without_overlaps
-from .built_in_dates import dates, times
+from .values.grammar import Parser
+
+# Each kind's symbol in the grammar. The first wins a tie.
+SYMBOLS = {kind: kind for kind in ("amount", "date", "time", "duration", "ordinal", "number")}
+# “In ten minutes” is a time. For a bot that asks for no times, it holds a duration or a number.
+INNER_SYMBOLS = {"duration": "duration", "ordinal": "ordinal", "number": "count_of_units"}
 
 _EMAIL = regex.compile(
     r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}\.\p{L}{2,24}\b"
 )
-_DIGITS = regex.compile(
-    r"(?<![\p{Latin}\d_#]|\d[.,:/-]|\p{Latin}-)(?:(?<!\S)-)?(?>[0-9]{1,15}(?:[.,][0-9]{1,6}){0,4})"
-    r"(?![\p{Latin}\d_]|[:/]\d|-\d{3})"
-)
-_WORD = regex.compile(r"\p{L}+(?:-\p{L}+)?|\S")
-# “One” is more often a pronoun: “the blue one”, “which one”.
-_PRONOUN_ONE = regex.compile(
-    r"\b(?:the|this|that|which|no|any|each|another|an?|my|your)(?: \p{L}+)? $",
-    regex.I | regex.REVERSE,
-)
-_CURRENCIES = {
-    "dollar": "$", "buck": "$", "euro": "€", "pound": "£", "quid": "£", "rupee": "₹", "rs": "₹",
-    "yen": "¥", "cent": "cent",
-}  # fmt: skip
-_CODES = "usd|eur|gbp|inr|jpy|cad|aud|chf|cny"
-_CURRENCY_BEFORE = regex.compile(rf"(\p{{Sc}}|\b(?:{_CODES}|rs))\.? ?$", regex.I | regex.REVERSE)
-_CURRENCY_AFTER = regex.compile(
-    rf" ?(?:(\p{{Sc}})(?! ?\d)|({_CODES}|{'|'.join(_CURRENCIES)})s?\b(?! of))", regex.I
-)
-LOOK_BACK = 40  # characters
+# A phrase neither starts nor ends inside a code, such as AB-1234 or 555-0100.
+_OPEN_LEFT = regex.compile(r"(?<![\p{Latin}\d_#]|\d[.,:/-]|\p{Latin}-(?=\d))")
+_OPEN_RIGHT = regex.compile(r"(?![\p{Latin}\d_]|[:/]\d|-\d{3})")
+_DIGITS_ONLY = regex.compile(r"[\d.:/-]+")
 
 
 def find_built_in(text: str, kinds: Collection[str], now: datetime | None = None) -> list[Span]:
-    """A number that is part of a date, a time, an amount or an address is not also a number."""
+    """Return the values of these kinds. Relative ones count from `now`, or from the local clock.
+
+    A number that is part of a date, a time, an amount or an address is not also a number.
+    """
     if not kinds:
         return []
-    numbers = sorted([*_in_digits(text), *_in_words(text)], key=lambda span: span.start)
-    emails = (
-        Span("email", one.start(), one.end(), one[0].lower()) for one in _EMAIL.finditer(text)
-    )
-    ranked = [*emails, *_amounts(text, numbers), *dates(text), *times(text), *numbers]
+    parser = Parser(text, now or datetime.now())
+    emails = [
+        Span("email", found.start(), found.end(), found[0].lower())
+        for found in _EMAIL.finditer(text)
+    ]
+    chosen = without_overlaps(text, [*emails, *_leftmost(_phrases(text, parser, SYMBOLS))])
+    ranked = [span for span in chosen if span.entity in kinds or span.entity == "email"]
+    inner = {kind: symbol for kind, symbol in INNER_SYMBOLS.items() if kind in kinds}
+    ranked += _leftmost(_phrases(text, parser, inner))
     return list(valid_spans(text, (s for s in without_overlaps(text, ranked) if s.entity in kinds)))
 
 
-def _in_digits(text: str) -> Iterator[Span]:
-    from price_parser.parser import parse_number
+def _phrases(text: str, parser: Parser, symbols: dict[str, str]) -> list[list[Span]]:
+    """Return each phrase's spans: earlier first, then longer, then with more context."""
+    tokens, ranked = parser.tokens, []
+    for start in range(len(tokens) - 1):
+        for kind, symbol in symbols.items():
+            for value, end, entities in parser.matches(symbol, start):
+                places = entities or [(start, end - 1)]
+                values = value if isinstance(value, tuple) else [value]
+                spans = [
+                    Span(kind, tokens[first].start, tokens[last].end, normal_form)
+                    for (first, last), normal_form in zip(places, values, strict=True)
+                ]
+                if _is_readable(text, spans, parser.language):
+                    ranked.append(((spans[0].start, -spans[-1].end, start - end), spans))
+    return [spans for _, spans in sorted(ranked, key=lambda pair: pair[0])]
 
-    for found in _DIGITS.finditer(text):
-        digits = found[0].removeprefix("-")
-        # The library would read “0.125” as thousands, and a code such as 007 keeps its zeros.
-        number = digits if regex.fullmatch(r"\d+|0\.\d+", digits) else parse_number(digits)
-        if number is not None:
-            yield Span(
-                "number", found.start(), found.end(), f"{'-' * (digits != found[0])}{number}"
-            )
 
-
-@dataclass
-class _Token:
-    """A word, as text2num takes it."""
-
-    word: str
-
-    def text(self) -> str:
-        return self.word
-
-    def nt_separated(self, previous: object) -> bool:
+def _is_readable(text: str, spans: list[Span], language: str) -> bool:
+    if not (_OPEN_LEFT.match(text, spans[0].start) and _OPEN_RIGHT.match(text, spans[-1].end)):
         return False
-
-    def not_a_number_part(self) -> bool:
-        return False
-
-
-def _in_words(text: str) -> Iterator[Span]:
-    from text_to_num import find_numbers
-
-    words = list(_WORD.finditer(text))
-    tokens = [_Token(word[0].lower() if word[0].isascii() else ".") for word in words]
-    for found in find_numbers(tokens, "en", 0):
-        start, end = words[found.start].start(), words[found.end - 1].end()
-        is_one = text[start:end].lower() == "one"
-        is_pronoun = is_one and _PRONOUN_ONE.search(text, max(0, start - LOOK_BACK), start)
-        if not (found.is_ordinal or is_pronoun or end - start == 1):  # it reads “o” as a zero
-            yield Span("number", start, end, found.text)
+    # The rules for the other kinds are English: German “um 5 am Montag” is not at 5 a.m.
+    return (
+        language == "en"
+        or spans[0].entity in ("number", "amount")
+        or all(_DIGITS_ONLY.fullmatch(text, span.start, span.end) for span in spans)
+    )
 
 
-def _amounts(text: str, numbers: list[Span]) -> Iterator[Span]:
-    for _, start, end, value in numbers:
-        before = _CURRENCY_BEFORE.search(text, max(0, start - LOOK_BACK), start)
-        if unit := before or _CURRENCY_AFTER.match(text, end):
-            name = unit[unit.lastindex]
-            currency = _CURRENCIES.get(name.lower(), name.upper())
-            yield Span(
-                "amount", min(start, unit.start()), max(end, unit.end()), f"{value} {currency}"
-            )
+def _leftmost(phrases: list[list[Span]]) -> Iterator[Span]:
+    done = 0
+    for spans in phrases:
+        if spans[0].start >= done:
+            yield from spans
+            done = spans[-1].end

@@ -41,7 +41,7 @@ REQUIREMENTS = (
     *("filelock", "numpy", "onnxruntime", "rapidfuzz", "regex"),
     *("safetensors", "threadpoolctl", "tokenizers"),
 )
-FOR_BUILT_IN, FOR_PATTERNS = ("dateparser", "price-parser", "text2num"), ("google-re2",)
+FOR_BUILT_IN, FOR_PATTERNS = ("text2num",), ("google-re2",)
 ENTRY = '''"""The exported intent classifier."""
 
 from pathlib import Path
@@ -165,7 +165,7 @@ def _write_companions(folder: Path, card: str, annotations: Annotations) -> None
 
 def _runtime() -> dict[Path, str]:
     """The source of the `model` package, and of every module of ours that it imports."""
-    sources, waiting = {}, list((CORE / "model").glob("*.py"))
+    sources, waiting = {}, list((CORE / "model").rglob("*.py"))
     while waiting:
         if (path := waiting.pop()) not in sources:
             sources[path] = path.read_text(encoding="utf-8")
