@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import regex
 
-BUILT_IN = ("number", "amount", "date", "time", "email")
+BUILT_IN = ("number", "amount", "date", "time", "duration", "ordinal", "email")
 # As Rasa writes it. A web address in the brackets makes it a Markdown link, which stays.
 _MARKUP = regex.compile(
     r"\[([^\[\]\n]{1,500})\]\((?!\w+://|www\.)([\w@.-]{1,100})(?::([^()\n]+))?\)"

@@ -17,6 +17,8 @@ _KINDS = {
     "date": ("date",),
     "time": ("time",),
     "datetime datetimev2": ("date", "time"),
+    "duration": ("duration",),
+    "ordinal ordinalv2": ("ordinal",),
     "email emailaddress": ("email",),
 }
 KINDS = {name: kinds for names, kinds in _KINDS.items() for name in names.split()}

@@ -19,6 +19,8 @@ KINDS = {
     "amount": "Amounts of money",
     "date": "Dates",
     "time": "Times",
+    "duration": "Durations",
+    "ordinal": "Ordinals",
     "email": "E-mail addresses",
 }
 VALUES_SHOWN = 12
