@@ -86,6 +86,9 @@ def train(options: Namespace) -> None:
 
 def predict(options: Namespace) -> None:
     """Classify texts with a trained model."""
+    from ..model.values.moment import parse_moment
+
+    now = None if options.now is None else parse_moment(options.now)
     # An argument may hold bytes that are not text, which no tokenizer accepts.
     texts = [text.encode(errors="replace").decode() for text in options.texts]
     if options.file:
@@ -102,7 +105,7 @@ def predict(options: Namespace) -> None:
     ]
     # On a terminal the answers themselves show the progress.
     with nullcontext(silent) if sys.stdout.isatty() else progress_bars("Predicting") as report:
-        for answer in classifier.predict_lazily(texts, report, among=among):
+        for answer in classifier.predict_lazily(texts, report, among=among, now=now):
             if options.json:
                 print_json(answer.to_dict())
             else:
@@ -112,7 +115,8 @@ def predict(options: Namespace) -> None:
                 if answer.choices:
                     note(f"Ask which was meant: {', '.join(answer.choices)}")
                 for found in answer.entities:
-                    note(f"{found.entity}: {found.value}")
+                    role = f" ({found.role})" if found.role else ""
+                    note(f"{found.entity}{role}: {found.value}")
                 for more in answer.also:
                     note(f"Also {more.intent}, {more.confidence:.0%}: {more.text}")
                 if answer.truncated:

@@ -111,6 +111,11 @@ def _parse(words: list[str]) -> argparse.Namespace:
     predict.add_argument(
         "--among", action="append", metavar="LIST", help="the only intents allowed, with commas"
     )
+    predict.add_argument(
+        "--now",
+        metavar="MOMENT",
+        help="what “tomorrow” counts from, such as 2027-05-03T17:30+02:00 or Europe/Berlin",
+    )
     command(commands.evaluate, _model_folder, _examples_file, _device_flag)
     command(commands.augment, _examples_file, _recipe_flags, _device_flag)
     add = command(check, _examples_file, _recipe_flags, _device_flag).add_argument

@@ -78,9 +78,11 @@ class _Queue:
         """Return the answers in order. Texts with the same options are read together."""
         groups = defaultdict(list)
         for row, asked in enumerate(batch):
-            groups[tuple(asked.options.items())].append(row)
+            # One instant is equal to itself in every zone, though “today” differs among them.
+            zone = getattr(asked.options.get("now"), "tzinfo", None)
+            groups[tuple(asked.options.items()), zone].append(row)
         answers: dict[int, Prediction] = {}
-        for options, rows in groups.items():
+        for (options, _), rows in groups.items():
             texts = [batch[row].text for row in rows]
             answers |= zip(rows, self._model.predict(texts, **dict(options)), strict=True)
         return [answers[row] for row in range(len(batch))]

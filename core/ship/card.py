@@ -103,8 +103,11 @@ counts each as the new one.
 ENTITIES = """
 ## Entities
 
-`answer.entities` lists those in a message. Each has its `entity`, its `value`, and its `start` and
-`end` in characters.
+`answer.entities` lists those in a message. Each has its `entity`, its `value`, its `start` and
+`end` in characters, and its `role` or None.
+
+Built-in dates and times count from this computer's clock. To count from the writer's, pass a
+`datetime`: `model.predict(texts, now=datetime.now(ZoneInfo("Europe/Berlin")))`.
 
 | Entity | Found by |
 |---|---|

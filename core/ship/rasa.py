@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from ..model.prediction import Prediction, Ranked
+from ..model.prediction import Entity, Prediction, Ranked
 
 FALLBACK, RANKED = "nlu_fallback", 10
 EXTRACTOR = "Tenshot"
@@ -45,7 +45,7 @@ def from_prediction(answer: Prediction) -> RasaParse:
     return RasaParse(
         text=answer.text,
         intent=ranking[0],
-        entities=[entity._asdict() | {"extractor": EXTRACTOR} for entity in answer.entities],
+        entities=[_rasa_entity(entity) for entity in answer.entities],
         intent_ranking=ranking,
         response_selector=_response_selector(groups),
     )
@@ -69,6 +69,13 @@ def from_payload(text: str, intents: Container[str]) -> RasaParse | None:
         intent_ranking=[intent],
         response_selector=_response_selector(groups),
     )
+
+
+def _rasa_entity(entity: Entity) -> dict[str, Any]:
+    fields = entity._asdict() | {"extractor": EXTRACTOR}
+    if entity.role is None:  # Rasa leaves the key out
+        del fields["role"]
+    return fields
 
 
 def _base_name(intent: str) -> str:

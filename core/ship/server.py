@@ -1,7 +1,7 @@
 """A model over HTTP. It keeps no state, so any number of replicas can share the traffic."""
 
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Annotated, Literal
 
 import uvicorn
@@ -16,6 +16,7 @@ from ..errors import TenshotError
 from ..examples.limits import MAX_INTENTS, MAX_TEXT_LENGTH
 from ..model.classifier import Classifier
 from ..model.prediction import Prediction
+from ..model.values.moment import parse_moment
 from . import rasa
 from .access import RASA_PATH, AccessCheck, is_loopback
 from .batching import Batcher
@@ -30,6 +31,12 @@ Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH, examples=["where is my p
 class DialogueTurn(BaseModel):
     among: list[Text] | None = Field(
         None, max_length=MAX_INTENTS, description="The only intents that the dialogue allows now."
+    )
+    now: str | None = Field(
+        None,
+        max_length=100,
+        description="What “tomorrow” counts from: a moment in ISO 8601, or a time zone's name.",
+        examples=["2027-05-03T17:30+02:00"],
     )
 
 
@@ -55,6 +62,7 @@ class FoundEntity(BaseModel):
     value: str = Field(description="The listed or normalised value, or else the words themselves.")
     start: int = Field(description="In Unicode characters of the text as it was sent.")
     end: int = Field(description="Exclusive.")
+    role: str | None = Field(description="The value's part in the sentence, such as from or to.")
 
 
 class Answer(BaseModel):
@@ -86,13 +94,17 @@ def make_app(model: Classifier, address: str, hosts: Sequence[str], token: str |
     )  # the access check checks it
 
     async def answer_texts(texts: list[str], turn: DialogueTurn) -> list[Prediction]:
-        if turn.among is None:
-            return await batcher.predict(texts)
+        options: dict[str, Hashable] = {}
         try:
-            model.allowed_intents(turn.among)
+            if turn.among is not None:
+                model.allowed_intents(turn.among)
+                options["among"] = frozenset(turn.among)
+            if turn.now is not None:
+                # To the minute, as times are, so that requests can still share a batch.
+                options["now"] = parse_moment(turn.now).replace(second=0, microsecond=0)
         except TenshotError as error:
             raise HTTPException(422, str(error)) from error
-        return await batcher.predict(texts, among=frozenset(turn.among))
+        return await batcher.predict(texts, **options)
 
     @app.get("/health")
     async def health() -> dict[str, str]:

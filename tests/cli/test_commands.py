@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from core import read_examples
+from core import read_examples, train
 from core.cli.main import main
 from core.examples.samples import SAMPLES
 from core.formats.tables.delimited import write_csv
@@ -33,6 +33,17 @@ def test_train_then_predict(run, small_encoder, tmp_path):
     assert answer["intent"] == answer["ranking"][0]["intent"] == "opening_hours"
     assert answer["confidence"] == answer["ranking"][0]["confidence"]
     assert len(answer["ranking"]) == 6
+
+
+def test_predict_counts_dates_from_now(run, small_encoder, tmp_path, capsys):
+    rows = [("book a table", "book"), ("reserve a seat", "book"), ("hi", "greet"), ("yo", "greet")]
+    train(rows, encoder=small_encoder, steps=3, built_in=["date"]).save(tmp_path)
+    [answer] = run(
+        "predict", tmp_path, "--json", "book tomorrow", "--now", "2030-05-01T23:00-08:00"
+    )
+    assert [entity["value"] for entity in answer["entities"]] == ["2030-05-02"]
+    assert main(["predict", str(tmp_path), "book tomorrow", "--now", "soon"]) != 0
+    assert "give a moment" in capsys.readouterr().err
 
 
 def test_a_txt_file_gets_one_answer_per_line(run, saved_model, tmp_path):

@@ -104,3 +104,16 @@ def test_off_topic_rows_alone_are_a_test_set(
     assert (result.teacher.accuracy, result.teacher.off_topic_refused > 0.8) == (None, True)
     lax = result.at(0)
     assert (result.teacher.handled > 0.8, lax.teacher.handled, lax.student.handled) == (True, 0, 0)
+
+
+def test_an_export_reads_built_in_values_from_the_given_moment(small_encoder, tmp_path):
+    rows = [("book a table", "book"), ("reserve a seat", "book"), ("hi", "greet"), ("yo", "greet")]
+    export(train(rows, encoder=small_encoder, steps=3, built_in=["date"]), tmp_path)
+    script = f"""{ONLY_ITS_REQUIREMENTS}
+from datetime import datetime
+from tenshot_model import load
+print(load().predict("book it in two days", now=datetime(2030, 5, 1))[0].entities[0].value)
+"""
+    output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert output.strip() == "2030-05-03"
+    assert "text2num" in (tmp_path / "requirements.txt").read_text()

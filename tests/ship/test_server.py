@@ -10,13 +10,16 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import uvicorn
 
+from core import train
 from core.cli.main import main
+from core.model.prediction import Entity
 from core.ship import connection, rasa, server
 from core.ship.batching import Batcher
 from tests.conftest import until
@@ -132,6 +135,36 @@ def test_a_small_request_goes_ahead_of_whatever_is_queued(queued):
 
     with ThreadPoolExecutor(1) as thread:  # Playwright may hold this thread's event loop
         thread.submit(asyncio.run, clients()).result()
+
+
+def test_dates_count_from_the_requests_moment(small_encoder, tmp_path):
+    rows = [("book a table", "book"), ("reserve a seat", "book"), ("hi", "greet"), ("yo", "greet")]
+    train(rows, encoder=small_encoder, steps=3, built_in=["date"]).save(tmp_path)
+    turn = {"text": "book tomorrow", "texts": ["book tomorrow"], "now": "2030-05-01T23:00-08:00"}
+    with serving(tmp_path) as ask:
+        answers = [ask(path, turn)[1] for path in ("/predict", "/model/parse")]
+        answers += ask("/predict/batch", turn)[1]["answers"]
+        status, error = ask("/predict", turn | {"now": "soon"})
+    assert [answer["entities"][0]["value"] for answer in answers] == ["2030-05-02"] * 3
+    assert status == 422 and "give a moment" in error["detail"]
+
+
+def test_one_instant_in_two_zones_is_not_batched_as_one_moment():
+    moments = [datetime.fromisoformat(m) for m in ("2030-05-01T23:00-08:00", "2030-05-02T07:00Z")]
+
+    async def clients():
+        batcher = Batcher(SimpleNamespace(predict=lambda texts, now: [now.day] * len(texts)))
+        return await asyncio.gather(*(batcher.predict(["today"], now=now) for now in moments))
+
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(asyncio.run, clients()).result() == [[1], [2]]
+
+
+def test_rasas_shape_has_a_role_only_where_there_is_one(classifier):
+    [answer] = classifier.predict("York, Leeds")
+    found = [Entity("city", "York", 0, 4, "from"), Entity("city", "Leeds", 6, 11)]
+    first, second = rasa.from_prediction(replace(answer, entities=found)).entities
+    assert first["role"] == "from" and "role" not in second
 
 
 def test_a_sentence_after_a_slash_is_classified(ask):
