@@ -95,6 +95,11 @@ def _with_weekday(weekday: int, day: Day) -> Day:
     return day._replace(weekday=weekday) if day.number else day
 
 
+@rule("named_day", "<calendar_day> ,? <weekday>")
+def _before_weekday(day: Day, weekday: int) -> Day:
+    return _with_weekday(weekday, day)
+
+
 @rule("named_day", "<any_weekday> ,|of? <step> week")
 def _weekday_of_week(weekday: int, step: int, context: Context) -> Day:
     return _from_today(7 * step + weekday - context.now.weekday(), context)

@@ -46,7 +46,7 @@ either("figure", "<ungrouped>", "<grouped>", "<grouped_by_points>")
 lexicon(
     "scale",
     {
-        "dozen dozens": 12, "hundred": 100, "thousand k": 10**3, "lakh lakhs": 10**5,
+        "dozen dozens doz dz": 12, "hundred": 100, "thousand k": 10**3, "lakh lakhs": 10**5,
         "million mil mn": 10**6, "crore crores": 10**7, "billion bn": 10**9, "trillion": 10**12,
     },
 )  # fmt: skip

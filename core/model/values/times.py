@@ -107,7 +107,7 @@ def _before_day(time: Readings, first_hour: int) -> str:
 @rule("time", "in <length>", "<length> from now", "<length> ago")
 def _from_now(length: Length, context: Context) -> str | None:
     if length.months or length.days or not 60 <= length.seconds < 60 * DAY:
-        return None
+        return "" if length.seconds else None
     offset = timedelta(seconds=int(length.seconds)) * (-1 if context.words.endswith("ago") else 1)
     # By way of UTC, as the clocks may change in between.
     return f"{(context.now.astimezone(UTC) + offset).astimezone(context.now.tzinfo):%H:%M}"

@@ -3,6 +3,7 @@
 “The first Monday of March” is here so that it is not taken for next Monday.
 """
 
+from .context import Context
 from .grammar import either, keep_words, rule, shape, terminal
 
 # Numbers
@@ -17,12 +18,13 @@ rule("fraction", "<part_of_one>")(lambda _, context: not context.precedes("past|
 shape(
     "foreign_part",  # a scale or a fraction in another language
     r"(?:mill?[ij][oóa][nrm]|mill[oó]n|milh|[bt]r?ill[oó]n|billionen|тыс|мил|млн|[百千万亿])\S*"
-    r"|mio|mrd|docenas?|dutzend|halb(?:e[snr]?)?|medi[oa]s?|tercios?|\d+[.ºªᵒᵃ]\S?"
+    r"|mio|mrd|docenas?|dutzend|\w*(?:hundert|tausend|einhalb)\w*|halb(?:e[snr]?)?|medi[oa]s?|tercios?|\d+[.ºªᵒᵃ]\S?"
     r"|\w{2,}(?:[^\Woae]tel|[^\Wr]av[oa]s?|[eé]sim[oa]s?)(?<!centavos?)",
 )
 either("tail", "<scale>", "<fraction>", "<foreign_part>")
 either("link", "and|of|-|y|con|und a|un|una|ein|eine?", "a")
 either("more", "<link>? <figure>", "<link>? <tail>")
+either("one_in_many", "one|1 in <figure>")
 keep_words(
     "number",
     "minus|-? <figure> <more>? <link>? <tail> <more>? <more>? <more>? <more>?",  # 2 and 3/4
@@ -35,6 +37,8 @@ keep_words(
     "double|triple <spelled>",
     "<digit_or_two> -|– <digit_or_two>",
     "<spaced>",
+    "<figure> out of <figure>",
+    "[one_in_many] <no_noun>",
 )
 keep_words("ordinal", "<nth> to|from? the? last")
 
@@ -73,58 +77,63 @@ either("with_bare_minutes", "<figure> h|hr|hour|hours <digit_or_two>", "an hour 
 keep_words("duration", "<rough_length>", "[with_bare_minutes] <no_noun>")
 keep_words("duration", "every|each <length>", "<length> later|earlier")
 
-# Dates
+# Dates. Pieces that follow each other, with little between them, are taken for one phrase.
 
-shape("slashed", r"\d\d?/\d\d?")
-either("holiday", "christmas|easter|thanksgiving|halloween day|eve?", "new year|years day|eve?")
-either("when", "<day>", "<period>", "the? same|following|previous week|month|year")
-either("whole", "<when>", "<nth_day>", "<holiday>")
-either("whole", "the? <month>", "the? <year>", "the week|month|year")
-either("part", "<any_weekday>", "<unit>", "<length>", "weekend|half|quarter")
+
+@rule("bare_month", "<month>")
+def _bare_month(month: int, context: Context) -> bool | None:
+    is_verb = context.words == "may" and not context.follows("of|in|to")
+    return None if is_verb or context.precedes(r"\d\d?(?:st|nd|rd|th)?") else True
+
+
+@rule("bare_year", "<year>")
+def _bare_year(year: int, context: Context) -> bool | None:
+    """Refuse the sum in “send 2000 tomorrow”."""
+    return context.follows("of|in|to|from|through|since|between|year") or None
+
+
+@rule("bare_nth", "the? <nth>")
+def _bare_nth(number: int, context: Context) -> bool | None:
+    """Refuse the ordinal in “tomorrow in first class”."""
+    return None if context.precedes(r"(?!(?:of|at|in|on|week|month|\w*day)\b)\w+") else True
+
+
+shape("slashed", r"\d\d?/\d\d?|\d\d?/\d{4}")
+either("stretch", "<period>", "<bare_month>", "<bare_year>", "<slashed>", "q|h <digit_or_two>")
+either("stretch", "christmas|easter|thanksgiving|halloween day|eve?", "new year|years day|eve?")
+either("stretch", "<step>? week|weekend|month|quarter|year|decade|spring|summer|autumn|winter")
+either("rough_day", "in <rough_length>", "<rough_length> ago", "the? <step> <length>")
+either("piece", "<day>", "<rough_day>", "<stretch>", "<bare_nth>")
+either("filler", "the|a|this|that|same|following|coming|fiscal|calendar|early|mid|late|end")
+either("filler", "morning|afternoon|evening|night|'|’|s|-|/|(|of|in|on|during|after|before|since")
+either("next_piece", "<filler>? <filler>? <filler>? <piece>")
+either("pieces", "<piece> <next_piece>? <next_piece>? <next_piece>?")
+either("opener", "every|each other?", "following|previous|next|last", "the? <nth> day|days?")
+either("opener", "the? end|beginning|start|middle|rest|remainder|half|part of")
+either("opener", "the? last? day|days of", "the? first|last <length>")
+either("opener", "week starting|beginning|commencing", "<any_weekday> ,? <length> from")
+either("opener", "<length> after|before|since", "in <length> from", "<rough_length> <direction>")
+either("opener", "more|less than <length> <direction>")
+either("joint", "<to>", ",|and")
 keep_words(
     "date",
-    # Days that recur
-    "every|each other? <when>",
+    "<rough_day>",
+    "<opener> <next_piece> <next_piece>? <next_piece>? <next_piece>?",  # the end of next month
+    "<piece> <next_piece> <next_piece>? <next_piece>? <next_piece>?",  # Monday of that week
+    "<pieces> <joint> <opener>? <filler>? <stretch> <next_piece>?",  # from June to next year
+    "<stretch> <joint> <opener>? <filler>? <pieces>",
+    "<stretch> <joint> now|date",
+    "<stretch> from|between the? <day_number> <joint> the? <day_number>",
+    "<any_weekday> ,? <length> from now",
     "<any_weekday> mornings|afternoons|evenings|nights",
-    # A part of a longer time
-    "the? end|beginning|start|middle|rest|week|weekend|half|quarter of <whole>",
-    "the? <nth> <part> <day_part>? of|in <whole>",
-    "the? last <part> of|in <whole>",
-    "<when> of|in|on? <when>",
-    "<when> of|in the? <month>",
-    "<when> of|in <year>",
-    "<when> '|’ s <nth>? last? <part>",
-    "<holiday> <period>",
-    "<period> -|/ <day_number>",
+    "<piece> after|before next|last",
+    "day|eve <period>",  # Labor Day next year
+    # A number that may belong to the day
     "<day_number> <step> month",
-    # A day with a number that may belong to it
     "<calendar_day> of|'|’|-|/ <digit_or_two>",
-    "<calendar_day> <nth>",
+    "<period> -|/ <day_number>",
+    "[weekday] ,? <day_number> ?|!|.|at",
     "[nth_day] <and> <nth>",
-    "<any_weekday> ,? <slashed>",
-    "<any_weekday> <nth>",
-    "[weekday] <day_number> ?|!|.|at",
-    # Days that count from another
-    "the? following|previous <weekday>",
-    "<when> after|before <when>",
-    "<part> after|before <holiday> on? <weekday>?",
-    "<part> after|before next|last",
-    "<any_weekday> week",
-    "<weekday> ,? <length> from <when>",
-    "<weekday> ,? <length> from now",
-    "in <length> since|after|before|from <whole>",
-    "in <rough_length>",
-    "<rough_length> ago",
-    "<rough_length> <direction> <when>",
-    "more|less than <length> <direction> <when>",
-    # Ranges whose ends are unclear
-    "the? <step> <length>",
-    "week starting|beginning|commencing <when>",
-    "<whole> <to> <period>",
-    "<period> <to> <whole>",
-    "<period> <to> now",
-    "between <period> and now|today?",
-    "<period> from|between the? <day_number> <to> the? <nth>",
 )
 
 # Times
