@@ -1,4 +1,4 @@
-"""Entities on snips_slots: exact-span F1, averaged over each intent's slots and then over intents."""
+"""Entities: exact-span F1, averaged over each intent's slots and then over intents."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -69,15 +69,14 @@ def main() -> None:
     parser.add_argument("--split", choices=["valid", "test"], default="test")
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
-    folder = options.data / "snips_slots"
-    test = read_file(folder / f"{options.split}.jsonl")
-    timed(folder / "train_10.jsonl", 0, with_entities=False)  # loads the libraries
-    for size in (10, 70):
-        examples, runs = folder / f"train_{size}.jsonl", []
+    timed(options.data / "sgd_trips" / "train_10.jsonl", 0, with_entities=False)  # loads libraries
+    for data_set, size in [("sgd_trips", 10), ("snips_slots", 10), ("snips_slots", 70)]:
+        test = read_file(options.data / data_set / f"{options.split}.jsonl")
+        examples, runs = options.data / data_set / f"train_{size}.jsonl", []
         for seed in range(options.seeds):
             model, seconds = timed(examples, seed, with_entities=True)
             runs.append(figures(model, test, options.split) | {"CPU seconds": seconds})
-        print(f"{size} examples per intent")
+        print(f"{data_set}, {size} examples per intent")
         for name in runs[0]:
             each = ", ".join(f"{run[name]:.1f}" for run in runs)
             print(f"  {name}: {fmean(run[name] for run in runs):.1f} ({each})")

@@ -49,7 +49,7 @@ def measure(
             card = wait(page, page.get_by_role("tab", name="Ready?").click, ".outcomes")
             shown = page.get_by_test_id("stMetricValue").inner_text()
             likely = page.get_by_text("Probably").first.inner_text()
-            wait(page, page.get_by_text("Pin and export").click, "h1")
+            wait(page, page.get_by_role("button", name="Pin and export").click, "h1")
         [pinned] = list_releases(project)
         first = load(pinned.folder)
         scores = [evaluate(model, held_back) for model in (first, first.with_labels(pinned.labels))]

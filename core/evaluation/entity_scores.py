@@ -62,8 +62,8 @@ def score_entities(
     marked, found, right = (Counter[str]() for _ in range(3))
     for row, prediction in zip(rows, predictions, strict=True):
         if row not in seen:
-            wanted = {(one.entity, one.start, one.end) for one in spans.get(row.text, ())}
-            given = {(one.entity, one.start, one.end) for one in prediction.entities}
+            wanted = {span[:3] for span in spans.get(row.text, ())}
+            given = {entity.span[:3] for entity in prediction.entities}
             for counts, own in ((marked, wanted), (found, given), (right, wanted & given)):
                 counts.update(entity for entity, _, _ in own)
     if not marked:

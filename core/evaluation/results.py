@@ -26,7 +26,7 @@ def results_table(
     if any(one.also for one in answers):
         cells["also"] = ["|".join(more.intent for more in one.also) for one in answers]
     if any(one.entities for one in answers):
-        found = ((f"{own.entity}: {own.value}" for own in one.entities) for one in answers)
+        found = ((f"{e.span.entity}: {e.value}" for e in one.entities) for one in answers)
         cells["entities"] = list(map(", ".join, found))
     if any(row.intent for row in rows):
         seen = set(split_overlap(rows, learned)[1])

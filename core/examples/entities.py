@@ -8,12 +8,12 @@ import regex
 BUILT_IN = ("number", "amount", "date", "time", "duration", "ordinal", "email")
 # As Rasa writes it. A web address in the brackets makes it a Markdown link, which stays.
 _MARKUP = regex.compile(
-    r"\[([^\[\]\n]{1,500})\]\((?!\w+://|www\.)([\w@.-]{1,100})(?::([^()\n]+))?\)"
+    r"\[([^\[\]\n]{1,500})\]\((?!\w+://|www\.)([\w@.-]{1,100}(?:/[\w@.-]{1,100})?)(?::([^()\n]+))?\)"
 )
 
 
 class Span(NamedTuple):
-    entity: str
+    entity: str  # with its role, if it has one, as in “city/from”
     start: int
     end: int  # exclusive
     value: str = ""  # what the words stand for, where that is not the words themselves
@@ -59,6 +59,30 @@ class Annotations(NamedTuple):
 
 
 NO_ANNOTATIONS = Annotations()
+
+
+def with_role(entity: str, role: object) -> str:
+    """Return the name under which an entity is marked in this role, which may be none."""
+    return (
+        f"{entity}/{role.strip()}" if entity and isinstance(role, str) and role.strip() else entity
+    )
+
+
+def split_role(name: str) -> tuple[str, str | None]:
+    """Return the entity and the role that a marked name stands for."""
+    entity, _, role = name.partition("/")
+    return (entity, role) if entity and role else (name, None)
+
+
+def without_roles(marked: Marked) -> Marked:
+    spans = (span._replace(entity=split_role(span.entity)[0]) for span in marked.spans)
+    return Marked(marked.text, tuple(spans))
+
+
+def shared_name(names: Iterable[str]) -> str:
+    """Return the entity of which these are all roles, or "" if they are several entities."""
+    entities = {split_role(name)[0] for name in names}
+    return entities.pop() if len(entities) == 1 else ""
 
 
 def valid_spans(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:

@@ -74,4 +74,4 @@ def _wordings(annotations: Annotations) -> Iterator[tuple[str, str, str]]:
 
 
 def _as_name(typed: str) -> str:
-    return str(regex.sub(r"[^\w@.-]+", "_", typed)).strip("_")[:100]
+    return str(regex.sub(r"[^\w@./-]+|(?<=/.*)/", "_", typed)).strip("_/")[:100]

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from ..disk import disk_errors, write_whole
 from ..errors import TenshotError
-from ..examples.entities import NO_ANNOTATIONS, Annotations, Marked, Span
+from ..examples.entities import NO_ANNOTATIONS, Annotations, Marked, Span, with_role
 from ..examples.example import OUT_OF_SCOPE, Example, intents_of
 from ..text.language import main_language
 from .cell_markup import from_cell, to_cell
@@ -49,13 +49,18 @@ def lost_descriptions(descriptions: Sequence[Example], examples: Sequence[Exampl
     ]
 
 
+def _markup_name(name: str) -> str:
+    return "_".join(re.findall(r"[\w@.-]+", name))
+
+
 def _table(title: str, writer: Callable[..., bytes]) -> Writer:
     rules = EntityRules(
         title,
-        clean_name=lambda name: "_".join(re.findall(r"[\w@.-]+", name)),
+        clean_name=lambda name: with_role(*map(_markup_name, name.partition("/")[::2])),
         name_length=100,
         can_mark=_fits_a_cell,
         has_lists=False,
+        has_roles=True,
     )
 
     def write(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import asdict, dataclass, field, fields, replace
+from datetime import datetime
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -25,6 +26,7 @@ from .encoders import TextEncoder
 from .entity_finder import EntityFinder
 from .folder import HEAD, damaged, read_manifest, replacing
 from .head import HEADS, Head, LinearHead
+from .known_values import Kinds, KnownValues
 from .prediction import Neighbour, Prediction, nearest_examples, trust_of
 from .reader import Reader, Requests
 from .scorer import Scored, Scorer
@@ -44,6 +46,7 @@ class Classifier:
     replies: Mapping[str, str] = field(default_factory=dict)  # a refusal's is under out_of_scope
     tagger: SpanTagger | None = None  # if any example has a marked entity
     traffic: TrafficHead | None = None  # if real messages have been labelled
+    entity_kinds: Kinds = ()
 
     @property
     def intents(self) -> list[str]:
@@ -64,18 +67,29 @@ class Classifier:
         report: Report = silent,
         *,
         among: Collection[str] | None = None,
+        now: datetime | None = None,
     ) -> list[Prediction]:
-        """Return an answer for each text, in order. `among` names the only intents allowed."""
+        """Return an answer for each text, in order.
+
+        `among` names the only intents allowed. `now` is the moment that “tomorrow” counts from.
+        """
         listed = [texts] if isinstance(texts, str) else list(texts)
-        return list(self.predict_lazily(listed, report, among=among))
+        return list(self.predict_lazily(listed, report, among=among, now=now))
 
     def predict_lazily(
-        self, texts: Sequence[str], report: Report = silent, *, among: Collection[str] | None = None
+        self,
+        texts: Sequence[str],
+        report: Report = silent,
+        *,
+        among: Collection[str] | None = None,
+        now: datetime | None = None,
     ) -> Iterator[Prediction]:
         """Like `predict`, for more answers than are worth holding in memory."""
         allowed = None if among is None else self.allowed_intents(among)
+        if not isinstance(now := now or datetime.now(), datetime):
+            raise TenshotError(f"“now” is {str(now)[:40]!r}; give a datetime.")
         for block in blocks(texts, report, "Predicting"):
-            yield from self.answers_to(block, self.read(block, allowed), allowed)
+            yield from self.answers_to(block, self.read(block, allowed), allowed, now)
 
     def read(self, texts: Sequence[str], allowed: NDArray[np.bool_] | None = None) -> Requests:
         """Return the scored requests of a block of messages, which no label or strictness changes."""
@@ -88,7 +102,11 @@ class Classifier:
         return Scored.joined([self.read(block).main for block in blocks(texts, report, task)])
 
     def answers_to(
-        self, texts: Sequence[str], requests: Requests, allowed: NDArray[np.bool_] | None = None
+        self,
+        texts: Sequence[str],
+        requests: Requests,
+        allowed: NDArray[np.bool_] | None = None,
+        now: datetime | None = None,
     ) -> list[Prediction]:
         cuts, strictness = self.encoder.tokens.cuts, self.recipe.strictness
         with one_numpy_thread:
@@ -96,7 +114,7 @@ class Classifier:
                 replace(a, strictness=strictness, truncated=cuts(a.request), replies=self.replies)
                 for a in decide(texts, requests, self.intents, self.traffic, allowed)
             ]
-        return self.entity_finder.add_to(answers) if self.recipe.annotations else answers
+        return self.entity_finder.add_to(answers, now) if self.recipe.annotations else answers
 
     def held_out_answers(self) -> list[Prediction]:
         """Return the answer to each labelled message, had its label not been given."""
@@ -165,6 +183,7 @@ class Classifier:
             "vectors": self.vectors,
             "self_labelled": self.self_labelled,
             "replies": dict(self.replies),
+            "entity_kinds": self.entity_kinds,
         }
         parts |= self.tagger.stored() if self.tagger else {}
         parts |= self.traffic.stored() if self.traffic else {}
@@ -184,8 +203,15 @@ class Classifier:
 
     @cached_property
     def scorer(self) -> Scorer:
+        known = KnownValues(self.recipe.annotations, self.examples, self.entity_kinds)
         return Scorer(
-            self.encoder, self.head, self.calibration, self.examples, self.vectors, self.recipe
+            self.encoder,
+            self.head,
+            self.calibration,
+            self.examples,
+            self.vectors,
+            self.recipe,
+            known,
         )
 
     @cached_property
@@ -227,6 +253,7 @@ def load_classifier(
             dict(manifest.get("replies", {})),  # from version 5 on
             SpanTagger.restore(stored),
             TrafficHead.restore(stored),
+            manifest.get("entity_kinds", ()),  # from version 7 on
         )
         classifier.predict("Do the parts fit together?")
     except (TenshotError, ImportError):

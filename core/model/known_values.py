@@ -8,34 +8,44 @@ import regex
 
 from ..examples.entities import Annotations, Span, without_overlaps
 from ..examples.example import Example
+from ..text.sameness import without_accents
 from ..text.words import FUNCTION_WORDS, PIVOTS
 from .span_tagger import WORD, Passage
 
 Key = tuple[str, ...]
+Kinds = Sequence[Sequence[str]]  # groups of entities that hold the same kind of thing
 MAX_VALUE_WORDS = 30
 _TAKES_PLURAL = regex.compile(r"(?:^| )[a-z]{4,}(?<!s)$")
+_ELISION = regex.compile(r"(?i)\b(?:[cdjlmnst]|un|\p{L}*qu|[dn]?[aeu]ll|sull)['’]$", regex.REVERSE)
 _COMMON = {(word,) for word in FUNCTION_WORDS | PIVOTS}
 
 
 class KnownValues:
-    def __init__(self, annotations: Annotations, examples: Sequence[Example]) -> None:
+    """A value of one entity is also found for each other marked entity of its kind."""
+
+    def __init__(
+        self, annotations: Annotations, examples: Sequence[Example], kinds: Kinds = ()
+    ) -> None:
+        in_marks = {span.entity for _, spans in annotations.marked for span in spans}
+        self._names = {
+            name: [n for n in kind if n in in_marks] or [name] for kind in kinds for name in kind
+        }
         self._values: dict[Key, dict[str, str]] = defaultdict(dict)  # then by entity
         self._listed: dict[tuple[Key, str], set[str]] = defaultdict(set)  # its spellings
-        listed = [
-            (e, value, w) for e, value, others in annotations.values for w in (value, *others)
-        ]
-        plurals = [(e, value, f"{w}s") for e, value, w in listed if _TAKES_PLURAL.search(w)]
-        for entity, value, words in [*listed, *plurals]:
-            self._values[key := _key(words)].setdefault(entity, value)
-            self._listed[key, entity].add(words)
+        listed = list(_listed_wordings(annotations))
+        for entity, value, words in listed:
+            for name in self.names_of(entity):
+                self._values[key := _key(words)].setdefault(name, value)
+                self._listed[key, name].add(words)
         texts = {example.text for example in examples}
         marked = [one for one in annotations.marked if one.spans and one.text in texts]
         self._marks = Counter[tuple[Key, str]]()
         for text, spans in marked:
             for entity, start, end, value in spans:
-                own = self._values[key := _key(text[start:end])]
-                own[entity] = own.get(entity) or value
-                self._marks[key, entity] += 1
+                values = self._values[key := _key(text[start:end])]
+                for name in self.names_of(entity):
+                    values[name] = values.get(name) or value
+                    self._marks[key, name] += 1
         self._beginnings = {
             key[:size] for key in self._values for size in range(len(key[:MAX_VALUE_WORDS]) + 1)
         }
@@ -54,6 +64,10 @@ class KnownValues:
         )
         self._in_examples = {_key(words) for _, words in used}
         self._usual_values = dict(value for value, _ in reversed(used.most_common()))
+
+    def names_of(self, entity: str) -> Sequence[str]:
+        """Return the entities that a value of this one may be marked as."""
+        return self._names.get(entity, (entity,))
 
     def with_usual_values(self, text: str) -> str:
         """Return the text with each listed value that no example has replaced by one that they have.
@@ -90,8 +104,7 @@ class KnownValues:
         """Whether a match can be taken for a value without regard to its sentence."""
         words = text[span.start : span.end]
         own = _key(words), span.entity
-        edges = (text[max(0, edge - 1) : edge + 1] for edge in (span.start, span.end))
-        if any(len(two) == 2 and _is_one_word(two) for two in edges):
+        if _is_within_word(text, span.start) or _is_within_word(text, span.end):
             return False  # the “m” of “I'm”, or the “12” of “AB12”
         if own[0] in _COMMON:  # the state “IN” and the month “May” count only as they are listed
             is_plain = words.islower() or words == "I" or (words.istitle() and not span.start)
@@ -99,8 +112,26 @@ class KnownValues:
         return 2 * self._marks[own] > self._uses[own] - (own in self._listed) * 2
 
 
-def _is_one_word(two: str) -> bool:
-    return (two.isascii() and two.isalnum()) or (two[0] in "'’" and two[1].isalpha())
+def _listed_wordings(annotations: Annotations) -> Iterator[tuple[str, str, str]]:
+    """Yield each entity, value and wording, and then those in the plural and without accents."""
+    listed = [(e, value, w) for e, value, others in annotations.values for w in (value, *others)]
+    yield from listed
+    yield from ((e, value, f"{w}s") for e, value, w in listed if _TAKES_PLURAL.search(w))
+    meanings = defaultdict(set)
+    for entity, value, words in listed:
+        if (bare := without_accents(words.lower())) != words.lower():
+            meanings[entity, bare].add(value)
+    yield from (
+        (e, min(values), bare) for (e, bare), values in meanings.items() if len(values) == 1
+    )
+
+
+def _is_within_word(text: str, edge: int) -> bool:
+    """An apostrophe joins two words, unless it ends an elided one, as in “d'Orléans”."""
+    two = text[max(0, edge - 1) : edge + 1]
+    if len(two) == 2 and two[0] in "'’":
+        return two[1].isalpha() and not _ELISION.search(text, max(0, edge - 12), edge)
+    return len(two) == 2 and two.isascii() and two.isalnum()
 
 
 def _key(words: str) -> Key:

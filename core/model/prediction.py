@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..examples.entities import Span, with_role
 from ..examples.example import OUT_OF_SCOPE, Example
 from ..recipe import DEFAULT_STRICTNESS
 from ..vectors import Vectors
@@ -59,6 +60,12 @@ class Entity(NamedTuple):
     value: str  # the listed or normalised value, or else the words themselves
     start: int  # in characters of the message as it was given
     end: int  # exclusive
+    role: str | None = None
+
+    @property
+    def span(self) -> Span:
+        """It as it would be marked."""
+        return Span(with_role(self.entity, self.role), self.start, self.end, self.value)
 
 
 class Request(NamedTuple):

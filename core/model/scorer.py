@@ -66,11 +66,12 @@ class Scorer:
         examples: Sequence[Example],
         vectors: Vectors,
         recipe: Recipe,
+        known_values: KnownValues,
     ) -> None:
         self.intents = intents_of(examples)
         self.speller = speller_for(recipe, examples, encoder.tokens.knows)
         self.exact_matches = ExactMatches(examples)
-        self.known_values = KnownValues(recipe.annotations, examples)
+        self.known_values = known_values
         self._head, self._calibration = head, calibration
         self._clusters = Clusters(examples, vectors)
         self._accents, self._opposites = Accents(examples), Opposites(examples)

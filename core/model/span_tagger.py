@@ -3,7 +3,7 @@
 It is one linear layer over the encoder's word states, in NumPy, so that an export carries it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import regex
 
-from ..examples.entities import Span
+from ..examples.entities import Span, shared_name
 from ..vectors import Vectors
 
 MAX_WORDS, MAX_SPAN_WORDS = 60, 16
@@ -22,11 +22,12 @@ SHAPES = 8
 KNOWN_BONUS = 4.0
 REPEAT_PENALTY = 4.0  # for a second value of an entity that no example has twice
 ASIDE_PENALTY = 4.0  # for a value outside the request
+ROLE_MARGIN = 1.0  # by which a value's role must win
 MAX_CANDIDATES, BEAM = 100, 8
 
 # A letter of a script without spaces is a word, and so are the digits of “10kg”.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-WORD = regex.compile(rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+|\d+|(?=\S)\X", regex.V1)
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+WORD = regex.compile(rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+|\d+|(?=\S)\X", regex.V1)
 
 Stretch = tuple[int, int]  # a start and an exclusive end, in characters
 
@@ -83,7 +84,9 @@ class SpanTagger:
         intent: str,
         request: Stretch,
         known: Iterable[Span],
+        names_of: Callable[[str], Sequence[str]],
     ) -> list[Span]:
+        """Return the best spans. One whose role is a close call has the name that its roles share."""
         own, words = self.by_intent[intent], passage.words
         names = [self.entities[number] for number in own]
         by_word = (self.weights[own] @ passage.features(states).T).T.reshape(-1, len(own))
@@ -97,10 +100,16 @@ class SpanTagger:
             if span.entity in names and (place := passage.place(span)):
                 scores[*place, names.index(span.entity)] += KNOWN_BONUS
         single = [number not in self.repeating for number in own]
-        return [
-            Span(names[entity], words[last - further][0], words[last][1])
-            for last, further, entity in _best_spans(scores, single)
-        ]
+        spans = []
+        for last, further, entity in _best_spans(scores, single):
+            by_name = dict(zip(names, scores[last, further].tolist(), strict=True))
+            best = by_name.pop(name := names[entity])
+            if any(
+                abs(best - by_name.get(rival, -np.inf)) < ROLE_MARGIN for rival in names_of(name)
+            ):
+                name = shared_name(names_of(name))
+            spans.append(Span(name, words[last - further][0], words[last][1]))
+        return spans
 
     def stored(self) -> dict[str, Any]:
         return {f"tagger.{name}": part for name, part in vars(self).items()}

@@ -9,11 +9,12 @@ from ..augment.context import filler
 from ..augment.values import swap_values, value_pool
 from ..examples.entities import Annotations, Marked, joined, pieces_of
 from ..examples.example import OUT_OF_SCOPE, Example, evenly
-from ..model.known_values import KnownValues
+from ..model.known_values import Kinds, KnownValues
 from ..model.span_tagger import MAX_WORDS, Passage
 from ..text.words import join_words
 
 MAX_COPIES = 16  # of each example
+BARE_VALUES = 8
 FILLER_SHARE, LOWER_CASE_SHARE = 0.25, 0.3
 
 
@@ -24,10 +25,10 @@ class TaggedPassage(NamedTuple):
 
 
 def entity_lessons(
-    examples: Sequence[Example], annotations: Annotations, most: int, seed: int
+    examples: Sequence[Example], annotations: Annotations, kinds: Kinds, most: int, seed: int
 ) -> list[TaggedPassage]:
     """At most so many, of the intents that have any mark."""
-    spans, known = dict(annotations.marked), KnownValues(annotations, examples)
+    spans, known = dict(annotations.marked), KnownValues(annotations, examples, kinds)
     intents = {intent for text, intent in examples if spans.get(text)} - {OUT_OF_SCOPE}
     rows = [
         (Marked(text, spans.get(text, ())), intent)
@@ -41,11 +42,18 @@ def entity_lessons(
     ]
     rows = [rows[row] for row in evenly((intent for _, intent in rows), most)]
     random = Random(seed)
-    # An intent keeps to its own marked values, as two may use one entity for different things.
+    # Two intents may use one entity for different things, so only values of one kind are shared.
+    everything = value_pool(annotations)
+    shared = {
+        name: [value for other in kind for value in everything[other]]
+        for kind in kinds
+        for name in kind
+    }
     pools = {
         name: value_pool(
             annotations._replace(marked=tuple(marked for marked, intent in rows if intent == name))
         )
+        | shared
         for name in intents
     }
     copies = [
@@ -54,6 +62,13 @@ def entity_lessons(
             cycle(rows), max(0, min(most - len(rows), MAX_COPIES * len(rows)))
         )
     ]
+    # A value by itself has no role, which it learns from seeing the same text in each.
+    for intent in sorted(intents):
+        used = {span.entity for marked, name in rows if name == intent for span in marked.spans}
+        for kind in kinds:
+            roles = [name for name in kind if name in used]
+            for words, _ in random.choices(shared[kind[0]], k=BARE_VALUES * (len(roles) > 1)):
+                copies += [(joined([(words, role, "")]), intent) for role in roles]
     return [lesson for row in [*rows, *copies] if (lesson := _lesson(*row))]
 
 

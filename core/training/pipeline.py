@@ -24,6 +24,7 @@ from ..progress import Progress, Report, TrainingStep, silent
 from ..recipe import PLUS_EDA, PLUS_MIXEMB, Recipe
 from ..vectors import Vectors
 from .drawn import DrawnRows, read_drawn
+from .entity_kinds import entity_kinds
 from .learners import Learner, Projector, Tuner
 from .loop import run_curriculum
 from .self_training import learn_from_messages
@@ -58,6 +59,7 @@ def fit(
     started, examples = perf_counter(), list(dict.fromkeys(examples))
     untrained = CachedEncoder(encoder)
     corpus = augment_examples(examples, recipe, untrained.encode, report, rejected)
+    kinds = entity_kinds(examples, recipe.annotations, untrained.encode)
     texts = [example.text for example in watched]
     snapshots = [untrained.encode(texts, report)] if texts else []
     losses: list[float] = []
@@ -86,10 +88,12 @@ def fit(
     head, calibration = HEADS[recipe.head].fit(rows, vectors), shipped_calibration(recipe.head)
     own_vectors = vectors[[row_of[example] for example in known]]
     is_tagged = with_tagger and recipe.annotations.marked
-    tagger = fit_tagger(encoder, examples, recipe, report) if is_tagged else None
+    tagger = fit_tagger(encoder, examples, recipe, kinds, report) if is_tagged else None
     finished = encoder.without_torch() or encoder
     reader = finished if encoder.device.name == "cpu" else encoder  # a GPU reads a log faster
-    classifier = Classifier(reader, head, calibration, known, own_vectors, recipe, tagger=tagger)
+    classifier = Classifier(
+        reader, head, calibration, known, own_vectors, recipe, tagger=tagger, entity_kinds=kinds
+    )
     classifier = replace(
         learn_from_messages(classifier, log or {}, labels, report), encoder=finished
     )

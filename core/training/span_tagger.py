@@ -8,6 +8,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from ..examples.example import Example
+from ..model.known_values import Kinds
 from ..model.span_tagger import MAX_SPAN_WORDS, ROLES, SHAPES, SpanTagger, role_matrix
 from ..model.word_states import WordReader
 from ..progress import Progress, Report
@@ -29,11 +30,11 @@ IMPOSSIBLE = -1e4
 
 
 def fit_tagger(
-    encoder: WordReader, examples: Sequence[Example], recipe: Recipe, report: Report
+    encoder: WordReader, examples: Sequence[Example], recipe: Recipe, kinds: Kinds, report: Report
 ) -> SpanTagger | None:
     """None if no example has a mark to learn from."""
     most = min(LESSONS_PER_STEP * recipe.steps_for(len(examples)), MAX_LESSONS)
-    lessons = entity_lessons(examples, recipe.annotations, most, recipe.seed)
+    lessons = entity_lessons(examples, recipe.annotations, kinds, most, recipe.seed)
     marked = {(one.intent, entity) for one in lessons for *_, entity in one.spans}
     if not marked:
         return None

@@ -75,7 +75,7 @@ def teach_student(teacher: Classifier, log: Mapping[str, int], report: Report) -
     recipe = replace(teacher.recipe, repairs_typos=False)
     head = LinearHead(SHARPNESS * weights)
     student = Classifier(encoder, head, AS_LEARNED, examples, vectors, recipe, len(messages))
-    return student.with_replies(teacher.replies)
+    return replace(student, entity_kinds=teacher.entity_kinds).with_replies(teacher.replies)
 
 
 class _Network:

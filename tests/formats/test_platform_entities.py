@@ -120,7 +120,10 @@ flows:
 def test_rasa_blocks_and_every_markup():
     config = "pipeline:\n- name: DucklingEntityExtractor\n  dimensions: [amount-of-money, time]"
     reading = read_zip({"data/nlu.yml": RASA, "config.yml": config})
-    assert typed(reading) == ["to [LA](city:Los Angeles) from [Rome](city)", "[two](seats:2) odd"]
+    assert typed(reading) == [
+        "to [LA](city:Los Angeles) from [Rome](city/from)",
+        "[two](seats:2) odd",
+    ]
     assert reading.values == [("city", "Paris", ()), ("city", "New York", ("NYC",))]
     assert reading.patterns == [("zip", r"\d{5}")]
     assert reading.built_in == {"amount", "date", "time"}

@@ -369,8 +369,3 @@ def test_mutated_exports_give_examples_or_a_clear_error(export, read, data):
     else:
         assert reading.examples
         assert all(isinstance(field, str) for row in rows(reading) for field in row)
-
-
-def test_an_import_says_that_roles_are_not_learned():
-    rasa = b'nlu:\n- intent: fly\n  examples: |\n    - to [Rome]{"entity": "city", "role": "to"}\n'
-    assert "roles" in read_bytes(rasa, "nlu.yml").notes[0]

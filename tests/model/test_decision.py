@@ -172,13 +172,20 @@ def test_an_import_says_that_contexts_are_the_callers(shared):
     assert "among" in " ".join(read_file(shared / "cases" / "bots" / "followup").notes)
 
 
-@pytest.mark.parametrize("project", ["yes_only.csv", "cafe.csv", "de.csv", "vi.csv", "ar.csv"])
+@pytest.mark.parametrize(
+    "project",
+    "yes_only.csv cafe.csv de.csv vi.csv ar.csv fr.csv trip.csv trip_roles.yml lookup_name.yml".split(),
+)
 def test_the_shared_bots(shared, project):
     folder = shared / "cases" / "bots"
     with (folder / "expected.csv").open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["project"] == project]
-    drinks = {"drink": ["red eye", "london fog", "golden milk", "cortado"]}
-    model = train(folder / project, device="cpu", values=drinks if project == "cafe.csv" else {})
+    lists = {
+        "cafe.csv": {"drink": ["red eye", "london fog", "golden milk", "cortado"]},
+        "fr.csv": {"ville": ["Orléans", "Paris"]},
+    }
+    model = train(folder / project, device="cpu", values=lists.get(project, {}))
     for row, answer in zip(rows, model.predict([row["text"] for row in rows]), strict=True):
         is_ruled_out, intent = row["intent"].startswith("not "), row["intent"].removeprefix("not ")
-        assert (answer.intent == intent) != is_ruled_out, answer
+        assert not intent or (answer.intent == intent) != is_ruled_out, answer
+        assert "|".join(f"{e.span.entity}={e.value}" for e in answer.entities) == row["entities"]

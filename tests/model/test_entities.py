@@ -106,7 +106,7 @@ def test_a_request_at_the_end_of_a_long_message_is_tagged(model):
 def test_any_text_gives_spans_in_order_inside_it(model, odd):
     text = f"{odd} big {odd}"
     [answer] = model.entity_finder.add_to([told(text, "fly")])
-    edges = [0, *(edge for one in answer.entities for edge in one[2:]), len(text)]
+    edges = [0, *(edge for one in answer.entities for edge in one[2:4]), len(text)]
     assert answer.entities
     assert edges == sorted(edges)
 
@@ -120,11 +120,14 @@ def test_any_text_gives_spans_in_order_inside_it(model, odd):
         ("die STRASSE", ["Straße"]),
         ("Mayor M4 Mays", []),
         ("two Lattes", ["latte"]),
+        ("près d'Orléans, à Orleans", ["Orléans", "Orléans"]),
+        ("O'Orléans, peche", []),
     ],
 )
 def test_a_list_alone_matches_whole_words_but_no_everyday_one(text, values):
     listed = tuple(
-        ListedValue("thing", one) for one in ("IN", "M", "May", "北京", "Straße", "latte")
+        ListedValue("thing", one)
+        for one in ("IN", "M", "May", "北京", "Straße", "latte", "Orléans", "pêche", "péché")
     )
     finder = EntityFinder(marks := Annotations(values=listed), KnownValues(marks, []), None, None)
     [answer] = finder.add_to([told(text, "any")])
@@ -144,7 +147,9 @@ def test_the_export_the_server_and_stored_answers_have_them(model, tmp_path):
     client = TestClient(make_app(load(tmp_path), "127.0.0.1", [], None), "http://127.0.0.1")
     assert client.post("/predict", json={"text": UNSEEN}).json()["entities"] == wanted
     parsed = client.post("/model/parse", json={"text": UNSEEN}).json()
-    assert parsed["entities"] == [one | {"extractor": "Tenshot"} for one in wanted]
+    assert [{"role": None} | entity for entity in parsed["entities"]] == [
+        entity | {"extractor": "Tenshot"} for entity in wanted
+    ]
 
     answers_and_vectors(model, tmp_path, [UNSEEN], silent, with_entities=False)
     assert not stored_answers(tmp_path, [UNSEEN])
@@ -154,9 +159,8 @@ def test_the_export_the_server_and_stored_answers_have_them(model, tmp_path):
 
 
 def test_without_a_tagger_as_in_a_student_known_values_are_still_found(model):
-    assert found(replace(model, tagger=None), "a flight to Rome") == [
-        ("destination", "Rome", "Rome")
-    ]
+    assert found(replace(model, tagger=None), "a mocha") == [("drink", "mocha", "mocha")]
+    assert not found(replace(model, tagger=None), "a flight from Rome")  # it cannot tell the role
 
 
 @pytest.mark.parametrize(

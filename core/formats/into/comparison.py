@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from ...errors import TenshotError
-from ...examples.entities import Annotations, Marked, Span
+from ...examples.entities import Annotations, Marked, Span, without_roles
 from ...examples.example import OUT_OF_SCOPE, Example
 from ..platforms.parts import language_tag
 from ..reading import Reading
@@ -56,6 +56,13 @@ def compare(
     # An input that has none of the file's marks, such as a plain table, says nothing about them.
     spans = dict(content.annotations.marked)
     marks = reading.spans if spans.keys() & reading.spans.keys() else {}
+    # Nor does a mark without a role say anything about the role.
+    spans |= {
+        t: found
+        for t, found in marks.items()
+        if without_roles(Marked(t, found)).spans == spans.get(t)
+    }
+    content = content._replace(annotations=_with_spans(content.annotations, spans))
     unmarked = [t for t in marks if t in texts and not set(marks[t]) <= set(spans.get(t, ()))]
     if (removed or unmarked) and not (add_only or replace):
         raise _undecided(removed, unmarked, content)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ...examples.entities import Marked, Span, pieces_of, to_markup
+from ...examples.entities import Marked, Span, pieces_of, to_markup, without_roles
 from ...examples.example import OUT_OF_SCOPE, Example
 from ...examples.span_edits import reworded
 from ...text.sameness import wording
@@ -308,4 +308,5 @@ def _renames_and_deletions(baseline: Baseline, content: Content) -> tuple[dict[s
 
 
 def _labels(text: str, spans: tuple[Span, ...]) -> list[tuple[str, str, str]]:
-    return [piece for piece in pieces_of(text, spans) if piece[1]]
+    """Return each marked value. Roles are left out, as a mark without one keeps the file's."""
+    return [piece for piece in pieces_of(*without_roles(Marked(text, spans))) if piece[1]]

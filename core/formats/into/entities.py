@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from ...examples.entities import Annotations, ListedValue
+from ...examples.entities import Annotations, ListedValue, split_role
 from ..platforms.entity_fitting import one_line, value_lists
 from ..platforms.fitting import unique
 from .bot import Bot, quoted
@@ -13,6 +13,9 @@ def entity_name(bot: Bot, name: str) -> str:
     if name in bot.entities:
         return name
     rules = bot.entity_rules
+    if not rules.has_roles and (entity := split_role(name)[0]) != name:
+        bot.warn("The file has no roles, so these lose theirs", name)
+        return entity_name(bot, entity)
     fitted = unique(rules.clean_name(one_line(name)) or "entity", rules.name_length, set(), str)
     if fitted != name:
         bot.warn(f"The entity {quoted([name])} is called {quoted([fitted])}, to suit the file.")

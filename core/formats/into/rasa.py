@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from ...errors import TenshotError
-from ...examples.entities import ListedValue, Marked
+from ...examples.entities import ListedValue, Marked, without_roles
 from ...examples.example import OUT_OF_SCOPE
 from ..bundle import Bundle
 from ..documents import parse_yaml
@@ -17,7 +17,7 @@ from ..platforms.fitting import plain
 from ..platforms.parts import file_text
 from ..platforms.rasa_markup import ENTITY, read_markup, write_markup
 from ..platforms.rasa_replies import FALLBACK, escape_braces, unescape_braces
-from ..platforms.rasa_writer import NO_EXPANSION, scalar
+from ..platforms.rasa_writer import ENTITY_RULES, NO_EXPANSION, scalar
 from ..reading import Reading
 from .bot import Bot, BotItem, as_read, name_as_read, quoted
 from .rasa_blocks import ExampleBlock, ExampleLine, Typed, blocks_in, language_lines, new_block
@@ -27,6 +27,7 @@ from .yaml_file import YamlFile, child, items, pairs, text_in
 
 class Rasa(Bot):
     rules, spans_hold_values = rasa.RULES, True
+    entity_rules = ENTITY_RULES
 
     def __init__(self, files: Bundle, reading: Reading) -> None:
         super().__init__(files, reading)
@@ -188,9 +189,10 @@ class Rasa(Bot):
         item.node.block.remove(item.node)
 
     def _markup(self, marked: Marked, old: str) -> str:
-        """A span that was there keeps its markup, and so its role and group."""
+        """A span that was there keeps its markup, and so its group, and its role if it has none."""
         kept = {read_markup(found[0]): found[0] for found in ENTITY.finditer(old)}
-        self._entities |= dict.fromkeys(span.entity for span in marked.spans)
+        kept = {without_roles(span): markup for span, markup in kept.items()} | kept
+        self._entities |= dict.fromkeys(span.entity for span in without_roles(marked).spans)
         typed = write_markup(marked)
         if len(read_markup(typed).spans) < len(marked.spans):
             self.warn("Rasa cannot mark words beside a bracket, as in", marked.text)

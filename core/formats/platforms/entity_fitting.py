@@ -4,7 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from ...examples.entities import Annotations, EntityPattern, ListedValue, Marked, Span
+from ...examples.entities import (
+    Annotations,
+    EntityPattern,
+    ListedValue,
+    Marked,
+    Span,
+    split_role,
+    without_roles,
+)
 from ...examples.limits import MAX_TEXT_LENGTH
 from .entity_parts import moved_spans
 from .fitting import left_out, plain, quote, report, unique
@@ -22,6 +30,7 @@ class EntityRules:
     can_list: Callable[[str], bool] = lambda form: True  # of a value or a synonym
     listing: str = ""  # what `can_list` requires, and why
     lists_ignore_case: bool = False
+    has_roles: bool = False
 
 
 def fit_entities(
@@ -32,6 +41,18 @@ def fit_entities(
         changes += lost_lists(annotations, rules.platform)
         annotations = Annotations(annotations.marked)
     marked = [one for one in annotations.marked if one.text in texts]
+    annotations = annotations._replace(  # lists and patterns serve every role
+        values=tuple(row._replace(entity=split_role(row.entity)[0]) for row in annotations.values),
+        patterns=tuple(EntityPattern(split_role(name)[0], p) for name, p in annotations.patterns),
+    )
+    if not rules.has_roles:
+        roles = {span.entity for _, spans in marked for span in spans if split_role(span.entity)[1]}
+        report(
+            changes,
+            f"{rules.platform} has no roles, so these lose theirs",
+            [*map(quote, sorted(roles))],
+        )
+        marked = list(map(without_roles, marked))
     named: list[Span | ListedValue | EntityPattern] = [
         *(span for one in marked for span in one.spans),
         *annotations.values,
@@ -85,14 +106,14 @@ def value_lists(annotations: Annotations, *, with_all_marks: bool = False) -> Li
     listed: set[tuple[str, str]] = set()
 
     def add(entity: str, value: str, others: Iterable[str]) -> None:
-        wordings = dict.fromkeys([value, *others])
+        entity, wordings = split_role(entity)[0], dict.fromkeys([value, *others])
         lists[entity].setdefault(value, {}).update(wordings)
         listed.update((entity, wording.lower()) for wording in wordings)
 
     for value in annotations.values:
         add(*value)
     marks = [
-        (span.entity, one_line(span.value), one_line(text[span.start : span.end]))
+        (split_role(span.entity)[0], one_line(span.value), one_line(text[span.start : span.end]))
         for text, spans in annotations.marked
         for span in spans
     ]

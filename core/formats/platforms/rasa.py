@@ -180,8 +180,8 @@ def _read_intent(block: dict[str, Any], reading: Reading, language: str) -> None
         place = f"{place_of(name)}, example {number}"
         check_length(text, place)
         reading.add_marked(place, read_markup(text), intent, own_language or language)
-        if '"role"' in text or '"group"' in text:
-            reading.note("Entity roles and groups are not learned; only this file keeps them.")
+        if '"group"' in text:
+            reading.note("Entity groups are not learned; only this file keeps them.")
     if not number:
         skip_empty_intent(reading, intent)
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from ...examples.entities import split_role
 from ..reading import Reading
 from .entity_parts import add_pattern, add_value, built_in_kinds
 from .parts import first_text, records_in
@@ -23,7 +24,7 @@ def read_blocks(blocks: Iterable[Block], reading: Reading) -> None:
     marked: dict[str, dict[str, None]] = defaultdict(dict)  # a wording or value -> its entities
     for text, spans in reading.spans.items():
         for entity, start, end, value in spans:
-            marked[(value or text[start:end]).lower()][entity] = None
+            marked[(value or text[start:end]).lower()][split_role(entity)[0]] = None
     only_intents = {intent for _, intent in reading.rows}.difference(*marked.values())
     lists: dict[str, dict[str, list[str]]] = defaultdict(dict)  # entity -> value -> synonyms
     synonyms: dict[str, list[str]] = defaultdict(list)

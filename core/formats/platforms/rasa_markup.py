@@ -3,7 +3,7 @@
 import json
 import re
 
-from ...examples.entities import Marked, Span, joined, pieces_of
+from ...examples.entities import Marked, Span, joined, pieces_of, split_role, with_role
 from .entity_fitting import one_line
 from .parts import records_in
 
@@ -14,7 +14,7 @@ _BRACKET = re.compile(r"[\[\]{}]")
 
 
 def read_markup(typed: str) -> Marked:
-    """Roles and groups are dropped, and of several entities on the same words the first stays."""
+    """Groups are dropped, and of several entities on the same words the first stays."""
     pieces, done = [], 0
     for found in ENTITY.finditer(typed):
         entity, _, value = found[2].partition(":") if found[2] else _from_json(found[3])
@@ -32,7 +32,7 @@ def _from_json(label: str) -> tuple[str, str, str]:
     entity, value = (
         v if isinstance(v := first.get(key), str) else "" for key in ("entity", "value")
     )
-    return entity, ":", value
+    return with_role(entity.strip(), first.get("role")), ":", value
 
 
 def can_mark(text: str, span: Span) -> bool:
@@ -53,7 +53,10 @@ def _piece(words: str, entity: str, value: str) -> str:
         return words
     if not value and re.fullmatch(r"[\w.-]+", entity):
         return f"[{words}]({entity})"
-    label = {"entity": entity} | ({"value": one_line(value)} if value else {})
+    label = dict(
+        zip(("entity", "role", "value"), (*split_role(entity), one_line(value)), strict=True)
+    )
+    label = {key: part for key, part in label.items() if part}
     inside = json.dumps(label, ensure_ascii=False)[1:-1]
     escaped = _BRACKET.sub(lambda found: f"\\u{ord(found[0]):04x}", inside)
     return f"[{words}]{{{escaped}}}"

@@ -20,7 +20,7 @@ from .rasa_replies import DEFAULT_RESPONSE, escape_braces
 
 YAML_WORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
 NO_EXPANSION = "# Keep these “quotes”: Rasa expands backslash escapes in a pure ASCII file."
-ENTITY_RULES = EntityRules(RULES.platform, can_mark=can_mark)
+ENTITY_RULES = EntityRules(RULES.platform, can_mark=can_mark, has_roles=True)
 
 
 def write(

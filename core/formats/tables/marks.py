@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from ...examples.entities import Marked, Span, joined, valid_spans
+from ...examples.entities import Marked, Span, joined, valid_spans, with_role
 from ...examples.example import Example
 from ...examples.limits import MAX_TEXT_LENGTH
 from ..cell_markup import from_cell
@@ -68,4 +68,6 @@ def _span(entity: Any) -> Span | None:
         start, end = int(float(entity["start"])), int(float(entity["end"]))
     except (AttributeError, KeyError, OverflowError, StopIteration, TypeError, ValueError):
         return None
-    return Span(name, start, end, value if isinstance(value, str) else "")
+    return Span(
+        with_role(name, entity.get("role")), start, end, value if isinstance(value, str) else ""
+    )

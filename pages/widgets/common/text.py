@@ -96,7 +96,7 @@ def entity_cell(content: str, spans: Iterable[Span | Entity]) -> str:
 
 
 def _pieces(content: str, spans: Iterable[Span | Entity]) -> list[tuple[str, str, str]]:
-    return pieces_of(content, [Span(one.entity, one.start, one.end, one.value) for one in spans])
+    return pieces_of(content, [span if isinstance(span, Span) else span.span for span in spans])
 
 
 def _named(words: str, entity: str, value: str) -> str:

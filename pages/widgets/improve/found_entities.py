@@ -8,7 +8,6 @@ import streamlit as st
 from core.evaluation.entity_scores import EntityScores, score_entities
 from core.examples.entities import Span
 from core.examples.marked_values import marked_values
-from core.model.prediction import Entity
 from core.workspace.entries import Entries
 
 from ..common import steps, text
@@ -83,7 +82,7 @@ def _misses(entries: Entries, scored: ScoredRun, scores: EntityScores) -> None:
     marked, misses = dict(entries.test_annotations.marked), {}
     for words, _ in scored.fair:
         wanted = marked.get(words, ())
-        given = [one for one in scored.answers[words].entities if one.entity in scores.entities]
+        given = [e.span for e in scored.answers[words].entities if e.span.entity in scores.entities]
         differences = _without(wanted, given), _without(given, wanted)
         if any(differences):
             misses[words] = differences
@@ -101,6 +100,6 @@ def _misses(entries: Entries, scored: ScoredRun, scores: EntityScores) -> None:
         )
 
 
-def _without(own: Sequence[Span | Entity], others: Sequence[Span | Entity]) -> list[Span | Entity]:
-    shared = {(one.entity, one.start, one.end) for one in others}
-    return [one for one in own if (one.entity, one.start, one.end) not in shared]
+def _without(spans: Sequence[Span], others: Sequence[Span]) -> list[Span]:
+    shared = {span[:3] for span in others}
+    return [span for span in spans if span[:3] not in shared]
