@@ -102,7 +102,7 @@ class Encoder:
         def read(layout: Layout) -> Vectors:
             with using(self.device.name), torch.inference_mode():
                 rows = [self._on_device(part) for part in layout]
-                return self.embed_with_states(*rows)[1].cpu().numpy()
+                return self.embed_with_states(*rows)[1].float().cpu().numpy()
 
         return read_words(passages, self.tokens, read)
 

@@ -64,11 +64,12 @@ def _phrases(text: str, parser: Parser, symbols: dict[str, str]) -> list[list[Sp
 def _is_readable(text: str, spans: list[Span], language: str) -> bool:
     if not (_OPEN_LEFT.match(text, spans[0].start) and _OPEN_RIGHT.match(text, spans[-1].end)):
         return False
-    # The rules for the other kinds are English: German “um 5 am Montag” is not at 5 a.m.
+    # The rules for the other kinds are English: German “um 5 am Montag” is not at 5 a.m.,
+    # and the “10:30” of “10:30 Uhr abends” would pass for a value.
     return (
         language == "en"
         or spans[0].entity in ("number", "amount")
-        or all(_DIGITS_ONLY.fullmatch(text, span.start, span.end) for span in spans)
+        or all(s.value and _DIGITS_ONLY.fullmatch(text, s.start, s.end) for s in spans)
     )
 
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
-from math import sqrt
 from random import Random
 
 import numpy as np
@@ -14,7 +13,7 @@ from ..examples.example import Example
 from ..vectors import Vectors
 
 SAMPLE = 20  # of an entity's values, and of the examples
-# These were chosen on the training files of benchmarks/entities.py, and on model-written lists.
+# These were chosen on the validation rows of benchmarks/entities.py, and on model-written lists.
 MIN_RATIO, MIN_LIKENESS, MIN_LIKENESS_IF_SHARED = 0.9, 0.4, 0.25
 
 
@@ -23,30 +22,37 @@ def entity_kinds(
 ) -> list[list[str]]:
     """Return the groups of entities whose values can stand in for each other.
 
-    An entity's roles always can. So can two entities whose values are about as alike between them
-    as within each, if they share a value, or are marked in one intent and not both listed.
+    An entity's roles always can. Others must have values that are alike, and either be marked in
+    one intent, or be a list and a marked entity with a value in common.
     """
-    spans, intents = dict(annotations.marked), defaultdict(set)
+    spans = dict(annotations.marked)
+    marked: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))  # then by intent
     for text, intent in examples:
-        for span in spans.get(text, ()):
-            intents[span.entity].add(intent)
-    pools = value_pool(annotations)
-    if not intents or len(pools) < 2:
-        return []
+        for entity, start, end, _ in spans.get(text, ()):
+            marked[entity][intent].add(text[start:end].lower())
+    pools = value_pool(annotations) if marked else {}
     values = {name: {words.lower() for words, _ in pool} for name, pool in pools.items()}
-    likeness = _likeness(values, encode(_sample(row.text for row in examples)), encode)
     listed = {row.entity for row in annotations.values}
 
     def is_same_kind(first: str, second: str) -> bool:
         if split_role(first)[0] == split_role(second)[0]:
             return True
-        is_shared = bool(values[first] & values[second] and intents[first] | intents[second])
-        are_rivals = intents[first] & intents[second] and not {first, second} <= listed
-        if not (is_shared or are_rivals) or min(len(values[first]), len(values[second])) < 2:
+        pair, is_shared = (first, second), not values[first].isdisjoint(values[second])
+        if all(name in marked for name in pair):
+            # Other intents may use either name for other things.
+            intents = marked[first].keys() & marked[second].keys()
+            compared = [set().union(*(marked[name][i] for i in intents)) for name in pair]
+            is_linked = is_shared or not listed.issuperset(pair)  # the lists tell them apart
+        else:
+            compared = [values[name] for name in pair]
+            is_linked = is_shared and any(name in marked for name in pair)
+        if not is_linked or min(map(len, compared)) < 2:
             return False
-        within = sqrt(max(0, likeness(first, first) * likeness(second, second)))
-        least = MIN_LIKENESS_IF_SHARED if is_shared else MIN_LIKENESS
-        return likeness(first, second) >= max(least, MIN_RATIO * within)
+        groups = *compared, [example.text for example in examples]
+        between, within = _likeness(*(encode(_sample(texts)) for texts in groups))
+        return between >= max(
+            MIN_LIKENESS_IF_SHARED if is_shared else MIN_LIKENESS, MIN_RATIO * within
+        )
 
     kinds = {name: {name} for name in values}
     for first, second in combinations(values, 2):
@@ -56,20 +62,16 @@ def entity_kinds(
     return sorted(map(list, {tuple(sorted(kind)) for kind in kinds.values() if len(kind) > 1}))
 
 
-def _likeness(
-    values: dict[str, set[str]], unrelated: Vectors, encode: Callable[[list[str]], Vectors]
-) -> Callable[[str, str], float]:
-    """Return the mean cosine of two entities' values, above what unrelated texts have."""
-    vectors = {name: encode(_sample(texts)) for name, texts in values.items()}
-    baseline = float(np.vstack(list(vectors.values())).mean(axis=0) @ unrelated.mean(axis=0))
-
-    def likeness(first: str, second: str) -> float:
-        cosines = vectors[first] @ vectors[second].T
-        if first == second:
-            cosines = cosines[~np.eye(len(cosines), dtype=bool)]
-        return (float(cosines.mean()) - baseline) / (1 - baseline)
-
-    return likeness
+def _likeness(first: Vectors, second: Vectors, unrelated: Vectors) -> tuple[float, float]:
+    """Return the mean cosine between two groups and that within them, above unrelated texts'."""
+    baseline = (np.vstack([first, second]) @ unrelated.T).mean()
+    within = [
+        (group @ group.T)[~np.eye(len(group), dtype=bool)].mean() for group in (first, second)
+    ]
+    between, *each = (
+        (np.array([(first @ second.T).mean(), *within]) - baseline) / (1 - baseline)
+    ).clip(0)
+    return float(between), float(np.sqrt(np.prod(each)))
 
 
 def _sample(texts: Iterable[str]) -> list[str]:

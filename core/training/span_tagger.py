@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
+from ..encoder.encoder import Encoder
 from ..examples.example import Example
 from ..model.known_values import Kinds
 from ..model.span_tagger import MAX_SPAN_WORDS, ROLES, SHAPES, SpanTagger, role_matrix
-from ..model.word_states import WordReader
 from ..progress import Progress, Report
 from ..recipe import Recipe
 from ..vectors import Vectors
@@ -30,7 +30,7 @@ IMPOSSIBLE = -1e4
 
 
 def fit_tagger(
-    encoder: WordReader, examples: Sequence[Example], recipe: Recipe, kinds: Kinds, report: Report
+    encoder: Encoder, examples: Sequence[Example], recipe: Recipe, kinds: Kinds, report: Report
 ) -> SpanTagger | None:
     """None if no example has a mark to learn from."""
     most = min(LESSONS_PER_STEP * recipe.steps_for(len(examples)), MAX_LESSONS)
@@ -48,12 +48,12 @@ def fit_tagger(
 
     steps = max(MIN_STEPS, EPOCHS * len(lessons) // BATCH_SIZE)
     features: list[torch.Tensor] = []
-    for one, states in zip(
-        lessons, encoder.word_states([one.passage for one in lessons]), strict=True
-    ):
-        if len(features) % 100 == 0:
-            report(Progress(TASK, len(features), 2 * len(lessons)))
-        features.append(torch.from_numpy(one.passage.features(states)).half())
+    passages = [lesson.passage for lesson in lessons]
+    with encoder.mixed_precision():  # reading them takes most of the time
+        for passage, states in zip(passages, encoder.word_states(passages), strict=True):
+            if len(features) % 100 == 0:
+                report(Progress(TASK, len(features), 2 * len(lessons)))
+            features.append(torch.from_numpy(passage.features(states)).half())
     network = _SpanWeights(features, entities, by_intent, recipe.seed)
     optimizer = Adam([network.weights, network.lengths], RATE, WEIGHT_DECAY)
     for step, rows in zip(range(steps), _batches(lessons, recipe.seed), strict=False):

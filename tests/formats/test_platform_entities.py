@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from core import Example, TenshotError
 from core.examples.entities import (
+    BUILT_IN,
     Annotations,
     EntityPattern,
     ListedValue,
@@ -296,3 +297,9 @@ def test_written_spans_read_back_or_the_change_is_named(key, marked):
 def test_literal_brackets_survive_a_cell(text):
     assert from_cell(to_cell(Marked(text, ()))) == (text, ())
     assert len(read_markup(text).text) <= len(text)
+
+
+@pytest.mark.parametrize("form", FORMATS.values(), ids=FORMATS)
+def test_every_format_is_written_with_every_built_in_kind(form):
+    rows, kinds = [Example("hi", "greet"), Example("bye", "leave")], Annotations(built_in=BUILT_IN)
+    assert form.write(rows, "bot", "en", annotations=kinds)[0]

@@ -8,9 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import TenshotError
-from core.examples.entities import BUILT_IN, EntityPattern
+from core.examples.entities import BUILT_IN
 from core.model.built_in import find_built_in
-from core.model.patterns import check_pattern, find_patterns
 from core.model.values.grammar import Parser
 from core.model.values.moment import parse_moment
 
@@ -68,6 +67,7 @@ def test_values_are_found_with_no_marking(text, expected):
         ("amount", "seven dollars and five cents", "7.05 $"),
         ("amount", "2 $5 notes", "5 $"),
         ("number", "my code is nine oh two one oh", "90210"),
+        ("number", "lend me 5 grand", "5000"),
         ("number", "agent 007", "007"),
         ("number", "two and a half dozen", "30"),
         ("ordinal", "the twenty-third floor", "23"),
@@ -115,6 +115,9 @@ def test_a_phrase_is_read_whole(kind, text, expected):
         ("time", "7:30"),
         ("time", "ten to six pm"),
         ("time", "5pm EST"),
+        ("time", "1530 hours"),
+        ("date", "4 July 85"),
+        ("date", "in 2 weeks' time on Friday"),
         ("date", "April 31"),
         ("date", "Wednesday"),  # today, or in a week
         ("date", "next Friday"),  # in two days, or in nine
@@ -143,6 +146,7 @@ def test_an_unclear_phrase_keeps_all_its_words(kind, text):
         ("duration", "twice a day"),
         ("duration", "I am 30 years old"),
         ("ordinal", "wait a second"),
+        ("ordinal", "first thing, please"),
     ],
 )
 def test_a_look_alike_is_not_found(kind, text):
@@ -191,7 +195,8 @@ def test_the_ends_of_a_range_complete_each_other(kind, text, expected):
     [
         ("Ich möchte 1.000 Stück", [("number", "1.000", "1000")]),
         ("1.000", []),
-        ("bitte am 3.5.2027 um 17:30", [("date", "3.5.2027", "3.5.2027"), ("time", "17:30", "17:30")]),
+        ("bitte am 3.5.2027 um 17:30", [("time", "17:30", "17:30")]),
+        ("10:30 Uhr abends", []),
         ("um 5 am Montag", [("number", "5", "5")]),
         ("es sind zweihundert Euro", [("amount", "zweihundert Euro", "200 €")]),
         ("son $ 3 millones", [("amount", "$ 3 millones", "$ 3 millones")]),
@@ -306,19 +311,3 @@ def test_the_work_grows_with_the_length_and_no_faster(piece, monkeypatch):
     short = len(calls)
     find_built_in(piece * 200, BUILT_IN, NOW)
     assert len(calls) - short < 5 * short
-
-
-def test_a_pattern_finds_whole_words_in_any_case():
-    text = "🙂 ab-12345, not AB-123456"
-    [span] = find_patterns(text, [EntityPattern("order", r"^[A-Z]{2}-\d{5}$")])
-    assert (span.entity, text[span.start : span.end]) == ("order", "ab-12345")
-
-
-def test_a_pattern_that_would_backtrack_for_ever_answers():
-    assert not find_patterns("a" * 10_000 + "!", [EntityPattern("x", "(a+)+b")])
-
-
-@pytest.mark.parametrize("pattern", ["(", r"\d*", r"(?<=x)\d", "(a{1000}){1000}", "a" * 2000])
-def test_a_pattern_that_cannot_be_used_is_refused(pattern):
-    with pytest.raises(TenshotError, match="The pattern"):
-        check_pattern(pattern)

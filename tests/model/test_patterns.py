@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import TenshotError
+from core.examples.entities import EntityPattern
 from core.model.patterns import check_pattern, find_patterns
 
 
@@ -53,3 +54,19 @@ def test_a_refusal_names_its_cause(pattern, cause):
 def test_an_anchored_pattern_takes_the_value_that_pythons_does(pieces, value):
     pattern = f"^{''.join(pieces)}$"
     assert (found(pattern, f"( {value} )") == [value]) == bool(regex.match(pattern, value))
+
+
+def test_a_pattern_finds_whole_words_in_any_case():
+    text = "🙂 ab-12345, not AB-123456"
+    [span] = find_patterns(text, [EntityPattern("order", r"^[A-Z]{2}-\d{5}$")])
+    assert (span.entity, text[span.start : span.end]) == ("order", "ab-12345")
+
+
+def test_a_pattern_that_would_backtrack_for_ever_answers():
+    assert not find_patterns("a" * 10_000 + "!", [EntityPattern("x", "(a+)+b")])
+
+
+@pytest.mark.parametrize("pattern", ["(", r"\d*", r"(?<=x)\d", "(a{1000}){1000}", "a" * 2000])
+def test_a_pattern_that_cannot_be_used_is_refused(pattern):
+    with pytest.raises(TenshotError, match="The pattern"):
+        check_pattern(pattern)

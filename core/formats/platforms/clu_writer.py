@@ -28,6 +28,8 @@ PREBUILTS = {
     "amount": "Quantity.Currency",
     "date": "DateTime",
     "time": "DateTime",
+    "duration": "DateTime",
+    "ordinal": "Quantity.Ordinal",
     "email": "Email",
 }
 

@@ -15,6 +15,8 @@ SYSTEM_TYPES = {
     "amount": "sys.unit-currency",
     "date": "sys.date",
     "time": "sys.time",
+    "duration": "sys.duration",
+    "ordinal": "sys.ordinal",
     "email": "sys.email",
 }
 IGNORED = "sys.ignore"  # an annotation that someone removed

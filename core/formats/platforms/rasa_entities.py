@@ -10,7 +10,8 @@ from .entity_parts import add_pattern, add_value, built_in_kinds
 from .parts import first_text, records_in
 
 BLOCK_KINDS = ("synonym", "regex", "lookup")
-DUCKLING_KINDS = ("number", "amount-of-money", "time", "email")  # it finds all unless told
+# It finds all of these unless it is told otherwise.
+DUCKLING_KINDS = ("number", "amount-of-money", "time", "duration", "ordinal", "email")
 
 
 class Block(NamedTuple):

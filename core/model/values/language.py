@@ -9,7 +9,7 @@ _ENGLISH = regex.compile(
 )
 # text2num reads the numbers of these languages. All of them write a decimal comma.
 _OTHERS = {
-    "de": "ich der das den dem und ist um uhr nicht ein eine wir bitte bis zum vom im es für sind "
+    "de": "ich der das den dem und ist um uhr Uhr nicht ein eine wir bitte bis zum vom im es für sind "
     "millionen milliarden",
     "es": "el la los las de del que y en por para un una es con quiero al se son millones",
     "fr": "le les je des du et est une pour à au pas vous",

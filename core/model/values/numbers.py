@@ -46,7 +46,7 @@ either("figure", "<ungrouped>", "<grouped>", "<grouped_by_points>")
 lexicon(
     "scale",
     {
-        "dozen dozens doz dz": 12, "hundred": 100, "thousand k": 10**3, "lakh lakhs": 10**5,
+        "dozen dozens doz dz": 12, "hundred": 100, "thousand k grand": 10**3, "lakh lakhs": 10**5,
         "million mil mn": 10**6, "crore crores": 10**7, "billion bn": 10**9, "trillion": 10**12,
     },
 )  # fmt: skip
@@ -97,7 +97,8 @@ def _number(number: Decimal, context: Context) -> str | None:
 
 @rule("ordinal", "<nth>")
 def _ordinal(position: int, context: Context) -> str | None:
-    return None if context.follows("a|per|split") else str(position)  # “wait a second”
+    is_idiom = context.follows("a|per|split") or context.precedes("thing|of all")  # “wait a second”
+    return None if is_idiom else str(position)
 
 
 @rule("spaced", "<integer> <three_digits> <three_digits>? <three_digits>?")

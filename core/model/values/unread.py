@@ -114,6 +114,8 @@ either("opener", "the? last? day|days of", "the? first|last <length>")
 either("opener", "week starting|beginning|commencing", "<any_weekday> ,? <length> from")
 either("opener", "<length> after|before|since", "in <length> from", "<rough_length> <direction>")
 either("opener", "more|less than <length> <direction>")
+shape("no_hour", r"2[5-9]|[3-9]\d")
+either("with_short_year", "<calendar_day> ,? <no_hour>")  # 4 July 85
 either("joint", "<to>", ",|and")
 keep_words(
     "date",
@@ -125,12 +127,14 @@ keep_words(
     "<stretch> <joint> now|date",
     "<stretch> from|between the? <day_number> <joint> the? <day_number>",
     "<any_weekday> ,? <length> from now",
+    "in <length> '|’ s? time? on <any_weekday>",
     "<any_weekday> mornings|afternoons|evenings|nights",
     "<piece> after|before next|last",
     "day|eve <period>",  # Labor Day next year
     # A number that may belong to the day
     "<day_number> <step> month",
     "<calendar_day> of|'|’|-|/ <digit_or_two>",
+    "[with_short_year] <no_noun>",
     "<period> -|/ <day_number>",
     "[weekday] ,? <day_number> ?|!|.|at",
     "[nth_day] <and> <nth>",
@@ -139,6 +143,7 @@ keep_words(
 # Times
 
 shape("with_seconds", r"\d\d?:\d\d:\d\d")
+shape("four_figures", r"(?:[01]\d|2[0-3])[0-5]\d")
 shape("zone", r"utc|gmt|[bi]st|ces?t|[ecmp][sd]t|[ecp]t|eastern|central|mountain|pacific")
 keep_words(
     "time",
@@ -148,4 +153,5 @@ keep_words(
     "<any_time> <to> <clock> (? <zone>",
     "<length> after|before <clock>",
     "half <exact>",
+    "<four_figures> hours|hrs",  # at 1530 hours
 )
