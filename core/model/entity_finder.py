@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from typing import NamedTuple
 
 from ..examples.entities import Annotations, Span, shared_name, split_role, without_overlaps
@@ -48,90 +47,86 @@ class EntityFinder:
     ) -> list[Prediction]:
         passages = [Passage.of(answer.text) for answer in answers]
         known = [list(self._known.find(passage)) for passage in passages]
+        tagged, judged = self._tag(answers, passages, known)
+        with_entities = []
+        for row, answer in enumerate(answers):
+            matched = list(self._matches(answer.text, known[row], judged[row]))
+            found = self._vote(answer.text, matched, tagged[row], now)
+            with_entities.append(replace(answer, entities=_wanted(answer, found, self._details)))
+        return with_entities
+
+    def _tag(
+        self, answers: Sequence[Prediction], passages: list[Passage], known: list[list[Span]]
+    ) -> tuple[list[list[Span]], list[list[Stretch]]]:
+        """Return each message's tagged spans, and the requests that the tagger has judged."""
         tagged: list[list[Span]] = [[] for _ in answers]
-        judged: list[list[Stretch]] = [[] for _ in answers]  # what the tagger has read
-        if self._tagger and isinstance(self._encoder, WordReader):
-            tasks = [
-                task
-                for row, answer in enumerate(answers)
-                for task in _tasks(row, answer, passages[row])
-                if task.intent in self._tagger.by_intent
-                and (task.may_guess or self._has_roles(known[row]))
-            ]
-            states = self._encoder.word_states([task.passage for task in tasks])
-            for (row, passage, intent, request, may_guess), read in zip(tasks, states, strict=True):
-                start, end = passage.words[0][0], passage.words[-1][1]
-                inside = [span for span in known[row] if start <= span.start and span.end <= end]
-                spans = self._tagger.tag(
-                    passage, read, intent, request, inside, self._known.names_of
-                )
-                places = {span[1:3] for span in inside}
-                tagged[row] += [span for span in spans if may_guess or span[1:3] in places]
-                judged[row] += [request] * may_guess
-        join = partial(self._joined, now=now)
-        found = map(join, (answer.text for answer in answers), tagged, known, judged)
-        return [
-            replace(answer, entities=_wanted(answer, entities, self._details))
-            for answer, entities in zip(answers, found, strict=True)
+        judged: list[list[Stretch]] = [[] for _ in answers]
+        if not (self._tagger and isinstance(self._encoder, WordReader)):
+            return tagged, judged
+        names_of = self._known.names_of
+        tasks = [
+            task
+            for row, answer in enumerate(answers)
+            for task in _tasks(row, answer, passages[row])
+            if task.intent in self._tagger.by_intent
+            and (task.may_guess or any(len(names_of(span.entity)) > 1 for span in known[row]))
         ]
+        states = self._encoder.word_states([task.passage for task in tasks])
+        for (row, passage, intent, request, may_guess), read in zip(tasks, states, strict=True):
+            start, end = passage.words[0][0], passage.words[-1][1]
+            inside = [span for span in known[row] if start <= span.start and span.end <= end]
+            values = {span[:3]: span.value for span in inside}
+            for span in self._tagger.tag(passage, read, intent, request, inside, names_of):
+                if span.entity and (may_guess or span[:3] in values):
+                    tagged[row].append(span._replace(value=values.get(span[:3], "")))
+            judged[row] += [request] * may_guess
+        return tagged, judged
 
-    def _has_roles(self, known: list[Span]) -> bool:
-        return any(len(self._known.names_of(span.entity)) > 1 for span in known)
+    def _matches(self, text: str, known: list[Span], judged: list[Stretch]) -> Iterator[Span]:
+        """Yield the known values that count by themselves, where they need no role to have a name.
 
-    def _joined(
-        self,
-        text: str,
-        tagged: list[Span],
-        known: list[Span],
-        judged: list[Stretch],
-        now: datetime | None,
+        Only its sentence can tell whether York is the origin or the destination. Where the tagger
+        has read, it has weighed the values that were only marked.
+        """
+        for span in known:
+            is_judged = any(_overlap(span[1:3], request) for request in judged)
+            is_sure = self._known.is_listed(text, span) or not is_judged
+            name = shared_name(self._known.names_of(span.entity))
+            if name and is_sure and self._known.is_reliable(text, span):
+                yield span._replace(entity=name)
+
+    def _vote(
+        self, text: str, known: list[Span], tagged: list[Span], now: datetime | None
     ) -> list[Entity]:
-        """Of two that overlap the longer stays, or else the one that more sources vote for."""
+        """Of two spans that overlap the longer stays, or else the one with more votes."""
         patterned = find_patterns(text, self._annotations.patterns)
         built_in = find_built_in(text, self._annotations.built_in, now)
-        # Where the tagger has read, it has weighed the values that were only marked.
-        matched = patterned + [
-            span
-            for span in known
-            if self._known.is_reliable(text, span)
-            and (
-                self._known.is_listed(text, span) or not any(_overlap(span[1:3], s) for s in judged)
-            )
-        ]
-        votes = Counter[tuple[str, int, int]]()
-        tagged = list(_widened(tagged, [*patterned, *built_in]))
-        in_role = {(split_role(name)[0], a, b): Span(name, a, b) for name, a, b, _ in tagged}
-        # Only its sentence can tell whether York is the origin or the destination.
-        matched = [s._replace(entity=shared_name(self._known.names_of(s.entity))) for s in matched]
-        matched = [in_role.get(span[:3], span) for span in matched]
-        for weight, spans in zip(VOTES, (matched, tagged, built_in), strict=True):
-            votes.update(dict.fromkeys((span[:3] for span in spans if span.entity), weight))
-        ranked = sorted(votes, key=lambda key: (key[1] - key[2], -votes[key]))
-        values = {span[1:3]: span.value for span in built_in}
-        listed = {(split_role(name)[0], a, b): value for name, a, b, value in known}
+        tagged = [_with_exact_edges(span, [*patterned, *built_in]) for span in tagged]
+        votes = Counter[Span]()
+        for weight, spans in zip(VOTES, (patterned + known, tagged, built_in), strict=True):
+            votes.update({_candidate(span): weight for span in spans})
+        ranked = sorted(votes, key=lambda span: (span.start - span.end, -votes[span]))
+        roles = {_candidate(span): split_role(span.entity)[1] for span in tagged}
+        listed = {_candidate(span): span.value for span in [*tagged, *known] if span.value}
+        normal_forms = {span[1:3]: span.value for span in built_in}
         entities = []
-        for name, a, b, _ in without_overlaps(text, (Span(*key) for key in ranked)):
-            entity, role = split_role(name)
-            entities.append(
-                Entity(
-                    entity,
-                    listed.get((entity, a, b)) or values.get((a, b)) or text[a:b],
-                    a,
-                    b,
-                    role,
-                )
-            )
-        return sorted(entities, key=lambda entity: entity.start)
+        for span in sorted(without_overlaps(text, ranked), key=lambda span: span.start):
+            value = listed.get(span) or normal_forms.get(span[1:3]) or text[span.start : span.end]
+            entities.append(Entity(span.entity, value, span.start, span.end, roles.get(span)))
+        return entities
 
 
-def _widened(tagged: list[Span], exact: list[Span]) -> Iterator[Span]:
+def _candidate(span: Span) -> Span:
+    """Return what the sources vote on: an entity and its place, with no role or value."""
+    return Span(split_role(span.entity)[0], span.start, span.end)
+
+
+def _with_exact_edges(span: Span, exact: list[Span]) -> Span:
     """A pattern or a built-in kind knows the edges of its own entity best."""
-    for span in tagged:
-        entity = split_role(span.entity)[0]
-        same = (
-            s for s in exact if s.entity in (entity, span.entity) and _overlap(s[1:3], span[1:3])
-        )
-        yield next(same, span)._replace(entity=span.entity)
+    for other in exact:
+        if _candidate(other).entity == _candidate(span).entity and _overlap(other[1:3], span[1:3]):
+            return span if other[1:3] == span[1:3] else Span(span.entity, other.start, other.end)
+    return span
 
 
 def _tasks(row: int, answer: Prediction, passage: Passage) -> Iterator[_Task]:

@@ -1,5 +1,7 @@
 """Every town is marked in one role only, so that only its sentence can tell another."""
 
+from datetime import datetime
+
 import pytest
 
 from core import evaluate, load, train
@@ -71,3 +73,19 @@ def test_a_list_under_another_name_joins_what_is_marked_only_if_it_is_of_that_ki
     model = train([*rows, *OTHERS], values=lists)
     assert found(model, "weather in Geneva") == [("city", None, "Geneva")]
     assert found(model, "caramel") == [("flavour", None, "caramel")]
+
+
+def test_a_built_in_value_takes_its_role_and_keeps_its_normal_form():
+    days = [
+        ("May 3", "May 9"),
+        ("June 1", "June 4"),
+        ("April 20", "April 22"),
+        ("July 7", "July 8"),
+    ]
+    rows = [(f"a room from [{a}](date/start) until [{b}](date/end)", "stay") for a, b in days]
+    model = train([*rows, *OTHERS], built_in=["date"])
+    [answer] = model.predict("a room from Oct 12 until Oct 14", now=datetime(2030, 1, 1))
+    assert [(e.entity, e.role, e.value) for e in answer.entities] == [
+        ("date", "start", "2030-10-12"),
+        ("date", "end", "2030-10-14"),
+    ]
