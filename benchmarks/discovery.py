@@ -1,4 +1,4 @@
-"""Whether Discover's queue and missing intents are any good."""
+"""Whether `discover`'s queue and missing intents are any good."""
 
 from argparse import Namespace
 from collections import Counter

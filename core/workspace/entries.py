@@ -137,7 +137,7 @@ class Entries:
         """Return the run with today's labels. A pinned version keeps those that it had."""
         if run.release or not self.labels:
             return run
-        return replace(run, labels=self.labels_for(replace(run, labels=())))
+        return replace(run, labels=self.labels_for(run))
 
     @cached_property
     def annotations(self) -> Annotations:
@@ -191,7 +191,9 @@ class Entries:
 
     def new_names(self, run: "Run") -> dict[str, str]:
         """Return today's name for each of the run's intents that has been renamed or merged."""
-        return new_names(intents_of(run.learned()), run.renames, self.renames)
+        # Only a pinned version's labels can have earlier names.
+        learned = (run if run.release else replace(run, labels=())).learned()
+        return new_names(intents_of(learned), run.renames, self.renames)
 
     @cached_property
     def intents(self) -> list[str]:

@@ -52,10 +52,17 @@ def unlabelling(entries: Entries, step: str, texts: Iterable[str]) -> Edit:
 
 
 def flagging(entries: Entries, message: Example, *, is_checked: bool = False) -> Edit:
-    """Return an edit that flags a message and, if its intent is given, corrects it at once."""
-    edit = correcting(entries, message) if message.intent else Edit("", seen_ids=entries.by_id)
+    """Return an edit that flags a message and, if its intent is given, corrects it at once.
+
+    Until it is checked, a flag does not overrule the answer to a session's question.
+    """
     intent = message.intent and entries.names.spelled(message.intent)
     flag = Entry(replace_details(message.text), intent, CHECKED_FLAG if is_checked else FLAG)
+    asked = {
+        wording(text) for text, intent, by in entries.labels if intent and by in (RANDOM, DOUBTFUL)
+    }
+    corrects = intent and (is_checked or wording(flag.text) not in asked)
+    edit = correcting(entries, message) if corrects else Edit("", seen_ids=entries.by_id)
     earlier = _by_wording(entries, FLAGS).get(wording(flag.text))
     changes = {earlier: Change(entries.by_id[earlier], flag)} if earlier else {}
     return replace(

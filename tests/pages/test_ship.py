@@ -3,7 +3,9 @@ from zipfile import ZipFile
 from core.examples.example import OUT_OF_SCOPE
 from core.examples.samples import SAMPLES
 from core.jobs.worker import Job
+from core.model.traffic import Label
 from core.workspace.entries import TEST
+from core.workspace.label_edits import labelling
 from core.workspace.runs import list_runs
 from tests.pages.conftest import press, words_on
 
@@ -53,3 +55,11 @@ def test_the_card_and_the_report_agree_after_a_rename_and_a_merge(open_page, job
     with ZipFile(made.packed) as archive:
         card = archive.read("tenshot-export/README.md").decode()
     assert f"Handled right: {handled:.1%}" in card and f"| ` {first} ` | ` renamed ` |" in card
+
+
+def test_a_persons_labels_join_the_examples_that_are_downloaded(open_page, trained_project, coffee):
+    labels = [Label("wifi?", "wifi"), Label("hm", ""), Label("a tea", "order_drink", "model")]
+    labels.append(Label(coffee[0].text, "wifi", "picked"))
+    trained_project.apply(labelling(trained_project.entries(), "", labels))
+    press(app := open_page("ship", trained_project), "Examples")
+    assert {"Download 31 examples", "Labelled messages"} <= set(downloads(app))

@@ -48,3 +48,10 @@ def test_a_typed_message_loses_its_private_details_and_keeps_one_flag(project):
     assert len(project.entries().by_id) == 2
     project.apply(unflagging(project.entries(), stored))
     assert not project.entries().by_id
+
+
+def test_a_flag_overrules_an_answer_only_once_it_is_checked(project):
+    label(project, Label("hi", "greet", RANDOM))
+    for is_checked, intent in [(False, "greet"), (True, "leave")]:
+        project.apply(flagging(project.entries(), Example("hi", "leave"), is_checked=is_checked))
+        assert project.entries().labels == [("hi", intent, RANDOM)]

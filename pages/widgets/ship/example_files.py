@@ -5,9 +5,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.augment.variant import accepted
 from core.errors import TenshotError
+from core.evaluation.scores import split_overlap
 from core.examples.entities import Marked
+from core.examples.example import Example
 from core.formats.into.content import Content
 from core.formats.writing import FORMATS, ExportFormat, lost_descriptions
+from core.model.traffic import MODEL
 from core.text.language import main_language
 from core.workspace import originals
 from core.workspace.entries import TEST, TRAINING, Entries
@@ -63,12 +66,19 @@ def _title(choice: KeptFile | str) -> str:
 
 
 def _chosen_content(project: Project, entries: Entries, settings: DeltaGenerator) -> Content:
-    examples = entries.own_examples
+    examples, labels = entries.own_examples, [label for label in entries.labels if label.intent]
+    if labels and not settings.checkbox("Include the labelled messages", value=True):
+        labels = []
     caution = "The file cannot mark them, so a check of it would count them as yours."
-    if entries.model_labelled and settings.checkbox(
-        "Include the model-labelled examples", help=caution
-    ):
+    has_model_labels = entries.model_labelled or any(label.source == MODEL for label in labels)
+    if has_model_labels and settings.checkbox("Include the model-labelled examples", help=caution):
         examples = entries.examples
+    else:
+        labels = [label for label in labels if label.source != MODEL]
+    examples = [
+        *examples,
+        *split_overlap([Example(t, intent) for t, intent, _ in labels], examples)[0],
+    ]
     content = Content(examples, entries.annotations, entries.replies, entries.descriptions)
     if settings.checkbox("Include the accepted EDA variants"):
         # Written for all the examples, as in Augment: each one's variants depend on the rest.

@@ -78,7 +78,9 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
 
 def save_correction(project: Project, entries: Entries, message: str, edit: Edit) -> None:
     done = "Learned, with no need to train."
-    if split_overlap([Example(message, "")], entries.fair_test_set)[1]:
+    if not edit.added:
+        done = "Noted. It comes first on Improve."
+    elif split_overlap([Example(message, "")], entries.fair_test_set)[1]:
         done = "Noted, but not learned: this message is in the test set."
     session.save(project, edit, done)
 
