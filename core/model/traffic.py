@@ -100,6 +100,7 @@ class TrafficHead:
         taught, spellings = np.flatnonzero(targets >= 0), _spellings(scored.texts)
         # Messages that the user picked out say nothing of the rest, so they act only nearby.
         is_picked = np.array([label.source == PICKED for label in labels])
+        is_picked |= _unmatched_off_topic(targets, len(named), scored.is_exact, ~is_picked)
         powers = np.where(targets == len(named), PICKED_OFF_TOPIC_POWER, PICKED_POWER)
         powers = np.where(is_picked, powers, 1)[taught].astype(np.float32)
 
@@ -140,6 +141,23 @@ class TrafficHead:
             return None
         labels, *rest = (stored[STORED + field.name] for field in fields(cls))
         return cls([Label(*row) for row in labels], *rest)
+
+
+def _unmatched_off_topic(
+    targets: NDArray[np.int_],
+    off_topic: int,
+    is_exact: NDArray[np.bool_],
+    is_drawn: NDArray[np.bool_],
+) -> NDArray[np.bool_]:
+    """Return as large a share of the off-topic labels as there are examples among the others.
+
+    A label that is also an example teaches nothing. Counting all the rest as a fair sample would
+    teach that most messages are off topic.
+    """
+    has_intent = is_drawn & (targets >= 0) & (targets < off_topic)
+    is_off_topic = is_drawn & (targets == off_topic)
+    count = is_off_topic.sum() * is_exact[has_intent].sum() // max(1, has_intent.sum())
+    return np.asarray(is_off_topic & (is_off_topic.cumsum() <= count))
 
 
 def _confidences(

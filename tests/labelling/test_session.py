@@ -110,6 +110,14 @@ def test_the_curve_starts_at_the_first_model_on_the_same_messages(classifier, se
     assert curve[-1].handled.value == session.estimate.handled
 
 
+def test_labels_that_became_examples_do_not_teach_it_to_refuse(coffee):
+    elsewhere = [(text, OUT_OF_SCOPE) for text, _ in SAMPLES["online_store"].test_set()[::3]]
+    labelled_rows, scored = COFFEE.test_set()[::3], COFFEE.test_set()[1::3]
+    model = train([*coffee, *labelled_rows], traffic=[*labelled_rows, *elsewhere], variants=0)
+    before, after = (evaluate(m, scored).handled for m in (model.with_labels([]), model))
+    assert after >= before - 0.04  # two messages
+
+
 def test_skipping_or_lacking_off_topic_messages_does_no_harm(classifier, coffee_log):
     rows = COFFEE.test_set()
     elsewhere = [(text, OUT_OF_SCOPE) for text, _ in SAMPLES["online_store"].test_set()[::3]]
