@@ -129,15 +129,30 @@ def app_project(jobs, monkeypatch):
     return create_project(jobs.database)
 
 
-@pytest.fixture(scope="session")
-def _trained_project(jobs, coffee, small_encoder):
+def train_project(jobs, examples, **settings):
     project = create_project(jobs.database, "Trained")
     entries = project.entries()
     named = [Example("", "ask_refund")]
-    project.apply(entries.describing(entries.adding("", coffee[:30]), named, only=False))
-    project.change_settings(encoder=small_encoder)
+    project.apply(entries.describing(entries.adding("", examples), named, only=False))
+    project.change_settings(**settings)
     jobs.find(("train", jobs.train(project).key)).result()
     return project
+
+
+@pytest.fixture(scope="session")
+def _trained_project(jobs, coffee, small_encoder):
+    return train_project(jobs, coffee[:30], encoder=small_encoder)
+
+
+@pytest.fixture(scope="session")
+def _refusing_project(jobs, coffee):
+    return train_project(jobs, coffee[:30], variants=0)
+
+
+@pytest.fixture
+def refusing_project(_refusing_project, app_project):
+    """Like `trained_project`, on the whole encoder, as the small one is unsure what is off topic."""
+    return duplicate_project(_refusing_project)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from datetime import datetime
 import regex
 
 from ..examples.entities import Span, valid_spans, without_overlaps
-from .values.grammar import Parser
+from .values.grammar import ValueParser
 
 # Each kind's symbol in the grammar. The first wins a tie.
 SYMBOLS = {kind: kind for kind in ("amount", "date", "time", "duration", "ordinal", "number")}
@@ -32,7 +32,7 @@ def find_built_in(text: str, kinds: Collection[str], now: datetime | None = None
     """
     if not kinds:
         return []
-    parser = Parser(text, now or datetime.now())
+    parser = ValueParser(text, now or datetime.now())
     emails = [
         Span("email", found.start(), found.end(), found[0].lower())
         for found in _EMAIL.finditer(text)
@@ -44,7 +44,7 @@ def find_built_in(text: str, kinds: Collection[str], now: datetime | None = None
     return list(valid_spans(text, (s for s in without_overlaps(text, ranked) if s.entity in kinds)))
 
 
-def _phrases(text: str, parser: Parser, symbols: dict[str, str]) -> list[list[Span]]:
+def _phrases(text: str, parser: ValueParser, symbols: dict[str, str]) -> list[list[Span]]:
     """Return each phrase's spans: earlier first, then longer, then with more context."""
     tokens, ranked = parser.tokens, []
     for start in range(len(tokens) - 1):

@@ -29,7 +29,7 @@ CHOICE_FILE = ASSETS / "choice.json"
 # log-odds of being a further request.
 OUTPUTS = ("main", "in scope", "further")
 # About as far as int8 moves a trust, and the gap between two confidences, on validation rows.
-TRUST_MARGIN, CONFIDENCE_MARGIN = 0.08, 0.15
+TRUST_MARGIN, CONFIDENCE_MARGIN = 0.12, 0.15
 COURTESY = 0.5  # an intent whose examples look less like requests is a greeting, a yes or the like
 PLAINLY_DECLINED = 0.5  # how much more in scope a part must be without its negation
 

@@ -15,7 +15,7 @@ def test_from_a_log_to_a_pinned_export_by_key(tab, quick, coffee, tmp_path):
     page.locator("input[type=file]").first.set_input_files(SAMPLES["coffee_shop"].log_file)
     press_twice(page, "Add 301 messages", "Added 301 messages")
     expect(page.locator(".dots > i").first).to_be_visible()
-    keyboard, started = page.context.new_cdp_session(page), time.time() - 20
+    keyboard, started = page.context.new_cdp_session(page), time.time()
 
     def hit(key, seconds, outcome):
         """The keys carry their own times, however slow the machine is."""

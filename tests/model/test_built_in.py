@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from core.errors import TenshotError
 from core.examples.entities import BUILT_IN
 from core.model.built_in import find_built_in
-from core.model.values.grammar import Parser
+from core.model.values.grammar import ValueParser
 from core.model.values.moment import parse_moment
 
 NOW = datetime(2026, 6, 10, 9, 15)  # a Wednesday
@@ -305,8 +305,8 @@ def test_a_range_of_dates_never_ends_before_it_starts():
 
 @pytest.mark.parametrize("piece", ["1 ", "one ", "2 million and ", "the 3rd of May to ", "1 hour "])
 def test_the_work_grows_with_the_length_and_no_faster(piece, monkeypatch):
-    calls, matches = [], Parser.matches
-    monkeypatch.setattr(Parser, "matches", lambda *given: calls.append(1) or matches(*given))
+    calls, matches = [], ValueParser.matches
+    monkeypatch.setattr(ValueParser, "matches", lambda *given: calls.append(1) or matches(*given))
     find_built_in(piece * 50, BUILT_IN, NOW)
     short = len(calls)
     find_built_in(piece * 200, BUILT_IN, NOW)

@@ -124,13 +124,13 @@ def test_undo_stops_at_the_pages_own_steps(open_page, trained_project, coffee, p
     assert (disabled["Undo"], disabled["Redo"], trained_project.entries()) == (True, False, seen)
 
 
-def test_a_skip_hides_one_message_and_not_its_group(open_page, trained_project):
+def test_a_skip_hides_one_message_and_not_its_group(open_page, refusing_project):
     texts = ["wifi password", "what is the wifi password", "wifi password please", "the wifi code"]
-    MessageLog(trained_project).add(dict.fromkeys(texts, 3))
-    press(app := open_page("improve", trained_project), "Skip")
+    MessageLog(refusing_project).add(dict.fromkeys(texts, 3))
+    press(app := open_page("improve", refusing_project), "Skip")
     assert "Undo the skip" in [button.label for button in app.button]
     press(app, "Make it an intent")
-    labels = trained_project.entries().labels
+    labels = refusing_project.entries().labels
     assert [label.source for label in labels] == ["random", "model", "model", "doubtful"]
     assert not labels[0].intent and len({label.intent for label in labels[1:]}) == 1
     assert "missing intent" not in html_on(app)

@@ -13,13 +13,13 @@ SEARCH = {"improve_tab": "Review", "Search the log and your labels": True}
 
 
 @pytest.fixture
-def search(open_page, trained_project, jobs):
-    MessageLog(trained_project).add({text: 9 - n for n, text in enumerate([*WIFI, *TEAS])})
+def search(open_page, refusing_project, jobs):
+    MessageLog(refusing_project).add({text: 9 - n for n, text in enumerate([*WIFI, *TEAS])})
 
     def opened(**state):
-        open_page("improve", trained_project, **SEARCH)
-        jobs._jobs["discover", trained_project.id][1].result()
-        return open_page("improve", trained_project, **SEARCH, **state)
+        open_page("improve", refusing_project, **SEARCH)
+        jobs._jobs["discover", refusing_project.id][1].result()
+        return open_page("improve", refusing_project, **SEARCH, **state)
 
     return opened
 
@@ -41,16 +41,16 @@ def test_search_and_filter_narrow_the_log(search):
     assert listed(search(log_filter="Answered: order_drink", log_search="wifi")) == TEAS[1:]
 
 
-def test_a_ticked_message_teaches_but_is_never_measured_on(search, trained_project):
+def test_a_ticked_message_teaches_but_is_never_measured_on(search, refusing_project):
     press_with(app := search(), [0], "Label 1 message")
     assert "No intent is chosen" in words_on(app)
     press_with(search(log_intent="ask_refund"), [0], "Label 1 message")
-    assert trained_project.entries().labels == [(WIFI[0], "ask_refund", "picked")]
+    assert refusing_project.entries().labels == [(WIFI[0], "ask_refund", "picked")]
     assert "no score yet" in words_on(search().switch_page("pages/ship.py").run())
     app = search(log_filter="Labelled")
     assert app.dataframe[0].value.values.tolist() == [[WIFI[0], "ask_refund", "ask_refund", 9]]
     press_with(app, [0], "Remove their labels")
-    assert not trained_project.entries().labels
+    assert not refusing_project.entries().labels
 
 
 @pytest.mark.parametrize("keep", [False, True])

@@ -1,8 +1,7 @@
-from core import Example, load
+from core import Example
 from core.workspace.entries import TEST
 from core.workspace.label_edits import correcting
 from core.workspace.messages import MessageLog
-from core.workspace.runs import list_runs
 from tests.pages.conftest import html_on, press, words_on
 
 REVIEW = {"improve_tab": "Review"}
@@ -29,19 +28,16 @@ def test_a_label_against_an_example_is_a_conflict_to_dismiss_or_settle(
     assert (project.entries().labels, project.entries().examples[0]) == ([], example)
 
 
-def test_a_refused_group_becomes_an_intent_at_once_or_is_dismissed(open_page, trained_project):
+def test_a_refused_group_becomes_an_intent_at_once_or_is_dismissed(open_page, refusing_project):
     wifi = ["wifi password", "what is the wifi password", "wifi password please", "the wifi code"]
-    MessageLog(trained_project).add(dict.fromkeys(wifi, 1))
-    app = open_page("improve", trained_project, **REVIEW)
-    refused = sum(
-        a.intent is None for a in load(list_runs(trained_project)[0].folder).predict(wifi)
-    )
-    assert f"It refuses {refused} messages" in html_on(app)
+    MessageLog(refusing_project).add(dict.fromkeys(wifi, 1))
+    app = open_page("improve", refusing_project, **REVIEW)
+    assert "It refuses 4 messages" in html_on(app)
     press(app, "Dismiss", **REVIEW)
     assert "It refuses" not in html_on(app)
     press(app, "Undo dismissing a group", **REVIEW)
     app.main.text_input[0].set_value("wifi")
     press(app, "Make it an intent", **REVIEW)
-    assert {label[1:] for label in trained_project.entries().labels} == {("wifi", "model")}
-    answered = html_on(open_page("test", trained_project, message="your wifi password?"))
+    assert {label[1:] for label in refusing_project.entries().labels} == {("wifi", "model")}
+    answered = html_on(open_page("test", refusing_project, message="your wifi password?"))
     assert "wifi" in answered.split('class="verdict"')[1][:120]

@@ -28,7 +28,7 @@ Function = Callable[..., Any]
 Decorated = TypeVar("Decorated", bound=Function)
 
 
-class Item(NamedTuple):
+class PatternItem(NamedTuple):
     words: frozenset[str]
     symbol: str
     is_entity: bool
@@ -36,7 +36,7 @@ class Item(NamedTuple):
 
 
 class Rule(NamedTuple):
-    items: list[Item]
+    items: list[PatternItem]
     function: Function
     takes_context: bool
 
@@ -89,17 +89,17 @@ def shape(symbol: str, pattern: str, read: Function = str) -> None:
     terminal(symbol, lambda token: (m := matches(token.digits)) and read(*m.groups() or [m[0]]))
 
 
-def _item(written: str) -> Item:
+def _item(written: str) -> PatternItem:
     name = written.removesuffix("?")
     symbol = name[1:-1] if name[0] in "<[" else ""
-    return Item(frozenset(name.split("|")), symbol, name[0] == "[", name != written)
+    return PatternItem(frozenset(name.split("|")), symbol, name[0] == "[", name != written)
 
 
 @lru_cache(maxsize=20_000)
 def _rules_from(symbol: str, token: Token) -> list[Rule]:
     """Return the symbol's rules that can begin with the token, as trying all would be slow."""
 
-    def can_begin(items: list[Item]) -> bool:
+    def can_begin(items: list[PatternItem]) -> bool:
         item, *rest = items
         if item.symbol in _TERMINALS:
             fits = _TERMINALS[item.symbol](token) is not None
@@ -112,7 +112,7 @@ def _rules_from(symbol: str, token: Token) -> list[Rule]:
     return [candidate for candidate in _RULES[symbol] if can_begin(candidate.items)]
 
 
-class Parser:
+class ValueParser:
     def __init__(self, text: str, now: datetime) -> None:
         self.tokens, self.language = tokenise(text)
         self._text, self._now = text, now
@@ -141,7 +141,7 @@ class Parser:
                     found.setdefault((end, entities), Match(value, end, entities))
         return list(found.values())
 
-    def _sequences(self, items: list[Item], start: int) -> list[Match]:
+    def _sequences(self, items: list[PatternItem], start: int) -> list[Match]:
         """Return each way to match the items in turn, with the tuple of their symbols' values."""
         sequences = [Match((), start)]
         for words, symbol, is_entity, is_optional in items:

@@ -23,7 +23,7 @@ REFUSED, LISTED = "(refused)", 1000
 NO_TOOLBAR = "<style>[class*=st-key-log_table] .stElementToolbar { display: none; }</style>"
 
 
-class Row(NamedTuple):
+class MessageRow(NamedTuple):
     message: str
     answer: str
     label: str
@@ -32,7 +32,7 @@ class Row(NamedTuple):
 
 def show(project: Project, entries: Entries, run: Run) -> None:
     rows = _rows(project, entries, run)
-    filters: dict[str, Callable[[Row], bool]] = {
+    filters: dict[str, Callable[[MessageRow], bool]] = {
         "All messages": lambda row: True,
         "Labelled": lambda row: bool(row.label),
         "Refused": lambda row: row.answer == REFUSED,
@@ -81,11 +81,11 @@ def show(project: Project, entries: Entries, run: Run) -> None:
             st.caption(f"{'The first ' * (len(rows) == LISTED)}{count}. Tick any to label.")
 
 
-def _rows(project: Project, entries: Entries, run: Run) -> list[Row]:
+def _rows(project: Project, entries: Entries, run: Run) -> list[MessageRow]:
     """Return the log's messages, the most frequent first, and then any others that have a label."""
     findings, names = log_job.findings(MessageLog(project), run)[0], entries.new_names(run)
     labels = {
-        wording(message): Row(
+        wording(message): MessageRow(
             message, "", (intent or "(skipped)") + " (model-labelled)" * (by == MODEL), None
         )
         for message, intent, by in entries.labels
@@ -94,7 +94,7 @@ def _rows(project: Project, entries: Entries, run: Run) -> list[Row]:
     for message, times, intent, _ in findings.answers if findings else ():
         labelled = labels.pop(wording(message), None)
         answer = names.get(intent, intent) if intent else REFUSED
-        rows.append(Row(message, answer, labelled.label if labelled else "", times))
+        rows.append(MessageRow(message, answer, labelled.label if labelled else "", times))
     return [*rows, *labels.values()]
 
 
