@@ -29,7 +29,7 @@ CHOICE_FILE = ASSETS / "choice.json"
 # log-odds of being a further request.
 OUTPUTS = ("main", "in scope", "further")
 # About as far as int8 moves a trust, and the gap between two confidences, on validation rows.
-TRUST_MARGIN, CONFIDENCE_MARGIN = 0.12, 0.15
+TRUST_MARGIN, CONFIDENCE_MARGIN, CHOICE_MARGIN = 0.12, 0.15, 0.5
 COURTESY = 0.5  # an intent whose examples look less like requests is a greeting, a yes or the like
 PLAINLY_DECLINED = 0.5  # how much more in scope a part must be without its negation
 
@@ -229,13 +229,17 @@ def _close_calls(
     """
     is_close, is_open = is_close_call(scored.confidences), abs(further - 0.5) < TRUST_MARGIN
     best = scored.scores[:, :-1].argmax(axis=1)
-    return [
-        number
-        for number, (first, end) in enumerate(bounds)
-        if is_close[chosen := first + main[first:end].argmax()]
+    answers = np.where(trust_of(scored.confidences) > DEFAULT_STRICTNESS, best, -1)
+
+    def is_borderline(first: int, end: int) -> bool:
+        if is_close[chosen := first + main[first:end].argmax()] or end - first == 1:
+            return bool(is_close[chosen])
+        rows = slice(first, end)
+        is_rival = (main[rows] > main[chosen] - CHOICE_MARGIN) & (answers[rows] != answers[chosen])
         # Only a part with another intent can become a further request.
-        or (end - first > 1 and is_open[first:end][best[first:end] != best[chosen]].any())
-    ]
+        return bool(is_rival.any() or is_open[rows][best[rows] != best[chosen]].any())
+
+    return [number for number, (first, end) in enumerate(bounds) if is_borderline(first, end)]
 
 
 def is_close_call(confidences: Vectors) -> NDArray[np.bool_]:
