@@ -227,9 +227,11 @@ def _close_calls(
 
     The user's strictness plays no part, so that a stored answer holds at any.
     """
-    is_close, is_open = is_close_call(scored.confidences), abs(further - 0.5) < TRUST_MARGIN
-    best = scored.scores[:, :-1].argmax(axis=1)
-    answers = np.where(trust_of(scored.confidences) > DEFAULT_STRICTNESS, best, -1)
+    is_close = is_close_call(confidences := scored.confidences)
+    if len(bounds) == len(main):  # each message has one part
+        return np.flatnonzero(is_close).tolist()
+    best, is_open = scored.scores[:, :-1].argmax(axis=1), abs(further - 0.5) < TRUST_MARGIN
+    answers = np.where(trust_of(confidences) > DEFAULT_STRICTNESS, best, -1)
 
     def is_borderline(first: int, end: int) -> bool:
         if is_close[chosen := first + main[first:end].argmax()] or end - first == 1:
