@@ -27,8 +27,6 @@ class Item(NamedTuple):
     intents: list[str]
     text: str | None = None
     fixes: Sequence[Fix] = ()  # with none, the fix is to write more examples of the intent
-    affects: int = 0  # how many examples or messages
-    share: float = 0.0  # of all messages, where that can be estimated
 
     @property
     def key(self) -> str:
@@ -63,7 +61,6 @@ def todo_list(examples: Sequence[Example], check: Check | None) -> list[Item]:
                 "too_similar",
                 f"The examples of “{intent}” all say nearly the same. Add some in other words.",
                 [intent],
-                affects=counts[intent],
             )
             for intent in check.patterns.narrow_intents
             if intent in counts and added[intent] < NEW_EXAMPLES
@@ -91,7 +88,6 @@ def conflicts(examples: Sequence[Example]) -> Iterator[Item]:
                     Fix(f"Keep under “{kept}”", {one: None for one in group if one.intent != kept})
                     for kept in intents
                 ],
-                len(group),
             )
 
 
@@ -110,7 +106,6 @@ def _wrong_label(wrong: WrongLabel) -> Item:
         [intent, likelier],
         text,
         [Fix(f"Move to “{likelier}”", {wrong.example: Example(text, likelier)})],
-        affects=1,
     )
 
 
@@ -129,8 +124,6 @@ def overlaps(answers: Iterable[tuple[str, str]], examples: Sequence[Example]) ->
                 "Merge them, or add examples that show the difference.",
                 list(pair),
                 fixes=[Fix(f"Merge into “{large}”", dict(moves), (small, large))],
-                affects=times,
-                share=times / len(pairs),
             )
 
 
@@ -156,7 +149,6 @@ def _accidental_words(check: Check, examples: Sequence[Example]) -> Iterator[Ite
                 [intent],
                 word,
                 [Fix("Remove it from all but one", dict(changes))],
-                len(having),
             )
 
 
@@ -167,7 +159,6 @@ def _thin_intents(examples: Sequence[Example]) -> Iterator[Item]:
                 "too_few",
                 f"“{intent}” has only {count} of the {GOAL_PER_INTENT} examples it should have.",
                 [intent],
-                affects=count,
             )
 
 

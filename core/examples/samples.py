@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..assets import ASSETS
-from .example import OUT_OF_SCOPE, Example, intents_of
+from .example import Example, intents_of
 
 
 class Sample(NamedTuple):
@@ -44,12 +44,6 @@ SAMPLES = {
         Sample("online_store", "Online store", "Ten intents that overlap closely. The hard one."),
     ]
 }
-
-
-def off_topic_messages() -> list[Example]:
-    """Model-written messages that suit almost no chatbot."""
-    lines = (ASSETS / "off_topic.txt").read_text(encoding="utf-8").splitlines()
-    return [Example(line, OUT_OF_SCOPE) for line in lines]
 
 
 def sample_with(intents: Collection[str]) -> Sample | None:

@@ -7,8 +7,9 @@ import pytest
 from core import OUT_OF_SCOPE, evaluate, load, read_examples, train
 from core.evaluation.explain import explain
 from core.examples.example import first_of_each_intent
-from core.examples.samples import SAMPLES, off_topic_messages
+from core.examples.samples import SAMPLES
 from core.model.folder import store_strictness
+from tests.off_topic import OFF_TOPIC_ROWS
 
 NONSENSE = ["qzx vvbn", "...", "84213", "", "  ", "🙂", "asdfgh jkl"]
 
@@ -115,7 +116,7 @@ def test_a_text_gets_the_same_answer_alone_and_among_longer_ones(classifier):
 
 def test_off_topic_text_is_refused_by_default(classifier):
     scores = evaluate(
-        classifier, [*read_examples(SAMPLES["coffee_shop"].test_file), *off_topic_messages()]
+        classifier, [*read_examples(SAMPLES["coffee_shop"].test_file), *OFF_TOPIC_ROWS]
     )
     assert scores.out_of_scope_refused > 0.85
     assert scores.refused < 0.25
@@ -131,7 +132,7 @@ def test_out_of_scope_examples_sharpen_the_boundary(classifier, coffee):
 
 def test_the_model_stores_its_strictness(model_copy):
     store_strictness(model_copy, 0)
-    assert None not in intents(load(model_copy), [row.text for row in off_topic_messages()])
+    assert None not in intents(load(model_copy), [row.text for row in OFF_TOPIC_ROWS])
 
 
 def test_the_words_that_drove_an_answer_stand_out(classifier):

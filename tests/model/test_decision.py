@@ -9,11 +9,12 @@ from fastapi.testclient import TestClient
 
 from core import TenshotError, evaluate, train
 from core.cli.main import main
-from core.examples.samples import SAMPLES, off_topic_messages
+from core.examples.samples import SAMPLES
 from core.formats.files import read_file
 from core.model.prediction import Prediction, trust_of
 from core.ship.server import make_app
 from core.text.negation import is_negated, without_negation
+from tests.off_topic import OFF_TOPIC_ROWS
 
 DESK = {
     "newsletter_yes": "yes|sure|yes please|ok go ahead|yeah",
@@ -99,7 +100,7 @@ def test_every_interface_takes_among_and_gives_the_same(desk, tmp_path, capsys):
 
 
 def test_confidence_is_the_chance_of_being_right_with_off_topic_text_too(classifier):
-    rows = [*SAMPLES["coffee_shop"].test_set(), *off_topic_messages()]
+    rows = [*SAMPLES["coffee_shop"].test_set(), *OFF_TOPIC_ROWS]
     answers = classifier.predict([row.text for row in rows])
     right = [answer.best == row.intent for answer, row in zip(answers, rows, strict=True)]
     confidences = np.array([answer.confidence for answer in answers])

@@ -9,9 +9,9 @@ import transformers
 from core import TenshotError, evaluate, export, load, train
 from core.cli.main import main
 from core.examples.log import tally
-from core.examples.samples import off_topic_messages
 from core.progress import silent
 from core.ship.student import train_and_compare
+from tests.off_topic import OFF_TOPIC_ROWS
 
 ONLY_ITS_REQUIREMENTS = """
 import sys
@@ -97,7 +97,7 @@ def test_off_topic_rows_alone_are_a_test_set(
 ):
     monkeypatch.setattr("core.training.student.SCRAMBLED", 10)
     monkeypatch.setattr("core.training.student.MIN_STEPS", 10)
-    rows = off_topic_messages()
+    rows = OFF_TOPIC_ROWS
     assert export(classifier, tmp_path / "out", test=rows).scores.out_of_scope_refused > 0.8
     folders, log = (saved_model, tmp_path / "student"), tally(coffee_log)
     result = train_and_compare(classifier, folders, log, rows, silent)

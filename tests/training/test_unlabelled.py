@@ -2,9 +2,10 @@ import pytest
 
 from core import TenshotError, evaluate, load, read_examples, train, train_student
 from core.examples.log import tally
-from core.examples.samples import SAMPLES, off_topic_messages
+from core.examples.samples import SAMPLES
 from core.progress import silent
 from core.training.self_training import learn_from_log
+from tests.off_topic import OFF_TOPIC_ROWS
 
 TEST = read_examples(SAMPLES["coffee_shop"].test_file)
 
@@ -15,7 +16,7 @@ def test_a_model_that_learns_from_a_log_still_refuses(coffee, coffee_log, tmp_pa
     model = load(tmp_path)
     assert 50 < model.self_labelled < len(coffee_log)
     assert model.examples == teacher.examples
-    before, after = (evaluate(one, [*TEST, *off_topic_messages()]) for one in (teacher, model))
+    before, after = (evaluate(one, [*TEST, *OFF_TOPIC_ROWS]) for one in (teacher, model))
     assert after.accuracy >= before.accuracy - 0.015  # two of the messages
     assert after.out_of_scope_refused >= before.out_of_scope_refused - 0.05
 
@@ -36,7 +37,7 @@ def test_the_student_saves_loads_predicts_and_refuses(
     loaded, texts = load(tmp_path), [row.text for row in TEST]
     assert loaded.predict(texts) == student.predict(texts)
     assert evaluate(loaded, TEST).accuracy > 0.85
-    assert evaluate(loaded, [*TEST[:1], *off_topic_messages()]).out_of_scope_refused > 0.7
+    assert evaluate(loaded, [*TEST[:1], *OFF_TOPIC_ROWS]).out_of_scope_refused > 0.7
     assert [one.intent for one in loaded.predict(["", "ξψζ ωχφ"])] == [None, None]
     with pytest.raises(TenshotError, match="another kind"):
         classifier.save(tmp_path)
