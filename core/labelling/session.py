@@ -14,7 +14,7 @@ from ..formats.logs import Messages, log_of
 from ..model.classifier import Classifier
 from ..model.decision import confidences_of
 from ..model.prediction import Prediction, is_answered, trust_of
-from ..model.traffic import DOUBTFUL, MODEL, PICKED, RANDOM, SKIPPED, Label
+from ..model.traffic import DOUBTFUL, MODEL, PICKED, RANDOM, SESSION_SOURCES, SKIPPED, Label
 from ..progress import Report, silent
 from ..text.sameness import wording
 from ..vectors import Vectors
@@ -91,7 +91,7 @@ class LabellingSession:
     @cached_property
     def question(self) -> tuple[str, str] | None:
         """The next message, and whether it was drawn at random or for the model's doubt."""
-        asked = sum(label.source in TURNS for label in self.labels)
+        asked = sum(label.source in SESSION_SOURCES for label in self.labels)
         if TURNS[asked % len(TURNS)] == DOUBTFUL and (texts := self.most_doubtful(1)):
             return texts[0], DOUBTFUL
         text = next((text for text in self._order if self._known_intent(text) is None), None)

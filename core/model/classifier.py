@@ -31,7 +31,7 @@ from .prediction import Neighbour, Prediction, nearest_examples, trust_of
 from .reader import Reader, Requests
 from .scorer import Scored, Scorer
 from .span_tagger import SpanTagger
-from .traffic import Label, TrafficHead, check_label_count
+from .traffic import Label, TrafficHead, as_examples, check_label_count
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,7 +59,7 @@ class Classifier:
     @property
     def learned(self) -> list[Example]:
         """The examples and the labelled messages, on which no score is fair."""
-        return [*self.examples, *(Example(t, intent) for t, intent, _ in self.labels if intent)]
+        return [*self.examples, *as_examples(self.labels)]
 
     def predict(
         self,

@@ -5,7 +5,7 @@ and free, and they are honest because nothing else has seen the messages. They m
 refusal, and they measure the result.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import TenshotError
-from ..examples.example import OUT_OF_SCOPE
+from ..examples.example import OUT_OF_SCOPE, Example
 from ..text.sameness import wording
 from ..vectors import Vectors, sigmoid, softmax, unit
 from .calibration import MAX_LOG_ODDS
@@ -27,6 +27,7 @@ from .scorer import Scored
 # How a message came to be labelled: by a fair draw, for the model's doubt, by the user's choice,
 # or by a model, whose labels teach but never measure.
 RANDOM, DOUBTFUL, PICKED, MODEL = SOURCES = "random", "doubtful", "picked", "model"
+SESSION_SOURCES = RANDOM, DOUBTFUL  # of the answers to a labelling session's questions
 SKIPPED = ""  # in place of an intent
 MAX_LABELS = 10_000  # the fit is cubic
 
@@ -48,6 +49,11 @@ class Label(NamedTuple):
     text: str
     intent: str
     source: str = RANDOM
+
+
+def as_examples(labels: Iterable[Label]) -> list[Example]:
+    """Return each labelled message with its intent, leaving out the skipped ones."""
+    return [Example(text, intent) for text, intent, _ in labels if intent]
 
 
 def check_label_count(count: int) -> None:

@@ -10,7 +10,7 @@ from ..examples.log import most_frequent, without
 from ..model.calibration import Calibration
 from ..model.classifier import Classifier
 from ..model.head import HEADS
-from ..model.traffic import DOUBTFUL, RANDOM, Label
+from ..model.traffic import SESSION_SOURCES, Label
 from ..progress import Progress, Report
 from ..recipe import DEFAULT_STRICTNESS
 from ..vectors import sigmoid
@@ -37,7 +37,7 @@ def _handled(model: Classifier) -> int:
     """Return how many fairly chosen labels the model would get right without each one's help."""
     answers = model.with_strictness(DEFAULT_STRICTNESS).held_out_answers()
     return sum(
-        label.intent == (answer.intent or OUT_OF_SCOPE) and label.source in (RANDOM, DOUBTFUL)
+        label.intent == (answer.intent or OUT_OF_SCOPE) and label.source in SESSION_SOURCES
         for label, answer in zip(model.labels, answers, strict=True)
     )
 

@@ -35,7 +35,7 @@ from .messages import KEPT_DETAILS, MessageLog
 from .project import Project
 from .projects import create_project, delete_project
 from .releases import list_releases, pin
-from .runs import Release, Run, Status, begin_run, list_runs
+from .runs import Release, Run, Status, begin_run, finished_runs
 
 FORMAT = "tenshot-project"
 VERSION = 8
@@ -47,7 +47,7 @@ NOT_COPIED = "The project's files could not be copied", "free some disk space, o
 def export_project(
     project: Project, target: IO[bytes], *, with_runs: bool = True, with_originals: bool = True
 ) -> None:
-    runs = [run for run in reversed(list_runs(project)) if run.status == Status.DONE and with_runs]
+    runs = finished_runs(project)[::-1] if with_runs else []
     entries, checked, keys = project.entries(), stored_check(project), [run.key for run in runs]
     files = originals.kept_files(project) if with_originals else []
     kept = [originals.load(project, file) for file in reversed(files)]

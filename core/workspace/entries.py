@@ -13,7 +13,7 @@ from ..examples.entities import BUILT_IN, Annotations, EntityPattern, ListedValu
 from ..examples.example import OUT_OF_SCOPE, Example, count_by_intent, intents_of
 from ..examples.log import wordings_of
 from ..examples.span_edits import reworded, spliced
-from ..model.traffic import SOURCES, Label
+from ..model.traffic import SOURCES, Label, as_examples
 from ..text.sameness import wording
 from .intent_names import IntentNames
 
@@ -198,8 +198,9 @@ class Entries:
     @cached_property
     def intents(self) -> list[str]:
         """Every intent, with or without examples, out_of_scope included."""
-        labelled = (Example(text, intent) for text, intent, _ in self.labels if intent)
-        return list(count_by_intent([*self.examples, *self.descriptions, *labelled]))
+        return list(
+            count_by_intent([*self.examples, *self.descriptions, *as_examples(self.labels)])
+        )
 
     @cached_property
     def names(self) -> IntentNames:

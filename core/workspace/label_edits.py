@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..errors import TenshotError
 from ..examples.example import Example
-from ..model.traffic import DOUBTFUL, MODEL, PICKED, RANDOM, Label, check_label_count
+from ..model.traffic import MODEL, PICKED, SESSION_SOURCES, Label, check_label_count
 from ..text.sameness import wording
 from ..text.stand_ins import replace_details
 from .entries import CHECKED_FLAG, FLAG, FLAGS, LABEL_PARTS, Change, Edit, Entries, Entry
@@ -32,7 +32,7 @@ def labelling(entries: Entries, step: str, labels: Iterable[Label]) -> Edit:
             was = LABEL_PARTS[entry.part]
             if was != MODEL and (source == MODEL or entry.intent == spelled):
                 continue
-            source = was if was in (RANDOM, DOUBTFUL) else source
+            source = was if was in SESSION_SOURCES else source
             changes[key] = Change(entry, None)
         added.append(Entry(text, spelled, f"{source}-label"))
         typed += [intent] * bool(intent)
@@ -59,7 +59,7 @@ def flagging(entries: Entries, message: Example, *, is_checked: bool = False) ->
     intent = message.intent and entries.names.spelled(message.intent)
     flag = Entry(replace_details(message.text), intent, CHECKED_FLAG if is_checked else FLAG)
     asked = {
-        wording(text) for text, intent, by in entries.labels if intent and by in (RANDOM, DOUBTFUL)
+        wording(text) for text, intent, by in entries.labels if intent and by in SESSION_SOURCES
     }
     corrects = intent and (is_checked or wording(flag.text) not in asked)
     edit = correcting(entries, message) if corrects else Edit("", seen_ids=entries.by_id)

@@ -18,7 +18,7 @@ from ..errors import TenshotError
 from ..evaluation.renaming import Renames, stored_renames
 from ..examples.example import Example, with_stand_ins
 from ..model.folder import stored_strictness
-from ..model.traffic import Label
+from ..model.traffic import Label, as_examples
 from ..recipe import Recipe
 from .database import Database, RepeatError
 from .history import TrainingHistory
@@ -80,8 +80,10 @@ class Run:
 
     def learned(self) -> list[Example]:
         """Its examples, the names that stood in for intents without any, and its labels."""
-        labelled = (Example(text, intent) for text, intent, _ in self.labels if intent)
-        return [*with_stand_ins(self.examples(), self.recipe.descriptions), *labelled]
+        return [
+            *with_stand_ins(self.examples(), self.recipe.descriptions),
+            *as_examples(self.labels),
+        ]
 
     def strictness(self) -> float:
         """As last chosen, which may be later than the training."""

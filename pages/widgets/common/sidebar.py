@@ -9,7 +9,7 @@ from core.errors import TenshotError
 from core.workspace.archive import SUFFIX, duplicate_project, import_project
 from core.workspace.project import MAX_NAME_LENGTH, Project
 from core.workspace.projects import create_project, delete_project, latest_project, list_projects
-from core.workspace.runs import Status, list_runs
+from core.workspace.runs import finished_runs
 
 from . import session, text
 from .steps import EXAMPLES
@@ -79,7 +79,7 @@ def _manage(current: Project, newest: int) -> None:
         if row.form_submit_button("Rename"):
             _open(partial(current.rename, name))
 
-    runs = [run for run in list_runs(current) if run.status == Status.DONE]
+    runs = finished_runs(current)
     models = f"{text.counted(len(runs), 'trained model')} ({text.megabytes(runs)})"
     with st.container(horizontal=True, vertical_alignment="center"):
         duplicating = st.button("Duplicate", icon=":material/content_copy:")

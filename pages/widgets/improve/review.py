@@ -9,9 +9,8 @@ from core.discovery.findings import MissingIntent
 from core.drafting.request import DraftKind
 from core.evaluation.check import Check
 from core.evaluation.todo import Item, conflicts, overlaps, todo_list
-from core.examples.example import Example
 from core.jobs.interface import tasks
-from core.model.traffic import MODEL, Label
+from core.model.traffic import MODEL, Label, as_examples
 from core.workspace import label_edits
 from core.workspace.checks import stored_check
 from core.workspace.entries import Edit, Entries
@@ -85,7 +84,7 @@ def show(project: Project, run: Run) -> None:
 
 
 def _items(entries: Entries, check: Check | None, answers: list[tuple[str, str]]) -> list[Item]:
-    labelled = [Example(t, intent) for t, intent, by in entries.labels if intent and by != MODEL]
+    labelled = as_examples(label for label in entries.labels if label.source != MODEL)
     items = [
         *conflicts(list(dict.fromkeys([*entries.own_examples, *labelled]))),
         *overlaps(answers, entries.examples),

@@ -7,10 +7,9 @@ from core.augment.variant import accepted
 from core.errors import TenshotError
 from core.evaluation.scores import split_overlap
 from core.examples.entities import Marked
-from core.examples.example import Example
 from core.formats.into.content import Content
 from core.formats.writing import FORMATS, ExportFormat, lost_descriptions
-from core.model.traffic import MODEL
+from core.model.traffic import MODEL, as_examples
 from core.text.language import main_language
 from core.workspace import originals
 from core.workspace.entries import TEST, TRAINING, Entries
@@ -75,10 +74,7 @@ def _chosen_content(project: Project, entries: Entries, settings: DeltaGenerator
         examples = entries.examples
     else:
         labels = [label for label in labels if label.source != MODEL]
-    examples = [
-        *examples,
-        *split_overlap([Example(t, intent) for t, intent, _ in labels], examples)[0],
-    ]
+    examples = [*examples, *split_overlap(as_examples(labels), examples)[0]]
     content = Content(examples, entries.annotations, entries.replies, entries.descriptions)
     if settings.checkbox("Include the accepted EDA variants"):
         # Written for all the examples, as in Augment: each one's variants depend on the rest.
