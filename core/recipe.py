@@ -28,6 +28,7 @@ OPERATIONS = (
     "chat",
     "context",
     "value",
+    "exchange",
 )
 STAGES = range(3)
 ORIGINALS, PLUS_EDA, PLUS_MIXEMB = STAGES

@@ -1,6 +1,5 @@
 """Train the tagger that cuts a message into requests, declined requests and filler."""
 
-import argparse
 import json
 import re
 from collections import Counter
@@ -21,6 +20,7 @@ from core.text.segments import NEGATOR, STARTS, WORD, neighbour_counts, score_wo
 
 from . import intents as corpus
 from .compose import Composer, Part, read_lines
+from .provenance import provenance, training_parser
 
 COMMON_WORDS, WORD_WIDTH, WIDTH = 14_000, 80, 112
 MIN_USES_TO_TUNE = 12  # a rarer word keeps the encoder's vector, as the words never trained on do
@@ -41,7 +41,7 @@ MIXED = re.compile(
 def request_pools(shared: Path, banned: set[str]) -> list[list[str]]:
     intents = [one for one in corpus.written_intents() if one.is_request]
     written = [text for one in intents for text in one.texts]
-    public = [t for one in corpus.public_intents(shared, most=300) for t in one.texts]
+    public = [t for one in corpus.public_intents(shared, max_texts=300) for t in one.texts]
     written, public = ([t for t in pool if not MIXED.search(t)] for pool in (written, public))
     terse = [text for text in written if text.count(" ") < 2] * 3 + [one.name for one in intents]
     pools = (
@@ -97,9 +97,9 @@ def new_weights() -> dict[str, torch.Tensor]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path)
-    shared = parser.parse_args().shared
+    options = training_parser(__doc__).parse_args()
+    shared, recipe = options.shared, {"steps": STEPS, "word_vectors": Recipe.encoder}
+    metadata = provenance(options, recipe, corpus.data_files(shared))
     banned = corpus.benchmark_wordings(shared)
     pools = request_pools(shared, banned)
     replies = [t for one in corpus.written_intents() if one.name in REPLIES for t in one.texts]
@@ -147,10 +147,7 @@ def main() -> None:
 
     arrays = {name: tensor.detach().numpy() for name, tensor in weights.items()}
     arrays["words"] = vectors_of(torch.arange(len(vocabulary))).detach().numpy().astype(np.float16)
-    credits = "; ".join([*corpus.CREDITS, "word vectors from all-MiniLM-L6-v2 (Apache-2.0)"])
-    save_file(
-        arrays, segments.TAGGER_FILE, {"vocabulary": json.dumps(vocabulary), "trained on": credits}
-    )
+    save_file(arrays, options.output, metadata | {"vocabulary": json.dumps(vocabulary)})
 
 
 if __name__ == "__main__":

@@ -23,6 +23,13 @@ class Corpus:
     originals: int
     mixes: list[Mix]
     names: list[Example]  # the intents' names and descriptions, which are never augmented
+    exchanged: list[Example]  # those of the variants that have another habit
+
+    @property
+    def head_examples(self) -> list[Example]:
+        """What the head is fitted on. It would learn a habit anew from the originals alone."""
+        originals = map(Example, self.texts[: self.originals], self.intents)
+        return [*originals, *self.names, *self.exchanged]
 
     @cached_property
     def readable(self) -> list[str]:
@@ -92,6 +99,7 @@ class Corpus:
                 for a, b, weight in map(self.mixes.__getitem__, mixes)
             ],
             [self.names[n] for n in names],
+            [],
         )
         offsets = [len(self.texts) + n for n in names] + [len(self.readable) + n for n in mixes]
         return part, np.array(texts + offsets)
@@ -108,4 +116,6 @@ def build_corpus(
     names = names_as_examples(examples, recipe.descriptions)
     if not recipe.names:  # then only an intent without examples needs its name
         names = with_stand_ins(examples, recipe.descriptions)[len(position) :]
-    return Corpus([row.text for row in rows], intents, origins, len(position), mixes, names)
+    exchanged = [Example(v.text, v.intent) for v in variants if v.operation == "exchange"]
+    texts = [row.text for row in rows]
+    return Corpus(texts, intents, origins, len(position), mixes, names, exchanged)

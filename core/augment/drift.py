@@ -10,8 +10,8 @@ from ..examples.example import Example, rows_by_intent
 from ..vectors import Encode, Vectors, unit
 from .variant import Variant
 
-# A typo or filler leaves the request as it was, and is meant to mislead the untrained encoder.
-NOT_JUDGED = ("typo", "context")
+# These leave the request as it was, and are meant to mislead the untrained encoder.
+NOT_JUDGED = ("typo", "context", "exchange")
 MAX_PER_CENTRE = 20  # examples; more barely move an intent's centre
 MIN_SIMILARITY = 0.6  # to its source
 # Reading variants takes a third of a small run. One that keeps most of a long example, deep inside

@@ -17,6 +17,7 @@ from ..vectors import Encode
 from . import context, operations, rephrase, typos
 from .drift import DriftCheck
 from .guards import Guard
+from .habits import HabitExchange, find_habits
 from .operations import Sentence
 from .synonyms import fitting_synonyms
 from .values import Pool, swap_values, value_pool, with_spans_of
@@ -58,6 +59,8 @@ def guarded_variants(
     wants_synonyms = "synonym" in recipe.operations
     drift = DriftCheck(examples, encode)
     spans_of, pool = dict(recipe.annotations.marked), value_pool(recipe.annotations)
+    habits = find_habits(examples, guard, encode) if "exchange" in recipe.operations else []
+    exchange = HabitExchange(examples, habits)
     variants: list[Variant] = []
     sources = page_by_page(examples)[:first]
     for start in range(0, len(sources), EXAMPLES_PER_ROUND):
@@ -91,7 +94,7 @@ def guarded_variants(
             written += (
                 Variant(example.text, text, example.intent, operation, spans)
                 for operation, (text, spans) in islice(
-                    _vary(source, sentence, pool, recipe, taken), recipe.variants
+                    _vary(source, sentence, pool, exchange, recipe, taken), recipe.variants
                 )
             )
         variants += drift.faithful(written)
@@ -105,16 +108,26 @@ def _knows_negations(text: str, project_language: str) -> bool:
 
 
 def _vary(
-    source: Marked, sentence: Sentence, pool: Pool, recipe: Recipe, taken: set[str]
+    source: Marked,
+    sentence: Sentence,
+    pool: Pool,
+    exchange: HabitExchange,
+    recipe: Recipe,
+    taken: set[str],
 ) -> Iterator[tuple[str, Marked]]:
     """New variants, from each operation in turn. One that finds nothing new is passed over."""
     # Seeded by the text, so that editing one example does not reshuffle the others.
-    random = Random(f"{recipe.seed} {source.text}".encode(errors="replace"))
+    seed = f"{recipe.seed} {source.text}".encode(errors="replace")
+    copy = exchange.copy_of(source.text, Random(seed))
+    if copy and wording(copy) not in taken and (exchanged := with_spans_of(source, copy)):
+        taken.add(wording(copy))
+        yield "exchange", exchanged
+    random = Random(seed)
     count = max(1, round(recipe.rate * len(sentence.words)))
     others = [name for name in OPERATION_BY_NAME if name not in FIRST_TURNS]
     random.shuffle(others)
     turns = [name for name in (*FIRST_TURNS, *others) if name in recipe.operations]
-    for operation in turns * ceil(recipe.variants / len(turns)):
+    for operation in turns * ceil(recipe.variants / max(1, len(turns))):
         for _ in range(TRIES_PER_TURN):
             if operation == "value":
                 variant = _with_other_values(source, sentence, pool, random)

@@ -1,7 +1,7 @@
 """Small shipped changes to an encoder's weights, each the product of two thin matrices."""
 
 import zlib
-from pathlib import Path
+from collections.abc import Mapping
 
 import torch
 from safetensors import safe_open
@@ -13,28 +13,32 @@ FOLDER = ASSETS / "adapters"
 
 
 def linear_layers(network: torch.nn.Module) -> dict[str, torch.nn.Linear]:
-    return {name: one for name, one in network.named_modules() if isinstance(one, torch.nn.Linear)}
+    modules = network.named_modules()
+    return {name: module for name, module in modules if isinstance(module, torch.nn.Linear)}
 
 
-def fingerprint(network: torch.nn.Module) -> str:
-    """A checksum of the weights, by which an adapter finds the encoder that it was trained on."""
+def weights_checksum(network: torch.nn.Module) -> str:
+    """Return the checksum by which an adapter finds the encoder that it was trained on."""
     layers = list(linear_layers(network).values())
     sample = b"".join(layer.weight[0].detach().cpu().half().numpy().tobytes() for layer in layers)
     return f"{zlib.crc32(sample):08x}"
 
 
-def find_adapter(network: torch.nn.Module, purpose: str) -> Path | None:
-    own = fingerprint(network)
+def find_adapter(network: torch.nn.Module, purpose: str) -> dict[str, torch.Tensor] | None:
+    """Return the tensors of the shipped adapter that fits these very weights."""
+    checksum = weights_checksum(network)
     for path in sorted(FOLDER.glob(f"{purpose}-*.safetensors")):
         with safe_open(path, "pt") as stored:
-            if stored.metadata()["base"] == own:
-                return path
+            if stored.metadata()["base"] == checksum:
+                return load_file(path)
     return None
 
 
-def merge_adapter(network: torch.nn.Module, path: Path) -> dict[str, torch.Tensor]:
-    """Add the adapter into the network's weights. Returns the file's other tensors."""
-    tensors = {name: tensor.float() for name, tensor in load_file(path).items()}
+def merge_adapter(
+    network: torch.nn.Module, adapter: Mapping[str, torch.Tensor]
+) -> dict[str, torch.Tensor]:
+    """Add the adapter into the network's weights, and return its other tensors."""
+    tensors = {name: tensor.float() for name, tensor in adapter.items()}
     for name, layer in linear_layers(network).items():
         if f"{name}.up" in tensors:
             change = tensors.pop(f"{name}.up") @ tensors.pop(f"{name}.down")

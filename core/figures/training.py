@@ -6,8 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ..examples.example import rows_by_intent
-from ..maps.additions import AddedPoint
 from ..maps.layout import TrainingMap
+from ..maps.recorder import AddedPoint
 from ..recipe import STAGE_NAMES, STAGES
 from ..vectors import Vectors
 from . import cluster_parts as parts

@@ -85,7 +85,7 @@ def run_trial(trial: Trial, cache: CachedEncoder, report: Report = silent) -> Ou
 
 
 def _right_answers(trial: Trial, texts: list[str], corpus: Corpus, learner: Learner) -> list[bool]:
-    rows = [*trial.training, *corpus.names]
+    rows = corpus.head_examples
     known, asked = learner.encode([row.text for row in rows]), learner.encode(texts)
     if trial.by_centres:
         scores = centre_scores(rows, known, asked)

@@ -101,15 +101,6 @@ def place_near(vectors: Vectors, origins: Rows, originals: Vectors, places: Vect
     return np.asarray(places[origins] + unit(moves @ projection) * lengths, dtype=np.float32)
 
 
-def map_training(examples: Sequence[Example], snapshots: Sequence[Vectors]) -> TrainingMap:
-    intents = [example.intent for example in examples]
-    positions: list[Vectors] = []
-    for vectors in snapshots:
-        positions.append(flatten(vectors, intents, positions[-1] if positions else None))
-    shapes = [measure_clusters(vectors, intents) for vectors in snapshots]
-    return TrainingMap(list(examples), positions, shapes)
-
-
 def flatten(vectors: Vectors, intents: Sequence[object], start: Vectors | None = None) -> Vectors:
     """t-SNE positions. `start`, the previous frame's, keeps each cluster where it was."""
     starts = None if start is None else start.astype(np.float32).tobytes()

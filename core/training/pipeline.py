@@ -1,6 +1,6 @@
 """From examples to a classifier: augment, run the curriculum, fit the head, learn from real messages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from time import perf_counter
 from typing import NamedTuple
@@ -21,9 +21,8 @@ from ..model.classifier import Classifier
 from ..model.head import HEADS
 from ..model.traffic import Label
 from ..progress import Progress, Report, TrainingStep, silent
-from ..recipe import PLUS_EDA, PLUS_MIXEMB, Recipe
-from ..vectors import Vectors
-from .drawn import DrawnRows, read_drawn
+from ..recipe import PLUS_MIXEMB, Recipe
+from ..vectors import Encode
 from .entity_kinds import entity_kinds
 from .learners import Learner, Projector, Tuner
 from .loop import run_curriculum
@@ -31,14 +30,19 @@ from .self_training import learn_from_messages
 from .span_tagger import fit_tagger
 
 
+class TrainingState(NamedTuple):
+    """A run before its first stage, or after any."""
+
+    corpus: Corpus
+    is_drawn: NDArray[np.bool_]  # for each row of the corpus, whether a step has used it
+    encode: Encode  # with the model as it stands
+
+
 class TrainingResult(NamedTuple):
     classifier: Classifier
     corpus: Corpus
     seconds: float
     losses: list[float]
-    snapshots: list[Vectors]  # of the watched examples: before training, and after each stage
-    is_drawn: NDArray[np.bool_]  # for each row of the corpus
-    drawn: list[DrawnRows]  # of the variants, then of the mixes, if examples are watched
     device: Device
 
 
@@ -51,62 +55,65 @@ def fit(
     rejected: frozenset[Rejection] = frozenset(),
     log: Log | None = None,
     labels: Sequence[Label] = (),
-    watched: Sequence[Example] = (),
+    on_stage: Callable[[TrainingState], None] = lambda state: None,
     with_tagger: bool = True,
 ) -> TrainingResult:
-    """Train a classifier, changing `encoder` in place."""
+    """Train a classifier, changing `encoder` in place. Time spent in `on_stage` is not counted."""
     check_trainable(examples, recipe.descriptions)
     started, examples = perf_counter(), list(dict.fromkeys(examples))
     untrained = CachedEncoder(encoder)
     corpus = augment_examples(examples, recipe, untrained.encode, report, rejected)
     kinds = entity_kinds(examples, recipe.annotations, untrained.encode)
-    texts = [example.text for example in watched]
-    snapshots = [untrained.encode(texts, report)] if texts else []
     losses: list[float] = []
-    is_drawn, drawn = np.zeros(len(corpus.stages), dtype=bool), []
+    is_drawn = np.zeros(len(corpus.stages), dtype=bool)
 
-    def record(event: Progress) -> None:
+    def show(encode: Encode) -> None:
+        nonlocal started
+        paused = perf_counter()
+        on_stage(TrainingState(corpus, is_drawn, encode))
+        started += perf_counter() - paused
+
+    def on_step(event: Progress) -> None:
         report(event)
         if isinstance(event, TrainingStep):
             losses.extend(event.losses)
-            if texts and event.ends_stage and event.stage != PLUS_MIXEMB:
-                snapshots.append(encoder.encode(texts))
-                if event.stage == PLUS_EDA:
-                    drawn.append(read_drawn(corpus, is_drawn, PLUS_EDA, watched, encoder.encode))
+            if event.ends_stage and event.stage != PLUS_MIXEMB:
+                show(learner.encode)
 
+    show(untrained.encode)
     learner, steps = prepare(untrained, corpus, recipe, report)
-    run_curriculum(corpus, recipe, learner, steps, record, lambda rows: is_drawn.put(rows, True))
+    run_curriculum(corpus, recipe, learner, steps, on_step, lambda rows: is_drawn.put(rows, True))
     encoder.readout = learner.readout
-    if texts:
-        drawn.append(read_drawn(corpus, is_drawn, PLUS_MIXEMB, watched, encoder.encode))
+    show(encoder.encode)
 
-    rows = [*examples, *corpus.names]
+    classifier = replace(_with_head(encoder, corpus, recipe, report), entity_kinds=kinds)
+    if with_tagger and recipe.annotations.marked:
+        tagger = fit_tagger(encoder, examples, recipe, kinds, report)
+        classifier = replace(classifier, tagger=tagger)
+    classifier = learn_from_messages(classifier, log or {}, labels, report, corpus.exchanged)
+    return TrainingResult(classifier, corpus, perf_counter() - started, losses, encoder.device)
+
+
+def _with_head(encoder: Encoder, corpus: Corpus, recipe: Recipe, report: Report) -> Classifier:
+    """Return a classifier on the tuned encoder, which answers without torch where it can."""
+    rows = corpus.head_examples
     vectors = encoder.encode([row.text for row in rows], report, "Finishing the classifier")
-    row_of = {row: number for number, row in enumerate(rows)}
-    snapshots.append(vectors[[row_of[example] for example in watched]])
-    known = with_stand_ins(examples, recipe.descriptions)
-    head, calibration = HEADS[recipe.head].fit(rows, vectors), shipped_calibration(recipe.head)
-    own_vectors = vectors[[row_of[example] for example in known]]
-    is_tagged = with_tagger and recipe.annotations.marked
-    tagger = fit_tagger(encoder, examples, recipe, kinds, report) if is_tagged else None
-    finished = encoder.without_torch() or encoder
-    reader = finished if encoder.device.name == "cpu" else encoder  # a GPU reads a log faster
-    classifier = Classifier(
-        reader, head, calibration, known, own_vectors, recipe, tagger=tagger, entity_kinds=kinds
-    )
-    classifier = replace(
-        learn_from_messages(classifier, log or {}, labels, report), encoder=finished
-    )
-    seconds = perf_counter() - started
-    return TrainingResult(
-        classifier, corpus, seconds, losses, snapshots, is_drawn, drawn, encoder.device
+    row_of = {example: row for row, example in enumerate(rows)}
+    examples = with_stand_ins(rows[: corpus.originals], recipe.descriptions)
+    return Classifier(
+        encoder.without_torch() or encoder,
+        HEADS[recipe.head].fit(rows, vectors),
+        shipped_calibration(recipe.head),
+        examples,
+        vectors[[row_of[example] for example in examples]],
+        recipe,
     )
 
 
 def prepare(
     cache: CachedEncoder, corpus: Corpus, recipe: Recipe, report: Report
 ) -> tuple[Learner, int]:
-    """What to train, and for how many steps. Only a frozen recipe leaves the encoder unchanged."""
+    """Return what to train, and for how many steps. Only a frozen recipe leaves the encoder unchanged."""
     steps = recipe.steps_for(corpus.originals + len(corpus.names))
     if recipe.frozen:
         return Projector(cache, corpus.readable, recipe, steps, report), steps

@@ -22,11 +22,16 @@ HELD_OUT_SHARE, MIN_HELD_OUT, MAX_HELD_OUT = 0.1, 25, 600
 
 
 def learn_from_messages(
-    model: Classifier, log: Mapping[str, int], labels: Sequence[Label], report: Report
+    model: Classifier,
+    log: Mapping[str, int],
+    labels: Sequence[Label],
+    report: Report,
+    exchanged: Sequence[Example] = (),
 ) -> Classifier:
     """Return the model with its labels. If it has any, they decide whether the log is used too."""
     unlabelled = without(log, (label.text for label in labels))
-    taught, learner = model.with_labels(labels, report), learn_from_log(model, unlabelled, report)
+    taught = model.with_labels(labels, report)
+    learner = learn_from_log(model, unlabelled, report, exchanged)
     if learner is model:
         return taught
     learner = learner.with_labels(labels, report)
@@ -42,8 +47,13 @@ def _handled(model: Classifier) -> int:
     )
 
 
-def learn_from_log(teacher: Classifier, log: Mapping[str, int], report: Report) -> Classifier:
-    """The teacher with its head refitted on the log; unchanged if the log has too little to use."""
+def learn_from_log(
+    teacher: Classifier, log: Mapping[str, int], report: Report, exchanged: Sequence[Example] = ()
+) -> Classifier:
+    """Return the teacher with its head refitted on the log, unless that has too little to use.
+
+    `exchanged` are the examples' copies with other habits, which the head must not forget.
+    """
     new = without(log, (example.text for example in teacher.examples))
     texts = most_frequent(new, MAX_MESSAGES, teacher.recipe.seed)
     if len(texts) < MIN_MESSAGES:
@@ -59,11 +69,11 @@ def learn_from_log(teacher: Classifier, log: Mapping[str, int], report: Report) 
     report(Progress("Learning from the messages"))
     known = set(teacher.examples)
     names = names_as_examples(teacher.examples, teacher.recipe.descriptions)
-    names = [name for name in names if teacher.recipe.names and name not in known]
-    rows = [*teacher.examples, *names]
+    extra = [*(name for name in names if teacher.recipe.names and name not in known), *exchanged]
+    rows = [*teacher.examples, *extra]
     rows += [Example(scored.texts[n], teacher.intents[labels[n]]) for n in used]
-    named = teacher.encoder.encode([name.text for name in names])
-    vectors = np.vstack([teacher.vectors, named, scored.vectors[used]])
+    encoded = teacher.encoder.encode([example.text for example in extra])
+    vectors = np.vstack([teacher.vectors, encoded, scored.vectors[used]])
     head = HEADS[teacher.recipe.head].fit(rows, vectors)
     learner = replace(teacher, head=head, self_labelled=len(used))
     return replace(

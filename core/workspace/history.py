@@ -1,33 +1,14 @@
 """What happened during a run, kept so that its curves and cards can be shown again."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from ..examples.example import Example
-from ..maps.additions import AddedPoint
 from ..maps.layout import ClusterShape, TrainingMap
-
-
-class Addition(NamedTuple):
-    """The data that one stage brought in."""
-
-    size: int
-    samples: list[str]
-    drawn: int | None = None  # how many of them the steps drew; not stored before release 0.5
-    points: Sequence[AddedPoint] = ()  # some of those, on the stage's map
-
-    @classmethod
-    def from_stored(
-        cls, size: Any, samples: Any, drawn: Any = None, points: Any = ()
-    ) -> "Addition":
-        placed = [
-            AddedPoint(str(text), str(name), float(x), float(y)) for text, name, x, y in points
-        ]
-        return cls(int(size), list(map(str, samples)), drawn and int(drawn), placed)
+from ..maps.recorder import Addition
 
 
 @dataclass(frozen=True)

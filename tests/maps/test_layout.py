@@ -8,7 +8,7 @@ from core.figures.augmentation import augmentation_figure
 from core.figures.style import intent_colours
 from core.figures.training import stage_thumbnail, training_figure
 from core.maps import layout as maps
-from core.maps.additions import AddedPoint
+from core.maps.recorder import AddedPoint
 from core.recipe import Recipe
 
 
