@@ -11,6 +11,7 @@ from pages.widgets.common.steps import PRESENT, SECTIONS
 def main() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
     st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=str(ASSETS / "icon.svg"))
+    st.html(ASSETS / "text.css")
     st.html(ASSETS / "style.css")
     script = (ASSETS / "clicks.js").read_text(encoding="utf-8")
     st.html(f'<span id="clicks"></span><script>{script}</script>', unsafe_allow_javascript=True)

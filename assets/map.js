@@ -20,17 +20,20 @@ export default function ({ data, setTriggerValue }) {
   return () => clearInterval(timer);
 }
 
-function adopt(plot, state) {
+async function adopt(plot, state) {
   const scene = plot.layout.meta;
   Object.assign(state, { plot, isLooping: false });
   listen(plot, state);
   arrangeNames(plot);
-  if (scene && scene === state.scene) return restore(plot, state);
-  Object.assign(state, { scene, frame: null, view: {} });
-  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) {
-    const [frames, options] = plot.layout.updatemenus[0].buttons[0].args;
-    state.frame = frames.at(-1);
-    animate(plot, frames, options);
+  if (scene && scene === state.scene) await restore(plot, state);
+  else Object.assign(state, { scene, frame: null, view: {}, played: 0 });
+  // A run that is still training gains frames, and only the new ones play.
+  const [frames, options] = plot.layout.updatemenus[0].buttons[0].args;
+  const unplayed = frames.slice(state.played);
+  state.played = frames.length;
+  if (unplayed.length && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+    state.frame = unplayed.at(-1);
+    animate(plot, unplayed, options);
   }
 }
 
@@ -61,7 +64,7 @@ function listen(plot, state) {
   for (const event of ["plotly_afterplot", "plotly_animated", "plotly_transitioned"]) {
     plot.on(event, () => arrangeNames(plot));
   }
-  if (!plot.layout.meta) return;
+  if (!plot.layout.dragmode || !plot.layout.meta) return;
   const pick = (points) =>
     state.pick(points.filter(({ data }) => isSeen(data)).map((p) => p.data.meta.rows[p.pointIndex]));
   // Plotly's click event needs a hover first, which a quick click or a redrawing can miss.
@@ -118,7 +121,8 @@ function highlight(plot, rows) {
 // The names were placed for one size of map. Zoomed in, each stays as near to its cluster, and more
 // of them fit; in a small window, fewer do.
 function arrangeNames(plot) {
-  const { x, y, text, meta } = plot.data.find(({ meta }) => meta?.anchors);
+  const { x, y, text, meta } = plot.data.find(({ meta }) => meta?.anchors) ?? {};
+  if (!meta) return;
   const names = [...plot.querySelectorAll(".textpoint text")];
   const { xaxis, yaxis } = plot.layout;
   const [across, up] = [xaxis, yaxis].map(

@@ -31,15 +31,17 @@ from .formats.reading import NO_REPLIES, Reading, ReadOptions, Replies
 from .formats.summary import languages_of, select
 from .formats.writing import write_file
 from .model.patterns import check_pattern
-from .progress import Report, silent
+from .progress import Progress, Report, silent
 from .recipe import Recipe, recipe_for, with_settings
 
 if TYPE_CHECKING:
     from .augment.variant import Variant
     from .discovery.analysis import LogAnalysis
     from .discovery.findings import Findings
+    from .encoder.cache import CachedEncoder
     from .evaluation.quality import Quality
     from .evaluation.scores import Scores
+    from .lab.experiment import Data
     from .model.classifier import Classifier
     from .model.encoders import TextEncoder
     from .ship.card import Summary
@@ -275,6 +277,21 @@ def review_drafts(
         except TenshotError as error:
             problems.append(f"{NOT_COMPARED} {error}")
     return Reviewed(review(collected, [*examples, *descriptions], better), problems)
+
+
+def course(title: str, data: Data, cache: CachedEncoder, report: Report = silent) -> bytes:
+    """Run every lesson with each of its choices, and return the course as one web page."""
+    from .figures.course import course_html
+    from .figures.style import intent_colours
+    from .lab.lesson_runs import run_lesson
+    from .lab.lessons import LESSONS
+
+    wanted = [(name, choice) for name, lesson in LESSONS.items() for choice in lesson.choices]
+    results = {}
+    for done, (name, choice) in enumerate(wanted):
+        report(Progress("Running the lessons", done, len(wanted)))
+        results[name, choice] = run_lesson(name, choice, data, cache, silent)
+    return course_html(title, results, intent_colours(intents_of(data.examples)))
 
 
 def load(folder: str | PathLike[str], device: str = "auto") -> Classifier:

@@ -140,6 +140,10 @@ class Recipe:
                 f"The stage ratio is {':'.join(map(str, ratio))}; give three numbers, as in 2:1:1."
             )
 
+    def trains_like(self, other: "Recipe") -> bool:
+        """Return whether they differ in strictness at most, which plays no part in training."""
+        return replace(self, strictness=other.strictness) == other
+
     def steps_for(self, examples: int) -> int:
         steps = min(max(self.epochs * examples / self.batch_size, self.min_steps), self.max_steps)
         return self.steps or len(STAGES) * ceil(steps / len(STAGES))

@@ -1,9 +1,19 @@
 import streamlit as st
 
+from core.examples.example import count_by_intent
 from core.recipe import MAX_SEED, MAX_VARIANTS, OPERATIONS
-from pages.widgets.augment import gain, mixer, variant_list
-from pages.widgets.common import session, steps
+from pages.widgets.augment import gain, mixer, operations, variant_list
+from pages.widgets.common import session, steps, undo
 from pages.widgets.map import maps
+
+REWORD, BLEND, REVIEW = VIEWS = "Change words", "Blend meanings", "Review all"
+INTRODUCTIONS = {
+    REWORD: "A **variant** is an example with a small change. **EDA** (easy data augmentation) "
+    "makes four kinds.",
+    BLEND: "The model sees each text as a point. **MixEmb** adds a new point, a **mix**, between two "
+    "texts of one intent. A mix has no words.",
+    REVIEW: "Untick a variant whose meaning has changed, and training will not use it.",
+}
 
 project = steps.begin(steps.AUGMENT)
 examples = steps.ready_examples(project)
@@ -12,24 +22,44 @@ entries = project.entries()
 
 with st.container(horizontal=True, vertical_alignment="center"):
     view = st.segmented_control(
-        "Method",
-        ["Reworded texts (EDA)", "Blended meanings (MixEmb)"],
-        default="Reworded texts (EDA)",
+        "View",
+        VIEWS,
+        default=REWORD,
         required=True,
         label_visibility="collapsed",
+        key="view",
+        bind="query-params",
     )
     st.space("stretch")
     steps.link(steps.MAP, "Next: Map")
-
 steps.say_language(project, recipe)
-if "MixEmb" in view:
-    mixer.show(examples, recipe, session.colours(examples))
-else:
-    st.markdown(
-        "Tenshot rewords each example in several ways, so that the model learns the request and not "
-        "its wording. Negations and numbers never change. Untick a variant whose meaning has "
-        "changed, and training will never see it."
+st.markdown(INTRODUCTIONS[view])
+
+turn = st.session_state.get("turn", 0)
+with st.container(horizontal=True, vertical_alignment="center"):
+    intent = st.selectbox(
+        "Intent", count_by_intent(examples), width=420, label_visibility="collapsed"
     )
+    if view == REVIEW:
+        reseed = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))
+        st.button("Make other variants", icon=":material/shuffle:", on_click=reseed)
+        undo.buttons(project, lambda label: label == variant_list.ADDING)
+    else:
+        st.button(
+            "Another example" if view == REWORD else "Other examples",
+            icon=":material/skip_next:",
+            on_click=lambda: st.session_state.update(turn=turn + 1),
+        )
+sources = [example for example in dict.fromkeys(examples) if example.intent == intent]
+
+if view == REWORD:
+    operations.show(project, sources, turn, examples, recipe)
+elif view == BLEND:
+    first = turn % len(sources)
+    mixer.show(sources[first:] + sources[:first], examples, recipe)
+else:
+    variant_list.show(project, entries, sources, recipe)
+    gain.show(project, entries, recipe)
     with st.expander("Advanced", icon=":material/tune:"):
         count, rate, kinds = st.columns([2, 2, 3], gap="large")
         count.slider(
@@ -46,7 +76,7 @@ else:
             format="percent",
             **session.setting(project, "rate", recipe.rate),
         )
-        offered = [one for one in OPERATIONS if one != "value" or recipe.annotations.marked]
+        offered = [name for name in OPERATIONS if name != "value" or recipe.annotations.marked]
         kinds.pills(
             "Operations",
             offered,
@@ -55,12 +85,10 @@ else:
             help="**rephrase** asks in another way. EDA, short for *easy data augmentation*, has "
             "four: **synonym** replaces a word, **insertion** adds one, **swap** moves some and "
             "**deletion** drops one. **typo** misspells a word, **chat** shortens the text as people "
-            "do in a chat, and **context** puts small talk around it.",
+            "do in a chat, **context** puts small talk around it, and **exchange** gives one "
+            "intent’s usual greeting to the others.",
             **session.setting(
-                project, "operations", [one for one in recipe.operations if one in offered]
+                project, "operations", [name for name in recipe.operations if name in offered]
             ),
         )
-    reshuffle = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))
-    variant_list.show(project, entries, recipe, reshuffle)
-gain.show(project, entries, recipe)
 maps.load_plotly()

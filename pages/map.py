@@ -4,12 +4,6 @@ from core.maps.points import search
 from pages.widgets.common import session, steps
 from pages.widgets.map import finding, maps, selection, views
 
-# Long names wrap, as those that are cut short could not be told apart.
-st.html("""<style>
-.st-key-beside_map .intent > span { white-space: normal; overflow-wrap: anywhere; }
-.st-key-closest_pairs button p { text-align: left; }
-</style>""")
-
 project = steps.begin(steps.MAP)
 examples = steps.ready_examples(project)
 
@@ -58,10 +52,6 @@ def pick(picked_rows: list[int]) -> None:
 with chart:
     lit = [row for row, point in enumerate(view.points) if point in selected]
     maps.show(view.figure(focus, rows), repr((view.name, focus)), lit, pick)
-    st.caption(
-        "Click a point, or draw a loop around several, to read or correct them. An outline holds "
-        f"a cluster’s main part. A name that has no room appears when you zoom in. {view.note}"
-    )
 with side.container(key="beside_map", gap="xsmall"):
     with st.container(horizontal=True):
         selection.undo_buttons(project)
@@ -72,4 +62,5 @@ with side.container(key="beside_map", gap="xsmall"):
     elif nearest:
         finding.show_landing(view, nearest)
     else:
-        maps.show_stages(view.stages)
+        st.caption("Click a point, or circle several, to read them.")
+        maps.show_stages(view.stages, view.note)

@@ -10,9 +10,11 @@ from pages.widgets.present.slides import MAX_SENTENCE, SLIDES, Presentation
 
 st.html(ASSETS / "present.css")
 project = session.project()
-number = st.session_state.setdefault("slide", 0)
-sentence = st.session_state.get("sentence", "").strip()
-number = number if sentence else 0
+number = int(session.in_address("slide", [str(n + 1) for n in range(len(SLIDES))])) - 1
+sentence = st.session_state.setdefault(
+    "sentence", st.query_params.get("sentence", "")[:MAX_SENTENCE]
+)
+st.query_params["sentence"] = sentence
 title, draw = SLIDES[number]
 
 st.html(f'<h1 class="slide-title">{escape(title)}</h1>')
@@ -20,11 +22,9 @@ body = st.container(key="slide")
 
 
 def go_to(slide: int) -> None:
-    st.session_state["slide"] = slide
+    st.session_state["slide"] = str(slide + 1)
     if number == len(SLIDES) - 1 and slide == 0:
         st.session_state["sentence"] = ""
-    elif not st.session_state.get("sentence", "").strip():  # the audience offered none
-        st.session_state["sentence"] = (chosen.test or chosen.examples)[0].text[:MAX_SENTENCE]
 
 
 with st.container(horizontal=True, vertical_alignment="center", key="slide_controls"):
@@ -49,4 +49,5 @@ with st.container(horizontal=True, vertical_alignment="center", key="slide_contr
 with st.container(key="slide_keys"):
     keyboard.listen()
 with body:
-    draw(Presentation(project, chosen, sentence))
+    spare = (chosen.test or chosen.examples)[0].text[:MAX_SENTENCE]  # if the audience offers none
+    draw(Presentation(project, chosen, sentence.strip() or spare))

@@ -1,11 +1,10 @@
 import streamlit as st
 
-from core.evaluation.check import TOO_FEW, can_estimate
-from core.examples.example import intents_of
 from core.recipe import EVERYDAY_PRESETS, MAX_SEED
 from core.workspace.runs import Status, list_runs
-from pages.widgets.common import session, steps, text
-from pages.widgets.train import run_history, run_views
+from pages.widgets.common import session, steps
+from pages.widgets.common.scored_run import score_run
+from pages.widgets.train import comparison, run_history, run_views, verdict
 
 PRESET_CAPTIONS = [
     "The quicker one. Right for most projects.",
@@ -29,13 +28,33 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         on_click=session.action(lambda: session.train(project)),
         width=170,
     )
-    intents = text.counted(len(intents_of(examples, recipe.descriptions)), "intent")
-    summary = f"{text.counted(len(examples), 'example')} of {intents}"
-    run_views.hardware(summary)
+    with st.container(gap="xsmall"):
+        run_views.hardware()
     if finished and not active:
         steps.link(steps.TEST, "Next: Test")
 
-steps.say_language(project, recipe)
+with st.container():
+    steps.say_language(project, recipe)
+    if runs and not active:
+        run_views.explain_unfinished(runs[0])
+with st.container():
+    if active:
+        run_views.live(active[-1])
+    elif finished:
+        steps.warn_if_outdated(finished, examples)
+        history = finished.history()
+        chart, side = st.columns(run_views.COLUMNS, gap="medium")
+        with chart:
+            run_views.show_map(finished, history.map, history.additions)
+        with side:
+            verdict.show(project, entries, finished, history)
+        comparison.with_previous(project, entries, score_run(finished, entries))
+        with st.expander("Details", icon=":material/monitoring:", key="details", on_change="rerun"):
+            if st.session_state["details"]:
+                run_views.details(finished, history)
+    else:
+        run_views.stages()
+
 with st.expander("Advanced", icon=":material/tune:"):
     left, middle, right = st.columns(3, gap="large")
     left.radio(
@@ -66,19 +85,5 @@ with st.expander("Advanced", icon=":material/tune:"):
         **session.setting(project, "seed", recipe.seed),
     )
 
-with st.container():
-    if active:
-        run_views.live(active[-1])
-    else:
-        if runs:
-            run_views.explain_unfinished(runs[0])
-        if finished:
-            steps.warn_if_outdated(finished, examples)
-            if not can_estimate(examples):
-                st.info(TOO_FEW)
-            with run_views.history(finished, examples):
-                run_views.outcome(project, entries, finished)
-        else:
-            run_views.stages()
 if runs:
     run_history.show(project, runs, finished, entries)

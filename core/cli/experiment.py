@@ -1,4 +1,4 @@
-"""The `experiment` command."""
+"""The `experiment` and `lessons` commands."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from .. import api
 from ..errors import TenshotError
+from ..examples.samples import SAMPLES, TEACHING_SAMPLE
 from ..formats.overwriting import check_not_input
 from ..recipe import in_language_of, language_note, with_settings
 from .inputs import read_examples
 from .terminal import note, print_json, printable, progress_bars
 
 if TYPE_CHECKING:
-    from ..lab.experiment import Experiment
+    from ..lab.experiment import Data, Experiment
     from ..lab.results import Standing
 
 RESULTS = "results.csv"
@@ -54,15 +55,43 @@ def experiment(options: Namespace) -> None:
     print(f"\n{printable(verdict(plan, table))}".rstrip())
 
 
+def lessons(options: Namespace) -> None:
+    """Write the Lab's lessons as one web page, which opens offline."""
+    from ..encoder.cache import CachedEncoder
+    from ..encoder.encoder import encoder_for
+    from ..lab.experiment import Data
+    from ..lab.folder import write
+    from ..lab.lessons import lesson_data, lesson_recipe
+
+    sample = SAMPLES[TEACHING_SAMPLE]
+    if options.test and not options.file:
+        raise TenshotError("--test needs the examples that it tests; give their FILE too.")
+    title = options.file.stem if options.file else sample.title
+    data = lesson_data(
+        _data(options) if options.file else Data.of(sample.examples(), sample.test_set())
+    )
+    with progress_bars("Starting") as report:
+        cache = CachedEncoder(encoder_for(lesson_recipe(data), options.device, report))
+        write(options.output, page := api.course(title, data, cache, report))
+    if options.json:
+        print_json({"file": str(options.output), "bytes": len(page)})
+    else:
+        print(printable(f"Wrote the lessons to {options.output} ({len(page) / 1e6:.1f} MB)."))
+
+
+def _data(options: Namespace) -> "Data":
+    from ..lab.experiment import Data
+
+    test = api.read_examples(options.test, test_set=True) if options.test else []
+    return Data.of(read_examples(options), test)
+
+
 def _plan(options: Namespace) -> "Experiment":
-    from ..lab.experiment import Data, race, replay, sweep
+    from ..lab.experiment import race, replay, sweep
     from ..lab.methods import BASES, DEFAULT_RACE
 
     given = {name: getattr(options, name) for name in ("encoder", "seed", "steps")}
-    data = Data.of(
-        read_examples(options),
-        api.read_examples(options.test, test_set=True) if options.test else [],
-    )
+    data = _data(options)
     base = in_language_of(data.examples, BASES[options.base].recipe)
     base = with_settings(base, **given)
     if words := language_note(base, is_chosen=bool(options.encoder)):

@@ -22,7 +22,7 @@ from . import commands, logs, shipping
 from .check import check
 from .convert import convert
 from .draft import draft, draft_flags
-from .experiment import experiment
+from .experiment import experiment, lessons
 from .inputs import check_output
 from .terminal import note, printable
 
@@ -150,6 +150,10 @@ def _parse(words: list[str]) -> argparse.Namespace:
     add("--port", type=int, default=8000, metavar="N", help="default: 8000")
     add("--allow-host", action="append", default=[], metavar="NAME", help="a name that clients use")
     command(experiment, _experiment_flags, _examples_file, _device_flag)
+    add = command(
+        lessons, partial(_examples_file, nargs="?"), _test_file, _device_flag
+    ).add_argument
+    add("-o", "--output", type=Path, required=True, metavar="OUT", help="such as lessons.html")
     download = command(commands.download)
     download.add_argument("--preset", choices=PRESETS, help="fetch only this preset's encoder")
     download.add_argument("--multilingual", action="store_true", help="also for other languages")

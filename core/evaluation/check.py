@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from math import ceil, sqrt
 from random import Random
@@ -68,10 +68,7 @@ class Check:
     strictness: float = DEFAULT_STRICTNESS  # that its scores count refusals at; not stored
 
     def is_of(self, recipe: Recipe) -> bool:
-        """Whether it trained by this recipe. Strictness plays no part in training."""
-        return self.recipe is not None and recipe == replace(
-            self.recipe, strictness=recipe.strictness
-        )
+        return self.recipe is not None and self.recipe.trains_like(recipe)
 
     @cached_property
     def scores(self) -> Scores:

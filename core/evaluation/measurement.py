@@ -23,6 +23,7 @@ RIGHT, WRONG, ASKED, HANDED_OVER = OUTCOMES = (
     "asked to choose",
     "handed over",
 )
+GOOD, FAIR, MAX_RANGE = 0.9, 0.75, 0.35  # shares handled right
 
 
 class Measured(NamedTuple):
@@ -80,6 +81,16 @@ class Measurement:
     def handled(self) -> Share:
         """The share that gets its intent or, if off topic, a refusal."""
         return self._share(_handling)
+
+    @property
+    def grade(self) -> str:
+        """The verdict in a few words. Praise needs the whole range to be high."""
+        value, low, high = self.handled
+        if value >= GOOD and low >= FAIR:
+            return "It works well"
+        if high - low > MAX_RANGE and high >= FAIR:
+            return "It is too early to say"
+        return "It is a fair start" if value >= FAIR else "It needs more examples"
 
     @cached_property
     def outcomes(self) -> dict[str, Share]:

@@ -87,6 +87,9 @@ class Scores:
         return " ".join(told)
 
 
+TOO_SMALL = "The difference is too small to be sure of."
+
+
 class RunComparison(NamedTuple):
     fixed: list[int]  # rows that only the second model handled right
     broken: list[int]

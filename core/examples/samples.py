@@ -44,6 +44,7 @@ SAMPLES = {
         Sample("online_store", "Online store", "Ten intents that overlap closely. The hard one."),
     ]
 }
+TEACHING_SAMPLE = "online_store"  # the hardest, on which methods can differ most
 
 
 def sample_with(intents: Collection[str]) -> Sample | None:

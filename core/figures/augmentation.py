@@ -1,7 +1,6 @@
 """The map that plays originals → plus EDA → plus MixEmb."""
 
 from collections.abc import Collection, Sequence
-from math import gamma
 
 import numpy as np
 import plotly.graph_objects as go
@@ -9,10 +8,11 @@ import plotly.graph_objects as go
 from ..examples.example import rows_by_intent
 from ..maps.layout import AugmentationMap
 from ..recipe import ORIGINALS, PLUS_MIXEMB, STAGE_NAMES, STAGES
+from ..vectors import Vectors
 from . import cluster_parts as parts
 from .cluster_parts import KINDS
 from .labels import MANY_INTENTS
-from .style import ACCENT, GREY, STAGE_COLOURS, Colours, plot_text, translucent
+from .style import ACCENT, GREY, Colours, plot_text, translucent
 
 
 def augmentation_figure(
@@ -93,7 +93,7 @@ def augmentation_figure(
     return parts.animated(styles, frames, legend, places[shown])
 
 
-def point_out(figure: go.Figure, place: Sequence[float], text: str) -> go.Figure:
+def point_out(figure: go.Figure, place: Vectors, text: str) -> go.Figure:
     """Label one point from beside the map, where the label covers nothing."""
     (left, right), (bottom, top) = figure.layout.xaxis.range, figure.layout.yaxis.range
     x, y = map(float, place)
@@ -113,30 +113,4 @@ def point_out(figure: go.Figure, place: Sequence[float], text: str) -> go.Figure
         arrowcolor=ACCENT,
         arrowwidth=3,
         standoff=6,
-    )
-
-
-def beta_figure(alpha: float, chosen: float) -> go.Figure:
-    shares = np.linspace(0.01, 0.99, 99)
-    density = gamma(2 * alpha) / gamma(alpha) ** 2 * (shares * (1 - shares)) ** (alpha - 1)
-    curve = go.Scatter(
-        x=shares,
-        y=density,
-        fill="tozeroy",
-        fillcolor=translucent(ACCENT, 0.15),
-        line={"color": ACCENT},
-        hoverinfo="skip",
-    )
-    figure = go.Figure(curve)
-    figure.add_vline(chosen, line={"color": STAGE_COLOURS[-1], "width": 3})
-    return figure.update_layout(
-        height=200,
-        margin={"l": 0, "r": 0, "t": 8, "b": 0},
-        xaxis={"title": "λ", "range": [-0.01, 1.01], "fixedrange": True},
-        yaxis={
-            "title": "How often",
-            "showticklabels": False,
-            "showgrid": False,
-            "fixedrange": True,
-        },
     )

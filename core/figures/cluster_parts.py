@@ -26,10 +26,12 @@ class MarkerKind(NamedTuple):
 KINDS = (
     MarkerKind("original", "circle", 10, 1.0, ORIGINALS),
     MarkerKind("variant", "diamond", 6, 0.65, PLUS_EDA),
-    MarkerKind("MixEmb mix", "cross", 6, 0.85, PLUS_MIXEMB),
-    MarkerKind("name or description", "star", 11, 1.0, ORIGINALS),
+    MarkerKind("mix", "cross", 6, 0.85, PLUS_MIXEMB),
+    MarkerKind("name", "star", 11, 1.0, ORIGINALS),
 )
+QUIET: Trace = {"hoverinfo": "skip", "showlegend": False}
 UNSEEN = '<span style="visibility:hidden">{}</span>'  # assets/map.js shows it once it has room
+MAP_HEIGHT = 470  # so that a step fits a screen of 720 pixels
 ROOM = 0.07  # around the points, as a share of their span
 MAX_GLIDING_POINTS = 3000  # past this, browsers stutter, so frames cut instead
 OUTLINE_CORNERS = 28
@@ -100,7 +102,7 @@ def message_styles(nearest: Sequence[int]) -> list[Trace]:
     }
     return (
         [
-            {"mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False},
+            {"mode": "lines", "line": line} | QUIET,
             {"mode": "markers", "marker": mark, "hoverinfo": "skip", "name": "your message"},
         ]
         if nearest
@@ -218,35 +220,40 @@ def animated(
     extras: Sequence[Trace],
     points: Vectors,
     pace: int = 1100,
+    hold: int = 600,
 ) -> go.Figure:
     """A figure that opens on its first frame. Each frame moves the styled traces, in order."""
     glide = pace if len(points) <= MAX_GLIDING_POINTS else 0
 
-    def moving(hold: int) -> dict[str, Any]:
+    def moving(duration: int) -> dict[str, Any]:
         return {
             "mode": "immediate",
-            "frame": {"duration": hold, "redraw": not glide},
+            "frame": {"duration": duration, "redraw": not glide},
             "transition": {"duration": glide, "easing": "cubic-in-out"},
         }
 
     first = next(iter(frames.values()))
     data = [_merged(style, place) for style, place in zip(styles, first, strict=True)]
     above = {"y": 1, "yanchor": "bottom", "xanchor": "left"}  # where a small window shows them too
-    layout = map_layout(points, 570)
-    layout["margin"] |= {"t": 66, "b": 34}
+    layout = map_layout(points, MAP_HEIGHT)
+    layout["margin"] |= {"t": 56, "b": 24}
     layout["legend"] |= {"y": 0, "yanchor": "top"}
     layout["updatemenus"] = [
         above
         | {
             "type": "buttons",
             "x": 0,
-            "pad": {"b": 24},
+            "pad": {"b": 18},
             "showactive": False,
             "bgcolor": translucent(ACCENT, 0.14),
             "bordercolor": ACCENT,
             "font": {"color": ACCENT, "size": 14},
             "buttons": [
-                {"label": "▶ Play", "method": "animate", "args": [list(frames), moving(pace + 600)]}
+                {
+                    "label": "▶ Play",
+                    "method": "animate",
+                    "args": [list(frames), moving(pace + hold)],
+                }
             ],
         }
     ]
@@ -255,7 +262,7 @@ def animated(
         | {
             "x": 0.17,
             "len": 0.72,
-            "pad": {"b": 6},
+            "pad": {"b": 0},
             "currentvalue": {"visible": False},
             "font": {"size": 13},
             "bgcolor": ACCENT,

@@ -11,11 +11,11 @@ from ..lab.experiment import Experiment
 from ..lab.methods import KNOBS
 from ..lab.outcome import Curve, mean_curve
 from ..lab.results import Standing
-from . import experiments
 from .replay import replay_figure
+from .sentences import table_html
 from .style import GREY, PALETTE, Colours, intent_colours, plot_text
 
-ACCURACY_AXIS = {"title": "Top-ranked accuracy on unseen messages", "tickformat": ".0%"}
+ACCURACY_AXIS = {"title": "New messages right", "tickformat": ".0%"}
 
 
 def method_colours(experiment: Experiment) -> Colours:
@@ -57,7 +57,7 @@ def curriculum_figure(plan: Experiment, table: Sequence[Standing]) -> go.Figure:
 
 
 def standings_figure(table: Sequence[Standing], colours: Colours) -> go.Figure:
-    """Each contender's gain over the first, with its interval. One that crosses zero may be luck."""
+    """Draw each contender's gain over the first, with its interval and a tick for each run."""
     marks = [
         _marks(one.contender.title, colours)
         | {
@@ -69,6 +69,18 @@ def standings_figure(table: Sequence[Standing], colours: Colours) -> go.Figure:
         }
         for one in table
         if one.gain is not None and one.gain_interval
+    ]
+    marks += [
+        _marks(row.contender.title, colours)
+        | {
+            "x": [100 * gain for gain in row.gains_by_seed],
+            "y": [plot_text(row.contender.title, 24)] * len(row.gains_by_seed),
+            "marker": {"color": colours[row.contender.title], "size": 16, "symbol": "line-ns-open"},
+            "hovertemplate": "One run: %{x:+.1f} points<extra></extra>",
+            "showlegend": False,
+        }
+        for row in table
+        if row.gain_interval
     ]
     title = f"Points gained over “{plot_text(table[0].contender.title, 40, 1)}”"
     figure = _figure(marks, {"title": title}, {"autorange": "reversed", "type": "category"})
@@ -116,6 +128,22 @@ def layers_figure(table: Sequence[Standing], colours: Colours) -> go.Figure:
     return _figure(bars, axis, {"title": "Learned weight", "tickformat": ".0%"}, height=280)
 
 
+def results_table(plan: Experiment, table: Sequence[Standing]) -> str:
+    knob = [KNOBS[plan.knob].title] if plan.knob else []
+    rows = (
+        [
+            *(f"{row.contender.value:g}" for _ in knob),
+            row.contender.title,
+            f"{row.accuracy:.1%}"
+            + (" ({:.0%} to {:.0%})".format(*row.interval) if row.interval else ""),
+            row.gain_in_words if row.gain_interval else "",
+            row.finding.capitalize(),
+        ]
+        for row in table
+    )
+    return table_html([*knob, "Method", "Top intent right", "Gain", "Finding"], rows)
+
+
 def _marks(title: str, colours: Colours) -> dict[str, Any]:
     marker = {"color": colours[title], "size": 10}
     return {"type": "scatter", "name": plot_text(title), "mode": "markers", "marker": marker}
@@ -160,18 +188,18 @@ def figures_of(
     by_intent: Colours | None = None,
 ) -> dict[str, go.Figure]:
     """Return the experiment's figures by name. `by_intent` has a project's colours, for a replay."""
-    colours = experiments.method_colours(plan)
+    colours = method_colours(plan)
     figures = {}
     if plan.kind == "sweep":
-        figures["sweep"] = experiments.sweep_figure(plan, table, colours)
+        figures["sweep"] = sweep_figure(plan, table, colours)
     elif table and (replay := (run := table[0].runs[0]).replay):
         by_intent = by_intent or intent_colours(example.intent for example in plan.data.examples)
         margin = plan.contenders[0].recipe.margin
         figures["replay"] = replay_figure(replay, run.losses, margin, by_intent)
     else:
-        figures["curves"] = experiments.curves_figure(table, colours, running)
+        figures["curves"] = curves_figure(table, colours, running)
         if any(one.gain_interval for one in table):
-            figures["gains"] = experiments.standings_figure(table, colours)
+            figures["gains"] = standings_figure(table, colours)
     if plan.kind != "sweep" and any(one.runs[0].layer_weights for one in table):
-        figures["layers"] = experiments.layers_figure(table, colours)
+        figures["layers"] = layers_figure(table, colours)
     return figures

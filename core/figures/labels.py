@@ -8,8 +8,8 @@ import numpy as np
 from ..vectors import Vectors
 from .style import text_width, wrapped
 
-MAP_PIXELS = (590, 470)  # on a laptop; a larger map only has more room between the names
-SMALL_MAP_PIXELS = (420, 440)
+MAP_PIXELS = (590, 390)  # on a laptop; a larger map only has more room between the names
+SMALL_MAP_PIXELS = (420, 390)
 MANY_INTENTS = 12  # past this, a map draws less, and keeps its names closer
 NAME_BOX = 24, 3  # letters, lines
 LINE_HEIGHT = 1.3  # Plotly's, in font sizes

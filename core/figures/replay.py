@@ -8,18 +8,36 @@ from ..lab.outcome import Curve, Frame, Replay
 from ..recipe import STAGES
 from ..vectors import Vectors
 from . import cluster_parts as parts
-from .cluster_parts import KINDS, Trace
+from .cluster_parts import KINDS, QUIET, Trace
 from .style import ACCENT, GREY, Colours, plot_text
 from .triplets import ROLE_COLOURS, RULER, described, ruler
 
 PACE = 450
 NAME_GAP = 0.06
-SIDE = [0.66, 1]  # the share of the width that is not the map
+# Each part's share of the figure, across and up: side by side, or stacked for a phone.
+WIDE = {
+    "map": ([0, 0.55], [0, 1]),
+    "loss": ([0.64, 1], [0.84, 1]),
+    "ruler": ([0.6, 1], [0.08, 0.19]),
+    "words": ([0.6, 1], [0.2, 0.76]),
+}
+NARROW = {
+    "map": ([0, 1], [0.56, 1]),
+    "loss": ([0.15, 1], [0.04, 0.11]),
+    "ruler": ([0.03, 1], [0.18, 0.24]),
+    "words": ([0, 1], [0.24, 0.55]),
+}
 NOUNS = ("originals", "variants", "mixes")
-QUIET = {"hoverinfo": "skip", "showlegend": False}
 
 
-def replay_figure(replay: Replay, losses: Curve, margin: float, colours: Colours) -> go.Figure:
+def replay_figure(
+    replay: Replay,
+    losses: Curve,
+    margin: float,
+    colours: Colours,
+    *,
+    is_narrow: bool = False,
+) -> go.Figure:
     kinds = [np.flatnonzero(np.array(replay.stages) == stage) for stage in reversed(STAGES)]
     styles = [
         parts.markers(
@@ -66,25 +84,18 @@ def replay_figure(replay: Replay, losses: Curve, margin: float, colours: Colours
     legend = [parts.legend_entry(*KINDS[stage][:2]) for stage in STAGES if replay.totals[stage]]
     everywhere = np.concatenate([moment.places for moment in replay.frames], dtype=np.float32)
     figure = parts.animated(styles, frames, [*legend, _curve(losses, GREY, 0.7)], everywhere, PACE)
-    fixed = {"domain": SIDE, "fixedrange": True}
-    top = 1.1 * max(0.01, *(loss for _, loss in losses))
-    return figure.update_layout(
-        height=640,
-        margin={"r": 25},
-        xaxis={"domain": [0, SIDE[0] - 0.07]},
-        xaxis2=fixed | {"anchor": "y2", "range": [0, losses[-1][0]]},
-        yaxis2={
-            "anchor": "x2",
-            "domain": [0.8, 1],
-            "range": [0, top],
-            "title": "Loss",
-            "nticks": 3,
-        },
-        xaxis3=RULER | fixed | {"anchor": "y3", "title": {"text": RULER["title"], "standoff": 4}},
-        yaxis3={"anchor": "x3", "domain": [0.09, 0.2], "range": [-0.5, 0.5], "visible": False},
-        xaxis4=fixed | {"anchor": "y4", "range": [0, 1], "visible": False},
-        yaxis4={"anchor": "x4", "domain": [0.21, 0.74], "range": [0, 1], "visible": False},
-    )
+    places, top = NARROW if is_narrow else WIDE, 1.1 * max(0.01, *(loss for _, loss in losses))
+    axes: dict[str, tuple[Trace, Trace]] = {
+        "loss": ({"range": [0, losses[-1][0]]}, {"range": [0, top], "title": "Loss", "nticks": 3}),
+        "ruler": (RULER, {"range": [-0.5, 0.5], "visible": False}),
+        "words": ({"range": [0, 1], "visible": False}, {"range": [0, 1], "visible": False}),
+    }
+    layout = {"xaxis": {"domain": places["map"][0]}, "yaxis": {"domain": places["map"][1]}}
+    for number, (part, (x, y)) in enumerate(axes.items(), 2):
+        across, up = ({"domain": domain, "fixedrange": True} for domain in places[part])
+        layout[f"xaxis{number}"] = x | across | {"anchor": f"y{number}"}
+        layout[f"yaxis{number}"] = y | up | {"anchor": f"x{number}"}
+    return figure.update_layout(layout, height=860 if is_narrow else 560, margin={"r": 20})
 
 
 def _core_of(points: Vectors) -> Vectors:
@@ -101,15 +112,15 @@ def _curve(losses: Curve, colour: str, width: float) -> Trace:
 def _words(replay: Replay, moment: Frame, margin: float) -> Trace:
     counts = zip(moment.counts, replay.totals, NOUNS, strict=True)
     admitted = " · ".join(f"{count:,} {noun}" for count, total, noun in counts if total)
-    blocks = [f"<b>Step {moment.step:,}</b><br>Admitted: {admitted}", *[""] * 4]
+    blocks = [f"<b>Step {moment.step:,}</b><br>In use: {admitted}", *[""] * 4]
     if triplet := moment.triplet:
         # Rounded first, so that whoever works the sum out by hand gets the same.
         near, far = round(triplet.near, 2), round(triplet.far, 2)
         loss = max(0, near - far + margin)
-        sum_ = f"max(0, {near:.2f} − {far:.2f} + margin {margin:g})"
-        blocks[1:] = [*described(triplet, 52, 2), f"Its loss: {sum_} = <b>{loss:.2f}</b>"]
+        sum_ = f"max(0, {near:.2f} − {far:.2f} + {margin:g})"
+        blocks[1:] = [*described(triplet, 46, 2), f"Its loss: {sum_} = <b>{loss:.2f}</b>"]
     else:
-        blocks[1] = "Press Play, or drag the scrubber."
+        blocks[1] = "Press Play, or drag the slider."
     return QUIET | {
         "type": "scatter",
         "mode": "text",
@@ -117,7 +128,7 @@ def _words(replay: Replay, moment: Frame, margin: float) -> Trace:
         "y": [1, 0.8, 0.57, 0.34, 0.1],
         "text": blocks,
         "textposition": "bottom right",
-        "textfont": {"size": 13},
+        "textfont": {"size": 12},
         "cliponaxis": False,
         "xaxis": "x4",
         "yaxis": "y4",

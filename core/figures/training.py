@@ -7,13 +7,13 @@ import plotly.graph_objects as go
 
 from ..examples.example import rows_by_intent
 from ..maps.layout import TrainingMap
-from ..maps.recorder import AddedPoint
+from ..maps.recorder import Addition
 from ..recipe import STAGE_NAMES, STAGES
 from ..vectors import Vectors
 from . import cluster_parts as parts
 from .style import ACCENT, STAGE_COLOURS, Colours, plot_text
 
-SNAPSHOT_NAMES = ("Before training", "After stage 1", "After stage 2", "After stage 3")
+SNAPSHOT_NAMES = ("Start", "Stage 1", "Stage 2", "Stage 3")
 
 
 def training_figure(
@@ -21,32 +21,49 @@ def training_figure(
     colours: Colours,
     focus: Collection[str] = (),
     nearest: Sequence[int] = (),
+    additions: Sequence[Addition] = (),
 ) -> go.Figure:
-    """`nearest` are the rows of the examples nearest to a typed message, which is then drawn too."""
-    styles, frames, points, clusters = _traces(layout, colours, focus, size=10)
+    """Return the frames so far, each with the `additions` of its stage.
+
+    `nearest` are the rows of the examples nearest to a typed message, which is then drawn too.
+    """
+    rows = [row for row, e in enumerate(layout.examples) if not focus or e.intent in focus]
+    intents = [layout.examples[row].intent for row in rows]
+    hovers = [plot_text(layout.examples[row].text) for row in rows]
+    clusters = {
+        name: [rows[n] for n in members] for name, members in rows_by_intent(intents).items()
+    }
+    scale = min(1.0 if len(rows) <= 400 else 0.55, parts.marker_scale(len(rows), len(clusters)))
+    points = np.concatenate([positions[rows] for positions in layout.positions])
+    padding = 0.02 * scale * float(np.ptp(points, axis=0).max() + 0.1)
+    added = {parts.KINDS[stage]: a.points for stage, a in enumerate(additions) if a.points}
+
+    styles = [parts.outline_style(colours[intent]) for intent in clusters]
+    for (name, symbol, size, *_), extra in added.items():
+        texts, labels = [plot_text(p.text) for p in extra], [p.intent for p in extra]
+        styles.append(parts.markers(name, symbol, 1.2 * size * scale, labels, texts, colours))
+    styles.append(parts.markers("example", "circle", 10 * scale, intents, hovers, colours, rows))
     styles += [parts.name_style(list(clusters), colours), *parts.message_styles(nearest)]
-    for traces, places in zip(frames, layout.positions, strict=True):
-        cores, neighbours = _cores(places, clusters), places[list(nearest)]
-        traces.append(parts.name_places(list(clusters), cores, points, neighbours))
-        traces += parts.message_places(neighbours)
-    return parts.animated(styles, dict(zip(SNAPSHOT_NAMES, frames, strict=True)), [], points)
 
+    def frame(stage: int, places: Vectors) -> list[parts.Trace]:
+        groups = (places[members] for members in clusters.values())
+        cores = [group[parts.core_of(group, len(clusters))] for group in groups]
+        neighbours = places[list(nearest)]
+        return [
+            *(parts.closed(parts.outline(core, padding)) for core in cores),
+            *(
+                parts.coordinates([(point.x, point.y) for point in extra])
+                | parts.with_opacity(kind.name, kind.opacity * (kind.stage == stage))
+                for kind, extra in added.items()
+            ),
+            parts.coordinates(places[rows]),
+            parts.name_places(list(clusters), cores, points, neighbours),
+            *parts.message_places(neighbours),
+        ]
 
-def stage_thumbnail(
-    layout: TrainingMap, colours: Colours, stage: int, added: Sequence[AddedPoint]
-) -> go.Figure:
-    """The examples after a stage, fading behind what the stage added."""
-    styles, frames, points, _ = _traces(layout, colours, (), size=6)
-    traces = [style | place for style, place in zip(styles, frames[stage + 1], strict=True)]
-    if added:
-        kind = next(kind for kind in parts.KINDS if kind.stage == stage)
-        texts, intents = [plot_text(one.text) for one in added], [one.intent for one in added]
-        places = np.array([(one.x, one.y) for one in added], dtype=np.float32)
-        traces[-1]["marker"] = traces[-1]["marker"] | {"opacity": 0.25}
-        style = parts.markers(kind.name, kind.symbol, kind.size, intents, texts, colours)
-        traces.append(style | parts.coordinates(places))
-        points = np.concatenate([points, places])
-    return go.Figure(traces, parts.map_layout(points, 210))
+    frames = {SNAPSHOT_NAMES[n]: frame(n - 1, places) for n, places in enumerate(layout.positions)}
+    legend = [parts.legend_entry(*kind[:2]) for kind in added]
+    return parts.animated(styles, frames, legend, points)
 
 
 def loss_figure(losses: Sequence[float], stage_ends: Sequence[int]) -> go.Figure:
@@ -77,28 +94,3 @@ def loss_figure(losses: Sequence[float], stage_ends: Sequence[int]) -> go.Figure
         xaxis={"title": "Step", "range": [edges[0], edges[-1]], "fixedrange": True},
         yaxis={"title": "Loss", "range": [0, 1.25 * max([0.01, *losses])], "fixedrange": True},
     )
-
-
-def _traces(
-    layout: TrainingMap, colours: Colours, focus: Collection[str], size: int
-) -> tuple[list[parts.Trace], list[list[parts.Trace]], np.ndarray, dict[str, list[int]]]:
-    """The outlines' and points' styles, their places in each frame, all places, and the clusters."""
-    rows = [row for row, one in enumerate(layout.examples) if not focus or one.intent in focus]
-    intents = [layout.examples[row].intent for row in rows]
-    hovers = [plot_text(layout.examples[row].text) for row in rows]
-    clusters = {intent: [rows[n] for n in own] for intent, own in rows_by_intent(intents).items()}
-    scale = min(1.0 if len(rows) <= 400 else 0.55, parts.marker_scale(len(rows), len(clusters)))
-    styles = [parts.outline_style(colours[intent]) for intent in clusters]
-    styles.append(parts.markers("example", "circle", size * scale, intents, hovers, colours, rows))
-    everywhere = np.concatenate([positions[rows] for positions in layout.positions])
-    padding = 0.02 * scale * float(np.ptp(everywhere, axis=0).max() + 0.1)
-    frames = []
-    for places in layout.positions:
-        rings = [parts.outline(core, padding) for core in _cores(places, clusters)]
-        frames.append([*map(parts.closed, rings), parts.coordinates(places[rows])])
-    return styles, frames, everywhere, clusters
-
-
-def _cores(places: Vectors, clusters: dict[str, list[int]]) -> list[Vectors]:
-    groups = (places[rows] for rows in clusters.values())
-    return [group[parts.core_of(group, len(clusters))] for group in groups]

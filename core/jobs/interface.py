@@ -5,11 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..augment.variant import Variant
 from ..discovery.findings import MissingIntent
 from ..evaluation.answer_cache import labels_digest
 from ..evaluation.renaming import renamed
-from ..examples.example import Example
 from ..labelling.progress import CurvePoint
 from ..model.prediction import Influence, Neighbour, Prediction
 from ..ship.card import Summary
@@ -29,7 +27,6 @@ else:
 
     tasks = _TaskNames()
 
-MIX_STEPS = 20
 STUDENT = "student"  # in a run's folder
 
 
@@ -70,14 +67,6 @@ class Export(NamedTuple):
     summary: Summary
     packed: Path
     inputs: object  # that it was made from, to tell when it is outdated
-
-
-class AudienceExample(NamedTuple):
-    """A sentence from the audience, taken as an example of the intent nearest to it."""
-
-    example: Example
-    partner: Neighbour  # the nearest other example
-    variants: list[Variant]
 
 
 def comparison_file(run: RunModel) -> Path:

@@ -215,7 +215,7 @@ def _record_run(project: Project, run: Run, lock: BaseFileLock, job: Job[Any]) -
             if chosen not in (None, run.recipe.strictness):  # it was moved during the training
                 store_strictness(run.folder, chosen)
             run.finish(Status.DONE, job.value)
-    job.value, job.steps = None, []  # the run has them now
+    job.value, job.steps, job.latest = None, [], {}  # the run has them now
     lock.release()
 
 

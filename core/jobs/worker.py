@@ -36,6 +36,7 @@ class Job(Generic[Result]):
     ) -> None:
         self.progress = Progress("Starting the engine")
         self.steps: list[TrainingStep] = []
+        self.latest: dict[type[Progress], Any] = {}  # the last event of each type
         self.value: Any = None
         self.error: str | None = None
         self.cancelled = False
@@ -44,7 +45,7 @@ class Job(Generic[Result]):
         self._stop, self._listener, self._on_end = stop, listener, on_end
 
     def report(self, event: Progress) -> None:
-        self.progress = event
+        self.progress = self.latest[type(event)] = event
         if isinstance(event, TrainingStep):
             self.steps.append(event)
         self._listener(event)

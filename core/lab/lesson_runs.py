@@ -1,156 +1,210 @@
-"""Run a lesson, and put what happened into words."""
+"""Run a lesson, and put what happened into words and real sentences."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from statistics import fmean
 
 import numpy as np
 
-from ..augment.corpus import Corpus
+from ..augment.augmenters import make_variants
 from ..encoder.cache import CachedEncoder
-from ..maps.layout import AugmentationMap, map_augmentation
+from ..maps.layout import map_augmentation
 from ..progress import Progress, Report, silent
-from ..recipe import ORIGINALS, PLUS_EDA, PLUS_MIXEMB
+from ..recipe import PLUS_EDA
 from ..training.loop import run_curriculum
 from ..training.pipeline import prepare
-from ..vectors import Vectors
 from .curricula import curriculum_finding
-from .experiment import Data, Experiment, Trial
-from .lessons import LessonResult, lesson_experiment
-from .outcome import Outcome, ShownTriplet, mean_curve
-from .results import standings, verdict
+from .experiment import Data, Experiment
+from .lessons import (
+    CURE,
+    FOOLED,
+    HABIT,
+    LESSONS,
+    NO_WINNER,
+    LessonResult,
+    ShownSentence,
+    lesson_recipe,
+)
+from .noise import OPENERS
+from .outcome import Outcome
+from .ranking import misfits
+from .results import Standing, answers, finding_between, points, standings, verdict
 from .trial import corpus_of, one_thread, run_trial
 
-STEPS_AROUND_A_CHANGE = 5
-NEAR_A_PARENT = 0.1
+NEARLY_ALL = 0.95
+WIDER = 1.05  # the least growth in spread that counts
+SHOWN = 2  # sentences of each role
 
 
 def run_lesson(
     name: str, choice: str, data: Data, cache: CachedEncoder, report: Report
 ) -> LessonResult:
-    return RUNNERS[name](lesson_experiment(name, choice, data), cache, report)
+    plan = LESSONS[name].choices[choice](data, lesson_recipe(data))
+    return RUNNERS[name](plan, cache, report)
 
 
-def stages(experiment: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
-    trials = experiment.trials[-1]
-    outcomes = _run(trials, cache, report)
-    losses = [loss for _, loss in mean_curve([one.losses for one in outcomes.values()])]
-    ends = trials[0].recipe.stage_ends(len(losses))
-    changes = []
-    for end, added in zip(ends, ("variants", "mixes"), strict=False):
-        before = fmean(losses[end - STEPS_AROUND_A_CHANGE : end])
-        after = fmean(losses[end : end + STEPS_AROUND_A_CHANGE])
-        changes.append(f"When the {added} came in, it went from {before:.3f} to {after:.3f}.")
-    curves = [dict(outcome.accuracies) for outcome in outcomes.values()]
-    start, *later = (f"{fmean(curve[step] for curve in curves):.0%}" for step in [0, *ends])
-    finding = (
-        f"The loss began at {losses[0]:.3f}. {' '.join(changes)} "
-        f"Top-ranked accuracy on unseen messages was {start} before training, "
-        f"then {later[0]}, {later[1]} and {later[2]} after each stage."
-    )
-    return LessonResult(finding, experiment, outcomes)
-
-
-def augment(experiment: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
-    raced = compare(experiment, cache, report)
-    corpus, vectors, layout = _mapped(experiment, cache)
-    variants = corpus.stages == PLUS_EDA
-    nearest = (vectors[variants] @ vectors[: corpus.originals].T).argmax(axis=1)
-    strays = np.mean(corpus.labels[nearest] != corpus.labels[variants])
-    finding = (
-        f"The variants took the clusters’ spread from {layout.shapes[ORIGINALS].spread:.2f} to "
-        f"{layout.shapes[PLUS_EDA].spread:.2f}, and {strays:.0%} of them landed nearest to an "
-        f"example of another intent. {raced.finding}"
-    )
-    return raced._replace(finding=finding, map=layout)
-
-
-def mixemb(experiment: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
-    raced = compare(experiment, cache, report)
-    corpus, _, layout = _mapped(experiment, cache)
-    near = sum(min(weight, 1 - weight) < NEAR_A_PARENT for *_, weight in corpus.mixes)
-    finding = (
-        f"Of {len(corpus.mixes)} mixes, {near} were at least 90% one parent. They took the spread "
-        f"from {layout.shapes[PLUS_EDA].spread:.2f} to {layout.shapes[PLUS_MIXEMB].spread:.2f}. "
-        f"{raced.finding}"
-    )
-    return raced._replace(finding=finding, map=layout)
-
-
-def triplet(experiment: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
-    trial = experiment.trials[-1][0]
+def triplets(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
+    outcomes, [trial] = _run(plan, cache, report), plan.queue
     corpus, margin = corpus_of(trial, cache), trial.recipe.margin
     learner, steps = prepare(cache, corpus, trial.recipe, report)
     texts, labels = corpus.texts[: corpus.originals], corpus.labels[: corpus.originals]
     with one_thread():
-        vectors = [learner.encode(texts)]
+        first = learner.encode(texts)
         run_curriculum(corpus, trial.recipe, learner, steps, silent)
-        vectors.append(learner.encode(texts))
+        last = learner.encode(texts)
+    before, after = 1 - first @ first.T, 1 - last @ last.T  # distances between all the examples
     same = labels[:, None] == labels
     a, p, n = np.nonzero((same & ~np.eye(len(texts), dtype=bool))[:, :, None] & ~same[:, None])
-    distances = [1 - one @ one.T for one in vectors]
-    gaps = [distance[a, n] - distance[a, p] for distance in distances]
-    worst = gaps[0].argmin()
-    rows = a[worst], p[worst], n[worst]
-    before, after = (
-        ShownTriplet(
-            [texts[row] for row in rows],
-            [corpus.intents[row] for row in rows],
-            [],
-            *distance[rows[0], rows[1:]].tolist(),
-        )
-        for distance in distances
+    gaps = before[a, n] - before[a, p]
+    kept_before, kept = np.mean(gaps >= margin), np.mean(after[a, n] - after[a, p] >= margin)
+
+    sentences = []
+    for kind, found in {"Easy": gaps.argmax(), "Hard": gaps.argmin()}.items():
+        anchor = a[found]
+        sentences.append(ShownSentence(f"{kind} anchor", texts[anchor], corpus.intents[anchor]))
+        for role, row in {"its positive": p[found], "its negative": n[found]}.items():
+            moved = f"distance {before[anchor, row]:.2f}, then {after[anchor, row]:.2f}"
+            sentences.append(ShownSentence(role, texts[row], corpus.intents[row], moved))
+    under_half, most, nearly_all = LESSONS["triplets"].guesses
+    return LessonResult(
+        nearly_all if kept >= NEARLY_ALL else most if kept >= 0.5 else under_half,
+        f"Of the examples’ {len(a):,} triplets, {kept_before:.0%} had the gap before training, and "
+        f"{kept:.0%} after it. A triplet that has the gap teaches nothing more.",
+        sentences,
+        plan,
+        outcomes,
     )
-    kept = [np.mean(gap >= margin) for gap in gaps]
-    finding = (
-        f"This was the worst of the examples’ {len(a):,} triplets. Its positive went from "
-        f"{before.near:.2f} to {after.near:.2f} away, and its negative from {before.far:.2f} to "
-        f"{after.far:.2f}, so it {'now keeps' if gaps[1][worst] >= margin else 'still breaks'} the "
-        f"margin. Of all the triplets, {kept[0]:.0%} kept it before training and {kept[1]:.0%} after."
+
+
+def variants(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
+    corpus = corpus_of(plan.queue[0], cache, report)
+    vectors = cache.encode(corpus.readable)
+    layout, rows = map_augmentation(corpus, vectors), np.flatnonzero(corpus.stages == PLUS_EDA)
+    nearest = (vectors @ vectors[: corpus.originals].T).argmax(axis=1)
+    strays = rows[corpus.labels[nearest[rows]] != corpus.labels[rows]]
+    likeness = (vectors[rows] * vectors[np.array(corpus.origins)[rows]]).sum(axis=1)
+
+    def shown(role: str, row: int, remark: str = "") -> ShownSentence:
+        source = corpus.texts[corpus.origins[row]] if row < len(corpus.texts) else ""
+        return ShownSentence(role, corpus.describe(row), corpus.row_intents[row], remark, source)
+
+    sentences = [shown("Typical variant", rows[likeness.argsort()[len(rows) // 2]])]
+    sentences += [
+        shown("Misleading variant", row, f"now reads like “{corpus.intents[nearest[row]]}”")
+        for row in sorted(strays, key=lambda row: likeness[rows == row][0])[:SHOWN]
+    ]
+    if corpus.mixes:
+        sentences.append(shown("Mix", int(np.abs(corpus.shares[:, 0] - 0.5).argmin())))
+    plain, varied, mixed = (shape.spread for shape in layout.shapes)
+    widens = varied > WIDER * plain, mixed > WIDER * varied
+    cases = [(True, False), (False, True), (True, True), (False, False)]
+    return LessonResult(
+        LESSONS["variants"].guesses[cases.index(widens)],
+        f"The groups’ spread was {plain:.2f}, then {varied:.2f} with the variants, and {mixed:.2f} "
+        f"with the mixes. Of the variants, {len(strays) / len(rows):.0%} landed nearest to an "
+        "example of another intent.",
+        sentences,
+        plan,
+        {},
+        layout,
     )
-    return LessonResult(finding, experiment, {}, triplets=(before, after))
 
 
-def compare(experiment: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
-    outcomes = _run(experiment.queue, cache, report)
-    first, second = table = standings(experiment, outcomes)
-    finding = (
-        f"Top-ranked accuracy on unseen messages was {second.accuracy:.1%} "
-        f"against {first.accuracy:.1%}. {verdict(experiment, table)}"
+def habits(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
+    outcomes = _run(plan, cache, report)
+    plain, *_, exchanged = table = standings(plan, outcomes)
+    trial, sentences = plan.trials[-1][0], _easy_and_hard(plan, outcomes)
+    cured = (answers(plan, outcomes, -1) - answers(plan, outcomes, 0)).sum(axis=0)
+    for row in np.argsort(-cured, kind="stable"):
+        (text, intent), wrong = trial.held_out[row], plain.runs[0].answers[row]
+        opener = next((words for words in OPENERS if text.startswith(words)), None)
+        causes = [t for t, i in trial.training if i == wrong and opener and t.startswith(opener)]
+        if causes and wrong != intent and exchanged.runs[0].answers[row] == intent:
+            copies = make_variants(trial.training, trial.recipe, cache.encode)
+            # First come the copies that untie this very opener from that intent.
+            gained = [copy for copy in copies if opener and copy.text.startswith(opener)]
+            lost = [copy for copy in copies if copy.intent == wrong]
+            sentences = [
+                ShownSentence(FOOLED, text, intent, f"answered as “{wrong}”"),
+                *(ShownSentence(HABIT, cause, wrong) for cause in causes[:SHOWN]),
+                *(
+                    ShownSentence(CURE, copy.text, copy.intent, source=copy.source)
+                    for copy in [*gained[:SHOWN], *lost[:1]]
+                ),
+            ]
+            break
+    answer = _winner(plan, outcomes, table)
+    return LessonResult(answer, verdict(plan, table), sentences, plan, outcomes)
+
+
+def curriculum(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
+    outcomes, trial = _run(plan, cache, report), plan.queue[0]
+    corpus = corpus_of(trial, cache)
+    order = np.argsort(misfits(corpus, cache.encode(corpus.readable))[: corpus.originals])
+    ranked = [(corpus.texts[row], corpus.intents[row]) for row in order]
+    true_intents, right = dict(plan.data.examples), set(plan.data.examples)
+    clean = [example for example in ranked if example in right]
+    sentences = [ShownSentence("Easy", *clean[0]), ShownSentence("Hard", *clean[-1])]
+    sentences += [
+        ShownSentence("Mislabelled", text, label, f"should be “{true_intents[text]}”")
+        for text, label in ranked
+        if (text, label) not in right
+    ][-SHOWN:]
+    guesses = LESSONS["curriculum"].guesses
+    asked = [row for row in standings(plan, outcomes) if row.contender.title in guesses]
+    finding = curriculum_finding(plan, outcomes)
+    return LessonResult(_winner(plan, outcomes, asked), finding, sentences, plan, outcomes)
+
+
+def luck(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
+    outcomes = _run(plan, cache, report)
+    _, *rivals = table = standings(plan, outcomes)
+    wins = [rival.finding == "better" for rival in rivals]
+    gains = [gain for rival in rivals for gain in rival.gains_by_seed]
+    none, some, every = LESSONS["luck"].guesses
+    return LessonResult(
+        every if all(wins) else some if any(wins) else none,
+        f"A single run would have shown anything from {points(min(gains))} to "
+        f"{points(max(gains))} points. {verdict(plan, table)}",
+        _easy_and_hard(plan, outcomes),
+        plan,
+        outcomes,
     )
-    return LessonResult(finding, experiment, outcomes)
-
-
-def curriculum(experiment: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
-    outcomes = _run(experiment.queue, cache, report)
-    return LessonResult(curriculum_finding(experiment, outcomes), experiment, outcomes)
 
 
 RUNNERS: dict[str, Callable[[Experiment, CachedEncoder, Report], LessonResult]] = {
-    "stages": stages,
-    "augment": augment,
-    "mixemb": mixemb,
-    "triplet": triplet,
-    "order": compare,
-    "negatives": compare,
-    "curriculum": curriculum,
+    run.__name__: run for run in (triplets, variants, habits, curriculum, luck)
 }
 
 
-def _run(trials: list[Trial], cache: CachedEncoder, report: Report) -> dict[str, Outcome]:
+def _winner(plan: Experiment, outcomes: dict[str, Outcome], table: Sequence[Standing]) -> str:
+    """Return the title of the contender that clearly beat all the others."""
+    best, *others = (
+        plan.contenders.index(row.contender) for row in sorted(table, key=lambda row: -row.accuracy)
+    )
+    is_clear = all(finding_between(plan, outcomes, best, other) == "better" for other in others)
+    return plan.contenders[best].title if is_clear else NO_WINNER
+
+
+def _easy_and_hard(plan: Experiment, outcomes: dict[str, Outcome]) -> list[ShownSentence]:
+    """Return test messages that the plain method gets right always, with some seeds, and never."""
+    messages = dict.fromkeys(row for trial in plan.trials[0] for row in trial.held_out)
+    table = answers(plan, outcomes, 0)
+    sentences: dict[str, ShownSentence] = {}
+    for message, column in zip(messages, table.T, strict=True):
+        right, runs = int(np.nansum(column)), np.count_nonzero(~np.isnan(column))
+        role = "Easy" if right == runs else "Down to luck" if right else "Hard"
+        sentences.setdefault(
+            role, ShownSentence(role, *message, f"right in {right} of {runs} runs")
+        )
+    return [sentences[role] for role in ("Easy", "Down to luck", "Hard") if role in sentences]
+
+
+def _run(plan: Experiment, cache: CachedEncoder, report: Report) -> dict[str, Outcome]:
     outcomes = {}
-    for number, trial in enumerate(trials):
-        report(Progress("Training small models", number, len(trials)))
+    for number, trial in enumerate(plan.queue):
+        report(Progress("Training small models", number, len(plan.queue)))
         outcomes[trial.key] = _remembered(trial, cache)
     return outcomes
 
 
-_remembered = lru_cache(maxsize=200)(run_trial)  # a baseline serves every choice
-
-
-def _mapped(
-    experiment: Experiment, cache: CachedEncoder
-) -> tuple[Corpus, Vectors, AugmentationMap]:
-    corpus = corpus_of(experiment.trials[-1][0], cache)
-    vectors = cache.encode(corpus.readable)
-    return corpus, corpus.with_mixes(vectors), map_augmentation(corpus, vectors)
+_remembered = lru_cache(maxsize=200)(run_trial)  # a baseline serves several lessons

@@ -1,143 +1,158 @@
-"""The lessons: each a question, one control, and a small experiment that answers it."""
+"""The course. A lesson has a question, a prediction to make, and a small experiment for each choice."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 from ..examples.example import Example, first_of_each_intent, intents_of
 from ..maps.layout import AugmentationMap
-from ..recipe import Recipe, in_language_of
-from .curricula import FEW_STEPS, HEAVY_RATE, TAUGHT_ORDERS, Conditions, curriculum_race
-from .experiment import Contender, Data, Experiment
-from .methods import BASES, FAMILIES, METHODS, Method
-from .outcome import Outcome, ShownTriplet
+from ..recipe import Recipe, in_language_of, with_settings
+from .curricula import (
+    EASY_FIRST,
+    FEW_STEPS,
+    HARD_FIRST,
+    HEAVY_RATE,
+    SHUFFLED,
+    TAUGHT_ORDERS,
+    Conditions,
+    curriculum_race,
+)
+from .experiment import Data, Experiment, race, replay
+from .methods import BASES, METHODS
+from .noise import assign_openers, with_any_habit, with_habits
+from .outcome import Outcome
 
 RECIPE = replace(BASES["classroom"].recipe, steps=120)
-SEEDS, CURRICULUM_SEEDS = 3, 8  # which labels are spoilt adds much luck
-MAX_INTENTS, PER_INTENT, MAX_TESTS_PER_INTENT = 10, 5, 30
+SEEDS, CURRICULUM_SEEDS = 5, 8  # which labels are spoilt adds much luck
+MAX_INTENTS, PER_INTENT, MAX_TESTS_PER_INTENT = 10, 10, 30
+DRAWN_PER_INTENT = 5  # in the lessons that show a map
+HABIT_METHODS = "none", "eda", "exchange"
+NO_WINNER = "No clear winner"
+WITH_HABIT = "An opener for each intent"
+# The roles of the sentences in the lesson on habits, by which the slides pick them out.
+HABIT, FOOLED, CURE = "With the habit", "Went wrong", "Exchanged"
 
 
 class Lesson(NamedTuple):
     question: str
-    introduction: str
+    introduction: str  # new terms are in **bold**
+    prediction: str
+    guesses: tuple[str, ...]
     control: str
-    field: str  # of the recipe, which the control sets; empty if it chooses conditions
-    choices: Mapping[str, Any]  # by label
-    default: str
-    baseline: str  # the method that the choice is measured against
-    alongside: Mapping[str, Any] = {}
-    per_intent: int = PER_INTENT
-
-    def methods(self, choice: str) -> list[Method]:
-        """The chosen method and its baseline, in a lesson that chooses among methods."""
-        chosen = self.choices[choice]
-        return [METHODS[chosen], METHODS[self.baseline]] if chosen in METHODS else []
+    choices: Mapping[str, Callable[[Data, Recipe], Experiment]]  # the first is the usual one
 
 
-def _choices(family: str, baseline: str) -> dict[str, str]:
-    return {method.title: name for name, method in FAMILIES[family].items() if name != baseline}
+class ShownSentence(NamedTuple):
+    role: str
+    text: str
+    intent: str
+    remark: str = ""
+    source: str = ""  # of a variant
+
+
+class LessonResult(NamedTuple):
+    answer: str  # the guess that came true
+    finding: str
+    sentences: list[ShownSentence]
+    experiment: Experiment
+    outcomes: dict[str, Outcome]
+    map: AugmentationMap | None = None
+
+
+def _single_run(data: Data, recipe: Recipe, **changes: float) -> Experiment:
+    examples = first_of_each_intent(data.examples, DRAWN_PER_INTENT)
+    return replay(data._replace(examples=examples), with_settings(recipe, **changes), "stages")
+
+
+def _race(data: Data, recipe: Recipe, methods: tuple[str, ...]) -> Experiment:
+    return race(data, recipe, methods, SEEDS, same_variants=True, curves=False)
+
+
+def _race_with_habits(data: Data, recipe: Recipe) -> Experiment:
+    training, held_out = data.split(recipe.seed)
+    habits = assign_openers(training, recipe.seed)
+    planted = Data(with_habits(training, habits), with_any_habit(held_out, habits, recipe.seed))
+    return _race(planted, recipe, HABIT_METHODS)
+
+
+def _race_of_orders(data: Data, recipe: Recipe, conditions: Conditions) -> Experiment:
+    return curriculum_race(data, recipe, conditions, CURRICULUM_SEEDS, TAUGHT_ORDERS)
 
 
 LESSONS = {
-    "stages": Lesson(
-        "What happens in the three stages?",
-        "Training starts on the original examples, adds their reworded variants, then adds blends "
-        "of the two. The **loss** is how badly texts still sit near the wrong intent.",
-        "Share of the steps for each stage",
-        "stage_ratio",
-        {"1:1:1": (1, 1, 1), "4:1:1": (4, 1, 1), "1:4:1": (1, 4, 1), "1:1:4": (1, 1, 4)},
-        "1:1:1",
-        "stages",
-    ),
-    "augment": Lesson(
-        "Why augment?",
-        "A few examples cover little of what people might say. EDA makes more by changing words at "
-        "random, which widens each cluster but can also change the meaning.",
-        "Share of words changed",
-        "rate",
-        {f"{rate:.0%}": rate for rate in (0.1, 0.2, 0.4, 0.6, 0.8)},
-        "20%",
-        "none",
-        METHODS["eda"].changes,
-    ),
-    "mixemb": Lesson(
-        "What does MixEmb add?",
-        "A mix is a point on the line between two texts of one intent. A small α keeps most mixes "
-        "close to one parent; a large one moves them to the middle.",
-        "α (alpha) of the Beta distribution",
-        "mix_alpha",
-        {f"{alpha:g}": alpha for alpha in (0.05, 0.2, 1, 5, 20)},
-        "0.2",
-        "eda",
-    ),
-    "triplet": Lesson(
-        "What does a triplet teach?",
-        "A triplet is an **anchor**, a **positive** of the same intent and a **negative** of another. "
-        "Training moves them until the negative is farther than the positive by the **margin**.",
+    "triplets": Lesson(
+        "What does a triplet do?",
+        "The model learns from three texts at a time, a **triplet**: an **anchor**, a **positive** of "
+        "the same intent, and a **negative** of another. It moves them until the negative is farther "
+        "from the anchor than the positive is, by a gap called the **margin**.",
+        "After a short training, how many triplets will have that gap?",
+        ("Under half", "Most", "Nearly all"),
         "Margin",
-        "margin",
-        {f"{margin:g}": margin for margin in (0.05, 0.2, 0.4, 0.8, 1.2)},
-        "0.4",
-        "stages",
+        {f"{margin:g}": partial(_single_run, margin=margin) for margin in (0.4, 0.05, 1.2)},
     ),
-    "order": Lesson(
-        "Does order matter?",
-        "A curriculum shows easy material first. Here it races against showing everything at once, "
-        "with the same data, seeds and number of steps.",
-        "Schedule",
-        "schedule",
-        _choices("Schedules", "at-once"),
-        "Three stages",
-        "at-once",
+    "variants": Lesson(
+        "What are variants and mixes?",
+        "Ten examples cover little of what people say. **EDA** makes **variants**: it replaces, "
+        "inserts, swaps or deletes words at random. **MixEmb** makes **mixes**: new points on the "
+        "line between two texts of one intent.",
+        "Which will make the groups on the map wider?",
+        ("The variants", "The mixes", "Both", "Neither"),
+        "Share of words changed",
+        {f"{rate:.0%}": partial(_single_run, rate=rate) for rate in (0.2, 0.5, 0.8)},
     ),
-    "negatives": Lesson(
-        "Which negatives help?",
-        "A negative that is already far away teaches nothing, and the nearest may mislead. "
-        "Here a way of choosing races against drawing one at random.",
-        "How negatives are chosen",
-        "negatives",
-        _choices("Negatives", "dynamic"),
-        "Semi-hard",
-        "dynamic",
+    "habits": Lesson(
+        "When does augmentation help?",
+        "Imagine that a different person wrote each intent’s examples, and that each has a **habit**, "
+        "such as opening with “Quick question:”. Real customers use any opener. **Exchanging** "
+        "habits adds copies of the examples with other intents’ openers.",
+        "Which method will get the most new messages right?",
+        (*(METHODS[name].title for name in HABIT_METHODS), NO_WINNER),
+        "The examples have",
+        {WITH_HABIT: _race_with_habits, "No habit": partial(_race, methods=HABIT_METHODS)},
     ),
     "curriculum": Lesson(
         "When does a curriculum help?",
-        "Research says: when the data is noisy, or training is short. Here a text is **easy** if it "
-        "resembles the other examples with its label; training is never told which labels are "
-        "wrong. **Three stages** is lesson 1’s order: originals, variants, mixes.",
+        "A **curriculum** teaches easy texts before hard ones. Here a text is **easy** if it is like "
+        "the other examples with its label. We make training difficult, for example with wrong "
+        "labels, and never tell the model which they are.",
+        "Which order will get the most new messages right?",
+        (SHUFFLED, EASY_FIRST, HARD_FIRST, NO_WINNER),
         "What makes training difficult",
-        "",
         {
-            "Wrong labels, short run": Conditions(wrong_labels=0.4, steps=30),
-            "Wrong labels, longer run": Conditions(wrong_labels=0.4, steps=60),
-            "Heavy EDA, short run": Conditions(rate=HEAVY_RATE, steps=FEW_STEPS),
-            "Short run": Conditions(steps=FEW_STEPS),
+            title: partial(_race_of_orders, conditions=conditions)
+            for title, conditions in {
+                "Wrong labels, short run": Conditions(wrong_labels=0.4, steps=30),
+                "Wrong labels, longer run": Conditions(wrong_labels=0.4, steps=60),
+                "Heavy EDA, short run": Conditions(rate=HEAVY_RATE, steps=FEW_STEPS),
+            }.items()
         },
-        "Wrong labels, short run",
-        "at-once",
-        per_intent=10,
+    ),
+    "luck": Lesson(
+        "Is it a gain, or luck?",
+        "Training makes random choices, which a number called the **seed** fixes. So a method can win "
+        "one run by luck. Here some published methods run with several seeds on clean examples. A "
+        "gain is **clear** only if its whole likely range is above zero.",
+        "How many of them will clearly beat the plain method?",
+        ("None", "Some", "All"),
+        "Methods to compare",
+        {
+            "Augmenters": partial(_race, methods=("none", "eda", "mixemb", "eda-mixemb")),
+            "Orders": partial(_race, methods=("at-once", "stages", "reversed")),
+            "Negatives": partial(_race, methods=("dynamic", "semi-hard", "maximum")),
+        },
     ),
 }
 
 
-class LessonResult(NamedTuple):
-    """What a lesson's run showed. Each lesson fills in the part that it draws."""
-
-    finding: str
-    experiment: Experiment
-    outcomes: dict[str, Outcome]
-    map: AugmentationMap | None = None
-    triplets: tuple[ShownTriplet, ShownTriplet] | None = None  # before and after
-
-
-def lesson_data(name: str, data: Data) -> Data:
-    """A part of the data that is small enough for a lesson to answer in a moment."""
+def lesson_data(data: Data) -> Data:
+    """Return a part of the data that is small enough for a lesson to answer in a moment."""
     intents = set(intents_of(data.examples)[:MAX_INTENTS])
 
     def few(examples: list[Example], count: int) -> list[Example]:
-        return first_of_each_intent((one for one in examples if one.intent in intents), count)
+        return first_of_each_intent((row for row in examples if row.intent in intents), count)
 
-    examples = few(data.examples, LESSONS[name].per_intent)
+    examples = few(data.examples, PER_INTENT)
     taught = set(examples)
     spare = [example for example in data.examples if example not in taught]
     # With no test set, the other examples serve, unless they are too few to say anything.
@@ -147,17 +162,3 @@ def lesson_data(name: str, data: Data) -> Data:
 
 def lesson_recipe(data: Data) -> Recipe:
     return in_language_of(data.examples, RECIPE)
-
-
-def lesson_experiment(name: str, choice: str, data: Data) -> Experiment:
-    lesson, recipe = LESSONS[name], lesson_recipe(data)
-    if isinstance(conditions := lesson.choices[choice], Conditions):
-        return curriculum_race(data, recipe, conditions, CURRICULUM_SEEDS, TAUGHT_ORDERS)
-    baseline = METHODS[lesson.baseline]
-    title = {"augment": f"EDA at {choice}", "mixemb": "EDA then MixEmb"}.get(name, choice)
-    changes = {**lesson.alongside, lesson.field: lesson.choices[choice]}
-    contenders = [
-        Contender(baseline.title, replace(recipe, **baseline.changes)),
-        Contender(title, replace(recipe, **changes), baseline=0),
-    ]
-    return Experiment("race", data, contenders, SEEDS, same_variants=True)

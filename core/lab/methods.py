@@ -57,6 +57,11 @@ FAMILIES = {
             "EDA then MixEmb, with every variant reworded once more.",
             {"augmenter": "eda", "rounds": 2},
         ),
+        "exchange": Method(
+            "Exchanged habits",
+            "Gives one intent’s usual opener, closer or name to the others’ examples.",
+            {"augmenter": "guarded", "operations": ("exchange",)} | _ALONE,
+        ),
         "guarded": Method(
             "Tenshot’s own",
             "The Augment page’s variants, which guard the meaning, then MixEmb.",

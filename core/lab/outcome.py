@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, NamedTuple, Self
 
@@ -53,13 +53,14 @@ class Outcome:
     layer_weights: list[float]
     seconds: float
     replay: Replay | None = None
+    answers: Sequence[str] = field(default=(), compare=False)  # to those texts; not stored
 
     @property
     def accuracy(self) -> float:
         return self.accuracies[-1][1]
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self))
+        return json.dumps({name: value for name, value in vars(self).items() if name != "answers"})
 
     @classmethod
     def from_json(cls, stored: str) -> Self:

@@ -24,6 +24,7 @@ class Standing(NamedTuple):
     interval: Interval | None  # needs two runs
     gain: float | None  # over its baseline
     gain_interval: Interval | None
+    gains_by_seed: Sequence[float] = ()
 
     @property
     def finding(self) -> str:
@@ -70,7 +71,8 @@ def standings(experiment: Experiment, outcomes: Outcomes) -> list[Standing]:
             continue
         own = estimate_so_far(table)
         rival = contender.baseline
-        gain = None if rival is None else estimate_so_far(table - tables[rival])
+        gains = table - (np.nan if rival is None else tables[rival])
+        gain = estimate_so_far(gains)
         found.append(
             Standing(
                 contender,
@@ -79,6 +81,7 @@ def standings(experiment: Experiment, outcomes: Outcomes) -> list[Standing]:
                 own and _accuracy_interval(own, table.shape[1]),
                 gain and gain.mean,
                 gain and _gain_interval(gain, comparisons, table.shape[1]),
+                np.nanmean(gains[~np.isnan(gains).all(axis=1)], axis=1).tolist(),
             )
         )
     return found
@@ -110,7 +113,7 @@ def verdict(experiment: Experiment, table: Sequence[Standing]) -> str:
         largest = max(abs(one.gain or 0) for one in level)
         sentences.append(
             f"There was {NO_DIFFERENCE} between {baseline} and {whom}: "
-            f"gaps of up to {100 * largest:.1f} points are within chance here."
+            f"gaps of up to {100 * largest:.1f} points can be luck here."
         )
     return " ".join(sentences)
 

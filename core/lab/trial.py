@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from copy import deepcopy
+from operator import eq
 from statistics import fmean
 from time import perf_counter
 
@@ -48,16 +49,17 @@ def run_trial(trial: Trial, cache: CachedEncoder, report: Report = silent) -> Ou
         cache = CachedEncoder(deepcopy(cache.encoder))
     learner, steps = prepare(cache, corpus, recipe, report)
     recorder = Recorder(corpus, recipe, steps, learner) if trial.records else None
+    expected = [example.intent for example in trial.held_out]
     accuracies: Curve = []
     losses: list[float] = []
     last: TrainingStep | None = None
 
-    def score(step: TrainingStep | None) -> list[bool]:
-        right = _right_answers(trial, texts, corpus, learner)
-        accuracies.append((step.done if step else 0, fmean(right)))
+    def score(step: TrainingStep | None) -> list[str]:
+        answers = _answers(trial, texts, corpus, learner)
+        accuracies.append((step.done if step else 0, fmean(map(eq, answers, expected))))
         if recorder:
             recorder.add_frame(step)
-        return right
+        return answers
 
     def watch(event: Progress) -> None:
         nonlocal last
@@ -72,19 +74,20 @@ def run_trial(trial: Trial, cache: CachedEncoder, report: Report = silent) -> Ou
     with one_thread() if recipe.frozen else nullcontext():
         score(None)
         run_curriculum(corpus, recipe, learner, steps, watch)
-        right = score(last)
+        answers = score(last)
     chunks = np.array_split(np.arange(steps), min(steps, LOSS_POINTS))
     return Outcome(
         accuracies,
         [(int(chunk[-1]) + 1, round(fmean(losses[n] for n in chunk), 5)) for chunk in chunks],
-        "".join("01"[one] for one in right),
+        "".join("01"[is_right] for is_right in map(eq, answers, expected)),
         learner.readout.layer_weights,
         perf_counter() - started,
         recorder.replay() if recorder else None,
+        answers,
     )
 
 
-def _right_answers(trial: Trial, texts: list[str], corpus: Corpus, learner: Learner) -> list[bool]:
+def _answers(trial: Trial, texts: list[str], corpus: Corpus, learner: Learner) -> list[str]:
     rows = corpus.head_examples
     known, asked = learner.encode([row.text for row in rows]), learner.encode(texts)
     if trial.by_centres:
@@ -92,7 +95,7 @@ def _right_answers(trial: Trial, texts: list[str], corpus: Corpus, learner: Lear
     else:
         scores, _ = HEADS[trial.recipe.head].fit(rows, known).scores(texts, asked)
     intents, best = intents_of(rows), scores.argmax(axis=1)
-    return [intents[n] == example.intent for n, example in zip(best, trial.held_out, strict=True)]
+    return [intents[column] for column in best]
 
 
 @contextmanager

@@ -58,7 +58,7 @@ class TableEdits:
         intents = []  # as typed, where they changed
         for place, (key, typed) in retyped.items():
             saved = self.known[key] if key else self._blank
-            wanted = _with_spans(typed, saved) if typed.text else None
+            wanted = with_typed_spans(typed, saved) if typed.text else None
             if wanted:
                 self.marked_up = wanted.text if wanted.text != typed.text else self.marked_up
                 self.is_stale |= bool(self.marked_up) or _values(wanted) != _values(saved)
@@ -122,8 +122,8 @@ class TableEdits:
         )
 
 
-def _with_spans(typed: Entry, before: Entry) -> Entry:
-    """A row has the spans that are typed into it as markup, and keeps those that it had."""
+def with_typed_spans(typed: Entry, before: Entry) -> Entry:
+    """Return the row with the spans that are typed into it as markup, and those that it had."""
     if typed.text == before.text:
         return typed.with_text(before.marked)
     text, spans = spliced(from_markup(typed.text), [])  # trimmed

@@ -1,21 +1,18 @@
 """Previews of variants and mixes."""
 
-import numpy as np
+from functools import partial
 
 from ... import api
 from ...augment.augmenters import make_variants
-from ...augment.mixemb import blend
+from ...augment.demonstration import Demonstration, demonstrate
 from ...augment.variant import Rejection, Variant
 from ...evaluation.gain import Gain, Split, measure_gain
 from ...examples.example import Example
+from ...maps.layout import mapped_examples
+from ...maps.mix_path import MixPath, mix_path
 from ...model.classifier import Classifier
-from ...model.prediction import Neighbour, nearest_examples
 from ...progress import Report
 from ...recipe import Recipe
-from ...vectors import unit
-from ..interface import (
-    MIX_STEPS,
-)
 from .loaded import loaded_encoder
 
 
@@ -25,15 +22,21 @@ def variants(
     return make_variants(examples, recipe, loaded_encoder(recipe, device).encode, report, first)
 
 
-def mix_neighbours(
-    report: Report, device: str, examples: list[Example], recipe: Recipe, parents: tuple[str, str]
-) -> list[list[Neighbour]]:
-    """The examples nearest to the mix at each λ from 0 to 1, so that a slider needs no new job."""
-    encode, examples = loaded_encoder(recipe, device).encode, list(dict.fromkeys(examples))
-    vectors = encode([example.text for example in examples], report)
-    first, second = encode(parents)
-    weights = np.linspace(0, 1, MIX_STEPS + 1, dtype=np.float32)[:, None]
-    return [nearest_examples(examples, vectors, mix) for mix in unit(blend(first, second, weights))]
+def four_operations(
+    report: Report, device: str, example: Example, examples: list[Example], recipe: Recipe
+) -> list[Demonstration]:
+    return demonstrate(example, examples, recipe, loaded_encoder(recipe, device).encode)
+
+
+def path_of_mixes(
+    report: Report,
+    device: str,
+    parents: tuple[Example, Example],
+    examples: list[Example],
+    recipe: Recipe,
+) -> MixPath:
+    encode = partial(loaded_encoder(recipe, device).encode, report=report)
+    return mix_path(parents, mapped_examples(examples), encode)
 
 
 def gain(

@@ -3,7 +3,6 @@
 import threading
 
 from ... import api
-from ...augment.augmenters import make_variants
 from ...encoder.download import fetch_encoder
 from ...examples.example import Example
 from ...lab.experiment import Data, Trial
@@ -12,12 +11,9 @@ from ...lab.lessons import LessonResult, lesson_recipe
 from ...lab.outcome import Outcome
 from ...lab.trial import run_trial
 from ...model.classifier import Classifier
-from ...model.prediction import Prediction, nearest_examples
+from ...model.prediction import Prediction
 from ...progress import Report
 from ...recipe import Recipe
-from ..interface import (
-    AudienceExample,
-)
 from .loaded import loaded_encoder
 
 _presenting = threading.Lock()
@@ -34,16 +30,8 @@ def lesson(report: Report, device: str, name: str, choice: str, data: Data) -> L
     return run_lesson(name, choice, data, loaded_encoder(lesson_recipe(data), device), report)
 
 
-def audience_example(
-    report: Report, device: str, examples: list[Example], recipe: Recipe, sentence: str
-) -> AudienceExample:
-    encode = loaded_encoder(recipe, device).encode
-    others = [example for example in examples if example.text != sentence]
-    vectors = encode([example.text for example in others], report)
-    [partner] = nearest_examples(others, vectors, encode([sentence])[0], 1)
-    example = Example(sentence, partner.intent)
-    written = make_variants([example, *others], recipe, encode, report)
-    return AudienceExample(example, partner, [one for one in written if one.source == sentence])
+def course(report: Report, device: str, title: str, data: Data) -> bytes:
+    return api.course(title, data, loaded_encoder(lesson_recipe(data), device), report)
 
 
 def answer_unsaved(

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.evaluation.gain import Gain, gain_splits
+from core.evaluation.scores import TOO_SMALL
 from core.jobs.interface import tasks
 from core.recipe import Recipe
 from core.workspace.entries import Entries
@@ -24,8 +25,8 @@ def show(project: Project, entries: Entries, recipe: Recipe) -> None:
         elif not job or job.ended.is_set():
             row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
             row.markdown(
-                "**Does all this help?** In our benchmarks it adds under a point, mostly on "
-                "mistyped or chatty messages. More real examples help more.",
+                "**Does all this help?** Usually very little, unless one intent’s examples share a "
+                "habit, such as the same greeting. More real examples help more.",
                 width="stretch",
             )
             row.button(
@@ -63,5 +64,5 @@ def _result(gain: Gain) -> None:
     st.markdown(
         f"**{verdict}** Of {tested} **{gain.staged.handled:.1%}** were handled right with variants "
         f"and mixes, and **{gain.plain.handled:.1%}** without. They fixed {fixed:,} and broke "
-        f"{broken:,}{', which could be chance' * gain.changes.is_noise}."
+        f"{broken:,}.{f' {TOO_SMALL}' * gain.changes.is_noise}"
     )

@@ -1,7 +1,5 @@
 """An intent's variants, grouped by what they teach, a page at a time."""
 
-from collections.abc import Callable
-from html import escape
 from itertools import groupby
 from math import ceil
 
@@ -9,19 +7,17 @@ import streamlit as st
 
 from core.augment.variant import Variant, accepted
 from core.examples.entities import Annotations, Marked
-from core.examples.example import PAGE_SIZE, Example, count_by_intent
+from core.examples.example import PAGE_SIZE, Example
+from core.figures.sentences import variant_html
 from core.recipe import Recipe
 from core.workspace.entity_edits import annotating
 from core.workspace.entries import TRAINING, Entries
 from core.workspace.project import Project
 
-from ..common import session, text, undo, waiting
+from ..common import session, text, waiting
 
-TAGS = {"kept": "{}", "changed": "<mark>{}</mark>", "removed": "<del>{}</del>"}
 ADDING = "adding a variant"
-UNCOUNTED = (
-    "Training draws a random sample of all the variants. The Train page then shows how many."
-)
+UNCOUNTED = "Training uses a random part of the variants."
 # Each group's title, what it teaches, and its operations.
 GROUPS = [
     (
@@ -37,19 +33,19 @@ GROUPS = [
     ("Other values", "The request stays the same whatever its entities’ values.", ["value"]),
     ("Hasty typing", "Typos and chat shorthand change nothing.", ["typo", "chat"]),
     ("Small talk", "The greeting or story around a request is not the request.", ["context"]),
+    (
+        "Exchanged habits",
+        "A greeting or a name that one intent’s examples often have says nothing about the intent.",
+        ["exchange"],
+    ),
 ]
 
 
-def show(project: Project, entries: Entries, recipe: Recipe, reshuffle: Callable[[], None]) -> None:
-    examples = entries.examples
-    with st.container(horizontal=True, vertical_alignment="center"):
-        intents = count_by_intent(examples)
-        intent = st.selectbox("Intent", intents, width=380, label_visibility="collapsed")
-        st.button("Reshuffle", icon=":material/shuffle:", on_click=reshuffle)
-        undo.buttons(project, lambda label: label == ADDING)
+def show(project: Project, entries: Entries, sources: list[Example], recipe: Recipe) -> None:
+    """Show the variants of `sources`, which are one intent's examples."""
+    examples, intent = entries.examples, sources[0].intent
     status = st.container()
 
-    sources = [one for one in dict.fromkeys(examples) if one.intent == intent]
     page = 1
     if len(sources) > PAGE_SIZE:
         page = st.pagination(ceil(len(sources) / PAGE_SIZE), key=f"page_{intent}")
@@ -60,18 +56,12 @@ def show(project: Project, entries: Entries, recipe: Recipe, reshuffle: Callable
         st.caption(_total(len(kept), len(variants)) if are_all else UNCOUNTED)
     on_page = set(sources)
     _groups(project, entries, [one for one in variants if (one.source, one.intent) in on_page])
-    if are_all:  # start on the map before its page opens
-        waiting.supersede("map", waiting.map_job(examples, kept, recipe))
-    else:
-        waiting.prepare_map(examples, recipe)
+    waiting.prepare_map(examples, kept if are_all else None, recipe)
 
 
 def _total(kept: int, written: int) -> str:
     rejected = f", without the {written - kept:,} that you rejected" * (kept < written)
-    return (
-        f"Training draws a random sample from {text.counted(kept, 'variant')} in all{rejected}. "
-        "The Train page then shows how many it drew."
-    )
+    return f"Training uses a random part of the {text.counted(kept, 'variant')} in all{rejected}."
 
 
 def _groups(project: Project, entries: Entries, shown: list[Variant]) -> None:
@@ -122,16 +112,7 @@ def _row(
 
 
 def as_html(variant: Variant, *, is_kept: bool = True, is_named: bool = True) -> str:
-    stretches = (
-        ("".join(piece for piece, _ in pieces), change)
-        for change, pieces in groupby(variant.changes(), lambda one: one[1])
-    )
-    words = "".join(
-        " " * stretch.startswith(" ") + TAGS[change].format(escape(stretch.strip()))
-        for stretch, change in stretches
-    ).lstrip()
     name = f'<span class="faint">{variant.operation}</span>' * is_named
     return (
-        f'<div class="variant {"" if is_kept else "rejected"}">{name}'
-        f'<span class="typed">{words}</span></div>'
+        f'<div class="variant {"" if is_kept else "rejected"}">{name}{variant_html(variant)}</div>'
     )

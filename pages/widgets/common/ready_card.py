@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.errors import TenshotError
 from core.evaluation.measurement import EXAMPLES, OUTCOMES, Measurement
+from core.evaluation.scores import TOO_SMALL
 from core.figures.quality import RIGHT, WRONG
 from core.figures.style import GREY, STAGE_COLOURS
 from core.ship.card import flattery
@@ -50,12 +51,11 @@ def standing(project: Project, entries: Entries, run: Run, measurement: Measurem
             return None
         return found and found.at(strictness)
 
-    if first := measured(runs[-1]):
-        change = measurement.compared_with(first)
+    if (first := measured(runs[-1])) and any(change := measurement.compared_with(first)):
         st.markdown(
             f"The first version handled **{first.handled.value:.1%}** of them right. This one "
             f"fixes {len(change.fixed):,} and breaks {len(change.broken):,}."
-            + " That may still be luck."
+            + f" {TOO_SMALL}"
             * change.is_noise
         )
     others = [*list_releases(project)[:COMPARED], *map(entries.taught, runs[:COMPARED])]

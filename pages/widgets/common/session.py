@@ -1,6 +1,6 @@
 """What a tab is working on, and how its actions reach the workspace."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -67,8 +67,19 @@ def write_address() -> None:
             st.query_params[name] = value
 
 
+def in_address(name: str, choices: Sequence[str]) -> str:
+    """Return the state of this name, which starts from the address and is kept there."""
+    chosen: str = st.session_state.get(name) or st.query_params.get(name, "")
+    chosen = st.session_state[name] = chosen if chosen in choices else choices[0]
+    if st.query_params.get(name) != chosen:
+        st.query_params[name] = chosen
+    return chosen
+
+
 def switch_to(chosen: Project) -> None:
     st.session_state["project"] = str(chosen.id)
+    st.session_state.pop("examples", None)  # the Lab starts on the new project's
+    st.query_params.pop("examples", None)
     reopen(None)
 
 

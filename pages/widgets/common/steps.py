@@ -33,29 +33,25 @@ class Page(NamedTuple):
 EXAMPLES = Page(
     "Examples",
     ":material/edit_note:",
-    "Give about ten things people might say for each intent, the request behind their words.",
+    "An intent is what someone wants. Give about ten examples of each.",
 )
 AUGMENT = Page(
     "Augment",
     ":material/auto_awesome:",
-    "See the extra practice material that Tenshot makes from your examples, and reject any of it.",
+    "Tenshot makes more practice material from your examples.",
 )
 MAP = Page(
     "Map",
     ":material/scatter_plot:",
-    "Watch each intent’s cluster grow; texts with similar meanings sit close together.",
+    "Texts with similar meanings sit close together.",
 )
-TRAIN = Page(
-    "Train", ":material/model_training:", "Teach a classifier your intents, in three short stages."
-)
-TEST = Page(
-    "Test", ":material/chat:", "Say something to your classifier and see what it understands."
-)
+TRAIN = Page("Train", ":material/model_training:", "The model learns your intents in three stages.")
+TEST = Page("Test", ":material/chat:", "Write a message, and see what the model understands.")
 STEPS = [EXAMPLES, AUGMENT, MAP, TRAIN, TEST]
 IMPROVE = Page(
     "Improve",
     ":material/trending_up:",
-    "Label real messages, watch your classifier get better, and learn when it can go live.",
+    "Label real messages, and learn when the model is ready for customers.",
 )
 SHIP = Page("Ship", ":material/rocket_launch:", "Download a report, the model or your texts.")
 LAB = Page(
@@ -71,8 +67,9 @@ WANTED_DRAFT = "wanted_draft"
 
 
 def begin(step: Page) -> Project:
-    st.title(step.name, anchor=False)
-    st.html(f'<p class="purpose">{escape(step.purpose)}</p>')
+    with st.container(horizontal=True, vertical_alignment="bottom", key="heading"):
+        st.title(step.name, anchor=False, width="content")
+        st.html(f'<p class="purpose">{escape(step.purpose)}</p>', width="content")
     session.show_outcome()
     return session.project()
 

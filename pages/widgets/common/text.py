@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from core.examples.entities import Span, pieces_of
+from core.figures.sentences import intent_html
 from core.figures.style import GREY, Colours, wrapped
 from core.model.prediction import Entity, Neighbour
 from core.workspace.runs import Run
@@ -109,9 +110,7 @@ def message(content: str, frequency: int) -> str:
     )
 
 
-def intent(name: str, colours: Colours) -> str:
-    colour, shown = colours.get(name, GREY), escape(name)
-    return f'<span class="intent" style="--colour:{colour}"><span>{shown}</span></span>'
+intent = intent_html
 
 
 def bars(rows: Iterable[tuple[str, float, str]], colours: Colours) -> None:
@@ -122,6 +121,13 @@ def bars(rows: Iterable[tuple[str, float, str]], colours: Colours) -> None:
         for name, share, figure in rows
     )
     st.html(f'<div class="bars">{"".join(drawn)}</div>')
+
+
+def stage(title: str, caption: str, colour: str, *, is_dimmed: bool = False) -> str:
+    return (
+        f'<div class="stage {"waiting" * is_dimmed}" style="--colour:{colour}">'
+        f"<b>{title}</b><div>{caption}</div></div>"
+    )
 
 
 def share_column(title: str, width: int | None = None) -> Any:

@@ -81,7 +81,7 @@ def live(
             stop = session.action(cancel or job.cancel)
             st.button("Cancel", key=f"cancel_{id(job)}", disabled=job.cancelled, on_click=stop)
         details()
-        st.caption("You can leave this page or close the tab; the work goes on.")
+        st.caption("The work goes on if you leave this page.")
 
     draw()
 
@@ -128,10 +128,10 @@ def variants_of(
     return wait_for(job, replaces="first variants"), False
 
 
-def prepare_map(examples: list[Example], recipe: Recipe) -> None:
-    """Start on the map's layout and, if it needs most of them, on all the variants."""
-    supersede("map", map_job(examples, [], recipe))
-    if len(examples) <= 2 * MAX_MAPPED_EXAMPLES:
+def prepare_map(examples: list[Example], kept: list[Variant] | None, recipe: Recipe) -> None:
+    """Start on the map before its page opens, and on the variants if it lacks most of them."""
+    supersede("map", map_job(examples, kept or [], recipe))
+    if kept is None and len(examples) <= 2 * MAX_MAPPED_EXAMPLES:
         supersede("variants", whole := session.preview(tasks.variants, examples, recipe))
         rerun_when(whole.ended.is_set)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -21,29 +22,38 @@ def intents(project: Project, entries: Entries) -> None:
             _intent(project, entries, chosen)
 
 
+def rename(project: Project, entries: Entries, intent: str, typed: str) -> str:
+    """Rename an intent, or merge it into the one that has the name. Return the name as saved."""
+    if not typed.strip():
+        raise TenshotError("An intent needs a name; type one.")
+    name = entries.names_without(entries.ids_of(intent)).spelled(typed)
+    label, done = "renaming an intent", f"Renamed “{intent}” to “{name}”."
+    if name in entries.intents and name != intent:
+        label, done = "merging two intents", f"Merged “{intent}” into “{name}”."
+    session.save(project, entries.renaming(label, intent, typed), done)
+    return name
+
+
 def _intent(project: Project, entries: Entries, chosen: str) -> None:
-    ids = entries.ids_of(chosen)
-    key, others = session.key_for("intent", chosen, *ids), entries.names_without(ids)
-
-    def move(typed: str) -> None:
-        if not typed.strip():
-            raise TenshotError("An intent needs a name; type one.")
-        name = others.spelled(typed)
-        label, done = "renaming an intent", f"Renamed “{chosen}” to “{name}”."
-        if name in entries.intents and name != chosen:
-            label, done = "merging two intents", f"Merged “{chosen}” into “{name}”."
-        session.save(project, entries.renaming(label, chosen, typed), done)
-
+    key = session.key_for("intent", chosen, *entries.ids_of(chosen))
+    move = partial(rename, project, entries, chosen)
     with st.form(f"{key}_rename", border=False, width=340):
         st.text_input("New name", key=f"{key}_name", help="Another intent’s name merges the two.")
-        rename = session.action(lambda: move(st.session_state[f"{key}_name"]))
-        st.form_submit_button("Rename", on_click=rename)
+        submit = session.action(lambda: move(st.session_state[f"{key}_name"]))
+        st.form_submit_button("Rename", on_click=submit)
     if targets := [name for name in entries.intents if name != chosen]:
         target = st.selectbox("Or merge it into", targets, index=None, key=f"{key}_into", width=340)
         merge = session.action(lambda: move(target or ""))
         st.button("Merge", session.key_for(key, target), disabled=not target, on_click=merge)
+    delete_intent(project, entries, chosen)
 
-    parts = Counter(entries.by_id[one].part for one in ids)
+
+def delete_intent(
+    project: Project, entries: Entries, chosen: str, *, is_brief: bool = False
+) -> None:
+    ids = entries.ids_of(chosen)
+    key = session.key_for("intent", chosen, *ids)
+    parts = Counter(entries.by_id[row].part for row in ids)
     lost = text.counted(parts[TRAINING] + parts[MODEL_LABELLED], "example")
     if labels := sum(parts[part] for part in LABEL_PARTS):
         lost += f" and {text.counted(labels, 'label')}"
@@ -51,7 +61,10 @@ def _intent(project: Project, entries: Entries, chosen: str) -> None:
         lost += f" and {text.counted(parts[TEST], 'test message')}"
     done = f"Deleted “{chosen}”, with {lost}."
     delete = session.editing(project, lambda: entries.deleting("deleting an intent", ids), done)
-    _delete_button(f"Delete it, with {lost}", key, delete)
+    if is_brief:
+        st.button("Delete", f"{key}_delete", type="tertiary", on_click=delete)
+    else:
+        _delete_button(f"Delete it, with {lost}", key, delete)
 
 
 def shown_rows(project: Project, entries: Entries, ids: list[int], part: str) -> None:

@@ -11,8 +11,7 @@ from ..common import session, text
 
 
 def button(project: Project, entries: Entries) -> None:
-    label = "Descriptions and replies" if entries.intents else "Start from intent names"
-    if st.button(label, icon=":material/description:"):
+    if st.button("Descriptions and replies", icon=":material/description:"):
         _dialog(project, entries)
 
 
@@ -54,9 +53,7 @@ def _dialog(project: Project, entries: Entries) -> None:
             if (count := entries.count_model_written(entries.of_part(part), part))
         ]
         marks = f" Model-written: {' and '.join(drafted)}." * bool(drafted)
-        st.caption(
-            f"Changing a name here adds an intent. To rename one, use **Edit intents**.{marks}"
-        )
+        st.caption(f"Changing a name here adds an intent. It does not rename one.{marks}")
         if not st.form_submit_button("Save", type="primary"):
             return
     typed = [[cell.strip() for cell in row] for row in table.fillna("").to_numpy()]

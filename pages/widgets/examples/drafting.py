@@ -21,8 +21,8 @@ TAB = "Draft with AI"
 TITLES = {
     DraftKind.EXAMPLES: "Examples",
     DraftKind.INTENTS: "Intents",
-    DraftKind.CONTRAST: "Examples that set two apart",
-    DraftKind.NEAR_MISSES: "Near misses to refuse",
+    DraftKind.CONTRAST: "Examples that separate two intents",
+    DraftKind.NEAR_MISSES: "Similar messages that fit no intent",
     DraftKind.TEST: "Test messages",
 }
 COPY, CONNECT = "Use any assistant", "Connect a model"

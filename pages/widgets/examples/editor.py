@@ -6,7 +6,7 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
-from core.examples.example import count_by_intent
+from core.examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, count_by_intent
 from core.workspace.entries import TRAINING, Entries
 from core.workspace.project import OF_TEST_SET, Project
 from core.workspace.table_edits import TableEdits
@@ -24,8 +24,27 @@ class OpenTable(NamedTuple):
     frame: pd.DataFrame
 
 
+def with_counts(project: Project, entries: Entries) -> list[int]:
+    """Show the examples beside each intent's count. Return the ids of the rows that are shown."""
+    table, tally = st.columns([5, 2], gap="large")
+    counts = dict.fromkeys(entries.intents, 0) | count_by_intent(entries.examples)
+    with tally:
+        st.markdown(f"**Examples per intent** &nbsp; :gray[goal: {GOAL_PER_INTENT}]")
+        with st.container(height=400 if len(counts) > 11 else "content", border=False):
+            text.bars(
+                (
+                    (name, count / GOAL_PER_INTENT, f"{count:,} / {GOAL_PER_INTENT}")
+                    for name, count in counts.items()
+                ),
+                session.colours(entries.examples),
+            )
+        st.caption(f"Use the intent `{OUT_OF_SCOPE}` for messages that belong to none.")
+    with table:
+        return show(project, entries)
+
+
 def show(project: Project, entries: Entries, part: str = TRAINING) -> list[int]:
-    """Returns the ids of the rows that it shows."""
+    """Return the ids of the rows that it shows."""
     search, intent = _toolbar(project, entries, part)
     ids = [
         key
@@ -79,8 +98,6 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> list[int]:
 def _toolbar(project: Project, entries: Entries, part: str) -> tuple[str, str | None]:
     rows = entries.of_part(part)
     search, intent = "", None
-    if wanted := st.session_state.pop("wanted_intent", None):  # another page sent the user here
-        st.session_state["shown_intent"] = wanted
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if rows or (part == TRAINING and entries.intents):
             search = st.text_input(

@@ -41,7 +41,7 @@ def show(project: Project, entries: Entries, ids: list[int]) -> None:
             marking.show(project, entries, ids, TRAINING)
             st.caption(
                 "Mark a kind of value in all its examples, and the model learns to find new ones. "
-                "In the table, you can also type it: `a large [latte](drink)`. "
+                "You can also type it in an example: `a large [latte](drink)`. "
                 "A slash gives a value a role: `from [York](city/from)`."
             )
         return

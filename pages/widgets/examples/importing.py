@@ -43,14 +43,13 @@ def samples(project: Project, entries: Entries) -> None:
         session.reset_sources()
 
     for column, sample in zip(st.columns(len(SAMPLES)), SAMPLES.values(), strict=True):
-        with column.container(border=True, height="stretch"):
-            st.markdown(f"**{sample.title}**  \n:gray[{sample.summary}]")
-            st.button(
-                f"Load {sample.title.lower()}",
-                key=session.key_for(sample.key, project.id, bool(entries.by_id)),
-                on_click=session.action(partial(load, sample), f"Loaded “{sample.title}”."),
-            )
-    st.caption("The samples are model-written. Each comes with test messages, clean and mistyped.")
+        column.button(
+            f"**{sample.title}**  \n:gray[{sample.summary}]",
+            key=session.key_for(f"sample_{sample.key}", project.id, bool(entries.by_id)),
+            width="stretch",
+            wrap=True,
+            on_click=session.action(partial(load, sample), f"Loaded “{sample.title}”."),
+        )
 
 
 def sources(
@@ -71,7 +70,7 @@ def sources(
     if with_samples:
         with tabs[3]:
             samples(project, entries)
-            st.caption("A sample opens as a project of its own, and this one stays as it is.")
+            st.caption("A language model wrote the samples. Each opens as a new project.")
 
 
 def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:

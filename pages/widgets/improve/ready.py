@@ -17,9 +17,9 @@ from core.workspace.project import MAX_NAME_LENGTH, Project
 from core.workspace.releases import list_releases, pin
 from core.workspace.runs import Run, finished_runs
 
-from ..common import measuring, ready_card, session, steps, text
+from ..common import checking, measuring, ready_card, session, steps, text
 from ..ship import shipping
-from . import checking, language_model
+from . import language_model
 
 MAX_WRONG = "max_wrong"  # the setting, in wrong answers of 100 messages
 NAMED = 4  # of the intents that a gap concerns
@@ -138,7 +138,9 @@ def _slider(project: Project, run: Run) -> None:
             lambda: _choose_strictness(project, run, st.session_state["strictness"] / 100)
         ),
     )
-    steps.link_to_drafts("Draft near misses to refuse", DraftKind.NEAR_MISSES, type="tertiary")
+    steps.link_to_drafts(
+        "Ask an AI for messages that fit no intent", DraftKind.NEAR_MISSES, type="tertiary"
+    )
 
 
 def _choose_strictness(project: Project, run: Run, level: float) -> None:

@@ -18,10 +18,10 @@ from core.workspace.messages import MessageLog
 from core.workspace.project import Project
 from core.workspace.runs import Run, fingerprint
 
-from ..common import measuring, session, steps, text, undo, waiting
+from ..common import checking, measuring, session, steps, text, undo, waiting
 from ..common.scored_run import score_run
 from ..test import batch
-from . import checking, confusions, found_entities, message_table, question
+from . import confusions, found_entities, message_table, question
 
 FIX, DISMISSAL = "a fix", "dismissing a group"
 SHOWN, GROUPS_SHOWN = 6, 3

@@ -39,7 +39,7 @@ def show(project: Project, source: Source) -> None:
         Recipe.rate,
         0.05,
         format="percent",
-        disabled=name in ("mixemb", "permutation"),
+        disabled=name in ("mixemb", "permutation", "exchange"),
     )
     count = Recipe.variants if name == "guarded" else PRESETS["paper"].variants
     recipe = replace(recipe_for(examples, names=False, rate=rate, variants=count), **method.changes)
@@ -50,12 +50,14 @@ def show(project: Project, source: Source) -> None:
         for original in own[:SOURCES_SHOWN] if variants else []:
             lines = [variant_list.as_html(one) for one in variants if one.source == original]
             st.container(border=True).html(f"<b>{text.typed(original)}</b>{''.join(lines)}")
-        if not variants:
+        if not variants and name == "exchange":
+            st.caption("These examples have no habit to exchange. Lesson 3 gives them some.")
+        elif not variants:
             st.caption("A mix has no words of its own. Hover over a cross to see its two parents.")
     with right:
         job = waiting.map_job(examples, variants, recipe)
         layout = waiting.wait_for(job, replaces="map")
-        added = method.title if name in ("switchout", "permutation") else "EDA"
+        added = method.title if name in ("switchout", "permutation", "exchange") else "EDA"
         names = STAGE_NAMES[0], f"Plus {added}", STAGE_NAMES[2]
         charts.show(augmentation_figure(layout, colours, (), names), "map", plays=True)
         before, after = layout.shapes[0], layout.shapes[-1]

@@ -3,14 +3,12 @@
 from datetime import datetime
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
-from core.figures.experiments import figures_of
+from core.figures.experiments import figures_of, results_table
 from core.jobs.worker import JobSequence
 from core.lab.cost import in_words, seconds_for
 from core.lab.experiment import Experiment
-from core.lab.methods import KNOBS
 from core.lab.outcome import Checkpoint, Curve, Outcome
 from core.lab.results import Standing, results_csv, standings, verdict
 from core.workspace.experiments import StoredExperiment, list_experiments
@@ -31,7 +29,8 @@ NOTES = {
     "replay": "The green line joins the anchor to its positive, and the red one to its negative. "
     "A triplet has a loss until its negative is past the grey margin. Its distances are those that "
     "training saw, dropout included. A large project’s map shows a part of it.",
-    "race": "Figures are means over the seeds. Ranges are 95% intervals that allow for the seeds, the "
+    "race": "Figures are means over the seeds, and each tick is one run. Ranges are 95% "
+    "intervals that allow for the seeds, the "
     "test messages and the number of comparisons; a gain whose range includes zero may be luck.",
 }
 
@@ -131,21 +130,6 @@ def _draw(
         with places.get(name) or st.container():
             charts.show(figure, name, downloads=not is_live)
     if table and plan.kind != "replay":
-        st.dataframe(_rows(plan, table), hide_index=True, height="content")
+        st.html(results_table(plan, table))
     if table:
         st.caption(NOTES.get(plan.kind, NOTES["race"]))
-
-
-def _rows(plan: Experiment, table: list[Standing]) -> pd.DataFrame:
-    return pd.DataFrame(
-        ({KNOBS[plan.knob].title: f"{one.contender.value:g}"} if plan.knob else {})
-        | {
-            "Method": one.contender.title,
-            "Runs": str(len(one.runs)),
-            "Top-ranked accuracy": f"{one.accuracy:.1%}",
-            "Range": "{:.0%} to {:.0%}".format(*one.interval) if one.interval else "",
-            "Gain": one.gain_in_words if one.gain_interval else "",
-            "Finding": one.finding.capitalize(),
-        }
-        for one in table
-    )

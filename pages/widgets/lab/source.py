@@ -5,20 +5,22 @@ from typing import NamedTuple
 import streamlit as st
 
 from core.errors import TenshotError
-from core.examples.example import Example, intents_of
-from core.examples.samples import SAMPLES
+from core.examples.example import OUT_OF_SCOPE, Example, count_by_intent, intents_of
+from core.examples.samples import SAMPLES, TEACHING_SAMPLE
 from core.lab.experiment import Data
+from core.model.traffic import as_examples
 from core.workspace.project import Project
 
-OWN = "own"
-FIRST_SAMPLE = "online_store"  # the hardest, on which methods can differ most
+from ..common import session
+
+PROJECT = "project"
 
 
 class Source(NamedTuple):
     title: str
     examples: list[Example]
     test: list[Example]
-    is_own: bool = False
+    is_project: bool = False
 
     @property
     def data(self) -> Data:
@@ -30,19 +32,29 @@ class Source(NamedTuple):
 
 def choose(project: Project) -> Source:
     entries = project.entries()
-    titles = {OWN: "This project’s examples"} if len(intents_of(entries.own_examples)) > 1 else {}
+    # An intent that was made from the log has only its labelled messages.
+    written = count_by_intent(entries.own_examples)
+    examples = entries.own_examples + [
+        row for row in as_examples(entries.labels) if row.intent not in (*written, OUT_OF_SCOPE)
+    ]
+    titles = {PROJECT: "This project’s examples"} if len(intents_of(examples)) > 1 else {}
     titles |= {
-        key: f"Sample: {SAMPLES[key].title}" for key in dict.fromkeys([FIRST_SAMPLE, *SAMPLES])
+        key: f"Sample: {SAMPLES[key].title}" for key in dict.fromkeys([TEACHING_SAMPLE, *SAMPLES])
     }
-    key = st.selectbox(
+    key = session.in_address("examples", list(titles))
+    st.selectbox(
         "Examples",
         titles,
         format_func=titles.__getitem__,
         label_visibility="collapsed",
         width=230,
-        key=f"lab_source_{project.id}",
+        key="examples",
         persist_state="session",
     )
-    if key == OWN:
-        return Source(project.name, entries.own_examples, entries.fair_test_set, is_own=True)
+    if key == PROJECT:
+        return Source(project.name, examples, entries.fair_test_set, is_project=True)
+    return of_sample(key)
+
+
+def of_sample(key: str) -> Source:
     return Source(SAMPLES[key].title, SAMPLES[key].examples(), SAMPLES[key].test_set())

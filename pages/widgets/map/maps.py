@@ -1,12 +1,15 @@
 """An animated map whose points can be picked, and its measurements."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from core.assets import ASSETS
+from core.figures.sentences import table_html
 from core.maps.layout import ClusterShape
+
+from ..common import text
 
 SCRIPT = (ASSETS / "map.js").read_text(encoding="utf-8")
 TOOLS = ["lasso2d", "zoom2d", "pan2d", "resetScale2d"]
@@ -24,6 +27,14 @@ def autoplay() -> None:
     _player([], lambda rows: None)
 
 
+def play(figure: go.Figure, scene: str, description: str) -> None:
+    """Show a figure that plays once for each `scene`, and goes on when the scene gains frames."""
+    figure.update_layout(dragmode=False, meta=scene)
+    with st.container(border=True, key="map", gap=None):
+        st.plotly_chart(figure, config={"displayModeBar": False}, alt=description)
+        autoplay()
+
+
 def show(
     figure: go.Figure, scene: str, selected: Sequence[int], pick: Callable[[list[int]], None]
 ) -> None:
@@ -35,22 +46,21 @@ def show(
         _player(selected, pick)
 
 
-def show_stages(notes: Iterable[tuple[str, str, ClusterShape, str]]) -> None:
+def show_stages(notes: Sequence[tuple[str, str, ClusterShape, str]], remark: str) -> None:
     """`notes` has a title, a caption, a measurement and a colour for each frame."""
-    st.html(
-        "".join(
-            f'<div class="stage" style="--colour:{colour}"><b>{title}</b><div>{caption}</div>'
-            f'<div class="figures"><span><span class="faint">Spread</span> <b>{shape.spread:.3f}</b>'
-            f'</span><span><span class="faint">Separation</span> <b>{shape.separation:.3f}</b>'
-            "</span></div></div>"
-            for title, caption, shape, colour in notes
+    st.html("".join(text.stage(title, caption, colour) for title, caption, _, colour in notes))
+    with st.expander("Details", type="compact"):
+        rows = [
+            [title, f"{shape.spread:.3f}", f"{shape.separation:.3f}"]
+            for title, _, shape, _ in notes
+        ]
+        st.html(table_html(["", "Spread", "Separation"], rows))
+        st.caption(
+            "**Spread** is how far a point is from its cluster’s centre. **Separation** is how far "
+            "that centre is from the next one. Both are cosine distances, measured before t-SNE "
+            "flattens the map, which changes sizes and gaps. An outline holds a cluster’s main "
+            f"part. A name that has no room appears when you zoom in. {remark}"
         )
-    )
-    st.caption(
-        "**Spread** is how far a point is from its cluster’s centre. **Separation** is how far "
-        "that centre is from the next one. Both are cosine distances over all intents, measured "
-        "before flattening, because t-SNE, which draws the map, distorts sizes and gaps."
-    )
 
 
 def _player(selected: Sequence[int], pick: Callable[[list[int]], None]) -> None:

@@ -53,11 +53,9 @@ def augmentation(project: Project, examples: list[Example]) -> View:
         variants = f"A sample of {count:,} of the {len(kept):,} variants"
     mixes = text.counted(len(corpus.mixes), "mix", "mixes")
     captions = [
-        f"{text.counted(corpus.originals, 'example')}, each a dot. A star is a name or description.",
-        f"{variants} travel out from their originals, as far as their meaning moved. "
-        "EDA widens a cluster.",
-        f"{mixes}, each drawn on the line between its parents. MixEmb fills a cluster in, "
-        "and does not widen it.",
+        f"{text.counted(corpus.originals, 'example')} ●, and the intents’ names ★.",
+        f"{variants} ◆ make each group wider.",
+        f"{mixes} ✚ fill each group in.",
     ]
     return View(
         f"project {project.id}",

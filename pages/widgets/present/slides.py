@@ -1,4 +1,4 @@
-"""Five slides that follow one sentence from the audience to a prediction."""
+"""Slides that follow a sentence from the audience, and then show when augmentation helps."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,26 +8,33 @@ from itertools import accumulate
 import streamlit as st
 
 from core.augment.variant import accepted
-from core.examples.example import Example, intents_of
+from core.examples.example import Example, intents_of, rows_by_intent
+from core.examples.samples import SAMPLES, TEACHING_SAMPLE
 from core.figures.augmentation import augmentation_figure, point_out
-from core.figures.style import Colours, text_width
-from core.jobs.interface import MIX_STEPS, AudienceExample, tasks
+from core.figures.experiments import method_colours
+from core.figures.lessons import sentences_html
+from core.figures.style import Colours, intent_colours, text_width
+from core.jobs.interface import tasks
 from core.jobs.worker import Job
-from core.model.prediction import Prediction
+from core.lab.lessons import CURE, FOOLED, HABIT, WITH_HABIT, LessonResult, lesson_data
+from core.lab.results import standings
+from core.maps.layout import mapped_examples
+from core.maps.nearness import landing_place
+from core.model.prediction import Neighbour, Prediction
 from core.recipe import Recipe
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
-from ..augment import variant_list
+from ..augment import mixer, operations
 from ..common import session, steps, text, waiting
-from ..lab.source import Source
+from ..lab.source import Source, of_sample
 from ..map import maps
 from ..test import answer
 
 MAX_SENTENCE = 120  # what fits on a slide
 LONG_SENTENCE = 60  # past this, its variants take two lines each
 CHIP_LETTERS, CHIP_GAP = 340, 5  # what fits above the box
-VARIANTS_SHOWN, NEIGHBOURS_SHOWN, RANKED_SHOWN = 5, 2, 3
+RANKED_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ class Presentation:
 
     @cached_property
     def recipe(self) -> Recipe:
-        return self.project.recipe() if self.source.is_own else Recipe()
+        return self.project.recipe() if self.source.is_project else Recipe()
 
     @cached_property
     def examples(self) -> list[Example]:
@@ -53,12 +60,12 @@ class Presentation:
         """The project's own model, if it was trained on these very examples."""
         run = session.open_run(self.project)
         # A run also learns from model-labelled examples, which the slides leave out.
-        learned = self.project.entries().examples if self.source.is_own else self.examples
+        learned = self.project.entries().examples if self.source.is_project else self.examples
         return run if run and steps.is_current(run, learned) else None
 
-    def spoken(self) -> AudienceExample:
+    def nearest(self, examples: list[Example]) -> list[Neighbour]:
         waiting.wait_for(session.jobs().download(self.recipe.encoder))
-        job = session.preview(tasks.audience_example, self.examples, self.recipe, self.sentence)
+        job = session.preview(tasks.nearest_before_training, examples, self.recipe, self.sentence)
         return waiting.wait_for(job)
 
     def unsaved_answer(self, sentence: str) -> Job[Prediction]:
@@ -82,75 +89,47 @@ def ask(presentation: Presentation) -> None:
         label_visibility="collapsed",
         key="sentence",
         persist_state="session",
-        on_change=lambda: st.session_state.update(slide=1),
+        on_change=lambda: st.session_state.update(slide="2"),
     )
     if not presentation.run:
         presentation.unsaved_answer("")  # trains while the speaker talks
 
 
 def reword(presentation: Presentation) -> None:
-    _quote(presentation.sentence)
-    variants = presentation.spoken().variants[:VARIANTS_SHOWN]
-    rows = "".join(map(variant_list.as_html, variants)) or "No word of it can safely change."
+    examples = presentation.examples
+    spoken = Example(presentation.sentence, presentation.nearest(examples)[0].intent)
+    rows = operations.demonstrations(spoken, examples, presentation.recipe)
     size = "long" if text_width(presentation.sentence) > LONG_SENTENCE else ""
-    st.html(f'<div class="{size}">{rows}</div>')
+    note = "Tenshot would drop what is struck out." * any(row.objection for row in rows)
+    st.html(
+        f'<div class="{size}">{operations.as_html(spoken.text, rows)}'
+        f'<p class="lead">This is EDA, as published. {note}</p></div>'
+    )
 
 
 def blend(presentation: Presentation) -> None:
-    spoken = presentation.spoken()
-    weight = st.session_state.get("slide_weight", 0.5)
-    st.html(
-        f'<div class="parents"><b>{weight:.0%}</b>{text.typed(presentation.sentence)}'
-        f"<b>{1 - weight:.0%}</b>{text.typed(spoken.partner.text)}</div>"
-    )
-    step = 1 / MIX_STEPS
-    st.slider(
-        "Share",
-        0.0,
-        1.0,
-        0.5,
-        step,
-        key="slide_weight",
-        label_visibility="collapsed",
-        format="percent",
-    )
-    others = [
-        one
-        for one in presentation.examples
-        if one.text not in (presentation.sentence, spoken.partner.text)
-    ]
-    job = session.preview(
-        tasks.mix_neighbours,
-        others,
-        presentation.recipe,
-        (presentation.sentence, spoken.partner.text),
-    )
-    st.html('<p class="lead">A mix has no words. These real sentences are nearest to it:</p>')
-    nearest = waiting.wait_for(job)[round(weight * MIX_STEPS)]
-    text.neighbours(nearest[:NEIGHBOURS_SHOWN], presentation.colours)
+    examples = presentation.examples
+    intent = presentation.nearest(examples)[0].intent
+    by_intent = rows_by_intent(example.intent for example in examples)
+    rows = by_intent[intent] if len(by_intent[intent]) > 1 else max(by_intent.values(), key=len)
+    name = text.intent(examples[rows[0]].intent, presentation.colours)
+    st.html(f'<p class="lead">MixEmb puts a new point between two examples of {name}</p>')
+    mixer.show([examples[row] for row in rows], examples, presentation.recipe, font_size=24)
 
 
 def place(presentation: Presentation) -> None:
-    spoken = presentation.spoken()
-    others = [one for one in presentation.examples if one.text != presentation.sentence]
-    rejected = presentation.project.rejections() if presentation.source.is_own else frozenset()
-    variants = [
-        *spoken.variants,
-        *accepted(waiting.variants(others, presentation.recipe), rejected),
-    ]
-    examples = [spoken.example, *others]
-    job = waiting.map_job(examples, variants, presentation.recipe)
-    layout = waiting.wait_for(job)
-    figure = point_out(
-        augmentation_figure(layout, presentation.colours),
-        layout.positions[0],
-        presentation.sentence,
-    )
-    figure.update_layout(height=550, legend_font_size=19, sliders=[{"font": {"size": 19}}])
+    examples, recipe = presentation.examples, presentation.recipe
+    rejected = presentation.project.rejections() if presentation.source.is_project else frozenset()
+    written, _ = waiting.variants_of(mapped_examples(examples), examples, recipe)
+    layout = waiting.wait_for(waiting.map_job(examples, accepted(written, rejected), recipe))
+    drawn = mapped_examples(examples)
+    rows = [drawn.index(Example(row.text, row.intent)) for row in presentation.nearest(drawn)]
+    figure = augmentation_figure(layout, presentation.colours, nearest=rows)
+    point_out(figure, landing_place(layout.positions[rows]), presentation.sentence)
+    figure.update_layout(height=520, legend_font_size=19, sliders=[{"font": {"size": 19}}])
     figure.update_traces(textfont_size=16, selector={"mode": "text"})
-    with st.container(key="map"):
-        st.plotly_chart(figure, config={"displayModeBar": False})
-        maps.autoplay()
+    maps.play(figure, f"slide {presentation.sentence}", "A map of the examples")
+    _habit_lesson()  # runs while the speaker talks
 
 
 def predict(presentation: Presentation) -> None:
@@ -169,6 +148,39 @@ def predict(presentation: Presentation) -> None:
     answer.confidences(prediction, presentation.colours, RANKED_SHOWN)
 
 
+def mislead(presentation: Presentation) -> None:
+    sample, result = SAMPLES[TEACHING_SAMPLE], waiting.wait_for(_habit_lesson())
+    st.html(
+        f'<p class="lead">In the sample “{sample.title}”, we gave each intent’s examples the same '
+        "opening words. A new message with those words now goes to that intent.</p>"
+        + _sentences(result, HABIT)
+        + _sentences(result, FOOLED)
+    )
+
+
+def cure(presentation: Presentation) -> None:
+    result = waiting.wait_for(_habit_lesson())
+    plan = result.experiment
+    st.html(_sentences(result, CURE))
+    table = standings(plan, result.outcomes)
+    rows = ((row.contender.title, row.accuracy, f"{row.accuracy:.0%}") for row in table)
+    text.bars(rows, method_colours(plan))
+    st.html(
+        f'<p class="faint">Right, of {len(plan.data.test)} new messages; the mean of {plan.seeds} '
+        f"runs. Exchanging gains {table[-1].gain_in_words}.</p>"
+    )
+
+
+def _habit_lesson() -> Job[LessonResult]:
+    data = lesson_data(of_sample(TEACHING_SAMPLE).data)
+    return session.preview(tasks.lesson, "habits", WITH_HABIT, data)
+
+
+def _sentences(result: LessonResult, role: str) -> str:
+    colours = intent_colours(intents_of(result.experiment.data.examples))
+    return sentences_html([row for row in result.sentences if row.role == role], colours)
+
+
 def _quote(sentence: str) -> None:
     st.html(f'<div class="quote">{text.typed(sentence)}</div>')
 
@@ -179,4 +191,6 @@ SLIDES: list[tuple[str, Callable[[Presentation], None]]] = [
     ("Two meanings blend into a new one", blend),
     ("Similar meanings sit together", place),
     ("The trained model answers", predict),
+    ("A habit can fool the model", mislead),
+    ("The right variants cure it", cure),
 ]

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core.errors import TenshotError
-from core.evaluation.scores import RunComparison, compare
+from core.evaluation.scores import TOO_SMALL, RunComparison, compare
 from core.examples.example import OUT_OF_SCOPE, Example
 from core.model.prediction import Prediction
 from core.workspace.entries import Entries
@@ -45,7 +45,6 @@ def with_previous(project: Project, entries: Entries, after: ScoredRun) -> None:
     if not (previous := next((run for run in done if run.number < after.run.number), None)):
         return
     if not entries.test_set:
-        st.caption("Add a test set on Test, and each run will say what it fixed and what broke.")
         return
     try:
         show(score_run(previous, entries), after, "with_previous")
@@ -76,8 +75,8 @@ def _sentence(before: ScoredRun, after: ScoredRun, found: ScoreChange) -> str:
             f"**Run {second.number} fixed {fixed:,} and broke {broken:,}** of {messages}, "
             f"against run {first.number}: {found.points}."
         )
-        verdict = f"It is {'better' if fixed > broken else 'worse'} by more than chance explains."
-        notes = ["Chance alone could do that." if found.result.is_noise else verdict]
+        verdict = f"It is clearly {'better' if fixed > broken else 'worse'}."
+        notes = [TOO_SMALL if found.result.is_noise else verdict]
     if first.strictness() != second.strictness():
         notes.append(f"Both are judged at a strictness of {second.strictness():.0%}.")
     if left_out := len({*before.fair, *after.fair} - set(found.rows)):

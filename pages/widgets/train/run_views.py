@@ -1,52 +1,50 @@
 """A training run before, during and after."""
 
-import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
+from collections.abc import Sequence
 
-from core.examples.example import Example
+import plotly.graph_objects as go
+import streamlit as st
+
 from core.examples.log import log_outcome
-from core.figures.style import STAGE_COLOURS
-from core.figures.training import loss_figure, stage_thumbnail
+from core.figures.style import STAGE_COLOURS, Colours
+from core.figures.training import loss_figure, training_figure
 from core.jobs.interface import tasks
+from core.maps.layout import TrainingMap
+from core.maps.recorder import Addition, MapSoFar
 from core.progress import TrainingStep
-from core.recipe import STAGE_NAMES, STAGES
-from core.workspace.entries import Entries
-from core.workspace.history import Addition
-from core.workspace.project import Project
+from core.recipe import STAGES
+from core.workspace.history import TrainingHistory
 from core.workspace.runs import Run, Status, list_runs
 
-from ..common import model_written, session, text, waiting
-from ..common.scored_run import score_run
-from . import comparison
+from ..common import session, text, waiting
+from ..map import maps
 
+STAGE_TITLES = ("1. Your examples ●", "2. Plus variants ◆", "3. Plus mixes ✚")
 STAGE_ADDS = (
-    "Learns from your own examples first: the cleanest material.",
-    "Adds the reworded variants, so that exact wording matters less.",
-    "Adds blends of two texts of one intent, which fill in the gaps between them.",
+    "It starts with the easiest material.",
+    "The same requests, in changed words.",
+    "Points between two texts of one intent.",
 )
 ADDED_NOUNS = (("example", ""), ("variant", ""), ("mix", "mixes"))
-MARKS = "●◆✚"  # as on each stage’s map
-NO_TOOLBAR = {"displayModeBar": False}
+COLUMNS = [5, 3]
 
 
-def hardware(summary: str) -> None:
+def hardware() -> None:
     """Name the device as soon as it is known, without holding up the page."""
     job = session.preview(tasks.hardware)
     if not job.ended.wait(0.1):
-        with st.container(gap=None):
-            st.caption(f"{summary} · looking for a GPU…")
-            waiting.rerun_when(job.ended.is_set)
+        waiting.rerun_when(job.ended.is_set)
     elif job.error:
         text.error(job.error)
     else:
         label, advice = job.result()
         explanation, _, command = (advice or "").partition(": ")
-        with st.container():
-            st.caption(text.as_markdown(f"{summary} · trains on {label}" if label else summary))
-            if explanation:
-                st.warning(text.as_markdown(explanation), icon=":material/memory:")
-            if command:
-                st.code(command, language=None, wrap_lines=True)
+        if label:
+            st.caption(text.as_markdown(f"It trains on your {label.partition(' (')[0]}."))
+        if explanation:
+            st.warning(text.as_markdown(explanation), icon=":material/memory:")
+        if command:
+            st.code(command, language=None, wrap_lines=True)
 
 
 def live(run: Run, *, with_details: bool = True) -> None:
@@ -74,19 +72,35 @@ def live(run: Run, *, with_details: bool = True) -> None:
         return event.fraction if event.total or not steps else steps[-1].fraction, label
 
     def details() -> None:
-        steps = list(job.steps)
-        stages(steps[-1].stage if steps else -1)
-        if steps:
-            losses = [loss for step in steps for loss in step.losses]
-            _loss(losses, run.recipe.stage_ends(steps[-1].total))
+        chart, side = st.columns(COLUMNS, gap="medium")
+        if so_far := job.latest.get(MapSoFar):
+            with chart:
+                show_map(run, so_far.map, so_far.additions)
+        with side:
+            stages(job.steps[-1].stage if job.steps else -1)
 
     waiting.live(job, status, details if with_details else lambda: None)
 
 
+def show_map(run: Run, layout: TrainingMap, additions: Sequence[Addition]) -> None:
+    colours = session.colours(layout.examples)
+    figure = _figure(run.key, len(layout.positions), colours, layout, additions)
+    maps.play(figure, f"training {run.key}", "A map of the examples after each stage")
+
+
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _figure(
+    key: str, frames: int, colours: Colours, _layout: TrainingMap, _additions: Sequence[Addition]
+) -> go.Figure:
+    """It is cached by the first three arguments, as a live page asks twice a second."""
+    return training_figure(_layout, colours, additions=_additions).update_layout(height=420)
+
+
 def stages(current: int | None = None) -> None:
-    for stage, column in enumerate(st.columns(len(STAGES))):
-        with column.container(border=True, height="stretch"):
-            _stage_title(stage, STAGE_ADDS[stage], dimmed=current not in (None, stage))
+    for stage in STAGES:
+        is_dimmed = current not in (None, stage)
+        words = STAGE_TITLES[stage], STAGE_ADDS[stage], STAGE_COLOURS[stage]
+        st.html(text.stage(*words, is_dimmed=is_dimmed))
 
 
 def explain_unfinished(run: Run) -> None:
@@ -98,60 +112,30 @@ def explain_unfinished(run: Run) -> None:
         st.warning(f"Run {run.number} was interrupted before it finished. Train again to redo it.")
 
 
-def history(run: Run, examples: list[Example]) -> DeltaGenerator:
-    """Returns the place for its score, which may have to wait for a model."""
-    recorded = run.history()
-    colours = session.colours(examples, recorded.map.examples)
-    took = f"Run {run.number} trained in {_duration(recorded.seconds)} on {recorded.device}."
-    st.success(text.as_markdown(took), icon=":material/check_circle:")
-    score = st.container(gap="xsmall")
+def details(run: Run, history: TrainingHistory) -> None:
+    took = f"Run {run.number} trained in {_duration(history.seconds)} on {history.device}."
+    st.markdown(text.as_markdown(took))
     for stage, column in enumerate(st.columns(len(STAGES))):
-        added, shape = recorded.additions[stage], recorded.map.shapes[stage + 1]
-        with column.container(border=True, height="stretch"):
-            _stage_title(stage, _what_it_added(stage, added))
-            figure = stage_thumbnail(recorded.map, colours, stage, added.points)
-            st.plotly_chart(figure, config=NO_TOOLBAR, key=f"stage_{stage}")
-            st.caption(f"Afterwards: spread {shape.spread:.2f}, separation {shape.separation:.2f}")
-            text.lines(f'<div class="faint">{text.typed(one[:240])}</div>' for one in added.samples)
-    if recorded.unlabelled:
-        learned = log_outcome(recorded.self_labelled, recorded.unlabelled)
+        added = history.additions[stage]
+        with column:
+            st.html(text.stage(STAGE_TITLES[stage], _used(stage, added), STAGE_COLOURS[stage]))
+            text.lines(f'<div class="faint">{text.typed(row[:240])}</div>' for row in added.samples)
+    if history.unlabelled:
+        learned = log_outcome(history.self_labelled, history.unlabelled)
         st.info(f"**Then the log.** {learned}", icon=":material/travel_explore:")
-    _loss(recorded.losses, run.recipe.stage_ends(len(recorded.losses)))
-    return score
-
-
-def outcome(project: Project, entries: Entries, run: Run) -> None:
-    """Its score on the test set, and what it fixed and broke."""
-    one = score_run(run, entries)
-    if one.scores:
-        messages = text.counted(one.scores.rows, "test message")
-        st.markdown(f"It handles **{one.scores.handled:.1%}** of {messages} right.")
-        model_written.caption(one.fair)
-    comparison.with_previous(project, entries, one)
-
-
-def _what_it_added(stage: int, added: Addition) -> str:
-    available = text.counted(added.size, *ADDED_NOUNS[stage])
-    if not stage:
-        return f"Started with {available} {MARKS[stage]}"
-    if not added.drawn:
-        return f"Had {available} to draw from."
-    return f"Drew {added.drawn:,} of {available} {MARKS[stage]}"
-
-
-def _stage_title(stage: int, caption: str, *, dimmed: bool = False) -> None:
-    st.html(
-        f'<div class="stage {"waiting" * dimmed}" style="--colour:{STAGE_COLOURS[stage]};margin:0">'
-        f"<b>Stage {stage + 1}: {STAGE_NAMES[stage]}</b><div>{caption}</div></div>"
-    )
-
-
-def _loss(losses: list[float], stage_ends: list[int]) -> None:
-    st.plotly_chart(loss_figure(losses, stage_ends), config=NO_TOOLBAR, key="loss")
+    figure = loss_figure(history.losses, run.recipe.stage_ends(len(history.losses)))
+    st.plotly_chart(figure, config={"displayModeBar": False}, key="loss")
     st.caption(
-        "Loss measures how often, and how badly, a text sits too near another intent. "
-        "It can rise when a stage brings in harder material; at zero, there was nothing to correct."
+        "The **loss** is high when texts sit too near another intent. It can rise when a stage "
+        "adds harder material. At zero, there is nothing to correct."
     )
+
+
+def _used(stage: int, added: Addition) -> str:
+    available = text.counted(added.size, *ADDED_NOUNS[stage])
+    if not added.drawn:
+        return f"It had {available}."
+    return f"It used {added.drawn:,} of the {available}, chosen at random."
 
 
 def _duration(seconds: float) -> str:

@@ -1,4 +1,4 @@
-"""Start the check of the examples, which Review and Ready? both use, and show its progress."""
+"""Start the check of the examples, and show its progress."""
 
 import streamlit as st
 
@@ -6,7 +6,7 @@ from core.evaluation.check import FOLDS, TOO_FEW, can_estimate
 from core.workspace.entries import Entries
 from core.workspace.project import Project
 
-from ..common import session, steps, text, waiting
+from . import session, steps, text, waiting
 
 
 def offer(project: Project, entries: Entries, label: str) -> None:
