@@ -1,6 +1,6 @@
 import streamlit as st
 
-from core.examples.example import count_by_intent
+from core.examples.example import Example
 from core.recipe import MAX_SEED, MAX_VARIANTS, OPERATIONS
 from pages.widgets.augment import gain, mixer, operations, variant_list
 from pages.widgets.common import session, steps, undo
@@ -33,32 +33,33 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.space("stretch")
     steps.link(steps.MAP, "Next: Map")
 steps.say_language(project, recipe)
-st.markdown(INTRODUCTIONS[view])
-
 turn = st.session_state.get("turn", 0)
-with st.container(horizontal=True, vertical_alignment="center"):
-    intent = st.selectbox(
-        "Intent", count_by_intent(examples), width=420, label_visibility="collapsed"
-    )
-    if view == REVIEW:
-        reseed = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))
-        st.button("Make other variants", icon=":material/shuffle:", on_click=reseed)
-        undo.buttons(project, lambda label: label == variant_list.ADDING)
-    else:
+with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    st.markdown(INTRODUCTIONS[view], width="stretch")
+    if view != REVIEW:
         st.button(
-            "Another example" if view == REWORD else "Other examples",
+            "Another example",
             icon=":material/skip_next:",
             on_click=lambda: st.session_state.update(turn=turn + 1),
         )
-sources = [example for example in dict.fromkeys(examples) if example.intent == intent]
+by_intent: dict[str, list[Example]] = {}
+for example in dict.fromkeys(examples):
+    by_intent.setdefault(example.intent, []).append(example)
 
 if view == REWORD:
-    operations.show(project, sources, turn, examples, recipe)
+    operations.show(project, turn, examples, recipe)
 elif view == BLEND:
-    first = turn % len(sources)
-    mixer.show(sources[first:] + sources[:first], examples, recipe)
+    groups = [group for group in by_intent.values() if len(group) > 1] or [[]]
+    lap, number = divmod(turn, len(groups))
+    group = groups[number]
+    mixer.show((group * 2)[lap % max(1, len(group)) :], examples, recipe)
 else:
-    variant_list.show(project, entries, sources, recipe)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        intent = st.selectbox("Intent", by_intent, width=420, label_visibility="collapsed")
+        reseed = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))
+        st.button("Make other variants", icon=":material/shuffle:", on_click=reseed)
+        undo.buttons(project, lambda label: label == variant_list.ADDING)
+    variant_list.show(project, entries, by_intent[intent], recipe)
     gain.show(project, entries, recipe)
     with st.expander("Advanced", icon=":material/tune:"):
         count, rate, kinds = st.columns([2, 2, 3], gap="large")

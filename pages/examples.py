@@ -41,10 +41,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if intents and not entries.examples:
         draft = partial(steps.want_drafts, DraftKind.EXAMPLES)
         st.button("Draft examples", icon=":material/auto_awesome:", on_click=draft)
-    # It is always there, as the click that follows the last line may come before that is saved.
+    # Both are always there: the click that saves the last line must not move them.
     wants_training = st.button("Train now", icon=":material/play_arrow:", key="train_now")
-    if len(intents) > 1 and entries.examples:
-        steps.link(steps.AUGMENT, "Next: Augment")
+    steps.link(steps.AUGMENT, "Next: Augment", primary=len(intents) > 1 and bool(entries.examples))
 with st.container():
     if wants_training:
         session.submit(train)

@@ -41,7 +41,7 @@ SAMPLES = {
     for sample in [
         Sample("coffee_shop", "Coffee shop", "Six clearly different intents. A good first try."),
         Sample("smart_home", "Smart home", "Eight intents, some of them one word apart."),
-        Sample("online_store", "Online store", "Ten intents that overlap closely. The hard one."),
+        Sample("online_store", "Online store", "Ten intents that overlap. The hard one."),
     ]
 }
 TEACHING_SAMPLE = "online_store"  # the hardest, on which methods can differ most

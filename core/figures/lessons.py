@@ -51,6 +51,6 @@ def sentences_html(sentences: list[ShownSentence], colours: Colours) -> str:
     cells = []
     for role, text, intent, remark, source in sentences:
         words = variant_html(Variant(source or text, text, intent, ""))
-        label = f"{intent_html(intent, colours)} {escape(remark)}"
+        label = " · ".join(filter(None, [intent_html(intent, colours), escape(remark)]))
         cells.append(f'<b>{role}</b><div>{words}<div class="faint">{label}</div></div>')
     return f'<div class="sentences">{"".join(cells)}</div>'

@@ -54,7 +54,7 @@ def mix_figure(path: MixPath, colours: Colours, font_size: int = 15) -> go.Figur
     play = figure.layout.updatemenus[0].buttons[0]
     play.args = [names + names[-2 : STEPS // 2 - 1 : -1], play.args[1]]  # there, and half way back
     return figure.update_layout(
-        height=340,
+        height=400,
         margin={"b": 4},
         xaxis={"range": [-0.6, 1.6], "fixedrange": True},
         yaxis={"range": [-0.56, 0.38], "fixedrange": True},

@@ -93,7 +93,9 @@ def variants(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonRe
         for row in sorted(strays, key=lambda row: likeness[rows == row][0])[:SHOWN]
     ]
     if corpus.mixes:
-        sentences.append(shown("Mix", int(np.abs(corpus.shares[:, 0] - 0.5).argmin())))
+        has_variant = (corpus.parents >= corpus.originals).any(axis=1)  # which is harder to read
+        unevenness = np.abs(corpus.shares[:, 0] - 0.5) + 0.4 * has_variant
+        sentences.append(shown("Mix", int(unevenness.argmin())))
     plain, varied, mixed = (shape.spread for shape in layout.shapes)
     widens = varied > WIDER * plain, mixed > WIDER * varied
     cases = [(True, False), (False, True), (True, True), (False, False)]
@@ -116,16 +118,16 @@ def habits(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResu
     cured = (answers(plan, outcomes, -1) - answers(plan, outcomes, 0)).sum(axis=0)
     for row in np.argsort(-cured, kind="stable"):
         (text, intent), wrong = trial.held_out[row], plain.runs[0].answers[row]
-        opener = next((words for words in OPENERS if text.startswith(words)), None)
-        causes = [t for t, i in trial.training if i == wrong and opener and t.startswith(opener)]
-        if causes and wrong != intent and exchanged.runs[0].answers[row] == intent:
+        opener = next((words for words in OPENERS if text.startswith(words)), "")
+        causes = [t for t, i in trial.training if i == wrong and t.startswith(opener)]
+        if opener and causes and wrong != intent and exchanged.runs[0].answers[row] == intent:
             copies = make_variants(trial.training, trial.recipe, cache.encode)
             # First come the copies that untie this very opener from that intent.
-            gained = [copy for copy in copies if opener and copy.text.startswith(opener)]
+            gained = [copy for copy in copies if copy.text.startswith(opener)]
             lost = [copy for copy in copies if copy.intent == wrong]
             sentences = [
-                ShownSentence(FOOLED, text, intent, f"answered as “{wrong}”"),
-                *(ShownSentence(HABIT, cause, wrong) for cause in causes[:SHOWN]),
+                *(ShownSentence(HABIT, t, wrong, "", t[len(opener) :]) for t in causes[:SHOWN]),
+                ShownSentence(FOOLED, text, intent, f"answered as “{wrong}”", text[len(opener) :]),
                 *(
                     ShownSentence(CURE, copy.text, copy.intent, source=copy.source)
                     for copy in [*gained[:SHOWN], *lost[:1]]

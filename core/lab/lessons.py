@@ -48,7 +48,7 @@ class ShownSentence(NamedTuple):
     text: str
     intent: str
     remark: str = ""
-    source: str = ""  # of a variant
+    source: str = ""  # words that are not in it are highlighted
 
 
 class LessonResult(NamedTuple):
@@ -89,7 +89,10 @@ LESSONS = {
         "After a short training, how many triplets will have that gap?",
         ("Under half", "Most", "Nearly all"),
         "Margin",
-        {f"{margin:g}": partial(_single_run, margin=margin) for margin in (0.4, 0.05, 1.2)},
+        {
+            f"{size} ({margin:g})": partial(_single_run, margin=margin)
+            for size, margin in {"Usual": 0.4, "Small": 0.05, "Large": 1.2}.items()
+        },
     ),
     "variants": Lesson(
         "What are variants and mixes?",

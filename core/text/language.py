@@ -14,7 +14,7 @@ from .sameness import plain
 
 SAMPLE_SIZE = 500
 # How much likelier another language must be, as a log. Short English texts often lose by a little.
-LIKELY, CERTAIN = 3, 8
+LIKELY, CERTAIN, CERTAIN_TOGETHER = 3, 8, 20
 FOREIGN_SHARE = 0.1
 
 
@@ -26,7 +26,11 @@ def english_texts(texts: Collection[str]) -> set[str]:
 def are_multilingual(texts: Iterable[str]) -> bool:
     """Whether more than a few stray texts are in other languages."""
     sample = sorted(set(texts), key=lambda text: crc32(text.encode(errors="replace")))[:SAMPLE_SIZE]
-    return sum(_foreignness(text) > CERTAIN for text in sample) > FOREIGN_SHARE * len(sample)
+    foreign = [text for text in sample if _foreignness(text) > CERTAIN]
+    if len(foreign) <= FOREIGN_SHARE * len(sample):
+        return False
+    # A few words, such as “bye now”, can fool the detector, but seldom when read together.
+    return inf in map(_foreignness, foreign) or _foreignness(" ".join(foreign)) > CERTAIN_TOGETHER
 
 
 def main_language(texts: Sequence[str]) -> str:

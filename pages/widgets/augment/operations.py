@@ -1,13 +1,15 @@
 """One example, and what each of EDA's four operations makes of it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from html import escape
 
 import streamlit as st
 
 from core.augment.demonstration import Demonstration
+from core.augment.published import EDA
 from core.augment.variant import Variant, accepted
-from core.examples.example import PAGE_SIZE, Example
+from core.examples.example import Example, page_by_page
 from core.figures.sentences import variant_html
 from core.jobs.interface import tasks
 from core.recipe import Recipe
@@ -20,35 +22,33 @@ TITLES = {
     "insertion": "Random insertion",
     "swap": "Random swap",
     "deletion": "Random deletion",
+    "typo": "Extra: a typing mistake",
+    "rephrase": "Extra: another way to ask",
 }
+EXTRAS = "rephrase", "typo"
+CANDIDATES = 100
 
 
-def show(
-    project: Project, sources: list[Example], turn: int, examples: list[Example], recipe: Recipe
-) -> None:
-    """Show one of an intent's examples. Those that allow the most operations have the first turns."""
-    sources = sources[:PAGE_SIZE]
+def show(project: Project, turn: int, examples: list[Example], recipe: Recipe) -> None:
+    """Show an example. Those on which training uses the most operations have the first turns."""
+    sources = page_by_page(list(dict.fromkeys(examples)))[:CANDIDATES]
     written, are_all = waiting.variants_of(sources, examples, recipe)
     kept = accepted(written, project.rejections())
-    used: dict[Example, dict[str, Variant]] = {source: {} for source in sources}
+    used: dict[Example, dict[str, Variant]] = defaultdict(dict)
     for variant in kept:
-        if (
-            variant.operation in TITLES
-            and (source := Example(variant.source, variant.intent)) in used
-        ):
-            used[source].setdefault(variant.operation, variant)
-    example = sorted(sources, key=lambda source: -len(used[source]))[turn % len(sources)]
+        used[Example(variant.source, variant.intent)].setdefault(variant.operation, variant)
+    sources.sort(key=lambda source: (-len(used[source].keys() & EDA), len(source.text) // 45))
+    example = sources[turn % len(sources)]
     rows = [
         Demonstration(used[example][name], "")
         if (name := published.variant.operation) in used[example]
         else published._replace(objection="Not used")
         for published in demonstrations(example, examples, recipe)
     ]
+    rows += [Demonstration(used[example][name], "") for name in EXTRAS if name in used[example]][:1]
     st.container(border=True).html(as_html(example.text, rows))
-    st.caption(
-        "Tenshot skips a change that could sound wrong. It also makes other kinds of variant, "
-        "such as typing mistakes."
-    )
+    if any(row.objection for row in rows):
+        st.caption("Tenshot skips a change that could sound wrong.")
     waiting.prepare_map(examples, kept if are_all else None, recipe)
 
 

@@ -67,7 +67,7 @@ WANTED_DRAFT = "wanted_draft"
 
 
 def begin(step: Page) -> Project:
-    with st.container(horizontal=True, vertical_alignment="bottom", key="heading"):
+    with st.container(horizontal=True, key="heading"):
         st.title(step.name, anchor=False, width="content")
         st.html(f'<p class="purpose">{escape(step.purpose)}</p>', width="content")
     session.show_outcome()
@@ -76,7 +76,9 @@ def begin(step: Page) -> Project:
 
 def link(step: Page, label: str, *, primary: bool = True) -> None:
     kind = "primary" if primary else "secondary"
-    if st.button(label, type=kind, icon=":material/arrow_forward:", icon_position="right"):  # type: ignore[arg-type]
+    if st.button(
+        label, f"link_{label}", type=kind, icon=":material/arrow_forward:", icon_position="right"
+    ):  # type: ignore[arg-type]
         st.switch_page(step.file)
 
 
@@ -140,7 +142,10 @@ def ready_run(project: Project) -> Run:
 
 def say_language(project: Project, recipe: Recipe) -> None:
     if words := language_note(recipe, is_chosen=bool(project.settings().get("encoder"))):
-        st.info(text.as_markdown(words), icon=":material/translate:")
+        st.caption(
+            ":material/translate: Not all your examples are in English.",
+            help=text.as_markdown(words),
+        )
 
 
 def is_current(run: Run, examples: list[Example]) -> bool:

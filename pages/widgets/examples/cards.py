@@ -15,7 +15,7 @@ from core.workspace.project import Project
 from ..common import session, text
 from . import bulk_edit
 
-PER_ROW, LEAST_CARDS = 3, 2
+PER_ROW = LEAST_CARDS = 2
 HINTS = [
     ("track_order", "Where is my order?\nHas my parcel left yet?"),
     ("ask_refund", "I want my money back\nCan I get a refund?"),
@@ -52,7 +52,6 @@ def show(project: Project, entries: Entries) -> list[int]:
                 column.button(
                     "Add an intent",
                     icon=":material/add:",
-                    width="stretch",
                     key=session.key_for("add_intent", len(cards)),
                     on_click=lambda: cards.append(Card()),
                 )
@@ -104,16 +103,17 @@ def _card(project: Project, entries: Entries, card: Card, number: int, colour: s
     st.text_area(
         f"Examples of intent {number + 1}",
         placeholder=f"One example on each line\n{lines_hint}",
-        height=245 if card.rows else 150,
+        height=max(130, 28 + 20 * (len(card.rows) + 1)),
         label_visibility="collapsed",
         key=f"{card.key}_lines",
         persist_state="session",
         on_change=save,
     )
+    if not card.intent:
+        if card.typed("lines"):
+            st.caption(":orange[Not saved: it needs a name.]")
+        return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        if not card.intent:
-            st.caption(":orange[Not saved: it needs a name.]" * bool(card.typed("lines")))
-            return
         count = f"{len(card.rows)} / {GOAL_PER_INTENT}"
         if drafted := sum(row.model_written for row in card.rows.values()):
             count += f" · {drafted} model-written"

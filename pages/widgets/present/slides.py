@@ -100,7 +100,7 @@ def reword(presentation: Presentation) -> None:
     spoken = Example(presentation.sentence, presentation.nearest(examples)[0].intent)
     rows = operations.demonstrations(spoken, examples, presentation.recipe)
     size = "long" if text_width(presentation.sentence) > LONG_SENTENCE else ""
-    note = "Tenshot would drop what is struck out." * any(row.objection for row in rows)
+    note = "Tenshot’s guards would drop what is struck out." * any(row.objection for row in rows)
     st.html(
         f'<div class="{size}">{operations.as_html(spoken.text, rows)}'
         f'<p class="lead">This is EDA, as published. {note}</p></div>'
@@ -152,7 +152,7 @@ def mislead(presentation: Presentation) -> None:
     sample, result = SAMPLES[TEACHING_SAMPLE], waiting.wait_for(_habit_lesson())
     st.html(
         f'<p class="lead">In the sample “{sample.title}”, we gave each intent’s examples the same '
-        "opening words. A new message with those words now goes to that intent.</p>"
+        "opening words. New messages with those words now often go to that intent.</p>"
         + _sentences(result, HABIT)
         + _sentences(result, FOOLED)
     )
@@ -161,13 +161,16 @@ def mislead(presentation: Presentation) -> None:
 def cure(presentation: Presentation) -> None:
     result = waiting.wait_for(_habit_lesson())
     plan = result.experiment
-    st.html(_sentences(result, CURE))
+    st.html(
+        '<p class="lead">With copies like these, that message gets its right intent.</p>'
+        + _sentences(result, CURE)
+    )
     table = standings(plan, result.outcomes)
     rows = ((row.contender.title, row.accuracy, f"{row.accuracy:.0%}") for row in table)
     text.bars(rows, method_colours(plan))
     st.html(
-        f'<p class="faint">Right, of {len(plan.data.test)} new messages; the mean of {plan.seeds} '
-        f"runs. Exchanging gains {table[-1].gain_in_words}.</p>"
+        f'<p class="faint">Share right of {len(plan.data.test)} new messages, over {plan.seeds} runs of '
+        f"a small model. Exchanging gains {table[-1].gain_in_words}.</p>"
     )
 
 

@@ -12,6 +12,7 @@ from core.workspace.runs import Run
 from ..common import checking, measuring, session, steps, text, waiting
 from ..test import answer
 
+LEFT_OUT = "Each was hidden from the model in turn. Real messages are usually harder."
 QUICK_SECONDS = 10  # after a run this short, the check starts by itself
 
 
@@ -28,9 +29,8 @@ def show(project: Project, entries: Entries, run: Run, history: TrainingHistory)
                 session.jobs().check(project)
             checking.offer(project, entries, "Test it")
     unseen = [row.text for row in entries.fair_test_set] or history.additions[1].samples
-    message = st.text_input(
-        "Try a message", next(iter(unseen), ""), key=f"try_{project.id}"
-    ).strip()
+    suggestion = (unseen or history.additions[0].samples or [""])[0]
+    message = st.text_input("Try a message", suggestion, key=f"try_{project.id}").strip()
     if message:
         prediction = waiting.explanation(run, message).prediction
         answer.verdict(prediction, session.colours(entries.examples, run.learned()))
@@ -41,11 +41,10 @@ def _grade(measurement: Measurement) -> None:
     st.subheader(measurement.grade, anchor=False)
     tested = measurement.rows
     if measurement.source == EXAMPLES:
-        tested = f"your {text.counted(len(measurement.labelled), 'example')}, each hidden in turn,"
+        tested = f"your {text.counted(len(measurement.labelled), 'example')}"
     st.markdown(f"It handled **{handled:.1%}** of {tested} right.")
-    caveat = "Real messages are usually harder." * (measurement.source == EXAMPLES)
+    caveat = LEFT_OUT * (measurement.source == EXAMPLES)
     if drafted := measurement.model_written:
-        caveat = (
-            f"A language model wrote {drafted:,} of them, and real messages are usually harder."
-        )
+        part = f"{drafted:,} of them" if drafted < len(measurement.labelled) else "them"
+        caveat = f"A language model wrote {part}, and real messages are usually harder."
     st.caption(f"On more like them, expect {low:.0%} to {high:.0%}. {caveat}")
