@@ -10,7 +10,7 @@ from ..maps.nearness import landing_place
 from ..recipe import ORIGINALS, PLUS_EDA, PLUS_MIXEMB
 from ..vectors import Vectors
 from .labels import MANY_INTENTS, MAP_PIXELS, NAME_BOX, SMALL_MAP_PIXELS, font_size, place_names
-from .style import ACCENT, GREY, Colours, plot_text, translucent
+from .style import ACCENT, GREY, Colours, plot_text, translucent, without_shared_start
 
 Trace = dict[str, Any]
 
@@ -185,6 +185,7 @@ def name_places(
     extent = extent_of(np.concatenate(clusters) if everything is None else everything)
     pixels = SMALL_MAP_PIXELS if everything is None else MAP_PIXELS
     message = landing_place(neighbours)[None] if len(neighbours) else NO_POINTS
+    intents = without_shared_start(intents)
     centres, fits = place_names(intents, clusters, extent, message, pixels)
     texts = [plot_text(intent, *NAME_BOX) for intent in intents]
     shown = [text if fit else UNSEEN.format(text) for text, fit in zip(texts, fits, strict=True)]
@@ -236,14 +237,14 @@ def animated(
     data = [_merged(style, place) for style, place in zip(styles, first, strict=True)]
     above = {"y": 1, "yanchor": "bottom", "xanchor": "left"}  # where a small window shows them too
     layout = map_layout(points, MAP_HEIGHT)
-    layout["margin"] |= {"t": 56, "b": 24}
+    layout["margin"] |= {"t": 62, "b": 24}
     layout["legend"] |= {"y": 0, "yanchor": "top"}
     layout["updatemenus"] = [
         above
         | {
             "type": "buttons",
             "x": 0,
-            "pad": {"b": 18},
+            "pad": {"b": 24},
             "showactive": False,
             "bgcolor": translucent(ACCENT, 0.14),
             "bordercolor": ACCENT,
@@ -262,7 +263,7 @@ def animated(
         | {
             "x": 0.17,
             "len": 0.72,
-            "pad": {"b": 0},
+            "pad": {"b": 6},
             "currentvalue": {"visible": False},
             "font": {"size": 13},
             "bgcolor": ACCENT,

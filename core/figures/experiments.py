@@ -49,9 +49,7 @@ def curriculum_figure(plan: Experiment, table: Sequence[Standing]) -> go.Figure:
     figure.update_traces({"line_dash": "dash"}, {"name": EASY_ONLY})  # or it would hide easy first
     recipe = next(one.recipe for one in plan.contenders if one.title == EASY_FIRST)
     line = {"color": GREY, "dash": "dot", "width": 1}
-    for step, label in zip(
-        recipe.stage_ends(recipe.steps), ("More texts", "All texts"), strict=False
-    ):
+    for step, label in zip(recipe.stage_ends(recipe.steps), ("More", "All"), strict=False):
         figure.add_vline(step, line=line, annotation={"text": label, "font": {"color": GREY}})
     return figure
 
@@ -82,7 +80,7 @@ def standings_figure(table: Sequence[Standing], colours: Colours) -> go.Figure:
         for row in table
         if row.gain_interval
     ]
-    title = f"Points gained over “{plot_text(table[0].contender.title, 40, 1)}”"
+    title = f"Points gained over<br>“{plot_text(table[0].contender.title, 40, 1)}”"
     figure = _figure(marks, {"title": title}, {"autorange": "reversed", "type": "category"})
     return figure.add_vline(0, line={"color": GREY, "dash": "dash"})
 

@@ -27,7 +27,7 @@ def lesson_figure(result: LessonResult, colours: Colours, *, is_narrow: bool = F
     elif plan.curves:
         return curriculum_figure(plan, table)
     else:
-        return standings_figure(table, method_colours(plan)).update_layout(height=260)
+        return standings_figure(table, method_colours(plan)).update_layout(height=280)
     return figure.update_layout(sliders=[{"x": 0.34, "len": 0.56}]) if is_narrow else figure
 
 

@@ -37,17 +37,16 @@ def mix_figure(path: MixPath, colours: Colours, font_size: int = 15) -> go.Figur
         "textposition": "top center",
         "text": ["mix"],
     }
+    nearest = [
+        f"Nearest other example: <b>{plot_text(example.text, 1300 // font_size, 1)}</b>"
+        for example in path.nearest
+    ]
     frames = {
         f"{step / STEPS:.0%}": [
             parts.coordinates([step / STEPS, 0]),
-            parts.coordinates([0.5, -0.47])
-            | {
-                "text": [
-                    f"Nearest other example: <b>{plot_text(nearest.text, 900 // font_size, 1)}</b>"
-                ]
-            },
+            parts.coordinates([0.5, -0.47]) | {"text": nearest[step : step + 1]},
         ]
-        for step, nearest in enumerate(path.nearest)
+        for step in range(STEPS + 1)
     }
     figure = parts.animated([mix | parts.QUIET, words], frames, still, np.array(ends), PACE, hold=0)
     names = list(frames)

@@ -16,13 +16,13 @@ PACE = 450
 NAME_GAP = 0.06
 # Each part's share of the figure, across and up: side by side, or stacked for a phone.
 WIDE = {
-    "map": ([0, 0.55], [0, 1]),
-    "loss": ([0.64, 1], [0.84, 1]),
+    "map": ([0, 0.55], [0, 0.97]),
+    "loss": ([0.64, 1], [0.84, 0.97]),
     "ruler": ([0.6, 1], [0.08, 0.19]),
     "words": ([0.6, 1], [0.2, 0.76]),
 }
 NARROW = {
-    "map": ([0, 1], [0.56, 1]),
+    "map": ([0, 1], [0.56, 0.98]),
     "loss": ([0.15, 1], [0.04, 0.11]),
     "ruler": ([0.03, 1], [0.18, 0.24]),
     "words": ([0, 1], [0.24, 0.55]),
@@ -112,12 +112,15 @@ def _curve(losses: Curve, colour: str, width: float) -> Trace:
 def _words(replay: Replay, moment: Frame, margin: float) -> Trace:
     counts = zip(moment.counts, replay.totals, NOUNS, strict=True)
     admitted = " · ".join(f"{count:,} {noun}" for count, total, noun in counts if total)
-    blocks = [f"<b>Step {moment.step:,}</b><br>In use: {admitted}", *[""] * 4]
+    blocks = [
+        f"<b>Step {moment.step:,}</b><br>In use: {admitted}",
+        *[" "] * 4,
+    ]  # Plotly drops an empty one
     if triplet := moment.triplet:
         # Rounded first, so that whoever works the sum out by hand gets the same.
         near, far = round(triplet.near, 2), round(triplet.far, 2)
         loss = max(0, near - far + margin)
-        sum_ = f"max(0, {near:.2f} − {far:.2f} + {margin:g})"
+        sum_ = f"max(0, {near:.2f} − {far:.2f} + margin {margin:g})"
         blocks[1:] = [*described(triplet, 46, 2), f"Its loss: {sum_} = <b>{loss:.2f}</b>"]
     else:
         blocks[1] = "Press Play, or drag the slider."

@@ -7,11 +7,14 @@ from itertools import groupby
 from ..augment.variant import Variant
 from .style import GREY, Colours
 
+LONG_NAME = 20
 TAGS = {"kept": "{}", "changed": "<mark>{}</mark>", "removed": "<del>{}</del>"}
 
 
 def intent_html(name: str, colours: Colours) -> str:
     colour, shown = colours.get(name, GREY), escape(name)
+    if len(name) > LONG_NAME:  # it then breaks between its words
+        shown = shown.replace("_", "_<wbr>")
     return f'<span class="intent" style="--colour:{colour}"><span>{shown}</span></span>'
 
 

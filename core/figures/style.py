@@ -2,9 +2,10 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from colorsys import hls_to_rgb
 from functools import cache
+from os.path import commonprefix
 from unicodedata import east_asian_width
 
 import plotly.graph_objects as go
@@ -20,6 +21,7 @@ PALETTE = (
 )
 GOLDEN_RATIO = 0.618034
 LUMINANCE = 0.25  # a contrast of over 3 to 1 with either page
+MAX_SHARED_START = 12
 WORD_ENDS = " _./-"  # names have these where sentences have spaces
 
 Colours = dict[str, str]
@@ -70,6 +72,13 @@ def wrapped(text: str, width: int, lines: int) -> list[str]:
         whole_words = re.sub(f"^[^{WORD_ENDS}]{{0,8}}[{WORD_ENDS}]", "", tail)
         rest = f"{rest[:start]}…{whole_words or tail}"
     return [*rows, rest]
+
+
+def without_shared_start(names: Sequence[str]) -> list[str]:
+    """Return the names with an ellipsis for the first words that they all have, if those are long."""
+    shared = commonprefix(names) if len(names) > 1 else ""  # noqa: RUF071
+    cut = 1 + max(map(shared.rfind, WORD_ENDS))
+    return [f"…{name[cut:]}" if cut > MAX_SHARED_START else name for name in names]
 
 
 def text_width(text: str) -> int:

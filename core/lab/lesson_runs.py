@@ -115,7 +115,8 @@ def habits(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResu
     outcomes = _run(plan, cache, report)
     plain, *_, exchanged = table = standings(plan, outcomes)
     trial, sentences = plan.trials[-1][0], _easy_and_hard(plan, outcomes)
-    cured = (answers(plan, outcomes, -1) - answers(plan, outcomes, 0)).sum(axis=0)
+    gains = answers(plan, outcomes, -1) - answers(plan, outcomes, 0)
+    cured = np.nansum(gains[:, : len(trial.held_out)], axis=0)  # the first seed's messages
     for row in np.argsort(-cured, kind="stable"):
         (text, intent), wrong = trial.held_out[row], plain.runs[0].answers[row]
         opener = next((words for words in OPENERS if text.startswith(words)), "")

@@ -27,7 +27,7 @@ def mix_path(
     first, second = encode([parent.text for parent in parents])
     vectors = encode([example.text for example in others])
     mixes = blend(second, first, np.linspace(0, 1, STEPS + 1)[:, None])
-    nearest = [others[row] for row in (mixes @ vectors.T).argmax(axis=1)]
+    nearest = [others[row] for row in (mixes @ vectors.T).argmax(axis=1)] if others else []
 
     rows = [row for row, other in enumerate(others) if other.intent == parents[0].intent]
     offsets, direction = vectors[rows[:MAX_FELLOWS]] - first, unit(second - first)

@@ -58,7 +58,7 @@ def test_a_project_gets_variants_by_all_operations_and_a_quarter_are_new_phrasin
     variants = make_variants(coffee, Recipe(), encoder.encode)
     assert 4 * len(coffee) < len(variants) <= 7 * len(coffee)
     assert sum(variant.operation == "rephrase" for variant in variants) > len(variants) / 4
-    assert {variant.operation for variant in variants} == set(OPERATIONS) - {"value"}
+    assert {variant.operation for variant in variants} == set(OPERATIONS) - {"value", "exchange"}
 
 
 def test_the_seed_decides_the_variants(coffee, encoder):

@@ -14,7 +14,7 @@ from core.workspace.projects import create_project
 from tests.watch import Watch
 
 TENSHOT = Path(sys.executable).with_name("tenshot")
-PATIENCE_MS = 60_000
+PATIENCE_MS = 25_000
 expect.set_options(timeout=PATIENCE_MS)
 REPORT_EXCEPTIONS = """new MutationObserver(() => {
     const shown = document.querySelector("[data-testid=stException]");
@@ -101,6 +101,8 @@ def press_twice(page, name, outcome):
 
 def choose(page, label, option):
     box = page.get_by_role("combobox", name=label)
+    box.wait_for()
+    settled(page)  # a list closes when the page moves
     box.click()
     box.fill(option)  # typing keeps the list open, also in a menu that is still moving
     page.get_by_role("option", name=option).first.click()
@@ -109,6 +111,14 @@ def choose(page, label, option):
 def go(page, name):
     page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
     expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
+
+
+def upload_box(page):
+    """Unfolds the panel of the Examples page."""
+    page.get_by_text("Upload a file, paste lines").click()
+    expect(page.get_by_text("Download a template")).to_be_visible()
+    settled(page)
+    return page.locator("input[type=file]").first
 
 
 def download(page, name):

@@ -8,18 +8,19 @@ from core.recipe import Recipe
 from core.workspace.experiments import add_experiment, list_experiments
 from core.workspace.projects import list_projects
 from core.workspace.runs import Status, list_runs
-from tests.browser.conftest import button, choose, go, press, press_twice
+from tests.browser.conftest import button, choose, go, press, press_twice, upload_box
 
 
 def test_each_edit_is_made_once(tab, quick):
     page = tab()
-    page.locator("input[type=file]").first.set_input_files(SAMPLES["coffee_shop"].examples_file)
+    upload_box(page).set_input_files(SAMPLES["coffee_shop"].examples_file)
     press_twice(page, "Use these examples", "Added 60 examples")
-    page.get_by_text("Add from a file").click()
+    upload_box(page)
     page.get_by_role("tab", name="Paste lines").click()
     page.get_by_label("One example per line").fill("a tea, Order Drink")
     press_twice(page, "Add these lines", "counts as")
     intents = quick.entries().intents
+    page.get_by_text("Show as a table").click()
     press(page, "Edit intents")
     choose(page, "Intent to change", intents[1])
     choose(page, "Or merge it into", intents[0])
@@ -46,14 +47,14 @@ def test_each_run_experiment_and_project_is_made_and_deleted_once(tab, quick, co
     older = add_experiment(quick, "Older", plan, Status.CANCELLED)
     page = tab("train")
     press_twice(page, "Train", "All runs")
-    expect(page.get_by_text("Run 1 trained in")).to_be_visible()
+    expect(page.get_by_label("Try a message")).to_be_visible()
     assert len(list_runs(quick)) == 1
     page.get_by_text("All runs").click()
     press(page, "Delete")
     press_twice(page, "Yes, delete run 1", "Run 1 was deleted")
 
     page.goto(f"{page.url.partition('/train')[0]}/lab?section=Sweep&project={quick.id}")
-    press_twice(page, "play_arrow", "the work goes on")
+    press_twice(page, "play_arrow", "The work goes on")
     press_twice(page, "Cancel", "Resume does the rest")
     press(page, "Delete")
     press_twice(page, "Delete this sweep for good", "Deleted sweep 2")
@@ -62,9 +63,9 @@ def test_each_run_experiment_and_project_is_made_and_deleted_once(tab, quick, co
     press(page, "Manage")
     press_twice(page, "Duplicate", "6 examples of 2 intents")
     press(page, "New")
-    page.get_by_role("textbox", name="Name").fill("Doubled")
-    press_twice(page, "Create", "Try a sample project")
-    press_twice(page, "Load smart home", "80 examples of 8 intents")
+    page.get_by_role("textbox", name="Name", exact=True).fill("Doubled")
+    press_twice(page, "Create", "Or try a sample")
+    press_twice(page, "Smart home", "80 examples of 8 intents")
     press(page, "Manage")
     page.get_by_text("Delete this project").click()
     # Too far apart for the browser to drop the second, which the server gets before it has redrawn.

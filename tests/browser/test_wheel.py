@@ -39,7 +39,7 @@ def test_the_wheel_trains_predicts_and_starts_the_app(context, small_encoder, tm
     try:
         with context.new_page() as page:
             page.goto(server.url)
-            page.get_by_role("button", name="Load coffee shop").click()
+            page.get_by_role("button", name="Coffee shop").click()
             expect(page.get_by_text("60 examples of 6 intents", exact=True)).to_be_visible()
     finally:
         server.kill()

@@ -8,16 +8,14 @@ from core.examples.samples import SAMPLES
 from core.workspace.database import Database
 from core.workspace.projects import list_projects
 from core.workspace.runs import list_runs
-from tests.browser.conftest import button, choose, go, press, press_twice, settled
+from tests.browser.conftest import button, choose, go, press, press_twice, settled, upload_box
 from tests.conftest import until
 
 AWKWARD = "<img src=x> ![a](http://localhost/b) $5 or $6 :red[x] :smile: =1+1"
 
 
 def upload(page, name, data):
-    page.locator("input[type=file]").first.set_input_files(
-        {"name": name, "mimeType": "", "buffer": data}
-    )
+    upload_box(page).set_input_files({"name": name, "mimeType": "", "buffer": data})
 
 
 def rename(page, name):
@@ -42,8 +40,9 @@ def test_check_fix_and_choose_how_strict_to_be(tab, server):
     rows = SAMPLES["coffee_shop"].examples_file.read_bytes().splitlines()[:31]
     upload(page, "bot.csv", b"\n".join([*rows, b"One large cappuccino to take away,opening_hours"]))
     press(page, "Use these examples")
-    press(page, "Skip to training")
-    press(page, "Train")
+    expect(page.get_by_text("31 examples of 3 intents", exact=True)).to_be_visible()
+    press(page, "Train now")
+    expect(page.get_by_text("of your 31 examples right")).to_be_visible()  # it checks itself
     press(page, "Next: Test")
     page.get_by_label("What might someone say?").fill("how tall is a giraffe")
     page.keyboard.press("Enter")
@@ -57,7 +56,6 @@ def test_check_fix_and_choose_how_strict_to_be(tab, server):
 
     press(page, "Next: Improve")
     page.get_by_role("tab", name="Review").click()
-    press_twice(page, "Look for wrong labels", "the work goes on")
     expect(button(page, "Move to “order_drink”")).to_be_visible()
     page.get_by_text("Which intents are mixed up").click()
     page.locator(".scatterlayer .point").first.click(force=True)
@@ -92,6 +90,8 @@ def test_import_edit_kill_the_server_and_find_everything_there(
     expect(page.get_by_text("30 examples of 3 intents", exact=True)).to_be_visible()
 
     stale = tab()
+    for window in (page, stale):
+        window.get_by_text("Show as a table").click()
     expect(stale.locator(".intent").first).to_have_text("order_drink")
     press(stale, "Edit intents")
     choose(stale, "Intent to change", "order_drink")
@@ -111,13 +111,14 @@ def test_import_edit_kill_the_server_and_find_everything_there(
         assert (tries := tries + 1) < 300, "the edit was not saved"
         page.wait_for_timeout(100)
     page.get_by_role("link", name="2. Augment").click()
+    press(page, "Review all")
     page.get_by_role("tab", name="Hasty typing").click()  # it has no other way to ask
     expect(page.locator(".typed").first).to_have_text(AWKWARD)
     expect(page.get_by_test_id("stMain").locator("img, .katex")).to_have_count(0)
 
     page.get_by_role("link", name="4. Train").click()
     press(page, "Train")
-    expect(page.get_by_text("Run 1 trained in")).to_be_visible()
+    expect(page.get_by_label("Try a message")).to_be_visible()
     quick.change_settings(encoder=None)  # on the small one, it could finish before the kill
     press(page, "Train again")
     until(lambda: len(list_runs(quick)) == 2)
@@ -127,7 +128,7 @@ def test_import_edit_kill_the_server_and_find_everything_there(
     server.start()
     page = tab("train")
     expect(page.get_by_text("Run 2 was interrupted")).to_be_visible()
-    expect(page.get_by_text("Run 1 trained in")).to_be_visible()
+    expect(page.get_by_label("Try a message")).to_be_visible()
     go(page, "Ship")
     press(page, "Examples")
     with page.expect_download() as started:

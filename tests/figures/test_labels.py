@@ -52,7 +52,11 @@ def test_no_name_covers_a_typed_message():
 def test_long_names_can_be_told_apart_and_those_without_room_are_unseen():
     names = [LONG, f"{LONG}_made_twice_at_home", f"{LONG}_made_twice_abroad"]
     drawn = name_places(names, scattered(3))["text"]
-    assert [name.replace("<br>", "") for name in drawn] == names
+    assert [name.replace("<br>", "") for name in drawn] == [
+        f"…{name[name.index('charge') :]}" for name in names
+    ]
+    beside_another = name_places([*names, "greet"], scattered(4))["text"]
+    assert [name.replace("<br>", "") for name in beside_another[:3]] == names
     piled = name_places([LONG] * 30, scattered(30, spread=0), np.array([[-1, -1], [1, 1]]))["text"]
     assert 15 < sum("visibility:hidden" in name for name in piled) < 30
 

@@ -110,8 +110,10 @@ def test_every_task_runs_on_the_projects_device(jobs, trained_project):
     for task, *arguments in [
         (tasks.variants, examples, recipe),
         (tasks.augmentation_map, examples, [], recipe),
-        (tasks.mix_neighbours, examples, recipe, ("a", "b")),
-        (tasks.lesson, "stages", "1:1:1", Data.of(examples)),
+        (tasks.path_of_mixes, examples[:2], examples, recipe),
+        (tasks.four_operations, examples[0], examples, recipe),
+        (tasks.lesson, "luck", "Orders", Data.of(examples)),
+        (tasks.course, "Title", Data.of(examples)),
         (tasks.answer, run.model, "hi"),
         (tasks.answer_batch, run.model, ["hi"]),
         (tasks.answer_unsaved, examples, recipe, "hi"),

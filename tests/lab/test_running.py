@@ -8,13 +8,13 @@ from core import evaluate, train
 from core.cli.main import main
 from core.encoder.cache import CachedEncoder
 from core.encoder.encoder import load_encoder
-from core.examples.samples import SAMPLES
+from core.examples.samples import SAMPLES, TEACHING_SAMPLE
 from core.figures.experiments import curriculum_figure, figures_of
 from core.figures.style import standalone_html
 from core.lab.curricula import TAUGHT_ORDERS, Conditions, curriculum_race
 from core.lab.experiment import Data, race, replay
 from core.lab.lesson_runs import run_lesson
-from core.lab.lessons import LESSONS, RECIPE, lesson_data
+from core.lab.lessons import RECIPE, WITH_HABIT, lesson_data
 from core.lab.methods import BASES
 from core.lab.outcome import Outcome
 from core.lab.results import standings
@@ -57,15 +57,25 @@ def test_a_replay_shows_what_each_step_had_and_keeps_text_as_text(coffee, cache)
     assert b"<script src" not in page
 
 
-@pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_reports_its_own_run(coffee, cache, name, monkeypatch):
-    monkeypatch.setattr("core.lab.lessons.CURRICULUM_SEEDS", 2)
-    data, choices = lesson_data(name, Data.of(coffee[:30])), list(LESSONS[name].choices)
-    first, last = (
-        run_lesson(name, choice, data, cache, silent) for choice in (choices[0], choices[-1])
-    )
-    assert first.finding != last.finding
-    assert "nan" not in first.finding + last.finding
+def test_exchanging_habits_helps_on_the_slides_sample_and_eda_does_not(cache):
+    sample = SAMPLES[TEACHING_SAMPLE]
+    data = lesson_data(Data.of(sample.examples(), sample.test_set()))
+    result = run_lesson("habits", WITH_HABIT, data, cache, silent)
+    _, eda, exchanged = standings(result.experiment, result.outcomes)
+    assert result.answer == "Exchanged habits"
+    assert min(exchanged.gains_by_seed) > 0.1 > 0.03 > max(eda.gains_by_seed)
+    cause, _, fooled, cure, *_ = result.sentences
+    opener = fooled.text.removesuffix(fooled.source)
+    assert cause.text.startswith(opener) and cure.text.startswith(opener)
+    assert cause.intent in fooled.remark and cause.intent not in (fooled.intent, cure.intent)
+
+
+def test_the_curriculum_lesson_shows_sentences_that_really_are_mislabelled(coffee, cache):
+    data, choice = Data.of(coffee[:30]), "Wrong labels, short run"
+    easy, hard, *wrong = run_lesson("curriculum", choice, data, cache, silent).sentences
+    assert {easy[1:3], hard[1:3]} < set(coffee)
+    assert wrong and all(dict(coffee)[row.text] in row.remark for row in wrong)
+    assert not {row[1:3] for row in wrong} & set(coffee)
 
 
 def test_easy_first_resists_wrong_labels_and_hard_first_does_not(coffee, cache):

@@ -2,13 +2,17 @@ import numpy as np
 import pytest
 
 from core import Example
+from core.api import run_training
 from core.augment.augmenters import make_variants
 from core.augment.corpus import build_corpus
 from core.figures.augmentation import augmentation_figure
+from core.figures.mixing import mix_figure
 from core.figures.style import intent_colours
-from core.figures.training import stage_thumbnail, training_figure
+from core.figures.training import training_figure
 from core.maps import layout as maps
-from core.maps.recorder import AddedPoint
+from core.maps.mix_path import mix_path
+from core.maps.recorder import AddedPoint, Addition, MapRecorder
+from core.progress import silent
 from core.recipe import Recipe
 
 
@@ -49,11 +53,14 @@ def test_focus_shows_only_those_intents(layout):
 def test_the_smallest_project_draws_and_its_text_stays_text(encoder):
     examples = [Example("<b>hi</b>", "<i>a</i>"), Example("<b>hi</b>", "b")]
     colours = intent_colours(example.intent for example in examples)
-    trained = maps.map_training(examples, [encoder.encode([e.text for e in examples])] * 4)
+    places = maps.flatten(encoder.encode([e.text for e in examples]), "ab")
+    trained = maps.TrainingMap(examples, [places] * 4, [])
+    added = [Addition(2, []), Addition(1, [], 1, [AddedPoint("<i>variant</i>", "b", 0, 0)])]
     for figure in (
         augmentation_figure(lay_out(examples, encoder), colours),
         training_figure(trained, colours),
-        stage_thumbnail(trained, colours, 2, [AddedPoint("<i>mix</i>", "b", 0, 0)]),
+        training_figure(trained, colours, additions=added),
+        mix_figure(mix_path(tuple(examples), examples, encoder.encode), colours),
     ):
         assert "&lt;b&gt;hi" in str(figure.to_dict())
         assert "<i>" not in str(figure.to_dict())
@@ -67,3 +74,19 @@ def test_a_large_project_is_sampled_evenly(monkeypatch):
 
 def test_150_intents_get_150_colours():
     assert len(set(intent_colours(map(str, range(150))).values())) == 151  # and out_of_scope's
+
+
+def test_a_mix_is_nearest_to_what_its_larger_parent_is_like(encoder):
+    parents = Example("a large latte", "order"), Example("a cheese sandwich", "order")
+    others = [Example("a small latte", "order"), Example("a ham sandwich", "food")]
+    path = mix_path(parents, [*parents, *others], encoder.encode)
+    assert [path.nearest[0], path.nearest[-1]] == others
+    assert path.fellows == others[:1] and path.places[0, 0] < 0.5
+
+
+def test_a_run_reports_each_frame_of_its_map_as_it_trains(coffee, small_encoder):
+    events = []
+    recorder = MapRecorder(coffee[:20], lambda event: events.append(len(recorder.map.positions)))
+    run_training(coffee[:20], Recipe(small_encoder), "cpu", silent, on_stage=recorder.record)
+    assert sorted(set(events)) == [0, 1, 2, 3, 4]
+    assert [bool(added.points) for added in recorder.additions] == [False, True, True]

@@ -1,13 +1,16 @@
-from core import Example
+import re
+
+from core import Example, list_variants
 from core.evaluation.gain import gain_splits
+from core.figures.sentences import variant_html
 from pages.widgets.augment import variant_list
 from pages.widgets.common import waiting
-from tests.pages.conftest import press, words_on
+from tests.pages.conftest import html_on, press, words_on
 
 
 def test_one_click_makes_a_variant_an_example_and_undo_takes_it_back(open_page, trained_project):
     before = trained_project.entries().examples
-    app = open_page("augment", trained_project)
+    app = open_page("augment", trained_project, view="Review all")
     assert [tab.label for tab in app.tabs] == [
         *("Other ways to ask", "Other words", "Hasty typing", "Small talk")
     ]
@@ -22,7 +25,7 @@ def test_the_gain_is_measured_on_the_test_set(open_page, trained_project, coffee
     rows = [Example(f"{text} today", intent) for text, intent in coffee[:24]]
     trained_project.apply(trained_project.entries().adding("", rows, "test"))
     trained_project.change_settings(variants=1)
-    app = open_page("augment", trained_project)
+    app = open_page("augment", trained_project, view="Review all")
     press(app, "Measure it on this project")
     gain = jobs._jobs["gain", trained_project.id][1].result()
     assert gain.plain.rows == gain.staged.rows == 24
@@ -47,9 +50,22 @@ def test_a_large_project_shows_its_first_page_before_the_rest(
     trained_project.change_settings(seed=41)  # whose variants no other test has written
     monkeypatch.setattr(waiting, "MAX_AT_ONCE", 0)
     monkeypatch.setattr(waiting, "MAX_MAPPED_EXAMPLES", 0)
-    first = open_page("augment", trained_project)
+    first = open_page("augment", trained_project, view="Review all")
     assert variant_list.UNCOUNTED in words_on(first)
     monkeypatch.setattr(waiting, "MAX_AT_ONCE", 300)
-    whole = open_page("augment", trained_project)
+    whole = open_page("augment", trained_project, view="Review all")
     assert "variants in all" in words_on(whole)
     assert [box.key for box in first.checkbox] == [box.key for box in whole.checkbox] != []
+
+
+def test_the_first_view_strikes_out_only_what_training_does_not_use(open_page, trained_project):
+    examples, recipe = trained_project.entries().examples, trained_project.recipe()
+    used = {variant_html(variant) for variant in list_variants(examples, recipe)}
+    app, quotes = open_page("augment", trained_project), set()
+    for _ in range(3):
+        rows = re.findall(r'<span class="(struck)?">(.*?</span>)</span> <span', html_on(app))
+        assert len(rows) >= 3
+        assert all(bool(struck) != (words in used) for struck, words in rows)
+        quotes.add(re.search('class="quote">(.*?)</div>', html_on(app))[1])
+        press(app, "Another example")
+    assert len(quotes) == 3

@@ -66,7 +66,7 @@ def test_the_address_keeps_the_project_and_the_reopened_run(open_page, trained_p
 def test_a_tab_whose_project_was_deleted_says_so(open_page, app_project):
     app = open_page("examples", app_project)
     delete_project(app_project)
-    press(app, "Load coffee shop")
+    next(button for button in app.button if "Coffee shop" in button.label).click().run()
     assert "has been deleted" in words_on(app)
     press(app, "Open another project")
     assert app.title[0].value == "Examples"
@@ -102,7 +102,7 @@ def test_an_export_holds_only_variants_that_augment_shows(open_page, trained_pro
 
 def test_deleting_an_intent_names_its_test_rows_and_leaves_none_chosen(open_page, trained_project):
     trained_project.apply(trained_project.entries().adding("", [("tea", "order_drink")], TEST))
-    app = open_page("examples", trained_project)
+    app = open_page("examples", trained_project, as_table=True)
     box(app, "Intent to change").select("order_drink").run()
     press(app, "Delete it, with 10 examples and 1 test message")
     assert box(app, "Intent to change").value is None
@@ -144,7 +144,7 @@ def test_present_uses_a_model_that_also_learned_its_own_labels(trained_project, 
     run, lock = begin_run(project, entries.examples, project.recipe())
     run.finish(Status.DONE)
     lock.release()
-    source = Source("", entries.own_examples, [], is_own=True)
+    source = Source("", entries.own_examples, [], is_project=True)
     assert Presentation(project, source, "hi").run.key == run.key
 
 

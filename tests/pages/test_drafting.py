@@ -6,7 +6,7 @@ from core import Example
 from core.workspace.archive import export_project
 from core.workspace.entries import TEST, Edit
 from tests.drafting.stand_in import chat, server_fixture  # noqa: F401
-from tests.pages.conftest import press, words_on
+from tests.pages.conftest import html_on, press, words_on
 
 KEY = "sk-very-secret"
 
@@ -44,6 +44,8 @@ def test_pasted_drafts_are_reviewed_outlive_a_reload_and_stay_marked(open_page, 
         ("track my order", "track_order"),
         ("refund me", "ask_refund"),
     ]
+    assert html_on(app).count("1 model-written") == 2
+    app.toggle[0].set_value(True).run()
     assert list(app.dataframe[0].value["source"]) == ["model-written"] * 2
 
 

@@ -14,7 +14,7 @@ def test_a_race_that_another_copy_of_the_app_began_runs_until_that_cancels_it(
     plan = race(Data.of(coffee), recipe, ["none", "mixemb"], 10)
     stored = add_experiment(app_project, "A race", plan)  # as it is found after a restart
     words = words_on(open_page("lab", app_project, section="Race"))
-    assert "the work goes on" in words and "Stopped" not in words
+    assert "The work goes on" in words and "Stopped" not in words
 
     stored.mark(Status.CANCELLED)
     jobs.find(("experiment", stored.id)).result()

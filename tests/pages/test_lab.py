@@ -1,28 +1,25 @@
-import pytest
-
-from core.lab.lessons import LESSONS
-from core.lab.methods import METHODS
-from tests.pages.conftest import press, words_on
+from core.workspace.entries import Edit, Entry
+from tests.pages.conftest import html_on, press, words_on
 
 
-def finding(app):
-    return app.success[0].value
-
-
-def test_a_lesson_answers_for_the_choice_and_leads_to_the_next(open_page, trained_project):
+def test_a_lesson_waits_for_a_prediction_and_leads_to_the_next(open_page, trained_project):
     app = open_page("lab", trained_project)
-    first = finding(app)
-    assert finding(app.pills(key="lesson_stages").set_value("4:1:1").run()) != first
+    assert "finding" not in html_on(app).replace(".finding", "")
+    app.pills(key="guess_triplets").set_value("Under half").run()
+    assert "You predicted something else" in words_on(app)
+    assert "Hard anchor" in html_on(app)
+    app.pills(key="choice_triplets").set_value("Small (0.05)").run()
+    assert "<b>Nearly all.</b>" in html_on(app)
     press(app, "Next lesson")
-    assert app.subheader[0].value == "Why augment?"
+    assert app.query_params["lesson"] in ("variants", ["variants"])
+    assert "Choose an answer" in words_on(app)
 
 
-@pytest.mark.parametrize(("name", "method"), [("order", "stages"), ("negatives", "semi-hard")])
-def test_a_lesson_explains_its_choice_and_its_baseline(open_page, trained_project, name, method):
-    words = words_on(open_page("lab", trained_project, lesson=name))
-    assert METHODS[method].summary in words
-    assert METHODS[LESSONS[name].baseline].summary in words
-    assert "Top-ranked accuracy" in words
+def test_the_slides_show_an_intent_that_was_made_from_the_log(open_page, trained_project):
+    trained_project.apply(
+        Edit("", added=[Entry("do you sell gift cards", "gifts", "doubtful-label")])
+    )
+    assert ">gifts<" in html_on(open_page("present", trained_project))
 
 
 def test_an_upload_has_a_header_switch_and_names_its_encoding(open_page, app_project):

@@ -37,7 +37,7 @@ def test_an_export_under_way_is_shown_in_a_new_tab(open_page, jobs, trained_proj
     app.toggle[0].set_value(True).run()
     monkeypatch.setattr(jobs._helper, "submit", lambda *_: Job(stop=lambda: None))
     press(app, "Export")
-    assert "the work goes on" in words_on(open_page("ship", trained_project))
+    assert "The work goes on" in words_on(open_page("ship", trained_project))
 
 
 def test_the_card_and_the_report_agree_after_a_rename_and_a_merge(open_page, jobs, trained_project):

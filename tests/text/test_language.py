@@ -3,7 +3,7 @@ import pytest
 
 from core import Example, read_examples
 from core.recipe import MULTILINGUAL, Recipe, language_note, recipe_for
-from core.text.language import _detector
+from core.text.language import _detector, are_multilingual
 
 FOREIGN = {
     "Russian": ["привет", "где мой заказ", "верните деньги"],
@@ -29,6 +29,11 @@ def test_a_bilingual_project_does_too_but_one_stray_example_does_not(coffee):
 def test_short_english_and_numbers_stay_english():
     texts = ["hi", "ok", "no", "EMI", "pls cancel", "12345", "👍", "menu", "thx", "bye"]
     assert recipe_for([Example(text, "a") for text in texts]) == Recipe()
+
+
+def test_a_few_greetings_are_placed_right():
+    assert not are_multilingual(["hello there", "good morning", "bye now", "see you later"])
+    assert are_multilingual(["hola", "buenos dias", "hasta luego", "muchas gracias"])
 
 
 def test_a_named_encoder_is_kept():

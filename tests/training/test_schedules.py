@@ -53,6 +53,6 @@ def test_competence_admits_the_easiest_first(corpus):
 
 
 def test_a_reversed_schedule_without_mixes_starts_on_the_variants(corpus):
-    plain = type(corpus)(corpus.texts, corpus.intents, corpus.origins, corpus.originals, [], [])
+    plain = type(corpus)(corpus.texts, corpus.intents, corpus.origins, corpus.originals, [], [], [])
     order, admitted = SCHEDULES["reversed"](plain, Recipe(), 90)
     assert set(plain.stages[order[: admitted(0, [])]]) == {1}

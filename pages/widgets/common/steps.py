@@ -75,10 +75,13 @@ def begin(step: Page) -> Project:
 
 
 def link(step: Page, label: str, *, primary: bool = True) -> None:
-    kind = "primary" if primary else "secondary"
     if st.button(
-        label, f"link_{label}", type=kind, icon=":material/arrow_forward:", icon_position="right"
-    ):  # type: ignore[arg-type]
+        label,
+        f"link_{label}",
+        type="primary" if primary else "secondary",
+        icon=":material/arrow_forward:",
+        icon_position="right",
+    ):
         st.switch_page(step.file)
 
 

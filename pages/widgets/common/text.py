@@ -9,7 +9,7 @@ import streamlit as st
 
 from core.examples.entities import Span, pieces_of
 from core.figures.sentences import intent_html
-from core.figures.style import GREY, Colours, wrapped
+from core.figures.style import GREY, Colours, text_width, wrapped
 from core.model.prediction import Entity, Neighbour
 from core.workspace.runs import Run
 
@@ -115,8 +115,8 @@ intent = intent_html
 
 def bars(rows: Iterable[tuple[str, float, str]], colours: Colours) -> None:
     """For each intent: its name, how full its bar is, and the figure to print."""
-    drawn = (  # a long name breaks between its words
-        f'<div class="bar">{intent(name, colours).replace("_", "_<wbr>")}<span>{escape(figure)}</span>'
+    drawn = (
+        f'<div class="bar">{intent(name, colours)}<span>{escape(figure)}</span>'
         f'<i style="--colour:{colours.get(name, GREY)};--share:{min(share, 1):.1%}"></i></div>'
         for name, share, figure in rows
     )
@@ -128,6 +128,11 @@ def stage(title: str, caption: str, colour: str, *, is_dimmed: bool = False) -> 
         f'<div class="stage {"waiting" * is_dimmed}" style="--colour:{colour}">'
         f"<b>{title}</b><div>{caption}</div></div>"
     )
+
+
+def name_width(names: Iterable[object], least: int = 150) -> int:
+    """Return the pixels that a table's column needs to show these names to their ends."""
+    return max(least, min(600, 24 + 7 * max((text_width(str(name)) for name in names), default=0)))
 
 
 def share_column(title: str, width: int | None = None) -> Any:

@@ -10,7 +10,7 @@ from core.errors import TenshotError
 from core.examples.example import GOAL_PER_INTENT
 from core.workspace.card_edits import editing_card, lines_of, rows_of
 from core.workspace.entries import Entries, Entry
-from core.workspace.project import Project
+from core.workspace.project import ConflictError, Project
 
 from ..common import session, text
 from . import bulk_edit
@@ -61,6 +61,15 @@ def show(project: Project, entries: Entries) -> list[int]:
 def check_saved(project: Project) -> None:
     if any(card.typed("lines") and not card.intent for card in _cards(project)):
         raise TenshotError("One card has examples but no name; give it a name first.")
+    for card in _cards(project):
+        if not _is_saved(card):
+            raise TenshotError(
+                f"The examples of “{card.intent}” are not saved; correct them first."
+            )
+
+
+def _is_saved(card: Card) -> bool:
+    return {row.text for row in card.rows.values()} == set(lines_of(card.typed("lines")))
 
 
 def _cards(project: Project) -> list[Card]:
@@ -115,6 +124,7 @@ def _card(project: Project, entries: Entries, card: Card, number: int, colour: s
         return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         count = f"{len(card.rows)} / {GOAL_PER_INTENT}"
+        count += " · not saved" * (not _is_saved(card))
         if drafted := sum(row.model_written for row in card.rows.values()):
             count += f" · {drafted} model-written"
         st.html(
@@ -128,6 +138,8 @@ def _save(project: Project, card: Card) -> None:
     if card not in _cards(project) or not (typed := card.typed("name") or card.intent):
         return
     entries = project.entries()
+    if card.intent and card.intent not in entries.intents:
+        raise ConflictError
     intent = card.intent or entries.names.spelled(typed)
     if not card.intent and intent in entries.intents and not card.typed("lines"):
         raise TenshotError(f"“{intent}” has a card already; choose another name.")
@@ -140,7 +152,7 @@ def _save(project: Project, card: Card) -> None:
         session.announce(f"Its examples are now on the card “{intent}”.")
     else:
         card.intent, card.rows = intent, rows_of(project.entries(), intent)
-        if {row.text for row in card.rows.values()} != set(lines_of(card.typed("lines"))):
+        if not _is_saved(card):
             card.fill("lines", _lines(card.rows))  # without the markup that was typed
 
 

@@ -36,7 +36,9 @@ def _dialog(project: Project, entries: Entries) -> None:
             placeholder="",
             height=285 if len(cells) > 6 else "auto",
             column_config={
-                "intent": st.column_config.TextColumn("Intent"),
+                "intent": st.column_config.TextColumn(
+                    "Intent", width=text.name_width(entries.intents)
+                ),
                 "description": st.column_config.TextColumn("What the person wants", width="medium"),
                 "reply": st.column_config.TextColumn("Reply", width="large"),
             },

@@ -74,7 +74,9 @@ def _table(drafts: list[Draft], kind: DraftKind, entries: Entries, key: str) -> 
     if kind == DraftKind.INTENTS:
         named = {"intent": column.TextColumn("Intent"), "text": "What the person wants"}
     else:
-        intent = column.SelectboxColumn("Intent", options=list(filter(None, choices)), width=180)
+        intent = column.SelectboxColumn(
+            "Intent", options=list(filter(None, choices)), width=text.name_width(choices)
+        )
         named = {"text": column.TextColumn("What someone says", width=350), "intent": intent}
     return st.data_editor(
         pd.DataFrame(rows, columns=["add", "text", "intent", "note"]),

@@ -1,6 +1,6 @@
 """The editable table of examples."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import uuid4
 
 import pandas as pd
@@ -26,7 +26,8 @@ class OpenTable(NamedTuple):
 
 def with_counts(project: Project, entries: Entries) -> list[int]:
     """Show the examples beside each intent's count. Return the ids of the rows that are shown."""
-    table, tally = st.columns([5, 2], gap="large")
+    is_wide = text.name_width(entries.intents) > 300  # the table then needs the whole page
+    table, tally = [st.container(), st.container()] if is_wide else st.columns([5, 2], gap="large")
     counts = dict.fromkeys(entries.intents, 0) | count_by_intent(entries.examples)
     with tally:
         st.markdown(f"**Examples per intent** &nbsp; :gray[goal: {GOAL_PER_INTENT}]")
@@ -60,7 +61,8 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> list[int]:
         if table.edits.marked_up:
             marking.open_on(table.edits.marked_up, part)
 
-    widths: list[Any] = [270, 150] if len(table.frame.columns) > 2 else ["large", None]
+    intent_width = text.name_width(entries.intents)
+    text_width = max(220, (420 if len(table.frame.columns) > 2 else 560) - intent_width)
     # Above the table, this line also leaves room for its toolbar, which would cover Redo.
     st.caption(
         "Double-click a cell to edit it. Add rows at the bottom; tick rows to delete."
@@ -75,8 +77,8 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> list[int]:
         height=390 if len(table.frame) > 3 else "content",
         placeholder="",
         column_config={
-            "text": st.column_config.TextColumn("What someone says", width=widths[0]),
-            "intent": st.column_config.TextColumn("Intent", default=intent, width=widths[1]),
+            "text": st.column_config.TextColumn("What someone says", width=text_width),
+            "intent": st.column_config.TextColumn("Intent", default=intent, width=intent_width),
             "entities": st.column_config.TextColumn("Entities", disabled=True, width=145),
             "source": st.column_config.TextColumn("Source", disabled=True, width=105),
         },

@@ -56,7 +56,10 @@ def show(measurement: Measurement | None, colours: Colours) -> None:
         table.round(2).sort_values("f1", kind="stable"),
         hide_index=True,
         placeholder="",
-        column_config={"intent": "Intent", "examples": "Messages"}
+        column_config={
+            "intent": st.column_config.TextColumn("Intent", width=text.name_width(scores.intents))
+        }
+        | {"examples": "Messages"}
         | {name: text.share_column(title) for name, title in shares.items()},
     )
     st.caption(

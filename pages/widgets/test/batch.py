@@ -122,7 +122,10 @@ def _answers(one: ScoredRun, rows: list[Example], *, only_mistakes: bool) -> Non
     if table.empty:
         st.success(f"Run {one.run.number} makes no mistake on these messages.")
         return
-    widths = (230, 125) if "entities" in table else (250 if "also" in table else 330, 160)
+    widths = (
+        240 if {"entities", "also"} & set(table) else 330,
+        text.name_width(table["expected"], 125),
+    )
     st.dataframe(
         table,
         hide_index=True,

@@ -94,7 +94,8 @@ def _table(found: ScoreChange) -> None:
         for kind, changed, wrong in kinds
         for n in changed
     ]
-    widths = {"Change": 65, "Message": 280, "Right intent": 150, "Wrong answer": 150}
+    name = text.name_width(intent for cell in cells for intent in cell[2:])
+    widths = {"Change": 65, "Message": 280, "Right intent": name, "Wrong answer": name}
     st.dataframe(
         pd.DataFrame(cells, columns=list(widths)),
         hide_index=True,
