@@ -19,7 +19,7 @@ from core.model.classifier import Classifier
 from core.model.encoders import TextEncoder
 from core.progress import silent
 from core.recipe import Recipe
-from core.text.sameness import plain
+from core.text.sameness import normalise
 from core.vectors import Vectors
 
 Result = TypeVar("Result")
@@ -66,7 +66,7 @@ class CachedVectors:
         self._known: dict[str, Vectors] = {}
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        texts = list(map(plain, texts))
+        texts = list(map(normalise, texts))
         new = [text for text in texts if text not in self._known]
         self._known.update(zip(new, vectors := self._encoder.encode(new), strict=True))
         return np.array([self._known[text] for text in texts]) if texts else vectors

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from zlib import crc32
 
-from ..text.sameness import plain, wording
+from ..text.sameness import normalise, wording
 from ..text.stand_ins import replace_details
 
 Log = dict[str, int]  # each distinct message, and how often it came
@@ -41,7 +41,9 @@ def without(log: Mapping[str, int], texts: Iterable[str]) -> Log:
 
 def shuffled(texts: Iterable[str], seed: int = 0) -> list[str]:
     """In an order that does not depend on the one they came in."""
-    return sorted(texts, key=lambda text: (crc32(plain(text).encode(errors="replace"), seed), text))
+    return sorted(
+        texts, key=lambda text: (crc32(normalise(text).encode(errors="replace"), seed), text)
+    )
 
 
 def most_frequent(log: Mapping[str, int], count: int, seed: int = 0) -> list[str]:

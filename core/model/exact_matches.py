@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..examples.example import OUT_OF_SCOPE, Example
-from ..text.sameness import folded, plain, without_accents, wording
+from ..text.sameness import folded, normalise, without_accents, wording
 
 # Letters and digits run together, as in a postcode. A number with its unit, such as 5pm, is not one.
 _CODE = re.compile(r"(?i)(?!\d+[a-z]+$)(?:[a-z]*\d[a-z\d]*(?:[ -]|$)){1,3}")
@@ -55,7 +55,7 @@ def _keys(text: str) -> list[tuple[int, str]]:
 
 
 def _has_letters(text: str) -> bool:
-    return any(map(str.isalpha, text)) or any(map(str.isalpha, plain(text)))
+    return any(map(str.isalpha, text)) or any(map(str.isalpha, normalise(text)))
 
 
 def _is_code(text: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..text.sameness import plain
+from ..text.sameness import normalise
 from ..vectors import Rows, Vectors
 
 MAX_CHARACTERS = 600  # about as much as the encoder reads
@@ -77,7 +77,7 @@ class Ngrams:
 
 
 def _words(text: str) -> list[str]:
-    return plain(text)[:MAX_CHARACTERS].split()
+    return normalise(text)[:MAX_CHARACTERS].split()
 
 
 def _pieces(word: str) -> list[str]:

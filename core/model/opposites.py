@@ -11,7 +11,7 @@ import regex
 
 from ..examples.example import OUT_OF_SCOPE, Example, name_as_words, rows_by_intent
 from ..text.negation import is_negated, without_negation
-from ..text.sameness import plain, wording
+from ..text.sameness import normalise, wording
 
 _YES = (
     "yes|yeah|yep|yup|yea|y|sure|ok|okay|correct|right|true|exactly|agreed?|confirm|absolutely"
@@ -75,7 +75,7 @@ class Opposites:
         self._by_wording: dict[str, set[str]] = defaultdict(set)
         for intent, rows in rows_by_intent(example.intent for example in examples).items():
             if intent != OUT_OF_SCOPE:
-                self._add(intent, [plain(examples[row].text) for row in rows[:MAX_EXAMPLES]])
+                self._add(intent, [normalise(examples[row].text) for row in rows[:MAX_EXAMPLES]])
 
     def ruled_out(self, text: str) -> set[str]:
         """Return the intents whose examples say the opposite of this lower-case text."""

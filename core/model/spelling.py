@@ -11,7 +11,7 @@ from rapidfuzz.process import extractOne
 
 from ..examples.example import Example, names_as_examples
 from ..recipe import Recipe
-from ..text.sameness import plain, without_accents, without_vowel_marks
+from ..text.sameness import normalise, without_accents, without_vowel_marks
 from ..text.words import NEGATIONS, NUMBERS, PIVOTS
 
 WORD = regex.compile(r"(?<![\w'])[a-z]{3,30}(?![\w'])")
@@ -26,7 +26,7 @@ ENDINGS = ("", "s", "es", "d", "ed", "ing", "er", "ly")
 class Speller:
     def __init__(self, texts: Iterable[str], is_real: Callable[[str], bool]) -> None:
         """A word of the texts, or a real word in any regular form, is never changed."""
-        self._own = Counter(word for text in texts for word in _ANY_WORD.findall(plain(text)))
+        self._own = Counter(word for text in texts for word in _ANY_WORD.findall(normalise(text)))
         self._bases = {base for word in self._own for base in _bases(word)}
         self._squeezed = {_squeeze(word): word for word in reversed(self._own)}
         self._is_real = is_real
@@ -38,12 +38,12 @@ class Speller:
         self._meant = lru_cache(maxsize=50_000)(self._guess)
 
     def repair(self, text: str) -> str:
-        text = plain(text)
+        text = normalise(text)
         return str(WORD.sub(lambda found: self._meant(found[0]), text)) if self._own else text
 
     def repairs(self, text: str) -> dict[str, str]:
         """Each word that `repair` would change, and what to."""
-        meant = {word: self._meant(word) for word in WORD.findall(plain(text))}
+        meant = {word: self._meant(word) for word in WORD.findall(normalise(text))}
         return {word: guess for word, guess in meant.items() if guess != word}
 
     def is_strange(self, repaired: str) -> bool:
@@ -81,7 +81,7 @@ class Accents:
     """Gives a text that was typed without accents those that its words have in the examples."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
-        words = Counter(word for text, _ in examples for word in _LETTERS.findall(plain(text)))
+        words = Counter(word for text, _ in examples for word in _LETTERS.findall(normalise(text)))
         commonest = {without_accents(word): word for word, _ in reversed(words.most_common())}
         self._accented = {bare: word for bare, word in commonest.items() if bare not in words}
 

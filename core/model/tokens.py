@@ -14,7 +14,7 @@ import regex
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from ..text.sameness import plain
+from ..text.sameness import normalise
 
 Tokenised = Sequence[Sequence[int]]
 # Wider rows waste less on padding but more on attention between unrelated texts.
@@ -66,7 +66,7 @@ class Tokens:
 
     def split(self, texts: Sequence[str]) -> list[list[int]]:
         prompt, cased = self.style.prompt, self.style.cased
-        read = [with_case_of(text, plain(text)) if cased else plain(text) for text in texts]
+        read = [with_case_of(text, normalise(text)) if cased else normalise(text) for text in texts]
         encodings = self.tokenizer.encode_batch_fast([prompt + text for text in read])
         return [encoding.ids or [0] for encoding in encodings]
 

@@ -10,7 +10,7 @@ from zlib import crc32
 
 import regex
 
-from .sameness import plain
+from .sameness import normalise
 
 SAMPLE_SIZE = 500
 # How much likelier another language must be, as a log. Short English texts often lose by a little.
@@ -42,12 +42,12 @@ def main_language(texts: Sequence[str]) -> str:
 
 
 def likeliest_language(text: str) -> str:
-    return str(_detector().classify(plain(text))[0])
+    return str(_detector().classify(normalise(text))[0])
 
 
 @lru_cache(maxsize=50_000)
 def _foreignness(text: str) -> float:
-    words = plain(text[:300])
+    words = normalise(text[:300])
     if not regex.search(r"\p{L}", words):
         return 0.0
     if len(regex.findall(r"[^\P{L}\p{Latin}]", words)) > len(regex.findall(r"\p{Latin}", words)):

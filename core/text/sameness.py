@@ -32,7 +32,7 @@ def folded(text: str) -> str:
     return text.rstrip(" .!?,;。").lstrip(" ¿¡") or text
 
 
-def plain(text: str) -> str:
+def normalise(text: str) -> str:
     """What a model reads: the text folded, with its emoji in words."""
     return folded(emoji_as_words(text)).replace(_LOWERED_DOTTED_I, "i")
 

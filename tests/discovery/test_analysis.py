@@ -10,7 +10,7 @@ from core.discovery import grouping
 from core.discovery.findings import answer_table
 from core.discovery.naming import unused
 from core.examples.log import most_frequent, tally
-from core.text.sameness import plain, wording
+from core.text.sameness import normalise, wording
 from core.vectors import unit
 
 
@@ -36,8 +36,8 @@ def test_the_table_of_answers_has_every_message(found):
 
 
 def test_nothing_proposed_is_an_example_already(found, classifier):
-    known = {plain(example.text) for example in classifier.examples}
-    texts = [plain(message.text) for message in found.queue]
+    known = {normalise(example.text) for example in classifier.examples}
+    texts = [normalise(message.text) for message in found.queue]
     assert len(set(texts) - known) == len(texts) > 5
     for answer in classifier.predict([message.text for message in found.queue]):  # each is in doubt
         assert max(answer.confidence, 1 - sum(answer.confidences)) < 0.8 + 1e-3

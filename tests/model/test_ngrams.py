@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from core.model.ngrams import Ngrams
-from core.text.sameness import plain
 
 TEXTS = st.lists(st.text("abé 猫", max_size=12), min_size=1, max_size=6)
 

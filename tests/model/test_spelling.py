@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.model.spelling import Speller
-from core.text.sameness import plain
+from core.text.sameness import normalise
 
 TEXTS = ["freeze my account", "cancel the subscription", "lock three cards", "never mind"]
 
@@ -30,7 +30,7 @@ def test_real_words_opposites_numbers_and_negations_are_left_alone(speller, text
 
 @given(st.text())
 def test_nothing_but_whole_words_changes(speller, text):
-    assert len(speller.repair(text).split()) == len(plain(text).split())
+    assert len(speller.repair(text).split()) == len(normalise(text).split())
 
 
 def test_a_mistyped_message_gets_the_answer_of_the_clean_one(classifier):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.text.sameness import plain, wording
+from core.text.sameness import normalise, wording
 from core.text.segments import MAX_WORDS, Segment, list_items, shipped_segmenter
 
 PIECES = [
@@ -71,10 +71,10 @@ def test_a_list_is_cut_before_each_counted_item(marked):
 
 
 def test_turkish_capitals_are_lowered_right():
-    assert plain("İPTAL et") == "iptal et"
+    assert normalise("İPTAL et") == "iptal et"
     assert wording("IŞIK İptal") == wording("ışık iptal")
 
 
 def test_emoji_are_read_as_words_but_stay_different_texts():
-    assert (plain("👎🏽👎"), plain("a 🍕 please 😊")) == ("no", "a slice of pizza please")
+    assert (normalise("👎🏽👎"), normalise("a 🍕 please 😊")) == ("no", "a slice of pizza please")
     assert wording("👍") != wording("👌")
