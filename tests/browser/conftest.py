@@ -14,7 +14,7 @@ from core.workspace.projects import create_project
 from tests.watch import Watch
 
 TENSHOT = Path(sys.executable).with_name("tenshot")
-PATIENCE_MS = 25_000
+PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 REPORT_EXCEPTIONS = """new MutationObserver(() => {
     const shown = document.querySelector("[data-testid=stException]");

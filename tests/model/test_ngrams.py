@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from core.model.ngrams import Ngrams
+from core.text.sameness import normalise
 
 TEXTS = st.lists(st.text("abé 猫", max_size=12), min_size=1, max_size=6)
 
@@ -16,7 +17,7 @@ def test_they_are_scikit_learns_which_stored_models_were_fitted_with(known, new)
         analyzer="char_wb",
         ngram_range=(2, 5),
         sublinear_tf=True,
-        preprocessor=plain,
+        preprocessor=normalise,
         vocabulary=ngrams.vocabulary,
     )
     expected = reference.fit(known).transform(new).toarray()
