@@ -13,7 +13,7 @@ from core.encoder.adapters import merge_adapter, weights_checksum
 from core.encoder.encoder import Encoder, load_encoder
 from core.encoder.roles import RoleTagger, pseudo_name
 from core.graph.bert import encoder_graph
-from core.graph.int8 import PEAKS, measure_peaks
+from core.graph.int8 import ACTIVATION_RANGES, measure_activation_ranges
 from core.recipe import MULTILINGUAL, PRESETS
 from core.text.sameness import wording
 
@@ -143,8 +143,8 @@ def adapter_file(
     trained, tokens = encoder.without_torch(), encoder.tokens
     assert trained
     samples = tokens.lay_out(tokens.split(Random(0).sample(texts, CALIBRATION_TEXTS)))
-    ranges = torch.from_numpy(measure_peaks(encoder_graph(trained.network), samples))
-    return tensors | {PEAKS: ranges.half()}, base
+    ranges = torch.from_numpy(measure_activation_ranges(encoder_graph(trained.network), samples))
+    return tensors | {ACTIVATION_RANGES: ranges.half()}, base
 
 
 def main() -> None:

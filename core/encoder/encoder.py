@@ -12,7 +12,7 @@ from torch.nn.functional import normalize
 
 from ..errors import TenshotError
 from ..graph.bert import Network, encoder_graph, is_bert_like
-from ..graph.int8 import PEAKS, quantise
+from ..graph.int8 import ACTIVATION_RANGES, quantise
 from ..graph.trained import TrainedEncoder
 from ..model.span_tagger import Passage
 from ..model.tokens import FIRST_POSITION, MAX_TOKENS, PADDING, Layout, Tokenised, Tokens, batch_end
@@ -48,7 +48,7 @@ class Encoder:
             style=modules.style,
         )
         self.readout = Readout()
-        self.peaks: Vectors | None = None  # what int8 needs; an adapter brings them
+        self.activation_ranges: Vectors | None = None  # what int8 needs; an adapter brings them
         with using(device.name):
             # Dropout stays off in training too: it costs time, and augmentation supplies the noise.
             self.network.to(device.name).eval()
@@ -195,10 +195,14 @@ class Encoder:
         return TrainedEncoder(network, self.tokens, self._save_settings)
 
     def in_int8(self) -> Encode | None:
-        """A faster and rougher `encode`, on a processor and where the peaks are known."""
-        if self.device.name != "cpu" or self.peaks is None or not (twin := self.without_torch()):
+        """A faster and rougher `encode`, on a processor and where the ranges are known."""
+        if (
+            self.device.name != "cpu"
+            or self.activation_ranges is None
+            or not (twin := self.without_torch())
+        ):
             return None
-        graph = quantise(encoder_graph(twin.network, with_states=False), self.peaks)
+        graph = quantise(encoder_graph(twin.network, with_states=False), self.activation_ranges)
         return graph.reader(self.tokens).encode
 
     def _parts(self) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
@@ -206,12 +210,14 @@ class Encoder:
         with using(self.device.name):
             weights = {name: tensor.cpu() for name, tensor in self.network.state_dict().items()}
             stored = self.readout.arrays() | self.modules.stored()
-        return weights, stored | ({} if self.peaks is None else {PEAKS: self.peaks})
+        return weights, stored | (
+            {} if self.activation_ranges is None else {ACTIVATION_RANGES: self.activation_ranges}
+        )
 
     @classmethod
     def restore(cls, folder: Path, stored: dict[str, Any], device: str) -> Self:
         encoder = cls(read_any(folder), choose_device(device), Modules.restore(stored))
-        encoder.peaks = stored.get(PEAKS)
+        encoder.activation_ranges = stored.get(ACTIVATION_RANGES)
         readout = encoder.new_readout(Recipe.from_dict(stored["recipe"]))
         with using(encoder.device.name):
             encoder.readout = readout.restored(stored)
@@ -248,7 +254,9 @@ def load_encoder(
         ) from error
     with using(chosen.name):
         if intent_aware and (adapter := find_adapter(encoder.network, "intents")):
-            encoder.peaks = merge_adapter(encoder.network, adapter)[PEAKS].numpy()
+            encoder.activation_ranges = merge_adapter(encoder.network, adapter)[
+                ACTIVATION_RANGES
+            ].numpy()
     return encoder
 
 

@@ -18,12 +18,12 @@ from ..threads import usable_cores
 from ..vectors import Vectors
 from .nodes import Graph, either
 
-PEAKS = "peaks"  # the name under which an adapter and a model store them
+ACTIVATION_RANGES = "peaks"  # the name under which an adapter and a model store them
 MAX_WEIGHT = 63  # with larger ones, AVX2's 16-bit sums overflow
 STEP, ZERO = np.float32(1 / 127), np.uint8(128)
 
 
-def measure_peaks(graph: Graph, samples: Layout) -> Vectors:
+def measure_activation_ranges(graph: Graph, samples: Layout) -> Vectors:
     """The largest size that each channel of each product's input takes, end to end."""
     names = list(_products(graph))
     given = samples._asdict() | ({} if graph.words is None else {WORDS: graph.words})
@@ -31,7 +31,7 @@ def measure_peaks(graph: Graph, samples: Layout) -> Vectors:
     return np.concatenate([np.abs(one).reshape(-1, one.shape[-1]).max(axis=0) for one in values])
 
 
-def quantise(graph: Graph, peaks: Vectors) -> Graph:
+def quantise(graph: Graph, ranges: Vectors) -> Graph:
     products, start = _products(graph), 0
     rounded = Graph([], dict(graph.arrays), graph.outputs, graph.words, prefix="int8.")
     for node in graph.nodes:
@@ -40,15 +40,15 @@ def quantise(graph: Graph, peaks: Vectors) -> Graph:
             rounded.nodes.append(node)
         elif node == siblings[0]:
             stop = start + len(graph.arrays[node.input[1]])
-            _add_in_integers(rounded, siblings, peaks[start:stop])
+            _add_in_integers(rounded, siblings, ranges[start:stop])
             start = stop
     used = {name for node in rounded.nodes for name in node.input}
     return replace(rounded, arrays={n: array for n, array in rounded.arrays.items() if n in used})
 
 
-def with_int8(graph: Graph, peaks: Vectors | None) -> Graph:
-    """A graph that can compute in either precision or, without peaks, in float32 alone."""
-    return graph if peaks is None else either(graph, quantise(graph, peaks))
+def with_int8(graph: Graph, ranges: Vectors | None) -> Graph:
+    """A graph that can compute in either precision or, without ranges, in float32 alone."""
+    return graph if ranges is None else either(graph, quantise(graph, ranges))
 
 
 def _products(graph: Graph) -> dict[str, list[onnx.NodeProto]]:
@@ -69,11 +69,11 @@ def _before_pooling(graph: Graph) -> Iterator[onnx.NodeProto]:
             pooled.update(node.output)
 
 
-def _add_in_integers(graph: Graph, products: list[onnx.NodeProto], peaks: Vectors) -> None:
+def _add_in_integers(graph: Graph, products: list[onnx.NodeProto], ranges: Vectors) -> None:
     x, add = products[0].input[0], graph.add
     matrices = [graph.arrays[product.input[1]] for product in products]
     largest = np.max([np.abs(matrix).max(axis=1) for matrix in matrices], axis=0)
-    smoothing = np.sqrt((peaks + 0.1) / (largest + 1e-6))
+    smoothing = np.sqrt((ranges + 0.1) / (largest + 1e-6))
     x, matrices = add("Mul", x, 1 / smoothing), [one * smoothing[:, None] for one in matrices]
     scale = add("ReduceMax", add("Abs", x), [-1])
     x = add("QuantizeLinear", add("Div", x, scale), STEP, ZERO)

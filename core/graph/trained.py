@@ -12,11 +12,11 @@ from tokenizers import Tokenizer
 from ..model.graph_reader import GraphReader, Session
 from ..model.tokens import MAX_TOKENS, Style, Tokens
 from .bert import Network, encoder_graph, is_bert_like
-from .int8 import PEAKS, with_int8
+from .int8 import ACTIVATION_RANGES, with_int8
 
 WEIGHTS = "model.safetensors"
 SETTINGS = ("config.json", "tokenizer.json", "tokenizer_config.json")
-OWN_PARTS = ("style", "dense", "layer_logits", "projection", PEAKS)
+OWN_PARTS = ("style", "dense", "layer_logits", "projection", ACTIVATION_RANGES)
 
 
 class Settings(NamedTuple):
@@ -83,4 +83,4 @@ class TrainedEncoder(GraphReader):
 
 
 def _open(network: Network, threads: int) -> Session:
-    return with_int8(encoder_graph(network), network.stored.get(PEAKS)).session(threads)
+    return with_int8(encoder_graph(network), network.stored.get(ACTIVATION_RANGES)).session(threads)

@@ -50,8 +50,8 @@ class RidgeHead:
         support_spellings = spellings[support].T.tocsr()
         targets = np.eye(labels.max() + 1)
         sizes = np.bincount(labels)
-        # Each intent gets an equal say, so that large ones do not drown small ones.
-        say = np.sqrt(np.median(sizes) / sizes)[labels, None]
+        # Each intent weighs the same, so that large ones do not drown small ones.
+        sample_weight = np.sqrt(np.median(sizes) / sizes)[labels, None]
         # With only a name or two for each intent, shared letters are often chance.
         spelling_weight = SPELLING_WEIGHT * min(1, np.median(sizes) / FULL_SPELLING_ROWS) ** 0.5
 
@@ -66,9 +66,9 @@ class RidgeHead:
         right = np.zeros((len(support), len(targets)))
         for start in range(0, len(texts), ROWS_PER_BLOCK):
             rows = slice(start, start + ROWS_PER_BLOCK)
-            block = say[rows] * kernel(rows)
+            block = sample_weight[rows] * kernel(rows)
             left += block.T @ block
-            right += block.T @ (say[rows] * targets[labels[rows]])
+            right += block.T @ (sample_weight[rows] * targets[labels[rows]])
         weights = np.ascontiguousarray(np.linalg.solve(left, right), dtype=np.float32)
         ngram_weights = np.asarray(
             spelling_weight * (support_spellings @ weights), dtype=np.float32

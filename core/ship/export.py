@@ -19,7 +19,7 @@ from ..evaluation.renaming import SAME_NAMES, renamed
 from ..examples.entities import NO_ANNOTATIONS, Annotations
 from ..examples.example import Example
 from ..graph.bert import encoder_graph
-from ..graph.int8 import PEAKS, measure_peaks, quantise, with_int8
+from ..graph.int8 import ACTIVATION_RANGES, measure_activation_ranges, quantise, with_int8
 from ..graph.nodes import Graph
 from ..graph.trained import TrainedEncoder
 from ..model.classifier import Classifier
@@ -79,13 +79,15 @@ def export_model(
     texts = [example.text for example in trained.examples]
     samples = Random(0).sample(texts, min(len(texts), SAMPLES))
     report(Progress("Writing the ONNX graph"))
-    graph, peaks = _graph_of(trained, samples)
+    graph, ranges = _graph_of(trained, samples)
     tokens = cast(Tokens, trained.encoder.tokens)
     if int8:
         report(Progress("Rounding to int8"))
-        graph = quantise(graph, measure_peaks(graph, tokens.lay_out(tokens.split(samples))))
+        graph = quantise(
+            graph, measure_activation_ranges(graph, tokens.lay_out(tokens.split(samples)))
+        )
     else:
-        graph = with_int8(graph, peaks)
+        graph = with_int8(graph, ranges)
     precision = "int8" if int8 else "float32"
     encoder = OnnxEncoder(graph.to_bytes(), tokens, precision, graph.words)
     exported, test_texts = replace(trained, encoder=encoder), [row.text for row in test]
@@ -103,7 +105,7 @@ def export_model(
 
 
 def _graph_of(model: Classifier, samples: list[str]) -> tuple[Graph, Vectors | None]:
-    """The encoder in float32, and the peaks with which it also answers in int8, if it does."""
+    """The encoder in float32, and the ranges with which it also answers in int8, if it does."""
     encoder, with_states = model.encoder, bool(model.tagger)
     if not isinstance(encoder, TrainedEncoder):
         from ..encoder.encoder import Encoder  # torch loads only for a model that needs it
@@ -114,7 +116,7 @@ def _graph_of(model: Classifier, samples: list[str]) -> tuple[Graph, Vectors | N
             return traced_graph(encoder, samples, with_states=with_states), None
         encoder = twin
     network = encoder.network
-    return encoder_graph(network, with_states=with_states), network.stored.get(PEAKS)
+    return encoder_graph(network, with_states=with_states), network.stored.get(ACTIVATION_RANGES)
 
 
 def _int8_cost(

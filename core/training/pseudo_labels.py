@@ -12,7 +12,7 @@ from ..vectors import Rows, Vectors, nearest_rows, sigmoid, unit
 
 NEIGHBOURS = 15
 MAX_VOTING_EXAMPLES = 5000
-NEIGHBOURS_SAY = 0.85  # against the teacher's own view of a message
+NEIGHBOUR_WEIGHT = 0.85  # against the teacher's own view of a message
 PASSES, BALANCING_PASSES = 15, 3
 MIN_CONFIDENCE = 0.7
 MIN_IN_SCOPE = 0.7
@@ -52,7 +52,7 @@ def propagate(teacher: Classifier, scored: Scored) -> tuple[Vectors, Vectors]:
     votes = _votes(np.vstack([scored.vectors, teacher.vectors[voters]]))
     beliefs = own
     for number in range(PASSES):
-        beliefs = NEIGHBOURS_SAY * (votes @ beliefs) + (1 - NEIGHBOURS_SAY) * own
+        beliefs = NEIGHBOUR_WEIGHT * (votes @ beliefs) + (1 - NEIGHBOUR_WEIGHT) * own
         beliefs[messages:] = known
         if number < BALANCING_PASSES:
             # A teacher with few examples has favourites, and self-training would feed them.

@@ -7,7 +7,7 @@ import pytest
 
 from core import load, read_examples
 from core.examples.samples import SAMPLES
-from core.graph.int8 import PEAKS
+from core.graph.int8 import ACTIVATION_RANGES
 from core.graph.trained import TrainedEncoder
 from core.model.reader import is_close_call
 
@@ -25,7 +25,7 @@ def answers(classifier, texts):
 
 def test_int8_is_the_default_and_gives_the_answers_of_float32(classifier, texts, answers):
     network = classifier.encoder.network
-    stored = {name: part for name, part in network.stored.items() if name != PEAKS}
+    stored = {name: part for name, part in network.stored.items() if name != ACTIVATION_RANGES}
     exact = TrainedEncoder(network._replace(stored=stored), classifier.encoder.tokens, print)
     expected = replace(classifier, encoder=exact).predict(texts)
     assert [one.intent for one in answers] == [one.intent for one in expected]
