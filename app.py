@@ -22,6 +22,7 @@ def main() -> None:
         }
     )
     st.set_page_config(page_title=f"{page.title.split()[-1]} · Tenshot")
+    session.forget_reads()
     try:
         session.write_address()
         if page.title != PRESENT.name:
@@ -29,7 +30,7 @@ def main() -> None:
         jobs, device = session.jobs(), session.project().device()
         try:
             page.run()
-        finally:  # only now, so that the workers do not slow the first screen
+        finally:  # last, so that the workers do not slow the first screen
             jobs.warm_up(device)
     except session.DeletedProjectError as error:
         sidebar.offer_another(str(error))

@@ -1,9 +1,11 @@
+"""The Augment page: how variants and mixes are made, and a list to review them in."""
+
 import streamlit as st
 
 from core.examples.example import Example
 from core.recipe import MAX_SEED, MAX_VARIANTS, OPERATIONS
 from pages.widgets.augment import gain, mixer, operations, variant_list
-from pages.widgets.common import session, steps, undo
+from pages.widgets.common import controls, session, steps, undo
 from pages.widgets.map import maps
 
 REWORD, BLEND, REVIEW = VIEWS = "Change words", "Blend meanings", "Review all"
@@ -17,19 +19,11 @@ INTRODUCTIONS = {
 
 project = steps.begin(steps.AUGMENT)
 examples = steps.ready_examples(project)
-recipe = project.recipe()
-entries = project.entries()
+recipe = session.recipe(project)
+entries = session.entries(project)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    view = st.segmented_control(
-        "View",
-        VIEWS,
-        default=REWORD,
-        required=True,
-        label_visibility="collapsed",
-        key="view",
-        bind="query-params",
-    )
+    view = controls.view_switch("View", VIEWS, "view", bind="query-params")
     st.space("stretch")
     steps.link(steps.MAP, "Next: Map")
 steps.say_language(project, recipe)

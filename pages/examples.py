@@ -1,3 +1,5 @@
+"""The Examples page: write, import or draft the examples of each intent."""
+
 from contextlib import suppress
 from functools import partial
 
@@ -19,7 +21,7 @@ from pages.widgets.examples import (
 )
 
 project = steps.begin(steps.EXAMPLES)
-entries = project.entries()
+entries = session.entries(project)
 intents = intents_of(entries.examples, entries.descriptions)
 
 

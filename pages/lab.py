@@ -1,6 +1,8 @@
+"""The Lab page: lessons, augmenters and experiments."""
+
 import streamlit as st
 
-from pages.widgets.common import steps
+from pages.widgets.common import controls, steps
 from pages.widgets.lab import augmenters, lessons, setups, source
 
 SECTIONS = {
@@ -13,15 +15,7 @@ SECTIONS = {
 
 project = steps.begin(steps.LAB)
 with st.container(horizontal=True, vertical_alignment="center"):
-    section = st.segmented_control(
-        "Section",
-        list(SECTIONS),
-        default="Lessons",
-        required=True,
-        label_visibility="collapsed",
-        key="section",
-        bind="query-params",
-    )
+    section = controls.view_switch("Section", SECTIONS, "section", bind="query-params")
     st.space("stretch")
     chosen = source.choose(project)
     steps.link(steps.PRESENT, "Present", primary=False)

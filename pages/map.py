@@ -1,21 +1,16 @@
+"""The Map page: the examples as points, before and after training."""
+
 import streamlit as st
 
 from core.maps.points import search
-from pages.widgets.common import session, steps
+from pages.widgets.common import controls, session, steps
 from pages.widgets.map import finding, maps, selection, views
 
 project = steps.begin(steps.MAP)
 examples = steps.ready_examples(project)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    shown = st.segmented_control(
-        "Map",
-        ["Augmentation", "Training"],
-        default="Augmentation",
-        required=True,
-        key="map_view",
-        label_visibility="collapsed",
-    )
+    shown = controls.view_switch("Map", ["Augmentation", "Training"], "map_view")
     words = finding.words_box()
     focus_slot = st.container(width="content")
     steps.link(steps.TRAIN, "Next: Train")
@@ -39,7 +34,7 @@ found = search(visible, words) if words and words != st.session_state.get(findin
 with notices:
     nearest, rows = finding.nearest_to(view, words) if words and not found else ([], [])
 if focus:  # a message may land outside it
-    focus = list(dict.fromkeys([*focus, *(one.intent for one in nearest)]))
+    focus = list(dict.fromkeys([*focus, *(neighbour.intent for neighbour in nearest)]))
 picks = set(st.session_state.get(finding.PICKED, []))
 picked = [point for point in finding.in_focus(view.points, focus) if point in picks]
 selected = set(picked or found)
@@ -50,8 +45,8 @@ def pick(picked_rows: list[int]) -> None:
 
 
 with chart:
-    lit = [row for row, point in enumerate(view.points) if point in selected]
-    maps.show(view.figure(focus, rows), repr((view.name, focus)), lit, pick)
+    highlighted = [row for row, point in enumerate(view.points) if point in selected]
+    maps.show(view.figure(focus, rows), repr((view.name, focus)), highlighted, pick)
 with side.container(key="beside_map", gap="xsmall"):
     with st.container(horizontal=True):
         selection.undo_buttons(project)

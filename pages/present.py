@@ -1,3 +1,5 @@
+"""The Present page: slides that follow one sentence from the audience."""
+
 from html import escape
 
 import streamlit as st
@@ -49,5 +51,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="slide_contr
 with st.container(key="slide_keys"):
     keyboard.listen()
 with body:
-    spare = (chosen.test or chosen.examples)[0].text[:MAX_SENTENCE]  # if the audience offers none
-    draw(Presentation(project, chosen, sentence.strip() or spare))
+    fallback = (chosen.test or chosen.examples)[0].text[
+        :MAX_SENTENCE
+    ]  # if the audience offers none
+    draw(Presentation(project, chosen, sentence.strip() or fallback))

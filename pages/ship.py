@@ -1,12 +1,13 @@
+"""The Ship page: download a report, the model or the texts."""
+
 import streamlit as st
 
-from core.workspace.messages import MessageLog
-from pages.widgets.common import log_job, measuring, private_details, ready_card, steps
+from pages.widgets.common import log_job, measuring, private_details, ready_card, session, steps
 from pages.widgets.common.scored_run import score_run
 from pages.widgets.ship import data_files, example_files, report, shipping
 
 project = steps.begin(steps.SHIP)
-entries, run = project.entries(), shipping.offered_run(project)
+entries, run = session.entries(project), shipping.offered_run(project)
 if run:
     steps.warn_if_outdated(run, entries.examples)
 with st.container():
@@ -39,7 +40,7 @@ with for_engineer:
         "One folder that gives the same answers and replies as here, and runs without Tenshot. "
         "Its README has the score, and shows how to call it."
     )
-    shipping.export(project, run, entries, measurement)
+    shipping.export(run, entries, measurement)
     shipping.trained_model(project, run, entries)
 shipping.student(project, run, entries)
 with st.expander("Serve a model on the web", icon=":material/dns:"):
@@ -59,7 +60,7 @@ with for_colleague:
         "One page that opens offline and prints: the score, the worst confusions, "
         "what is missing, the map and the intents."
     )
-    findings, is_reading = log_job.findings(MessageLog(project), run)
+    findings, is_reading = log_job.findings(project, entries, run)
     if not is_reading:
         report.button(project, entries, run, measurement, findings)
 with files:

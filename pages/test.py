@@ -1,11 +1,13 @@
+"""The Test page: try one message, chat, or score the test set."""
+
 import streamlit as st
 
-from core.jobs.interface import tasks
+from core.jobs.task_names import tasks
 from pages.widgets.common import session, steps
 from pages.widgets.test import answer, batch, chat
 
 project = steps.begin(steps.TEST)
-entries, run = project.entries(), session.open_run(project)
+entries, run = session.entries(project), session.open_run(project)
 if run:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container():
@@ -16,10 +18,10 @@ if run:
 else:
     steps.ready_examples(project, names_suffice=True)
 
-one_text, conversation, test_set = st.tabs(
+single_message, conversation, test_set = st.tabs(
     ["One message", "Chat", "Test set"], key="test_tab", on_change="rerun", bind="query-params"
 )
-with test_set if test_set.open else conversation if conversation.open else one_text:
+with test_set if test_set.open else conversation if conversation.open else single_message:
     if test_set.open:
         batch.show(project, run)
         st.stop()

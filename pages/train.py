@@ -1,3 +1,5 @@
+"""The Train page: start a run, watch it, and compare it with earlier ones."""
+
 import streamlit as st
 
 from core.recipe import EVERYDAY_PRESETS, MAX_SEED
@@ -13,7 +15,7 @@ PRESET_CAPTIONS = [
 
 project = steps.begin(steps.TRAIN)
 examples = steps.ready_examples(project, names_suffice=True)
-entries, settings, recipe = project.entries(), project.settings(), project.recipe()
+entries, settings, recipe = session.entries(project), project.settings(), session.recipe(project)
 runs = list_runs(project)
 active = [run for run in runs if run.status == Status.ACTIVE]
 finished = session.open_run(project)

@@ -9,76 +9,29 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from itertools import count
-from typing import Any, Generic, Self, TypeVar
+from typing import Any
 
-from ..errors import TenshotError
-from ..progress import Progress, Report, TrainingStep, silent
-
-Result = TypeVar("Result")
+from ..progress import Report, silent
+from .job import CANCELLED, Job
 
 CANCEL_GRACE_SECONDS = 3
 # Two workers share the cores, and a thread that spins while it waits would hold up the other's.
-SHARING = {"OMP_WAIT_POLICY": "PASSIVE"}
+NO_SPINNING = {"OMP_WAIT_POLICY": "PASSIVE"}
 CRASHED = (
     "The background process stopped, most likely for lack of memory; "
     "close other programs and try again."
 )
 
 
-class Job(Generic[Result]):
-    """Background work as a page sees it."""
-
-    def __init__(
-        self,
-        stop: Callable[[], None],
-        listener: Report = silent,
-        on_end: Callable[["Job[Any]"], None] = lambda job: None,
-    ) -> None:
-        self.progress = Progress("Starting the engine")
-        self.steps: list[TrainingStep] = []
-        self.latest: dict[type[Progress], Any] = {}  # the last event of each type
-        self.value: Any = None
-        self.error: str | None = None
-        self.cancelled = False
-        self.is_waiting = False  # for a worker to be free
-        self.ended = threading.Event()
-        self._stop, self._listener, self._on_end = stop, listener, on_end
-
-    def report(self, event: Progress) -> None:
-        self.progress = self.latest[type(event)] = event
-        if isinstance(event, TrainingStep):
-            self.steps.append(event)
-        self._listener(event)
-
-    def cancel(self) -> None:
-        if not (self.ended.is_set() or self.cancelled):
-            self.cancelled = True
-            self._stop()
-
-    def end(self, value: object = None, error: str | None = None) -> None:
-        self.value, self.error, self.is_waiting = value, error, False
-        try:
-            self._on_end(self)
-        finally:
-            self.ended.set()
-
-    def result(self) -> Result:
-        self.ended.wait()
-        if self.error is not None:
-            raise TenshotError(self.error)
-        result: Result = self.value
-        return result
-
-
 class Worker:
-    """Runs up to `slots` jobs at once, in the order they came."""
+    """A process that runs up to `slots` jobs at once, in the order in which they came."""
 
     def __init__(self, slots: int) -> None:
         self._slots = slots
         self._numbers = count()
         self._lock = threading.RLock()
-        self._jobs: dict[int, Job[Any]] = {}  # running, then waiting
-        self._calls: dict[int, object] = {}  # of the waiting jobs
+        self._jobs: dict[int, Job[Any]] = {}  # running, then queued
+        self._calls: dict[int, object] = {}  # of the queued jobs
         self._process: subprocess.Popen[bytes] | None = None
 
     def submit(
@@ -92,8 +45,8 @@ class Worker:
         with self._lock:
             number = next(self._numbers)
             job = self._jobs[number] = Job(partial(self._stop, number), listener, on_end)
-            job.is_waiting, self._calls[number] = True, (task, arguments)
-            self._start_waiting_jobs()
+            job.is_queued, self._calls[number] = True, (task, arguments)
+            self._start_queued_jobs()
         return job
 
     def close(self) -> None:
@@ -106,7 +59,7 @@ class Worker:
     def _stop(self, number: int) -> None:
         with self._lock:
             if number in self._calls:
-                self._end(number, error="The job was cancelled.")
+                self._end(number, error=CANCELLED)
             elif job := self._jobs.get(number):
                 self._send(number, None)
                 if self._slots == 1:  # with no other job to harm, a stuck one can be killed
@@ -118,12 +71,12 @@ class Worker:
             if not job.ended.is_set() and self._process:
                 self._process.kill()
 
-    def _start_waiting_jobs(self) -> None:
+    def _start_queued_jobs(self) -> None:
         for number, job in list(self._jobs.items())[: self._slots]:
-            if job.is_waiting:
+            if job.is_queued:
                 self._process = self._process or self._launch()
                 self._send(number, self._calls.pop(number))
-                job.is_waiting = False
+                job.is_queued = False
 
     def _launch(self) -> subprocess.Popen[bytes]:
         # Not multiprocessing: it would import __main__, which Streamlit replaces with the page.
@@ -131,7 +84,7 @@ class Worker:
             [sys.executable, "-P", "-m", f"{__package__}.worker_process"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=SHARING | os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            env=NO_SPINNING | os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         )
         threading.Thread(target=self._listen, args=[process], daemon=True).start()
         return process
@@ -163,29 +116,4 @@ class Worker:
         with self._lock:
             self._calls.pop(number, None)
             self._jobs.pop(number).end(value, error)
-            self._start_waiting_jobs()
-
-
-class JobSequence(Job[None]):
-    """Long work as a row of short jobs, so that a training run can go ahead between two of them."""
-
-    def __init__(self, worker: Worker, work: Callable[[Self], None]) -> None:
-        super().__init__(lambda: self.current.cancel() if self.current else None)
-        self.current: Job[Any] | None = None
-        self._worker = worker
-        threading.Thread(target=self._run, args=[work], daemon=True).start()
-
-    def run(self, task: object, listener: Report, *arguments: object) -> Any:
-        job = self.current = self._worker.submit(task, arguments, listener)
-        if self.cancelled:
-            job.cancel()
-        return job.result()
-
-    def _run(self, work: Callable[[Self], None]) -> None:
-        problem = None
-        try:
-            work(self)
-        except TenshotError as error:
-            problem = str(error)
-        finally:
-            self.end(error=problem)
+            self._start_queued_jobs()

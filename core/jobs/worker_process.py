@@ -1,4 +1,4 @@
-"""The far side of `Worker`. Messages are pickled over the parent's own pipes, and never stored."""
+"""The process behind a `Worker`. Messages are pickled over the parent's pipes, and never stored."""
 
 import gc
 import os
@@ -12,10 +12,11 @@ from typing import Any
 
 from ..errors import TenshotError
 from ..progress import Progress
+from .job import CANCELLED
 
 
 class Cancelled(BaseException):
-    """Not an Exception, so that no library's error handling swallows it."""
+    """The signal that stops a task. It is no Exception, so that no library swallows it."""
 
 
 def serve() -> None:
@@ -45,7 +46,7 @@ def serve() -> None:
 
             reply(number, "value", getattr(tasks, task)(report, *arguments))
         except Cancelled:
-            reply(number, "error", "The job was cancelled.")
+            reply(number, "error", CANCELLED)
         except TenshotError as error:
             reply(number, "error", str(error))
         except Exception as error:

@@ -4,10 +4,13 @@ from dataclasses import replace
 import pytest
 
 from core import TenshotError, load
-from core.jobs.interface import tasks
+from core.jobs.results import ExportRequest
+from core.jobs.task_names import tasks
 from core.lab.experiment import Data, race
 from core.lab.methods import BASES
+from core.progress import TrainingStep
 from core.workspace.archive import duplicate_project
+from core.workspace.entries import Entries
 from core.workspace.experiments import add_experiment, list_experiments
 from core.workspace.messages import MessageLog
 from core.workspace.runs import Status, list_runs
@@ -44,7 +47,7 @@ def test_a_run_keeps_its_examples_story_and_model(jobs, ready, coffee):
     assert [added.size for added in history.additions[:2]] == [len(coffee), len(listed) - 1]
     _, variants, mixes = history.additions
     assert 0 < len(variants.points) <= variants.drawn < variants.size
-    assert {point.text for point in variants.points} <= {one.text for one in listed[1:]}
+    assert {point.text for point in variants.points} <= {variant.text for variant in listed[1:]}
     assert len(mixes.points) == mixes.drawn > 0
     assert history.map.shapes[-1].separation > history.map.shapes[0].separation
     [expected] = load(run.folder).predict("a latte please")
@@ -55,7 +58,7 @@ def test_runs_queue_and_can_be_cancelled(jobs, ready):
     first, second, third = (train(jobs, ready, seed) for seed in range(3))
     assert jobs.runs_ahead(third) == 2
     jobs.find(("train", second.key)).cancel()
-    until(lambda: jobs.find(("train", first.key)).steps)
+    until(lambda: jobs.find(("train", first.key)).latest.get(TrainingStep))
     jobs.find(("train", first.key)).cancel()
     assert statuses(ready) == [Status.CANCELLED, Status.CANCELLED, Status.DONE]
     assert not first.folder.exists()
@@ -64,7 +67,7 @@ def test_runs_queue_and_can_be_cancelled(jobs, ready):
 def test_a_dead_worker_fails_its_run_and_the_next_one_trains(jobs, ready):
     run = jobs.train(ready)
     train(jobs, ready, 1)
-    until(lambda: jobs.find(("train", run.key)).steps)
+    until(lambda: jobs.find(("train", run.key)).latest.get(TrainingStep))
     os.kill(jobs._trainer._process.pid, 9)
     assert statuses(ready) == [Status.FAILED, Status.DONE]
     assert "memory" in list_runs(ready)[-1].error
@@ -84,7 +87,7 @@ def test_an_experiment_gives_way_stops_and_resumes_without_redoing_runs(jobs, re
     jobs.train(ready)
     assert statuses(ready) == [Status.DONE]
     jobs.cancel_experiment(stored)
-    assert [one.status for one in list_experiments(ready)] == [Status.CANCELLED]
+    assert [experiment.status for experiment in list_experiments(ready)] == [Status.CANCELLED]
     stopped = stored.outcomes()
     [copy] = list_experiments(duplicate_project(ready))
     assert copy.status == Status.CANCELLED
@@ -117,10 +120,10 @@ def test_every_task_runs_on_the_projects_device(jobs, trained_project):
         (tasks.answer, run.model, "hi"),
         (tasks.answer_batch, run.model, ["hi"]),
         (tasks.answer_unsaved, examples, recipe, "hi"),
-        (tasks.discover, run.model, log),
+        (tasks.discover, run.model, log.version(trained_project.entries())),
         (tasks.labelling_state, run.model, log.version(trained_project.entries()), []),
-        (tasks.export, run.model, False, [], None),
-        (tasks.student, run.model, log),
+        (tasks.export, ExportRequest(run.model, False, Entries({}), None, {})),
+        (tasks.student, run.model, log, {}),
     ]:
         with pytest.raises(TenshotError, match="no device “cuda:9”"):
             jobs.preview("cuda:9", task, *arguments).result()

@@ -27,7 +27,7 @@ def test_the_gain_is_measured_on_the_test_set(open_page, trained_project, coffee
     trained_project.change_settings(variants=1)
     app = open_page("augment", trained_project, view="Review all")
     press(app, "Measure it on this project")
-    gain = jobs._jobs["gain", trained_project.id][1].result()
+    gain = jobs.find(("gain", trained_project.id)).result()
     assert gain.plain.rows == gain.staged.rows == 24
     said = f"your 24 test messages, **{gain.staged.handled:.1%}** were handled right"
     assert said in words_on(app.run())
@@ -37,9 +37,9 @@ def test_the_gain_is_measured_on_the_test_set(open_page, trained_project, coffee
 
 
 def test_without_a_test_set_each_own_example_is_left_out_once(coffee):
-    own, labelled_by_model = coffee[:50], coffee[50:]
-    splits = gain_splits(coffee, own, coffee[:30], seed=0)
-    assert sorted(row for split in splits for row in split.tested) == sorted(own)
+    human_labelled, labelled_by_model = coffee[:50], coffee[50:]
+    splits = gain_splits(coffee, human_labelled, coffee[:30], seed=0)
+    assert sorted(row for split in splits for row in split.tested) == sorted(human_labelled)
     for learned, tested in splits:
         assert set(learned) == set(coffee) - set(tested) >= set(labelled_by_model)
 

@@ -18,7 +18,7 @@ def search(open_page, refusing_project, jobs):
 
     def opened(**state):
         open_page("improve", refusing_project, **SEARCH)
-        jobs._jobs["discover", refusing_project.id][1].result()
+        jobs.find(("discover", refusing_project.id)).result()
         return open_page("improve", refusing_project, **SEARCH, **state)
 
     return opened

@@ -159,7 +159,8 @@ def test_ship_offers_the_pinned_version_and_warns_when_it_is_worse(
     assert app.title[0].value == "Ship" and "pinned version, “Version 1”" in words_on(app)
     pinned_score = app.metric[0].value
     [pinned] = list_releases(project)
-    assert jobs.find(("export", pinned.key), pinned.key).result().inputs[0] == pinned.model
+    assert jobs.find(("export", pinned.key)).inputs[0].run == pinned.model
+    jobs.find(("export", pinned.key)).result()
 
     project.undo(project.history().undo)
     store_strictness(pinned.folder, 0.6)

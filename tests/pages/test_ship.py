@@ -2,7 +2,7 @@ from zipfile import ZipFile
 
 from core.examples.example import OUT_OF_SCOPE
 from core.examples.samples import SAMPLES
-from core.jobs.worker import Job
+from core.jobs.job import Job
 from core.model.traffic import Label
 from core.workspace.entries import TEST
 from core.workspace.label_edits import labelling
@@ -48,7 +48,7 @@ def test_the_card_and_the_report_agree_after_a_rename_and_a_merge(open_page, job
     project.apply(project.entries().renaming("", first, "renamed"))
     project.apply(project.entries().renaming("", second, third))
     press(app := open_page("ship", project), "Export")
-    made = jobs.find(("export", run.key), run.key).result()
+    made = jobs.find(("export", run.key)).result()
     handled = made.summary.scores.handled
     assert handled > 0.6 and app.run().metric[0].value == f"{handled:.1%}"
     assert "The export is ready." in words_on(app)

@@ -3,7 +3,6 @@
 # ruff: noqa: F403
 from .answering import *
 from .augmenting import *
-from .discovering import *
 from .drafting import *
 from .labelling import *
 from .mapping import *

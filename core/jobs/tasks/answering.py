@@ -1,13 +1,16 @@
-"""A trained model's answers."""
+"""A trained model's answers to a message, a batch or a whole log."""
 
 from time import perf_counter
 
+from ... import api
+from ...discovery.findings import Findings
 from ...evaluation.answer_cache import answers_and_vectors
 from ...evaluation.explain import explain
 from ...model.prediction import Prediction
-from ...progress import Report
+from ...progress import Progress, Report
+from ...workspace.messages import LogVersion
 from ...workspace.runs import RunModel
-from ..interface import Explanation
+from ..results import Explanation
 from .loaded import loaded_model
 
 
@@ -34,3 +37,10 @@ def seconds_per_message(report: Report, device: str, run: RunModel, texts: list[
     for text in texts:
         model.predict(text)
     return (perf_counter() - started) / len(texts)
+
+
+def discover(report: Report, device: str, run: RunModel, log: LogVersion) -> Findings:
+    report(Progress("Loading the model"))
+    analysis = api.analyse_log(loaded_model(run, device), log.messages.log(), report, run.folder)
+    rows = log.messages.project.entries().by_id.values()
+    return analysis.findings(report, [*log.dismissed, *(row.text for row in rows if row.intent)])

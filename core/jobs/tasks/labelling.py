@@ -24,13 +24,13 @@ from ...threads import one_numpy_thread
 from ...vectors import Vectors
 from ...workspace.messages import LogVersion
 from ...workspace.runs import RunModel
-from ..interface import LabellingState
+from ..results import LabellingState
 from .loaded import loaded_fitter, loaded_model
 
 MAPPED, MIN_MAPPED = 400, 10
 MIN_OFFERED = 8  # messages, for a group to interrupt the questions; smaller ones are often chance
 
-_in_session = threading.Lock()  # tabs share a session, and each sets its labels
+_session_lock = threading.Lock()  # tabs share a session, and each sets its labels
 
 
 def labelling_state(
@@ -46,7 +46,7 @@ def labelling_state(
         labelled = {label.text for label in run.labels}
         pairs = zip(session.pool, answers, pool_answers(session, before), strict=True)
         changed = [
-            n for n, (text, now, was) in enumerate(pairs) if now != was and text not in labelled
+            n for n, (text, new, old) in enumerate(pairs) if new != old and text not in labelled
         ]
         question, source, group = None, "", None
         if session.question:
@@ -61,7 +61,7 @@ def labelling_state(
             learning_curve(session, run.strictness),
             dict(zip(session.pool, answers, strict=True)),
             changed,
-            _places(scored.vectors[:MAPPED], report),
+            _map_positions(scored.vectors[:MAPPED], report),
             next((item.intents for item in overlaps(_confusions(model), model.examples)), []),
         )
 
@@ -82,7 +82,7 @@ def log_review(
     model = loaded_model(run, device)
     with _session(report, device, run, log, run.labels) as session:
         session.fitter.read(session.pool, report)
-        groups = _missing(session, log, lambda _: True, report)
+        groups = _missing_intents(session, log, lambda _: True, report)
     return groups, _confusions(model)
 
 
@@ -98,16 +98,16 @@ def _session(
     report: Report, device: str, run: RunModel, log: LogVersion, labels: Sequence[Label]
 ) -> Iterator[LabellingSession]:
     report(Progress("Opening the model"))
-    with _in_session, one_numpy_thread:  # more threads would stall beside the browser's
-        session = _opened(loaded_fitter(run.folder, device), log)
+    with _session_lock, one_numpy_thread:  # more threads would stall beside the browser's
+        session = _cached_session(loaded_fitter(run.folder, device), log)
         session.use_labels(labels, report)
         yield session
 
 
 @lru_cache(maxsize=2)
-def _opened(fitter: LabelFitter, log: LogVersion) -> LabellingSession:
+def _cached_session(fitter: LabelFitter, log: LogVersion) -> LabellingSession:
     if log.size.distinct:
-        tagger_for(fitter.classifier)  # now, and not between two keys
+        tagger_for(fitter.classifier)  # loaded here, so that no key press waits for it
     return LabellingSession(fitter, log.messages.for_training(), keep_details=True)
 
 
@@ -117,10 +117,10 @@ def _group_of(
     def is_wanted(members: list[str]) -> bool:
         return text in members and sum(session.counts[member] for member in members) >= MIN_OFFERED
 
-    return next(iter(_missing(session, log, is_wanted, report)), None)
+    return next(iter(_missing_intents(session, log, is_wanted, report)), None)
 
 
-def _missing(
+def _missing_intents(
     session: LabellingSession,
     log: LogVersion,
     is_wanted: Callable[[list[str]], bool],
@@ -146,7 +146,7 @@ def _confusions(model: Classifier) -> list[tuple[str, str]]:
     ]
 
 
-def _places(vectors: Vectors, report: Report) -> Vectors:
+def _map_positions(vectors: Vectors, report: Report) -> Vectors:
     if len(vectors) < MIN_MAPPED:
         return np.zeros((0, 2), np.float32)
     report(Progress("Drawing the map"))

@@ -16,7 +16,7 @@ _loading = threading.Lock()  # so that two jobs do not each load the same model
 
 
 def loaded_encoder(recipe: Recipe, device: str) -> CachedEncoder:
-    """An untrained encoder that keeps its vectors, so that an edit costs only the new texts."""
+    """Return an untrained encoder that keeps its vectors, so an edit costs only the new texts."""
     with _loading:
         return _load_encoder(recipe.encoder, device, recipe.intent_aware)
 

@@ -3,10 +3,7 @@
 from ...augment.corpus import build_corpus
 from ...augment.variant import Variant
 from ...examples.example import Example
-from ...maps.layout import (
-    AugmentationMap,
-    map_augmentation,
-)
+from ...maps.layout import AugmentationMap, map_augmentation
 from ...maps.nearness import NEIGHBOURS, Pair, closest_pairs
 from ...model.prediction import Neighbour, nearest_examples
 from ...progress import Progress, Report
@@ -33,7 +30,7 @@ def closest_pairs_of_run(report: Report, device: str, run: RunModel) -> list[Pai
 def nearest_before_training(
     report: Report, device: str, drawn: list[Example], recipe: Recipe, message: str
 ) -> list[Neighbour]:
-    vectors = loaded_encoder(recipe, device).encode([*(one.text for one in drawn), message], report)
+    vectors = loaded_encoder(recipe, device).encode([*(row.text for row in drawn), message], report)
     return nearest_examples(drawn, vectors[:-1], vectors[-1], NEIGHBOURS)
 
 
@@ -42,4 +39,4 @@ def nearest_in_run(
 ) -> list[Neighbour]:
     model, on_map = loaded_model(run, device), set(drawn)
     ranked = model.nearest(message, len(model.learned))
-    return [one for one in ranked if (one.text, one.intent) in on_map][:NEIGHBOURS]
+    return [row for row in ranked if (row.text, row.intent) in on_map][:NEIGHBOURS]

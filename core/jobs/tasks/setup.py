@@ -1,4 +1,4 @@
-"""Getting a worker ready."""
+"""Tasks that get a worker ready."""
 
 # Before any job runs, as two threads that import parts of SciPy at once may see it half done.
 import sklearn.manifold  # noqa: F401
@@ -9,9 +9,7 @@ from ...errors import TenshotError
 from ...progress import Report
 from ...recipe import Recipe
 from ...text.language import are_multilingual
-from ..interface import (
-    Hardware,
-)
+from ..results import Hardware
 from .loaded import loaded_encoder
 
 

@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 from ...disk import disk_errors, staging, write_whole
-from ...evaluation.renaming import SAME_NAMES
 from ...evaluation.scores import split_overlap
 from ...model.classifier import Classifier
 from ...model.folder import zipped
@@ -17,7 +16,7 @@ from ...ship.student import Answer, train_and_compare
 from ...workspace.entries import Entries
 from ...workspace.messages import MessageLog
 from ...workspace.runs import RunModel
-from ..interface import STUDENT, Export, comparison_file
+from ..results import STUDENT_FOLDER, Export, ExportRequest, comparison_file
 from .loaded import loaded_model
 
 EXPORT = "tenshot-export"
@@ -25,19 +24,11 @@ EXPORT = "tenshot-export"
 _exporting = threading.Lock()  # torch traces one graph at a time
 
 
-def export(
-    report: Report,
-    device: str,
-    run: RunModel,
-    int8: bool,
-    entries: Entries,
-    estimate: str | None,
-    new_names: Mapping[str, str] = SAME_NAMES,
-) -> Export:
+def export(report: Report, device: str, request: ExportRequest) -> Export:
     """Export a run's model, and zip it into the run's folder."""
     from ...ship.export import export_model  # ONNX's libraries load on first use
 
-    model, folder, name = loaded_model(run, device), run.folder, f"{EXPORT}.zip"
+    model, folder, name = loaded_model(request.run, device), request.run.folder, f"{EXPORT}.zip"
     with (
         _exporting,
         disk_errors("The export could not be written"),
@@ -49,17 +40,17 @@ def export(
         summary = export_model(
             model,
             target,
-            int8=int8,
-            test=entries.fair_test_set,
-            test_annotations=entries.test_annotations,
+            int8=request.int8,
+            test=request.tests.fair_test_set,
+            test_annotations=request.tests.test_annotations,
             report=report,
-            estimate=estimate,
-            new_names=new_names,
-            model_written=_model_written(entries, model),
+            estimate=request.estimate,
+            new_names=request.new_names,
+            model_written=_model_written(request.tests, model),
         )
         for path in sorted(target.rglob("*")):
             archive.write(path, path.relative_to(unpacked))
-    return Export(summary, folder / name, (run, int8, entries.fair_test_set, estimate, new_names))
+    return Export(summary, folder / name)
 
 
 def zipped_model(report: Report, device: str, run: RunModel, replies: Mapping[str, str]) -> bytes:
@@ -72,18 +63,14 @@ def zipped_model(report: Report, device: str, run: RunModel, replies: Mapping[st
 
 
 def student(
-    report: Report,
-    device: str,
-    run: RunModel,
-    messages: MessageLog,
-    new_names: Mapping[str, str] = SAME_NAMES,
+    report: Report, device: str, run: RunModel, messages: MessageLog, new_names: Mapping[str, str]
 ) -> None:
     teacher, entries = loaded_model(run, device), messages.project.entries()
-    folders = run.folder, run.folder / STUDENT
+    folders = run.folder, run.folder / STUDENT_FOLDER
     result = train_and_compare(teacher, folders, messages.log(), entries.fair_test_set, report)
 
     def renamed(answer: Answer) -> Answer:
-        return [(new_names.get(intent, intent), trust) for intent, trust in answer]
+        return [(new_names.get(intent, intent), confidence) for intent, confidence in answer]
 
     answers = [(label, renamed(first), renamed(second)) for label, first, second in result.answers]
     result = result._replace(answers=answers, model_written=_model_written(entries, teacher))

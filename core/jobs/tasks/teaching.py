@@ -37,7 +37,7 @@ def course(report: Report, device: str, title: str, data: Data) -> bytes:
 def answer_unsaved(
     report: Report, device: str, examples: list[Example], recipe: Recipe, text: str
 ) -> Prediction:
-    """The answer of a model that is trained once for a presentation, and never stored."""
+    """Return the answer of a model that is trained once for a presentation, and never stored."""
     with _presenting:
         if (key := (*examples, recipe, device)) not in _unsaved:
             _unsaved.clear()

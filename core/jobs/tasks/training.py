@@ -30,7 +30,10 @@ def train(
     labels: Sequence[Label] = (),
     log: Log | None = None,
 ) -> TrainingHistory:
-    """The labels decide whether the log is learned from. The saved model does not hold them."""
+    """Train a model into `folder`, and return the record of its training.
+
+    The labels decide whether the log is learned from. The saved model does not hold them.
+    """
     shown = mapped_examples(with_stand_ins(examples, recipe.descriptions))
     recorder = MapRecorder(shown, report)
     options = {"rejected": rejected, "log": log, "labels": labels, "on_stage": recorder.record}

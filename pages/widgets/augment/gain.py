@@ -4,24 +4,23 @@ import streamlit as st
 
 from core.evaluation.gain import Gain, gain_splits
 from core.evaluation.scores import TOO_SMALL
-from core.jobs.interface import tasks
+from core.jobs.task_names import tasks
 from core.recipe import Recipe
 from core.workspace.entries import Entries
 from core.workspace.project import Project
 
-from ..common import model_written, session, text, waiting
+from ..common import scoreboard, session, text, waiting
 
 
 def show(project: Project, entries: Entries, recipe: Recipe) -> None:
     splits = gain_splits(entries.examples, entries.own_examples, entries.fair_test_set, recipe.seed)
-    rejected, jobs, key = project.rejections(), session.jobs(), ("gain", project.id)
-    version = splits, recipe, rejected
-    job = jobs.find(key, version)
+    key, inputs = ("gain", project.id), (splits, recipe, project.rejections())
+    job = session.jobs().find(key, *inputs)
     with st.container(border=True):
         if job and waiting.finished(job):
             _result(job.result())
             if len(splits) == 1:
-                model_written.caption(splits[0].tested)
+                scoreboard.note_model_written(entries, splits[0].tested)
         elif not job or job.ended.is_set():
             row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
             row.markdown(
@@ -34,11 +33,7 @@ def show(project: Project, entries: Entries, recipe: Recipe) -> None:
                 icon=":material/straighten:",
                 disabled=not splits,
                 help=_method(len(splits)),
-                on_click=session.action(
-                    lambda: jobs.start(
-                        key, version, project.device(), tasks.gain, splits, recipe, rejected
-                    )
-                ),
+                on_click=session.action(lambda: session.start(key, tasks.gain, *inputs)),
             )
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.examples.example import Example
 from core.figures.mixing import mix_figure
-from core.jobs.interface import tasks
+from core.jobs.task_names import tasks
 from core.recipe import Recipe
 
 from ..common import session, waiting
@@ -18,7 +18,7 @@ def show(
     if len(parents) < 2:
         st.info("A mix needs two examples of one intent. Add a second example to see one.")
         return
-    waiting.wait_for(session.jobs().download(recipe.encoder))
-    job = session.preview(tasks.path_of_mixes, (parents[0], parents[1]), examples, recipe)
-    figure = mix_figure(waiting.wait_for(job), session.colours(examples), font_size)
+    waiting.for_encoder(recipe)
+    path = waiting.result_of(tasks.path_of_mixes, (parents[0], parents[1]), examples, recipe)
+    figure = mix_figure(path, session.colours(examples), font_size)
     maps.play(figure, repr(parents[:2]), "A mix on the line between two examples")

@@ -11,11 +11,11 @@ from core.augment.published import EDA
 from core.augment.variant import Variant, accepted
 from core.examples.example import Example, page_by_page
 from core.figures.sentences import variant_html
-from core.jobs.interface import tasks
+from core.jobs.task_names import tasks
 from core.recipe import Recipe
 from core.workspace.project import Project
 
-from ..common import session, text, waiting
+from ..common import text, waiting
 
 TITLES = {
     "synonym": "Synonym replacement",
@@ -43,19 +43,13 @@ def show(project: Project, turn: int, examples: list[Example], recipe: Recipe) -
         Demonstration(used[example][name], "")
         if (name := published.variant.operation) in used[example]
         else published._replace(objection="Not used")
-        for published in demonstrations(example, examples, recipe)
+        for published in waiting.result_of(tasks.four_operations, example, examples, recipe)
     ]
     rows += [Demonstration(used[example][name], "") for name in EXTRAS if name in used[example]][:1]
     st.container(border=True).html(as_html(example.text, rows))
     if any(row.objection for row in rows):
         st.caption("Tenshot skips a change that could sound wrong.")
     waiting.prepare_map(examples, kept if are_all else None, recipe)
-
-
-def demonstrations(
-    example: Example, examples: list[Example], recipe: Recipe
-) -> list[Demonstration]:
-    return waiting.wait_for(session.preview(tasks.four_operations, example, examples, recipe))
 
 
 def as_html(sentence: str, rows: Sequence[Demonstration]) -> str:

@@ -55,7 +55,11 @@ def show(project: Project, entries: Entries, sources: list[Example], recipe: Rec
         kept = accepted(variants, project.rejections())
         st.caption(_total(len(kept), len(variants)) if are_all else UNCOUNTED)
     on_page = set(sources)
-    _groups(project, entries, [one for one in variants if (one.source, one.intent) in on_page])
+    _show_groups(
+        project,
+        entries,
+        [variant for variant in variants if (variant.source, variant.intent) in on_page],
+    )
     waiting.prepare_map(examples, kept if are_all else None, recipe)
 
 
@@ -64,29 +68,29 @@ def _total(kept: int, written: int) -> str:
     return f"Training uses a random part of the {text.counted(kept, 'variant')} in all{rejected}."
 
 
-def _groups(project: Project, entries: Entries, shown: list[Variant]) -> None:
+def _show_groups(project: Project, entries: Entries, shown: list[Variant]) -> None:
     used = set(accepted(shown, project.rejections()))
     groups = [
-        (title, lesson, len(operations) > 1, own)
+        (title, lesson, len(operations) > 1, members)
         for title, lesson, operations in GROUPS
-        if (own := [one for one in shown if one.operation in operations])
+        if (members := [variant for variant in shown if variant.operation in operations])
     ]
     if not groups:
         st.info("No variants: these examples have no word that can safely change.")
         return
     tabs = st.tabs([title for title, *_ in groups], key="variant_group", on_change="rerun")
-    for tab, (_, lesson, is_mixed, own) in zip(tabs, groups, strict=True):
+    for tab, (_, lesson, is_mixed, members) in zip(tabs, groups, strict=True):
         if tab.open:
             tab.caption(f"**What it learns:** {lesson}")
-            for source, rows in groupby(own, lambda one: one.source):
+            for source, rows in groupby(members, lambda variant: variant.source):
                 left, right = tab.container(border=True).columns([1, 2], gap="medium")
                 left.html(text.typed(source))
                 with right.container(gap=None):
                     for variant in rows:
-                        _row(project, entries, variant, variant in used, is_mixed)
+                        _show_variant(project, entries, variant, variant in used, is_mixed)
 
 
-def _row(
+def _show_variant(
     project: Project, entries: Entries, variant: Variant, is_kept: bool, is_named: bool
 ) -> None:
     key = session.key_for("keep", variant)

@@ -22,7 +22,7 @@ def warn_if_new(entries: Entries, key: str, part: str = TRAINING) -> None:
 
 
 def saving(key: str, save: Callable[[str], None]) -> Callable[[], None]:
-    """A button's callback, which passes on the box's intent or asks for one."""
+    """Return a button's callback, which passes the box's intent to `save`, or asks for one."""
 
     def save_chosen() -> None:
         if name := (st.session_state.get(key) or "").strip():

@@ -15,6 +15,8 @@ from core.drafting.connection import (
     origin,
 )
 from core.errors import TenshotError
+from core.examples.example import Example
+from core.workspace.entries import Entries
 from core.workspace.project import Project
 
 from . import session, text
@@ -32,8 +34,8 @@ def ask(
     The address, model and key live in this tab's memory, so no project or file can set them.
     Forms with the same `key` share them, and so cannot be on screen together.
     """
-    first, second, third = st.columns([5, 3, 3])
-    url = first.text_input(
+    url_column, model_column, key_column = st.columns([5, 3, 3])
+    url = url_column.text_input(
         "Address",
         os.environ.get(URL_VARIABLE, ""),
         placeholder="http://localhost:11434/v1",
@@ -41,10 +43,10 @@ def ask(
         key=f"{key}_url",
         persist_state="session",
     )
-    model = second.text_input(
+    model = model_column.text_input(
         "Model", os.environ.get(MODEL_VARIABLE, ""), key=f"{key}_model", persist_state="session"
     )
-    api_key = third.text_input(
+    api_key = key_column.text_input(
         "Key",
         type="password",
         placeholder="Already set" if environment_key(url) else "If needed",
@@ -70,6 +72,11 @@ def ask(
         key=session.key_for(f"{key}_send", project.id, connection.url, connection.model, *prompts),
         on_click=session.action_far_down(lambda: start(connection)),
     )
+
+
+def described_intents(entries: Entries) -> list[Example]:
+    """Return the descriptions, and every intent's name, as model-labelled examples are not sent."""
+    return [*entries.descriptions, *(Example("", name) for name in entries.intents)]
 
 
 def prompt_box(prompt: str, height: int, attributes: str = "") -> None:

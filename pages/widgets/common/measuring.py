@@ -6,7 +6,7 @@ from core.evaluation.measurement import EXAMPLES, TEST_SET, TRAFFIC, Measured, M
 from core.evaluation.renaming import renamed, renamed_examples
 from core.evaluation.scores import split_overlap, unknown_intents
 from core.examples.example import Example
-from core.jobs.interface import tasks
+from core.jobs.task_names import tasks
 from core.model.traffic import RANDOM
 from core.workspace.checks import stored_check
 from core.workspace.entries import TRAINING, Entries
@@ -14,13 +14,13 @@ from core.workspace.messages import MessageLog
 from core.workspace.project import Project
 from core.workspace.runs import Run, fingerprint
 
-from . import session, waiting
+from . import waiting
 
 
 def measure(project: Project, entries: Entries, run: Run) -> Measurement | None:
-    """Use the source with the most real messages or, while none has enough, the examples."""
+    """Measure the run on the source with the most real messages or, failing that, the examples."""
     found = filter(None, (measure_on(kind, project, entries, run) for kind in (TRAFFIC, TEST_SET)))
-    best = max(found, key=_merit, default=None)
+    best = max(found, key=_reliability, default=None)
     if (best is None or len(best.labelled) < MIN_TEST_MESSAGES) and (
         check := check_of(project, entries, run)
     ):
@@ -37,7 +37,7 @@ def measure_on(source: str, project: Project, entries: Entries, run: Run) -> Mea
         if not any(label.source == RANDOM for label in entries.labels):
             return None
         log, labels = MessageLog(project).version(entries), entries.labels_for(run)
-        sample = waiting.wait_for(session.preview(tasks.traffic_sample, run.model, log, labels))
+        sample = waiting.result_of(tasks.traffic_sample, run.model, log, labels)
         sample = [row._replace(intent=names.get(row.intent, row.intent)) for row in sample]
     else:
         rows = split_overlap(entries.fair_test_set, learned)[0]
@@ -56,6 +56,6 @@ def check_of(project: Project, entries: Entries, run: Run) -> Check | None:
     return stored.check if stored and stored.is_of(fingerprint(examples), run.recipe) else None
 
 
-def _merit(measurement: Measurement) -> tuple[bool, int]:
+def _reliability(measurement: Measurement) -> tuple[bool, int]:
     count = len(measurement.labelled)
     return count >= MIN_TEST_MESSAGES, count - measurement.model_written

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-import pandas as pd
 import streamlit as st
 
 from core.examples.span_edits import spliced
@@ -20,7 +19,7 @@ from core.workspace.entries import (
 from core.workspace.project import OF_TEST_SET, Project
 from core.workspace.runs import Run
 
-from . import session, text, undo
+from . import controls, session, text, undo
 
 REPLACING = "replacing private details"
 # Elsewhere, a number is there on purpose.
@@ -29,13 +28,9 @@ LISTED = 1000
 
 
 def show(project: Project, entries: Entries, run: Run | None) -> None:
-    """Shows nothing if neither the texts nor the run's model hold any."""
-    learned = (
-        run
-        and scan(
-            row.text for row in (run.learned() if run.release else run.examples())
-        ).replacements
-    )
+    """Warn of private details in the texts or in the run's model, if there are any."""
+    trained_on = (run.learned() if run.release else run.examples()) if run else []
+    learned = scan(row.text for row in trained_on).replacements
     found, left_alone = scan(e.text for e in entries.by_id.values() if e.part in PARTS)
     if not (found or learned):
         return
@@ -67,46 +62,41 @@ def show(project: Project, entries: Entries, run: Run | None) -> None:
 
 
 def scan(texts: Iterable[str]) -> Scan:
-    """Kept between a page's runs, as a large log takes seconds."""
+    """Return the texts' private details, which are cached, as a large log takes seconds."""
     listed = tuple(texts)
-    return _search(hash(listed), listed)
+    return _cached_scan(hash(listed), listed)
 
 
-@st.cache_resource(max_entries=4, ttl="1h", show_spinner="Looking for private details…")
-def _search(key: int, _texts: Sequence[str]) -> Scan:
+@st.cache_resource(max_entries=4, ttl=3600, show_spinner="Looking for private details…")
+def _cached_scan(key: int, _texts: Sequence[str]) -> Scan:
     return scan_texts(_texts)
 
 
 def table(found: Sequence[Replacement], width: int | None = None) -> None:
-    rows = [(one.original, one.stand_in) for one in found[:LISTED]]
-    st.dataframe(
-        pd.DataFrame(rows, columns=["Private detail", "Stand-in"]),
-        hide_index=True,
-        width=width or "stretch",
-        height=180 if len(rows) > 4 else "auto",
-    )
+    rows = [(detail.original, detail.stand_in) for detail in found[:LISTED]]
+    height = 180 if len(rows) > 4 else "auto"
+    controls.table(rows, ["Private detail", "Stand-in"], width=width or "stretch", height=height)
     if len(found) > LISTED:
         st.caption(f"The first {LISTED:,} of {text.counted(len(found), 'detail')}.")
 
 
 def list_left_alone(numbers: Sequence[str]) -> None:
-    """Show nothing if there are none, and otherwise one line that opens."""
+    """List the long numbers that were not replaced, if any, under one line that opens."""
     if not numbers:
         return
     with st.expander(f"{text.counted(len(numbers), 'long number')} left alone"):
         first = f" These are the first {LISTED:,}." * (len(numbers) > LISTED)
         st.caption(f"They can reach models and downloads, so check that none is private.{first}")
-        st.dataframe(
-            pd.DataFrame({"Number": numbers[:LISTED]}),
-            hide_index=True,
-            height=180 if len(numbers) > 4 else "auto",
-        )
+        controls.table(numbers[:LISTED], ["Number"], height=180 if len(numbers) > 4 else "auto")
 
 
 def _replacing(entries: Entries) -> Edit:
     changes = {}
     for key, entry in entries.by_id.items():
         if entry.part in PARTS and (found := replacements_in(entry.text)):
-            splices = [(one.start, one.start + len(one.original), one.stand_in) for one in found]
+            splices = [
+                (detail.start, detail.start + len(detail.original), detail.stand_in)
+                for detail in found
+            ]
             changes[key] = Change(entry, entry.with_text(spliced(entry.marked, splices)))
     return Edit(REPLACING, changes)

@@ -52,11 +52,10 @@ def standing(project: Project, entries: Entries, run: Run, measurement: Measurem
         return found and found.at(strictness)
 
     if (first := measured(runs[-1])) and any(change := measurement.compared_with(first)):
+        caveat = f" {TOO_SMALL}" * change.is_noise
         st.markdown(
             f"The first version handled **{first.handled.value:.1%}** of them right. This one "
-            f"fixes {len(change.fixed):,} and breaks {len(change.broken):,}."
-            + f" {TOO_SMALL}"
-            * change.is_noise
+            f"fixes {len(change.fixed):,} and breaks {len(change.broken):,}.{caveat}"
         )
     others = [*list_releases(project)[:COMPARED], *map(entries.taught, runs[:COMPARED])]
     better = [
@@ -68,8 +67,8 @@ def standing(project: Project, entries: Entries, run: Run, measurement: Measurem
     ]
     if better:
         share, title = max(better)
-        told = f"This version is measurably worse than {title}, which handles {share:.1%} right."
-        st.warning(text.as_markdown(told), icon=":material/trending_down:")
+        warning = f"This version is measurably worse than {title}, which handles {share:.1%} right."
+        st.warning(text.as_markdown(warning), icon=":material/trending_down:")
 
 
 def _outcomes(measurement: Measurement) -> None:

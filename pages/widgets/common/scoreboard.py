@@ -1,9 +1,13 @@
 """The one headline, “handled right”, with the three kinds of mistake beneath it."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from core.evaluation.scores import GOOD_REFUSED, OFF_TOPIC_ANSWERED, WRONG_ANSWERS, Scores
 from core.evaluation.statistics import interval
+from core.examples.example import Example
+from core.workspace.entries import Entries
 
 from . import text
 
@@ -30,7 +34,16 @@ def show(scores: Scores) -> None:
                 st.markdown(f":gray[{name}] **{share:.1%}**", help=MEANINGS[name], width="content")
 
 
-def unknown_intents(scores: Scores) -> None:
+def note_model_written(entries: Entries, scored: Sequence[Example]) -> None:
+    """Say how many of the scored test messages a language model wrote, if any."""
+    if count := entries.count_model_written(scored):
+        st.caption(
+            f":orange[Model-written: {count:,} of these {len(scored):,} test messages.] "
+            "Real messages are usually harder, so the score may flatter."
+        )
+
+
+def warn_of_unknown_intents(scores: Scores) -> None:
     if scores.unknown_intents:
         names = ", ".join(f"“{name}”" for name in scores.unknown_intents[:10])
         st.warning(text.as_markdown(f"The model never learned {names}, so those count as wrong."))

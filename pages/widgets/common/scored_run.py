@@ -29,7 +29,7 @@ class ScoredRun:
 
 
 def score_run(run: Run, entries: Entries) -> ScoredRun:
-    """Waits for the answers that the run has not stored yet."""
+    """Return the run with its answers to the test set, and wait for any that are not stored."""
     run = entries.taught(run)
     rows, learned = entries.test_set, run.learned()
     answers = waiting.answers(run, rows)

@@ -10,11 +10,12 @@ import streamlit as st
 from core.errors import TenshotError
 from core.examples.example import Example
 from core.figures.style import Colours, intent_colours
-from core.jobs.manager import Arguments, JobManager, Task
-from core.jobs.worker import Job, Result
+from core.jobs.job import Job, Result
+from core.jobs.manager import Arguments, JobManager, Key, Task
+from core.recipe import Recipe
 from core.workspace.colours import kept_colours
 from core.workspace.database import RepeatError, default_home
-from core.workspace.entries import Edit
+from core.workspace.entries import Edit, Entries
 from core.workspace.project import Project
 from core.workspace.projects import latest_project, list_projects
 from core.workspace.runs import Run, finished_runs
@@ -41,21 +42,49 @@ def _jobs(home: Path) -> JobManager:
 def preview(
     task: Task[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Job[Result]:
-    """Run a task on the device that this tab's project has chosen."""
+    """Return the shared job for this call, on the device that this tab's project has chosen."""
     return jobs().preview(project().device(), task, *args, **kwargs)
 
 
+def start(
+    key: Key, task: Task[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Job[Result]:
+    """Start a long task on the project's device, under a key by which any tab finds it again."""
+    return jobs().start(key, project().device(), task, *args, **kwargs)
+
+
 def project() -> Project:
-    """This tab's project. It is in the address, so that a reload keeps it."""
+    """Return this tab's project, which at first is the one in the address."""
     database = jobs().database
     if "project" not in st.session_state:
         st.session_state["run"] = st.query_params.get("run")
         wanted = st.query_params.get("project") or str(latest_project(database).id)
         st.session_state["project"] = wanted
-    for one in list_projects(database):
-        if str(one.id) == st.session_state["project"]:
-            return one
+    for candidate in list_projects(database):
+        if str(candidate.id) == st.session_state["project"]:
+            return candidate
     raise DeletedProjectError
+
+
+def entries(current: Project) -> Entries:
+    """Return the entries as this run of the page shows them. A callback should read its own."""
+    return _read_once(Project.entries, current)
+
+
+def recipe(current: Project) -> Recipe:
+    return _read_once(Project.recipe, current)
+
+
+def forget_reads() -> None:
+    """Have the project read afresh, as is needed when a page starts and after a write."""
+    st.session_state["reads"] = {}
+
+
+def _read_once(read: Callable[[Project], Result], current: Project) -> Result:
+    reads: dict[object, Result] = st.session_state.setdefault("reads", {})
+    if (read, current) not in reads:
+        reads[read, current] = read(current)
+    return reads[read, current]
 
 
 def write_address() -> None:
@@ -94,59 +123,53 @@ def train(current: Project) -> None:
 
 
 def open_run(current: Project) -> Run | None:
-    """The run whose model is shown: the one that was reopened, or else the latest to finish."""
+    """Return the run whose model is shown: the one that was reopened, or else the latest."""
     finished = finished_runs(current)
     reopened = (run for run in finished if run.key == st.session_state.get("run"))
-    return current.entries().taught(next(reopened, finished[0])) if finished else None
+    return entries(current).taught(next(reopened, finished[0])) if finished else None
 
 
 def colours(*groups: Iterable[Example]) -> Colours:
     """Return the colours of these examples' intents, and of all the project's."""
-    current = project()
-    kept = kept_colours(current)
+    kept = _read_once(kept_colours, project())
     return intent_colours([*(example.intent for example in chain(*groups)), *kept], kept)
 
 
-def action(change: Callable[[], object], done: str | None = None) -> Callable[[], None]:
-    """A widget callback whose outcome appears under the page's title."""
-
-    def attempt() -> None:
-        try:
-            change()
-        except RepeatError as error:
-            announce(str(error), icon="info")
-        except TenshotError as error:
-            st.session_state["problem"] = str(error)
-        else:
-            announce(done)
-
-    return attempt
+def action(change: Callable[[], object], done: str | None = None) -> Callable[[], Any]:
+    """Return a widget's callback, whose problem, if any, appears under the page's title."""
+    return lambda: _attempt(change, lambda problem: st.session_state.update(problem=problem), done)
 
 
-def action_far_down(change: Callable[[], object]) -> Callable[[], None]:
-    """Like `action`, with a problem in a toast, as the top of the page may be out of sight."""
-
-    def attempt() -> None:
-        action(change)()
-        announce(st.session_state.pop("problem", None), "error")
-
-    return attempt
+def action_far_down(change: Callable[[], object]) -> Callable[[], Any]:
+    """Return a callback that shows a problem in a toast, as the title may be out of sight."""
+    return lambda: _attempt(change, lambda problem: announce(problem, "error"))
 
 
 def submit(change: Callable[[], object]) -> None:
     """Act on a form, and run the page again; or show the problem here, with the form as it is."""
+    if _attempt(change, text.error):
+        st.rerun()
+
+
+def _attempt(
+    change: Callable[[], object], show_problem: Callable[[str], None], done: str | None = None
+) -> bool:
+    """Make a change, and return whether it is in effect, which a repeated one already was."""
     try:
         change()
+        announce(done)
     except RepeatError as error:
         announce(str(error), icon="info")
     except TenshotError as error:
-        text.error(str(error))
-        return
-    st.rerun()
+        show_problem(str(error))
+        return False
+    finally:
+        forget_reads()  # for a fragment, which runs again without the start of the page
+    return True
 
 
 def key_for(name: str, *targets: Hashable) -> str:
-    """The key of a button that acts on these. A late click cannot reach the one that replaces it."""
+    """Return a key for a button on these targets, so that a late click misses its successor."""
     return f"{name}_{hash(targets)}"
 
 
@@ -164,11 +187,12 @@ def announce_edit(edit: Edit, done: str, unchanged: str) -> None:
 
 
 def editing(current: Project, plan: Callable[[], Edit], done: str) -> Callable[[], None]:
+    """Return a button's callback, which saves the edit that `plan` returns."""
     return action(lambda: save(current, plan(), done))
 
 
 def sources_key(name: str) -> str:
-    """A key that is new after each import."""
+    """Return a widget key that is new after each import."""
     return f"{name}_{st.session_state.get('imports', 0)}"
 
 
@@ -193,7 +217,7 @@ def show_outcome() -> None:
 
 
 def setting(current: Project, name: str, value: object) -> dict[str, Any]:
-    """Arguments that tie a widget to one of the project's settings."""
+    """Return the arguments that tie a widget to one of the project's settings."""
     key = f"setting_{name}"
     st.session_state[key] = value
 

@@ -19,8 +19,8 @@ MAX_PROJECT_MEGABYTES = 4000  # each trained model adds 90 to 450
 
 def show() -> None:
     current = session.project()
-    projects = {one.id: one for one in list_projects(current.database)}
-    ids = sorted(projects, key=lambda one: projects[one].name.casefold())
+    projects = {project.id: project for project in list_projects(current.database)}
+    ids = sorted(projects, key=lambda number: projects[number].name.casefold())
     key = session.key_for("project_choice", current.id, *projects.values())
 
     def switch() -> None:
@@ -33,22 +33,22 @@ def show() -> None:
             "Project",
             ids,
             ids.index(current.id),
-            format_func=lambda one: projects[one].name,
+            format_func=lambda number: projects[number].name,
             key=key,
             on_change=switch,
         )
         new, manage = st.columns(2)
         if new.button("New", icon=":material/add:", width="stretch"):
-            _new(current, max(projects))
+            _new_dialog(current, max(projects))
         if manage.button("Manage", icon=":material/settings:", width="stretch"):
-            _manage(current, max(projects))
+            _manage_dialog(current, max(projects))
         st.caption(
             "Changes save at once. Texts stay on this computer unless you send them to an AI."
         )
 
 
 def offer_another(reason: str) -> None:
-    """In place of a page whose project is gone, as its buttons would act on some other one."""
+    """Show this in place of a page whose project is gone, as its buttons would act on another."""
     st.session_state.pop("problem", None)
     st.title("No project is open", anchor=False)
     st.warning(reason, icon=":material/folder_off:")
@@ -61,37 +61,36 @@ def offer_another(reason: str) -> None:
 
 
 @st.dialog("New project")
-def _new(current: Project, newest: int) -> None:
+def _new_dialog(current: Project, newest: int) -> None:
     with st.form("new_project", border=False):
         name = st.text_input("Name", max_chars=MAX_NAME_LENGTH)
         if st.form_submit_button("Create", type="primary"):
-            _open(partial(create_project, current.database, name, newest))
+            _apply_and_close(partial(create_project, current.database, name, newest))
     label = f"Or import a {SUFFIX} file that was downloaded on Ship"
     if upload := st.file_uploader(label, max_upload_size=MAX_PROJECT_MEGABYTES):
-        _open(partial(import_project, current.database, upload, newest_seen=newest))
+        _apply_and_close(partial(import_project, current.database, upload, newest_seen=newest))
 
 
 @st.dialog("Manage this project")
-def _manage(current: Project, newest: int) -> None:
+def _manage_dialog(current: Project, newest: int) -> None:
     with st.form("rename_project", border=False):
         row = st.container(horizontal=True, vertical_alignment="bottom")
         name = row.text_input("Name", current.name, max_chars=MAX_NAME_LENGTH)
         if row.form_submit_button("Rename"):
-            _open(partial(current.rename, name))
+            _apply_and_close(partial(current.rename, name))
 
-    runs = finished_runs(current)
-    models = f"{text.counted(len(runs), 'trained model')} ({text.megabytes(runs)})"
     with st.container(horizontal=True, vertical_alignment="center"):
         duplicating = st.button("Duplicate", icon=":material/content_copy:")
         st.caption("To download it as one file, go to **Ship**.")
     if duplicating:
-        _open(partial(duplicate_project, current, newest))
+        _apply_and_close(partial(duplicate_project, current, newest))
 
     with st.expander("Delete this project", icon=":material/delete:"):
         lost = text.counted(len(current.entries().examples), "example")
+        models = text.trained_models(finished_runs(current))
         st.markdown(f"This deletes {lost} and {models}. It cannot be undone.")
         if st.button("Yes, delete it for good", type="primary", key=f"delete_project_{current.id}"):
-            _open(partial(_delete, current))
+            _apply_and_close(partial(_delete, current))
 
 
 def _delete(current: Project) -> Project:
@@ -100,8 +99,8 @@ def _delete(current: Project) -> Project:
     return latest_project(current.database)
 
 
-def _open(change: Callable[[], Project | None]) -> None:
-    """Close the dialog, and go to the project that the change returns, if any."""
+def _apply_and_close(change: Callable[[], Project | None]) -> None:
+    """Make the change, close the dialog, and go to the project that it returns, if any."""
     try:
         with st.spinner("Working…"):
             if made := change():

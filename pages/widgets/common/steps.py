@@ -67,6 +67,7 @@ WANTED_DRAFT = "wanted_draft"
 
 
 def begin(step: Page) -> Project:
+    """Show the page's heading and the outcome of the last click, and return the project."""
     with st.container(horizontal=True, key="heading"):
         st.title(step.name, anchor=False, width="content")
         st.html(f'<p class="purpose">{escape(step.purpose)}</p>', width="content")
@@ -86,6 +87,7 @@ def link(step: Page, label: str, *, primary: bool = True) -> None:
 
 
 def first_do(step: Page, reason: str) -> NoReturn:
+    """Say which step must come first and why, and stop the page."""
     st.info(text.as_markdown(reason), icon=step.icon)
     link(step, f"Go to {step.name}")
     st.stop()
@@ -105,7 +107,7 @@ def link_to_drafts(
 
 
 def offer_examples(project: Project, reason: str) -> None:
-    """The ways on for a project that has intents, but too few examples for this page."""
+    """Offer the ways on from a project that has intents, but too few examples for this page."""
     st.info(reason, icon=EXAMPLES.icon)
     with st.container(horizontal=True):
         link_to_drafts("Draft examples", DraftKind.EXAMPLES, type="primary")
@@ -117,8 +119,8 @@ def offer_examples(project: Project, reason: str) -> None:
 
 
 def ready_examples(project: Project, *, names_suffice: bool = False) -> list[Example]:
-    """The project's examples, if there are enough to go on with."""
-    entries = project.entries()
+    """Return the project's examples, or stop the page if there are too few to go on with."""
+    entries = session.entries(project)
     if not entries.examples and not entries.descriptions:
         first_do(EXAMPLES, "Add your examples first, or load a sample project with one click.")
     try:
@@ -134,11 +136,11 @@ def ready_examples(project: Project, *, names_suffice: bool = False) -> list[Exa
 
 
 def ready_run(project: Project) -> Run:
-    """The open run, if there is one to go on with."""
+    """Return the open run, or stop the page if there is none."""
     if run := session.open_run(project):
         return run
     ready_examples(project, names_suffice=True)
-    if any(one.status == Status.ACTIVE for one in list_runs(project)):
+    if any(other.status == Status.ACTIVE for other in list_runs(project)):
         first_do(TRAIN, "Training is under way. Come back when it has finished.")
     first_do(TRAIN, "Train a classifier first. It takes one click.")
 
@@ -152,10 +154,11 @@ def say_language(project: Project, recipe: Recipe) -> None:
 
 
 def is_current(run: Run, examples: list[Example]) -> bool:
-    project = session.project()
-    then = run.recipe.descriptions, *run.recipe.annotations
-    now = project.descriptions(), *project.annotations()
-    is_same = all(set(one) == set(other) for one, other in zip(then, now, strict=True))
+    """Return whether the run learned these examples, and the project's descriptions and entities."""
+    entries = session.entries(session.project())
+    learned = run.recipe.descriptions, *run.recipe.annotations
+    current = entries.descriptions, *entries.annotations
+    is_same = all(set(old) == set(new) for old, new in zip(learned, current, strict=True))
     return is_same and run.fingerprint == fingerprint(examples)
 
 

@@ -15,7 +15,7 @@ from core.workspace.runs import Run
 
 
 def as_markdown(message: str) -> str:
-    """For widgets that take only Markdown. Our messages put users' text in “quotes”."""
+    """Escape a message for a widget that takes only Markdown. Users' text is in “quotes”."""
 
     def literal(part: str) -> str:
         if (
@@ -32,7 +32,7 @@ def as_markdown(message: str) -> str:
 
 
 def as_name(name: str) -> str:
-    """A user's name for something, as a widget's whole label."""
+    """Return a user's name for something, escaped to be a widget's whole label."""
     if re.fullmatch(r"[^\W_]+([_ ][^\W_]+)*", name):
         return name
     return as_markdown(f"“{name.replace('”', chr(34))}”")
@@ -47,7 +47,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def quoted(content: str, length: int = 60) -> str:
-    """The start of a user's text, for one of our messages."""
+    """Return the start of a user's text in “quotes”, for one of our messages."""
     content = content.strip().replace("“", '"').replace("”", '"')
     if len(content) > length:
         content = re.sub(r"(?<=\S)\s+\S{0,12}$", "", content[:length])[: length - 1] + "…"
@@ -60,12 +60,16 @@ def shortened(name: str) -> str:
 
 
 def percent(share: float) -> str:
-    """Never rounds up to certainty."""
+    """Return a share as a percentage that is never rounded to 0% or 100%."""
     return ">99%" if share >= 0.995 else "<1%" if share < 0.005 else f"{share:.0%}"
 
 
 def megabytes(runs: Iterable[Run]) -> str:
     return f"{sum(run.disk_bytes() for run in runs) / 1e6:,.0f} MB"
+
+
+def trained_models(runs: list[Run]) -> str:
+    return f"{counted(len(runs), 'trained model')} ({megabytes(runs)})"
 
 
 def file_name(name: str, suffix: str) -> str:
@@ -79,9 +83,9 @@ def typed(content: str) -> str:
 def marked(
     content: str, spans: Iterable[Span | Entity], between: Callable[[str], str] = escape
 ) -> str:
-    """A text with its entities highlighted. `between` gives the HTML of the other stretches."""
+    """Return a text as HTML with its entities highlighted. `between` renders the rest."""
     drawn = (
-        f'<span class="entity">{escape(words)}<small>{escape(_named(words, entity, value))}'
+        f'<span class="entity">{escape(words)}<small>{escape(_entity_label(words, entity, value))}'
         "</small></span>"
         if entity
         else between(words)
@@ -91,7 +95,7 @@ def marked(
 
 
 def entity_cell(content: str, spans: Iterable[Span | Entity]) -> str:
-    """For a table, such as “size: large, drink: latte”."""
+    """Return a text's entities for a table, such as “size: large, drink: latte”."""
     pieces = _pieces(content, spans)
     return ", ".join(f"{entity}: {value or words}" for words, entity, value in pieces if entity)
 
@@ -100,21 +104,15 @@ def _pieces(content: str, spans: Iterable[Span | Entity]) -> list[tuple[str, str
     return pieces_of(content, [span if isinstance(span, Span) else span.span for span in spans])
 
 
-def _named(words: str, entity: str, value: str) -> str:
+def _entity_label(words: str, entity: str, value: str) -> str:
     return entity if value in ("", words) else f"{entity} = {value}"
-
-
-def message(content: str, frequency: int) -> str:
-    return typed(content) + (
-        f' <span class="faint">× {frequency:,}</span>' if frequency > 1 else ""
-    )
 
 
 intent = intent_html
 
 
 def bars(rows: Iterable[tuple[str, float, str]], colours: Colours) -> None:
-    """For each intent: its name, how full its bar is, and the figure to print."""
+    """Show a bar for each row, which has an intent, how full its bar is, and a figure to print."""
     drawn = (
         f'<div class="bar">{intent(name, colours)}<span>{escape(figure)}</span>'
         f'<i style="--colour:{colours.get(name, GREY)};--share:{min(share, 1):.1%}"></i></div>'
@@ -147,7 +145,7 @@ def lines(rows: Iterable[str]) -> None:
 
 def neighbours(nearest: Iterable[Neighbour], colours: Colours) -> None:
     lines(
-        f'<div class="pair">{typed(one.text)}<span class="faint">{max(0, one.similarity):.0%} alike</span>'
-        f'</div><div class="faint">{intent(one.intent, colours)}</div>'
-        for one in nearest
+        f'<div class="pair">{typed(row.text)}<span class="faint">{max(0, row.similarity):.0%} alike</span>'
+        f'</div><div class="faint">{intent(row.intent, colours)}</div>'
+        for row in nearest
     )

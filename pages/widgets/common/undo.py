@@ -13,12 +13,12 @@ from . import session, text
 
 def buttons(
     project: Project,
-    is_own: Callable[[str], bool] = lambda label: True,
+    belongs_here: Callable[[str], bool] = lambda label: True,
     kind: Literal["secondary", "tertiary"] = "secondary",
     shortcut: str | None = None,
 ) -> None:
-    """They reach only the steps whose labels are the page's own, as it shows no other's effect."""
-    undo, redo = (step if step and is_own(step.label) else None for step in project.history())
+    """Show Undo and Redo for the steps whose labels belong here, as only those show an effect."""
+    undo, redo = (step if step and belongs_here(step.label) else None for step in project.history())
     if not (undo or redo):
         return
     st.button(

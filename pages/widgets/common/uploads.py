@@ -81,12 +81,14 @@ def _overrides(file_id: str) -> ReadOptions:
             return replace(
                 options,
                 encoding=choose("Encoding", ENCODINGS | OTHER_ENCODINGS),
-                layout=choose("Layout", {key: one.capitalize() for key, one in LAYOUTS.items()}),
+                layout=choose(
+                    "Layout", {key: layout.capitalize() for key, layout in LAYOUTS.items()}
+                ),
                 cell_lines=choose("A cell with several lines is", CELL_LINES),
             )
 
 
-@st.cache_resource(max_entries=8, ttl="1h", show_spinner="Reading the file…")
+@st.cache_resource(max_entries=8, ttl=3600, show_spinner="Reading the file…")
 def _read(
     file_id: str, options: ReadOptions, labelled: bool, _upload: UploadedFile
 ) -> Reading | TenshotError:

@@ -8,9 +8,9 @@ import streamlit as st
 from core.augment.variant import Variant
 from core.evaluation.answer_cache import stored_answers
 from core.examples.example import Example, page_by_page
-from core.jobs.interface import Explanation, tasks
-from core.jobs.manager import preview_key
-from core.jobs.worker import Job, Result
+from core.jobs.job import Job, Result
+from core.jobs.manager import Arguments, Task
+from core.jobs.task_names import tasks
 from core.maps.layout import MAX_MAPPED_EXAMPLES, AugmentationMap, mapped_examples, mapped_variants
 from core.model.prediction import Prediction
 from core.progress import Progress
@@ -43,7 +43,19 @@ def wait_for(job: Job[Result], replaces: str | None = None) -> Result:
     return job.result()
 
 
+def result_of(
+    task: Task[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    return wait_for(session.preview(task, *args, **kwargs))
+
+
+def for_encoder(recipe: Recipe) -> None:
+    """Wait until the recipe's encoder is downloaded."""
+    wait_for(session.jobs().download(recipe.encoder))
+
+
 def supersede(name: str, job: Job[Any]) -> None:
+    """Cancel the job that this tab last had under the name, as nobody waits for it any more."""
     latest: dict[str, Job[Any]] = st.session_state.setdefault("jobs", {})
     if latest.setdefault(name, job) is not job:
         latest[name].cancel()
@@ -51,7 +63,7 @@ def supersede(name: str, job: Job[Any]) -> None:
 
 
 def finished(job: Job[Any]) -> bool:
-    """Show a long job's progress, with a way to cancel it. The page runs again when it ends."""
+    """Return whether a long job has succeeded. If it has not, show its progress or its error."""
     if not job.ended.is_set():
         live(job)
     elif job.error and not job.cancelled:
@@ -66,7 +78,7 @@ def live(
     cancel: Callable[[], None] | None = None,
     seconds: float = 0.5,
 ) -> None:
-    """A bar with Cancel, and `details` below, redrawn until the job ends and the page runs again.
+    """Show a bar with Cancel, and `details` below, until the job ends and the page runs again.
 
     `status` gives the bar's share and label, in place of the job's own progress.
     """
@@ -92,38 +104,34 @@ def rerun_when(condition: Callable[[], bool]) -> None:
         st.rerun()
 
 
-def explanation(run: Run, message: str) -> Explanation:
-    return wait_for(session.preview(tasks.answer, run.model, message))
-
-
 def answers(run: Run, rows: list[Example]) -> list[Prediction]:
-    """A run's predictions at its strictness. Its model reads only the texts that are new to it."""
+    """Return a run's predictions at its strictness. Its model reads only the texts new to it."""
     texts = dict.fromkeys(row.text for row in rows)
     known = stored_answers(run.folder, texts, run.labels)
-    if missing := [one for one in texts if one not in known]:
-        job = session.preview(tasks.answer_batch, run.model, missing)
-        known |= zip(missing, wait_for(job), strict=True)
+    if missing := [message for message in texts if message not in known]:
+        known |= zip(missing, result_of(tasks.answer_batch, run.model, missing), strict=True)
     strictness = run.strictness()
     return [known[row.text].at(strictness) for row in rows]
 
 
 def variants(examples: list[Example], recipe: Recipe) -> list[Variant]:
-    wait_for(session.jobs().download(recipe.encoder))
+    for_encoder(recipe)
     return wait_for(session.preview(tasks.variants, examples, recipe), replaces="variants")
 
 
 def variants_of(
     wanted: list[Example], examples: list[Example], recipe: Recipe
 ) -> tuple[list[Variant], bool]:
-    """At least the wanted examples' variants, and whether they are all that there are."""
-    whole = session.jobs().find(
-        preview_key(session.project().device(), tasks.variants, examples, recipe)
-    )
-    in_order, own = page_by_page(list(dict.fromkeys(examples))), set(wanted)
-    count = 1 + max(row for row, example in enumerate(in_order) if example in own)
-    if len(in_order) <= max(MAX_AT_ONCE, 2 * count) or (whole and whole.ended.is_set()):
+    """Return at least the wanted examples' variants, and whether they are all that there are."""
+    in_order, needed = page_by_page(list(dict.fromkeys(examples))), set(wanted)
+    count = 1 + max(row for row, example in enumerate(in_order) if example in needed)
+    if len(in_order) <= max(MAX_AT_ONCE, 2 * count):
         return variants(examples, recipe), True
-    wait_for(session.jobs().download(recipe.encoder))
+    device = session.project().device()
+    whole = session.jobs().find_preview(device, tasks.variants, examples, recipe)
+    if whole and whole.ended.is_set():
+        return variants(examples, recipe) if whole.error else whole.result(), True
+    for_encoder(recipe)
     job = session.preview(tasks.variants, examples, recipe, count)
     return wait_for(job, replaces="first variants"), False
 
@@ -138,7 +146,7 @@ def prepare_map(examples: list[Example], kept: list[Variant] | None, recipe: Rec
 
 def prepare_variants(project: Project, examples: list[Example]) -> None:
     """Start on the variants before Augment opens, unless that needs a download."""
-    if examples and (recipe := project.recipe()).encoder == Recipe.encoder:
+    if examples and (recipe := session.recipe(project)).encoder == Recipe.encoder:
         if len(examples) <= MAX_AT_ONCE:
             supersede("variants", session.preview(tasks.variants, examples, recipe))
         else:  # one example's, which has the encoder read all that the first page needs

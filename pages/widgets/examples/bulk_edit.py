@@ -19,7 +19,7 @@ def intents(project: Project, entries: Entries) -> None:
         key = session.key_for("intent_to_change", project.id, *entries.intents)
         chosen = st.selectbox("Intent to change", entries.intents, index=None, key=key, width=340)
         if chosen is not None:
-            _intent(project, entries, chosen)
+            _edit_intent(project, entries, chosen)
 
 
 def rename(project: Project, entries: Entries, intent: str, typed: str) -> str:
@@ -34,7 +34,7 @@ def rename(project: Project, entries: Entries, intent: str, typed: str) -> str:
     return name
 
 
-def _intent(project: Project, entries: Entries, chosen: str) -> None:
+def _edit_intent(project: Project, entries: Entries, chosen: str) -> None:
     key = session.key_for("intent", chosen, *entries.ids_of(chosen))
     move = partial(rename, project, entries, chosen)
     with st.form(f"{key}_rename", border=False, width=340):

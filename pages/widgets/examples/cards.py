@@ -24,7 +24,7 @@ HINTS = [
 
 @dataclass(eq=False)
 class Card:
-    """Its key outlasts a rename, so that saving the name does not take the focus from the box."""
+    """One intent's card. Its key outlasts a rename, so that saving the name keeps the focus."""
 
     intent: str = ""  # as it is saved; empty until it is
     rows: dict[int, Entry] = field(default_factory=dict)  # as the box showed them
@@ -38,16 +38,15 @@ class Card:
 
 
 def show(project: Project, entries: Entries) -> list[int]:
-    """Return the ids of the rows that the cards show."""
+    """Show the cards, and return the ids of their rows."""
     cards, colours = _cards(project), session.colours(entries.examples)
-    _match(cards, entries)
+    _sync_cards(cards, entries)
     for start in range(0, len(cards) + 1, PER_ROW):
         for number, column in enumerate(st.columns(PER_ROW), start):
             if number < len(cards):
+                card = cards[number]
                 with column.container(border=True, gap="xsmall"):
-                    _card(
-                        project, entries, cards[number], number, colours.get(cards[number].intent)
-                    )
+                    _show_card(project, entries, card, number, colours.get(card.intent))
             elif number == len(cards):
                 column.button(
                     "Add an intent",
@@ -77,7 +76,7 @@ def _cards(project: Project) -> list[Card]:
     return cards
 
 
-def _match(cards: list[Card], entries: Entries) -> None:
+def _sync_cards(cards: list[Card], entries: Entries) -> None:
     """Bring the cards in line with the project, which an import, an undo or another tab may change."""
     shown = {card.intent for card in cards}
     kept = [card for card in cards if card.intent in entries.intents]
@@ -98,7 +97,9 @@ def _match(cards: list[Card], entries: Entries) -> None:
         card.rows = rows
 
 
-def _card(project: Project, entries: Entries, card: Card, number: int, colour: str | None) -> None:
+def _show_card(
+    project: Project, entries: Entries, card: Card, number: int, colour: str | None
+) -> None:
     name_hint, lines_hint = HINTS[number] if number < len(HINTS) else ("", "")
     save = session.action_far_down(partial(_save, project, card))
     st.text_input(

@@ -1,13 +1,12 @@
 """Describe intents, write their replies, and add ones that have only a name so far."""
 
-import pandas as pd
 import streamlit as st
 
 from core.examples.example import OUT_OF_SCOPE, Example, count_by_intent
 from core.workspace.entries import DESCRIPTION, REPLY, Edit, Entries
 from core.workspace.project import Project
 
-from ..common import session, text
+from ..common import controls, session, text
 
 
 def button(project: Project, entries: Entries) -> None:
@@ -30,7 +29,7 @@ def _dialog(project: Project, entries: Entries) -> None:
     cells = [(name, words, replies.pop(name, "")) for name, words in rows]
     with st.form("descriptions", border=False):
         table = st.data_editor(
-            pd.DataFrame(cells, columns=["intent", "description", "reply"], dtype="str"),
+            controls.frame(cells, ["intent", "description", "reply"], "str"),
             num_rows="dynamic",
             hide_index=True,
             placeholder="",
@@ -59,11 +58,11 @@ def _dialog(project: Project, entries: Entries) -> None:
         if not st.form_submit_button("Save", type="primary"):
             return
     typed = [[cell.strip() for cell in row] for row in table.fillna("").to_numpy()]
-    edit = _planned(entries, typed, refusal.strip())
+    edit = _plan_edit(entries, typed, refusal.strip())
     session.submit(lambda: session.save(project, edit, "Saved the descriptions and replies."))
 
 
-def _planned(entries: Entries, typed: list[list[str]], refusal: str) -> Edit:
+def _plan_edit(entries: Entries, typed: list[list[str]], refusal: str) -> Edit:
     has_examples = count_by_intent(entries.examples)
     described = [
         Example(words, name)

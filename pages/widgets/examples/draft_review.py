@@ -2,27 +2,28 @@
 
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from core.drafting.collecting import Collected
 from core.drafting.request import DraftKind
 from core.drafting.review import NOT_COMPARED, Draft, review
 from core.errors import TenshotError
-from core.evaluation.renaming import Renames, new_names, renamed_examples
+from core.evaluation.renaming import new_names, renamed_examples
 from core.examples.example import OUT_OF_SCOPE, Example, intents_of
-from core.jobs.interface import tasks
+from core.jobs.task_names import tasks
 from core.workspace.entries import TEST, TRAINING, Edit, Entries
 from core.workspace.project import Project
 
-from ..common import session, steps, text, waiting
+from ..common import controls, session, steps, text, waiting
+from .draft_sources import PendingDrafts
 
 NOUNS = {DraftKind.INTENTS: "intent", DraftKind.TEST: "test message"}
 TWO_LINES = 65  # pixels; the table wraps no text in a lower row
 
 
-def show(project: Project, entries: Entries, collected: Collected, earlier: Renames) -> None:
-    """Show the drafts under today's names. `earlier` are the renames from before they were asked for."""
+def show(project: Project, entries: Entries, pending: PendingDrafts) -> None:
+    """Show the drafts under the intents' current names, and add the ticked ones on a click."""
+    collected, earlier = pending
     # The table keeps its ticks and edits for as long as its key, so no change to the project is in it.
     kind, key = collected.kind, session.key_for("drafts", project.id, *collected.rows)
     names = new_names(intents_of(collected.rows), earlier, entries.renames)
@@ -31,12 +32,11 @@ def show(project: Project, entries: Entries, collected: Collected, earlier: Rena
         st.warning(text.as_markdown(problem))
     present = [Example(e.text, e.intent) for e in entries.by_id.values() if e.intent]
     drafts = review(collected, present, _better_intents(project, entries, collected))
-    unticked = sum(not one.is_advised(kind) for one in drafts)
+    unticked = sum(not draft.is_advised(kind) for draft in drafts)
+    note = f" Tenshot unticked {unticked:,}: see the notes." * bool(unticked)
     st.markdown(
         f"**{text.counted(len(drafts), 'drafted ' + NOUNS.get(kind, 'example'))}.** "
-        "Untick the wrong ones, or double-click to edit."
-        + f" Tenshot unticked {unticked:,}: see the notes."
-        * bool(unticked)
+        f"Untick the wrong ones, or double-click to edit.{note}"
     )
     with st.form(f"{key}_form", border=False):
         table = _table(drafts, kind, entries, key)
@@ -55,20 +55,21 @@ def show(project: Project, entries: Entries, collected: Collected, earlier: Rena
 def _better_intents(project: Project, entries: Entries, collected: Collected) -> list[str | None]:
     if collected.kind == DraftKind.INTENTS:
         return []
-    recipe = project.recipe()
+    recipe = session.recipe(project)
     try:
-        waiting.wait_for(session.jobs().download(recipe.encoder))
-        job = session.preview(tasks.draft_fits, collected.rows, entries.examples, recipe)
-        return waiting.wait_for(job)
+        waiting.for_encoder(recipe)
+        return waiting.result_of(tasks.draft_fits, collected.rows, entries.examples, recipe)
     except TenshotError as error:
         st.warning(text.as_markdown(f"{NOT_COMPARED} {error}"))
         return []
 
 
-def _table(drafts: list[Draft], kind: DraftKind, entries: Entries, key: str) -> pd.DataFrame:
-    rows = [(one.is_advised(kind), one.text, one.intent or None, one.note) for one in drafts]
-    choices = dict.fromkeys([*entries.intents, *(one.intent for one in drafts), OUT_OF_SCOPE])
-    is_long = any(len(one.text) > 55 or len(one.note) > 35 for one in drafts)
+def _table(drafts: list[Draft], kind: DraftKind, entries: Entries, key: str) -> Any:
+    rows = [
+        (draft.is_advised(kind), draft.text, draft.intent or None, draft.note) for draft in drafts
+    ]
+    choices = dict.fromkeys([*entries.intents, *(draft.intent for draft in drafts), OUT_OF_SCOPE])
+    is_long = any(len(draft.text) > 55 or len(draft.note) > 35 for draft in drafts)
     column = st.column_config
     named: dict[str, Any]
     if kind == DraftKind.INTENTS:
@@ -79,7 +80,7 @@ def _table(drafts: list[Draft], kind: DraftKind, entries: Entries, key: str) -> 
         )
         named = {"text": column.TextColumn("What someone says", width=350), "intent": intent}
     return st.data_editor(
-        pd.DataFrame(rows, columns=["add", "text", "intent", "note"]),
+        controls.frame(rows, ["add", "text", "intent", "note"]),
         key=key,
         hide_index=True,
         row_height=TWO_LINES if is_long else None,

@@ -1,11 +1,16 @@
 """The two ways to drafts: any assistant by copy and paste, or a connection."""
 
 from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 
-from core.drafting.collecting import from_answer
+from core.drafting.collecting import Collected, from_answer, from_connection
+from core.drafting.connection import Connection
 from core.drafting.request import DraftRequest
+from core.evaluation.renaming import Renames
+from core.jobs.job import ThreadJob
+from core.workspace.entries import Entries
 from core.workspace.project import Project
 
 from ..common import language_model, session
@@ -28,7 +33,19 @@ window.tenshotCopies = true;
 </script>"""
 
 
-def pasted(project: Project, request: DraftRequest) -> None:
+class PendingDrafts(NamedTuple):
+    """The result of the job ("draft", project.id), which holds it so that a reload loses nothing."""
+
+    collected: Collected
+    renames: Renames  # the project's, when the drafts were asked for
+
+
+def pasted(project: Project, entries: Entries, request: DraftRequest) -> None:
+    def keep(answer: str) -> None:
+        pending = PendingDrafts(from_answer(request, answer), entries.renames)
+        session.jobs().forget(key := ("draft", project.id))
+        session.jobs().start_thread(key, lambda _: pending).ended.wait()
+
     def count_copy() -> None:
         st.session_state["copies"] = st.session_state.get("copies", 0) + 1
 
@@ -51,14 +68,20 @@ def pasted(project: Project, request: DraftRequest) -> None:
             key="draft_answer",
         )
         if st.form_submit_button("Review the drafts", type="primary"):
-            session.submit(
-                lambda: session.jobs().hold_drafts(project, from_answer(request, answer))
-            )
+            session.submit(partial(keep, answer))
     st.html(COPY_SCRIPT, unsafe_allow_javascript=True)
 
 
-def connected(project: Project, request: DraftRequest) -> None:
+def connected(project: Project, entries: Entries, request: DraftRequest) -> None:
+    def start(connection: Connection) -> None:
+        def ask(job: ThreadJob) -> PendingDrafts:
+            collected = from_connection(request, connection, job.report_or_stop)
+            return PendingDrafts(collected, entries.renames)
+
+        earlier = session.jobs().find(key := ("draft", project.id))
+        if not (earlier and earlier.value):  # a late click must not replace pending drafts
+            session.jobs().start_thread(key, ask)
+
     prompts = [part.prompt() for part in request.parts()]
     what = "This prompt goes" if len(prompts) == 1 else f"These {len(prompts)} prompts go"
-    start = partial(session.jobs().draft, project, request)
     language_model.ask(project, "draft", what, prompts, start)

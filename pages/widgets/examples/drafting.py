@@ -2,19 +2,16 @@
 
 from collections import Counter
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import streamlit as st
 
 from core.drafting.request import MAX_COUNT, DraftKind, DraftRequest
 from core.errors import TenshotError
-from core.evaluation.renaming import Renames
-from core.examples.example import GOAL_PER_INTENT, Example, count_by_intent, intents_of
-from core.jobs.worker import Job
+from core.examples.example import GOAL_PER_INTENT, count_by_intent, intents_of
 from core.workspace.entries import TEST, Entries
 from core.workspace.project import Project
 
-from ..common import session, steps, text, waiting
+from ..common import language_model, session, steps, text, waiting
 from . import draft_review, draft_sources
 
 TAB = "Draft with AI"
@@ -27,12 +24,9 @@ TITLES = {
 }
 COPY, CONNECT = "Use any assistant", "Connect a model"
 
-# Kept by job and not by tab, as drafts outlive a reload.
-_renames_when_asked: WeakKeyDictionary[Job[Any], Renames] = WeakKeyDictionary()
-
 
 def is_wanted(project: Project, key: str) -> bool:
-    """Whether to open the tab: a link led here, or the page opens with drafts still waiting."""
+    """Return whether to open the tab: a link led here, or the page opens with pending drafts."""
     has_drafts = session.jobs().find(("draft", project.id)) is not None
     return steps.WANTED_DRAFT in st.session_state or (has_drafts and key not in st.session_state)
 
@@ -42,26 +36,24 @@ def show(project: Project, entries: Entries, part: str) -> None:
     if (wanted := st.session_state.pop(steps.WANTED_DRAFT, None)) and part != TEST:
         st.session_state[f"{key}_kind"], st.session_state[f"{key}_intents"] = wanted
     job = session.jobs().find(("draft", project.id))
-    if job:
-        _renames_when_asked.setdefault(job, entries.renames)
     if job and not job.ended.is_set():
         waiting.live(job, cancel=lambda: session.jobs().forget(("draft", project.id)))
     elif job and job.value:
-        draft_review.show(project, entries, job.value, _renames_when_asked[job])
+        draft_review.show(project, entries, job.value)
     else:
         if job and job.error:
             text.error(job.error)
-        _ask(project, entries, part, key)
+        _request_form(project, entries, part, key)
 
 
-def _ask(project: Project, entries: Entries, part: str, key: str) -> None:
+def _request_form(project: Project, entries: Entries, part: str, key: str) -> None:
     intents = intents_of(entries.examples, entries.descriptions)
     kinds = [DraftKind.TEST] if part == TEST else list(TITLES) if intents else [DraftKind.INTENTS]
     left, right = st.columns([2, 3], gap="medium")
     with left:
         with st.container(horizontal=True, wrap=False):
             kind = st.selectbox(
-                "What to draft", kinds, format_func=TITLES.__getitem__, **_kept(f"{key}_kind")
+                "What to draft", kinds, format_func=TITLES.__getitem__, **_persistent(f"{key}_kind")
             )
             each = kind not in (DraftKind.INTENTS, DraftKind.NEAR_MISSES)
             count = st.number_input(
@@ -70,7 +62,7 @@ def _ask(project: Project, entries: Entries, part: str, key: str) -> None:
                 MAX_COUNT,
                 GOAL_PER_INTENT,
                 width=80,
-                **_kept(f"{key}_count"),
+                **_persistent(f"{key}_count"),
             )
         chosen = []
         if kind != DraftKind.INTENTS:
@@ -80,7 +72,7 @@ def _ask(project: Project, entries: Entries, part: str, key: str) -> None:
                 "For which intents",
                 intents,
                 placeholder="Choose two" if kind == DraftKind.CONTRAST else usual,
-                **_kept(f"{key}_intents"),
+                **_persistent(f"{key}_intents"),
             )
             chosen = chosen or short
         about = str(project.settings().get("about") or "")
@@ -91,29 +83,24 @@ def _ask(project: Project, entries: Entries, part: str, key: str) -> None:
             **session.setting(project, "about", about),
         )
         way = st.segmented_control(
-            "How", [COPY, CONNECT], default=COPY, required=True, **_kept("draft_way")
+            "How", [COPY, CONNECT], default=COPY, required=True, **_persistent("draft_way")
         )
     with right:
+        described = language_model.described_intents(entries)
         try:
-            request = DraftRequest(
-                kind, entries.own_examples, _named(entries), chosen, count, about
-            )
+            request = DraftRequest(kind, entries.own_examples, described, chosen, count, about)
         except TenshotError as error:
             st.info(text.as_markdown(str(error)), icon=":material/arrow_back:")
             return
-        (draft_sources.pasted if way == COPY else draft_sources.connected)(project, request)
+        show_source = draft_sources.pasted if way == COPY else draft_sources.connected
+        show_source(project, entries, request)
 
 
 def _short_of_goal(intents: list[str], counts: Counter[str], kind: DraftKind) -> list[str]:
-    """The intents that still need examples, if only some do."""
+    """Return the intents that still need examples, if only some do."""
     short = [name for name in intents if counts[name] < GOAL_PER_INTENT]
     return short if kind == DraftKind.EXAMPLES and short != intents else []
 
 
-def _named(entries: Entries) -> list[Example]:
-    """With every intent, also one whose examples are all model-labelled, and so not sent."""
-    return [*entries.descriptions, *(Example("", name) for name in entries.intents)]
-
-
-def _kept(key: str) -> dict[str, Any]:
+def _persistent(key: str) -> dict[str, Any]:
     return {"key": key, "persist_state": "session"}

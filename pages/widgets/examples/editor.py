@@ -1,9 +1,8 @@
 """The editable table of examples."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import uuid4
 
-import pandas as pd
 import streamlit as st
 
 from core.examples.example import GOAL_PER_INTENT, OUT_OF_SCOPE, count_by_intent
@@ -11,7 +10,7 @@ from core.workspace.entries import TRAINING, Entries
 from core.workspace.project import OF_TEST_SET, Project
 from core.workspace.table_edits import TableEdits
 
-from ..common import session, text, undo
+from ..common import controls, session, text, undo
 from . import bulk_edit, descriptions, marking
 
 View = tuple[int, str, str, str | None]  # project, part, search, intent
@@ -21,7 +20,7 @@ class OpenTable(NamedTuple):
     key: str
     view: View
     edits: TableEdits
-    frame: pd.DataFrame
+    frame: Any
 
 
 def with_counts(project: Project, entries: Entries) -> list[int]:
@@ -45,7 +44,7 @@ def with_counts(project: Project, entries: Entries) -> list[int]:
 
 
 def show(project: Project, entries: Entries, part: str = TRAINING) -> list[int]:
-    """Return the ids of the rows that it shows."""
+    """Show the table of one part, and return the ids of its rows."""
     search, intent = _toolbar(project, entries, part)
     ids = [
         key
@@ -121,16 +120,14 @@ def _toolbar(project: Project, entries: Entries, part: str) -> tuple[str, str | 
 
 
 def _open_table(entries: Entries, ids: list[int], view: View) -> OpenTable:
-    """The table that is already on screen, unless something other than itself changed its rows."""
+    """Return the table that is on screen, or a new one if something else changed its rows."""
     table: OpenTable | None = st.session_state.get("table")
     is_current = table and table.view == view and table.edits.known == entries.by_id
     if table and table.edits.is_stale and not table.edits.incomplete:
         is_current = False
     if not (table and is_current and table.key in st.session_state):
         edits = TableEdits(entries, ids, view[1])
-        frame = pd.DataFrame(
-            [row[:2] for row in edits.rows], columns=["text", "intent"], dtype="str"
-        )
+        frame = controls.frame([row[:2] for row in edits.rows], ["text", "intent"], "str")
         if any(entries.by_id[key].spans for key in ids):
             frame["entities"] = [text.entity_cell(*entries.by_id[key].marked) for key in ids]
         if any(row.model_written for row in edits.rows):

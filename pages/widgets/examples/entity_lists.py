@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from core.errors import TenshotError
@@ -12,27 +11,27 @@ from core.workspace.entity_edits import defining
 from core.workspace.entries import LISTED_VALUE, PATTERN, Edit, Entries, Entry
 from core.workspace.project import Project
 
-from ..common import session, text
+from ..common import controls, session, text
 
 MATCHES_SHOWN = 5
 
 
 def value_list(project: Project, entries: Entries, name: str) -> None:
     # By its cells, so that a row which is not touched keeps a synonym that has a comma.
-    own = {
-        (one.value, ", ".join(one.synonyms)): one
-        for one in entries.annotations.values
-        if one.entity == name
+    saved = {
+        (listed.value, ", ".join(listed.synonyms)): listed
+        for listed in entries.annotations.values
+        if listed.entity == name
     }
-    key = session.key_for("value_list", project.id, name, *own)
+    key = session.key_for("value_list", project.id, name, *saved)
     with st.form(f"{key}_form", border=False):
         st.markdown("**Values to look for**")
         table = st.data_editor(
-            pd.DataFrame(list(own), columns=["value", "synonyms"], dtype="str"),
+            controls.frame(list(saved), ["value", "synonyms"], "str"),
             num_rows="dynamic",
             hide_index=True,
             placeholder="",
-            height=215 if len(own) > 4 else "auto",
+            height=215 if len(saved) > 4 else "auto",
             column_config={"value": "Value", "synonyms": "Other ways to say it, with commas"},
             key=key,
         )
@@ -41,7 +40,9 @@ def value_list(project: Project, entries: Entries, name: str) -> None:
 
     def save() -> None:
         cells = table.fillna("").itertuples(index=False, name=None)
-        values = tuple(own.get(row) or _typed(name, *row) for row in cells if "".join(row).strip())
+        values = tuple(
+            saved.get(row) or _typed_value(name, *row) for row in cells if "".join(row).strip()
+        )
         edit = Edit("editing a list of values")
         edit = defining(entries, edit, Annotations(values=values), partial(_is_listed, name))
         session.save(project, edit, f"Saved the values of “{name}”.")
@@ -49,7 +50,7 @@ def value_list(project: Project, entries: Entries, name: str) -> None:
     session.submit(save)
 
 
-def _typed(name: str, value: str, synonyms: str) -> ListedValue:
+def _typed_value(name: str, value: str, synonyms: str) -> ListedValue:
     if not value.strip():
         raise TenshotError(f"The row with {text.quoted(synonyms)} has no value; fill that in.")
     return ListedValue(name, value.strip(), tuple(words.strip() for words in synonyms.split(",")))
@@ -61,19 +62,19 @@ def _is_listed(name: str, entry: Entry) -> bool:
 
 def patterns(project: Project, entries: Entries, name: str) -> None:
     st.markdown("**Patterns**")
-    own = {
+    saved = {
         key: entry.text
         for key, entry in entries.by_id.items()
         if entry.part == PATTERN and entry.spans[0].entity == name
     }
-    for row, pattern in own.items():
+    for row, pattern in saved.items():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.code(pattern, language=None, wrap_lines=True)
             remove = partial(entries.deleting, "removing a pattern", [row])
             on_click = session.editing(project, remove, "Removed the pattern.")
             st.button("Remove", f"remove_pattern_{row}", type="tertiary", on_click=on_click)
-        _try(entries, EntityPattern(name, pattern), shown=0)
-    key = session.key_for("pattern", project.id, name, *own)
+        _show_matches(entries, EntityPattern(name, pattern), shown=0)
+    key = session.key_for("pattern", project.id, name, *saved)
     typed = st.text_input(
         "For values that all have one shape, type a pattern and press Enter",
         placeholder=r"[A-Z]{2}-\d{5}",
@@ -84,14 +85,14 @@ def patterns(project: Project, entries: Entries, name: str) -> None:
             r"It is a regular expression. `\d{5}` means five digits and `[A-Z]{2}` two letters, "
             r"so `[A-Z]{2}-\d{5}` finds AB-12345."
         )
-    elif _try(entries, new := EntityPattern(name, typed), MATCHES_SHOWN):
+    elif _show_matches(entries, new := EntityPattern(name, typed), MATCHES_SHOWN):
         add = partial(defining, entries, Edit("adding a pattern"), Annotations(patterns=(new,)))
         on_click = session.editing(project, add, f"Added the pattern to “{name}”.")
         st.button("Add the pattern", session.key_for(key, typed), type="primary", on_click=on_click)
 
 
-def _try(entries: Entries, pattern: EntityPattern, shown: int) -> bool:
-    """Say what it finds in the examples, or why it cannot be used. Returns whether it can."""
+def _show_matches(entries: Entries, pattern: EntityPattern, shown: int) -> bool:
+    """Say what a pattern finds in the examples, or why it is invalid. Return whether it is valid."""
     try:
         check_pattern(pattern.pattern)
     except TenshotError as error:
@@ -101,5 +102,5 @@ def _try(entries: Entries, pattern: EntityPattern, shown: int) -> bool:
     found = [(words, spans) for words, spans in found if spans]
     st.caption(f"It matches in {text.counted(len(found), 'example')}.")
     if first := found[:shown]:
-        text.lines(text.marked(*one) for one in first)
+        text.lines(text.marked(*match) for match in first)
     return True

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-import pandas as pd
 import streamlit as st
 
 from core.examples.entities import Annotations
@@ -11,7 +10,7 @@ from core.workspace.entity_edits import defining, renaming
 from core.workspace.entries import BUILT_IN_KIND, TEST, TRAINING, Edit, Entries
 from core.workspace.project import Project
 
-from ..common import session
+from ..common import controls, session
 from . import entity_lists, marking
 
 KINDS = {
@@ -27,7 +26,7 @@ VALUES_SHOWN = 12
 
 
 def show(project: Project, entries: Entries, ids: list[int]) -> None:
-    """`ids` are the rows that the table shows."""
+    """Show the panel. `ids` are the rows that the table shows."""
     label = "Entities: pick values out of a message, such as a date or an order number"
     key = marking.panel_key(TRAINING)
     panel = st.expander(label, icon=":material/ink_highlighter:", key=key, on_change="rerun")
@@ -52,7 +51,7 @@ def show(project: Project, entries: Entries, ids: list[int]) -> None:
         values |= {name: Counter[str]() for name in tested if name not in values}
         if values:
             _overview(entries.annotations, values)
-        _one(project, entries, list(values))
+        _edit_entity(project, entries, list(values))
 
 
 def show_for_test_set(project: Project, entries: Entries, ids: list[int]) -> None:
@@ -87,28 +86,23 @@ def _built_in(project: Project, entries: Entries) -> None:
 
 
 def _overview(annotations: Annotations, values: dict[str, Counter[str]]) -> None:
-    examples = {name: [words for words, _ in own.most_common()] for name, own in values.items()}
-    for entity, words in [*(one[:2] for one in annotations.values), *annotations.patterns]:
-        examples.get(entity, []).append(words)
-    listed = Counter(one.entity for one in annotations.values)
+    found = {name: [words for words, _ in marks.most_common()] for name, marks in values.items()}
+    for entity, words in [*(value[:2] for value in annotations.values), *annotations.patterns]:
+        found.get(entity, []).append(words)
+    listed = Counter(value.entity for value in annotations.values)
     rows = [
-        (
-            name,
-            own.total(),
-            listed[name],
-            ", ".join([*dict.fromkeys(examples[name])][:VALUES_SHOWN]),
-        )
-        for name, own in values.items()
+        (name, marks.total(), listed[name], ", ".join([*dict.fromkeys(found[name])][:VALUES_SHOWN]))
+        for name, marks in values.items()
     ]
-    st.dataframe(
-        pd.DataFrame(rows, columns=["Entity", "Marked in examples", "Listed values", "Values"]),
-        hide_index=True,
+    controls.table(
+        rows,
+        ["Entity", "Marked in examples", "Listed values", "Values"],
         height=215 if len(rows) > 5 else "auto",
         column_config={"Values": st.column_config.TextColumn(width="large")},
     )
 
 
-def _one(project: Project, entries: Entries, names: list[str]) -> None:
+def _edit_entity(project: Project, entries: Entries, names: list[str]) -> None:
     box = f"entity_to_change_{project.id}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = st.selectbox(

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
 import streamlit as st
 
 from core.examples.example import GOAL_PER_INTENT, intents_of
@@ -18,14 +17,14 @@ from core.formats.summary import (
 )
 from core.workspace.importing import Selection
 
-from ..common import text
+from ..common import controls, text
 
 ROWS_SHOWN = 1000
-UNTROUBLING = ("Examples", "Intents", "Descriptions", "Replies", "Entities")
+ORDINARY_TABS = ("Examples", "Intents", "Descriptions", "Replies", "Entities")
 
 
 def show(reading: Reading, key: str) -> Selection:
-    """Returns the examples, descriptions and replies that the user has chosen."""
+    """Show what was read, and return the examples, descriptions and replies that are chosen."""
     everything = reading.examples
     languages = languages_of(reading)
     source = ", ".join(filter(None, [reading.format, reading.encoding]))
@@ -73,7 +72,7 @@ def _tables(reading: Reading, summary: FileSummary) -> None:
     tables: list[tuple[str, Sequence[object], list[str]]] = [
         ("Examples", reading.examples, ["Text", "Intent"]),
         ("Intents", list((named | summary.counts).items()), ["Intent", "Examples"]),
-        ("Descriptions", [one for one in reading.descriptions if one.text], ["Text", "Intent"]),
+        ("Descriptions", [row for row in reading.descriptions if row.text], ["Text", "Intent"]),
         ("Replies", list(reading.replies.items()), ["Intent", "Reply"]),
         ("Entities", entities_of(reading), ["Entity", "Times marked", "Listed values", "Such as"]),
         ("Repeats", summary.repeats, ["Text", "Intent"]),
@@ -87,9 +86,11 @@ def _tables(reading: Reading, summary: FileSummary) -> None:
     ]
     tables = [table for table in tables if table[1]]
     labels = [
-        f"{title} ({len(rows):,})" if title in UNTROUBLING else f":orange[{title} ({len(rows):,})]"
+        f"{title} ({len(rows):,})"
+        if title in ORDINARY_TABS
+        else f":orange[{title} ({len(rows):,})]"
         for title, rows, _ in tables
     ]
     for tab, (title, rows, columns) in zip(st.tabs(labels), tables, strict=True):
         shown = rows[:ROWS_SHOWN] if title == "Examples" else rows
-        tab.dataframe(pd.DataFrame(shown, columns=columns), height=215, hide_index=True)
+        tab.dataframe(controls.frame(shown, columns), height=215, hide_index=True)

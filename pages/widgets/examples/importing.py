@@ -22,7 +22,7 @@ from core.workspace.importing import ImportOutcome, import_reading
 from core.workspace.project import Project
 from core.workspace.projects import newest_id, open_sample
 
-from ..common import session, text, uploads
+from ..common import controls, session, text, uploads
 from . import drafting, import_preview
 
 NOUNS = {
@@ -80,13 +80,7 @@ def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
     )
     reading = uploads.read_upload(label, key, test_set=part == TEST)
     if reading is None:
-        st.download_button(
-            "Download a template",
-            template(),
-            "template.csv",
-            type="tertiary",
-            icon=":material/download:",
-        )
+        controls.download("Download a template", template(), "template.csv", type="tertiary")
         return
     selection = import_preview.show(reading, key)
     is_drafted = st.checkbox("Mark them as model-written", key=f"{key}_drafted")

@@ -32,7 +32,7 @@ def open_on(words: str, part: str) -> None:
 
 
 def show(project: Project, entries: Entries, ids: list[int], part: str) -> None:
-    """`ids` are the rows that the table shows."""
+    """Show the marking tools for the rows in `ids`, which are those of the table."""
     rows = {entries.by_id[key].text: entries.by_id[key].marked for key in ids[:MAX_CHOICES]}
     if not rows:
         st.caption("The table above shows no text to mark.")
@@ -105,12 +105,12 @@ def _words(project: Project, entries: Entries, chosen: Marked, part: str) -> Non
 
 
 def _labels(words: Sequence[str]) -> list[str]:
-    """A word that comes again gets invisible spaces, as Streamlit tells pills apart by label."""
+    """Return a distinct label for each word, as Streamlit tells pills apart by their labels."""
     labels, seen = [], Counter[str]()
     for word in words:
         is_plain = regex.fullmatch(r"[\w'’#%&+\p{Sc}]+(-\w+|[.,:]\d+\w*)*", word)
         label = text.as_markdown(word) if is_plain else text.as_name(word)
-        labels.append(label + "\u200b" * seen[label])
+        labels.append(label + "\u200b" * seen[label])  # invisible spaces
         seen[label] += 1
     return labels
 
@@ -122,7 +122,7 @@ def _marks(project: Project, entries: Entries, chosen: Marked, part: str) -> Non
     with st.container(horizontal=True, gap="small"):
         for span in chosen.spans:
             value = text.quoted(chosen.text[span.start : span.end], 24)
-            others = {chosen.text: [one for one in chosen.spans if one != span]}
+            others = {chosen.text: [other for other in chosen.spans if other != span]}
             edit = partial(marking, "unmarking a value", entries, others, part)
             st.button(
                 text.as_markdown(f"Unmark {value}"),
@@ -136,8 +136,10 @@ def _marks(project: Project, entries: Entries, chosen: Marked, part: str) -> Non
 def _offers(project: Project, entries: Entries, chosen: Marked, part: str) -> None:
     # Marking only what the model has learned would make the test set too easy.
     known = entries.annotations if part == TRAINING else entries.test_annotations
-    own = {entry.text: entry.spans for entry in entries.by_id.values() if entry.part == part}
-    offers = unmarked_places(map(Marked, own, own.values()), known)
+    saved_spans = {
+        entry.text: entry.spans for entry in entries.by_id.values() if entry.part == part
+    }
+    offers = unmarked_places(map(Marked, saved_spans, saved_spans.values()), known)
     if not offers:
         st.caption("When a marked value occurs in other texts too, it is offered here.")
         return
@@ -146,7 +148,7 @@ def _offers(project: Project, entries: Entries, chosen: Marked, part: str) -> No
     order = sorted(offers, key=lambda offer: (offer[1] not in current, -len(offer[1])))
 
     def mark(places: Places, done: str) -> None:
-        spans = {words: with_spans(words, own[words], new) for words, new in places.items()}
+        spans = {words: with_spans(words, saved_spans[words], new) for words, new in places.items()}
         session.save(project, marking("marking a value elsewhere", entries, spans, part), done)
 
     st.markdown("**Not marked yet**")

@@ -1,12 +1,11 @@
 """The examples whose labels came from the model, kept apart from a person's."""
 
-import pandas as pd
 import streamlit as st
 
 from core.workspace.entries import MODEL_LABELLED, REMOVING_MODEL_LABELS, Entries
 from core.workspace.project import Project
 
-from ..common import session, text
+from ..common import controls, session, text
 
 
 def show(project: Project, entries: Entries) -> None:
@@ -16,20 +15,20 @@ def show(project: Project, entries: Entries) -> None:
     label = text.counted(len(ids), "model-labelled example")
     with st.expander(label, icon=":material/smart_toy:", key="model_labels"):
         st.caption("They are trained on, but never enter a test set or a quality estimate.")
-        ticked = st.dataframe(
-            pd.DataFrame(entries.model_labelled, columns=["What someone says", "Intent"]),
-            hide_index=True,
+        ticked = controls.table(
+            entries.model_labelled,
+            ["What someone says", "Intent"],
             on_select="rerun",
             key=f"model_labels_{hash(tuple(ids))}",
         )["selection"]["rows"]
-        some = entries.deleting(REMOVING_MODEL_LABELS, [ids[row] for row in ticked])
+        removal = entries.deleting(REMOVING_MODEL_LABELS, [ids[row] for row in ticked])
         with st.container(horizontal=True):
             st.button(
                 "Remove the ticked",
-                key=session.key_for("remove_ticked", *some.changes),
+                key=session.key_for("remove_ticked", *removal.changes),
                 disabled=not ticked,
                 on_click=session.editing(
-                    project, lambda: some, f"Removed {len(ticked):,} of the {label}."
+                    project, lambda: removal, f"Removed {len(ticked):,} of the {label}."
                 ),
             )
             st.button(

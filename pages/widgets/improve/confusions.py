@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 
-import pandas as pd
 import streamlit as st
 
 from core.evaluation.measurement import Measurement
@@ -12,7 +11,7 @@ from core.figures.quality import MAX_INTENTS_SHOWN, Cell, confusion_figure
 from core.figures.style import Colours
 from core.model.prediction import Prediction
 
-from ..common import text
+from ..common import controls, text
 
 
 def show(measurement: Measurement | None, colours: Colours) -> None:
@@ -20,9 +19,10 @@ def show(measurement: Measurement | None, colours: Colours) -> None:
         st.caption("This needs labelled messages, a test set, or the check of the examples.")
         return
     behind_cell: dict[Cell, list[Prediction]] = defaultdict(list)
-    for (_, label), one in measurement.labelled.items():
+    for (_, label), prediction in measurement.labelled.items():
         if label != OUT_OF_SCOPE:  # either intent of a row with two counts, as in the scores
-            behind_cell[one.best if one.best in intents_in(label) else label, one.best].append(one)
+            best = prediction.best
+            behind_cell[best if best in intents_in(label) else label, best].append(prediction)
     if not behind_cell:
         st.caption("Every measured message is off topic so far.")
         return
@@ -37,9 +37,9 @@ def show(measurement: Measurement | None, colours: Colours) -> None:
             st.html(f"{text.intent(expected, colours)} answered as {text.intent(answer, colours)}")
             with st.container(height=400, border=False):
                 text.lines(
-                    f'<div class="pair">{text.typed(one.text)}<span class="faint">'
-                    f"{text.percent(one.confidence) if one.intent else 'refused'}</span></div>"
-                    for one in behind_cell[cell][:200]
+                    f'<div class="pair">{text.typed(row.text)}<span class="faint">'
+                    f"{text.percent(row.confidence) if row.intent else 'refused'}</span></div>"
+                    for row in behind_cell[cell][:200]
                 )
         else:
             st.markdown("**Click a square to read the messages behind it.**")
@@ -49,7 +49,7 @@ def show(measurement: Measurement | None, colours: Colours) -> None:
             )
             if len(scores.intents) > MAX_INTENTS_SHOWN:
                 st.caption(f"These are the {MAX_INTENTS_SHOWN} intents with the most mistakes.")
-    table = pd.DataFrame([{"intent": name} | vars(one) for name, one in scores.intents.items()])
+    table = controls.frame([{"intent": name} | vars(row) for name, row in scores.intents.items()])
     table.loc[table["examples"] == 0, ["recall", "f1"]] = None  # it was only ever a wrong answer
     shares = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
     st.dataframe(

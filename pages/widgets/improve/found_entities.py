@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
 import streamlit as st
 
 from core.evaluation.entity_scores import EntityScores, score_entities
@@ -10,7 +9,7 @@ from core.examples.entities import Span
 from core.examples.marked_values import marked_values
 from core.workspace.entries import Entries
 
-from ..common import steps, text
+from ..common import controls, steps, text
 from ..common.scored_run import ScoredRun
 from ..test import batch
 
@@ -54,7 +53,7 @@ def show(entries: Entries, scored: ScoredRun) -> None:
 
 
 def _table(scores: EntityScores) -> None:
-    table = pd.DataFrame([{"entity": name} | vars(one) for name, one in scores.entities.items()])
+    table = controls.frame([{"entity": name} | vars(row) for name, row in scores.entities.items()])
     table["precision"] = table["precision"].where(table["found"] > 0)
     share = st.column_config.NumberColumn
     st.dataframe(

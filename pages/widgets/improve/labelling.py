@@ -5,7 +5,7 @@ import streamlit as st
 from core.evaluation.scores import is_handled
 from core.examples.example import OUT_OF_SCOPE
 from core.figures.style import Colours
-from core.jobs.interface import tasks
+from core.jobs.task_names import tasks
 from core.model.prediction import Prediction
 from core.text.sameness import wording
 from core.workspace.entries import CHECKED_FLAG, FLAG, Entries, Entry
@@ -25,7 +25,7 @@ def show(project: Project, run: Run) -> None:
     size = messages.size()
     _labelling(project, run)
     if not size.distinct:
-        log.begin(messages, size, project.entries())
+        log.begin(messages, size, session.entries(project))
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         log.toolbar(messages, size)
@@ -34,21 +34,20 @@ def show(project: Project, run: Run) -> None:
 
 @st.fragment
 def _labelling(project: Project, run: Run) -> None:
-    """A fragment, so that a key redraws nothing else."""
+    """Show the question and the progress, as a fragment, so that a key redraws nothing else."""
     session.show_outcome()
-    entries = project.entries()
+    entries = session.entries(project)
     run, version = entries.taught(run), MessageLog(project).version(entries)
     unchecked = [entry for entry in entries.by_id.values() if entry.part == FLAG]
     checked = [entry for entry in entries.by_id.values() if entry.part == CHECKED_FLAG]
     flags = [*unchecked[:1], *reversed(checked[-FLAGS_SHOWN:])]
     if not (version.size.distinct or flags):
         return
-    job = session.preview(tasks.labelling_state, run.model, version, [flag.text for flag in flags])
-    state = waiting.wait_for(job).renamed(entries.new_names(run))
-    colours, answers = (
-        session.colours(run.learned()),
-        dict(zip(flags, state.flag_answers, strict=True)),
-    )
+    flagged = [flag.text for flag in flags]
+    state = waiting.result_of(tasks.labelling_state, run.model, version, flagged)
+    state = state.renamed(entries.new_names(run))
+    colours = session.colours(run.learned())
+    answers = dict(zip(flags, state.flag_answers, strict=True))
     left, right = st.columns([11, 9], gap="large")
     with left:
         if unchecked:
@@ -63,17 +62,17 @@ def _labelling(project: Project, run: Run) -> None:
         progress.advice(state)
         if answers:
             st.markdown(f"**Flagged answers** &nbsp; :gray[{len(checked):,} checked]")
-            text.lines(_fate(entries, *pair, colours) for pair in answers.items())
+            text.lines(_flag_status(entries, *pair, colours) for pair in answers.items())
     if version.size.distinct:
         with right:
             progress.show(entries, state, colours)
 
 
-def _fate(entries: Entries, flag: Entry, answer: Prediction, colours: Colours) -> str:
+def _flag_status(entries: Entries, flag: Entry, answer: Prediction, colours: Colours) -> str:
     if is_handled(flag.intent, answer):
-        fate = f"<b>Fixed:</b> it gets {text.intent(flag.intent, colours)}"
+        status = f"<b>Fixed:</b> it gets {text.intent(flag.intent, colours)}"
     elif wording(flag.text) in {wording(row.text) for row in entries.fair_test_set}:
-        fate = "<b>Not fixed:</b> it is in the test set, which is never learned from"
+        status = "<b>Not fixed:</b> it is in the test set, which is never learned from"
     else:
-        fate = f"<b>Not fixed:</b> it gets {text.intent(answer.intent or OUT_OF_SCOPE, colours)}"
-    return f'{text.typed(text.quoted(flag.text, 120))}<div class="faint">{fate}</div>'
+        status = f"<b>Not fixed:</b> it gets {text.intent(answer.intent or OUT_OF_SCOPE, colours)}"
+    return f'{text.typed(text.quoted(flag.text, 120))}<div class="faint">{status}</div>'

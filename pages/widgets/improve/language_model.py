@@ -7,11 +7,10 @@ import streamlit as st
 from core.drafting.classifying import Classified, classify, prompt_for
 from core.drafting.connection import Connection
 from core.evaluation.measurement import Measurement
-from core.examples.example import Example
 from core.examples.log import shuffled
-from core.jobs.interface import tasks
+from core.jobs.job import ThreadJob
+from core.jobs.task_names import tasks
 from core.model.traffic import MODEL, Label
-from core.progress import Report
 from core.workspace import label_edits, prompting
 from core.workspace.entries import Entries
 from core.workspace.messages import MessageLog
@@ -43,9 +42,9 @@ def teaching(project: Project, run: Run) -> None:
             "It answers the questions that would teach most. Its labels stay marked as "
             "model-labelled, and never enter a score. A weak model does harm: watch the curve, and undo."
         )
-        entries = project.entries()
+        entries = session.entries(project)
         log, model = MessageLog(project).version(entries), entries.taught(run).model
-        messages = waiting.wait_for(session.preview(tasks.doubtful_messages, model, log, LABELLED))
+        messages = waiting.result_of(tasks.doubtful_messages, model, log, LABELLED)
         _ask(project, entries, "labelling", messages, keep)
 
 
@@ -60,14 +59,14 @@ def comparison(project: Project, entries: Entries, run: Run, measurement: Measur
 
     with panel:
         texts = shuffled(row.text for row in measurement.labelled)[:SCORED]
-        if rival := prompting.compare(project, measurement):
-            seconds = waiting.wait_for(session.preview(tasks.seconds_per_message, run.model, texts))
+        if result := prompting.compare(project, measurement):
+            seconds = waiting.result_of(tasks.seconds_per_message, run.model, texts)
             rows = [
-                ("Tenshot", rival.classifier, seconds),
-                (rival.name, rival.prompted, rival.seconds),
+                ("Tenshot", result.classifier, seconds),
+                (result.name, result.prompted, result.seconds),
             ]
             st.markdown(
-                f"| On the same {rival.classifier.rows} | Handled right | Time for a message |\n"
+                f"| On the same {result.classifier.rows} | Handled right | Time for a message |\n"
                 "|---|---|--:|\n"
                 + "".join(
                     f"| {text.as_name(name.replace('|', '/'))} | **{scored.handled.value:.0%}** (probably "
@@ -95,14 +94,15 @@ def _ask(
             return
     if not messages:
         return
-    named = [*entries.descriptions, *(Example("", name) for name in entries.intents)]
+    named = language_model.described_intents(entries)
 
     def start(connection: Connection) -> None:
-        def work(report: Report) -> str:
+        def work(job: ThreadJob) -> str:
+            report = job.report_or_stop
             classified = classify(messages, entries.own_examples, named, connection, report)
             return f"{keep(classified, connection.model)} {classified.problem or ''}".strip()
 
-        jobs.ask(key, work)
+        jobs.start_thread(key, work)
 
     sent = (
         f"This sends your intents, some examples and {text.counted(len(messages), 'real message')}"

@@ -32,7 +32,7 @@ def begin(messages: MessageLog, size: Size, entries: Entries) -> None:
 
 
 def ask_about_stored_details(messages: MessageLog) -> bool:
-    """Whether an earlier release stored private details, which the user must first decide on."""
+    """Ask about private details that an earlier release stored, and return whether it asked."""
     if not (stored := messages.undecided()):
         return False
     found, left_alone = private_details.scan(stored)
@@ -89,14 +89,14 @@ def _upload(messages: MessageLog, size: Size) -> None:
         done = f"Added {count}."
         found, left_alone = private_details.scan(texts)
         first = texts[: 1 if found else PREVIEWED]
-        text.lines(f'<div class="faint">{text.typed(one[:200])}</div>' for one in first)
+        text.lines(f'<div class="faint">{text.typed(message[:200])}</div>' for message in first)
         if found:
             notice = st.empty()
             private_details.table(found)
             keep = st.checkbox("Keep the real details", key=f"{key}_keep")
-            fate = "be **kept**, and can end up in examples, models and downloads"
-            fate = fate if keep else "get **stand-ins**. The originals are not stored"
-            notice.markdown(f":material/privacy_tip: {count_in_words(found)} will {fate}.")
+            outcome = "be **kept**, and can end up in examples, models and downloads"
+            outcome = outcome if keep else "get **stand-ins**. The originals are not stored"
+            notice.markdown(f":material/privacy_tip: {count_in_words(found)} will {outcome}.")
             done = done if keep else f"Added {count}, with stand-ins for {count_in_words(found)}."
         private_details.list_left_alone(left_alone)
 

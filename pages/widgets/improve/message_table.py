@@ -4,7 +4,6 @@ from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple
 
-import pandas as pd
 import streamlit as st
 
 from core.examples.example import OUT_OF_SCOPE
@@ -12,11 +11,10 @@ from core.model.traffic import MODEL, PICKED, Label
 from core.text.sameness import wording
 from core.workspace import label_edits
 from core.workspace.entries import Entries
-from core.workspace.messages import MessageLog
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
-from ..common import intent_box, log_job, session, text
+from ..common import controls, intent_box, log_job, session, text
 
 REFUSED, LISTED = "(refused)", 1000
 # The table's own toolbar would cover the buttons above it.
@@ -64,9 +62,9 @@ def show(project: Project, entries: Entries, run: Run) -> None:
     bar = st.container(horizontal=True, vertical_alignment="center", height=42, border=False)
     cells = [(row.message, *map(text.shortened, row[1:3]), row.times) for row in rows]
     st.html(NO_TOOLBAR)
-    event = st.dataframe(
-        pd.DataFrame(cells, columns=["Message", "Answer", "Label", "Times"]),
-        hide_index=True,
+    event = controls.table(
+        cells,
+        ["Message", "Answer", "Label", "Times"],
         placeholder="",
         height=318 if len(rows) > 8 else "auto",
         column_config={"Message": st.column_config.TextColumn(width=360)},
@@ -83,7 +81,7 @@ def show(project: Project, entries: Entries, run: Run) -> None:
 
 def _rows(project: Project, entries: Entries, run: Run) -> list[MessageRow]:
     """Return the log's messages, the most frequent first, and then any others that have a label."""
-    findings, names = log_job.findings(MessageLog(project), run)[0], entries.new_names(run)
+    findings, names = log_job.findings(project, entries, run)[0], entries.new_names(run)
     labels = {
         wording(message): MessageRow(
             message, "", (intent or "(skipped)") + " (model-labelled)" * (by == MODEL), None

@@ -7,7 +7,7 @@ import streamlit as st
 from core.examples.example import OUT_OF_SCOPE
 from core.figures.quality import curve_figure
 from core.figures.style import GREY, Colours
-from core.jobs.interface import LabellingState
+from core.jobs.results import LabellingState
 from core.labelling.progress import stalled_labels
 from core.model.traffic import MODEL
 from core.workspace.entries import Entries
@@ -42,9 +42,8 @@ def last_change(entries: Entries, state: LabellingState, distinct: int) -> None:
 
 def _counts(entries: Entries) -> str:
     by_model = sum(label.source == MODEL for label in entries.labels)
-    return text.counted(len(entries.labels), "label") + f" ({by_model:,} by a model)" * bool(
-        by_model
-    )
+    note = f" ({by_model:,} by a model)" * bool(by_model)
+    return text.counted(len(entries.labels), "label") + note
 
 
 def advice(state: LabellingState) -> None:
@@ -59,12 +58,10 @@ def advice(state: LabellingState) -> None:
 
 
 def _map(state: LabellingState, colours: Colours) -> str:
-    """Return it as plain HTML, which a browser redraws far sooner than a chart."""
+    """Return the map as plain HTML, which a browser redraws far sooner than a chart."""
     low, high = state.places.min(axis=0), state.places.max(axis=0)
-    places, changed = (
-        (3 + 94 * (state.places - low) / (high - low + 1e-9)).tolist(),
-        {*state.changed},
-    )
+    places = (3 + 94 * (state.places - low) / (high - low + 1e-9)).tolist()  # in percent
+    changed = set(state.changed)
     dots = (
         f'<i class="{"changed" * (row in changed)} {"refused" * (intent == OUT_OF_SCOPE)}" '
         f'title="{escape(message[:120])} → {escape(intent)}" '

@@ -28,7 +28,7 @@ NAMED = 4  # of the intents that a gap concerns
 def show(project: Project, run: Run) -> None:
     if st.session_state.pop("is_pinned", False):
         st.switch_page(steps.SHIP.file)
-    entries = project.entries()
+    entries = session.entries(project)
     with st.container(border=True):
         if measurement := measuring.measure(project, entries, run):
             ready_card.show(measurement)
@@ -71,8 +71,8 @@ def _limit(project: Project, run: Run, measurement: Measurement) -> None:
     if not limit:
         return
     if (high := measurement.outcomes[WRONG].high) <= limit / 100:
-        told = f"At a strictness of {run.strictness():.0%}, probably {ceil(100 * high)} or fewer are wrong."
-        st.success(f"**It meets your limit.** {told}")
+        detail = f"At a strictness of {run.strictness():.0%}, probably {ceil(100 * high)} or fewer are wrong."
+        st.success(f"**It meets your limit.** {detail}")
     elif level := measurement.strictness_for(limit / 100):
         st.warning("**It may pass your limit,** unless it hands over more messages.")
         act = session.action(partial(_choose_strictness, project, run, level))
@@ -96,7 +96,7 @@ def _pinning(project: Project, entries: Entries, run: Run, measurement: Measurem
 
     def pin_and_export() -> None:
         pin(project, run, st.session_state[key])
-        shipping.start_export(project, entries, run, measurement, int8=False)
+        shipping.start_export(run, shipping.export_request(entries, run, measurement, int8=False))
         st.session_state["is_pinned"] = True
 
     with st.container(horizontal=True, vertical_alignment="bottom"):

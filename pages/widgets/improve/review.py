@@ -9,7 +9,7 @@ from core.discovery.findings import MissingIntent
 from core.drafting.request import DraftKind
 from core.evaluation.check import Check
 from core.evaluation.todo import Item, conflicts, overlaps, todo_list
-from core.jobs.interface import tasks
+from core.jobs.task_names import tasks
 from core.model.traffic import MODEL, Label, as_examples
 from core.workspace import label_edits
 from core.workspace.checks import stored_check
@@ -34,10 +34,10 @@ KINDS = {  # the title and its colour; labelling cures the kinds that are not he
 
 
 def show(project: Project, run: Run) -> None:
-    entries, stored = project.entries(), stored_check(project)
+    entries, stored = session.entries(project), stored_check(project)
     with st.container():  # always there, so that progress does not rebuild the list
         log = MessageLog(project).version(entries)
-        groups, answers = waiting.wait_for(session.preview(tasks.log_review, run.model, log))
+        groups, answers = waiting.result_of(tasks.log_review, run.model, log)
         scored = score_run(run, entries)
     names = entries.new_names(run)
     answers = [(names.get(label, label), names.get(answer, answer)) for label, answer in answers]
@@ -61,7 +61,7 @@ def show(project: Project, run: Run) -> None:
         st.caption(f"{len(items) - SHOWN:,} more will appear as you deal with these.")
     for group in groups:
         _group(project, entries, group)
-    if not (stored and stored.is_of(fingerprint(entries.own_examples), project.recipe())):
+    if not (stored and stored.is_of(fingerprint(entries.own_examples), session.recipe(project))):
         checking.offer(project, entries, "Look for wrong labels and overlaps in the examples")
     if scored.scores and (failed := scored.scores.rows - scored.scores.right):
         batch.link_to_mistakes(f"See the {text.counted(failed, 'test message')} that it gets wrong")

@@ -10,11 +10,11 @@ from ..common import session, steps
 from ..train import run_views
 
 
-def latest_run(project: Project, entries: Entries, *, keeps_up: bool) -> Run | None:
-    """Return the latest finished run, and show any training. One that was stopped stays so."""
+def latest_run(project: Project, entries: Entries, *, retrain: bool) -> Run | None:
+    """Return the latest finished run, and start a training if one is needed and was not stopped."""
     runs, finished = list_runs(project), finished_runs(project)
     latest = finished[0] if finished else None
-    is_wanted = latest is None or (keeps_up and not steps.is_current(latest, entries.examples))
+    is_wanted = latest is None or (retrain and not steps.is_current(latest, entries.examples))
     if active := [run for run in runs if run.status == Status.ACTIVE]:
         st.markdown(
             f"**Training on your examples.** {'Your labels are kept.' * bool(entries.labels)}"

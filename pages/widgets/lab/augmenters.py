@@ -46,9 +46,11 @@ def show(project: Project, source: Source) -> None:
     with left:
         intent = st.selectbox("Intent", count_by_intent(examples))
         variants = waiting.variants(examples, recipe)
-        own = [example.text for example in dict.fromkeys(examples) if example.intent == intent]
-        for original in own[:SOURCES_SHOWN] if variants else []:
-            lines = [variant_list.as_html(one) for one in variants if one.source == original]
+        originals = [
+            example.text for example in dict.fromkeys(examples) if example.intent == intent
+        ]
+        for original in originals[:SOURCES_SHOWN] if variants else []:
+            lines = [variant_list.as_html(row) for row in variants if row.source == original]
             st.container(border=True).html(f"<b>{text.typed(original)}</b>{''.join(lines)}")
         if not variants and name == "exchange":
             st.caption("These examples have no habit to exchange. Lesson 3 gives them some.")

@@ -8,6 +8,7 @@ import streamlit as st
 
 from core.figures.style import standalone_html
 
+from ..common import controls
 from ..map import maps
 
 # The browser has the drawn figure, so it makes the picture: this presses Plotly's own button.
@@ -31,15 +32,8 @@ def show(figure: go.Figure, name: str, *, plays: bool = False, downloads: bool =
 @st.fragment
 def _downloads(figure: go.Figure, name: str, key: str) -> None:
     with st.container(horizontal=True, horizontal_alignment="right"):
-        st.download_button(
-            "HTML",
-            partial(standalone_html, figure),
-            f"tenshot-{name}.html",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
-            key=f"html_{name}",
-        )
+        html = partial(standalone_html, figure)
+        controls.download("HTML", html, f"tenshot-{name}.html", type="tertiary", key=f"html_{name}")
         wanted = st.button("PNG", type="tertiary", icon=":material/download:", key=f"png_{name}")
     if wanted:
         st.html(SNAPSHOT % (uuid4(), key), unsafe_allow_javascript=True)

@@ -12,12 +12,12 @@ from core.figures.lessons import (
     finding_html,
     lesson_figure,
 )
-from core.jobs.interface import tasks
+from core.jobs.task_names import tasks
 from core.lab.experiment import Data
 from core.lab.lessons import LESSONS, lesson_data, lesson_recipe
 from core.workspace.project import Project
 
-from ..common import session, waiting
+from ..common import controls, session, waiting
 from . import charts
 from .source import Source
 
@@ -36,7 +36,7 @@ def show(project: Project, source: Source) -> None:
             key="lesson",
             width=400,
         )
-        _file(project, source.title, data)
+        _course_file(project, source.title, data)
     st.markdown(lesson.introduction)
     pills = partial(st.pills, wrap=True, required=True, persist_state="session")
     guess = pills(f"**{lesson.prediction}**", lesson.guesses, key=f"guess_{name}")
@@ -46,7 +46,7 @@ def show(project: Project, source: Source) -> None:
         choice = str(pills(lesson.control, choices, default=choice, key=f"choice_{name}"))
     else:
         st.caption(PREDICT_FIRST)
-    waiting.wait_for(session.jobs().download(lesson_recipe(data).encoder))
+    waiting.for_encoder(lesson_recipe(data))
     waiting.supersede("lesson", job := session.preview(tasks.lesson, name, choice, data))
     if not guess:  # the run goes on while the student thinks
         return
@@ -55,40 +55,25 @@ def show(project: Project, source: Source) -> None:
     st.html(finding_html(result))
     charts.show(lesson_figure(result, colours), f"lesson-{name}", plays=result.map is not None)
     st.html(evidence_html(result, colours))
-    for following in NAMES[NAMES.index(name) + 1 :][:1]:
-        st.button(
-            "Next lesson",
-            type="primary",
-            key=f"after_{name}",
-            on_click=st.session_state.update,
-            kwargs={"lesson": following},
-        )
+    if name != NAMES[-1]:
+        advance = partial(st.session_state.update, lesson=NAMES[NAMES.index(name) + 1])
+        st.button("Next lesson", type="primary", key=f"after_{name}", on_click=advance)
 
 
-def _file(project: Project, title: str, data: Data) -> None:
-    jobs, key, version = session.jobs(), ("course", project.id), (title, data)
-    job = jobs.find(key, version)
+def _course_file(project: Project, title: str, data: Data) -> None:
+    job = session.jobs().find(key := ("course", project.id), title, data)
     if job and not job.ended.is_set():
         with st.container():
             waiting.live(job)
         return
     st.space("stretch")
     if job and not job.cancelled and waiting.finished(job):
-        st.download_button(
-            "Download lessons.html",
-            job.result,
-            "lessons.html",
-            on_click="ignore",
-            type="primary",
-            icon=":material/download:",
-        )
+        controls.download("Download lessons.html", job.result, "lessons.html", type="primary")
     else:
         st.button(
             "Make one file for students",
             icon=":material/ios_share:",
             help="All the lessons, on these examples, as a web page that opens offline. It holds "
             "the examples, and takes about a minute to make.",
-            on_click=session.action(
-                lambda: jobs.start(key, version, project.device(), tasks.course, title, data)
-            ),
+            on_click=session.action(lambda: session.start(key, tasks.course, title, data)),
         )

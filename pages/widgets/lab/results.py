@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from core.figures.experiments import figures_of, results_table
-from core.jobs.worker import JobSequence
+from core.jobs.job import ThreadJob
 from core.lab.cost import in_words, seconds_for
 from core.lab.experiment import Experiment
 from core.lab.outcome import Checkpoint, Curve, Outcome
@@ -15,7 +15,7 @@ from core.workspace.experiments import StoredExperiment, list_experiments
 from core.workspace.project import Project
 from core.workspace.runs import Status
 
-from ..common import session, text, waiting
+from ..common import controls, session, text, waiting
 from . import charts
 
 INVITATIONS = {
@@ -40,7 +40,7 @@ def choice_key(project: Project, kind: str) -> str:
 
 
 def show(project: Project, kind: str) -> None:
-    stored = {one.id: one for one in list_experiments(project) if one.kind == kind}
+    stored = {row.id: row for row in list_experiments(project) if row.kind == kind}
     if not stored:
         st.info(INVITATIONS[kind], icon=":material/science:")
         return
@@ -58,7 +58,7 @@ def show(project: Project, kind: str) -> None:
     chosen = stored[key]
     if chosen.status == Status.ACTIVE and not jobs.find(("experiment", key)):
         jobs.continue_experiment(project, chosen)  # as on the first page after a restart
-    if isinstance(job := jobs.find(("experiment", key)), JobSequence) and not job.ended.is_set():
+    if isinstance(job := jobs.find(("experiment", key)), ThreadJob) and not job.ended.is_set():
         _running(chosen, job)
         return
     plan, outcomes = chosen.plan(), chosen.outcomes()
@@ -75,17 +75,15 @@ def show(project: Project, kind: str) -> None:
     elif words := verdict(plan, table):
         st.success(text.as_markdown(words), icon=":material/flag:")
     if table:
-        csv = partial(results_csv, plan, table)
-        row.download_button(
-            "CSV", csv, f"tenshot-{kind}.csv", on_click="ignore", icon=":material/download:"
-        )
+        with row:
+            controls.download("CSV", partial(results_csv, plan, table), f"tenshot-{kind}.csv")
         _draw(plan, table)
     with row.popover("Delete", icon=":material/delete:", key=f"experiment_menu_{key}"):
         delete = session.action(chosen.delete, f"Deleted {kind} {numbers[key]}.")
         st.button(f"Delete this {kind} for good", f"delete_experiment_{key}", on_click=delete)
 
 
-def _running(stored: StoredExperiment, job: JobSequence) -> None:
+def _running(stored: StoredExperiment, job: ThreadJob) -> None:
     plan = stored.plan()
     outcomes: dict[str, Outcome] = {}
     curve: tuple[str, Curve] | None = None  # of the trial that is under way
@@ -94,15 +92,18 @@ def _running(stored: StoredExperiment, job: JobSequence) -> None:
         nonlocal outcomes, curve
         outcomes, curve, total = stored.outcomes(), None, len(plan.queue)
         left = [trial for trial in plan.queue if trial.key not in outcomes]
-        if not (left and job.current):
+        if not (left and job.step):
             return len(outcomes) / total, "Waiting for its turn." if left else ""
-        event, label = job.current.progress, f"**Run {len(outcomes) + 1} of {total}** · "
-        if job.current.is_waiting:
+        event, label = job.step.progress, f"**Run {len(outcomes) + 1} of {total}** · "
+        if job.step.is_queued:
             return len(outcomes) / total, f"{label}waiting for a training run"
-        if not isinstance(event, Checkpoint) or job.current.ended.is_set():
+        if not isinstance(event, Checkpoint) or job.step.ended.is_set():
             return len(outcomes) / total, label + waiting.describe(event)
         owners = zip(plan.contenders, plan.trials, strict=True)
-        curve = next(one.title for one, trials in owners if left[0] in trials), event.accuracies
+        curve = (
+            next(method.title for method, trials in owners if left[0] in trials),
+            event.accuracies,
+        )
         label += f"{text.as_markdown(curve[0])} · {in_words(seconds_for(left))} left"
         return (len(outcomes) + event.fraction) / total, label
 
@@ -121,11 +122,9 @@ def _draw(
 ) -> None:
     by_intent = session.colours(plan.data.examples) if plan.kind == "replay" else None
     figures = figures_of(plan, table, running, by_intent)
-    places = (
-        dict(zip(("curves", "gains"), st.columns([3, 2]), strict=True))
-        if plan.kind == "race"
-        else {}
-    )
+    places = {}
+    if plan.kind == "race":
+        places["curves"], places["gains"] = st.columns([3, 2])
     for name, figure in figures.items():
         with places.get(name) or st.container():
             charts.show(figure, name, downloads=not is_live)

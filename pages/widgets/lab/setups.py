@@ -57,14 +57,11 @@ def race(project: Project, source: Source) -> None:
                 DEFAULT_RACE if family == "Augmenters" else list(FAMILIES[family]),
                 format_func=lambda name: METHODS[name].title,
             )
-        title = f"{family}, {base}"
-        _start(
-            project,
-            source,
-            "Race",
-            title,
-            lambda: experiment.race(source.data, recipe, methods, seeds),
-        )
+
+        def plan() -> experiment.Experiment:
+            return experiment.race(source.data, recipe, methods, seeds)
+
+        _start(project, source, "Race", f"{family}, {base}", plan)
     results.show(project, "race")
 
 
@@ -87,7 +84,7 @@ def sweep(project: Project, source: Source) -> None:
 
 
 def _numbers(typed: str, usual: Sequence[float]) -> list[float]:
-    """The typed values. “0,5” is a half, unless the setting takes whole numbers only."""
+    """Return the typed values. “0,5” is a half, unless the setting takes only whole numbers."""
     words = [word.strip(",") for word in typed.replace(";", " ").split()]
     if any(value % 1 for value in usual):
         words = [re.sub(r"^(\d+),(\d+)$", r"\1.\2", word) for word in words]
@@ -98,7 +95,7 @@ def _numbers(typed: str, usual: Sequence[float]) -> list[float]:
 
 
 def _say_values(typed: list[float], plan: experiment.Experiment) -> None:
-    swept = list(dict.fromkeys(one.value or 0 for one in plan.contenders))
+    swept = list(dict.fromkeys(contender.value or 0 for contender in plan.contenders))
     words = f"The sweep tries {text.counted(len(swept), 'value')}: {_listed(swept)}."
     if len(set(typed)) < len(typed):
         words += " :orange[A repeated value counts once.]"
@@ -132,9 +129,9 @@ def _seeds() -> int:
 
 
 def _combination(key: str, recipe: Recipe, *, labelled: bool = True) -> str:
-    """A choice from each family, starting on the recipe's own."""
-    own = "guarded" if recipe.augmenter == "guarded" else "eda-mixemb"
-    usual = own, recipe.schedule, recipe.negatives, recipe.pooling
+    """Show a choice from each family, which starts on the recipe's, and return the method's name."""
+    augmenter = "guarded" if recipe.augmenter == "guarded" else "eda-mixemb"
+    usual = augmenter, recipe.schedule, recipe.negatives, recipe.pooling
     visibility: Literal["visible", "collapsed"] = "visible" if labelled else "collapsed"
     chosen = [
         st.selectbox(

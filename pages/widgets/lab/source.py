@@ -31,7 +31,7 @@ class Source(NamedTuple):
 
 
 def choose(project: Project) -> Source:
-    entries = project.entries()
+    entries = session.entries(project)
     # An intent that was made from the log has only its labelled messages.
     written = count_by_intent(entries.own_examples)
     examples = entries.own_examples + [

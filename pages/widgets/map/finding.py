@@ -12,7 +12,8 @@ from ..common import text, waiting
 from .views import View
 
 FOCUS, MENU, WORDS = "map_focus", "map_menu", "map_words"
-FOCUSINGS = "map_focusings"  # each takes a new box: a closed menu would send its old choice again
+# Each choice of a pair takes a new box, as a closed menu would send its old choice again.
+FOCUS_COUNT = "map_focusings"
 PICKED = "map_picked"  # the points that were clicked or lassoed, which go before a search's
 PLACED = "map_placed"  # words to place as a message, although a search finds them
 
@@ -32,8 +33,8 @@ def words_box() -> str:
 
 def focus_box(view: View) -> list[str]:
     intents = list(dict.fromkeys(point.intent for point in view.points))
-    focus = [one for one in st.session_state.get(FOCUS, []) if one in intents]
-    box = f"{FOCUS}_{st.session_state.get(FOCUSINGS, 0)}"
+    focus = [intent for intent in st.session_state.get(FOCUS, []) if intent in intents]
+    box = f"{FOCUS}_{st.session_state.get(FOCUS_COUNT, 0)}"
     st.session_state[box] = focus
     label = f"Focus: {text.counted(len(focus), 'intent')}" if focus else "Focus"
     with st.popover(label, icon=":material/center_focus_strong:", key=MENU, on_change="rerun"):
@@ -70,11 +71,11 @@ def offer_to_place(words: str) -> None:
 
 
 def nearest_to(view: View, message: str) -> tuple[list[Neighbour], list[int]]:
-    """A message's nearest examples, and their rows on the map."""
+    """Return a message's nearest examples, and their rows on the map."""
     nearest = waiting.wait_for(view.nearest(message), replaces="map_message")
     written = PointKind.EXAMPLE, PointKind.NAME
     rows = {point.example: row for row, point in enumerate(view.points) if point.kind in written}
-    return nearest, [rows[Example(one.text, one.intent)] for one in nearest]
+    return nearest, [rows[Example(row.text, row.intent)] for row in nearest]
 
 
 def show_landing(view: View, nearest: Sequence[Neighbour]) -> None:
@@ -91,5 +92,5 @@ def in_focus(points: Sequence[Point], focus: Sequence[str]) -> list[Point]:
 
 
 def _focus_on(intents: list[str]) -> None:
-    count = st.session_state.get(FOCUSINGS, 0) + 1
-    st.session_state.update({FOCUS: intents, FOCUSINGS: count, MENU: False})
+    count = st.session_state.get(FOCUS_COUNT, 0) + 1
+    st.session_state.update({FOCUS: intents, FOCUS_COUNT: count, MENU: False})

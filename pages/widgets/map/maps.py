@@ -17,7 +17,7 @@ PLAYER = "map_player"
 
 
 def load_plotly() -> None:
-    """An unseen chart, for which the browser loads Plotly while the page before Map is read."""
+    """Draw a hidden chart, so that the browser loads Plotly while the page before Map is read."""
     st.html("<style>div:has(> .st-key-load_plotly) { display: none; }</style>")
     st.container(key="load_plotly").plotly_chart(go.Figure(go.Scatter()), alt="Empty")
 
@@ -38,7 +38,7 @@ def play(figure: go.Figure, scene: str, description: str) -> None:
 def show(
     figure: go.Figure, scene: str, selected: Sequence[int], pick: Callable[[list[int]], None]
 ) -> None:
-    """It plays once for each `scene`, and keeps its frame and zoom for as long as that lasts."""
+    """Show a map that plays once for each `scene`, and keeps its frame and zoom while that lasts."""
     figure.update_layout(dragmode="lasso", modebar={"orientation": "v"}, meta=scene)
     config = {"displaylogo": False, "displayModeBar": True, "modeBarButtons": [TOOLS]}
     with st.container(border=True, key="map", gap=None):
@@ -47,7 +47,7 @@ def show(
 
 
 def show_stages(notes: Sequence[tuple[str, str, ClusterShape, str]], remark: str) -> None:
-    """`notes` has a title, a caption, a measurement and a colour for each frame."""
+    """Show the frames' notes, each of which has a title, a caption, a measurement and a colour."""
     st.html("".join(text.stage(title, caption, colour) for title, caption, _, colour in notes))
     with st.expander("Details", type="compact"):
         rows = [

@@ -20,7 +20,7 @@ RELABELLING = "relabelling"
 PLURALS = {PointKind.MIX: "mixes"}
 
 
-class Rejecting(NamedTuple):
+class RejectionStep(NamedTuple):
     """One click's rejections. The project's history holds only edits, so the tab keeps these."""
 
     variants: tuple[Rejection, ...]
@@ -28,7 +28,7 @@ class Rejecting(NamedTuple):
 
 
 def show(project: Project, points: Sequence[Point], colours: Colours) -> None:
-    entries = project.entries()
+    entries = session.entries(project)
     kinds = Counter(point.kind for point in points)
     counts = (text.counted(kinds[k], k, PLURALS.get(k, "")) for k in PointKind if kinds[k])
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
@@ -59,8 +59,8 @@ def show(project: Project, points: Sequence[Point], colours: Colours) -> None:
 
 
 def undo_buttons(project: Project) -> None:
-    """Undo for whichever came last, a rejection or a relabelling."""
-    steps = _rejectings(project)
+    """Show Undo for whichever came last, a rejection or a relabelling."""
+    steps = _rejection_steps(project)
     if not steps or steps[-1].follows != project.history().undo:
         undo.buttons(project, lambda label: label == RELABELLING, "tertiary")
         return
@@ -93,7 +93,7 @@ def _line(point: Point, colours: Colours, is_changed: bool) -> str:
 
 
 def _relabel_button(project: Project, entries: Entries, ids: list[int], count: int) -> None:
-    key = session.key_for("relabel", project.id, *((one, entries.by_id[one]) for one in ids))
+    key = session.key_for("relabel", project.id, *((row, entries.by_id[row]) for row in ids))
 
     def relabel(intent: str) -> None:
         edit = _relabelling(entries, ids, intent)
@@ -108,7 +108,7 @@ def _relabel_button(project: Project, entries: Entries, ids: list[int], count: i
 
 
 def _relabelling(entries: Entries, ids: list[int], intent: str) -> Edit:
-    """An example that the model had labelled is the user's own once they have relabelled it."""
+    """Return the edit that relabels the rows, and makes model-labelled ones the user's."""
     edit = entries.moving(RELABELLING, ids, intent)
     changes = {
         key: Change(seen, wanted._replace(part=TRAINING))
@@ -121,9 +121,9 @@ def _relabelling(entries: Entries, ids: list[int], intent: str) -> Edit:
 def _reject_button(project: Project, variants: tuple[Rejection, ...]) -> None:
     def reject() -> None:
         rejected = project.rejections()
-        if new := tuple(dict.fromkeys(one for one in variants if one not in rejected)):
+        if new := tuple(dict.fromkeys(row for row in variants if row not in rejected)):
             project.set_rejected(new, True)
-            _rejectings(project).append(Rejecting(new, project.history().undo))
+            _rejection_steps(project).append(RejectionStep(new, project.history().undo))
             session.announce(f"Rejected {text.counted(len(new), 'variant')}.")
 
     st.button(
@@ -134,6 +134,6 @@ def _reject_button(project: Project, variants: tuple[Rejection, ...]) -> None:
     )
 
 
-def _rejectings(project: Project) -> list[Rejecting]:
-    steps: list[Rejecting] = st.session_state.setdefault(f"map_rejectings_{project.id}", [])
+def _rejection_steps(project: Project) -> list[RejectionStep]:
+    steps: list[RejectionStep] = st.session_state.setdefault(f"map_rejectings_{project.id}", [])
     return steps

@@ -11,8 +11,8 @@ from core.examples.example import Example
 from core.figures.augmentation import augmentation_figure
 from core.figures.style import GREY, STAGE_COLOURS, Colours
 from core.figures.training import SNAPSHOT_NAMES, training_figure
-from core.jobs.interface import tasks
-from core.jobs.worker import Job
+from core.jobs.job import Job
+from core.jobs.task_names import tasks
 from core.maps.layout import ClusterShape, mapped_examples
 from core.maps.nearness import Pair
 from core.maps.points import Point, corpus_points, run_points
@@ -39,7 +39,7 @@ class View(NamedTuple):
 
 
 def augmentation(project: Project, examples: list[Example]) -> View:
-    recipe, colours = project.recipe(), session.colours(examples)
+    recipe, colours = session.recipe(project), session.colours(examples)
     written, are_all = waiting.variants_of(mapped_examples(examples), examples, recipe)
     kept = accepted(written, project.rejections())
     layout = waiting.wait_for(waiting.map_job(examples, kept, recipe), replaces="map")
@@ -81,7 +81,7 @@ def training(run: Run, examples: list[Example]) -> View:
     return View(
         f"run {run.key}",
         run_points(drawn, set(run.examples())),
-        waiting.wait_for(session.preview(tasks.closest_pairs_of_run, run.model)),
+        waiting.result_of(tasks.closest_pairs_of_run, run.model),
         colours,
         lambda focus, nearest: training_figure(layout, colours, focus, nearest),
         lambda message: session.preview(tasks.nearest_in_run, drawn, run.model, message),

@@ -14,8 +14,8 @@ from core.figures.augmentation import augmentation_figure, point_out
 from core.figures.experiments import method_colours
 from core.figures.lessons import sentences_html
 from core.figures.style import Colours, intent_colours, text_width
-from core.jobs.interface import tasks
-from core.jobs.worker import Job
+from core.jobs.job import Job
+from core.jobs.task_names import tasks
 from core.lab.lessons import CURE, FOOLED, HABIT, WITH_HABIT, LessonResult, lesson_data
 from core.lab.results import standings
 from core.maps.layout import mapped_examples
@@ -39,13 +39,15 @@ RANKED_SHOWN = 3
 
 @dataclass(frozen=True)
 class Presentation:
+    """What every slide is drawn from: the examples, and the audience's sentence."""
+
     project: Project
     source: Source
     sentence: str
 
     @cached_property
     def recipe(self) -> Recipe:
-        return self.project.recipe() if self.source.is_project else Recipe()
+        return session.recipe(self.project) if self.source.is_project else Recipe()
 
     @cached_property
     def examples(self) -> list[Example]:
@@ -60,13 +62,16 @@ class Presentation:
         """The project's own model, if it was trained on these very examples."""
         run = session.open_run(self.project)
         # A run also learns from model-labelled examples, which the slides leave out.
-        learned = self.project.entries().examples if self.source.is_project else self.examples
+        learned = (
+            session.entries(self.project).examples if self.source.is_project else self.examples
+        )
         return run if run and steps.is_current(run, learned) else None
 
     def nearest(self, examples: list[Example]) -> list[Neighbour]:
-        waiting.wait_for(session.jobs().download(self.recipe.encoder))
-        job = session.preview(tasks.nearest_before_training, examples, self.recipe, self.sentence)
-        return waiting.wait_for(job)
+        waiting.for_encoder(self.recipe)
+        return waiting.result_of(
+            tasks.nearest_before_training, examples, self.recipe, self.sentence
+        )
 
     def unsaved_answer(self, sentence: str) -> Job[Prediction]:
         return session.preview(tasks.answer_unsaved, self.examples, self.recipe, sentence)
@@ -98,7 +103,7 @@ def ask(presentation: Presentation) -> None:
 def reword(presentation: Presentation) -> None:
     examples = presentation.examples
     spoken = Example(presentation.sentence, presentation.nearest(examples)[0].intent)
-    rows = operations.demonstrations(spoken, examples, presentation.recipe)
+    rows = waiting.result_of(tasks.four_operations, spoken, examples, presentation.recipe)
     size = "long" if text_width(presentation.sentence) > LONG_SENTENCE else ""
     note = "Tenshot’s guards would drop what is struck out." * any(row.objection for row in rows)
     st.html(
@@ -120,9 +125,9 @@ def blend(presentation: Presentation) -> None:
 def place(presentation: Presentation) -> None:
     examples, recipe = presentation.examples, presentation.recipe
     rejected = presentation.project.rejections() if presentation.source.is_project else frozenset()
-    written, _ = waiting.variants_of(mapped_examples(examples), examples, recipe)
-    layout = waiting.wait_for(waiting.map_job(examples, accepted(written, rejected), recipe))
     drawn = mapped_examples(examples)
+    written, _ = waiting.variants_of(drawn, examples, recipe)
+    layout = waiting.wait_for(waiting.map_job(examples, accepted(written, rejected), recipe))
     rows = [drawn.index(Example(row.text, row.intent)) for row in presentation.nearest(drawn)]
     figure = augmentation_figure(layout, presentation.colours, nearest=rows)
     point_out(figure, landing_place(layout.positions[rows]), presentation.sentence)
@@ -133,9 +138,9 @@ def place(presentation: Presentation) -> None:
 
 
 def predict(presentation: Presentation) -> None:
-    _quote(presentation.sentence)
+    st.html(f'<div class="quote">{text.typed(presentation.sentence)}</div>')
     if run := presentation.run:
-        prediction = waiting.explanation(run, presentation.sentence).prediction
+        prediction = waiting.result_of(tasks.answer, run.model, presentation.sentence).prediction
     else:
         waiting.wait_for(presentation.unsaved_answer(""))
         prediction = waiting.wait_for(presentation.unsaved_answer(presentation.sentence))
@@ -182,10 +187,6 @@ def _habit_lesson() -> Job[LessonResult]:
 def _sentences(result: LessonResult, role: str) -> str:
     colours = intent_colours(intents_of(result.experiment.data.examples))
     return sentences_html([row for row in result.sentences if row.role == role], colours)
-
-
-def _quote(sentence: str) -> None:
-    st.html(f'<div class="quote">{text.typed(sentence)}</div>')
 
 
 SLIDES: list[tuple[str, Callable[[Presentation], None]]] = [

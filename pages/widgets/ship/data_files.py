@@ -14,16 +14,15 @@ from core.workspace.project import Project
 from core.workspace.runs import finished_runs
 
 from ..common import text
+from ..common.controls import DOWNLOAD_ICON, download
 from ..common.scored_run import ScoredRun
-from .shipping import DOWNLOAD, download
 
 
 def project_file(project: Project) -> None:
-    with st.popover("The whole project", icon=DOWNLOAD):
+    with st.popover("The whole project", icon=DOWNLOAD_ICON):
         st.caption("One file with all its texts and settings. **New** in the sidebar imports it.")
         runs = finished_runs(project)
-        models = f"{text.counted(len(runs), 'trained model')} ({text.megabytes(runs)})"
-        with_runs = bool(runs) and st.checkbox(f"Include {models}", value=True)
+        with_runs = bool(runs) and st.checkbox(f"Include {text.trained_models(runs)}", value=True)
         kept = originals.kept_files(project)
         with_originals = bool(kept) and st.checkbox(
             f"Include {text.counted(len(kept), 'imported bot file')}",

@@ -16,9 +16,9 @@ from core.workspace.entries import TEST, TRAINING, Entries
 from core.workspace.originals import KeptFile
 from core.workspace.project import Project
 
-from ..common import text, waiting
+from ..common import session, text, waiting
+from ..common.controls import DOWNLOAD_ICON, download
 from . import original_file
-from .shipping import DOWNLOAD, download
 
 TITLE = "For a spreadsheet or a platform"
 PART_NAMES = {TRAINING: "Examples", TEST: "Test set"}
@@ -27,7 +27,7 @@ PART_NAMES = {TRAINING: "Examples", TEST: "Test set"}
 def button(project: Project, entries: Entries) -> None:
     if parts := [part for part in PART_NAMES if entries.of_part(part)]:
         label = " or ".join(PART_NAMES[part] for part in parts).capitalize()
-        if st.button(label, icon=DOWNLOAD):
+        if st.button(label, icon=DOWNLOAD_ICON):
             kept = originals.kept_files(project)
             dialog = st.dialog(TITLE, width="large" if kept else "small")
             dialog(_choose)(project, entries, parts, kept)
@@ -78,12 +78,15 @@ def _chosen_content(project: Project, entries: Entries, settings: DeltaGenerator
     content = Content(examples, entries.annotations, entries.replies, entries.descriptions)
     if settings.checkbox("Include the accepted EDA variants"):
         # Written for all the examples, as in Augment: each one's variants depend on the rest.
-        written, sources = waiting.variants(entries.examples, project.recipe()), set(examples)
+        written, sources = (
+            waiting.variants(entries.examples, session.recipe(project)),
+            set(examples),
+        )
         variants = accepted(written, project.rejections())
         content = content.with_rows(
-            (Marked(one.text, one.spans), one.intent)
-            for one in variants
-            if (one.source, one.intent) in sources
+            (Marked(variant.text, variant.spans), variant.intent)
+            for variant in variants
+            if (variant.source, variant.intent) in sources
         )
     return content
 
@@ -116,4 +119,4 @@ def _new_file(
         original_file.warn_of("To suit this format, the file differs from your project:", changes)
     count = text.counted(len(examples), "example" if part == TRAINING else "test message")
     name = text.file_name(project.name, "_test" * (part == TEST) + chosen.suffix)
-    download(f"Download {count}", data, name, "primary")
+    download(f"Download {count}", data, name, type="primary")

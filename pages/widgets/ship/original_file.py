@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import PurePath
 
-import pandas as pd
 import streamlit as st
 
 from core.formats.into.content import Content
@@ -12,8 +11,7 @@ from core.workspace.entries import Entries
 from core.workspace.originals import KeptFile
 from core.workspace.project import Project
 
-from ..common import session, text
-from .shipping import download
+from ..common import controls, session, text
 
 COLUMNS = ["Change", "Intent", "Before", "After"]
 ROW_HEIGHT, ROWS_SHOWN = 35, 4.5  # half a row shows that there are more
@@ -30,13 +28,13 @@ def show(project: Project, file: KeptFile, entries: Entries, content: Content) -
     st.markdown(f"**{updated.summary}** {rest}")
     if updated.changes:
         height = int(ROW_HEIGHT * (1 + min(len(updated.changes), ROWS_SHOWN))) + 3
-        st.dataframe(pd.DataFrame(updated.changes, columns=COLUMNS), height=height, hide_index=True)
+        controls.table(updated.changes, COLUMNS, height=height)
     if updated.warnings:
         warn_of("Before you upload it:", updated.warnings)
     path = PurePath(file.name)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         name = text.file_name(path.stem, path.suffix)
-        download("Download the file", updated.data, name, "primary")
+        controls.download("Download the file", updated.data, name, type="primary")
         forget_button(project, file)
 
 

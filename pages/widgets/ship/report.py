@@ -14,7 +14,7 @@ from core.workspace.project import Project
 from core.workspace.runs import Run
 
 from ..common import session, steps, text
-from .shipping import download
+from ..common.controls import download
 
 
 def button(
@@ -51,4 +51,4 @@ def button(
         return report_html(contents, colours)
 
     name = text.file_name(project.name, "_report.html")
-    download("Download the report", write, name, kind="primary")
+    download("Download the report", write, name, type="primary")

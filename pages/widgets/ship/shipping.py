@@ -1,34 +1,23 @@
 """Make and download a run's export and its student."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Literal
 
 import streamlit as st
 
 from core.evaluation.measurement import TEST_SET, Measurement
-from core.jobs.interface import STUDENT, Export, stored_comparison, tasks
+from core.jobs.results import STUDENT_FOLDER, Export, ExportRequest, stored_comparison
+from core.jobs.task_names import tasks
 from core.model.folder import rezipped, store_strictness, zipped
 from core.ship.card import flattery
 from core.ship.student import ModelFigures, StudentComparison
-from core.workspace.entries import Entries
+from core.workspace.entries import TEST, Entries
 from core.workspace.messages import MessageLog
 from core.workspace.project import Project
 from core.workspace.releases import list_releases, unpin
 from core.workspace.runs import Run
 
 from ..common import session, steps, text, waiting
-
-DOWNLOAD = ":material/download:"
-
-
-def download(
-    label: str,
-    data: bytes | Callable[[], bytes],
-    name: str,
-    kind: Literal["primary", "secondary", "tertiary"] = "secondary",
-) -> None:
-    st.download_button(label, data, name, type=kind, icon=DOWNLOAD, on_click="ignore")
+from ..common.controls import download, view_switch
 
 
 def trained_model(project: Project, run: Run, entries: Entries) -> None:
@@ -37,11 +26,11 @@ def trained_model(project: Project, run: Run, entries: Entries) -> None:
     def packed() -> bytes:
         key, arguments = ("zipped", run.key), (run.model, entries.replies_for(run))
         try:
-            return jobs.start(key, arguments, device, tasks.zipped_model, *arguments).result()
+            return jobs.start(key, device, tasks.zipped_model, *arguments).result()
         finally:
             jobs.forget(key)  # or the job would hold the whole model in memory
 
-    download("Or the trained model as it is", packed, "tenshot-model.zip", "tertiary")
+    download("Or the trained model as it is", packed, "tenshot-model.zip", type="tertiary")
 
 
 def offered_run(project: Project) -> Run | None:
@@ -63,29 +52,28 @@ def offered_run(project: Project) -> Run | None:
             )
             chosen = None
         else:
-            chosen = st.segmented_control(
-                "Version",
-                options,
-                default=next(iter(options)),
-                required=True,
-                label_visibility="collapsed",
-            )
+            chosen = view_switch("Version", options)
         act = session.action(partial(unpin, project, release), f"Unpinned {pinned.title}.")
         with st.popover("Unpin", type="tertiary", key=f"unpin_{release.id}"):
             st.button("Yes, forget this version", f"forget_{release.id}", on_click=act)
     return options[chosen] if chosen else pinned
 
 
-def start_export(
-    project: Project, entries: Entries, run: Run, measurement: Measurement | None, *, int8: bool
-) -> None:
-    arguments = run.model, int8, entries, _estimate(measurement), entries.new_names(run)
-    session.jobs().start(("export", run.key), run.key, project.device(), tasks.export, *arguments)
+def export_request(
+    entries: Entries, run: Run, measurement: Measurement | None, *, int8: bool
+) -> ExportRequest:
+    tests = Entries({key: row for key, row in entries.by_id.items() if row.part == TEST})
+    # The export scores itself on the test set, so it is told only a score from another source.
+    estimate = measurement.sentences() if measurement and measurement.source != TEST_SET else None
+    return ExportRequest(run.model, int8, tests, estimate, entries.new_names(run))
 
 
-def export(project: Project, run: Run, entries: Entries, measurement: Measurement | None) -> None:
-    # Its version is only the run's key, so that it is found again whatever it was started with.
-    job = session.jobs().find(("export", run.key), run.key)
+def start_export(run: Run, request: ExportRequest) -> None:
+    session.start(("export", run.key), tasks.export, request)
+
+
+def export(run: Run, entries: Entries, measurement: Measurement | None) -> None:
+    job = session.jobs().find(("export", run.key))  # with any inputs, as one may be under way
     made: Export | None = job.result() if job and waiting.finished(job) else None
     if job and not job.ended.is_set():
         return
@@ -99,8 +87,8 @@ def export(project: Project, run: Run, entries: Entries, measurement: Measuremen
         "its confidence can move by 0.1 to 0.2. Tenshot measures the cost, and refuses if it is 0.3 "
         "points of accuracy or more.",
     )
-    wanted = run.model, int8, entries.fair_test_set, _estimate(measurement), entries.new_names(run)
-    if made and wanted == made.inputs:
+    request = export_request(entries, run, measurement, int8=int8)
+    if job and made and job.inputs == (request,):
         above.caption(
             text.as_markdown(" ".join(["The export is ready.", *made.summary.sentences()]))
         )
@@ -109,24 +97,21 @@ def export(project: Project, run: Run, entries: Entries, measurement: Measuremen
                 f"Download the export ({made.packed.stat().st_size / 1e6:.0f} MB)",
                 lambda: rezipped(made.packed, entries.replies_for(run)),
                 made.packed.name,
-                "primary",
+                type="primary",
             )
     else:
-        start = partial(start_export, project, entries, run, measurement, int8=int8)
+        start = session.action(partial(start_export, run, request))
         button.button("Export", type="primary", icon=":material/inventory_2:", on_click=start)
 
 
 def student(project: Project, run: Run, entries: Entries) -> None:
-    messages, jobs, slot = MessageLog(project), session.jobs(), ("student", run.key)
-    job = jobs.find(slot, run.key)
-
-    def start() -> None:
-        arguments = run.model, messages, entries.new_names(run)
-        jobs.start(slot, run.key, project.device(), tasks.student, *arguments)
+    messages, key = MessageLog(project), ("student", run.key)
+    job, names = session.jobs().find(key), entries.new_names(run)
+    start = session.action(lambda: session.start(key, tasks.student, run.model, messages, names))
 
     def packed() -> bytes:
-        store_strictness(run.folder / STUDENT, run.strictness())
-        return zipped(run.folder / STUDENT, "tenshot-student", entries.replies_for(run))
+        store_strictness(run.folder / STUDENT_FOLDER, run.strictness())
+        return zipped(run.folder / STUDENT_FOLDER, "tenshot-student", entries.replies_for(run))
 
     with st.expander("Make a tiny model", expanded=job is not None, icon=":material/school:"):
         st.markdown(
@@ -149,18 +134,18 @@ def student(project: Project, run: Run, entries: Entries) -> None:
 
 
 def _compare(result: StudentComparison) -> None:
-    def cells(one: ModelFigures) -> dict[str, str | None]:
+    def cells(figures: ModelFigures) -> dict[str, str | None]:
         def share(value: float | None) -> str | None:
             return None if value is None else f"{value:.1%}"
 
-        refused = one.off_topic_refused
+        refused = figures.off_topic_refused
         return {
-            "**Handled right**": share(one.handled),
-            "Wrong answers": share(one.wrong),
-            "Good messages refused": share(one.refused),
+            "**Handled right**": share(figures.handled),
+            "Wrong answers": share(figures.wrong),
+            "Good messages refused": share(figures.refused),
             "Off-topic answered": share(None if refused is None else 1 - refused),
-            "Size": f"{one.megabytes:.1f} MB",
-            "Messages a second": f"{one.texts_per_second:,.0f}",
+            "Size": f"{figures.megabytes:.1f} MB",
+            "Messages a second": f"{figures.texts_per_second:,.0f}",
         }
 
     teacher, small = cells(result.teacher), cells(result.student)
@@ -175,8 +160,3 @@ def _compare(result: StudentComparison) -> None:
     )
     if result.model_written:
         st.caption(flattery(result.model_written, len(result.answers)))
-
-
-def _estimate(measurement: Measurement | None) -> str | None:
-    """Return the score for the export's card, unless the export measures that by itself."""
-    return measurement.sentences() if measurement and measurement.source != TEST_SET else None

@@ -7,6 +7,7 @@ import streamlit as st
 from core.evaluation.scores import split_overlap
 from core.examples.example import OUT_OF_SCOPE, Example
 from core.figures.style import GREY, Colours, translucent
+from core.jobs.task_names import tasks
 from core.model.prediction import (
     CUT_NOTE,
     NEGATED,
@@ -35,7 +36,7 @@ FILLER_SHOWN = 70  # characters at each end of a long stretch
 
 
 def show(project: Project, entries: Entries, run: Run, message: str, colours: Colours) -> None:
-    prediction, nearest, influences, repairs = waiting.explanation(run, message)
+    prediction, nearest, influences, repairs = waiting.result_of(tasks.answer, run.model, message)
     if prediction.truncated:
         st.info(CUT_NOTE, icon=":material/content_cut:")
     left, right = st.columns(2, gap="medium")
@@ -86,7 +87,7 @@ def save_correction(project: Project, entries: Entries, message: str, edit: Edit
 
 
 def likeliest_corrections(entries: Entries, prediction: Prediction) -> list[str]:
-    """Every intent, led by the best one that was not the answer."""
+    """Return every intent, led by the likeliest one that was not the answer."""
     current = [name for name in entries.intents if name != OUT_OF_SCOPE]
     ranked = (
         name for name, _ in prediction.ranking if name != prediction.intent and name in current
@@ -100,13 +101,13 @@ def verdict(prediction: Prediction, colours: Colours) -> None:
         either = " &nbsp;or&nbsp; ".join(text.intent(name, colours) for name in prediction.choices)
         shown = f"<b>It would ask:</b> {either}"
     elif prediction.intent:
-        intents = [prediction.intent, *(one.intent for one in prediction.also)]
+        intents = [prediction.intent, *(other.intent for other in prediction.also)]
         shown = " &nbsp;+&nbsp; ".join(text.intent(name, colours) for name in intents)
     st.html(f'<div class="verdict">{shown}</div>')
 
 
 def confidences(prediction: Prediction, colours: Colours, count: int) -> None:
-    """The likeliest intents; or each request's, which the main one's ranking would put near 0%."""
+    """Show the likeliest intents; or each request's, which the main ranking would put near 0%."""
     rows: list[tuple[str, float]] = [*prediction.ranking, (NONE_OF_THESE, 1 - prediction.in_scope)]
     rows.sort(key=lambda row: -row[1])
     if prediction.intent and prediction.also:
@@ -115,7 +116,7 @@ def confidences(prediction: Prediction, colours: Colours, count: int) -> None:
 
 
 def _as_read(prediction: Prediction, influences: list[Influence], colours: Colours) -> str:
-    """The message with each request underlined in its intent's colour, and the rest faded."""
+    """Return the message with each request underlined in its intent's colour, and the rest faded."""
     message, start = prediction.text, prediction.parts.main[0]
     main = start, start + len(prediction.request)
     colour = colours.get(prediction.best, GREY)
@@ -128,12 +129,15 @@ def _as_read(prediction: Prediction, influences: list[Influence], colours: Colou
     if main == (0, len(message)):
         return f'<span class="typed">{words}</span><div class="faint">{note}</div>'
     requests = {main: (words, colour)} | {
-        (one.start, one.start + len(one.text)): (escape(one.text), colours.get(one.intent, GREY))
-        for one in prediction.also
+        (other.start, other.start + len(other.text)): (
+            escape(other.text),
+            colours.get(other.intent, GREY),
+        )
+        for other in prediction.also
     }
     pieces, done = [], 0
-    for (start, end), (shown, own) in sorted(requests.items()):
-        pieces += [_faded(message[done:start]), f'<u style="--colour:{own}">{shown}</u>']
+    for (start, end), (shown, underline) in sorted(requests.items()):
+        pieces += [_faded(message[done:start]), f'<u style="--colour:{underline}">{shown}</u>']
         done = end
     read = (
         "Each underlined part was read as a request."
@@ -146,9 +150,7 @@ def _as_read(prediction: Prediction, influences: list[Influence], colours: Colou
 
 def _faded(filler: str) -> str:
     if len(filler) > 2 * FILLER_SHOWN:
-        head, tail = (
-            filler[:FILLER_SHOWN].rsplit(" ", 1)[0],
-            filler[-FILLER_SHOWN:].split(" ", 1)[-1],
-        )
+        head = filler[:FILLER_SHOWN].rsplit(" ", 1)[0]
+        tail = filler[-FILLER_SHOWN:].split(" ", 1)[-1]
         filler = f"{head} … {tail}"
     return f'<span class="filler">{escape(filler)}</span>'

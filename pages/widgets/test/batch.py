@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from core.evaluation.results import results_table
@@ -12,7 +11,7 @@ from core.workspace.entries import TEST, Change, Edit, Entries
 from core.workspace.project import OF_TEST_SET, Project
 from core.workspace.runs import Run
 
-from ..common import model_written, scoreboard, session, steps, text, undo
+from ..common import controls, scoreboard, session, steps, text, undo
 from ..common.scored_run import ScoredRun, score_run
 from ..examples import editor, entity_panel, importing, marking
 
@@ -20,7 +19,7 @@ ALL, MISTAKES, EDIT = "All answers", "Mistakes", "Edit"
 
 
 def show(project: Project, run: Run | None) -> None:
-    entries = project.entries()
+    entries = session.entries(project)
     if not entries.test_set:
         st.markdown(
             "Add real messages with their right intents, and some off-topic ones as "
@@ -31,53 +30,43 @@ def show(project: Project, run: Run | None) -> None:
             _undo(project)
         return
     with st.container():
-        one = score_run(run, entries) if run else None
-        if one and one.scores:
-            scoreboard.show(one.scores)
-            scoreboard.unknown_intents(one.scores)
-            model_written.caption(one.fair)
-        elif not one:
+        scored = score_run(run, entries) if run else None
+        if scored and scored.scores:
+            scoreboard.show(scored.scores)
+            scoreboard.warn_of_unknown_intents(scored.scores)
+            scoreboard.note_model_written(entries, scored.fair)
+        elif not scored:
             count = text.counted(len(entries.test_set), "test message")
             st.info(f"{count} so far. Train a classifier to see its score on them.")
-        _overlap(split_overlap(entries.test_set, one.learned if one else entries.examples)[1])
+        _overlap(split_overlap(entries.test_set, scored.learned if scored else entries.examples)[1])
         _picked(project, entries)
-    with st.expander("Add test messages", icon=":material/add:", key=_panel(), on_change="rerun"):
+    key = session.sources_key("add_tests")
+    with st.expander("Add test messages", icon=":material/add:", key=key, on_change="rerun"):
         _add(project, entries)
     view = EDIT
     with st.container(horizontal=True, vertical_alignment="center"):
-        if one:
-            view = st.segmented_control(
-                "Show",
-                [ALL, MISTAKES, EDIT],
-                default=ALL,
-                required=True,
-                label_visibility="collapsed",
-                key="test_set_view",
-            )
+        if scored:
+            view = controls.view_switch("Show", [ALL, MISTAKES, EDIT], "test_set_view")
         if view != EDIT:  # the editor has its own
             _undo(project)
     with st.container():
-        if one and view != EDIT:
-            _answers(one, entries.test_set, only_mistakes=view == MISTAKES)
+        if scored and view != EDIT:
+            _answers(scored, entries.test_set, only_mistakes=view == MISTAKES)
         else:
             entity_panel.show_for_test_set(project, entries, editor.show(project, entries, TEST))
 
 
 def link_to_marking() -> None:
     if st.button("Mark test messages", type="primary", icon=":material/ink_highlighter:"):
-        _open({"test_set_view": EDIT, marking.panel_key(TEST): True})
+        _go_to_test_set({"test_set_view": EDIT, marking.panel_key(TEST): True})
 
 
 def link_to_mistakes(label: str) -> None:
     if st.button(label, type="tertiary", icon=":material/rule:"):
-        _open({"test_set_view": MISTAKES})
+        _go_to_test_set({"test_set_view": MISTAKES})
 
 
-def _panel() -> str:
-    return session.sources_key("add_tests")
-
-
-def _open(state: dict[str, object]) -> None:
+def _go_to_test_set(state: dict[str, object]) -> None:
     st.session_state.update(state)
     st.switch_page(steps.TEST.file, query_params={"test_tab": "Test set"})
 
@@ -113,28 +102,26 @@ def _picked(project: Project, entries: Entries) -> None:
         text.lines(text.typed(row.text) for row in list(rows.values())[:100])
 
 
-def _answers(one: ScoredRun, rows: list[Example], *, only_mistakes: bool) -> None:
-    answers = one.answers_to(rows)
-    columns, cells = results_table(rows, answers, one.learned)
-    table = pd.DataFrame(cells, columns=columns, dtype=object)
+def _answers(scored: ScoredRun, rows: list[Example], *, only_mistakes: bool) -> None:
+    answers = scored.answers_to(rows)
+    columns, cells = results_table(rows, answers, scored.learned)
+    table = controls.frame(cells, columns, object)
     if only_mistakes:
         table = table[table["right"].eq(False)].drop(columns="right")
     if table.empty:
-        st.success(f"Run {one.run.number} makes no mistake on these messages.")
+        st.success(f"Run {scored.run.number} makes no mistake on these messages.")
         return
-    widths = (
-        240 if {"entities", "also"} & set(table) else 330,
-        text.name_width(table["expected"], 125),
-    )
+    text_width = 240 if {"entities", "also"} & set(table) else 330
+    name_width = text.name_width(table["expected"], 125)
     st.dataframe(
         table,
         hide_index=True,
         placeholder="",
         column_order=["text", "expected", "intent", "also", "confidence", "right", "entities"],
         column_config={
-            "text": st.column_config.TextColumn("Message", width=widths[0]),
-            "expected": st.column_config.TextColumn("Right intent", width=widths[1]),
-            "intent": st.column_config.TextColumn("Answer", width=widths[1]),
+            "text": st.column_config.TextColumn("Message", width=text_width),
+            "expected": st.column_config.TextColumn("Right intent", width=name_width),
+            "intent": st.column_config.TextColumn("Answer", width=name_width),
             "also": st.column_config.TextColumn("Further requests", width=120),
             "confidence": text.share_column("Confidence", 110 if "entities" in table else None),
             "right": st.column_config.CheckboxColumn("Right", width=55),

@@ -8,6 +8,7 @@ import streamlit as st
 from core.examples.example import OUT_OF_SCOPE, Example, name_as_words
 from core.examples.limits import MAX_TEXT_LENGTH
 from core.figures.style import Colours
+from core.jobs.task_names import tasks
 from core.model.prediction import ASK, Prediction
 from core.workspace import label_edits
 from core.workspace.entries import Edit, Entries
@@ -45,7 +46,10 @@ def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None
         said = window.chat_message("user").empty()
         said.html(text.typed(turn.message))
         with window.chat_message("assistant"):
-            turn.prediction = turn.prediction or waiting.explanation(run, turn.message).prediction
+            turn.prediction = (
+                turn.prediction
+                or waiting.result_of(tasks.answer, run.model, turn.message).prediction
+            )
             if turn.prediction.entities:
                 said.html(text.marked(turn.message, turn.prediction.entities))
             key = session.key_for("turn", id(turn))
@@ -54,7 +58,7 @@ def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None
                 continue
             prediction = turn.prediction
             meant = turn.meant or prediction.intent or OUT_OF_SCOPE
-            intents = [meant, *(one.intent for one in prediction.also)]
+            intents = [meant, *(request.intent for request in prediction.also)]
             st.html("<br>".join(_reply(intent, replies) for intent in intents))
             with st.container(horizontal=True, vertical_alignment="center"):
                 chips = " + ".join(text.intent(intent, colours) for intent in intents)
@@ -79,7 +83,7 @@ def _reply(intent: str, replies: dict[str, str]) -> str:
 
 
 def _flag(project: Project, entries: Entries, prediction: Prediction, key: str) -> None:
-    """One click flags an answer for Improve. Choosing the right intent also corrects it at once."""
+    """Offer to flag an answer for Improve, and then to correct it by choosing the right intent."""
     message, flag = prediction.text, label_edits.flag_of(entries, prediction.text)
 
     def plan(intent: str = "") -> Edit:

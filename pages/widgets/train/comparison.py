@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import pandas as pd
 import streamlit as st
 
 from core.errors import TenshotError
@@ -13,7 +12,7 @@ from core.workspace.entries import Entries
 from core.workspace.project import Project
 from core.workspace.runs import finished_runs
 
-from ..common import text
+from ..common import controls, text
 from ..common.scored_run import ScoredRun, score_run
 
 
@@ -30,21 +29,19 @@ class ScoreChange(NamedTuple):
 
 
 def change(before: ScoredRun, after: ScoredRun) -> ScoreChange | None:
-    """Both are judged at the strictness of `after`, so that only training makes the difference."""
+    """Compare two runs at the strictness of `after`, so that only training makes a difference."""
     shared = set(before.fair)
     if not (rows := [row for row in after.fair if row in shared]):
         return None
     strictness = after.run.strictness()
-    answers = [one.at(strictness) for one in before.answers_to(rows)], after.answers_to(rows)
+    answers = [answer.at(strictness) for answer in before.answers_to(rows)], after.answers_to(rows)
     return ScoreChange(rows, *answers, compare(rows, *answers))
 
 
 def with_previous(project: Project, entries: Entries, after: ScoredRun) -> None:
     """Say what a run changed, if one finished before it."""
-    done = finished_runs(project)
-    if not (previous := next((run for run in done if run.number < after.run.number), None)):
-        return
-    if not entries.test_set:
+    previous = next((run for run in finished_runs(project) if run.number < after.run.number), None)
+    if not (previous and entries.test_set):
         return
     try:
         show(score_run(previous, entries), after, "with_previous")
@@ -68,10 +65,10 @@ def _sentence(before: ScoredRun, after: ScoredRun, found: ScoreChange) -> str:
     fixed, broken = map(len, found.result)
     messages = text.counted(len(found.rows), "test message")
     if not (fixed or broken):
-        told = f"**Run {second.number} fixed nothing and broke nothing** of {messages}"
-        told, notes = f"{told}, against run {first.number}.", []
+        sentence = f"**Run {second.number} fixed nothing and broke nothing** of {messages}"
+        sentence, notes = f"{sentence}, against run {first.number}.", []
     else:
-        told = (
+        sentence = (
             f"**Run {second.number} fixed {fixed:,} and broke {broken:,}** of {messages}, "
             f"against run {first.number}: {found.points}."
         )
@@ -81,7 +78,7 @@ def _sentence(before: ScoredRun, after: ScoredRun, found: ScoreChange) -> str:
         notes.append(f"Both are judged at a strictness of {second.strictness():.0%}.")
     if left_out := len({*before.fair, *after.fair} - set(found.rows)):
         notes.append(f"Left out, as one of the two learned from them: {left_out:,}.")
-    return f"{told}  \n:gray[{' '.join(notes)}]" if notes else told
+    return f"{sentence}  \n:gray[{' '.join(notes)}]" if notes else sentence
 
 
 def _table(found: ScoreChange) -> None:
@@ -96,9 +93,9 @@ def _table(found: ScoreChange) -> None:
     ]
     name = text.name_width(intent for cell in cells for intent in cell[2:])
     widths = {"Change": 65, "Message": 280, "Right intent": name, "Wrong answer": name}
-    st.dataframe(
-        pd.DataFrame(cells, columns=list(widths)),
-        hide_index=True,
+    controls.table(
+        cells,
+        list(widths),
         width=660,
         height=280 if len(cells) > 6 else "content",
         column_config={name: st.column_config.TextColumn(width=w) for name, w in widths.items()},

@@ -50,7 +50,7 @@ def show(project: Project, runs: list[Run], opened: Run | None, entries: Entries
 
 
 def _row(run: Run, is_open: bool, pinned: Run | None) -> DeltaGenerator:
-    """Returns the place for its score, so that the list is there before any model has answered."""
+    """Show a run, and return the place for its score, which is filled once its model has answered."""
     when = datetime.fromtimestamp(run.started).strftime("%d %b %Y, %H:%M")
     encoder = run.recipe.encoder.replace("\\", "/").rpartition("/")[2]
     facts = f"{when} · {encoder} · seed {run.recipe.seed} · {text.megabytes([run])}"
@@ -78,18 +78,18 @@ def _row(run: Run, is_open: bool, pinned: Run | None) -> DeltaGenerator:
     return score
 
 
-def _score(one: ScoredRun, previous: ScoredRun | None) -> None:
-    if not one.scores:
+def _score(scored: ScoredRun, previous: ScoredRun | None) -> None:
+    if not scored.scores:
         st.caption("It learned from every test message.")
         return
-    below = f"of {text.counted(one.scores.rows, 'test message')}"
-    if previous and (change := comparison.change(previous, one)):
+    below = f"of {text.counted(scored.scores.rows, 'test message')}"
+    if previous and (change := comparison.change(previous, scored)):
         below = f"{change.points} from run {previous.run.number}"
-        if len(change.rows) < max(len(one.fair), len(previous.fair)):
+        if len(change.rows) < max(len(scored.fair), len(previous.fair)):
             below += f", on the {len(change.rows):,} messages that neither learned from"
-        if previous.run.strictness() != one.run.strictness():
+        if previous.run.strictness() != scored.run.strictness():
             below += ", at the same strictness"
-    st.html(f'<b>{one.scores.handled:.1%}</b> handled right<div class="faint">{below}</div>')
+    st.html(f'<b>{scored.scores.handled:.1%}</b> handled right<div class="faint">{below}</div>')
 
 
 def _compare_any(scored: dict[int, ScoredRun]) -> None:

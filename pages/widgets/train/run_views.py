@@ -8,7 +8,7 @@ import streamlit as st
 from core.examples.log import log_outcome
 from core.figures.style import STAGE_COLOURS, Colours
 from core.figures.training import loss_figure, training_figure
-from core.jobs.interface import tasks
+from core.jobs.task_names import tasks
 from core.maps.layout import TrainingMap
 from core.maps.recorder import Addition, MapSoFar
 from core.progress import TrainingStep
@@ -55,21 +55,21 @@ def live(run: Run, *, with_details: bool = True) -> None:
         return
 
     def status() -> tuple[float, str]:
-        steps, event = list(job.steps), job.progress
-        if not steps:
+        step, event = job.latest.get(TrainingStep), job.progress
+        if not step:
             # While the app's own download holds the file, only that job knows how far it is.
             download = jobs.download(run.recipe.encoder)
             if not download.ended.is_set() and download.progress.total:
                 event = download.progress
         if ahead := jobs.runs_ahead(run):
             label = f"Waiting in the queue, behind {text.counted(ahead, 'other run')}."
-        elif job.is_waiting:
+        elif job.is_queued:
             label = "Next in the queue."
         elif isinstance(event, TrainingStep):
             label = f"**{event.task}** · about {_duration(event.seconds_left)} left"
         else:
             label = waiting.describe(event)
-        return event.fraction if event.total or not steps else steps[-1].fraction, label
+        return event.fraction if event.total or not step else step.fraction, label
 
     def details() -> None:
         chart, side = st.columns(COLUMNS, gap="medium")
@@ -77,7 +77,7 @@ def live(run: Run, *, with_details: bool = True) -> None:
             with chart:
                 show_map(run, so_far.map, so_far.additions)
         with side:
-            stages(job.steps[-1].stage if job.steps else -1)
+            stages(step.stage if (step := job.latest.get(TrainingStep)) else -1)
 
     waiting.live(job, status, details if with_details else lambda: None)
 
@@ -92,7 +92,7 @@ def show_map(run: Run, layout: TrainingMap, additions: Sequence[Addition]) -> No
 def _figure(
     key: str, frames: int, colours: Colours, _layout: TrainingMap, _additions: Sequence[Addition]
 ) -> go.Figure:
-    """It is cached by the first three arguments, as a live page asks twice a second."""
+    """Return the map, cached by the first three arguments, as a live page asks twice a second."""
     return training_figure(_layout, colours, additions=_additions).update_layout(height=420)
 
 

@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.evaluation.check import TOO_FEW, can_estimate
 from core.evaluation.measurement import EXAMPLES, Measurement
+from core.jobs.task_names import tasks
 from core.workspace.entries import Entries
 from core.workspace.history import TrainingHistory
 from core.workspace.project import Project
@@ -22,7 +23,9 @@ def show(project: Project, entries: Entries, run: Run, history: TrainingHistory)
             _grade(measurement)
         elif not can_estimate(entries.own_examples):
             st.info(TOO_FEW)
-        elif steps.is_current(run, entries.examples) and run.recipe.trains_like(project.recipe()):
+        elif steps.is_current(run, entries.examples) and run.recipe.trains_like(
+            session.recipe(project)
+        ):
             st.markdown("**How good is it?** A test on your own examples will tell.")
             if history.seconds < QUICK_SECONDS and st.session_state.get("checked") != run.key:
                 st.session_state["checked"] = run.key
@@ -32,7 +35,7 @@ def show(project: Project, entries: Entries, run: Run, history: TrainingHistory)
     suggestion = (unseen or history.additions[0].samples or [""])[0]
     message = st.text_input("Try a message", suggestion, key=f"try_{project.id}").strip()
     if message:
-        prediction = waiting.explanation(run, message).prediction
+        prediction = waiting.result_of(tasks.answer, run.model, message).prediction
         answer.verdict(prediction, session.colours(entries.examples, run.learned()))
 
 

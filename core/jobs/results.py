@@ -1,9 +1,9 @@
-"""What the app knows of the workers' tasks: their names, and the types of their results."""
+"""What the tasks and the pages pass to each other. Nothing here imports torch."""
 
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..discovery.findings import MissingIntent
 from ..evaluation.answer_cache import labels_digest
@@ -13,21 +13,10 @@ from ..model.prediction import Influence, Neighbour, Prediction
 from ..ship.card import Summary
 from ..ship.student import ModelFigures, StudentComparison
 from ..vectors import Vectors
+from ..workspace.entries import Entries
 from ..workspace.runs import RunModel
 
-if TYPE_CHECKING:
-    from . import tasks as tasks
-else:
-
-    class _TaskNames:
-        """`tasks.train` is "train": calls are type-checked, yet the app never imports torch."""
-
-        def __getattr__(self, name: str) -> str:
-            return name
-
-    tasks = _TaskNames()
-
-STUDENT = "student"  # in a run's folder
+STUDENT_FOLDER = "student"  # inside a run's
 
 
 class Hardware(NamedTuple):
@@ -54,7 +43,7 @@ class LabellingState(NamedTuple):
     mixed_up: list[str]  # the two intents that the labels show to overlap most, if any do
 
     def renamed(self, names: Mapping[str, str]) -> "LabellingState":
-        """Return it with today's names for the run's intents."""
+        """Return this state with the current names of the run's intents."""
         return self._replace(
             question=self.question and renamed(self.question, names),
             flag_answers=[renamed(answer, names) for answer in self.flag_answers],
@@ -63,16 +52,25 @@ class LabellingState(NamedTuple):
         )
 
 
+class ExportRequest(NamedTuple):
+    """All that an export depends on, so one that was made from an equal request is up to date."""
+
+    run: RunModel
+    int8: bool
+    tests: Entries  # only the rows of the test set
+    estimate: str | None  # the score for its card, if that is not from the test set
+    new_names: Mapping[str, str]
+
+
 class Export(NamedTuple):
     summary: Summary
     packed: Path
-    inputs: object  # that it was made from, to tell when it is outdated
 
 
 def comparison_file(run: RunModel) -> Path:
-    """Return where the figures are of a student whose teacher had these labels."""
+    """Return the file that compares a student with its teacher, which had the run's labels."""
     suffix = f"-{labels_digest(run.labels)}" if run.labels else ""
-    return run.folder / STUDENT / f"comparison{suffix}.json"
+    return run.folder / STUDENT_FOLDER / f"comparison{suffix}.json"
 
 
 def stored_comparison(run: RunModel) -> StudentComparison | None:
