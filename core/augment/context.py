@@ -8,17 +8,12 @@ from ..text.words import NEGATIONS, NUMBERS, Word, split_words
 from .operations import Sentence
 
 MAX_FILLER_WORDS = 9  # longer filler would slow training down
-# What may stand before the example and after it. The lines are model-written.
-FRAMES = (
-    ("openers", "closers"),
-    ("openers", ""),
-    ("stories", ""),
-    ("", "closers"),
-)
+# The files of model-written lines that may stand before the example and after it.
+FRAMES = (("openers", "closers"), ("openers", ""), ("stories", ""), ("", "closers"))
 
 
 def add_context(sentence: Sentence, count: int, random: Random) -> list[Word]:
-    """Only a request gets filler: around a greeting or a yes, it would be just more of the same."""
+    """Put filler around a request. A greeting or a yes gets none, as it is much like filler."""
     if not (sentence.is_english and sentence.is_request):
         return sentence.words
     before, after = (random.choice(filler(name)) if name else [] for name in random.choice(FRAMES))
@@ -34,20 +29,17 @@ def add_context(sentence: Sentence, count: int, random: Random) -> list[Word]:
 
 @cache
 def filler(name: str) -> list[list[Word]]:
-    """The short lines, without any that could change a request by a negation or a number."""
+    """Return a file's short lines, except those whose negation or number could change a request."""
     lines = (ASSETS / "pretraining" / "messages" / f"{name}.txt").read_text("utf-8").splitlines()
-    plain = (
-        line
+    return [
+        split_words(line)
         for line in lines
         if line.count(" ") < MAX_FILLER_WORDS
         and not (name == "closers" and line.endswith(","))  # it would need a signature
-        and not {*"{\\-0123456789"} & {*line}
-    )
-    return [
-        words
-        for words in map(split_words, plain)
-        if not any(
-            word.key in NEGATIONS or word.key in NUMBERS or word.key.endswith("n't")
-            for word in words
-        )
+        and set(line).isdisjoint("{\\-0123456789")
+        and not any(map(_is_negation_or_number, split_words(line)))
     ]
+
+
+def _is_negation_or_number(word: Word) -> bool:
+    return word.key in NEGATIONS or word.key in NUMBERS or word.key.endswith("n't")

@@ -15,19 +15,19 @@ from .variant import Variant
 
 @dataclass(frozen=True)
 class Corpus:
-    """Its rows are numbered: the originals, their variants, the names, then the mixes."""
+    """Its rows are, in order: the originals, their variants, the intents' names and the mixes."""
 
     texts: list[str]  # the originals, then the variants
     intents: list[str]  # of each text
     origins: list[int]  # the original that each text descends from
-    originals: int
+    originals: int  # how many there are
     mixes: list[Mix]
     names: list[Example]  # the intents' names and descriptions, which are never augmented
-    exchanged: list[Example]  # those of the variants that have another habit
+    exchanged: list[Example]  # the variants whose habit was exchanged
 
     @property
     def head_examples(self) -> list[Example]:
-        """What the head is fitted on. It would learn a habit anew from the originals alone."""
+        """The rows for fitting the head, which would relearn a habit from the originals alone."""
         originals = map(Example, self.texts[: self.originals], self.intents)
         return [*originals, *self.names, *self.exchanged]
 
@@ -43,31 +43,31 @@ class Corpus:
 
     @cached_property
     def labels(self) -> Rows:
-        """Each row's intent, as a number."""
+        """The number of each row's intent."""
         number = {intent: n for n, intent in enumerate(dict.fromkeys(self.row_intents))}
         return np.array([number[intent] for intent in self.row_intents])
 
     @cached_property
     def stages(self) -> Rows:
-        """The stage that brings each row in."""
+        """The stage of the curriculum at which each row enters training."""
         sizes = self.originals, len(self.texts) - self.originals, len(self.names), len(self.mixes)
         return np.repeat([ORIGINALS, PLUS_EDA, ORIGINALS, PLUS_MIXEMB], sizes)
 
     @cached_property
     def parents(self) -> Rows:
-        """Two texts for each row. A text is a mix of itself with itself."""
-        own = [(row, row) for row in range(len(self.readable))]
-        return np.array([*own, *(mix[:2] for mix in self.mixes)])
+        """The two readable rows that each row blends, (rows, 2). A text blends with itself."""
+        unmixed = [(row, row) for row in range(len(self.readable))]
+        return np.array([*unmixed, *(mix[:2] for mix in self.mixes)])
 
     @cached_property
     def shares(self) -> Vectors:
-        """The first parent's share of each row."""
+        """The first parent's weight λ in each row, (rows, 1)."""
         weights = [1.0] * len(self.readable) + [mix.weight for mix in self.mixes]
         return np.array(weights, dtype=np.float32)[:, None]
 
-    def with_mixes(self, points: Vectors) -> Vectors:
-        """From a point for each readable row to a point for every row."""
-        first, second = points[self.parents.T]
+    def with_mixes(self, vectors: Vectors) -> Vectors:
+        """Return a vector for every row, given one for each readable row."""
+        first, second = vectors[self.parents.T]
         return np.asarray(blend(first, second, self.shares))
 
     def describe(self, row: int) -> str:
@@ -77,45 +77,48 @@ class Corpus:
         return f"{weight:.0%} “{self.texts[first]}” + {1 - weight:.0%} “{self.texts[second]}”"
 
     def part(self, originals: Sequence[int], max_mixes: int) -> tuple["Corpus", Rows]:
-        """Some originals with what descends from them, and each of those rows' number here."""
-        texts = np.flatnonzero(np.isin(self.origins, originals)).tolist()
-        place = {row: position for position, row in enumerate(texts)}
-        intents = [self.intents[row] for row in texts]
-        present = set(intents)
-        names = [n for n, name in enumerate(self.names) if name.intent in present]
-        whole = [
-            n for n, mix in enumerate(self.mixes) if mix.first in place and mix.second in place
-        ]
-        mixes = [
-            whole[n] for n in evenly((self.intents[self.mixes[n][0]] for n in whole), max_mixes)
+        """Return the corpus that descends from some originals, and its rows' numbers in this one."""
+        text_rows = np.flatnonzero(np.isin(self.origins, originals)).tolist()
+        new_row = {row: position for position, row in enumerate(text_rows)}
+        intents = [self.intents[row] for row in text_rows]
+        kept_intents = set(intents)
+        names = {
+            row: name
+            for row, name in enumerate(self.names, len(self.texts))
+            if name.intent in kept_intents
+        }
+        mixes = {
+            row: Mix(new_row[first], new_row[second], weight)
+            for row, (first, second, weight) in enumerate(self.mixes, len(self.readable))
+            if first in new_row and second in new_row
+        }
+        mix_rows = list(mixes)
+        mix_rows = [
+            mix_rows[n] for n in evenly((self.row_intents[row] for row in mixes), max_mixes)
         ]
         part = Corpus(
-            [self.texts[row] for row in texts],
-            intents,
-            [place[self.origins[row]] for row in texts],
-            len(originals),
-            [
-                Mix(place[a], place[b], weight)
-                for a, b, weight in map(self.mixes.__getitem__, mixes)
-            ],
-            [self.names[n] for n in names],
-            [],
+            texts=[self.texts[row] for row in text_rows],
+            intents=intents,
+            origins=[new_row[self.origins[row]] for row in text_rows],
+            originals=len(originals),
+            mixes=[mixes[row] for row in mix_rows],
+            names=list(names.values()),
+            exchanged=[],
         )
-        offsets = [len(self.texts) + n for n in names] + [len(self.readable) + n for n in mixes]
-        return part, np.array(texts + offsets)
+        return part, np.array([*text_rows, *names, *mix_rows])
 
 
 def build_corpus(
     examples: Sequence[Example], variants: Sequence[Variant], recipe: Recipe
 ) -> Corpus:
-    position = {example: index for index, example in enumerate(dict.fromkeys(examples))}
-    rows: list[Example | Variant] = [*position, *variants]
+    row_of = {example: row for row, example in enumerate(dict.fromkeys(examples))}
+    rows: list[Example | Variant] = [*row_of, *variants]
     intents = [row.intent for row in rows]
-    origins = [*position.values(), *(position[Example(v.source, v.intent)] for v in variants)]
+    origins = [*row_of.values(), *(row_of[variant.source_example] for variant in variants)]
     mixes = plan_mixes(intents, origins, recipe)
     names = names_as_examples(examples, recipe.descriptions)
     if not recipe.names:  # then only an intent without examples needs its name
-        names = with_stand_ins(examples, recipe.descriptions)[len(position) :]
+        names = with_stand_ins(examples, recipe.descriptions)[len(row_of) :]
     exchanged = [Example(v.text, v.intent) for v in variants if v.operation == "exchange"]
     texts = [row.text for row in rows]
-    return Corpus(texts, intents, origins, len(position), mixes, names, exchanged)
+    return Corpus(texts, intents, origins, len(row_of), mixes, names, exchanged)

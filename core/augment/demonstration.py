@@ -1,19 +1,18 @@
-"""EDA's four operations on one sentence, as published, and what Tenshot's guards make of each."""
+"""Show EDA's four published operations on one sentence, and which results the guards would drop."""
 
 from collections import Counter
 from collections.abc import Sequence
-from random import Random
 from typing import NamedTuple
 
 from ..examples.example import Example
 from ..recipe import Recipe
 from ..text.sameness import wording
-from ..text.words import split_words
+from ..text.words import Word, split_words
 from ..vectors import Encode
 from .drift import DriftCheck
 from .guards import Guard
-from .published import EDA
-from .variant import Variant
+from .published import EDA, tokenize
+from .variant import Variant, seeded_random
 
 TRIES = 30
 
@@ -28,24 +27,35 @@ def demonstrate(
 ) -> list[Demonstration]:
     """Return a variant by each operation. The guards learn from `examples`."""
     words = split_words(example.text)
-    variants = []
-    for name, change in EDA.items():
-        random = Random(f"{recipe.seed} {name} {example.text}".encode(errors="replace"))
-        texts = (" ".join(change(list(map(str, words)), recipe.rate, random)) for _ in range(TRIES))
-        new = (text for text in texts if wording(text) != wording(example.text)) if words else ()
-        variants.append(Variant(example.text, next(iter(new), example.text), example.intent, name))
-    protected = [words[place] for place in sorted(Guard(examples).fixed(words, example.intent))]
+    fixed = [words[n] for n in sorted(Guard(examples).fixed_positions(words, example.intent))]
+    variants = [
+        Variant(example.text, _reword(example.text, operation, recipe), example.intent, operation)
+        for operation in EDA
+    ]
     faithful = DriftCheck(examples, encode).faithful(variants)
+    return [
+        Demonstration(variant, _objection(variant, fixed, is_faithful=variant in faithful))
+        for variant in variants
+    ]
 
-    def objection(variant: Variant) -> str:
-        keys = [word.key for word in split_words(variant.text)]
-        lost = Counter(word.key for word in words) - Counter(keys)
-        moved = {word.key for word, key in zip(words, keys, strict=False) if word.key != key}
-        for word in protected:
-            if word.key in lost:
-                return f"It loses “{word.text}”."
-            if variant.operation == "swap" and word.key in moved:
-                return f"It moves “{word.text}”."
-        return "" if variant in faithful else "Its meaning has changed."
 
-    return [Demonstration(variant, objection(variant)) for variant in variants]
+def _reword(text: str, operation: str, recipe: Recipe) -> str:
+    random, tokens = seeded_random(recipe.seed, f"{operation} {text}"), tokenize(text)
+    for _ in range(TRIES if tokens else 0):
+        changed = " ".join(EDA[operation](tokens, recipe.rate, random))
+        if wording(changed) != wording(text):
+            return changed
+    return text
+
+
+def _objection(variant: Variant, fixed: Sequence[Word], *, is_faithful: bool) -> str:
+    before = [word.key for word in split_words(variant.source)]
+    after = [word.key for word in split_words(variant.text)]
+    lost = Counter(before) - Counter(after)
+    moved = {old for old, new in zip(before, after, strict=False) if old != new}
+    for word in fixed:
+        if word.key in lost:
+            return f"It loses “{word.text}”."
+        if variant.operation == "swap" and word.key in moved:
+            return f"It moves “{word.text}”."
+    return "" if is_faithful else "Its meaning has changed."

@@ -1,4 +1,9 @@
-"""Drop the variants that the encoder no longer reads as their own intent."""
+"""Drop the variants whose meaning has drifted, as the untrained encoder judges it.
+
+Each intent has a centroid, the mean of its examples' vectors. A text's margin is its similarity to
+its intent's centroid, less its similarity to the nearest other one. A variant has drifted if its
+margin is negative, or if it is far from its source.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -11,57 +16,57 @@ from ..vectors import Encode, Vectors, unit
 from .variant import Variant
 
 # These leave the request as it was, and are meant to mislead the untrained encoder.
-NOT_JUDGED = ("typo", "context", "exchange")
-MAX_PER_CENTRE = 20  # examples; more barely move an intent's centre
+UNCHECKED_OPERATIONS = ("typo", "context", "exchange")
+MAX_PER_CENTROID = 20  # examples; more barely move it
 MIN_SIMILARITY = 0.6  # to its source
-# Reading variants takes a third of a small run. One that keeps most of a long example, deep inside
-# its intent, next to never leaves it, and is not read.
-SAFE_LEAD, SAFE_WORDS, SAFE_SHARE = 0.2, 5, 0.75
+# Encoding variants takes a third of a small run. A variant that keeps most of a long example with a
+# wide margin almost never drifts, so it is not encoded.
+SAFE_MARGIN, SAFE_WORDS, SAFE_SHARE = 0.2, 5, 0.75
 
 
 class DriftCheck:
     def __init__(self, examples: Sequence[Example], encode: Encode) -> None:
-        rows = rows_by_intent(example.intent for example in examples)
-        self._number = {intent: number for number, intent in enumerate(rows)}
+        rows_of = rows_by_intent(example.intent for example in examples)
+        self._label_of = {intent: label for label, intent in enumerate(rows_of)}
         self._encode = encode
         self._vector_of: dict[str, Vectors] = {}
         samples = [
-            [examples[row].text for row in own[:: ceil(len(own) / MAX_PER_CENTRE)]]
-            for own in rows.values()
+            [examples[row].text for row in rows[:: ceil(len(rows) / MAX_PER_CENTROID)]]
+            for rows in rows_of.values()
         ]
-        self._read(chain.from_iterable(samples))
-        means = [np.mean([self._vector_of[text] for text in own], axis=0) for own in samples]
-        self._centres = unit(np.stack(means))
+        self._cache_vectors(chain.from_iterable(samples))
+        means = [np.mean([self._vector_of[text] for text in texts], axis=0) for texts in samples]
+        self._centroids = unit(np.stack(means))  # (intents, dimensions)
 
     def faithful(self, variants: Sequence[Variant]) -> list[Variant]:
-        self._read(one.source for one in variants)
-        judged = list(filter(self._could_leave, variants))
-        vectors = self._encode([one.text for one in judged])
-        drifted = {one for one, v in zip(judged, vectors, strict=True) if self._has_left(one, v)}
-        return [one for one in variants if one not in drifted]
+        """Return the variants that have not drifted."""
+        self._cache_vectors(variant.source for variant in variants)
+        at_risk = list(filter(self._could_drift, variants))
+        encoded = zip(at_risk, self._encode([variant.text for variant in at_risk]), strict=True)
+        drifted = {variant for variant, vector in encoded if self._has_drifted(variant, vector)}
+        return [variant for variant in variants if variant not in drifted]
 
-    def _could_leave(self, variant: Variant) -> bool:
+    def _could_drift(self, variant: Variant) -> bool:
         before, after = len(variant.source.split()), len(variant.text.split())
         is_small_change = variant.operation != "value" and after >= SAFE_SHARE * before
-        return variant.operation not in NOT_JUDGED and not (
+        return variant.operation not in UNCHECKED_OPERATIONS and not (
             is_small_change
             and before >= SAFE_WORDS
-            and self._lead(self._vector_of[variant.source], variant.intent) > SAFE_LEAD
+            and self._margin(self._vector_of[variant.source], variant.intent) > SAFE_MARGIN
         )
 
-    def _has_left(self, variant: Variant, vector: Vectors) -> bool:
+    def _has_drifted(self, variant: Variant, vector: Vectors) -> bool:
         source = self._vector_of[variant.source]
         # An example that is itself nearer to another intent may have variants that are as near.
-        allowed = min(0.0, self._lead(source, variant.intent))
+        min_margin = min(0.0, self._margin(source, variant.intent))
         # A request for another song or city is far from its source, and rightly so.
         is_far = vector @ source < MIN_SIMILARITY and variant.operation != "value"
-        return bool(is_far or self._lead(vector, variant.intent) < allowed)
+        return bool(is_far or self._margin(vector, variant.intent) < min_margin)
 
-    def _read(self, texts: Iterable[str]) -> None:
+    def _margin(self, vector: Vectors, intent: str) -> float:
+        similarities, label = self._centroids @ vector, self._label_of[intent]
+        return float(similarities[label] - np.delete(similarities, label).max(initial=-1))
+
+    def _cache_vectors(self, texts: Iterable[str]) -> None:
         new = [text for text in dict.fromkeys(texts) if text not in self._vector_of]
         self._vector_of.update(zip(new, self._encode(new), strict=True))
-
-    def _lead(self, vector: Vectors, intent: str) -> float:
-        """How much nearer its own intent's centre is than any other's."""
-        similarities, own = self._centres @ vector, self._number[intent]
-        return float(similarities[own] - np.delete(similarities, own).max(initial=-1))

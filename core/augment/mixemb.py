@@ -1,4 +1,4 @@
-"""MixEmb: new vectors on the line between two vectors of one intent."""
+"""MixEmb: make new vectors on the line between two vectors of one intent, as mixup does."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -21,12 +21,12 @@ class Mix(NamedTuple):
 
 
 def blend(first: Blendable, second: Blendable, weight: object) -> Blendable:
-    """λ·a + (1 − λ)·b, for NumPy arrays and torch tensors alike."""
+    """Return λ·first + (1 − λ)·second, for NumPy arrays and torch tensors alike."""
     return weight * first + (1 - weight) * second  # type: ignore[operator, no-any-return]
 
 
 def plan_mixes(intents: Sequence[str], origins: Sequence[int], recipe: Recipe) -> list[Mix]:
-    """Pairs of one intent's texts, never two that descend from one original.
+    """Pair texts of one intent that descend from different originals, with λ from Beta(α, α).
 
     Training blends the parents' vectors as they are at that step, so a plan holds no vectors.
     """
@@ -34,9 +34,10 @@ def plan_mixes(intents: Sequence[str], origins: Sequence[int], recipe: Recipe) -
         return []
     random = np.random.default_rng(recipe.seed)
     if recipe.mix_factor:
-        count = len(set(intents))
-        each = min(recipe.mix_factor * count * recipe.rounds, MAX_DRAWN_MIXES // count)
-        pairs = list(_draw_pairs(intents, origins, each, random))
+        n_intents = len(set(intents))
+        per_intent = recipe.mix_factor * n_intents * recipe.rounds
+        per_intent = min(per_intent, MAX_DRAWN_MIXES // n_intents)
+        pairs = list(_draw_pairs(intents, origins, per_intent, random))
     else:
         pairs = list(_pair_up(intents, origins, random))
     weights = random.beta(recipe.mix_alpha, recipe.mix_alpha, len(pairs)).tolist()
@@ -46,24 +47,24 @@ def plan_mixes(intents: Sequence[str], origins: Sequence[int], recipe: Recipe) -
 def _pair_up(
     intents: Sequence[str], origins: Sequence[int], random: np.random.Generator
 ) -> Iterator[tuple[int, int]]:
-    """Random pairs within each intent, using each text at most once."""
+    """Yield random pairs of rows within each intent, using each row at most once."""
     unpaired: dict[str, list[int]] = defaultdict(list)
-    for text in random.permutation(len(intents)).tolist():
-        waiting = unpaired[intents[text]]  # all from one original, or they would have paired up
-        if waiting and origins[waiting[-1]] != origins[text]:
-            yield waiting.pop(), text
+    for row in random.permutation(len(intents)).tolist():
+        waiting = unpaired[intents[row]]  # all from one original, or they would have paired up
+        if waiting and origins[waiting[-1]] != origins[row]:
+            yield waiting.pop(), row
         else:
-            waiting.append(text)
+            waiting.append(row)
 
 
 def _draw_pairs(
-    intents: Sequence[str], origins: Sequence[int], each: int, random: np.random.Generator
+    intents: Sequence[str], origins: Sequence[int], count: int, random: np.random.Generator
 ) -> Iterator[tuple[int, int]]:
-    """`each` random pairs for every intent that has two originals."""
-    for texts in rows_by_intent(intents).values():
-        left = each if len({origins[text] for text in texts}) > 1 else 0
-        while left:
-            for first, second in random.choice(texts, (left, 2)).tolist():
+    """Yield `count` pairs, drawn with replacement, for each intent that has two originals."""
+    for rows in rows_by_intent(intents).values():
+        remaining = count if len({origins[row] for row in rows}) > 1 else 0
+        while remaining:
+            for first, second in random.choice(rows, (remaining, 2)).tolist():
                 if origins[first] != origins[second]:
-                    left -= 1
+                    remaining -= 1
                     yield first, second

@@ -1,4 +1,4 @@
-"""Augmenters as they were published, with no guard on the meaning: EDA and its two rivals."""
+"""Augmenters as published, with no guard on the meaning: EDA, SwitchOut and token permutation."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,32 +8,32 @@ from ..examples.example import Example
 from ..recipe import Recipe
 from ..text.language import are_multilingual
 from ..text.words import FUNCTION_WORDS, PIVOTS, split_words
-from .variant import Variant
+from .variant import Variant, seeded_random
 from .wordnet import every_synonym
 
-Change = Callable[[list[str], float, Random], list[str]]  # words and a rate -> new words
+Operation = Callable[[list[str], float, Random], list[str]]  # words and a rate -> new words
 
 STOP_WORDS = FUNCTION_WORDS | PIVOTS
-NEED_ENGLISH = ("synonym", "insertion")
+ENGLISH_ONLY = ("synonym", "insertion")
 
 
 def replace_synonyms(words: list[str], rate: float, random: Random) -> list[str]:
-    options = _synonyms(words)
-    chosen = random.sample(list(options), min(_count(words, rate), len(options)))
+    options = _synonyms_by_position(words)
+    chosen = random.sample(list(options), min(_n_changes(words, rate), len(options)))
     return [random.choice(options[n]) if n in chosen else word for n, word in enumerate(words)]
 
 
 def insert_synonyms(words: list[str], rate: float, random: Random) -> list[str]:
-    options = list(_synonyms(words).values())
+    options = list(_synonyms_by_position(words).values())
     longer = list(words)
-    for _ in range(_count(words, rate) if options else 0):
+    for _ in range(_n_changes(words, rate) if options else 0):
         longer.insert(random.randint(0, len(longer)), random.choice(random.choice(options)))
     return longer
 
 
 def swap_words(words: list[str], rate: float, random: Random) -> list[str]:
     swapped = list(words)
-    for _ in range(_count(words, rate) if len(words) > 1 else 0):
+    for _ in range(_n_changes(words, rate) if len(words) > 1 else 0):
         first, second = random.sample(range(len(words)), 2)
         swapped[first], swapped[second] = swapped[second], swapped[first]
     return swapped
@@ -44,7 +44,8 @@ def delete_words(words: list[str], rate: float, random: Random) -> list[str]:
 
 
 def switch_out(vocabulary: list[str], words: list[str], rate: float, random: Random) -> list[str]:
-    chosen = random.sample(range(len(words)), _count(words, rate))
+    """Replace some words with random ones from the project's vocabulary."""
+    chosen = random.sample(range(len(words)), _n_changes(words, rate))
     return [random.choice(vocabulary) if n in chosen else word for n, word in enumerate(words)]
 
 
@@ -52,7 +53,7 @@ def permute(words: list[str], rate: float, random: Random) -> list[str]:
     return random.sample(words, len(words))
 
 
-EDA: dict[str, Change] = {
+EDA: dict[str, Operation] = {
     "synonym": replace_synonyms,
     "insertion": insert_synonyms,
     "swap": swap_words,
@@ -61,36 +62,37 @@ EDA: dict[str, Change] = {
 
 
 def published_variants(examples: Sequence[Example], recipe: Recipe) -> list[Variant]:
-    """Exactly `recipe.variants` of each example. As published, one may equal its source."""
-    vocabulary = sorted({word for example in examples for word in _words(example.text)})
-    augmenters: dict[str, dict[str, Change]] = {
-        "eda": {name: change for name, change in EDA.items() if name in recipe.operations},
+    """Return `recipe.variants` variants of each example. As published, one may equal its source."""
+    vocabulary = sorted({word for example in examples for word in tokenize(example.text)})
+    augmenters: dict[str, dict[str, Operation]] = {
+        "eda": {name: operation for name, operation in EDA.items() if name in recipe.operations},
         "switchout": {"switchout": partial(switch_out, vocabulary)},
         "permutation": {"permutation": permute},
     }
-    changes = list(augmenters[recipe.augmenter].items())
-    if are_multilingual(example.text for example in examples):
-        changes = [(name, change) for name, change in changes if name not in NEED_ENGLISH]
+    operations = augmenters[recipe.augmenter]
+    is_english = not are_multilingual(example.text for example in examples)
+    names = [name for name in operations if is_english or name not in ENGLISH_ONLY]
     variants = []
-    for text, intent in examples if changes else []:
-        random = Random(f"{recipe.seed} {text}".encode(errors="replace"))
-        first = random.randrange(len(changes)) if recipe.variants < len(changes) else 0
+    for text, intent in examples if names else []:
+        random = seeded_random(recipe.seed, text)
+        # With fewer variants than operations, a random start gives each operation its share.
+        first = random.randrange(len(names)) if recipe.variants < len(names) else 0
         for turn in range(first, first + recipe.variants):
-            name, change = changes[turn % len(changes)]
-            changed = " ".join(change(_words(text), recipe.rate, random))
-            variants.append(Variant(text, changed, intent, name))
+            name = names[turn % len(names)]
+            words = operations[name](tokenize(text), recipe.rate, random)
+            variants.append(Variant(text, " ".join(words), intent, name))
     return variants
 
 
-def _words(text: str) -> list[str]:
+def tokenize(text: str) -> list[str]:
     return list(map(str, split_words(text)))
 
 
-def _count(words: list[str], rate: float) -> int:
+def _n_changes(words: list[str], rate: float) -> int:
     return max(1, int(rate * len(words)))
 
 
-def _synonyms(words: list[str]) -> dict[int, list[str]]:
+def _synonyms_by_position(words: list[str]) -> dict[int, list[str]]:
     keys = [word.lower().strip(".,;:!?") for word in words]
     found = {n: every_synonym(key) for n, key in enumerate(keys) if key not in STOP_WORDS}
     return {n: synonyms for n, synonyms in found.items() if synonyms}

@@ -1,17 +1,17 @@
-"""Keep what an example asks for, and change how: a statement, question, complaint, terse or polite."""
+"""Rephrase a request as a statement, a question or a complaint, or tersely or politely."""
 
 from random import Random
 
 import regex
 
 from ..text.words import Word, join_words, split_words
-from .asking import Ask, Kind, asks
 from .operations import Sentence
+from .request_parsing import Kind, Request, parse_request
 
 MAX_TERSE_WORDS = 7
-# The ways to ask for each kind of thing; “{}” is what is asked for. They are model-written, and
-# hold no negation or number. “{}” alone is the terse way.
-WAYS: dict[Kind, dict[str, list[str]]] = {
+# The templates for each kind of request, by tone; “{}” is the request's content. They are
+# model-written, and hold no negation or number.
+TEMPLATES: dict[Kind, dict[str, list[str]]] = {
     "command": {
         "statement": ["I need you to {}", "I'd like you to {}", "go ahead and {}"],
         "question": ["could you {}?", "are you able to {}?", "any chance you could {}?"],
@@ -89,34 +89,38 @@ _ARTICLE = regex.compile(r"\b(?:the|my|an?) (?!few|little|lot|bit)", regex.IGNOR
 
 
 def rephrase(sentence: Sentence, count: int, random: Random) -> list[Word]:
-    """Ask for the same in another way. Of several sentences, one changes."""
+    """Parse one of the text's sentences, and put its content into another template."""
     if not sentence.is_english:
         return sentence.words
     parts = _SENTENCES.split(join_words(sentence.words))
-    choices = [(n, ask) for n, part in enumerate(parts) for ask in asks(part.rstrip(" .!?"))]
+    choices = [
+        (index, request)
+        for index, part in enumerate(parts)
+        for request in parse_request(part.rstrip(" .!?"))
+    ]
     if not choices:
         return sentence.words
-    number, ask = random.choice(choices)
-    if _CLUMSY.search(way := _another_way(ask, random)):
+    index, request = random.choice(choices)
+    if _CLUMSY.search(rephrased := _fill_template(request, random)):
         return sentence.words
-    parts[number] = _in_style_of(parts[number], way)
+    parts[index] = _in_style_of(parts[index], rephrased)
     words = split_words(" ".join(parts))
-    return words if sentence.meaningful <= {word.key for word in words} else sentence.words
+    return words if sentence.is_preserved_in(words) else sentence.words
 
 
-def _another_way(ask: Ask, random: Random) -> str:
-    ways, what = WAYS[ask.kind], ask.what
-    is_short = what.count(" ") < MAX_TERSE_WORDS
-    manner = random.choice([manner for manner in ways if is_short or manner != "terse"])
-    if not regex.match(r"I\b|\w+[A-Z]", what):  # it no longer starts the sentence
-        what = what[0].lower() + what[1:]
-    if manner == "terse" and ask.kind in ("command", "fact", "view"):
-        what = _ARTICLE.sub("", what)
-    return random.choice(ways[manner]).format(what)
+def _fill_template(request: Request, random: Random) -> str:
+    templates, content = TEMPLATES[request.kind], request.content
+    is_short = content.count(" ") < MAX_TERSE_WORDS
+    tone = random.choice([tone for tone in templates if is_short or tone != "terse"])
+    if not regex.match(r"I\b|\w+[A-Z]", content):  # “I” and “PIN” keep their capitals
+        content = content[0].lower() + content[1:]
+    if tone == "terse" and request.kind in ("command", "fact", "view"):
+        content = _ARTICLE.sub("", content)
+    return random.choice(templates[tone]).format(content)
 
 
 def _in_style_of(source: str, text: str) -> str:
-    """With the capitals and the closing punctuation that the source's writer would use."""
+    """Return the text with the capitals and closing punctuation that the source's writer uses."""
     if source.isupper():
         text = text.upper()
     elif source[0].isupper():

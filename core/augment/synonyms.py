@@ -1,4 +1,4 @@
-"""A table proposes synonyms, and the encoder keeps those that fit the whole sentence."""
+"""Find synonyms: a table proposes them, and the encoder keeps those that fit the whole sentence."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from .verbs import ONLY_VERBS
 MAX_WORDS = 60  # in a longer text, one word moves the vector too little to judge it
 MAX_PHRASE_WORDS = 3
 PLACES_PER_SENTENCE = 2
-# A stand-in that means something else. A synonym must move the sentence far less than it does.
+# A synonym may move the sentence's vector only this share as far as an unrelated word does.
 UNRELATED_WORD = "pebble"
 MAX_SHIFT = 0.4
 
@@ -37,34 +37,33 @@ class Synonym(NamedTuple):
 
 
 def fitting_synonyms(
-    sentences: Sequence[Sequence[Word]], taboos: Sequence[set[str]], encode: Encode
+    sentences: Sequence[Sequence[Word]], banned_stems: Sequence[set[str]], encode: Encode
 ) -> list[list[Synonym]]:
-    """For each sentence, the synonyms that fit it and bring in none of its taboo stems."""
+    """Return the synonyms that fit each sentence and bring in none of its banned stems."""
     places = [
-        (number, proposed)
-        for number, words in enumerate(sentences)
+        (row, proposed)
+        for row, words in enumerate(sentences)
         if len(words) <= MAX_WORDS
-        for proposed in islice(_proposals(words, taboos[number]), PLACES_PER_SENTENCE)
+        for proposed in islice(_proposals(words, banned_stems[row]), PLACES_PER_SENTENCE)
     ]
-    texts = [
-        join_words(with_synonyms(sentences[number], changes))
-        for number, proposed in places
-        for changes in ([], [proposed[0]._replace(text=UNRELATED_WORD)], *([s] for s in proposed))
-    ]
+    texts = []  # for each place: the sentence as it is, with the unrelated word, with each synonym
+    for row, proposed in places:
+        texts.append(join_words(sentences[row]))
+        for synonym in [proposed[0]._replace(text=UNRELATED_WORD), *proposed]:
+            texts.append(join_words(with_synonyms(sentences[row], [synonym])))
     vectors = iter(encode(texts))
     fitting: list[list[Synonym]] = [[] for _ in sentences]
-    for number, proposed in places:
+    for row, proposed in places:
         original = next(vectors)
-        unrelated, *shifts = (1 - original @ one for one in islice(vectors, 1 + len(proposed)))
-        fitting[number] += [
-            one
-            for one, shift in zip(proposed, shifts, strict=True)
-            if shift < MAX_SHIFT * unrelated
-        ]
+        unrelated_shift = 1 - original @ next(vectors)
+        for synonym in proposed:
+            if 1 - original @ next(vectors) < MAX_SHIFT * unrelated_shift:
+                fitting[row].append(synonym)
     return fitting
 
 
 def with_synonyms(words: Sequence[Word], synonyms: Sequence[Synonym]) -> list[Word]:
+    """Return the words with these replacements, keeping capitals, punctuation and “a” or “an” right."""
     changed = list(words)
     for start, end, text in sorted(synonyms, reverse=True):
         first = changed[start]
@@ -78,36 +77,37 @@ def with_synonyms(words: Sequence[Word], synonyms: Sequence[Synonym]) -> list[Wo
     return changed
 
 
-def _proposals(words: Sequence[Word], taboo: set[str]) -> Iterator[list[Synonym]]:
-    """The table's synonyms for each place, for the part of speech that its neighbours suggest."""
+def _proposals(words: Sequence[Word], banned_stems: set[str]) -> Iterator[list[Synonym]]:
+    """Yield the table's synonyms for each word or phrase, trying the longest phrase first."""
     keys, start = [word.key for word in words], 0
     while start < len(keys):
         for end in range(min(len(keys), start + MAX_PHRASE_WORDS), start, -1):
             if (phrase := " ".join(keys[start:end])) in _table():
                 break
         is_name = start > 0 and words[start].text.istitle()
-        is_broken = any(word.closing for word in words[start : end - 1])
-        if phrase in _table() and not (is_name or is_broken):
+        is_punctuated = any(word.closing for word in words[start : end - 1])
+        if phrase in _table() and not (is_name or is_punctuated):
             before = keys[start - 1] if start and not words[start - 1].closing else ""
             after = keys[end] if end < len(keys) and not words[end - 1].closing else ""
             fitting = [
                 Synonym(start, end, synonym)
-                for part, synonym in _table()[phrase]
-                if _may_be(part, before, after)
+                for part_of_speech, synonym in _table()[phrase]
+                if _fits_between(part_of_speech, before, after)
                 and not (synonym.split()[-1] in PARTICLES and after in PRONOUN_OBJECTS)
                 and synonym not in keys
-                and taboo.isdisjoint(stem(new) for new in synonym.split() if new not in keys)
+                and banned_stems.isdisjoint(stem(new) for new in synonym.split() if new not in keys)
             ]
             if fitting:
                 yield fitting[:2]
         start = end
 
 
-def _may_be(part: str, before: str, after: str) -> bool:
-    if part == "v":
+def _fits_between(part_of_speech: str, before: str, after: str) -> bool:
+    """Return whether a verb (“v”) or a noun (“n”) could stand between these two words."""
+    if part_of_speech == "v":
         is_verb = before in BEFORE_VERB or (not before and after in AFTER_VERB)
         return is_verb and after not in PARTICLES | NEEDS_ITS_VERB
-    if part == "n":
+    if part_of_speech == "n":
         # Only a noun that stands alone: “gift card” and “light bulb” are names of their own.
         ends_phrase = not after or after in FUNCTION_WORDS | PREPOSITIONS | PIVOTS | ONLY_VERBS
         return before in DETERMINERS | {"any", "some", "what", "which", "new"} and ends_phrase
@@ -116,14 +116,14 @@ def _may_be(part: str, before: str, after: str) -> bool:
 
 @cache
 def _table() -> dict[str, list[tuple[str, str]]]:
-    """For each word or phrase, its synonyms, each with its part of speech."""
+    """Return each word's or phrase's synonyms, each with its part of speech."""
     table = defaultdict(list)
     for line in (ASSETS / "everyday_synonyms.txt").read_text("utf-8").splitlines():
         if not line.startswith("#"):
-            part, _, entry = line.partition(": ")
-            equals, _, others = (side.split(", ") for side in entry.partition(" > "))
-            for word in equals:
-                for synonym in filter(None, [*others, *equals]):
+            part_of_speech, _, entry = line.partition(": ")
+            mutual, _, one_way = (side.split(", ") for side in entry.partition(" > "))
+            for word in mutual:
+                for synonym in filter(None, [*one_way, *mutual]):
                     if synonym != word:
-                        table[word].append((part, synonym))
+                        table[word].append((part_of_speech, synonym))
     return dict(table)

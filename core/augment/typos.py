@@ -1,11 +1,11 @@
-"""How people really type: typos, and chat style."""
+"""Imitate how people type, with typos and chat style."""
 
 from itertools import takewhile
 from random import Random
 
 from ..text.words import Word, delete_at, in_case_of
 from .guards import is_always_fixed
-from .operations import Sentence, some
+from .operations import Sentence, sample_up_to
 
 MIN_TYPO_LENGTH = 4
 KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -29,10 +29,11 @@ SMALL_WORDS = frozenset("a an the my some any just please".split())
 # Left out only at a message's start: “is there a fee”, but not “a transfer I made”.
 SMALL_OPENINGS = frozenset("i i'm i've is am are do does there".split())
 OPENERS = ("hi", "hey", "hello", "ok so", "pls", "um")
+CHAT_RATE, OPENER_RATE = 0.7, 0.25  # the probability of changing a word, and of adding an opener
 
 
 def mistype(sentence: Sentence, count: int, random: Random) -> list[Word]:
-    """Misspell some words: those that tell intents apart too, but never a negation or a number."""
+    """Misspell some words, and one that tells intents apart, but never a negation or a number."""
     if not sentence.is_english:  # the guards know too few of other languages' negations and numbers
         return sentence.words
     words = list(sentence.words)
@@ -43,40 +44,37 @@ def mistype(sentence: Sentence, count: int, random: Random) -> list[Word]:
         and word.text.isalpha()
         and not is_always_fixed(word.key)
     ]
-    telling = [position for position in eligible if position in (*sentence.fixed, sentence.keyword)]
-    for position in {*some(eligible, count, random), *some(telling, 1, random)}:
+    protected = list(filter(sentence.is_protected, eligible))
+    for position in {*sample_up_to(eligible, count, random), *sample_up_to(protected, 1, random)}:
         mistyped = words[position]._replace(text=_typo(words[position].text, random))
-        if sentence.is_new_word(mistyped.key):
+        if sentence.is_unknown_word(mistyped.key):
             words[position] = mistyped
     return words
 
 
 def chat_style(sentence: Sentence, count: int, random: Random) -> list[Word]:
-    """Small words dropped, short forms, and now and then a greeting."""
+    """Drop small words, shorten others, and sometimes add a greeting."""
     if not sentence.is_english:
         return sentence.words
-    free = {
-        position
-        for position in range(len(sentence.words))
-        if position not in (*sentence.fixed, sentence.keyword)
-    }
     keys = [word.key for word in sentence.words]
-    opening = len(list(takewhile(SMALL_OPENINGS.__contains__, keys)))
-    dropped = {n for n in sorted(free) if keys[n] in SMALL_WORDS and random.random() < 0.7}
-    dropped |= free & set(range(opening))
+    opening_words = len(list(takewhile(lambda key: key in SMALL_OPENINGS, keys)))
+    dropped = {
+        position
+        for position, key in enumerate(keys)
+        if not sentence.is_protected(position)
+        and (position < opening_words or (key in SMALL_WORDS and random.random() < CHAT_RATE))
+    }
     words = [
         word._replace(text=in_case_of(word.text, SHORT_FORMS[word.key]))
-        if word.key in SHORT_FORMS and random.random() < 0.7
+        if word.key in SHORT_FORMS and random.random() < CHAT_RATE
         else word
         for word in sentence.words
     ]
-    opener = [Word("", random.choice(OPENERS), "")] if random.random() < 0.25 else []
+    opener = [Word("", random.choice(OPENERS), "")] if random.random() < OPENER_RATE else []
     first, *rest = delete_at(words, dropped)
-    return [
-        *opener,
-        first._replace(text=first.text.lower()) if first.text[1:].islower() else first,
-        *rest,
-    ]
+    if first.text[1:].islower():
+        first = first._replace(text=first.text.lower())
+    return [*opener, first, *rest]
 
 
 def _typo(word: str, random: Random) -> str:
@@ -86,8 +84,8 @@ def _typo(word: str, random: Random) -> str:
     near = near.upper() if letter.isupper() else near
     swapped = word[: at - 1] + letter + word[at - 1] if at > 1 else word[:at]
     typos = [
-        word[:at],
-        word[:at] + near,
+        word[:at],  # the letter is left out
+        word[:at] + near,  # a neighbouring key is hit instead
         word[:at] + letter * 2,
         word[:at] + letter + near,
         swapped,

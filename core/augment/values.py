@@ -1,4 +1,4 @@
-"""Entities in variants: keep their spans right, or swap a value for another of its kind."""
+"""Keep the entities of a variant on their words, or swap their values for others of the same kind."""
 
 from collections import defaultdict
 from random import Random
@@ -11,7 +11,7 @@ Pool = dict[str, list[tuple[str, str]]]  # entity -> each wording, and the value
 
 
 def value_pool(annotations: Annotations) -> Pool:
-    """Every wording that is marked in an example or stands in a value list."""
+    """Return every wording that is marked in an example or stands in a value list."""
     pool: dict[str, dict[str, str]] = defaultdict(dict)
     for entity, value, synonyms in annotations.values:
         pool[entity] |= dict.fromkeys([value, *synonyms], value)
@@ -31,12 +31,13 @@ def swap_values(marked: Marked, pool: Pool, random: Random) -> Marked:
 
 
 def with_spans_of(source: Marked, text: str) -> Marked | None:
-    """A rewording with its source's spans. None if a value was changed, lost or repeated."""
+    """Return a rewording with its source's spans, or None if a value was changed, lost or repeated."""
     spans = []
     for span in source.spans:
         words = r"\s+".join(map(regex.escape, source.text[span.start : span.end].split()))
         pattern = regex.compile(rf"(?<![a-z0-9]){words}(?![a-z0-9])", regex.IGNORECASE)
-        before, after = ([m.span() for m in pattern.finditer(one)] for one in (source.text, text))
+        before = [match.span() for match in pattern.finditer(source.text)]
+        after = [match.span() for match in pattern.finditer(text)]
         if (span.start, span.end) not in before or len(before) != len(after):
             return None
         start, end = after[before.index((span.start, span.end))]

@@ -2,55 +2,59 @@
 
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from random import Random
 from typing import Literal, NamedTuple
 
 import regex
 
 from ..examples.entities import Span
+from ..examples.example import Example
 from ..text.sameness import wording
-from ..text.words import UNSPACED_SCRIPTS
-
-UNSPACED = "|".join(UNSPACED_SCRIPTS)
-
+from ..text.words import UNSPACED
 
 Change = Literal["kept", "changed", "removed"]
 Rejection = tuple[str, str]  # a variant's source and its text
 
 
 class Variant(NamedTuple):
-    source: str
+    source: str  # the example's text
     text: str
     intent: str
     operation: str
     spans: tuple[Span, ...] = ()  # its entities
 
+    @property
+    def source_example(self) -> Example:
+        return Example(self.source, self.intent)
+
     def changes(self) -> Iterator[tuple[str, Change]]:
-        """The variant in pieces, spaces included, with deleted words where they stood."""
-        before, after = _pieces(self.source), _pieces(self.text)
+        """Yield each word with what happened to it, including deleted words where they stood."""
+        before, after = _tokens(self.source), _tokens(self.text)
         if len(before) == len(after) and self.operation not in ("chat", "rephrase"):
             for old, new in zip(before, after, strict=True):
                 yield new, "kept" if old == new else "changed"
             return
-        old_words, new_words = (
-            [one.strip(" .,;:!?").lower() for one in both] for both in (before, after)
-        )
-        matcher = SequenceMatcher(None, old_words, new_words, autojunk=False)
-        for kind, i, j, k, m in matcher.get_opcodes():
-            if kind == "delete":
-                # A new phrasing reads better without the old one's words.
-                removed = before[i:j] if self.operation != "rephrase" else []
-                yield from ((piece, "removed") for piece in removed)
-            else:
-                yield from (
-                    (piece, "kept" if kind == "equal" else "changed") for piece in after[k:m]
-                )
+        old_keys = [token.strip(" .,;:!?").lower() for token in before]
+        new_keys = [token.strip(" .,;:!?").lower() for token in after]
+        matcher = SequenceMatcher(None, old_keys, new_keys, autojunk=False)
+        for edit, old_start, old_end, start, end in matcher.get_opcodes():
+            # A new phrasing reads better without the old one's words.
+            if edit == "delete" and self.operation != "rephrase":
+                yield from ((token, "removed") for token in before[old_start:old_end])
+            for token in after[start:end]:
+                yield token, "kept" if edit == "equal" else "changed"
 
 
-def _pieces(text: str) -> list[str]:
-    """Words with the space before them. Unspaced text goes by character, as its words may shift."""
+def _tokens(text: str) -> list[str]:
+    """Return the words with the space before them. Scripts without spaces go by character."""
     return list(
-        regex.findall(rf" ?(?:{UNSPACED}|(?:(?!{UNSPACED})\S)+)", " " + " ".join(text.split()))
+        regex.findall(rf" ?(?:[{UNSPACED}]|[^\s{UNSPACED}]+)", " " + " ".join(text.split()))
     )
+
+
+def seeded_random(seed: int, text: str) -> Random:
+    """Return a generator for this text alone, so that editing an example changes no other's draws."""
+    return Random(f"{seed} {text}".encode(errors="replace"))
 
 
 def rejection_key(rejection: Rejection) -> str:
@@ -60,7 +64,5 @@ def rejection_key(rejection: Rejection) -> str:
 
 
 def accepted(variants: Iterable[Variant], rejected: frozenset[Rejection]) -> list[Variant]:
-    if not rejected:
-        return list(variants)
     keys = set(map(rejection_key, rejected))
-    return [one for one in variants if rejection_key((one.source, one.text)) not in keys]
+    return [variant for variant in variants if not keys or wording(variant.text) not in keys]

@@ -1,7 +1,7 @@
 """English verbs that requests are made with, and their forms. The lists are model-written."""
 
-# The asker or the bot may be their subject: “cancel my order”, “I want to cancel my order”.
-SHARED = frozenset(
+# The user or the bot may be their subject: “cancel my order”, “I want to cancel my order”.
+SHARED_ACTIONS = frozenset(
     """activate add adjust amend arrange block book buy cancel change check claim clear close confirm
     convert correct create deactivate decrease delay delete deposit disable dispute downgrade edit
     enable end erase exchange extend freeze increase install link lock lower modify move mute
@@ -12,12 +12,12 @@ SHARED = frozenset(
     unsubscribe update upgrade verify withdraw""".split()
 )
 # “I want to buy a hat” does not ask the bot to buy one.
-ASKERS_OWN = frozenset(
+USER_ACTIONS = frozenset(
     """buy claim deposit order pay purchase rate report request return submit subscribe top
     withdraw""".split()
 )
 # What the bot can be told to do. Not “speak” or “hear”: “can you hear me” asks for no action.
-COMMANDS = SHARED | frozenset(
+COMMANDS = SHARED_ACTIONS | frozenset(
     """alert apply assign bring brew brighten calculate call charge clean compare compose connect
     contact count define deliver describe dial dim display divide download draft drop email explain
     fetch fill find fix flip forward generate get give guide help hold include inform insert invite

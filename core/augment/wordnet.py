@@ -9,7 +9,7 @@ Table = dict[str, dict[str, list[list[str]]]]  # word -> part of speech -> sense
 
 
 def every_synonym(key: str) -> list[str]:
-    """A word's synonyms in every sense, whether or not they fit the sentence."""
+    """Return a word's synonyms in every sense, whether or not they fit the sentence."""
     entry = _table().get(key) or _table().get(key.removesuffix("s"), {})
     return sorted({word for senses in entry.values() for sense in senses for word in sense})
 

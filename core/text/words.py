@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import regex
 
 _WORD = regex.compile(r"(\p{P}*)(.*[^\p{P}])?(\p{P}*)")
-MAX_UNSPLIT = 3  # characters; so few are one word, though the segmenter may cut them
-UNSPACED_SCRIPTS = {
+MAX_UNSPLIT = 3  # characters; so few are one word, though BudouX may cut them
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"  # the scripts that are written without spaces
+_LANGUAGE_BY_SCRIPT = {
     r"[\p{Hiragana}\p{Katakana}]": "japanese",
     r"\p{Han}": "simplified_chinese",
     r"\p{Thai}": "thai",
@@ -27,7 +28,7 @@ NEGATIONS = frozenset(
     non jamais sans rien aucun aucune nunca nada sin não sem senza mai niet geen
     не нет ни без никогда нельзя""".split()
 )
-# The languages whose negations are listed above, or in UNSPACED_FIXED.
+# The languages whose negations are listed above, or in `augment.guards.UNSPACED_FIXED`.
 NEGATION_LANGUAGES = frozenset("en de fr es pt it nl ru zh ja th".split())
 NUMBERS = frozenset(
     """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -45,10 +46,6 @@ PIVOTS = frozenset(
     """on off up down in out to from more less before after next last previous too yes now today tomorrow
     what what's whats when where where's which who whom whose why how many much""".split()
 )
-# Where words are not spaced, a negation, a number or a pivot may be part of a longer one.
-UNSPACED_FIXED = regex.compile(
-    "[不没沒别別无無未非勿零〇一二两兩三四五六七八九十百千万萬半开開关關]|ない|なく|なか|ません|ず|ไม่|อย่า|ห้าม"
-)
 
 
 class Word(NamedTuple):
@@ -59,6 +56,7 @@ class Word(NamedTuple):
 
     @property
     def key(self) -> str:
+        """The form in which words are compared, and looked up in the lists above."""
         return self.text.replace("İ", "i").casefold().replace("’", "'")
 
     def __str__(self) -> str:
@@ -70,22 +68,20 @@ def split_words(text: str) -> list[Word]:
     return [
         Word._make([*_WORD.match(piece).groups(""), "" if number else " "])
         for chunk in text.split()
-        for number, piece in enumerate(_pieces(chunk))
+        for number, piece in enumerate(_split_unspaced(chunk))
     ]
 
 
-def _pieces(chunk: str) -> list[str]:
-    for script, language in (
-        () if chunk.isascii() or len(chunk) <= MAX_UNSPLIT else UNSPACED_SCRIPTS.items()
-    ):
-        if regex.search(script, chunk):
-            pieces: list[str] = _segmenter(language).parse(chunk)
-            return pieces
+def _split_unspaced(chunk: str) -> list[str]:
+    if not chunk.isascii() and len(chunk) > MAX_UNSPLIT:
+        for script, language in _LANGUAGE_BY_SCRIPT.items():
+            if regex.search(script, chunk):
+                return list(_budoux_parser(language).parse(chunk))
     return [chunk]
 
 
 @cache
-def _segmenter(language: str) -> Any:
+def _budoux_parser(language: str) -> Any:
     import budoux
 
     return getattr(budoux, f"load_default_{language}_parser")()
@@ -110,7 +106,8 @@ def without_word(text: str, key: str) -> str:
     return join_words(delete_at(words, {n for n, word in enumerate(words) if word.key == key}))
 
 
-def in_case_of(model: str, word: str) -> str:
-    if model.isupper() and len(model) > 1:
+def in_case_of(original: str, word: str) -> str:
+    """Return the word with the capitals of the one that it replaces."""
+    if original.isupper() and len(original) > 1:
         return word.upper()
-    return word.capitalize() if model[:1].isupper() else word
+    return word.capitalize() if original[:1].isupper() else word

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from core.assets import ASSETS
-from core.augment.questions import indirect
+from core.augment.questions import to_indirect
 from core.augment.synonyms import _table
 from core.augment.verbs import VERBS, past
 
@@ -33,7 +33,7 @@ def test_every_past_form_is_one_that_is_written():
     ],
 )
 def test_an_indirect_question_has_the_verbs_real_form(question, expected):
-    assert indirect(question) == expected
+    assert to_indirect(question) == expected
 
 
 def test_every_synonym_is_written_in_the_table():

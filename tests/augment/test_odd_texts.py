@@ -6,10 +6,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from core import Example
-from core.augment.asking import asks
 from core.augment.augmenters import make_variants
-from core.augment.eda import OPERATION_BY_NAME
+from core.augment.guarded import OPERATION_BY_NAME
 from core.augment.operations import Sentence
+from core.augment.request_parsing import parse_request
 from core.recipe import Recipe
 from core.text.words import join_words, split_words
 
@@ -24,7 +24,7 @@ odd_texts = st.lists(pairs.map("".join), min_size=1, max_size=5).map("".join).fi
 
 def test_any_two_phrases_can_be_taken_apart_however_they_are_joined():
     for parts in product(PHRASES, set(GAPS), ["", "thanks", "please", ", thanks", "cancel"]):
-        assert all(ask.what.strip() for ask in asks("".join(parts)))
+        assert all(request.content.strip() for request in parse_request("".join(parts)))
 
 
 def test_every_operation_leaves_a_text_whatever_its_spacing_and_punctuation():

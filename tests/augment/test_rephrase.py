@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import Example
-from core.augment.asking import asks
 from core.augment.augmenters import make_variants
 from core.augment.guards import is_always_fixed
-from core.augment.rephrase import WAYS
+from core.augment.rephrase import TEMPLATES
+from core.augment.request_parsing import parse_request
 from core.recipe import Recipe
 from core.text.words import PIVOTS, split_words
 
@@ -38,18 +38,18 @@ WORDS = "how do i can you what's is my the to cancel pay order not 42 , ? {} ple
     ],
 )  # fmt: skip
 def test_a_sentence_is_taken_apart_only_where_its_form_is_plain(sentence, expected):
-    assert dict(asks(sentence)) == expected
+    assert dict(parse_request(sentence)) == expected
 
 
 @given(st.text() | st.lists(st.sampled_from(WORDS), max_size=9).map(" ".join))
 def test_what_is_asked_keeps_every_negation_and_number(sentence):
-    for ask in asks(sentence):
-        assert ask.what.strip()
-        assert all(ask.what.count(word) == sentence.count(word) for word in ("not", "42"))
+    for request in parse_request(sentence):
+        assert request.content.strip()
+        assert all(request.content.count(word) == sentence.count(word) for word in ("not", "42"))
 
 
 def test_no_way_of_asking_adds_a_negation_or_a_number():
-    ways = [way for manners in WAYS.values() for some in manners.values() for way in some]
+    ways = [way for manners in TEMPLATES.values() for some in manners.values() for way in some]
     keys = {word.key for way in ways for word in split_words(way.format("x"))}
     assert not set(filter(is_always_fixed, keys)) - PIVOTS
 

@@ -1,4 +1,4 @@
-"""Take an English sentence apart into what it asks for, and the way in which it asks."""
+"""Parse an English sentence into the kind of request that it makes and what it asks for."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 import regex
 
-from .questions import CONJUNCTIONS, DETERMINERS, PRONOUNS, indirect
-from .verbs import ASKERS_OWN, COMMANDS, ONLY_VERBS, SHARED, VERBS
+from .questions import CONJUNCTIONS, DETERMINERS, PRONOUNS, to_indirect
+from .verbs import COMMANDS, ONLY_VERBS, SHARED_ACTIONS, USER_ACTIONS, VERBS
 
 Kind = Literal[
     "command",
@@ -23,9 +23,9 @@ Kind = Literal[
 ]
 
 
-class Ask(NamedTuple):
+class Request(NamedTuple):
     kind: Kind
-    what: str  # “cancel my order”, “a new card” or “where my parcel is”
+    content: str  # “cancel my order”, “a new card” or “where my parcel is”
 
 
 _WANT = r"(?:i(?: just| really)? (?:want|need|would like|wish|would love)|i'?d (?:like|love))"
@@ -37,7 +37,7 @@ _TELL_ME = (
     rf"(?:(?:{_CAN_YOU} )?(?:tell me|let me know)|{_WANT} to (?:know|find out)|do you know"
     rf"|{_CAN_I} know|i(?: am|'m| was) wondering|i wonder)"
 )
-# The first that matches decides. Each is followed by what is asked for.
+# The first opening that matches gives the kind, and the rest of the sentence is the content.
 _OPENINGS: list[tuple[Kind, str]] = [
     ("method", rf"(?:(?:{_TELL_ME}|show me) )?how (?:to|(?:do|can|would|could) i|i can) (?!go about)"),
     ("fact", rf"(?:{_TELL_ME}|what (?:is|are)) {_NOUN}"),
@@ -71,67 +71,71 @@ _ASKS_AGAIN = regex.compile(
     regex.IGNORECASE,
 )
 _OBJECT_STARTS = DETERMINERS | frozenset("me us it all some up on off out down for".split())
-_FINITE = frozenset("is are was were has does did will isn't hasn't not".split())
+_AUXILIARIES = frozenset("is are was were has does did will isn't hasn't not".split())
 
 
-def asks(sentence: str) -> list[Ask]:
-    """The readings of a sentence without its closing punctuation. None, if its form is unknown."""
+def parse_request(sentence: str) -> list[Request]:
+    """Return each way to read a sentence that has no closing punctuation. There may be none."""
     sentence = _COURTESY.sub("", sentence.replace("’", "'"))
     sentence = regex.sub(r"(?i)\b(what|where|when|who|how)(?:'| )?s\b", r"\1 is", sentence)
     if len(words := sentence.split()) < 2:
         return []
-    return [ask for ask in _readings(" ".join(words)) if not _ASKS_AGAIN.search(ask.what)]
+    return [
+        request for request in _parses(" ".join(words)) if not _ASKS_AGAIN.search(request.content)
+    ]
 
 
-def _readings(sentence: str) -> Iterator[Ask]:
+def _parses(sentence: str) -> Iterator[Request]:
     for kind, pattern in _PATTERNS:
         if found := pattern.match(sentence):
-            what = sentence[found.end() :]
+            content = sentence[found.end() :]
             if kind in ("command", "wish", "permission", "method"):
-                yield from _actions(kind, what)
+                yield from _action_parses(kind, content)
             elif kind == "question":
-                if question := _already_indirect(what) or indirect(what):
-                    yield Ask(kind, question)
-            elif _is_noun_phrase(what):
-                yield Ask(kind, what)
+                if question := _already_indirect(content) or to_indirect(content):
+                    yield Request(kind, question)
+            elif _is_noun_phrase(content):
+                yield Request(kind, content)
             return
     first, second, *rest = sentence.lower().split()
     is_verb = first in ONLY_VERBS or second in _OBJECT_STARTS or second[0].isdigit()
-    if first in COMMANDS and is_verb and not _FINITE & {second, *rest[:2]}:
-        yield from _actions("command", sentence)
-    elif question := indirect(sentence):
+    if first in COMMANDS and is_verb and not _AUXILIARIES & {second, *rest[:2]}:
+        yield from _action_parses("command", sentence)
+    elif question := to_indirect(sentence):
         # “Can you …” and “are you …” are about the bot, or are a request that was not understood.
         if not regex.match(r"(?i)if you (?:are|can|could|will|would)|how you\b", question):
-            yield Ask("question", question)
+            yield Request("question", question)
     elif _TROUBLE.match(sentence) and not _NO_TROUBLE.search(sentence):
-        yield Ask("trouble", sentence)
+        yield Request("trouble", sentence)
 
 
-def _actions(kind: Kind, action: str) -> Iterator[Ask]:
+def _action_parses(kind: Kind, action: str) -> Iterator[Request]:
+    """Yield the action, and its other reading where either the user or the bot may do it."""
     verb, *rest = action.lower().split()
     if not rest or verb not in (COMMANDS if kind == "command" else VERBS | {"speak", "talk"}):
         return
     if verb in ("know", "need", "want", "like"):
         return
-    yield Ask(kind, action)
-    if verb in SHARED and not {"me", "you", "your"} & {*rest}:
+    yield Request(kind, action)
+    if verb in SHARED_ACTIONS and not {"me", "you", "your"} & {*rest}:
         if kind == "command" and not rest[0].endswith("ing"):  # not “I want to stop talking”
-            yield Ask("wish", action)
-        elif kind == "wish" and verb not in ASKERS_OWN:
-            yield Ask("command", action)
+            yield Request("wish", action)
+        elif kind == "wish" and verb not in USER_ACTIONS:
+            yield Request("command", action)
 
 
 def _already_indirect(question: str) -> str | None:
+    """Return the question unless it has a direct question's order: “where is my parcel”."""
     is_direct = regex.match(r"(?i)(?:\w+ ){1,3}(?:is|are|do|does|did|can|will) (\w+)", question)
     starts_subject = is_direct and is_direct[1].lower() in DETERMINERS | PRONOUNS
     return None if starts_subject and not question.lower().startswith("if ") else question
 
 
-def _is_noun_phrase(words: str) -> bool:
-    """False if a verb or another clause may follow the noun: “my card to work”."""
-    keys = words.lower().split()
-    has_verb = any(a == "to" and b in VERBS for a, b in pairwise(keys))
-    is_joined = ((CONJUNCTIONS - {"and", "that"}) | _FINITE) & set(keys) or "," in words
+def _is_noun_phrase(phrase: str) -> bool:
+    """Return False if a verb or another clause may follow the noun: “my card to work”."""
+    keys = phrase.lower().split()
+    has_verb = any(key == "to" and next_key in VERBS for key, next_key in pairwise(keys))
+    is_joined = ((CONJUNCTIONS - {"and", "that"}) | _AUXILIARIES) & set(keys) or "," in phrase
     return not (
-        has_verb or is_joined or regex.search(r"\b(?:like|going|doing|for$)", words.lower())
+        has_verb or is_joined or regex.search(r"\b(?:like|going|doing|for$)", phrase.lower())
     )
