@@ -9,7 +9,7 @@ from typing import Any
 from core import Example
 from core.encoder.cache import CachedEncoder
 from core.encoder.encoder import encoder_for
-from core.examples.example import evenly, intents_of, names_as_examples
+from core.examples.example import balanced_rows, intents_of, names_as_examples
 from core.model.ridge import RidgeHead
 from core.recipe import Recipe
 
@@ -38,7 +38,7 @@ def measure(options: Namespace, name: str) -> dict[str, list[float]]:
     """For each row of the table, the accuracy on each kind of message."""
     examples, test = training_rows(options.data, name), held_out_rows(options.data, name, "test")
     clean, few = (
-        [test[row] for row in evenly((one.intent for one in test), most)]
+        [test[row] for row in balanced_rows((one.intent for one in test), most)]
         for most in (MAX_MESSAGES, MAX_WRAPPED)
     )
     wrappers = [one for one in written("wrappers", "test") if one["kind"] != "long"]

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from core.encoder.cache import CachedEncoder
 from core.encoder.encoder import encoder_for
-from core.examples.example import evenly, names_as_examples, turns
+from core.examples.example import balanced_rows, names_as_examples, occurrence_numbers
 from core.recipe import PRESETS
 
 from .ablation import head_accuracy
@@ -22,8 +22,8 @@ def measure(options: Namespace, name: str) -> list[float]:
         training_rows(options.data, name),
         held_out_rows(options.data, name, options.split),
     )
-    messages = [test[row] for row in evenly((one.intent for one in test), options.messages)]
-    names, order = names_as_examples(examples), turns(one.intent for one in examples)
+    messages = [test[row] for row in balanced_rows((one.intent for one in test), options.messages)]
+    names, order = names_as_examples(examples), occurrence_numbers(one.intent for one in examples)
     shots = [
         [e for e, turn in zip(examples, order, strict=True) if turn == n] for n in range(DRAWS)
     ]

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from .errors import TenshotError
 from .examples.entities import NO_ANNOTATIONS, Annotations
-from .examples.example import Example, with_stand_ins
+from .examples.example import Example, with_fallback_names
 from .text.language import are_multilingual
 
 DEFAULT_STRICTNESS = 0.5
@@ -248,7 +248,7 @@ def recipe_for(examples: Sequence[Example], preset: str = "fast", **changes: Any
 
 def in_language_of(examples: Sequence[Example], recipe: Recipe) -> Recipe:
     """Tuning an English encoder on another language fails without any sign of it."""
-    if are_multilingual(row.text for row in with_stand_ins(examples, recipe.descriptions)):
+    if are_multilingual(row.text for row in with_fallback_names(examples, recipe.descriptions)):
         encoder = MULTILINGUAL.get(recipe.encoder, recipe.encoder)
         return replace(recipe, encoder=encoder, repairs_typos=False)
     return recipe

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..examples.example import Example, evenly, names_as_examples, with_stand_ins
+from ..examples.example import Example, balanced_rows, names_as_examples, with_fallback_names
 from ..recipe import ORIGINALS, PLUS_EDA, PLUS_MIXEMB, Recipe
 from ..vectors import Rows, Vectors
 from .mixemb import Mix, blend, plan_mixes
@@ -94,7 +94,7 @@ class Corpus:
         }
         mix_rows = list(mixes)
         mix_rows = [
-            mix_rows[n] for n in evenly((self.row_intents[row] for row in mixes), max_mixes)
+            mix_rows[n] for n in balanced_rows((self.row_intents[row] for row in mixes), max_mixes)
         ]
         part = Corpus(
             texts=[self.texts[row] for row in text_rows],
@@ -118,7 +118,7 @@ def build_corpus(
     mixes = plan_mixes(intents, origins, recipe)
     names = names_as_examples(examples, recipe.descriptions)
     if not recipe.names:  # then only an intent without examples needs its name
-        names = with_stand_ins(examples, recipe.descriptions)[len(row_of) :]
+        names = with_fallback_names(examples, recipe.descriptions)[len(row_of) :]
     exchanged = [Example(v.text, v.intent) for v in variants if v.operation == "exchange"]
     texts = [row.text for row in rows]
     return Corpus(texts, intents, origins, len(row_of), mixes, names, exchanged)

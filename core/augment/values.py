@@ -5,7 +5,7 @@ from random import Random
 
 import regex
 
-from ..examples.entities import Annotations, Marked, joined, pieces_of, valid_spans
+from ..examples.entities import Annotations, Marked, join_pieces, pieces_of, valid_spans
 
 Pool = dict[str, list[tuple[str, str]]]  # entity -> each wording, and the value that it stands for
 
@@ -27,7 +27,7 @@ def swap_values(marked: Marked, pool: Pool, random: Random) -> Marked:
             words, value = random.choice(pool[entity])
         return words, entity, value
 
-    return joined(swapped(*piece) for piece in pieces_of(*marked))
+    return join_pieces(swapped(*piece) for piece in pieces_of(*marked))
 
 
 def with_spans_of(source: Marked, text: str) -> Marked | None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..errors import TenshotError
 from ..evaluation.answer_cache import answers_and_vectors
-from ..examples.log import shuffled, without
+from ..examples.log import shuffled, without_texts
 from ..labelling.doubt import doubt_about, most_doubtful
 from ..model.classifier import Classifier
 from ..model.prediction import OFF_TOPIC
@@ -65,7 +65,7 @@ class LogAnalysis:
         )
 
     def open_rows(self, settled: Iterable[str]) -> NDArray[np.bool_]:
-        left = without(self._log, [*settled, *(row.text for row in self.model.learned)])
+        left = without_texts(self._log, [*settled, *(row.text for row in self.model.learned)])
         return np.array([text in left for text in self.texts])
 
     def queue(self, is_open: NDArray[np.bool_]) -> Rows:

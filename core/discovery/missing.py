@@ -9,7 +9,7 @@ from ..progress import Progress, Report
 from ..vectors import Vectors
 from .findings import MissingIntent
 from .grouping import group, typical_of
-from .naming import propose_name, unused
+from .naming import propose_name, unique_name
 
 
 def missing_intents(
@@ -30,6 +30,6 @@ def missing_intents(
         report(Progress("Naming the groups", number, len(groups)))
         typical = [members[row] for row in typical_of(vectors[rows], counts[rows])]
         name = propose_name(model, typical, vectors[rows].mean(axis=0))
-        name = unused(name, [*model.intents, *(other.name for other in found)])
+        name = unique_name(name, [*model.intents, *(other.name for other in found)])
         found.append(MissingIntent(name, int(counts[rows].sum()), typical, members))
     return found

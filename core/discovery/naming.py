@@ -39,7 +39,7 @@ def propose_name(model: Classifier, texts: Sequence[str], centre: Vectors) -> st
     return "_".join(names[int(np.argmax(nearness + 0.3 * np.array(shared)))])
 
 
-def unused(name: str, taken: Sequence[str]) -> str:
+def unique_name(name: str, taken: Sequence[str]) -> str:
     """The name, numbered if it is taken, as that would merge the group into that intent."""
     spoken = {name_as_words(one) for one in [*taken, OUT_OF_SCOPE]}
     numbered = (name if number == 1 else f"{name}_{number}" for number in count(1))

@@ -6,7 +6,7 @@ import regex
 
 from ..errors import TenshotError
 from ..examples.example import OUT_OF_SCOPE, Example, name_as_words
-from ..formats.tables.grid import plain_name
+from ..formats.tables.grid import header_key
 from .lines import NAME_KEYS, TEXT_KEYS, Line, read_lines, unwrapped
 from .request import DraftKind, DraftRequest
 
@@ -107,9 +107,9 @@ def _table_row(
             if cell and (name := names.find(title))
         )
         return
-    label = next((cell for title, cell in columns.items() if plain_name(title) in NAME_KEYS), "")
+    label = next((cell for title, cell in columns.items() if header_key(title) in NAME_KEYS), "")
     label = label or next((c for c in sorted(cells, key=_is_identifier)[::-1] if names.find(c)), "")
-    titled = [cell for title, cell in columns.items() if plain_name(title) in TEXT_KEYS]
+    titled = [cell for title, cell in columns.items() if header_key(title) in TEXT_KEYS]
     others = [cell for cell in cells if cell != label and not cell.isdigit()]
     if text := titled[0] if titled else max(others, key=len, default=""):
         yield Example(
@@ -118,7 +118,7 @@ def _table_row(
 
 
 def _is_header(cells: list[str], names: _Names) -> bool:
-    titles = [plain_name(title) for cell in cells for title in cell.split(",")]
+    titles = [header_key(title) for cell in cells for title in cell.split(",")]
     if len(cells) == 1:
         return len(titles) > 1 and all(title in (*NAME_KEYS, *TEXT_KEYS) for title in titles)
     worded = [cell for cell in cells if regex.search(r"\p{L}", cell)]
@@ -136,7 +136,7 @@ def _intents(lines: list[Line]) -> list[Example]:
             cells = SEPARATOR.split(regex.sub(r"(?i)^(intent|name) ?: ", "", cells[0]), maxsplit=1)
         label, words = unwrapped(cells[0]), unwrapped("".join(cells[1:2]))
         words = words.removesuffix(")") if "(" not in words else words
-        if plain_name(label) in NAME_KEYS or REMARK.match(line.cells[0]):
+        if header_key(label) in NAME_KEYS or REMARK.match(line.cells[0]):
             continue
         is_short = len(label.split()) <= MAX_NAME_WORDS * (2 if words and line.is_listed else 1)
         is_name = _is_identifier(label) or (
@@ -144,7 +144,7 @@ def _intents(lines: list[Line]) -> list[Example]:
             and (line.is_listed or not has_list)
             and not (line.heading and not line.is_listed)
         )
-        is_description = plain_name(label) in TEXT_KEYS
+        is_description = header_key(label) in TEXT_KEYS
         if is_name and not is_description and (name := name_as_words(label).replace(" ", "_")):
             rows.append(Example(words, name))
         elif rows and not rows[-1].text and not line.heading:

@@ -15,7 +15,7 @@ from ..examples.example import (
     Example,
     first_of_each_intent,
     intents_of,
-    turns,
+    occurrence_numbers,
 )
 from ..progress import Progress, Report
 from .chosen_intent import chosen_intent
@@ -84,7 +84,7 @@ def _prefix(examples: Sequence[Example], descriptions: Sequence[Example]) -> str
     per_intent = max(1, min(GOAL_PER_INTENT, MAX_EXAMPLES // max(1, len(intents))))
     shown = first_of_each_intent((row for row in examples if row.text), per_intent)
     # The intents take turns, as a model favours the label that it saw last.
-    order = turns(example.intent for example in shown)
+    order = occurrence_numbers(example.intent for example in shown)
     shown = [shown[row] for row in sorted(range(len(shown)), key=order.__getitem__)]
     pairs = [f"{_quoted(text)} -> {_escaped(intent)}" for text, intent in shown]
     meanings = [f"{_escaped(intent)}: {_quoted(text)}" for text, intent in descriptions if text]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import regex
 
-from ..formats.tables.grid import DESCRIPTION_NAMES, INTENT_NAMES, TEXT_NAMES, plain_name
+from ..formats.tables.grid import DESCRIPTION_NAMES, INTENT_NAMES, TEXT_NAMES, header_key
 
 MAX_DRAFT_LENGTH = 1000
 THINKING_TAG = r"(?:think|thinking|thoughts?|reasoning)"
@@ -95,7 +95,7 @@ def _from_json(value: Any, name: str = "") -> Iterator[Line]:
         for item in value:
             yield from _from_json(item, name)
     elif isinstance(value, dict):
-        fields = {plain_name(key): item for key, item in value.items()}
+        fields = {header_key(key): item for key, item in value.items()}
         named = next((fields[key] for key in NAME_KEYS if isinstance(fields.get(key), str)), "")
         texts = [fields[key] for key in TEXT_KEYS if key in fields]
         if named or texts:
@@ -104,5 +104,5 @@ def _from_json(value: Any, name: str = "") -> Iterator[Line]:
             yield from _from_json(content, unwrapped(named) or name)
         else:
             for key, item in value.items():
-                is_wrapper = plain_name(key) in (*TEXT_KEYS, *NAME_KEYS)
+                is_wrapper = header_key(key) in (*TEXT_KEYS, *NAME_KEYS)
                 yield from _from_json(item, name if is_wrapper else unwrapped(key))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..examples.example import OUT_OF_SCOPE, Example, count_by_intent, evenly, labels_of
+from ..examples.example import OUT_OF_SCOPE, Example, balanced_rows, count_by_intent, labels_of
 from ..model.ngrams import Ngrams
 from ..model.ridge import MAX_NGRAMS, MAX_SUPPORT, ROWS_PER_BLOCK, SHARPNESS, SPELLING_WEIGHT
 from ..vectors import Rows, Vectors
@@ -40,7 +40,7 @@ def find_wrong_labels(
 def _scores_without_itself(texts: list[str], labels: Rows, vectors: Vectors) -> Vectors:
     """Each row's score for each label, by a kernel ridge regression on the other rows."""
     spellings = Ngrams.fit(texts, MAX_NGRAMS).tfidf(texts)
-    support = np.array(evenly(labels.tolist(), MAX_SUPPORT))
+    support = np.array(balanced_rows(labels.tolist(), MAX_SUPPORT))
 
     def kernel(rows: Rows) -> Vectors:
         meaning = np.exp(SHARPNESS * (vectors[rows] @ vectors[support].T - 1))

@@ -107,7 +107,7 @@ def without_overlaps(text: str, ranked: Iterable[Span]) -> Iterator[Span]:
             yield span
 
 
-def joined(pieces: Iterable[tuple[str, str, str]]) -> Marked:
+def join_pieces(pieces: Iterable[tuple[str, str, str]]) -> Marked:
     """A text from its pieces. Each is its words, their entity or "", and their value or ""."""
     parts, spans, size = [], [], 0
     for words, entity, value in pieces:
@@ -119,7 +119,7 @@ def joined(pieces: Iterable[tuple[str, str, str]]) -> Marked:
 
 
 def pieces_of(text: str, spans: Sequence[Span]) -> list[tuple[str, str, str]]:
-    """The reverse of `joined`."""
+    """The reverse of `join_pieces`."""
     pieces, done = [], 0
     for entity, start, end, value in spans:
         pieces += [(text[done:start], "", ""), (text[start:end], entity, value)]
@@ -133,7 +133,7 @@ def from_markup(typed: str) -> Marked:
     for found in _MARKUP.finditer(typed):
         pieces += [(typed[done : found.start()], "", ""), found.groups("")]
         done = found.end()
-    return joined([*pieces, (typed[done:], "", "")])
+    return join_pieces([*pieces, (typed[done:], "", "")])
 
 
 def to_markup(text: str, spans: Sequence[Span]) -> str:

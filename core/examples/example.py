@@ -54,7 +54,7 @@ def rows_by_intent(intents: Iterable[str]) -> dict[str, list[int]]:
     return rows
 
 
-def turns(labels: Iterable[object]) -> list[int]:
+def occurrence_numbers(labels: Iterable[object]) -> list[int]:
     """For each label, how many times it has come before."""
     seen: Counter[object] = Counter()
     earlier = []
@@ -66,13 +66,13 @@ def turns(labels: Iterable[object]) -> list[int]:
 
 def first_of_each_intent(examples: Iterable[Example], count: int) -> list[Example]:
     distinct = list(dict.fromkeys(examples))
-    order = turns(example.intent for example in distinct)
+    order = occurrence_numbers(example.intent for example in distinct)
     return [example for example, turn in zip(distinct, order, strict=True) if turn < count]
 
 
-def evenly(labels: Iterable[object], count: int) -> list[int]:
+def balanced_rows(labels: Iterable[object], count: int) -> list[int]:
     """The positions of each label's first row, then of each one's second, up to `count` in all."""
-    order = turns(labels)
+    order = occurrence_numbers(labels)
     return sorted(sorted(range(len(order)), key=order.__getitem__)[:count])
 
 
@@ -102,7 +102,9 @@ def names_as_examples(
     return [row for row in dict.fromkeys(rows) if wording(row.text) not in taken]
 
 
-def with_stand_ins(examples: Sequence[Example], descriptions: Sequence[Example]) -> list[Example]:
+def with_fallback_names(
+    examples: Sequence[Example], descriptions: Sequence[Example]
+) -> list[Example]:
     """The distinct examples, then the name and description of each intent that has none."""
     present = set(count_by_intent(examples))
     names = names_as_examples(examples, descriptions) if descriptions else []
@@ -119,7 +121,7 @@ def check_examples(examples: Sequence[Example]) -> None:
 
 def check_trainable(examples: Sequence[Example], descriptions: Sequence[Example] = ()) -> None:
     check_examples(examples)
-    intents = intents_of(with_stand_ins(examples, descriptions))
+    intents = intents_of(with_fallback_names(examples, descriptions))
     if silent := set(intents_of(descriptions)) - set(intents):
         raise TenshotError(
             f"“{min(silent)}” has no example, and its name does not set it apart; "

@@ -33,7 +33,7 @@ def wordings_of(texts: Iterable[str]) -> set[str]:
     return {wording(form) for text in texts for form in {text, replace_details(text)}}
 
 
-def without(log: Mapping[str, int], texts: Iterable[str]) -> Log:
+def without_texts(log: Mapping[str, int], texts: Iterable[str]) -> Log:
     """Leave out these texts, in any case or punctuation."""
     known = wordings_of(texts)
     return {text: count for text, count in log.items() if wording(text) not in known}

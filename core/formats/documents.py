@@ -20,7 +20,7 @@ from ..examples.limits import (
     too_deep,
 )
 from .decoding import Warn
-from .tables.grid import TEXT_NAMES, plain_name
+from .tables.grid import TEXT_NAMES, header_key
 
 YAML_LINE_END = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 
@@ -133,7 +133,7 @@ class _YamlBuilder:
             if not isinstance(key, yaml.ScalarNode):
                 raise yaml.MarkedYAMLError(problem_mark=key.start_mark)
         if not node.flow_style:
-            self._warn_if_cut(v for k, v in node.value if plain_name(k.value) in TEXT_NAMES)
+            self._warn_if_cut(v for k, v in node.value if header_key(k.value) in TEXT_NAMES)
         beside_texts = any(_has_texts(value) for _, value in node.value)
         try:
             return _mapping(

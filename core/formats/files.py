@@ -22,7 +22,7 @@ from .platforms.registry import (
 from .reading import SHOWN, AmbiguousFileError, Original, Reading, ReadingWarning, ReadOptions
 from .tables.delimited import read_delimited
 from .tables.fasttext import is_fasttext, read_fasttext
-from .tables.marks import read_markup
+from .tables.marks import extract_markup
 from .tables.parquet import is_parquet, read_parquet
 from .tables.plausible import leave_out_two_requests
 from .tables.records import read_records
@@ -83,7 +83,7 @@ def read_bytes(
             return _read_bundle(files, name, options, labelled, data)
         reading = read_workbook(data, files, options, labelled)
         if labelled:
-            read_markup(reading)
+            extract_markup(reading)
         return _checked(reading, options, labelled)
     doubts: list[str] = []
     text, encoding = decode(data, name, doubts.append, options.encoding)

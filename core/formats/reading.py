@@ -14,7 +14,7 @@ from ..examples.entities import (
     ListedValue,
     Marked,
     Span,
-    joined,
+    join_pieces,
     pieces_of,
     valid_spans,
 )
@@ -144,7 +144,7 @@ class Reading:
     def mark(self, place: str, marked: Marked) -> str:
         """Returns the text as it is kept. One that comes again keeps the spans it had first."""
         if (text := tidy(marked.text, place)) and marked.spans:
-            whole, spans = joined(
+            whole, spans = join_pieces(
                 (_one_line_break(words), tidy(entity, place), tidy(value, place))
                 for words, entity, value in pieces_of(*marked)
             )

@@ -5,8 +5,8 @@ import re
 from ..errors import TenshotError
 from .decoding import lines_of
 from .reading import HEADERS, AmbiguousFileError, Reading
-from .tables.grid import TEXT_NAMES, Row, names_both_columns, plain_name
-from .tables.marks import read_markup
+from .tables.grid import TEXT_NAMES, Row, header_key, names_both_columns
+from .tables.marks import extract_markup
 from .tables.scores import MARGIN, ODD_ROW, Column, score_columns, score_header
 
 Pair = tuple[str, str]  # a text and its intent
@@ -37,7 +37,7 @@ def read_typed_lines(text: str, intent: str) -> Reading:
             "No line has both a text and an intent; "
             "end each with a comma and its intent, or name one intent for all of them."
         )
-    read_markup(reading)
+    extract_markup(reading)
     return reading
 
 
@@ -50,7 +50,7 @@ def _cut_at_intents(lines: list[str]) -> list[Pair | None]:
     if names_both_columns(Row("", text_first[0])):
         return [
             None,
-            *(text_first if plain_name(text_first[0][0]) in TEXT_NAMES else intent_first)[1:],
+            *(text_first if header_key(text_first[0][0]) in TEXT_NAMES else intent_first)[1:],
         ]
     # The box asks for the text first, so that order wins a tie and the other needs a clear lead.
     lead = _score(intent_first) - _score(text_first)

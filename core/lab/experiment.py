@@ -13,10 +13,10 @@ from ..evaluation.scores import split_overlap
 from ..examples.example import (
     OUT_OF_SCOPE,
     Example,
+    balanced_rows,
     check_trainable,
-    evenly,
     first_of_each_intent,
-    turns,
+    occurrence_numbers,
 )
 from ..recipe import MAX_SEED, Recipe
 from ..text.sameness import wording
@@ -54,7 +54,7 @@ class Data(NamedTuple):
         """What to train on and what to score. With more per intent, a seed only adds examples."""
         pool, held_out = Random(seed).sample(self.examples, len(self.examples)), self.test
         if not held_out:
-            order = turns(example.intent for example in pool)
+            order = occurrence_numbers(example.intent for example in pool)
             third = [
                 one for one, n in zip(pool, order, strict=True) if not (n + 1) % LEFT_OUT_EVERY
             ]
@@ -195,7 +195,7 @@ def sweep(
             raise TenshotError(f"{title} must be whole numbers from 1; change the values.")
         values = [int(value) for value in values]
     if knob == "examples":  # past the largest intent, every value would mean the same
-        most = 1 + max(turns(example.intent for example in data.split(0)[0]))
+        most = 1 + max(occurrence_numbers(example.intent for example in data.split(0)[0]))
         values = sorted({min(value, most) for value in values})
     contenders: list[Contender] = []
     for value in values:
@@ -219,4 +219,4 @@ def _contender(base: Recipe, spec: str) -> Contender:
 
 
 def _at_most(examples: list[Example], count: int) -> list[Example]:
-    return [examples[row] for row in evenly((example.intent for example in examples), count)]
+    return [examples[row] for row in balanced_rows((example.intent for example in examples), count)]

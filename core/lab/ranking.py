@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..augment.corpus import Corpus
-from ..examples.example import Example, labels_of, turns
+from ..examples.example import Example, labels_of, occurrence_numbers
 from ..vectors import Rows, Vectors, unit
 
 DIRECTIONS = {"easiest": 1, "hardest": -1}  # which comes first
@@ -21,7 +21,7 @@ class RankedCorpus(Corpus):
     @cached_property
     def stages(self) -> Rows:
         order = np.argsort(self.ranks, kind="stable")
-        places = np.array(turns(self.labels[order].tolist()))[np.argsort(order)]
+        places = np.array(occurrence_numbers(self.labels[order].tolist()))[np.argsort(order)]
         shares = places / np.bincount(self.labels)[self.labels]
         return np.asarray(np.searchsorted(ADMITTED_SHARES, shares, side="right"))
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..augment.corpus import Corpus
-from ..examples.example import evenly
+from ..examples.example import balanced_rows
 from ..maps.layout import place_corpus
 from ..progress import TrainingStep, Triplet
 from ..recipe import STAGES, Recipe
@@ -20,7 +20,7 @@ class Recorder:
     def __init__(self, corpus: Corpus, recipe: Recipe, steps: int, learner: Learner) -> None:
         self._corpus, self._learner = corpus, learner
         self._schedule = SCHEDULES[recipe.schedule](corpus, recipe, steps)
-        originals = evenly(corpus.intents[: corpus.originals], MAX_ORIGINALS)
+        originals = balanced_rows(corpus.intents[: corpus.originals], MAX_ORIGINALS)
         self._drawn, self._rows = corpus.part(originals, MAX_MIXES)
         self._places: Vectors | None = None
         self._frames: list[Frame] = []

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..augment.corpus import Corpus
 from ..augment.variant import Variant
-from ..examples.example import Example, evenly
+from ..examples.example import Example, balanced_rows
 from ..recipe import ORIGINALS, STAGES
 from ..vectors import Rows, Vectors, unit
 from .nearness import Pair, closest_pairs, intent_centres
@@ -48,7 +48,7 @@ class TrainingMap:
 def mapped_examples(examples: Sequence[Example]) -> list[Example]:
     """The examples to draw: all or, in a large project, the first few of each intent."""
     distinct = list(dict.fromkeys(examples))
-    rows = evenly((example.intent for example in distinct), MAX_MAPPED_EXAMPLES)
+    rows = balanced_rows((example.intent for example in distinct), MAX_MAPPED_EXAMPLES)
     return [distinct[row] for row in rows]
 
 
@@ -57,7 +57,9 @@ def mapped_variants(variants: Sequence[Variant], shown: Sequence[Example]) -> li
     sources = set(shown)
     own = [one for one in variants if (one.source, one.intent) in sources]
     mixed = sorted(own, key=lambda one: crc32(one.text.encode(errors="replace")))
-    drawn = {mixed[row] for row in evenly((one.intent for one in mixed), MAX_MAPPED_VARIANTS)}
+    drawn = {
+        mixed[row] for row in balanced_rows((one.intent for one in mixed), MAX_MAPPED_VARIANTS)
+    }
     return [one for one in own if one in drawn]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..augment.corpus import Corpus
 from ..augment.mixemb import blend
-from ..examples.example import Example, evenly
+from ..examples.example import Example, balanced_rows
 from ..progress import Progress, Report
 from ..recipe import ORIGINALS, PLUS_EDA
 from ..vectors import Rows, Vectors
@@ -89,7 +89,7 @@ class MapRecorder:
         """Return some of the rows as points beside their originals, whose `vectors` are given."""
         corpus, sources = state.corpus, self._map_rows(state.corpus)
         rows = rows[(sources[corpus.parents[rows]] >= 0).all(axis=1)]
-        rows = rows[evenly(corpus.labels[rows].tolist(), MAX_POINTS)]
+        rows = rows[balanced_rows(corpus.labels[rows].tolist(), MAX_POINTS)]
         parents, order = np.unique(corpus.parents[rows], return_inverse=True)
         encoded = state.encode([corpus.texts[row] for row in parents])
         places = place_near(encoded, sources[parents], vectors, self.map.positions[-1])

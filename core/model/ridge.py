@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..examples.example import Example, evenly, intents_of, labels_of
+from ..examples.example import Example, balanced_rows, intents_of, labels_of
 from ..vectors import Vectors
 from .ngrams import Ngrams
 
@@ -46,7 +46,7 @@ class RidgeHead:
         texts = [example.text for example in examples]
         ngrams = Ngrams.fit(texts, MAX_NGRAMS)
         spellings = ngrams.tfidf(texts)
-        support = np.array(evenly(labels.tolist(), MAX_SUPPORT))
+        support = np.array(balanced_rows(labels.tolist(), MAX_SUPPORT))
         support_spellings = spellings[support].T.tocsr()
         targets = np.eye(labels.max() + 1)
         sizes = np.bincount(labels)

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from ..evaluation.scores import score, split_overlap
 from ..examples.example import Example
-from ..examples.log import shuffled, without
+from ..examples.log import shuffled, without_texts
 from ..model.classifier import Classifier
 from ..model.folder import model_bytes
 from ..model.prediction import Parts, Prediction, Request
@@ -69,9 +69,11 @@ def train_and_compare(
     from ..training.student import teach_student  # pages need only the classes above
 
     test, _ = split_overlap(test, teacher.learned)
-    log = without(log, (row.text for row in [*test, *teacher.learned]))
+    log = without_texts(log, (row.text for row in [*test, *teacher.learned]))
     held_out = [] if test else shuffled(log)[: min(round(HELD_OUT_SHARE * len(log)), MAX_HELD_OUT)]
-    student = teach_student(teacher, without(log, held_out), report).with_replies(teacher.replies)
+    student = teach_student(teacher, without_texts(log, held_out), report).with_replies(
+        teacher.replies
+    )
     student.save(folders[1])
     rows = test or [Example(text, "") for text in held_out]
     figures, answers = [], []

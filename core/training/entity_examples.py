@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..augment.context import filler
 from ..augment.values import swap_values, value_pool
-from ..examples.entities import Annotations, Marked, joined, pieces_of
-from ..examples.example import OUT_OF_SCOPE, Example, evenly
+from ..examples.entities import Annotations, Marked, join_pieces, pieces_of
+from ..examples.example import OUT_OF_SCOPE, Example, balanced_rows
 from ..model.known_values import Kinds, KnownValues
 from ..model.span_tagger import MAX_WORDS, Passage
 from ..text.words import join_words
@@ -40,7 +40,7 @@ def entity_lessons(
             or not any(known.is_reliable(text, span) for span in known.find(Passage.of(text)))
         )
     ]
-    rows = [rows[row] for row in evenly((intent for _, intent in rows), most)]
+    rows = [rows[row] for row in balanced_rows((intent for _, intent in rows), most)]
     random = Random(seed)
     # Two intents may use one entity for different things, so only values of one kind are shared.
     everything = value_pool(annotations)
@@ -68,7 +68,7 @@ def entity_lessons(
         for kind in kinds:
             roles = [name for name in kind if name in used]
             for words, _ in random.choices(shared[kind[0]], k=BARE_VALUES * (len(roles) > 1)):
-                copies += [(joined([(words, role, "")]), intent) for role in roles]
+                copies += [(join_pieces([(words, role, "")]), intent) for role in roles]
     return [lesson for row in [*rows, *copies] if (lesson := _lesson(*row))]
 
 
@@ -85,7 +85,7 @@ def _as_typed(marked: Marked, random: Random) -> Marked:
         )
     if random.random() < LOWER_CASE_SHARE:
         pieces = [(words.lower(), entity, value) for words, entity, value in pieces]
-    return joined(pieces)
+    return join_pieces(pieces)
 
 
 def _lesson(marked: Marked, intent: str) -> TaggedPassage | None:

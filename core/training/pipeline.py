@@ -14,7 +14,7 @@ from ..augment.variant import Rejection
 from ..encoder.cache import CachedEncoder
 from ..encoder.device import Device
 from ..encoder.encoder import Encoder
-from ..examples.example import Example, check_trainable, with_stand_ins
+from ..examples.example import Example, check_trainable, with_fallback_names
 from ..examples.log import Log
 from ..model.calibration import shipped_calibration
 from ..model.classifier import Classifier
@@ -99,7 +99,7 @@ def _with_head(encoder: Encoder, corpus: Corpus, recipe: Recipe, report: Report)
     rows = corpus.head_examples
     vectors = encoder.encode([row.text for row in rows], report, "Finishing the classifier")
     row_of = {example: row for row, example in enumerate(rows)}
-    examples = with_stand_ins(rows[: corpus.originals], recipe.descriptions)
+    examples = with_fallback_names(rows[: corpus.originals], recipe.descriptions)
     return Classifier(
         encoder.without_torch() or encoder,
         HEADS[recipe.head].fit(rows, vectors),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..examples.example import OUT_OF_SCOPE, evenly, labels_of, rows_by_intent
+from ..examples.example import OUT_OF_SCOPE, balanced_rows, labels_of, rows_by_intent
 from ..model.classifier import Classifier
 from ..model.scorer import Scored
 from ..vectors import Rows, Vectors, nearest_rows, sigmoid, unit
@@ -45,7 +45,7 @@ def propagate(teacher: Classifier, scored: Scored) -> tuple[Vectors, Vectors]:
     """
     messages, intents = len(scored.texts), len(teacher.intents)
     labels = np.array(labels_of(teacher.examples))
-    voters = evenly(labels.tolist(), MAX_VOTING_EXAMPLES)
+    voters = balanced_rows(labels.tolist(), MAX_VOTING_EXAMPLES)
     known = np.eye(intents + 1, dtype=np.float32)[labels[voters]]
     known[:, -1] = 1 - known[:, -1]  # the last column is the chance of being in scope
     own = np.vstack([np.column_stack([scored.shares, sigmoid(scored.in_scope)]), known])

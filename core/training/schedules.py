@@ -9,7 +9,7 @@ from typing import NamedTuple, SupportsFloat
 import numpy as np
 
 from ..augment.corpus import Corpus
-from ..examples.example import turns
+from ..examples.example import occurrence_numbers
 from ..recipe import PLUS_MIXEMB, STAGES, Recipe
 from ..text.sameness import wording
 from ..vectors import Rows, Vectors
@@ -93,7 +93,7 @@ def _easy_first(corpus: Corpus, competence: Callable[[int, Losses], float]) -> S
     """A schedule that admits the easiest rows, as large a share of all as the competence."""
     order = np.argsort(difficulties(corpus), kind="stable")
     # A triplet needs two rows of an intent, so each intent's two easiest are always in.
-    is_later = np.array(turns(corpus.labels[order].tolist())) >= 2
+    is_later = np.array(occurrence_numbers(corpus.labels[order].tolist())) >= 2
     order, least = order[np.argsort(is_later, kind="stable")], int((~is_later).sum())
     return Schedule(
         order, lambda step, losses: max(least, ceil(competence(step, losses) * len(order)))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..examples.example import OUT_OF_SCOPE, Example, names_as_examples
-from ..examples.log import most_frequent, without
+from ..examples.log import most_frequent, without_texts
 from ..model.calibration import Calibration
 from ..model.classifier import Classifier
 from ..model.head import HEADS
@@ -29,7 +29,7 @@ def learn_from_messages(
     exchanged: Sequence[Example] = (),
 ) -> Classifier:
     """Return the model with its labels. If it has any, they decide whether the log is used too."""
-    unlabelled = without(log, (label.text for label in labels))
+    unlabelled = without_texts(log, (label.text for label in labels))
     taught = model.with_labels(labels, report)
     learner = learn_from_log(model, unlabelled, report, exchanged)
     if learner is model:
@@ -54,7 +54,7 @@ def learn_from_log(
 
     `exchanged` are the examples' copies with other habits, which the head must not forget.
     """
-    new = without(log, (example.text for example in teacher.examples))
+    new = without_texts(log, (example.text for example in teacher.examples))
     texts = most_frequent(new, MAX_MESSAGES, teacher.recipe.seed)
     if len(texts) < MIN_MESSAGES:
         return teacher

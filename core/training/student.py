@@ -12,8 +12,8 @@ from torch.nn import functional
 
 from ..augment.wordnet import common_words
 from ..errors import TenshotError
-from ..examples.example import Example, evenly, names_as_examples
-from ..examples.log import most_frequent, without
+from ..examples.example import Example, balanced_rows, names_as_examples
+from ..examples.log import most_frequent, without_texts
 from ..model.calibration import FEATURES as CALIBRATION_FEATURES
 from ..model.calibration import Calibration
 from ..model.classifier import Classifier
@@ -43,7 +43,7 @@ AS_LEARNED = Calibration(
 
 def teach_student(teacher: Classifier, log: Mapping[str, int], report: Report) -> Classifier:
     seed = teacher.recipe.seed
-    new = without(log, (example.text for example in teacher.learned))
+    new = without_texts(log, (example.text for example in teacher.learned))
     messages = most_frequent(new, MAX_MESSAGES, seed)
     if len(messages) < MIN_MESSAGES:
         raise TenshotError(
@@ -51,7 +51,7 @@ def teach_student(teacher: Classifier, log: Mapping[str, int], report: Report) -
             f"give it at least {MIN_MESSAGES}, and thousands if you can."
         )
     real = [*teacher.learned, *names_as_examples(teacher.examples, teacher.recipe.descriptions)]
-    real = [real[row] for row in evenly((one.intent for one in real), MAX_MESSAGES)]
+    real = [real[row] for row in balanced_rows((one.intent for one in real), MAX_MESSAGES)]
     genuine = [*(example.text for example in real), *messages]
     texts = [*genuine, *_scrambled(genuine, Random(seed))]
     scored = teacher.read_main(texts, report, "The teacher labels the messages")

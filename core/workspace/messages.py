@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..errors import TenshotError
 from ..evaluation.answer_cache import clear_answers
 from ..examples.limits import MAX_EXAMPLES, check_length
-from ..examples.log import Log, without, without_details
+from ..examples.log import Log, without_details, without_texts
 from ..text.sameness import folded, wording
 from ..text.stand_ins import replace_details
 from .database import RepeatError
@@ -73,7 +73,7 @@ class MessageLog:
 
     def for_training(self) -> Log:
         """The log without the test messages, which a model must not learn from."""
-        return without(self.log(), (row.text for row in self.project.entries().fair_test_set))
+        return without_texts(self.log(), (row.text for row in self.project.entries().fair_test_set))
 
     def add(self, log: Mapping[str, int], *, keep_details: bool = False) -> None:
         """Add to the counts, with stand-ins. The same log is refused, as it would double them."""

@@ -16,7 +16,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from ..disk import disk_errors, folder_bytes
 from ..errors import TenshotError
 from ..evaluation.renaming import Renames, stored_renames
-from ..examples.example import Example, with_stand_ins
+from ..examples.example import Example, with_fallback_names
 from ..model.folder import stored_strictness
 from ..model.traffic import Label, as_examples
 from ..recipe import Recipe
@@ -81,7 +81,7 @@ class Run:
     def learned(self) -> list[Example]:
         """Its examples, the names that stood in for intents without any, and its labels."""
         return [
-            *with_stand_ins(self.examples(), self.recipe.descriptions),
+            *with_fallback_names(self.examples(), self.recipe.descriptions),
             *as_examples(self.labels),
         ]
 

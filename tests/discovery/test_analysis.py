@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from core import TenshotError, discover
 from core.discovery import grouping
 from core.discovery.findings import answer_table
-from core.discovery.naming import unused
+from core.discovery.naming import unique_name
 from core.examples.log import most_frequent, tally
 from core.text.sameness import normalise, wording
 from core.vectors import unit
@@ -72,8 +72,8 @@ def test_messages_beyond_the_sample_join_their_group(monkeypatch):
 
 
 def test_a_proposed_name_never_merges_into_an_intent():
-    assert unused("opening_hours", ["OpeningHours", "opening_hours_2"]) == "opening_hours_3"
-    assert unused("out_of_scope", []) == "out_of_scope_2"
+    assert unique_name("opening_hours", ["OpeningHours", "opening_hours_2"]) == "opening_hours_3"
+    assert unique_name("out_of_scope", []) == "out_of_scope_2"
 
 
 @given(st.lists(st.text("aAb !\n", max_size=4)), st.randoms())

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.examples.entities import Span, joined, to_markup
+from core.examples.entities import Span, join_pieces, to_markup
 from core.formats.bundle import unzip
 from core.formats.files import read_bytes, read_file, read_pasted
 from core.formats.tables.delimited import write_csv
@@ -39,7 +39,7 @@ def test_pasted_lines_give_spans():
 @settings(max_examples=20, deadline=None, derandomize=True)
 @given(PIECES)
 def test_offsets_and_markup_give_the_same_spans(pieces):
-    text, spans = joined(pieces)
+    text, spans = join_pieces(pieces)
     entities = [{"entity": name, "start": a + 2, "end": b + 2} for name, a, b, _ in spans]
     record = json.dumps({"text": f"  {text}", "intent": "a", "entities": entities})
     table = write_csv(("text", "intent"), [(to_markup(text, spans), "a")])

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import TenshotError
-from core.examples.entities import Marked, Span, joined
+from core.examples.entities import Marked, Span, join_pieces
 from core.examples.example import OUT_OF_SCOPE
 from core.formats.bundle import unzip, zip_files
 from core.formats.files import read_bytes, read_file
@@ -204,7 +204,7 @@ def test_copilot_studios_topics_are_named_after_their_files():
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.lists(st.tuples(st.text("a é😀["), st.sampled_from(["", "day"]), st.just(""))))
 def test_a_cx_phrase_reads_back(pieces):
-    assert marked_of(phrase_of(joined(pieces), "en")) == joined(pieces)
+    assert marked_of(phrase_of(join_pieces(pieces), "en")) == join_pieces(pieces)
 
 
 def spoiled(node, random):

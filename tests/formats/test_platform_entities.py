@@ -16,7 +16,7 @@ from core.examples.entities import (
     ListedValue,
     Marked,
     from_markup,
-    joined,
+    join_pieces,
     to_markup,
 )
 from core.formats.bundle import unzip, zip_files
@@ -250,7 +250,7 @@ def test_a_platforms_limits_on_entities_are_named():
     many = SHOP._replace(patterns=patterns)
     assert "“x20”, “x21”" in write("clu", many)[0].changes[0]
     assert "patterns (22)" in write("dialogflow", many)[0].changes[0]
-    written, back = write("csv", Annotations((joined([("big", "pizza size", "")]),)))
+    written, back = write("csv", Annotations((join_pieces([("big", "pizza size", "")]),)))
     assert "“pizza size” to “pizza_size”" in written.changes[0]
     assert typed(back)[-1] == "[big](pizza_size)"
 
@@ -268,7 +268,7 @@ BITS = ["a", "é", " ", "🙂", "[", "]", "(", ")", "{", "}", '"', "'", "\\", ":
 words = st.lists(st.sampled_from(BITS), max_size=4).map("".join)
 pieces = st.tuples(words, st.sampled_from(["", "size", "to-city"]), st.sampled_from(["", 'v"]']))
 marked_texts = st.lists(pieces, max_size=4).map(
-    lambda p: joined([("say ", "", ""), *p, (" now", "", "")])
+    lambda p: join_pieces([("say ", "", ""), *p, (" now", "", "")])
 )
 
 

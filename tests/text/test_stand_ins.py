@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.private_details import found_in, written_messages
-from core.examples.log import without, without_details
+from core.examples.log import without_details, without_texts
 from core.text.private_details import find_details
 from core.text.stand_ins import (
     details_warning,
@@ -75,7 +75,7 @@ def test_any_text_can_be_searched(pieces):
 def test_a_test_message_is_left_out_of_a_log_that_has_its_stand_in():
     log = without_details({"mail jo@mail.com": 1, "mail JO@mail.com": 2, "hi": 1})
     assert sorted(log.values()) == [1, 3]
-    assert without(log, ["mail jo@mail.com"]) == {"hi": 1}
+    assert without_texts(log, ["mail jo@mail.com"]) == {"hi": 1}
 
 
 def test_the_warning_counts_each_detail_once():

@@ -9,7 +9,7 @@ from core.examples.entities import (
     ListedValue,
     Span,
     from_markup,
-    joined,
+    join_pieces,
     to_markup,
     valid_spans,
 )
@@ -116,7 +116,7 @@ WORDS = st.text("ab1 ,é茶", max_size=8)
 
 @given(st.lists(st.tuples(WORDS, st.sampled_from(["", "x"]), st.just(""))), st.text("ab1 ,é茶"))
 def test_any_rewording_leaves_valid_spans(pieces, typed):
-    text, spans = reworded(joined(pieces), typed.strip())
+    text, spans = reworded(join_pieces(pieces), typed.strip())
     assert (text, spans) == (typed.strip(), valid_spans(text, spans))
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import PurePosixPath
 from typing import Any
 
-from ...examples.entities import Marked, joined, pieces_of
+from ...examples.entities import Marked, join_pieces, pieces_of
 from ...examples.example import OUT_OF_SCOPE
 from ..bundle import Bundle
 from ..reading import Reading
@@ -35,7 +35,7 @@ START_FLOW, NO_MATCH = "Default Start Flow", "sys.no-match-default"
 
 def marked_of(phrase: Any) -> Marked:
     """A training phrase, each span named after its parameter."""
-    return joined(
+    return join_pieces(
         (text_of(part.get("text")), text_of(part.get("parameterId")), "")
         for part in list_of(phrase["parts"])
     )

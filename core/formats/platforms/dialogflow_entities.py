@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from typing import Any
 
-from ...examples.entities import Marked, joined, pieces_of
+from ...examples.entities import Marked, join_pieces, pieces_of
 from ..reading import Reading
 from .entity_parts import add_pattern, entity_of_type
 from .parts import list_of, text_of
@@ -30,7 +30,7 @@ def type_of(part: Any) -> str:
 
 def read_parts(parts: Any) -> Marked:
     """A phrase's `data`. An entity is named after its type, as its value list is."""
-    return joined(
+    return join_pieces(
         (text_of(part.get("text")), entity_of_type(type_of(part)), "") for part in list_of(parts)
     )
 

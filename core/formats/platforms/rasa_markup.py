@@ -3,7 +3,7 @@
 import json
 import re
 
-from ...examples.entities import Marked, Span, joined, pieces_of, split_role, with_role
+from ...examples.entities import Marked, Span, join_pieces, pieces_of, split_role, with_role
 from .entity_fitting import one_line
 from .parts import records_in
 
@@ -20,7 +20,7 @@ def read_markup(typed: str) -> Marked:
         entity, _, value = found[2].partition(":") if found[2] else _from_json(found[3])
         pieces += [(typed[done : found.start()], "", ""), (found[1], entity.strip(), value.strip())]
         done = found.end()
-    return joined([*pieces, (typed[done:], "", "")])
+    return join_pieces([*pieces, (typed[done:], "", "")])
 
 
 def _from_json(label: str) -> tuple[str, str, str]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from ...examples.entities import Marked, joined
+from ...examples.entities import Marked, join_pieces
 from ...examples.limits import MAX_EXAMPLES, check_amount, check_length
 from ..reading import Reading
 from .entity_parts import VENDOR, add_value, entity_of_type, plain_type, use_type
@@ -98,7 +98,7 @@ class SlotFiller:
             text += template[end : match.start()] + words
             end = match.end()
             check_length(text, place)  # before one long value is repeated a thousand times
-        return joined([*pieces, (template[end:], "", "")])
+        return join_pieces([*pieces, (template[end:], "", "")])
 
     def fill_braces(self, template: Any, kinds: Mapping[str, str], language: str) -> Marked:
         def resolve(match: re.Match[str]) -> Slot:

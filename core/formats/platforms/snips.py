@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ...examples.entities import joined
+from ...examples.entities import join_pieces
 from ..reading import Reading
 from .parts import add_intent, language_tag, list_of, records_in, text_of
 from .slot_types import SlotTypes
@@ -40,7 +40,7 @@ def read(document: Any, reading: Reading) -> None:
         return text_of(chunk["text"]), slot, ""
 
     for name, utterances in _intents(document).items():
-        marked = (joined(map(piece, list_of(one["data"]))) for one in list_of(utterances))
+        marked = (join_pieces(map(piece, list_of(one["data"]))) for one in list_of(utterances))
         add_intent(reading, name, marked, language)
     for kind, entity in (document.get("entities") or {}).items():
         for entry in list_of(entity.get("data")):

@@ -18,11 +18,11 @@ from .grid import (
     Row,
     column,
     find_header,
+    header_key,
     make_row,
-    plain_name,
     repeats,
 )
-from .marks import read_markup
+from .marks import extract_markup
 from .stray_quotes import mend_quotes
 from .table import read_table
 
@@ -46,7 +46,7 @@ def read_delimited(text: str, options: ReadOptions, labelled: bool) -> Reading:
         rows = [Row(row.place, list(map(_unguard, row.cells))) for row in rows]
     read_table(rows, options, labelled, reading)
     if labelled:
-        read_markup(reading)
+        extract_markup(reading)
     return reading
 
 
@@ -134,7 +134,7 @@ def _mend_unquoted(
 ) -> list[Row]:
     """People type commas in a sentence without quoting it, and the surplus cells are that text."""
     body = rows if header_at is None else rows[header_at + 1 :]
-    names = [] if header_at is None else list(map(plain_name, rows[header_at].cells))
+    names = [] if header_at is None else list(map(header_key, rows[header_at].cells))
     width = len(names) or 2
     regular = [row for row in body if len(row.cells) == width]
     longer = sum(len(row.cells) > width for row in body)

@@ -53,7 +53,7 @@ def sample(rows: Sequence[Row]) -> list[Row]:
     return [*rows[:SAMPLE_ROWS], *rows[SAMPLE_ROWS :: len(rows) // SAMPLE_ROWS + 1]]
 
 
-def plain_name(name: str) -> str:
+def header_key(name: str) -> str:
     """“Training Phrases”, “training_phrase” and “TrainingPhrase 2” are one name."""
     letters = re.sub(r"[\W_]+", "", name[:80].casefold())
     letters = letters.rstrip("0123456789") or letters
@@ -61,12 +61,12 @@ def plain_name(name: str) -> str:
 
 
 def is_reply_name(name: str) -> bool:
-    return bool(REPLY_NAME.fullmatch(plain_name(name)))
+    return bool(REPLY_NAME.fullmatch(header_key(name)))
 
 
 def named_columns(header: Row, usual: Sequence[str]) -> list[int]:
     """Return the columns with the first of the usual names or, failing that, with any of them."""
-    plain = list(map(plain_name, header.cells))
+    plain = list(map(header_key, header.cells))
     preferred = [index for index, name in enumerate(plain) if name == usual[0]]
     return preferred or [index for index, name in enumerate(plain) if name in usual]
 
@@ -131,7 +131,7 @@ def repeats(cells: Sequence[str]) -> bool:
 def _recurs(row: Row, later: Sequence[Row]) -> bool:
     """In “call me,question”, what looks like a header is a label, because it comes again."""
     known = {*TEXT_NAMES, *INTENT_NAMES}
-    named = [(n, cell.strip()) for n, cell in enumerate(row.cells) if plain_name(cell) in known]
+    named = [(n, cell.strip()) for n, cell in enumerate(row.cells) if header_key(cell) in known]
     return any(
         cell == other.cell(n) and other.cells != row.cells
         for n, cell in named[:4]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...errors import TenshotError
 from ..reading import HEADERS, LAYOUTS, AmbiguousFileError, Reading, ReadOptions
 from . import grid, scores
-from .grid import INTENT_NAMES, TEXT_NAMES, TITLE_ROWS, Row, column, plain_name, repeats
+from .grid import INTENT_NAMES, TEXT_NAMES, TITLE_ROWS, Row, column, header_key, repeats
 from .scores import MARGIN, Column
 
 ROW_PER_EXAMPLE, COLUMN_PER_INTENT, ROW_PER_INTENT, ROW_WITH_REPLY = LAYOUTS
@@ -139,7 +139,7 @@ def _score_layouts(
     if options.layout or options.text_column or options.intent_column:
         wide = {}
     elif grid.names_both_columns(header):
-        is_list = len(header.filled) == 2 and plain_name(header.filled[0]) in INTENT_NAMES
+        is_list = len(header.filled) == 2 and header_key(header.filled[0]) in INTENT_NAMES
         overflows = 2 * sum(len(row.cells) > len(header.cells) for row in body) >= len(body)
         if is_list and overflows and len(columns) > 1 and not repeats(cells[min(columns)]):
             return {layout: 0 for layout in wide if layout.shape == ROW_PER_INTENT}
@@ -162,7 +162,7 @@ def _score_wide(
     bonus = MARGIN * (len(columns) > 2)  # a row per example would leave a column of phrases out
     names = header if header.cells else body[_names_row(body)]
     is_named = len(names.filled) >= len(columns) > 1
-    is_named &= plain_name(header.cell(left)) not in INTENT_NAMES
+    is_named &= header_key(header.cell(left)) not in INTENT_NAMES
     score = scores.score_wide([*columns.values()], names.filled) + bonus
     found = {TableLayout(COLUMN_PER_INTENT): score if is_named else float("-inf")}
     for reply in [None, *others[:1], *others[-1:]]:
@@ -186,11 +186,11 @@ def _score_long(
     texts = _named(header, options.text_column, TEXT_NAMES, width)
     texts = [n for n in texts if n not in intents or options.text_column]
     intents = [n for n in intents if n not in texts]
-    is_numbered = len({plain_name(header.cell(n)) for n in texts}) == 1  # “Example 1”, “Example 2”
+    is_numbered = len({header_key(header.cell(n)) for n in texts}) == 1  # “Example 1”, “Example 2”
     if texts and intents:  # the header leaves nothing for the cells to decide
         groups = [tuple(texts)] if is_numbered else [(n,) for n in texts[:MAX_CHOICES]]
         return {TableLayout(ROW_PER_EXAMPLE, group, n): 0 for group in groups for n in intents}
-    free = [n for n in columns if plain_name(header.cell(n)) not in NEVER_EXAMPLES]
+    free = [n for n in columns if header_key(header.cell(n)) not in NEVER_EXAMPLES]
     free = [n for n in free if n not in texts and n not in intents]
     worded = sorted((n for n in free if columns[n].is_worded), key=lambda n: -columns[n].words)
     if not texts and not worded:

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Sequence
 
 from ..reading import CELL_LINES, AmbiguousFileError, Reading, ReadOptions
-from .grid import TEXT_NAMES, Row, column, is_reply_name, plain_name, repeats
+from .grid import TEXT_NAMES, Row, column, header_key, is_reply_name, repeats
 from .layouts import TableLayout
 
 QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
@@ -15,7 +15,7 @@ BRACKETS = "[…]"
 
 
 def is_plural(name: str) -> bool:
-    return name.casefold().endswith("s") and plain_name(name) in TEXT_NAMES
+    return name.casefold().endswith("s") and header_key(name) in TEXT_NAMES
 
 
 def find_list_mark(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from ...examples.entities import Marked, Span, joined, valid_spans, with_role
+from ...examples.entities import Marked, Span, join_pieces, valid_spans, with_role
 from ...examples.example import Example
 from ...examples.limits import MAX_TEXT_LENGTH
 from ..cell_markup import from_cell
@@ -15,7 +15,7 @@ NAME_KEYS = ("entity", "label", "type")
 CX_MARKUP = re.compile(r"\(((?:[^()]|\([^()]*\))++)\)\[@([\w.-]+)(?:, *([\w.-]+))? *\]")
 
 
-def read_markup(reading: Reading, literal: Collection[str] = ()) -> None:
+def extract_markup(reading: Reading, literal: Collection[str] = ()) -> None:
     """Takes the markup out of the examples. A row with no intent is a message, and stays as it is."""
     for number, (typed, intent) in enumerate(reading.rows):
         if intent and "[" in typed and typed not in literal:
@@ -29,7 +29,7 @@ def _from_cx_markup(typed: str) -> Marked:
     for found in CX_MARKUP.finditer(typed):
         pieces += [(typed[done : found.start()], "", ""), (found[1], found[3] or found[2], "")]
         done = found.end()
-    return joined([*pieces, (typed[done:], "", "")])
+    return join_pieces([*pieces, (typed[done:], "", "")])
 
 
 def read_offsets(records: Iterable[Any], reading: Reading) -> set[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from ...examples.example import OUT_OF_SCOPE, Example, count_by_intent
 from ...examples.limits import check_counts
 from ..reading import Reading
-from .grid import INTENT_NAMES, Row, mean_words, plain_name
+from .grid import INTENT_NAMES, Row, header_key, mean_words
 from .layouts import MAX_CHOICES, which_column
 
 # A first try may well have one example for each of a few intents.
@@ -21,7 +21,7 @@ def check_intent_column(
     """Asks which column holds the intents. Naming the same one imports the table as it is."""
     counts = count_by_intent(one for one in examples if one.intent != OUT_OF_SCOPE)
     check_counts(0, len(counts))
-    is_named = plain_name(header.cell(chosen)) in INTENT_NAMES
+    is_named = header_key(header.cell(chosen)) in INTENT_NAMES
     sentences = list(filter(_is_sentence, counts))
     alone = sum(count == 1 for count in counts.values())
     if len(counts) > 1 and 2 * len(sentences) > len(counts):

@@ -8,8 +8,8 @@ from typing import Any
 from ...errors import TenshotError
 from ...examples.limits import MAX_COLUMNS, MAX_VALUES, check_amount, check_counts
 from ..reading import Reading, ReadOptions
-from .grid import TEXT_NAMES, Row, is_reply_name, make_row, names_both_columns, plain_name
-from .marks import read_markup, read_offsets
+from .grid import TEXT_NAMES, Row, header_key, is_reply_name, make_row, names_both_columns
+from .marks import extract_markup, read_offsets
 from .table import read_table
 
 KEYS = "Header"  # the place of the row that holds the records' keys
@@ -32,7 +32,7 @@ def read_records(document: Any, format_name: str, options: ReadOptions, labelled
         exact = replace(exact, header="yes")
     read_table(rows, exact, labelled, reading)
     if labelled:
-        read_markup(reading, read_offsets(records, reading))
+        extract_markup(reading, read_offsets(records, reading))
     return reading
 
 
@@ -70,7 +70,7 @@ def _rows(document: Any, reading: Reading, records: list[Any]) -> Iterator[Row |
             reply = ""
             if isinstance(value, dict):
                 reply = next((_first(v) for k, v in value.items() if is_reply_name(k)), "")
-                value = next((v for k, v in value.items() if plain_name(k) in TEXT_NAMES), None)
+                value = next((v for k, v in value.items() if header_key(k) in TEXT_NAMES), None)
             if isinstance(value, list):
                 check_counts(len(value))
                 yield from (make_row(f"Key “{key}”", [_text(text), key, reply]) for text in value)
@@ -85,7 +85,7 @@ def _list_rows(items: list[Any]) -> Iterator[Row | None]:
     check_amount(len(keys) * len(items), MAX_VALUES, "cells")
     if keys or not any(isinstance(item, list) for item in items):
         yield Row(KEYS, keys or ["text"])
-    listed = [key for key in keys if plain_name(key) in TEXT_NAMES]
+    listed = [key for key in keys if header_key(key) in TEXT_NAMES]
     cell_of = {key: _first if is_reply_name(key) else _text for key in keys}
     count = 0
     for number, item in enumerate(items, 1):

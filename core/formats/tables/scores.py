@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import log2
 from statistics import fmean, median_low
 
-from .grid import INTENT_NAMES, TEXT_NAMES, is_worded, mean_words, plain_name
+from .grid import INTENT_NAMES, TEXT_NAMES, header_key, is_worded, mean_words
 
 MARGIN = 1.0
 PLAIN_ROW = -3.0  # the header score of a row that is like the others
@@ -60,7 +60,7 @@ def score_header(texts: Sequence[str], intent: str, intents_below: Sequence[str]
     is_alone = bool(intent) and 4 * sum(count == 1 for count in counts.values()) < len(counts)
     alike = sum(_style(other) == _style(intent) for other in intents_below[2:] or intents_below)
     is_unlike = bool(intent) and len(texts) == 1 < len(intents_below) and not alike
-    is_numbered = len(texts) > 1 and len(set(map(plain_name, texts[:2]))) == 1 < len(set(texts[:2]))
+    is_numbered = len(texts) > 1 and len(set(map(header_key, texts[:2]))) == 1 < len(set(texts[:2]))
     is_heading = is_numbered or all(map(_is_heading, filter(None, [*texts, intent])))
     is_example = mean_words(texts) > 1 and bool(CODE.fullmatch(intent[:80]))
     score = 2.5 * is_alone + (1.5 + (" " in intent)) * is_unlike + 4 * is_heading
@@ -69,7 +69,7 @@ def score_header(texts: Sequence[str], intent: str, intents_below: Sequence[str]
 
 def _is_heading(cell: str) -> bool:
     words = re.findall(r"[^\W_]+", cell)
-    return 0 < len(words) <= 3 and plain_name(words[-1]) in HEADING_WORDS
+    return 0 < len(words) <= 3 and header_key(words[-1]) in HEADING_WORDS
 
 
 def _style(name: str) -> tuple[bool, bool]:

@@ -7,7 +7,7 @@ from ... import api
 from ...augment.variant import Rejection
 from ...evaluation.answer_cache import answers_and_vectors
 from ...evaluation.quality import run_check_step
-from ...examples.example import Example, with_stand_ins
+from ...examples.example import Example, with_fallback_names
 from ...examples.log import Log
 from ...maps.layout import mapped_examples
 from ...maps.recorder import MapRecorder
@@ -34,7 +34,7 @@ def train(
 
     The labels decide whether the log is learned from. The saved model does not hold them.
     """
-    shown = mapped_examples(with_stand_ins(examples, recipe.descriptions))
+    shown = mapped_examples(with_fallback_names(examples, recipe.descriptions))
     recorder = MapRecorder(shown, report)
     options = {"rejected": rejected, "log": log, "labels": labels, "on_stage": recorder.record}
     result = api.run_training(examples, recipe, device, report, **options)
