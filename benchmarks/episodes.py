@@ -1,4 +1,4 @@
-"""Small projects drawn from validation data, each with messages it should answer and refuse.
+"""Draw small projects from validation data, each with messages it should answer and refuse.
 
 Whole intents are held out to stand for messages that are near the topic but out of scope.
 """
@@ -40,6 +40,12 @@ TOPICAL = [
     ("hwu64", 52, 12, 10, 0),
     ("snips", 5, 2, 10, 0),
 ]
+FOREIGN = [
+    *[("de_massive", 12, 8, 6)] * 2,
+    ("de_massive", 36, 17, 6),
+    ("zh_xsid", 10, 5, 6),
+    ("ru_hwu20", 14, 6, 3),
+]
 
 
 class Episode(NamedTuple):
@@ -52,11 +58,25 @@ class Episode(NamedTuple):
 
 
 def episodes(data: Path) -> list[Episode]:
-    """Then some of the usual-size ones again, with all or some intents known by name alone."""
+    """Return the English episodes. Those of the usual size come again with names for examples."""
     drawn = list(_with_examples(data))
-    usual = [one for one in drawn if len(one.examples) == 100]
-    by_name = [_by_name(one, 3 if n % 3 == 1 else 1) for n, one in enumerate(usual)]
+    usual = [episode for episode in drawn if len(episode.examples) == 100]
+    by_name = [_by_name(episode, 3 if n % 3 == 1 else 1) for n, episode in enumerate(usual)]
     return [*drawn, *by_name, *_typed_chat(data), *_of_bots(data)]
+
+
+def foreign_episodes(data: Path) -> Iterator[Episode]:
+    """Yield episodes in other languages. Having no validation rows, they hold examples back."""
+    random = Random(0)
+    for name, kept, held_out, shots in FOREIGN:
+        rows = training_rows(data, name)
+        rows = random.sample(rows, len(rows))
+        intents = random.sample(intents_of(rows), kept + held_out)
+        inside = [row for row in rows if row.intent in intents[:kept]]
+        examples = first_of_each_intent(inside, shots)
+        near = [row.text for row in rows if row.intent in intents[kept:]]
+        answerable = [row for row in inside if row not in examples]
+        yield Episode(f"{name} {kept}", examples, answerable, near, [])
 
 
 def _of_bots(data: Path) -> Iterator[Episode]:
@@ -68,7 +88,7 @@ def _of_bots(data: Path) -> Iterator[Episode]:
 
 
 def _typed_chat(data: Path) -> Iterator[Episode]:
-    """Each set's usual ten examples, and another draw. Its own off-topic turns are the near misses."""
+    """Yield each chat set with its usual examples and with others. Its off-topic turns are the near misses."""
     random = Random(0)
     far = [row.text for row in off_topic_rows(data, "clinc150", "valid")]
     for name in CHAT_SETS:
@@ -101,7 +121,7 @@ def _with_examples(data: Path) -> Iterator[Episode]:
         for name in ("test", "near_oos_test", "oos_test")
         for example in read_examples(data / "clinc_banking" / f"{name}.csv")
     }
-    off_topic = [one.text for one in read_examples(data / "clinc150" / "oos_valid.csv")]
+    off_topic = [row.text for row in read_examples(data / "clinc150" / "oos_valid.csv")]
     off_topic = [text for text in off_topic if text not in reported]
 
     def episode(
@@ -127,7 +147,9 @@ def _with_examples(data: Path) -> Iterator[Episode]:
         intents = intents_of(rows)
         if name not in centres:
             vectors, labels = encode([row.text for row in rows]), np.array([r.intent for r in rows])
-            centres[name] = unit(np.stack([vectors[labels == one].mean(axis=0) for one in intents]))
+            centres[name] = unit(
+                np.stack([vectors[labels == intent].mean(axis=0) for intent in intents])
+            )
         closest = np.argsort(-centres[name] @ random.choice(centres[name]))[: kept + held_out]
         topic = random.sample([intents[index] for index in closest], len(closest))
         rows += read_examples(data / name / "train_full.csv")
@@ -145,9 +167,8 @@ def _with_examples(data: Path) -> Iterator[Episode]:
         pool, queries = training_rows(data, name), held_out_rows(data, name, "valid")
         near = random.sample(intents_of(pool), len(intents_of(pool)) // 4 * (name != "trec6"))
         found = episode(name, pool, queries + [row for row in pool if row.intent in near], near)
-        yield (
-            found._replace(far=found.far[-20:]) if name == "trec6" else found
-        )  # any question fits it
+        # Any question fits trec6, so only gibberish is far from it.
+        yield found._replace(far=found.far[-20:]) if name == "trec6" else found
     for sample in SAMPLES.values():
         pool = read_examples(sample.examples_file)
         near = random.sample(intents_of(pool), 1)
