@@ -29,7 +29,7 @@ class LocalWordNet(WordNetCorpusReader):  # type: ignore[misc]
 
 @cache
 def senses(wordnet: Any, word: str, part: str) -> dict[Any, int]:
-    """Each sense of the word, the most usual first, and its uses in WordNet's tagged corpus."""
+    """Return each sense of the word, the most usual first, with its uses in WordNet's corpus."""
     return {lemma.synset(): lemma.count() for lemma in wordnet.lemmas(word, part)}
 
 
@@ -38,7 +38,7 @@ def is_plain(word: str) -> bool:
 
 
 def synonyms(wordnet: Any, word: str, part: str) -> list[list[str]]:
-    """For each usual sense of the word, the other words that often have that sense."""
+    """Return, for each usual sense of the word, the other words that often have that sense."""
     return [
         [
             other
@@ -53,7 +53,7 @@ def synonyms(wordnet: Any, word: str, part: str) -> list[list[str]]:
 
 
 def build(wordnet: Any) -> dict[str, dict[str, list[list[str]]]]:
-    """Word -> part of speech, the most usual first -> sense -> synonyms."""
+    """Return the synonyms by word, part of speech (the most usual first) and sense."""
     table = {}
     for word in sorted(set(filter(is_plain, wordnet.all_lemma_names()))):
         known = {part: found for part in PARTS_OF_SPEECH if (found := senses(wordnet, word, part))}

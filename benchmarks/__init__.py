@@ -1,1 +1,1 @@
-"""Benchmarks. Each takes the folder of data sets as its argument; see docs/benchmarks.md."""
+"""These scripts print the figures of docs/benchmarks.md, from a folder of data sets."""

@@ -1,4 +1,4 @@
-"""What each part of `fast` adds at ten examples per intent, on clean, mistyped and wrapped messages."""
+"""Measure what each part of `fast` adds, on clean, mistyped and wrapped messages."""
 
 from argparse import Namespace
 from collections import defaultdict
@@ -27,21 +27,21 @@ TUNED = {"Tuning on the originals alone": ORIGINALS_ALONE, "Tuning in three stag
 def head_accuracy(
     encoder: CachedEncoder | CachedVectors, rows: list[Example], messages: list[Example]
 ) -> float:
-    """Of the encoder and a head alone, which read each message whole and as typed."""
+    """Return the accuracy of an encoder and a head alone, which read each message whole and as typed."""
     head = RidgeHead.fit(rows, encoder.encode([row.text for row in rows]))
     texts, intents = [message.text for message in messages], intents_of(rows)
     best = head.scores(texts, encoder.encode(texts))[0].argmax(axis=1)
-    return fmean(intents[n] == one.intent for n, one in zip(best, messages, strict=True))
+    return fmean(intents[n] == message.intent for n, message in zip(best, messages, strict=True))
 
 
 def measure(options: Namespace, name: str) -> dict[str, list[float]]:
-    """For each row of the table, the accuracy on each kind of message."""
+    """Return, for each row of the table, the accuracy on each kind of message."""
     examples, test = training_rows(options.data, name), held_out_rows(options.data, name, "test")
     clean, few = (
-        [test[row] for row in balanced_rows((one.intent for one in test), most)]
+        [test[row] for row in balanced_rows((example.intent for example in test), most)]
         for most in (MAX_MESSAGES, MAX_WRAPPED)
     )
-    wrappers = [one for one in written("wrappers", "test") if one["kind"] != "long"]
+    wrappers = [wrapper for wrapper in written("wrappers", "test") if wrapper["kind"] != "long"]
     kinds = clean, mistyped(clean), in_wrappers(few, wrappers)
     named = [*examples, *names_as_examples(examples)]
     plain, aware = (CachedEncoder(encoder_for(Recipe(intent_aware=flag))) for flag in (False, True))
@@ -52,16 +52,16 @@ def measure(options: Namespace, name: str) -> dict[str, list[float]]:
         ("Names as examples", plain, named),
         ("The intent-aware adapter", aware, named),
     ]:
-        runs[title].append([head_accuracy(encoder, rows, one) for one in kinds])
+        runs[title].append([head_accuracy(encoder, rows, messages) for messages in kinds])
     for title, changes in TUNED.items():
         for seed in range(3 if len(examples) < SMALL_SET else 1):
             model = trained(examples, replace(Recipe(seed=seed), **changes), options.keep)[0]
             vectors = CachedVectors(model.encoder)
-            runs[title].append([head_accuracy(vectors, named, one) for one in kinds])
+            runs[title].append([head_accuracy(vectors, named, messages) for messages in kinds])
             runs[f"{title}, with typo repair and reading in parts"].append(
-                [accuracy_on(replace(model, encoder=vectors), one) for one in kinds]
+                [accuracy_on(replace(model, encoder=vectors), messages) for messages in kinds]
             )
-    return {title: list(map(fmean, zip(*each, strict=True))) for title, each in runs.items()}
+    return {title: list(map(fmean, zip(*seeds, strict=True))) for title, seeds in runs.items()}
 
 
 def main() -> None:
@@ -69,7 +69,7 @@ def main() -> None:
     sets = on_every_core(measure, ((options, name) for name in ENGLISH_INTENT_SETS))
     print("| Part | Clean | Mistyped | Wrapped |\n|---|---|---|---|")
     for title in sets[0]:
-        means = map(fmean, zip(*(one[title] for one in sets), strict=True))
+        means = map(fmean, zip(*(table[title] for table in sets), strict=True))
         print(f"| {title} | {' | '.join(f'{100 * mean:.1f}' for mean in means)} |")
 
 

@@ -1,4 +1,4 @@
-"""Few-shot accuracy, as the mean over seeds."""
+"""Measure few-shot accuracy, as the mean over seeds."""
 
 import json
 from argparse import Namespace
@@ -35,8 +35,8 @@ def main() -> None:
     print("| Set | Accuracy | Each seed | Training, on one core |\n|---|---|---|---|")
     for name in options.sets:
         accuracies, seconds = zip(*(next(results) for _ in range(options.seeds)), strict=True)
-        each = ", ".join(f"{accuracy:.1f}" for accuracy in accuracies)
-        print(f"| {name} | {fmean(accuracies):.1f} | {each} | {fmean(seconds):.0f} s |")
+        by_seed = ", ".join(f"{accuracy:.1f}" for accuracy in accuracies)
+        print(f"| {name} | {fmean(accuracies):.1f} | {by_seed} | {fmean(seconds):.0f} s |")
 
 
 if __name__ == "__main__":

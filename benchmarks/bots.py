@@ -1,4 +1,4 @@
-"""Bots with their real traffic, off-topic messages included, for the benchmarks of labelling."""
+"""Assemble bots with their real traffic, off-topic messages included."""
 
 from collections.abc import Iterator
 from pathlib import Path

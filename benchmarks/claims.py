@@ -44,13 +44,13 @@ def measure(experiments: dict[str, Experiment], keep: Path | None) -> dict[str, 
 def print_accuracies(columns: dict[str, Measured]) -> None:
     print(f"\n| Method | {' | '.join(columns)} |\n|---|{'---|' * len(columns)}")
     for number, contender in enumerate(next(iter(columns.values())).experiment.contenders):
-        cells = (f"{100 * estimate(one[number]).mean:.1f}" for one in columns.values())
+        cells = (f"{100 * estimate(measured[number]).mean:.1f}" for measured in columns.values())
         value = "" if contender.value is None else f", at {contender.value:g}"
         print(f"| {contender.title}{value} | {' | '.join(cells)} |")
 
 
 def print_claims(claims: Sequence[tuple[str, float | None, Sequence[Table]]]) -> None:
-    """Each claim is a gain in points, if it states one, and a table of differences for each set."""
+    """Print each claim: a title, any claimed gain, and a table of differences for each set."""
     print("\n| Comparison | Claimed | Measured | 95% interval | Finding |\n|---|---|---|---|---|")
     for title, claimed, tables in claims:
         gain = average([estimate(table) for table in tables])

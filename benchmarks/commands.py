@@ -35,7 +35,7 @@ def by_project(examples: list[Example], folder: Path) -> dict[str, str]:
 
 
 def by_log(data: Path, model: Path, size: int) -> dict[str, str]:
-    """Real messages, made distinct by an order number."""
+    """Time `discover` on real messages, which an order number makes distinct."""
     random = Random(0)
     pool = [
         row.text for file in sorted(data.glob("*/train_full.csv")) for row in read_examples(file)

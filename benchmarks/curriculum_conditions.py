@@ -1,4 +1,4 @@
-"""Does a curriculum help under wrong labels, heavy augmentation or a short training budget?"""
+"""Test whether a curriculum helps under wrong labels, heavy augmentation or few steps."""
 
 from collections import ChainMap
 from dataclasses import replace
@@ -44,19 +44,19 @@ PAIRS = [*((order, SHUFFLED) for order in ORDERS[1:]), (EASY_FIRST, EASY_ONLY)]
 
 
 def data_of(folder: Path, name: str, split: str) -> Data:
-    """As many intents and scored rows as a lesson takes."""
+    """Return as many intents and scored rows as a lesson takes."""
     data = first_intents(folder, name, split, MAX_INTENTS)
     return data._replace(test=first_of_each_intent(data.test, MAX_TESTS_PER_INTENT))
 
 
 def untrained_accuracy(trial: Trial, cache: CachedEncoder) -> float:
-    """Of the intents' centres in the encoder's own vectors, with no network on top."""
+    """Return the accuracy of the intents' centres in the encoder's vectors, with no network on top."""
     known, asked = (
-        cache.encode([one.text for one in rows]) for rows in (trial.training, trial.held_out)
+        cache.encode([row.text for row in rows]) for rows in (trial.training, trial.held_out)
     )
     best = centre_scores(trial.training, known, asked).argmax(axis=1)
     intents = intents_of(trial.training)
-    return fmean(intents[n] == one.intent for n, one in zip(best, trial.held_out, strict=True))
+    return fmean(intents[n] == row.intent for n, row in zip(best, trial.held_out, strict=True))
 
 
 def gain_in_words(differences: list[Table]) -> str:
@@ -71,11 +71,19 @@ def print_gains(measured: dict[Conditions, dict[str, Measured]]) -> None:
     titles += [f"{ahead} over {behind.lower()}" for ahead, behind in PAIRS] + ["Easy first won"]
     print(f"| {' | '.join(titles)} |\n|{'---|' * len(titles)}")
     for (wrong, rate, steps), sets in measured.items():
-        tables = [{order: one[n] for n, order in enumerate(ORDERS)} for one in sets.values()]
-        shuffled = average([estimate(one[SHUFFLED]) for one in tables]).mean
-        gains = [gain_in_words([one[a] - one[b] for one in tables]) for a, b in PAIRS]
-        wins = [run.sum() > 0 for one in tables for run in one[EASY_FIRST] - one[SHUFFLED]]
-        trials = [trial for one in sets.values() for trial in one.experiment.trials[0]]
+        tables = [
+            {order: results[n] for n, order in enumerate(ORDERS)} for results in sets.values()
+        ]
+        shuffled = average([estimate(by_order[SHUFFLED]) for by_order in tables]).mean
+        gains = [
+            gain_in_words([by_order[a] - by_order[b] for by_order in tables]) for a, b in PAIRS
+        ]
+        wins = [
+            run.sum() > 0
+            for by_order in tables
+            for run in by_order[EASY_FIRST] - by_order[SHUFFLED]
+        ]
+        trials = [trial for results in sets.values() for trial in results.experiment.trials[0]]
         untrained = fmean(untrained_accuracy(trial, cache) for trial in trials)
         cells = [f"{wrong:.0%}", f"{rate:g}", str(steps)]
         cells += [f"{100 * untrained:.1f}", f"{100 * shuffled:.1f}", *gains]
@@ -92,15 +100,19 @@ def main() -> None:
     for name in SETS:
         data = data_of(options.data, name, options.split)
         races[name] = {
-            one: replace(curriculum_race(data, base, one, len(seeds)), curves=False)
-            for one in CONDITIONS
+            conditions: replace(curriculum_race(data, base, conditions, len(seeds)), curves=False)
+            for conditions in CONDITIONS
         }
     # A set's runs share a process, which then reads each text once.
-    shares = ([trial for race in own.values() for trial in race.queue] for own in races.values())
+    shares = (
+        [trial for race in by_conditions.values() for trial in race.queue]
+        for by_conditions in races.values()
+    )
     parts = on_every_core(run_all, ((trials, options.keep, "auto", silent) for trials in shares))
     outcomes = dict(ChainMap(*parts))
     measured = {
-        one: {name: Measured(races[name][one], outcomes) for name in SETS} for one in CONDITIONS
+        conditions: {name: Measured(races[name][conditions], outcomes) for name in SETS}
+        for conditions in CONDITIONS
     }
     print_gains(measured)
     for conditions, sets in measured.items():

@@ -1,4 +1,4 @@
-"""How often the review of drafts marks a real message, under its own intent and under a wrong one."""
+"""Count how often the review of drafts marks a real message, under a right and a wrong intent."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Entities: exact-span F1, averaged over each intent's slots and then over intents."""
+"""Measure the entities' exact-span F1, averaged over each intent's slots and then over intents."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,10 +21,12 @@ from .models import data_parser
 
 def slot_f1(test: Reading, answers: Sequence[Prediction]) -> float:
     rows, means = test.examples, []
-    for own in rows_by_intent(row.intent for row in rows).values():
-        scores = score_entities([rows[n] for n in own], test.annotations, [answers[n] for n in own])
+    for numbers in rows_by_intent(row.intent for row in rows).values():
+        scores = score_entities(
+            [rows[n] for n in numbers], test.annotations, [answers[n] for n in numbers]
+        )
         assert scores
-        means.append(fmean(one.f1 for one in scores.entities.values()))
+        means.append(fmean(entity.f1 for entity in scores.entities.values()))
     return 100 * fmean(means)
 
 
@@ -78,8 +80,8 @@ def main() -> None:
             runs.append(figures(model, test, options.split) | {"CPU seconds": seconds})
         print(f"{data_set}, {size} examples per intent")
         for name in runs[0]:
-            each = ", ".join(f"{run[name]:.1f}" for run in runs)
-            print(f"  {name}: {fmean(run[name] for run in runs):.1f} ({each})")
+            by_seed = ", ".join(f"{run[name]:.1f}" for run in runs)
+            print(f"  {name}: {fmean(run[name] for run in runs):.1f} ({by_seed})")
         print(f"  CPU seconds without entities: {timed(examples, 0, with_entities=False)[1]:.1f}")
 
 

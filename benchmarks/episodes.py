@@ -88,7 +88,7 @@ def _of_bots(data: Path) -> Iterator[Episode]:
 
 
 def _typed_chat(data: Path) -> Iterator[Episode]:
-    """Yield each chat set with its usual examples and with others. Its off-topic turns are the near misses."""
+    """Yield each chat set with two draws of examples. Its off-topic turns are the near misses."""
     random = Random(0)
     far = [row.text for row in off_topic_rows(data, "clinc150", "valid")]
     for name in CHAT_SETS:

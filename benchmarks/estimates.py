@@ -1,4 +1,4 @@
-"""Does the check's interval cover test accuracy, and does the check find flipped labels?"""
+"""Test whether the check's interval covers test accuracy, and whether it finds flipped labels."""
 
 import argparse
 from pathlib import Path
@@ -29,7 +29,7 @@ def coverage(data: Path, name: str) -> str:
 
 
 def flips(data: Path, name: str) -> str:
-    """The share of the set's own labels that are called wrong, and of planted flips."""
+    """Return the share of the set's labels that are called wrong, and of planted flips."""
     examples = list(dict.fromkeys(training_rows(data, name)))
     intents, names = intents_of(examples), names_as_examples(examples)
     vectors = encoder_for(Recipe()).encode([row.text for row in [*examples, *names]])
@@ -37,11 +37,11 @@ def flips(data: Path, name: str) -> str:
     found = []
     for random in map(Random, range(FLIP_DRAWS)):
         flipped = {
-            one: Example(one.text, random.choice([i for i in intents if i != one.intent]))
-            for one in random.sample(examples, round(FLIPPED_SHARE * len(examples)))
+            row: Example(row.text, random.choice([i for i in intents if i != row.intent]))
+            for row in random.sample(examples, round(FLIPPED_SHARE * len(examples)))
         }
-        wrong = find_wrong_labels([flipped.get(one, one) for one in examples], names, vectors)
-        found.append(len({one.example for one in wrong} & set(flipped.values())) / len(flipped))
+        wrong = find_wrong_labels([flipped.get(row, row) for row in examples], names, vectors)
+        found.append(len({label.example for label in wrong} & set(flipped.values())) / len(flipped))
     return f"{100 * called:.1f} | {100 * fmean(found):.0f}"
 
 

@@ -41,7 +41,7 @@ def observe(episode: Episode, preset: str, keep: Path | None) -> Observed:
 
 
 def fit_sharpness(observed: list[Observed]) -> np.ndarray:
-    """Least log loss on the in-scope messages, with every episode counting equally."""
+    """Return the weights with the least log loss on in-scope messages. Episodes count equally."""
 
     def loss(weights: np.ndarray) -> float:
         total = 0.003 * float(weights[1:] @ weights[1:])

@@ -40,7 +40,7 @@ SEED = 1  # not that of the benchmark's own joined messages
 
 
 class Observed(NamedTuple):
-    """A row for each part of the messages that have a choice or a negation."""
+    """It has a row for each part of the messages that have a choice or a negation."""
 
     names: list[str]
     features: np.ndarray
@@ -54,7 +54,7 @@ class Observed(NamedTuple):
 
 
 def observe(model: Classifier, rows: Sequence[Example], weight: float) -> Observed:
-    """An intent that starts with “not ” is the one answer that a message must not get."""
+    """Return the rows' features. The label “not X” names the answer that a message must not get."""
     messages = model.reader.split([row.text for row in rows])
     scored, features = model.reader.score_parts(messages, exact=False)
     owners = np.repeat(np.arange(len(rows)), list(map(len, messages)))

@@ -1,4 +1,4 @@
-"""What exchanging habits gains where examples have them, and what it costs where they have none."""
+"""Measure what exchanging habits gains, and what it costs where the examples have none."""
 
 from argparse import Namespace
 from random import Random

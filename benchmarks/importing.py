@@ -23,20 +23,22 @@ def main() -> None:
     with TemporaryDirectory() as home:
         database = Database(Path(home))
         print(f"| Format | {SIZES[0]:,} rows | {SIZES[1]:,} rows | Ratio |\n|---|---|---|---|")
-        for one in FORMATS.values():
+        for file_format in FORMATS.values():
             seconds, counts = [], []
             for size in SIZES:
-                data = one.write(rows[:size], "benchmark", "en").data
+                data = file_format.write(rows[:size], "benchmark", "en").data
                 project = create_project(database)
                 started = perf_counter()
-                examples = read_bytes(data, f"benchmark{one.suffix}").examples
+                examples = read_bytes(data, f"benchmark{file_format.suffix}").examples
                 examine(examples)
                 project.apply(project.entries().adding("the file", examples))
                 seconds.append(perf_counter() - started)
                 counts.append(len(examples))
             if counts[1] > 9 * counts[0]:  # some platforms cap the rows that a file may have
                 small, large = seconds
-                print(f"| {one.title} | {small:.2f} s | {large:.2f} s | {large / small:.1f}× |")
+                print(
+                    f"| {file_format.title} | {small:.2f} s | {large:.2f} s | {large / small:.1f}× |"
+                )
 
         project = create_project(database)
         [first, *_] = project.apply(project.entries().adding("the file", real))

@@ -1,4 +1,4 @@
-"""Zero-shot and one-shot accuracy of a frozen encoder, with and without its adapter."""
+"""Measure the zero-shot and one-shot accuracy of a frozen encoder, with and without its adapter."""
 
 from argparse import Namespace
 from dataclasses import replace
@@ -17,13 +17,18 @@ DRAWS = 3
 
 
 def measure(options: Namespace, name: str) -> list[float]:
-    """Zero-shot and one-shot with the plain encoder, then with the adapter."""
+    """Return zero-shot and one-shot accuracy with the plain encoder, then with the adapter."""
     examples, test = (
         training_rows(options.data, name),
         held_out_rows(options.data, name, options.split),
     )
-    messages = [test[row] for row in balanced_rows((one.intent for one in test), options.messages)]
-    names, order = names_as_examples(examples), occurrence_numbers(one.intent for one in examples)
+    messages = [
+        test[row] for row in balanced_rows((example.intent for example in test), options.messages)
+    ]
+    names, order = (
+        names_as_examples(examples),
+        occurrence_numbers(example.intent for example in examples),
+    )
     shots = [
         [e for e, turn in zip(examples, order, strict=True) if turn == n] for n in range(DRAWS)
     ]
@@ -31,7 +36,7 @@ def measure(options: Namespace, name: str) -> list[float]:
     for is_aware in (False, True):
         cache = CachedEncoder(encoder_for(replace(PRESETS[options.preset], intent_aware=is_aware)))
         found.append(100 * head_accuracy(cache, names, messages))
-        found.append(fmean(100 * head_accuracy(cache, [*one, *names], messages) for one in shots))
+        found.append(fmean(100 * head_accuracy(cache, [*shot, *names], messages) for shot in shots))
     return found
 
 

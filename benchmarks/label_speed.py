@@ -1,4 +1,4 @@
-"""How long a label takes to change the model and give the next question, beside a training."""
+"""Time a label, which changes the model and gives the next question, beside a training."""
 
 from itertools import product
 from statistics import median

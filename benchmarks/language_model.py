@@ -1,4 +1,4 @@
-"""A prompted language model beside Tenshot, with the same examples, on the same messages."""
+"""Compare a prompted language model with Tenshot, given the same examples, on the same messages."""
 
 from random import Random
 from statistics import fmean

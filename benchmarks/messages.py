@@ -1,4 +1,4 @@
-"""Messages as people write them: wrapped, long, several in one, negated, very short, and typed in chat.
+"""Score messages as people write them: wrapped, long, joined, negated, short, and typed in chat.
 
 The wrappers, negations and short messages in `written/` are model-written, apart from all training text.
 """
@@ -66,14 +66,17 @@ def in_wrappers(rows: Sequence[Example], wrappers: Sequence[dict[str, str]]) -> 
 def handled(model: Classifier, rows: Sequence[Example]) -> float:
     answers = model.predict([row.text for row in rows])
     return fmean(
-        (one.intent or OUT_OF_SCOPE) == row.intent for one, row in zip(answers, rows, strict=True)
+        (answer.intent or OUT_OF_SCOPE) == row.intent
+        for answer, row in zip(answers, rows, strict=True)
     )
 
 
 def exact_sets(model: Classifier, rows: Sequence[Example]) -> float:
     answers = model.predict([row.text for row in rows])
-    found = ({one.intent, *(more.intent for more in one.also)} for one in answers)
-    return fmean(own == set(row.intent.split("|")) for own, row in zip(found, rows, strict=True))
+    found = ({answer.intent, *(more.intent for more in answer.also)} for answer in answers)
+    return fmean(
+        intents == set(row.intent.split("|")) for intents, row in zip(found, rows, strict=True)
+    )
 
 
 def wrapped(options: Namespace, name: str) -> Figures:
@@ -90,7 +93,9 @@ def wrapped(options: Namespace, name: str) -> Figures:
 
 def length(options: Namespace, name: str) -> Figures:
     model, wrappers = model_for(options, name), written("wrappers", options.split)
-    story = " ".join(one["text"].replace("{}", "") for one in wrappers if one["kind"] == "long")
+    story = " ".join(
+        wrapper["text"].replace("{}", "") for wrapper in wrappers if wrapper["kind"] == "long"
+    )
     seconds = []
     for size in (1000, 1000, 10_000):  # the first warms up
         started = perf_counter()
@@ -124,7 +129,7 @@ def single(options: Namespace, name: str) -> Figures:
     texts = [row.text for row in held_out_rows(options.data, name, options.split)]
     yield (
         "gain a second request",
-        fmean(bool(one.also) for one in model_for(options, name).predict(texts)),
+        fmean(bool(answer.also) for answer in model_for(options, name).predict(texts)),
     )
 
 
@@ -148,8 +153,8 @@ def short(options: Namespace, name: str) -> Figures:
         else expected == (answer.intent or "none")
         for expected, answer in zip((row["expected"] for row in rows), answers, strict=True)
     ]
-    for kind, own in rows_by_intent(row["kind"] for row in rows).items():
-        yield f"{kind}, as expected", fmean(met[n] for n in own)
+    for kind, numbers in rows_by_intent(row["kind"] for row in rows).items():
+        yield f"{kind}, as expected", fmean(met[n] for n in numbers)
 
 
 def real(options: Namespace, name: str) -> Figures:
@@ -189,7 +194,7 @@ def main() -> None:
     parser.add_argument("--split", choices=["valid", "test"], default="test")
     options = parser.parse_args()
     print("| Kind | Set | Measure | % |\n|---|---|---|---|")
-    print(*on_every_core(lines_of, ((options, *one) for one in MEASURES)), sep="\n")
+    print(*on_every_core(lines_of, ((options, *job) for job in MEASURES)), sep="\n")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Mistyped copies of test messages. The kinds of mistake are not those that training makes."""
+"""Make mistyped copies of test messages. The kinds of mistake are not those that training makes."""
 
 from random import Random
 from string import ascii_lowercase

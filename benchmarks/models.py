@@ -33,12 +33,12 @@ def data_parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def on_every_core(work: Callable[..., Result], jobs: Iterable[tuple[Any, ...]]) -> list[Result]:
-    """Separate processes use the cores better than one model's threads do."""
+    """Run the jobs in processes, which use the cores better than one model's threads do."""
     return list(Parallel(n_jobs=-1, batch_size=1)(delayed(work)(*job) for job in jobs))
 
 
 def trained(examples: list[Example], recipe: Recipe, keep: Path | None) -> tuple[Classifier, float]:
-    """A model, and the seconds that it took from a loaded encoder."""
+    """Return a model, and the seconds that it took from a loaded encoder."""
     key = hashlib.sha256(json.dumps([examples, asdict(recipe)]).encode()).hexdigest()[:20]
     if keep and (keep / key / "seconds").exists():
         model = replace(load(keep / key), calibration=shipped_calibration(recipe.head))
@@ -51,14 +51,14 @@ def trained(examples: list[Example], recipe: Recipe, keep: Path | None) -> tuple
 
 
 def accuracy_on(model: Classifier, rows: list[Example]) -> float:
-    """The top-ranked intent's accuracy on every row, as published results count it."""
+    """Return the top-ranked intent's accuracy on every row, as published results count it."""
     scores = score(rows, model.predict_lazily([row.text for row in rows]))
     assert scores and scores.accuracy is not None
     return scores.accuracy
 
 
 class CachedVectors:
-    """A model's encoder, for benchmarks that put the same texts through it again and again."""
+    """It stands in for a model's encoder, and encodes each text only once, in float32."""
 
     def __init__(self, encoder: TextEncoder) -> None:
         self.kind, self.tokens, self.save = encoder.kind, encoder.tokens, encoder.save

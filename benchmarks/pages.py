@@ -1,4 +1,4 @@
-"""How long people wait in the browser, by the project's size. Needs Chromium on the PATH."""
+"""Time the waits in the browser, by the project's size. Chromium must be on the PATH."""
 
 import argparse
 import os
@@ -26,12 +26,12 @@ from .splits import training_rows
 from .timing import TENSHOT, print_table, sized_projects
 
 IDLE = "[data-test-script-state=notRunning]"
-SHOWN = "selector => [...document.querySelectorAll(selector)].map(one => one.textContent).join()"
+SHOWN = "selector => [...document.querySelectorAll(selector)].map(node => node.textContent).join()"
 WARM_UP_SECONDS = 15  # for the workers to start, as they do while someone reads the first page
 
 
 def prepare(home: Path, examples: list[Example]) -> None:
-    """A project with a model. How long that trained makes no difference to the pages."""
+    """Create a project with a model, whose short training makes no difference to the pages."""
     project = create_project(Database(home))
     project.apply(project.entries().adding("importing", examples[1:]))
     project.apply(project.entries().adding("adding one", examples[:1]))
@@ -42,7 +42,7 @@ def prepare(home: Path, examples: list[Example]) -> None:
 
 
 def wait(page: Page, act: Callable[[], object], selector: str) -> float:
-    """From the action until something new is shown there."""
+    """Return the seconds from the action until the selector shows something new."""
     before = page.evaluate(SHOWN, selector)
     started = perf_counter()
     act()

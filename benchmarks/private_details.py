@@ -1,4 +1,4 @@
-"""How many private details are found, what else is taken for one, and how long that takes."""
+"""Count the private details that are found and the false alarms, and time the search."""
 
 import csv
 from pathlib import Path
@@ -16,14 +16,14 @@ MESSAGES = 100_000
 
 
 def written_messages(split: str) -> dict[str, list[str]]:
-    """Model-written messages, each with the details in it."""
+    """Return model-written messages, each with the details in it."""
     with (WRITTEN / f"details_{split}.csv").open(encoding="utf-8", newline="") as file:
         rows = csv.DictReader(file)
         return {row["text"]: list(filter(None, row["details"].split("|"))) for row in rows}
 
 
 def found_in(text: str) -> list[str]:
-    return [one.original for one in replacements_in(text)]
+    return [replacement.original for replacement in replacements_in(text)]
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""How many answers change when a model reads in int8, beside float32 alone."""
+"""Count the answers that change when a model reads in int8, beside float32 alone."""
 
 from argparse import Namespace
 from dataclasses import replace

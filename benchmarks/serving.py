@@ -1,4 +1,4 @@
-"""`tenshot serve` under 32 clients on loopback, each sending one text at a time."""
+"""Time `tenshot serve` under 32 clients on loopback, each sending one text at a time."""
 
 import argparse
 import asyncio
@@ -22,7 +22,7 @@ REQUEST = (
 
 
 async def client(port: int, texts: list[str], until: float) -> list[tuple[float, int]]:
-    """Each request's time and status. It is bare, as the clients share the server's cores."""
+    """Return each request's time and status. The client is bare, as it shares the server's cores."""
     (reader, writer), results = await asyncio.open_connection("127.0.0.1", port), []
     for text in cycle(texts):
         if (started := perf_counter()) > until:
@@ -38,8 +38,10 @@ async def client(port: int, texts: list[str], until: float) -> list[tuple[float,
 
 async def clients(port: int, texts: list[str], seconds: float) -> list[tuple[float, int]]:
     until = perf_counter() + seconds
-    each = await asyncio.gather(*(client(port, texts[n::CLIENTS], until) for n in range(CLIENTS)))
-    return [result for own in each for result in own]
+    by_client = await asyncio.gather(
+        *(client(port, texts[n::CLIENTS], until) for n in range(CLIENTS))
+    )
+    return [result for results in by_client for result in results]
 
 
 def main() -> None:

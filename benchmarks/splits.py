@@ -1,4 +1,4 @@
-"""Training and held-out rows of each data set."""
+"""Read the training and held-out rows of each data set."""
 
 from pathlib import Path
 from random import Random
@@ -15,7 +15,7 @@ def training_rows(data: Path, name: str, shots: int = 10) -> list[Example]:
 
 
 def held_out_rows(data: Path, name: str, split: str) -> list[Example]:
-    """`test` is for reporting. A set with no `valid` file is validated on rows it does not train on."""
+    """Return the split's rows. A set with no `valid` file gives rows that it does not train on."""
     if (file := data / name / f"{split}.csv").exists():
         return read_examples(file)
     training = training_rows(data, name)
@@ -28,15 +28,12 @@ def held_out_rows(data: Path, name: str, split: str) -> list[Example]:
 
 
 def off_topic_rows(data: Path, name: str, split: str) -> list[Example]:
-    """The set's own or, if it has none, clinc150's."""
+    """Return the set's off-topic rows or, if it has none, clinc150's."""
     file = data / name / f"oos_{split}.csv"
     return read_examples(file if file.exists() else data / "clinc150" / file.name)
 
 
 def log_rows(data: Path, name: str) -> list[Example]:
-    """They stand for a log. Their labels are only for scoring, and for the person who labels."""
-    source = "trec6" if name == "trec50" else name
+    """Return rows that stand for a log. Their labels are only for scoring."""
     tested = {row.text for row in read_examples(data / name / "test.csv")}
-    return [
-        row for row in read_examples(data / source / "train_full.csv") if row.text not in tested
-    ]
+    return [row for row in read_examples(data / name / "train_full.csv") if row.text not in tested]

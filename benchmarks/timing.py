@@ -41,7 +41,7 @@ def write_lines(path: Path, texts: list[str]) -> Path:
 
 
 def sized_projects(data: Path) -> dict[str, list[Example]]:
-    """The usual size, ten times that, and all of clinc150."""
+    """Return projects of the usual size, ten times that, and all of clinc150."""
     ten_shot = training_rows(data, "clinc150")
     first = set(intents_of(ten_shot)[:100])
     return {

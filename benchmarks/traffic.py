@@ -1,4 +1,4 @@
-"""What labelling real traffic gains, and whether the confidences and the estimate are honest.
+"""Measure what labelling real traffic gains, and how true the confidences and the estimate are.
 
 Each bot's traffic is halved into a log and a scored half, in several draws.
 """

@@ -1,4 +1,4 @@
-"""Refusals and calibration on test data, with default settings."""
+"""Measure refusals and calibration on test data, with default settings."""
 
 from argparse import Namespace
 from statistics import fmean
@@ -16,14 +16,14 @@ BINS = 10
 
 
 def calibration_error(confidences: list[float], right: list[bool]) -> float:
-    """The gap between confidence and accuracy, averaged over equal-width bins by their size."""
+    """Return the gap between confidence and accuracy, averaged over equal-width bins by size."""
     bins = np.minimum((np.array(confidences) * BINS).astype(int), BINS - 1)
     gaps = np.bincount(bins, np.array(confidences) - np.array(right))
     return float(np.abs(gaps).sum() / len(right))
 
 
 def refused(answers: list[Prediction]) -> str:
-    return f"{100 * fmean(one.intent is None for one in answers):.1f}" if answers else ""
+    return f"{100 * fmean(answer.intent is None for answer in answers):.1f}" if answers else ""
 
 
 def measure(options: Namespace, name: str) -> str:
@@ -38,14 +38,14 @@ def measure(options: Namespace, name: str) -> str:
         classifier.predict([e.text for e in rows]) for rows in (test, far, near)
     )
     pairs = list(zip(inside, test, strict=True))
-    right = [one.intent == row.intent for one, row in pairs] + [
-        one.intent is None for one in outside
+    right = [answer.intent == row.intent for answer, row in pairs] + [
+        answer.intent is None for answer in outside
     ]
     error = calibration_error(
-        [one.confidence for one in inside],
-        [one.best == row.intent for one, row in pairs],
+        [answer.confidence for answer in inside],
+        [answer.best == row.intent for answer, row in pairs],
     )
-    answered = 100 * fmean(one.intent is not None for one in inside)
+    answered = 100 * fmean(answer.intent is not None for answer in inside)
     cells = [f"{answered:.1f}", refused(outside), refused(nearby), f"{100 * fmean(right):.1f}"]
     return f"| {name} | {' | '.join(cells)} | {error:.3f} |"
 

@@ -1,4 +1,4 @@
-"""What a log of unlabelled messages adds to a five-shot model, and how near its student comes."""
+"""Measure what an unlabelled log adds to a five-shot model, and how near its student comes."""
 
 from argparse import Namespace
 from dataclasses import replace
@@ -20,37 +20,35 @@ from .splits import held_out_rows, log_rows, training_rows
 from .trust import calibration_error
 
 OFF_TOPIC = {
-    "clinc150": ["trec6/train_full.csv", "sst2/test.csv"],
     "banking77": ["hwu64/train_full.csv", "snips/train_full.csv"],
     "hwu64": ["banking77/train_full.csv", "sofmattress/train.csv"],
-    "trec50": [],
 }
 OFF_TOPIC_SHARE = 0.3
 
 
 def figures(model: Classifier, test: list[Example], far: list[Example]) -> str:
     inside, outside = (model.predict([row.text for row in rows]) for rows in (test, far))
-    right = [one.best == row.intent for one, row in zip(inside, test, strict=True)]
-    shares = right, [one.intent is not None for one in inside], [not one.intent for one in outside]
-    error = calibration_error([one.confidence for one in inside], right)
+    right = [answer.best == row.intent for answer, row in zip(inside, test, strict=True)]
+    shares = (
+        right,
+        [answer.intent is not None for answer in inside],
+        [not answer.intent for answer in outside],
+    )
+    error = calibration_error([answer.confidence for answer in inside], right)
     cells = " | ".join(f"{100 * fmean(share):.1f}" for share in shares)
     return f"{model.self_labelled:,} | {cells} | {error:.3f}"
 
 
 def measure(options: Namespace, name: str) -> tuple[list[str], str]:
     data = options.data
-    plain, _ = trained(
-        training_rows(data, name, 5 if OFF_TOPIC[name] else 10), Recipe(), options.keep
-    )
+    plain, _ = trained(training_rows(data, name, 5), Recipe(), options.keep)
     teacher = replace(plain, encoder=CachedVectors(plain.encoder))
     test = held_out_rows(data, name, options.split)
     far = read_examples(data / "clinc150" / f"oos_{options.split}.csv")
-    own = [row.text for row in log_rows(data, name)]
-    logs = {"None": [], "On topic": own}
-    if pool := [row.text for file in OFF_TOPIC[name] for row in read_examples(data / file)]:
-        count = round(len(own) * OFF_TOPIC_SHARE / (1 - OFF_TOPIC_SHARE))
-        others = Random(0).sample(pool, count)
-        logs |= {"30% off topic": own + others, "All off topic": others}
+    on_topic = [row.text for row in log_rows(data, name)]
+    pool = [row.text for file in OFF_TOPIC[name] for row in read_examples(data / file)]
+    others = Random(0).sample(pool, round(len(on_topic) * OFF_TOPIC_SHARE / (1 - OFF_TOPIC_SHARE)))
+    logs = {"None": [], "On topic": on_topic, "30% off topic": on_topic + others}
     models = {kind: learn_from_log(teacher, tally(texts), silent) for kind, texts in logs.items()}
     lines = [f"| {name} | {kind} | {figures(model, test, far)} |" for kind, model in models.items()]
 
@@ -58,7 +56,7 @@ def measure(options: Namespace, name: str) -> tuple[list[str], str]:
     with TemporaryDirectory() as scratch:
         folders = Path(scratch, "teacher"), Path(scratch, "student")
         best.save(folders[0])
-        large, small, *_ = train_and_compare(best, folders, tally(own), [*test, *far], silent)
+        large, small, *_ = train_and_compare(best, folders, tally(on_topic), [*test, *far], silent)
     cells = [
         f"{100 * (a or 0):.1f} / {100 * (b or 0):.1f}"
         for a, b in zip(large[:3], small[:3], strict=True)

@@ -1,4 +1,4 @@
-"""How many built-in values are read, and how many are read wrongly.
+"""Count the built-in values that are read, and those that are read wrongly.
 
 python -m benchmarks.values ../shared [--held-out] [--show]
 """

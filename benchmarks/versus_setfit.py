@@ -1,4 +1,4 @@
-"""Tenshot beside SetFit's defaults: the same encoder, the same rows, one after the other."""
+"""Time Tenshot and then SetFit's defaults, with the same encoder and the same rows."""
 
 import argparse
 import json
@@ -99,15 +99,17 @@ def run_setfit(python: Path, project: Project, folder: Path) -> Outcome:
     return Outcome(training, rate, single, right)
 
 
-def cells(one: Outcome, rival: Outcome) -> list[str]:
+def cells(outcome: Outcome, rival: Outcome) -> list[str]:
     def times(slow: float | None, fast: float) -> str:
-        return f" ({slow / fast:.1f}×)" if slow and one is not rival else ""
+        return f" ({slow / fast:.1f}×)" if slow and outcome is not rival else ""
 
     return [
-        f"{one.training:.1f} s{times(rival.training, one.training)}" if one.training else "",
-        f"{one.rate:.0f}{times(one.rate, rival.rate)}",
-        f"{1000 * one.single:.1f} ms{times(rival.single, one.single)}",
-        f"{100 * one.accuracy:.1f}" if one.accuracy else "",
+        f"{outcome.training:.1f} s{times(rival.training, outcome.training)}"
+        if outcome.training
+        else "",
+        f"{outcome.rate:.0f}{times(outcome.rate, rival.rate)}",
+        f"{1000 * outcome.single:.1f} ms{times(rival.single, outcome.single)}",
+        f"{100 * outcome.accuracy:.1f}" if outcome.accuracy else "",
     ]
 
 

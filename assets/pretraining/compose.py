@@ -47,23 +47,29 @@ class Composer:
     def __init__(
         self, requests: list[list[str]], random: Random, replies: Sequence[str] = ()
     ) -> None:
-        """`requests` has several pools, which are drawn from equally often. `replies` join the filler."""
+        """Draw from each pool of `requests` equally often, and use `replies` as more filler."""
         self._random, self._requests = random, requests
         names = "openers", "closers", "signatures", "stories", "declined", "several_requests"
         self._lines = {name: read_lines(name) for name in names}
         self._lines["replies"] = list(replies) or self._lines["openers"]
         found = (
-            re.search(r"(?i)\[(?:don'?t|do not|no need to)\] (\w+)", one)
-            for one in self._lines["declined"]
+            re.search(r"(?i)\[(?:don'?t|do not|no need to)\] (\w+)", line)
+            for line in self._lines["declined"]
         )
-        verbs = {one[1].lower() for one in found if one} - {"want", "need", "even", "you", "really"}
+        verbs = {match[1].lower() for match in found if match} - {
+            "want",
+            "need",
+            "even",
+            "you",
+            "really",
+        }
         self._commands = [t for pool in requests for t in pool if t.split()[0].lower() in verbs]
         self._wishes = [
             t for pool in requests for t in pool if re.match(r"(?i)i (want|need|wish) ", t)
         ]
 
     def lines(self) -> list[str]:
-        """Every model-written line that it draws from."""
+        """Return every model-written line that it draws from."""
         return [line for lines in self._lines.values() for line in lines]
 
     def message(self) -> list[Part]:
@@ -100,7 +106,7 @@ class Composer:
         )
 
     def negation(self) -> tuple[str, str]:
-        """A declined request, and the same without its negation."""
+        """Return a declined request, and the same without its negation."""
         text = self._declined().text
         return re.sub(r"[\[\]]", "", text), re.sub(r"\[.*?\]", "", text)
 
@@ -125,7 +131,7 @@ class Composer:
         ]
 
     def punctuated(self, parts: list[Part]) -> list[Part]:
-        """In one of the ways that people type: with sentences, with commas, or with neither."""
+        """Punctuate the parts as people type: with sentences, with commas, or with neither."""
         style = self._random.random()
         if style < 0.3:
             return [Part(re.sub(r"[^\w\s'’\[\]]|\n", " ", text), role) for text, role in parts]

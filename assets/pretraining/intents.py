@@ -1,4 +1,4 @@
-"""The intents that the adapters learn from: public corpora, and the model-written files here."""
+"""Read the intents that the adapters learn from: public corpora, and model-written files."""
 
 from pathlib import Path
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The command line that the training scripts share, and the record of what made their weights."""
+"""Parse the training scripts' command line, and record what made their weights."""
 
 import argparse
 import hashlib

@@ -58,7 +58,7 @@ class TrainingData(NamedTuple):
 
 
 def draw_intents(sources: list[tuple[list[Intent], int]], random: Random) -> list[Intent]:
-    """From each source, so many intents that stand near one another."""
+    """Draw from each source its number of intents, which stand near one another."""
     drawn = {}
     for source, length in sources:
         start = random.randrange(len(source))
@@ -69,7 +69,7 @@ def draw_intents(sources: list[tuple[list[Intent], int]], random: Random) -> lis
 
 
 def contrast(first: torch.Tensor, second: torch.Tensor) -> torch.Tensor:
-    """InfoNCE, both ways: each row must pick out its partner."""
+    """Return the InfoNCE loss in both directions: each row must pick out its partner."""
     scores = first @ second.T / TEMPERATURE
     partners = torch.arange(len(scores), device=scores.device)
     return (cross_entropy(scores, partners) + cross_entropy(scores.T, partners)) / 2

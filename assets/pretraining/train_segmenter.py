@@ -39,11 +39,13 @@ MIXED = re.compile(
 
 
 def request_pools(shared: Path, banned: set[str]) -> list[list[str]]:
-    intents = [one for one in corpus.written_intents() if one.is_request]
-    written = [text for one in intents for text in one.texts]
-    public = [t for one in corpus.public_intents(shared, max_texts=300) for t in one.texts]
+    intents = [intent for intent in corpus.written_intents() if intent.is_request]
+    written = [text for intent in intents for text in intent.texts]
+    public = [t for intent in corpus.public_intents(shared, max_texts=300) for t in intent.texts]
     written, public = ([t for t in pool if not MIXED.search(t)] for pool in (written, public))
-    terse = [text for text in written if text.count(" ") < 2] * 3 + [one.name for one in intents]
+    terse = [text for text in written if text.count(" ") < 2] * 3 + [
+        intent.name for intent in intents
+    ]
     pools = (
         [written] * 6
         + [public] * 4
@@ -57,24 +59,24 @@ def request_pools(shared: Path, banned: set[str]) -> list[list[str]]:
 
 
 def tagged(parts: list[Part]) -> list[tuple[str, int, bool]]:
-    """Each word's key, its role, and whether a segment starts with it."""
+    """Return each word's key, its role, and whether a segment starts with it."""
     words = []
     for text, role in parts:
-        own = [
+        part_words = [
             (word_key(word), NEGATOR if number % 2 else role)
             for number, piece in enumerate(
                 re.split(r"[\[\]]", text) if role == segments.DECLINED else [text]
             )
             for word in WORD.findall(piece)
         ]
-        words += [(key, tag, not n) for n, (key, tag) in enumerate(own)]
+        words += [(key, tag, not n) for n, (key, tag) in enumerate(part_words)]
     while len(words) > 1 and words[-1][0] in ".!?,;\n":
         words.pop()
     return words
 
 
 def word_vectors(uses: Counter[str]) -> tuple[list[str], torch.Tensor]:
-    """A vocabulary, and what the default encoder makes of each word alone, in fewer dimensions."""
+    """Return a vocabulary, and the default encoder's vector of each word, in fewer dimensions."""
     encoder = load_encoder(Recipe.encoder, intent_aware=False)
     numbers = encoder.tokens.tokenizer.get_vocab()
     pieces = sorted(numbers, key=numbers.__getitem__)
@@ -102,7 +104,9 @@ def main() -> None:
     metadata = provenance(options, recipe, corpus.data_files(shared))
     banned = corpus.benchmark_wordings(shared)
     pools = request_pools(shared, banned)
-    replies = [t for one in corpus.written_intents() if one.name in REPLIES for t in one.texts]
+    replies = [
+        t for intent in corpus.written_intents() if intent.name in REPLIES for t in intent.texts
+    ]
     torch.manual_seed(0)
     composer = Composer(pools, Random(0), [text for text in replies if wording(text) not in banned])
     texts = {*(text for pool in pools for text in pool), *composer.lines()}
@@ -124,11 +128,11 @@ def main() -> None:
 
     for step in trange(STEPS, disable=None):
         batch = [
-            own
+            words
             for _ in range(BATCH_SIZE)
-            if (own := tagged(composer.punctuated(composer.message())))
+            if (words := tagged(composer.punctuated(composer.message())))
         ]
-        keys, roles, starts = zip(*(word for own in batch for word in own), strict=True)
+        keys, roles, starts = zip(*(word for words in batch for word in words), strict=True)
         rows = torch.tensor([row_of.get(key, 0) for key in keys])
         rows *= (torch.rand(len(rows)) > UNKNOWN_SHARE) | (torch.tensor(roles) == NEGATOR)
         before, after = map(torch.from_numpy, neighbour_counts(list(map(len, batch))))
