@@ -36,7 +36,6 @@ from .recipe import Recipe, recipe_for, with_settings
 
 if TYPE_CHECKING:
     from .augment.variant import Variant
-    from .discovery.analysis import LogAnalysis
     from .discovery.findings import Findings
     from .encoder.cache import CachedEncoder
     from .evaluation.quality import Quality
@@ -154,15 +153,19 @@ def discover(
     keep_details: bool = False,
 ) -> Findings:
     """What a model covers and misses among unlabelled messages, and which are worth labelling."""
-    return analyse_log(classifier, log_of(messages, keep_details), report).findings(report)
+    return analyse_log(classifier, log_of(messages, keep_details), report)
 
 
 def analyse_log(
-    classifier: Classifier, log: Log, report: Report, folder: Path | None = None
-) -> LogAnalysis:
-    from .discovery.analysis import LogAnalysis
+    classifier: Classifier,
+    log: Log,
+    report: Report,
+    folder: Path | None = None,
+    settled: Iterable[str] = (),
+) -> Findings:
+    from .discovery.analysis import analyse
 
-    return LogAnalysis(classifier, log, report, folder)
+    return analyse(classifier, log, report, folder, settled)
 
 
 def train_student(

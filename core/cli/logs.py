@@ -15,7 +15,7 @@ def discover(options: Namespace) -> None:
     log = read_log(options)
     with progress_bars("Loading the model") as report:
         model = api.load(options.model, options.device)
-        found = api.analyse_log(model, log, report).findings(report)
+        found = api.analyse_log(model, log, report)
     if options.json:
         print_json(found.to_dict())
         return

@@ -1,1 +1,1 @@
-"""What a log of unlabelled messages says about a model: what it covers, misses and could learn."""
+"""Find what a model covers, misses and could learn in a log of unlabelled messages."""

@@ -1,12 +1,10 @@
-"""What a model finds in a log. Free of torch, so that pages can hold it."""
+"""Hold what a model finds in a log. This imports no torch, so that pages can use it."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..examples.example import OUT_OF_SCOPE
 from ..model.prediction import Ranked
-
-MIN_DOUBT = 0.2  # for a message to be worth asking about
 
 
 class Message(NamedTuple):
@@ -48,13 +46,13 @@ class Findings:
 
     def to_dict(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "answers"} | {
-            "queue": [one.to_dict() for one in self.queue],
-            "missing": [one._asdict() for one in self.missing],
+            "queue": [message.to_dict() for message in self.queue],
+            "missing": [group._asdict() for group in self.missing],
         }
 
 
 def answer_table(findings: Findings) -> tuple[list[str], list[list[str]]]:
-    """The header and rows of the whole log with its answers, for `write_csv`."""
+    """Return the header and rows of the whole log with its answers, for `write_csv`."""
     return ["text", "count", "intent", "confidence"], [
         [text, str(frequency), intent or OUT_OF_SCOPE, f"{confidence:.3f}" if intent else ""]
         for text, frequency, intent, confidence in findings.answers

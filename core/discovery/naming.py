@@ -15,6 +15,7 @@ from ..text.words import FUNCTION_WORDS, split_words
 from ..vectors import Vectors
 
 MAX_WORDS = 4
+MAX_DIGITS = 3  # in a word of a name: “2fa” and “401k” are subjects, and “ord851133” is a reference
 
 _tagger = cache(RoleTagger.shipped)
 
@@ -25,27 +26,33 @@ def tagger_for(model: Classifier) -> RoleTagger | None:
 
 
 def propose_name(model: Classifier, texts: Sequence[str], centre: Vectors) -> str:
-    """The pseudo name that is nearest to the group, and whose words most of it uses."""
-    uses = Counter(key for text in texts for key in set(_keys(text)))
+    """Return the pseudo name that is nearest to the group, and whose words most of it uses."""
+    uses = Counter(key for text in texts for key in set(_name_words(text)))
     names = []
     if tagger := tagger_for(model):
         for text, spans in zip(texts, tagger.spans(texts), strict=True):
             name = pseudo_name(text, [span for span in spans if span.role in NAMING_ROLES])
-            names.append(list(dict.fromkeys(_keys(name or "")))[:MAX_WORDS])
+            names.append(list(dict.fromkeys(_name_words(name or "")))[:MAX_WORDS])
     commonest = sorted(uses, key=lambda key: (-uses[key], key))[:2]
     names = list(filter(None, names)) or [commonest or ["new", "intent"]]
     shared = [np.mean([uses[key] for key in keys]) / len(texts) for keys in names]
-    nearness = model.encoder.encode([" ".join(keys) for keys in names]) @ centre
-    return "_".join(names[int(np.argmax(nearness + 0.3 * np.array(shared)))])
+    similarity = model.encoder.encode([" ".join(keys) for keys in names]) @ centre
+    return "_".join(names[int(np.argmax(similarity + 0.3 * np.array(shared)))])
 
 
 def unique_name(name: str, taken: Sequence[str]) -> str:
-    """The name, numbered if it is taken, as that would merge the group into that intent."""
-    spoken = {name_as_words(one) for one in [*taken, OUT_OF_SCOPE]}
+    """Return the name, numbered if it is taken, which would merge the group into that intent."""
+    taken_words = set(map(name_as_words, [*taken, OUT_OF_SCOPE]))
     numbered = (name if number == 1 else f"{name}_{number}" for number in count(1))
-    return next(one for one in numbered if name_as_words(one) not in spoken)
+    return next(new for new in numbered if name_as_words(new) not in taken_words)
 
 
-def _keys(text: str) -> list[str]:
-    keys = (word.key for word in split_words(text[:300]))
-    return [key.replace("'", "") for key in keys if key and key not in FUNCTION_WORDS]
+def _name_words(text: str) -> list[str]:
+    """Return the words that could be part of a name: no function word, number or symbol."""
+    return [
+        key.replace("'", "")
+        for word in split_words(text[:300])
+        if (key := word.key) not in FUNCTION_WORDS
+        and any(map(str.isalpha, key))
+        and sum(map(str.isdigit, key)) <= MAX_DIGITS
+    ]

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import TenshotError, discover
-from core.discovery import grouping
+from core.discovery import missing
 from core.discovery.findings import answer_table
-from core.discovery.naming import unique_name
+from core.discovery.naming import propose_name, unique_name
 from core.examples.log import most_frequent, tally
 from core.text.sameness import normalise, wording
 from core.vectors import unit
@@ -20,7 +20,7 @@ def found(classifier, coffee_log):
 
 
 def test_coverage_is_what_predict_would_answer(found, classifier, coffee_log):
-    answers = Counter(one.intent for one in classifier.predict(coffee_log))
+    answers = Counter(answer.intent for answer in classifier.predict(coffee_log))
     answers[classifier.examples[0].intent] += 1
     assert found.distinct < found.messages == answers.total()
     assert found.refused == pytest.approx(answers.pop(None) / found.messages)
@@ -38,15 +38,19 @@ def test_the_table_of_answers_has_every_message(found):
 def test_nothing_proposed_is_an_example_already(found, classifier):
     known = {normalise(example.text) for example in classifier.examples}
     texts = [normalise(message.text) for message in found.queue]
-    assert len(set(texts) - known) == len(texts) > 5
-    for answer in classifier.predict([message.text for message in found.queue]):  # each is in doubt
+    assert len(set(texts) - known) == len(texts) > 20
+
+
+def test_the_queue_holds_only_doubtful_messages_and_starts_with_unsure_ones(found, classifier):
+    for answer in classifier.predict([message.text for message in found.queue]):
         assert max(answer.confidence, 1 - sum(answer.confidences)) < 0.8 + 1e-3
+    assert np.median([message.ranking[0].confidence for message in found.queue[:10]]) < 0.7
 
 
 def test_missing_intents_are_found_and_named(found):
-    sizes = [one.size for one in found.missing]
+    sizes = [group.size for group in found.missing]
     assert sizes == sorted(sizes, reverse=True)
-    names = " ".join(one.name for one in found.missing[:5])
+    names = " ".join(group.name for group in found.missing[:5])
     assert "wifi" in names and "park" in names
 
 
@@ -54,7 +58,7 @@ def test_missing_intents_are_found_and_named(found):
 def test_a_log_of_one_message_is_surveyed(classifier, messages):
     found = discover(classifier, messages)
     assert (found.messages, found.distinct) == (len(messages), 1)
-    assert [one.size for one in found.missing] == [30] * (len(messages) == 30)
+    assert [group.size for group in found.missing] == [30] * (len(messages) == 30)
 
 
 def test_an_empty_log_is_refused(classifier):
@@ -63,12 +67,27 @@ def test_an_empty_log_is_refused(classifier):
 
 
 def test_messages_beyond_the_sample_join_their_group(monkeypatch):
-    monkeypatch.setattr(grouping, "MAX_CLUSTERED", 30)
+    monkeypatch.setattr(missing, "MAX_CLUSTERED", 30)
     random = np.random.default_rng(0)
     kinds = random.permutation([0] * 120 + [1] * 80)
     vectors = unit(np.eye(16)[kinds] + random.normal(0, 0.05, (200, 16)))
-    first, second = grouping.group(vectors, np.ones(200), np.zeros((1, 16)), intents=60)
+    first, second = missing.cluster(vectors, np.ones(200), np.zeros((1, 16)), intents=60)
     assert (kinds[first].tolist(), kinds[second].tolist()) == ([0] * 120, [1] * 80)
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("{}", "new_intent"),
+        ("#ORD{} 🙂", "new_intent"),
+        ("invoice {}", "invoice"),
+        ("2fa {}", "2fa"),
+    ],
+)
+def test_a_proposed_name_holds_no_reference_number(classifier, message, expected):
+    texts = [message.format(number) for number in (851133, 851134, 990211)]
+    centre = classifier.encoder.encode(texts).mean(axis=0)
+    assert propose_name(classifier, texts, centre) == expected
 
 
 def test_a_proposed_name_never_merges_into_an_intent():

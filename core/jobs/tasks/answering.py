@@ -41,6 +41,7 @@ def seconds_per_message(report: Report, device: str, run: RunModel, texts: list[
 
 def discover(report: Report, device: str, run: RunModel, log: LogVersion) -> Findings:
     report(Progress("Loading the model"))
-    analysis = api.analyse_log(loaded_model(run, device), log.messages.log(), report, run.folder)
     rows = log.messages.project.entries().by_id.values()
-    return analysis.findings(report, [*log.dismissed, *(row.text for row in rows if row.intent)])
+    settled = [*log.dismissed, *(row.text for row in rows if row.intent)]
+    model = loaded_model(run, device)
+    return api.analyse_log(model, log.messages.log(), report, run.folder, settled)
