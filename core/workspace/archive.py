@@ -1,4 +1,4 @@
-"""A whole project in one file: a zip of JSON and safetensors, to take to another computer."""
+"""Pack a whole project into one zip of JSON and safetensors, and unpack it."""
 
 import json
 import os
@@ -55,7 +55,7 @@ def export_project(
         "format": FORMAT,
         "version": VERSION,
         "name": project.name,
-        "settings": {k: v for k, v in project.settings().items() if k != "device"},
+        "settings": {name: value for name, value in project.settings().items() if name != "device"},
         "entries": list(entries.by_id.values()),
         "renames": entries.renames,
         "rejections": sorted(project.rejections()),
@@ -70,8 +70,8 @@ def export_project(
         ],
         "check": checked and [checked.check.to_json(), checked.fingerprint],
         "experiments": [
-            [one.title, one.started, one.plan().to_json(), one.rows()]
-            for one in reversed(list_experiments(project))
+            [stored.title, stored.started, stored.plan().to_json(), stored.rows()]
+            for stored in reversed(list_experiments(project))
         ],
     }
     with disk_errors(*NOT_COPIED), ZipFile(target, "w") as archive:
@@ -106,17 +106,15 @@ def import_project(
         entries = [Entry.from_row(row) for row in contents["entries"]]
         if any(entry.part not in PARTS for entry in entries):
             raise ValueError("unknown part")
+        log = contents.get("messages", {})  # from version 3
         if contents["version"] < 8:  # a test message that is in the log may be from the old queue
-            log = contents.get("messages", {})
             entries = [e._replace(is_picked=e.part == TEST and e.text in log) for e in entries]
         project = create_project(database, name or contents["name"], newest_seen)
         renames = stored_renames(contents.get("renames", []))  # from version 7
         project.apply(Edit("importing the project", added=entries, renames=renames))
         project.set_rejected([(str(a), str(b)) for a, b in contents["rejections"]], True)
         is_kept = bool(contents["settings"].get(KEPT_DETAILS))
-        MessageLog(project).add(
-            contents.get("messages", {}), keep_details=is_kept
-        )  # from version 3
+        MessageLog(project).add(log, keep_details=is_kept)
         MessageLog(project).restore_dismissed(contents.get("dismissed", []))
         project.change_settings(**contents["settings"])  # after the log, as they list its files
         if checked := contents["check"]:
@@ -172,11 +170,8 @@ def _import_original(
 ) -> None:
     if kind not in BOTS:
         raise ValueError("unknown platform")
-    file = originals.ImportedFile(
-        Original(kind, str(name), data), Baseline.from_stored(baseline), stored_renames(renames)
-    )
-    with project.database.writing() as connection:
-        originals.store_in(connection, project, file, None)
+    original, baseline = Original(kind, str(name), data), Baseline.from_stored(baseline)
+    originals.store(project, originals.ImportedFile(original, baseline, stored_renames(renames)))
 
 
 def _import_run(project: Project, archive: ZipFile, prefix: str) -> Run:
@@ -205,11 +200,8 @@ def _unpack_model(archive: ZipFile, prefix: str, run: Run) -> None:
         run.folder.mkdir()
         with staging(run.folder) as scratch:
             for name in (MANIFEST, *FILES):
-                with (
-                    archive.open(f"{prefix}/{name}") as packed,
-                    (scratch / name).open("wb") as file,
-                ):
-                    shutil.copyfileobj(packed, file)
+                with archive.open(f"{prefix}/{name}") as packed, (scratch / name).open("wb") as out:
+                    shutil.copyfileobj(packed, out)
     read_manifest(run.folder)
 
 

@@ -1,4 +1,4 @@
-"""Each project's latest quality check."""
+"""Store each project's latest quality check."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -17,17 +17,12 @@ class StoredCheck(NamedTuple):
 
 
 def stored_check(project: Project, strictness: float = DEFAULT_STRICTNESS) -> StoredCheck | None:
-    with project.database.reading() as connection:
-        query = "SELECT result, fingerprint FROM checks WHERE project = ?"
-        row = connection.execute(query, [project.id]).fetchone()
-    return (
-        StoredCheck(replace(Check.from_json(row[0]), strictness=strictness), row[1])
-        if row
-        else None
-    )
+    query = "SELECT result, fingerprint FROM checks WHERE project = ?"
+    for result, fingerprint in project.database.read(query, project.id):
+        return StoredCheck(replace(Check.from_json(result), strictness=strictness), fingerprint)
+    return None
 
 
 def store_check(project: Project, stored: StoredCheck) -> None:
-    with project.database.writing() as connection:
-        row = [project.id, stored.fingerprint, stored.check.to_json()]
-        connection.execute("INSERT OR REPLACE INTO checks VALUES (?, ?, ?)", row)
+    row = project.id, stored.fingerprint, stored.check.to_json()
+    project.database.write("INSERT OR REPLACE INTO checks VALUES (?, ?, ?)", *row)

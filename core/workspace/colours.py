@@ -1,4 +1,4 @@
-"""Which colour each of a project's intents has. It is stored, so that no edit changes it."""
+"""Store each intent's colour, so that no edit changes it."""
 
 from contextlib import suppress
 

@@ -1,10 +1,13 @@
-"""The workspace's SQLite file."""
+"""Open, migrate, read and write the workspace's SQLite file."""
 
 import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_data_path
 
@@ -141,6 +144,8 @@ MIGRATIONS = (
 )
 VERSION = len(MIGRATIONS)
 
+_open_transaction: ContextVar[tuple[Path, sqlite3.Connection]] = ContextVar("open_transaction")
+
 
 class RepeatError(TenshotError):
     """The write was made already, by an earlier click or in another tab."""
@@ -151,60 +156,73 @@ def default_home() -> Path:
     return Path(chosen).expanduser().absolute() if chosen else user_data_path("tenshot", False)
 
 
+@dataclass(frozen=True)
 class Database:
     """The workspace's database. It keeps the rollback journal, which opens on a full disk."""
 
-    def __init__(self, home: Path) -> None:
-        self.home = home
-        self.path = home / "workspace.sqlite"
+    home: Path
+
+    def __post_init__(self) -> None:
         try:
-            home.mkdir(parents=True, exist_ok=True, mode=0o700)
+            self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         except OSError as error:
             raise TenshotError(
-                f"The workspace folder “{home}” cannot be made; set TENSHOT_HOME to another."
+                f"The workspace folder “{self.home}” cannot be made; set TENSHOT_HOME to another."
             ) from error
-        with self.reading() as connection:
-            version = _version(connection)
+        [[version]] = self.read("PRAGMA user_version")
         if version > VERSION:
             raise TenshotError(
                 f"“{self.path}” has format version {version}, from a newer Tenshot than this one, "
                 f"which reads version {VERSION}; upgrade Tenshot."
             )
         if version < VERSION:
-            with self.writing() as connection:
-                # Read again, as another process may have got there first.
-                for migration in MIGRATIONS[_version(connection) :]:
-                    for statement in migration.split(";\n"):
-                        connection.execute(statement)
-                connection.execute(f"PRAGMA user_version = {VERSION}")
+            with self.writing():
+                [[version]] = self.read("PRAGMA user_version")  # another process may have migrated
+                for statement in ";\n".join(MIGRATIONS[version:]).split(";\n"):
+                    self.write(statement)
+                self.write(f"PRAGMA user_version = {VERSION}")
 
-    # A copy in a worker is the same database, so what depends on it can be cached there.
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Database) and self.home == other.home
+    @property
+    def path(self) -> Path:
+        return self.home / "workspace.sqlite"
 
-    def __hash__(self) -> int:
-        return hash(self.home)
+    def read(self, query: str, *values: object) -> list[Any]:
+        with self.reading() as connection:
+            return connection.execute(query, values).fetchall()
 
-    @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
-        with self._transaction("DEFERRED", "read") as connection:
-            yield connection
+    def write(self, statement: str, *values: object) -> list[Any]:
+        """Run a statement, and return the rows of its RETURNING clause."""
+        with self.writing() as connection:
+            return connection.execute(statement, values).fetchall()
 
-    @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing, and on the disk by the time the block ends."""
-        with self._transaction("IMMEDIATE", "changed") as connection:
-            yield connection
+    def write_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        with self.writing() as connection:
+            connection.executemany(statement, rows)
+
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        """Let all reads in the block see one state of the database."""
+        return self._transaction("DEFERRED", "read")
+
+    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        """Make all writes in the block or none. They are on the disk by the time it ends."""
+        return self._transaction("IMMEDIATE", "changed")
 
     @contextmanager
     def _transaction(self, mode: str, verb: str) -> Iterator[sqlite3.Connection]:
+        """Begin a transaction, or join the one that this thread has open."""
+        if (outer := _open_transaction.get(None)) and outer[0] == self.home:
+            yield outer[1]
+            return
         try:
-            with closing(
-                sqlite3.connect(self.path, timeout=30, isolation_level=None)
-            ) as connection:
+            connection = sqlite3.connect(self.path, timeout=30, isolation_level=None)
+            with closing(connection):
                 connection.execute("PRAGMA foreign_keys = ON")
                 connection.execute(f"BEGIN {mode}")
-                yield connection
+                token = _open_transaction.set((self.home, connection))
+                try:
+                    yield connection
+                finally:
+                    _open_transaction.reset(token)
                 connection.execute("COMMIT")
         except sqlite3.IntegrityError as error:
             raise TenshotError("This project was deleted in another tab; open another.") from error
@@ -219,5 +237,3 @@ class Database:
             ) from error
 
 
-def _version(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])

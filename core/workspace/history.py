@@ -1,4 +1,4 @@
-"""What happened during a run, kept so that its curves and cards can be shown again."""
+"""Keep what happened during a run, so that its curves and cards can be shown again."""
 
 import json
 from dataclasses import asdict, dataclass

@@ -10,7 +10,7 @@ from ..formats.into.files import BOTS
 from ..formats.reading import Reading
 from .entity_edits import annotating
 from .entries import TRAINING, Edit, Entries
-from .originals import ImportedFile, store_in
+from . import originals
 from .project import Project
 
 
@@ -51,15 +51,14 @@ def import_reading(
     if model_written:
         edit = edit.as_model_written()
     original = reading.original
-    if part != TRAINING or original is None or original.format not in BOTS:
+    with project.database.writing():
         project.apply(edit)
-        return ImportOutcome(edit, kept_file=False)
-
-    with project.database.writing() as connection:
-        # An import that changes no row leaves nothing to undo, so no undo takes its file away.
-        step_id = None if edit.is_empty else project.apply_in(connection, edit)[0]
-        saved = project.entries_in(connection)
+        if part != TRAINING or original is None or original.format not in BOTS:
+            return ImportOutcome(edit, kept_file=False)
+        saved = project.entries()
         content = Content(saved.own_examples, saved.annotations, saved.replies, saved.descriptions)
         baseline = taken_from(reading, content, saved.names.spelled)
-        store_in(connection, project, ImportedFile(original, baseline, saved.renames), step_id)
+        # An import that changes no row leaves nothing to undo, so no undo takes its file away.
+        step = None if edit.is_empty else project.history().undo
+        originals.store(project, originals.ImportedFile(original, baseline, saved.renames), step)
     return ImportOutcome(edit, kept_file=True)

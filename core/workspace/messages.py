@@ -1,11 +1,10 @@
-"""A project's log of unlabelled messages."""
+"""Store a project's log of unlabelled messages."""
 
 import hashlib
 import json
-import sqlite3
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import TenshotError
 from ..evaluation.answer_cache import clear_answers
@@ -14,7 +13,7 @@ from ..examples.log import Log, without_details, without_texts
 from ..text.sameness import folded, wording
 from ..text.stand_ins import replace_details
 from .database import RepeatError
-from .entries import Entries
+from .entries import TEST, Entries
 from .project import Project
 from .runs import fingerprint, list_runs
 
@@ -45,35 +44,41 @@ class MessageLog:
     project: Project
 
     def version(self, entries: Entries) -> LogVersion:
-        return LogVersion(
-            self, self.size(), fingerprint(entries.fair_test_set), (*self.dismissed(),)
-        )
+        test_set = fingerprint(entries.fair_test_set)
+        return LogVersion(self, self.size(), test_set, tuple(self.dismissed()))
 
     def size(self) -> Size:
-        with self.project.database.reading() as connection:
-            return self._size(connection)
+        [[distinct, messages, last_id]] = self._select("count(*), total(frequency), max(id)")
+        return Size(distinct, int(messages), last_id)
 
     def log(self) -> Log:
-        """With stand-ins for every private detail that the user has not chosen to keep."""
-        with self.project.database.reading() as connection:
-            stored, is_decided = self._stored(connection), self._is_decided(connection)
+        """Return the log, with stand-ins for the private details that the user has not kept."""
+        with self.project.database.reading():
+            stored, is_decided = self._stored(), self._is_decided()
         return stored if is_decided else without_details(stored)
 
     def undecided(self) -> Log:
-        """The messages as an earlier release stored them, until `decide` is called."""
-        with self.project.database.reading() as connection:
-            return {} if self._is_decided(connection) else self._stored(connection)
+        """Return the messages as an earlier release stored them, until `decide` is called."""
+        with self.project.database.reading():
+            return {} if self._is_decided() else self._stored()
 
     def decide(self, *, keep_details: bool) -> None:
         """Keep the private details that an earlier release stored, or erase them."""
-        with self.project.database.writing() as connection:
-            if self._is_decided(connection):
+        with self.project.database.writing():
+            if self._is_decided():
                 raise RepeatError("That was decided already.")
-            self._decide(connection, keep_details)
+            rows = self._select("text, frequency, dismissed")
+            if not keep_details:
+                rows = [(replace_details(text), *rest) for text, *rest in rows]
+            # Kept messages are written anew too, as their new ids tell pages that the log changed.
+            self._erase()
+            self._insert(rows)
+            self.project.change_settings(**{KEPT_DETAILS: keep_details})
 
     def for_training(self) -> Log:
-        """The log without the test messages, which a model must not learn from."""
-        return without_texts(self.log(), (row.text for row in self.project.entries().fair_test_set))
+        """Return the log without the test messages, which a model must not learn from."""
+        test_set = self.project.entries(f"part = '{TEST}'").fair_test_set
+        return without_texts(self.log(), (row.text for row in test_set))
 
     def add(self, log: Mapping[str, int], *, keep_details: bool = False) -> None:
         """Add to the counts, with stand-ins. The same log is refused, as it would double them."""
@@ -84,89 +89,70 @@ class MessageLog:
             if not 0 < frequency < 2**40:
                 raise ValueError(frequency)
         replaced = without_details(log)
-        with self.project.database.writing() as connection:
-            if not self._is_decided(connection):
-                self._decide(connection, keep_details=False)
-            stored = self._stored(connection)
+        with self.project.database.writing():
+            if not self._is_decided():
+                self.decide(keep_details=False)
+            stored = self._stored()
             spelling = {wording(text): text for text in stored}
             chosen = log if keep_details else replaced
             rows = [(spelling.setdefault(wording(t), t), count) for t, count in chosen.items()]
-            # Of the stand-ins, so that it is the same whether or not the details are kept.
+            # The stand-ins are hashed, so that it does not matter whether the details are kept.
             hashed = sorted((spelling.get(wording(t), t), n) for t, n in replaced.items())
             digest = hashlib.sha256(json.dumps(hashed).encode()).hexdigest()
-            added = self.project.settings_in(connection).get(ADDED_LOGS, [])
+            added = self.project.settings().get(ADDED_LOGS, [])
             if digest in added or dict(rows) == stored:
                 raise RepeatError("These messages were added already, and are not counted again.")
-            self.project.change_settings_in(connection, **{ADDED_LOGS: [*added, digest]})
+            self.project.change_settings(**{ADDED_LOGS: [*added, digest]})
             if keep_details:
-                self.project.change_settings_in(connection, **{KEPT_DETAILS: True})
-            self._insert(connection, [(text, count, False) for text, count in rows])
-            if self._size(connection).distinct > MAX_EXAMPLES:
+                self.project.change_settings(**{KEPT_DETAILS: True})
+            self._insert([(text, count, False) for text, count in rows])
+            if self.size().distinct > MAX_EXAMPLES:
                 raise TenshotError(
                     f"That would pass the limit of {MAX_EXAMPLES:,} distinct messages; "
                     "remove the old ones first."
                 )
 
     def clear(self, seen: Size) -> None:
-        with self.project.database.writing() as connection:
-            if self._size(connection) != seen:
+        with self.project.database.writing():
+            if self.size() != seen:
                 raise TenshotError(
                     "The messages have changed since this page showed them, so none was removed; "
                     "look at them again first."
                 )
-            self.project.change_settings_in(connection, **{ADDED_LOGS: [], KEPT_DETAILS: False})
-            self._erase(connection)
+            self.project.change_settings(**{ADDED_LOGS: [], KEPT_DETAILS: False})
+            self._erase()
         for run in list_runs(self.project):
             clear_answers(run.folder)
 
     def dismissed(self) -> list[str]:
-        """Those that the user rejected or skipped."""
-        query = "SELECT text FROM messages WHERE project = ? AND dismissed = 1"
-        with self.project.database.reading() as connection:
-            texts = [text for [text] in connection.execute(query, [self.project.id])]
-            return texts if self._is_decided(connection) else list(map(replace_details, texts))
+        """Return the messages that the user rejected or skipped."""
+        with self.project.database.reading():
+            texts = [text for [text] in self._select("text", "dismissed = 1")]
+            return texts if self._is_decided() else list(map(replace_details, texts))
 
     def restore_dismissed(self, texts: Iterable[str]) -> None:
         """Mark those that a project file lists. What a user dismisses is an edit, to undo."""
-        with self.project.database.writing() as connection:
-            connection.executemany(
-                "UPDATE messages SET dismissed = 1 WHERE project = ? AND plain = ?",
-                [
-                    (self.project.id, folded(form))
-                    for t in texts
-                    for form in {t, replace_details(t)}
-                ],
-            )
+        keys = {folded(form) for text in texts for form in (text, replace_details(text))}
+        update = "UPDATE messages SET dismissed = 1 WHERE project = ? AND plain = ?"
+        self.project.database.write_many(update, [(self.project.id, key) for key in keys])
 
-    def _stored(self, connection: sqlite3.Connection) -> Log:
-        query = "SELECT text, frequency FROM messages WHERE project = ? ORDER BY id"
-        return dict(connection.execute(query, [self.project.id]))
+    def _select(self, columns: str, where: str = "true") -> list[Any]:
+        query = f"SELECT {columns} FROM messages WHERE project = ? AND {where} ORDER BY id"
+        return self.project.database.read(query, self.project.id)
 
-    def _is_decided(self, connection: sqlite3.Connection) -> bool:
-        return KEPT_DETAILS in self.project.settings_in(connection)
+    def _stored(self) -> Log:
+        return dict(self._select("text, frequency"))
 
-    def _decide(self, connection: sqlite3.Connection, keep_details: bool) -> None:
-        """Kept messages are written anew too, as their new ids tell pages that the log changed."""
-        query = "SELECT text, frequency, dismissed FROM messages WHERE project = ? ORDER BY id"
-        rows = connection.execute(query, [self.project.id]).fetchall()
-        if not keep_details:
-            rows = [(replace_details(text), *rest) for text, *rest in rows]
-        self._erase(connection)
-        self._insert(connection, rows)
-        self.project.change_settings_in(connection, **{KEPT_DETAILS: keep_details})
+    def _is_decided(self) -> bool:
+        return KEPT_DETAILS in self.project.settings()
 
-    def _insert(self, connection: sqlite3.Connection, rows: list[tuple[str, int, bool]]) -> None:
-        connection.executemany(
+    def _insert(self, rows: list[tuple[str, int, bool]]) -> None:
+        self.project.database.write_many(
             "INSERT INTO messages (project, plain, text, frequency, dismissed) VALUES (?, ?, ?, ?, ?)"
             " ON CONFLICT DO UPDATE SET frequency = frequency + excluded.frequency",
             [(self.project.id, folded(row[0]), *row) for row in rows],
         )
 
-    def _erase(self, connection: sqlite3.Connection) -> None:
-        connection.execute("PRAGMA secure_delete = ON")  # or the file's free pages would keep them
-        connection.execute("DELETE FROM messages WHERE project = ?", [self.project.id])
-
-    def _size(self, connection: sqlite3.Connection) -> Size:
-        query = "SELECT count(*), total(frequency), max(id) FROM messages WHERE project = ?"
-        distinct, messages, last_id = connection.execute(query, [self.project.id]).fetchone()
-        return Size(distinct, int(messages), last_id)
+    def _erase(self) -> None:
+        self.project.database.write("PRAGMA secure_delete = ON")  # or free pages would keep them
+        self.project.database.write("DELETE FROM messages WHERE project = ?", self.project.id)

@@ -1,7 +1,6 @@
-"""One project: its texts, their undo history, and its settings."""
+"""Store one project's texts, their undo history, and its settings."""
 
 import json
-import sqlite3
 import time
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -20,7 +19,6 @@ from .entries import DEFINITIONS, DESCRIPTION, FLAGS, LABEL_PARTS, REPLY, TEST, 
 
 UNDO_DEPTH = 200
 MAX_NAME_LENGTH = 80
-RECIPE_SETTINGS = ("preset", *USER_SETTINGS)
 OF_TEST_SET = " (test set)"  # ends the label of a step that touched nothing else
 COLUMNS, PLACES = ", ".join(Entry._fields), ", ".join("?" * len(Entry._fields))
 DISMISSED, RENAMES = "dismissed", "renames"  # in a stored step, beside the rows' ids
@@ -50,61 +48,53 @@ class Project:
     id: int
     name: str
 
-    def entries(self) -> Entries:
-        with self.database.reading() as connection:
-            return self.entries_in(connection)
+    def entries(self, where: str = "true") -> Entries:
+        """Return the project's rows, or only those that meet an SQL condition."""
+        query = f"SELECT id, {COLUMNS} FROM entries WHERE project = ? AND {where} ORDER BY id"
+        with self.database.reading():
+            rows, renames = self.database.read(query, self.id), self.renames()
+        return Entries({row[0]: Entry.from_row(row[1:]) for row in rows}, renames)
 
-    def entries_in(self, connection: sqlite3.Connection) -> Entries:
-        return Entries(self._entries(connection), self.renames_in(connection))
+    def annotations(self) -> Annotations:
+        return self.entries("spans != ''").annotations
 
-    def renames_in(self, connection: sqlite3.Connection) -> Renames:
-        row = connection.execute("SELECT renames FROM projects WHERE id = ?", [self.id]).fetchone()
-        return stored_renames(json.loads(row[0])) if row else ()
+    def descriptions(self) -> list[Example]:
+        return self.entries(f"part = '{DESCRIPTION}'").descriptions
+
+    def renames(self) -> Renames:
+        return stored_renames(self._json_column("renames"))
 
     def apply(self, edit: Edit) -> list[int]:
-        """Save an edit, unless a row that it touches has changed. Returns the added rows' ids."""
+        """Save an edit, unless a row that it touches has changed. Return the added rows' ids."""
         if edit.is_empty:
             return []
-        with self.database.writing() as connection:
-            return self.apply_in(connection, edit)[1]
-
-    def apply_in(self, connection: sqlite3.Connection, edit: Edit) -> tuple[int, list[int]]:
-        """Save an edit, and return the ids of its undo step and of the added rows."""
         added = list(edit.added)
         changes = {key: change for key, change in edit.changes.items() if change[0] != change[1]}
         wanted = {key: change.wanted for key, change in changes.items()}
         for entry in filter(None, [*added, *wanted.values()]):
-            _check(entry)
+            _check_entry(entry)
         parts = {entry.part for entry in [*added, *(change.seen for change in changes.values())]}
-        label = edit.label + OF_TEST_SET * (parts == {TEST})
-        if added and edit.seen_ids is not None:
-            self._check_not_added(connection, added, edit.seen_ids)
-        dismissed = self._swap_dismissed(connection, edit.dismissed)
-        if edit.dismissed and not dismissed:
-            raise RepeatError("That was done already.")
-        reverse = self._swap(connection, wanted)
-        if any(reverse[key] != change.seen for key, change in changes.items()):
-            raise ConflictError
-        renames = None
-        if edit.renames:
-            renames = self._swap_renames(connection, self.renames_in(connection) + edit.renames)
-        ids = self._insert(connection, added)
-        count = "SELECT count(*), count(DISTINCT nullif(intent, '')) FROM entries WHERE project = ?"
-        check_counts(*connection.execute(count, [self.id]).fetchone())
-        connection.execute(
-            "DELETE FROM edits WHERE project = :project AND (undone OR id NOT IN"
-            " (SELECT id FROM edits WHERE project = :project ORDER BY id DESC LIMIT :depth))",
-            {"project": self.id, "depth": UNDO_DEPTH - 1},
-        )
-        [[step_id]] = connection.execute(
-            "INSERT INTO edits (project, label, reverse) VALUES (?, ?, ?) RETURNING id",
-            [self.id, label, _stored_step(reverse | dict.fromkeys(ids), dismissed, renames)],
-        )
-        return step_id, ids
+        with self.database.writing():
+            if added and edit.seen_ids is not None:
+                self._check_not_added(added, edit.seen_ids)
+            dismissed = self._swap_dismissed(edit.dismissed)
+            if edit.dismissed and not dismissed:
+                raise RepeatError("That was done already.")
+            previous = self._swap_rows(wanted)
+            if any(previous[key] != change.seen for key, change in changes.items()):
+                raise ConflictError
+            renames = self._swap_renames(self.renames() + edit.renames) if edit.renames else None
+            ids = self._insert(added)
+            label = edit.label + OF_TEST_SET * (parts == {TEST})
+            self._add_step(label, _stored_step(previous | dict.fromkeys(ids), dismissed, renames))
+        return ids
 
     def history(self) -> UndoHistory:
-        with self.database.reading() as connection:
-            return self._history(connection)
+        query = "SELECT id, label, undone FROM edits WHERE project = ? ORDER BY id"
+        rows = self.database.read(query, self.id)
+        done = [UndoStep(key, label) for key, label, is_undone in rows if not is_undone]
+        undone = [UndoStep(key, label) for key, label, is_undone in rows if is_undone]
+        return UndoHistory(done[-1] if done else None, undone[0] if undone else None)
 
     def undo(self, step: UndoStep) -> None:
         self._reverse(step, undone=True)
@@ -113,51 +103,31 @@ class Project:
         self._reverse(step, undone=False)
 
     def settings(self) -> dict[str, Any]:
-        """The settings that the user has chosen. The rest follow each release's defaults."""
-        with self.database.reading() as connection:
-            return self.settings_in(connection)
+        """Return the settings that the user has chosen. The rest follow each release's defaults."""
+        return dict(self._json_column("settings"))
 
-    def change_settings(self, **changes: Any) -> None:
-        with self.database.writing() as connection:
-            self.change_settings_in(connection, **changes)
+    def change_settings(self, /, **changes: Any) -> None:
+        with self.database.writing():
+            settings = self.settings() | changes
+            make_recipe(**_recipe_settings(settings))  # which refuses a bad value
+            self._set_column("settings", json.dumps(settings))
 
-    def settings_in(self, connection: sqlite3.Connection) -> dict[str, Any]:
-        row = connection.execute("SELECT settings FROM projects WHERE id = ?", [self.id]).fetchone()
-        return dict(json.loads(row[0])) if row else {}
-
-    def change_settings_in(self, connection: sqlite3.Connection, /, **changes: Any) -> None:
-        settings = self.settings_in(connection) | changes
-        make_recipe(**_recipe_settings(settings))
-        connection.execute(
-            "UPDATE projects SET settings = ? WHERE id = ?", [json.dumps(settings), self.id]
-        )
-
-    def recipe(self) -> Recipe:
-        entries, settings = self.entries(), _recipe_settings(self.settings())
+    def recipe(self, entries: Entries | None = None) -> Recipe:
+        """Return the recipe to train with. A caller that holds the entries saves reading them."""
+        entries, settings = entries or self.entries(), _recipe_settings(self.settings())
         settings |= {"descriptions": entries.descriptions, "annotations": entries.annotations}
         return recipe_for(entries.examples, **settings)
-
-    def annotations(self) -> Annotations:
-        with self.database.reading() as connection:
-            return Entries(self._entries(connection, "spans != ''")).annotations
-
-    def descriptions(self) -> list[Example]:
-        with self.database.reading() as connection:
-            query = "SELECT text, intent FROM entries WHERE project = ? AND part = ? ORDER BY id"
-            return [Example(*row) for row in connection.execute(query, [self.id, DESCRIPTION])]
 
     def device(self) -> str:
         return str(self.settings().get("device", "auto"))
 
     def rename(self, name: str) -> None:
-        with self.database.writing() as connection:
-            name = free_name(connection, name, self.id)
-            connection.execute("UPDATE projects SET name = ? WHERE id = ?", [name, self.id])
+        with self.database.writing():
+            self._set_column("name", free_name(self.database, name, self.id))
 
     def rejections(self) -> frozenset[Rejection]:
-        with self.database.reading() as connection:
-            query = "SELECT source, text FROM rejections WHERE project = ?"
-            return frozenset(connection.execute(query, [self.id]))
+        query = "SELECT source, text FROM rejections WHERE project = ?"
+        return frozenset(self.database.read(query, self.id))
 
     def set_rejected(self, variants: Iterable[Rejection], rejected: bool) -> None:
         add = "INSERT OR IGNORE INTO rejections VALUES (?, ?, ?)"
@@ -165,91 +135,88 @@ class Project:
         if not rejected:  # they may be stored as their example was punctuated before
             keys = set(map(rejection_key, variants))
             variants = [stored for stored in self.rejections() if rejection_key(stored) in keys]
-        with self.database.writing() as connection:
-            connection.executemany(add if rejected else remove, [(self.id, *v) for v in variants])
+        self.database.write_many(add if rejected else remove, [(self.id, *row) for row in variants])
 
-    def _entries(self, connection: sqlite3.Connection, where: str = "true") -> dict[int, Entry]:
-        query = f"SELECT id, {COLUMNS} FROM entries WHERE project = ? AND {where} ORDER BY id"
-        return {row[0]: Entry.from_row(row[1:]) for row in connection.execute(query, [self.id])}
+    def _json_column(self, column: str) -> Any:
+        """Return a value of the project's own row, or an empty one if the project was deleted."""
+        rows = self.database.read(f"SELECT {column} FROM projects WHERE id = ?", self.id)
+        return json.loads(rows[0][0]) if rows else ()
 
-    def _check_not_added(
-        self, connection: sqlite3.Connection, added: list[Entry], seen_ids: Collection[int]
-    ) -> None:
+    def _set_column(self, column: str, value: object) -> None:
+        self.database.write(f"UPDATE projects SET {column} = ? WHERE id = ?", value, self.id)
+
+    def _check_not_added(self, added: list[Entry], seen_ids: Collection[int]) -> None:
         """Refuse texts that have come in since the page was drawn, under whichever intent."""
-        unseen = {entry for key, entry in self._entries(connection).items() if key not in seen_ids}
+        unseen = {entry for key, entry in self.entries().by_id.items() if key not in seen_ids}
         if unseen.issuperset(added):
             raise RepeatError("Those were added already.")
-        if unseen and not set(map(_subject, unseen)).isdisjoint(map(_subject, added)):
+        if unseen and not set(map(_conflict_key, unseen)).isdisjoint(map(_conflict_key, added)):
             raise ConflictError
 
-    def _insert(self, connection: sqlite3.Connection, entries: list[Entry]) -> list[int]:
-        connection.executemany(
-            f"INSERT INTO entries (project, {COLUMNS}) VALUES (?, {PLACES})",
-            [(self.id, *entry.to_row()) for entry in entries],
-        )
-        [last] = connection.execute("SELECT last_insert_rowid()").fetchone()
+    def _insert(self, entries: list[Entry]) -> list[int]:
+        """Add rows, unless the project would then pass its limits, and return their ids."""
+        insert = f"INSERT INTO entries (project, {COLUMNS}) VALUES (?, {PLACES})"
+        self.database.write_many(insert, [(self.id, *entry.to_row()) for entry in entries])
+        [[last]] = self.database.read("SELECT last_insert_rowid()")
+        count = "SELECT count(*), count(DISTINCT nullif(intent, '')) FROM entries WHERE project = ?"
+        check_counts(*self.database.read(count, self.id)[0])
         return list(range(last - len(entries) + 1, last + 1))
 
-    def _swap(
-        self, connection: sqlite3.Connection, wanted: Mapping[int, Entry | None]
-    ) -> dict[int, Entry | None]:
+    def _add_step(self, label: str, reverse: str) -> None:
+        """Add an undo step, and drop the undone steps and the oldest."""
+        self.database.write(
+            "DELETE FROM edits WHERE project = ? AND (undone OR id NOT IN"
+            " (SELECT id FROM edits WHERE project = ? ORDER BY id DESC LIMIT ?))",
+            *(self.id, self.id, UNDO_DEPTH - 1),
+        )
+        insert = "INSERT INTO edits (project, label, reverse) VALUES (?, ?, ?)"
+        self.database.write(insert, self.id, label, reverse)
+
+    def _swap_rows(self, wanted: Mapping[int, Entry | None]) -> dict[int, Entry | None]:
         """Put rows in place and return what was there. Doing it again with that is an undo."""
         previous: dict[int, Entry | None] = {}
         take = f"DELETE FROM entries WHERE id = ? AND project = ? RETURNING {COLUMNS}"
         put = f"INSERT INTO entries (id, project, {COLUMNS}) VALUES (?, ?, {PLACES})"
-        for key, entry in wanted.items():
-            row = connection.execute(take, [key, self.id]).fetchone()
-            previous[key] = Entry.from_row(row) if row else None
-            if entry:
-                connection.execute(put, [key, self.id, *entry.to_row()])
-        connection.execute("UPDATE projects SET changed = ? WHERE id = ?", [time.time(), self.id])
+        with self.database.writing() as connection:
+            for key, entry in wanted.items():
+                row = connection.execute(take, [key, self.id]).fetchone()
+                previous[key] = Entry.from_row(row) if row else None
+                if entry:
+                    connection.execute(put, [key, self.id, *entry.to_row()])
+        self._set_column("changed", time.time())
         return previous
 
-    def _swap_dismissed(
-        self, connection: sqlite3.Connection, wanted: Mapping[str, bool]
-    ) -> dict[str, bool]:
-        """Like `_swap`, for messages of the log. Returns only those that changed."""
+    def _swap_dismissed(self, wanted: Mapping[str, bool]) -> dict[str, bool]:
+        """Dismiss or restore messages of the log, and return the old state of those that changed."""
         update = (
             "UPDATE messages SET dismissed = ? WHERE project = ? AND plain = ? AND dismissed = ?"
+            " RETURNING 1"
         )
         return {
             text: not state
             for text, state in wanted.items()
-            if connection.execute(update, [state, self.id, folded(text), not state]).rowcount
+            if self.database.write(update, state, self.id, folded(text), not state)
         }
 
-    def _swap_renames(self, connection: sqlite3.Connection, wanted: Renames) -> Renames:
-        """Like `_swap`, for the record of renames."""
-        previous = self.renames_in(connection)
-        update = "UPDATE projects SET renames = ? WHERE id = ?"
-        connection.execute(update, [json.dumps(wanted), self.id])
+    def _swap_renames(self, wanted: Renames) -> Renames:
+        previous = self.renames()
+        self._set_column("renames", json.dumps(wanted))
         return previous
 
-    def _history(self, connection: sqlite3.Connection) -> UndoHistory:
-        query = (
-            "SELECT id, label FROM edits WHERE project = ? AND undone = ? ORDER BY id {} LIMIT 1"
-        )
-        undo = connection.execute(query.format("DESC"), [self.id, False]).fetchone()
-        redo = connection.execute(query.format("ASC"), [self.id, True]).fetchone()
-        return UndoHistory(undo and UndoStep(*undo), redo and UndoStep(*redo))
-
     def _reverse(self, step: UndoStep, *, undone: bool) -> None:
-        with self.database.writing() as connection:
-            history = self._history(connection)
+        with self.database.writing():
+            history = self.history()
             if step != (history.undo if undone else history.redo):
                 raise ConflictError
-            [stored] = connection.execute(
-                "SELECT reverse FROM edits WHERE id = ?", [step.id]
-            ).fetchone()
+            [[stored]] = self.database.read("SELECT reverse FROM edits WHERE id = ?", step.id)
             before = json.loads(stored)
-            dismissed = self._swap_dismissed(connection, before.pop(DISMISSED, {}))
+            dismissed = self._swap_dismissed(before.pop(DISMISSED, {}))
             if (renames := before.pop(RENAMES, None)) is not None:
-                renames = self._swap_renames(connection, stored_renames(renames))
+                renames = self._swap_renames(stored_renames(renames))
             rows = {int(key): row and Entry.from_row(row) for key, row in before.items()}
-            connection.execute(
-                "UPDATE edits SET undone = ?, reverse = ? WHERE id = ?",
-                [undone, _stored_step(self._swap(connection, rows), dismissed, renames), step.id],
-            )
+            reverse = _stored_step(self._swap_rows(rows), dismissed, renames)
+            update = "UPDATE edits SET undone = ?, reverse = ? WHERE id = ?"
+            self.database.write(update, undone, reverse, step.id)
 
 
 def _stored_step(
@@ -258,32 +225,32 @@ def _stored_step(
     return json.dumps(rows | {DISMISSED: dismissed, RENAMES: renames})
 
 
-def _subject(entry: Entry) -> tuple[str, bool]:
-    """What two rows share if one would repeat or contradict the other."""
+def _conflict_key(entry: Entry) -> tuple[str, bool]:
+    """Return what two rows share if one would repeat or contradict the other."""
     return wording(entry.text) or entry.intent, entry.part == TEST
 
 
 def _recipe_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: settings[name] for name in RECIPE_SETTINGS if name in settings}
+    return {name: settings[name] for name in ("preset", *USER_SETTINGS) if name in settings}
 
 
-def tidy_name(name: str) -> str:
+def tidy_name(name: str, kind: str = "project") -> str:
     name = " ".join(name.split())[:MAX_NAME_LENGTH]
     if not name:
-        raise TenshotError("A project needs a name; type one.")
+        raise TenshotError(f"A {kind} needs a name; type one.")
     return name
 
 
-def free_name(connection: sqlite3.Connection, name: str, own_id: int | None = None) -> str:
-    """The name, numbered if another project has it."""
+def free_name(database: Database, name: str, renamed_id: int | None = None) -> str:
+    """Return the name, numbered if another project has it."""
     name = tidy_name(name)
-    rows = connection.execute("SELECT name FROM projects WHERE id IS NOT ?", [own_id])
+    rows = database.read("SELECT name FROM projects WHERE id IS NOT ?", renamed_id)
     taken = {taken.casefold() for [taken] in rows}
     numbered = (f"{name} {number}" for number in range(2, len(taken) + 2))
     return next(free for free in (name, *numbered) if free.casefold() not in taken)
 
 
-def _check(entry: Entry) -> None:
+def _check_entry(entry: Entry) -> None:
     check_length(entry.text, "The text")
     is_definition = entry.part in DEFINITIONS
     if is_definition and entry.text and len(entry.spans) == 1 and not entry.intent:

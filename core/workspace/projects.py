@@ -13,14 +13,13 @@ FIRST_NAME = "My project"
 
 
 def list_projects(database: Database) -> list[Project]:
-    """The most recently edited first."""
-    with database.reading() as connection:
-        rows = connection.execute("SELECT id, name FROM projects ORDER BY changed DESC, id DESC")
-        return [Project(database, *row) for row in rows]
+    """Return the projects, the most recently edited first."""
+    rows = database.read("SELECT id, name FROM projects ORDER BY changed DESC, id DESC")
+    return [Project(database, *row) for row in rows]
 
 
 def latest_project(database: Database) -> Project:
-    """The most recently edited, or a new one if there is none."""
+    """Return the most recently edited project, or a new one if there is none."""
     return (list_projects(database) or [create_project(database)])[0]
 
 
@@ -31,15 +30,15 @@ def newest_id(database: Database) -> int:
 def create_project(
     database: Database, name: str = FIRST_NAME, newest_seen: int | None = None
 ) -> Project:
-    """Given the newest id that a page showed, it refuses a name that was made since."""
+    """Make a project, unless one of this name was made since the newest id that a page showed."""
     name = tidy_name(name)
-    with database.writing() as connection:
-        for [made] in connection.execute("SELECT name FROM projects WHERE id > ?", [newest_seen]):
+    with database.writing():
+        for [made] in database.read("SELECT name FROM projects WHERE id > ?", newest_seen):
             if re.fullmatch(rf"{re.escape(name)}( \d+)?", made):
                 raise RepeatError(f"“{made}” was made already; choose it in the sidebar.")
-        name = free_name(connection, name)
+        name = free_name(database, name)
         insert = "INSERT INTO projects (name, changed) VALUES (?, ?) RETURNING id"
-        [[key]] = connection.execute(insert, [name, time.time()])
+        [[key]] = database.write(insert, name, time.time())
     return Project(database, key, name)
 
 
@@ -61,5 +60,4 @@ def open_sample(
 def delete_project(project: Project) -> None:
     for run in sorted(list_runs(project), key=lambda run: run.status != Status.ACTIVE):
         run.delete()  # an active run comes first, and refuses before anything is gone
-    with project.database.writing() as connection:
-        connection.execute("DELETE FROM projects WHERE id = ?", [project.id])
+    project.database.write("DELETE FROM projects WHERE id = ?", project.id)

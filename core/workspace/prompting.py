@@ -1,4 +1,4 @@
-"""A language model's answers to the measured messages, kept to compare with the classifier's."""
+"""Keep a language model's answers to the measured messages, to compare with the classifier's."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class Rival(NamedTuple):
 def store(project: Project, name: str, classified: Classified) -> None:
     """Store the answers by digest, so that a deleted message does not live on here."""
     answers = {_digest(text): intent for text, intent in classified.intents.items()}
-    stored = name, classified.seconds / len(answers), answers, project.entries().renames
+    stored = name, classified.seconds / len(answers), answers, project.renames()
     project.change_settings(**{SETTING: stored})
 
 
@@ -34,7 +34,7 @@ def compare(project: Project, measurement: Measurement) -> Rival | None:
     if not (stored := project.settings().get(SETTING)):
         return None
     name, seconds, answers, renames = stored
-    names = new_names(answers.values(), stored_renames(renames), project.entries().renames)
+    names = new_names(answers.values(), stored_renames(renames), project.renames())
     prompted, classifier = [], []
     for (text, label), answer in measurement.labelled.items():
         if (intent := answers.get(_digest(text))) is not None:

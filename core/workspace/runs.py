@@ -1,4 +1,4 @@
-"""Training runs: a row in the database, and a model folder beside it."""
+"""Store training runs: each is a row in the database, and a model folder beside it."""
 
 import hashlib
 import json
@@ -79,14 +79,11 @@ class Run:
         return [Example(*row) for row in json.loads(self._column("examples"))]
 
     def learned(self) -> list[Example]:
-        """Its examples, the names that stood in for intents without any, and its labels."""
-        return [
-            *with_fallback_names(self.examples(), self.recipe.descriptions),
-            *as_examples(self.labels),
-        ]
+        """Return its examples, the names that stood in for intents without any, and its labels."""
+        return with_fallback_names(self.examples(), self.recipe.descriptions) + as_examples(self.labels)
 
     def strictness(self) -> float:
-        """As last chosen, which may be later than the training."""
+        """Return the strictness as last chosen, which may be later than the training."""
         return self.release.strictness if self.release else stored_strictness(self.folder)
 
     def history(self) -> TrainingHistory:
@@ -101,39 +98,29 @@ class Run:
         """Record how the run ended. Pass DONE only once the model is on the disk."""
         if status != Status.DONE:
             shutil.rmtree(self.folder, ignore_errors=True)
-        with self.database.writing() as connection:
-            connection.execute(
-                "UPDATE runs SET status = ?, story = ?, error = ? WHERE key = ?",
-                [status, history and history.to_json(), error, self.key],
-            )
+        update = "UPDATE runs SET status = ?, story = ?, error = ? WHERE key = ?"
+        self.database.write(update, status, history and history.to_json(), error, self.key)
 
     def delete(self) -> None:
         if self.status == Status.ACTIVE:
             raise TenshotError(f"Run {self.number} is still training; cancel it first.")
+        delete = "DELETE FROM runs WHERE key = ?"
         try:
-            self._delete_row()
+            self.database.write(delete, self.key)
         except TenshotError:  # on a full disk even deleting a row needs room, so make some
             shutil.rmtree(self.folder, ignore_errors=True)
-            self._delete_row()
+            self.database.write(delete, self.key)
         shutil.rmtree(self.folder, ignore_errors=True)
         self.folder.with_suffix(".lock").unlink(missing_ok=True)
 
-    def _delete_row(self) -> None:
-        with self.database.writing() as connection:
-            connection.execute("DELETE FROM runs WHERE key = ?", [self.key])
-
     def _column(self, name: str) -> str:
-        with self.database.reading() as connection:
-            row = connection.execute(
-                f"SELECT {name} FROM runs WHERE key = ?", [self.key]
-            ).fetchone()
-        if row is None:
-            raise TenshotError(f"Run {self.number} was deleted in another tab; reload the page.")
-        return str(row[0])
+        for [value] in self.database.read(f"SELECT {name} FROM runs WHERE key = ?", self.key):
+            return str(value)
+        raise TenshotError(f"Run {self.number} was deleted in another tab; reload the page.")
 
 
 def fingerprint(examples: Iterable[Example]) -> str:
-    """A hash that is equal for the same examples in any order."""
+    """Return a hash that is equal for the same examples in any order."""
     return hashlib.sha256(json.dumps(sorted(set(examples))).encode()).hexdigest()
 
 
@@ -144,54 +131,38 @@ def begin_run(
     started: float | None = None,
     renames: Renames | None = None,
 ) -> tuple[Run, BaseFileLock]:
-    """A new run, and a lock to release when it ends.
+    """Return a new run, and a lock to release when it ends.
 
     The system frees the lock however the process dies, which is how an interrupted run is known.
     """
-    key = uuid.uuid4().hex
+    key, digest, stored_recipe = uuid.uuid4().hex, fingerprint(examples), json.dumps(asdict(recipe))
     lock = job_lock(project.database, key)
-    inputs = {
-        "project": project.id,
-        "status": Status.ACTIVE,
-        "recipe": json.dumps(asdict(recipe)),
-        "fingerprint": fingerprint(examples),
-    }
-    with project.database.writing() as connection:
-        for other, number in connection.execute(
-            "SELECT key, number FROM runs WHERE project = :project AND status = :status"
-            " AND recipe = :recipe AND fingerprint = :fingerprint",
-            inputs,
-        ):
-            if _true_status(project.database, other, Status.ACTIVE) == Status.ACTIVE:
-                raise RepeatError(f"Run {number} is training on these examples already.")
+    with project.database.writing():
+        runs = list_runs(project)
+        for run in runs:
+            if (run.status, run.fingerprint, run.recipe) == (Status.ACTIVE, digest, recipe):
+                raise RepeatError(f"Run {run.number} is training on these examples already.")
         with disk_errors("The run cannot start"):
             lock.acquire()
-        inputs["renames"] = json.dumps(
-            project.renames_in(connection) if renames is None else renames
-        )
-        connection.execute(
-            "INSERT INTO runs SELECT :key, :project, coalesce(max(number), 0) + 1, :started,"
-            " :status, NULL, :recipe, :fingerprint, NULL, :examples, :renames"
-            " FROM runs WHERE project = :project",
-            inputs
-            | {"key": key, "started": started or time.time(), "examples": json.dumps(examples)},
-        )
-    return next(run for run in list_runs(project) if run.key == key), lock
+        number, started = runs[0].number + 1 if runs else 1, started or time.time()
+        renames = project.renames() if renames is None else renames
+        insert = "INSERT INTO runs VALUES (?, ?, ?, ?, ?, NULL, ?, ?, NULL, ?, ?)"
+        inputs = stored_recipe, digest, json.dumps(examples), json.dumps(renames)
+        project.database.write(insert, key, project.id, number, started, Status.ACTIVE, *inputs)
+    run = Run(project.database, key, number, started, Status.ACTIVE, None, recipe, digest, renames)
+    return run, lock
 
 
 def list_runs(project: Project) -> list[Run]:
-    """Newest first."""
-    database = project.database
-    with database.reading() as connection:
-        rows = connection.execute(
-            "SELECT key, number, started, status, error, recipe, fingerprint, renames FROM runs"
-            " WHERE project = ? ORDER BY number DESC",
-            [project.id],
-        )
-        runs = []
+    """Return the runs, the newest first."""
+    database, runs = project.database, []
+    columns = "key, number, started, status, error, recipe, fingerprint, renames"
+    query = f"SELECT {columns} FROM runs WHERE project = ? ORDER BY number DESC"
+    with database.reading():  # so that no run can finish between reading its row and its lock
+        rows = database.read(query, project.id)
         for key, number, started, stored, error, recipe, digest, renames in rows:
-            # Tried inside the transaction, so that the run cannot finish in between.
-            status = _true_status(database, key, Status(stored))
+            is_dead = stored == Status.ACTIVE and not _is_locked(database, key)
+            status = Status.INTERRUPTED if is_dead else Status(stored)
             recipe = Recipe.from_dict(json.loads(recipe))
             renames = stored_renames(json.loads(renames))
             runs.append(Run(database, key, number, started, status, error, recipe, digest, renames))
@@ -199,20 +170,15 @@ def list_runs(project: Project) -> list[Run]:
 
 
 def finished_runs(project: Project) -> list[Run]:
-    """Newest first."""
     return [run for run in list_runs(project) if run.status == Status.DONE]
 
 
-def _true_status(database: Database, key: str, stored: Status) -> Status:
-    if stored != Status.ACTIVE:
-        return stored
+def _is_locked(database: Database, key: str) -> bool:
     try:
         with job_lock(database, key):
-            return Status.INTERRUPTED
-    except Timeout:
-        return Status.ACTIVE
-    except OSError:
-        return Status.INTERRUPTED
+            return False
+    except OSError as error:
+        return isinstance(error, Timeout)
 
 
 def job_lock(database: Database, key: str) -> BaseFileLock:
