@@ -312,13 +312,13 @@ def evaluate(
     annotations: Annotations = NO_ANNOTATIONS,
 ) -> Scores:
     """Score a model. Rows that it learned from count only if there are no others."""
-    from .evaluation.entity_scores import score_with_entities
+    from .evaluation.scores import score
 
     rows, marks = _annotated(examples, annotations, test_set=True)
     answers = [one.briefly() for one in classifier.predict_lazily([r.text for r in rows], report)]
-    if scores := score_with_entities(rows, marks, answers, classifier.learned):
+    if scores := score(rows, answers, classifier.learned, marks):
         return scores
-    if scores := score_with_entities(rows, marks, answers):
+    if scores := score(rows, answers, annotations=marks):
         return replace(scores, learned=scores.rows)
     raise TenshotError("No example has an intent to score; add some that have.")
 

@@ -1,4 +1,4 @@
-"""Events that long tasks report. A listener stops a task by raising from its callback."""
+"""Report the progress of long tasks. A listener stops a task by raising from its callback."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -44,7 +44,18 @@ Report = Callable[[Progress], None]
 
 
 def silent(event: Progress) -> None:
-    """The listener for callers that do not care."""
+    """Ignore the event. This is the listener for callers that show no progress."""
+
+
+def report_training(report: Report, task: str, done: int, total: int) -> Report:
+    """Return a listener that shows a training's steps as the part of `total` after `done`."""
+
+    def listen(event: Progress) -> None:
+        if isinstance(event, TrainingStep):
+            percent = round(100 * (done + event.fraction) / total)
+            report(Progress(f"{task} {done + 1} of {total}", percent, 100))
+
+    return listen
 
 
 def blocks(texts: Sequence[str], report: Report, task: str) -> Iterator[Sequence[str]]:

@@ -1,1 +1,1 @@
-"""Scores, cross-validation, and what to fix."""
+"""Score and cross-validate models, and find what to fix."""

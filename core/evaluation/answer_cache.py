@@ -1,4 +1,4 @@
-"""A model's answers, kept in its folder, so that it reads no test message or log twice.
+"""Keep a model's answers in its folder, so that it reads no test message or log twice.
 
 They hold no strictness, so they serve at any. Texts are kept as digests: a message that is deleted
 from the project does not live on here.
@@ -55,18 +55,12 @@ def answers_and_vectors(
     new = [text for text in dict.fromkeys(texts) if text not in known]
     for block in blocks(new, report, "Reading the messages"):
         requests = model.read(block)
-        answers = (
-            model.answers_to(block, requests)
-            if with_entities
-            else decide(block, requests, model.intents, model.traffic, None)
-        )
-        read = list(
-            zip(
-                map(Prediction.briefly, answers),
-                requests.main.vectors.astype(np.float16),
-                strict=True,
-            )
-        )
+        if with_entities:
+            answers = model.answers_to(block, requests)
+        else:
+            answers = decide(block, requests, model.intents, model.traffic, None)
+        vectors = requests.main.vectors.astype(np.float16)
+        read = list(zip(map(Prediction.briefly, answers), vectors, strict=True))
         known |= zip(block, read, strict=True)
         if folder:
             _store(folder, digest, with_entities, read)
@@ -99,7 +93,7 @@ def _stored(
     with suppress(sqlite3.Error), _opened(folder) as connection:
         for text in texts:
             for row, vector in connection.execute(query, [_key(text), digest, with_entities]):
-                found[text] = _prediction(text, *json.loads(row)), np.frombuffer(vector, np.float16)
+                found[text] = _from_row(text, *json.loads(row)), np.frombuffer(vector, np.float16)
     return found
 
 
@@ -107,7 +101,7 @@ def _store(
     folder: Path, digest: str, has_entities: bool, read: list[tuple[Prediction, Vector]]
 ) -> None:
     rows = [
-        (_key(answer.text), digest, has_entities, json.dumps(_row(answer)), vector.tobytes())
+        (_key(answer.text), digest, has_entities, json.dumps(_to_row(answer)), vector.tobytes())
         for answer, vector in read
     ]
     try:
@@ -123,7 +117,7 @@ def _key(text: str) -> bytes:
     return blake2b(text.encode(errors="surrogatepass"), digest_size=12).digest()
 
 
-def _row(answer: Prediction) -> list[Any]:
+def _to_row(answer: Prediction) -> list[Any]:
     main, further, negated = answer.parts
     requests = [(r.intent, r.confidence, r.trust, r.start, r.start + len(r.text)) for r in further]
     # A value that is the message's own words is not kept.
@@ -135,7 +129,7 @@ def _row(answer: Prediction) -> list[Any]:
     return [ranking, answer.truncated, answer.reason_if_refused, main, requests, negated, entities]
 
 
-def _prediction(text: str, *row: Any) -> Prediction:
+def _from_row(text: str, *row: Any) -> Prediction:
     (intents, confidences, trust), truncated, reason, main, requests, negated, found = row
     further = [
         Request(intent, confidence, text[start:end], request_trust, start)

@@ -1,4 +1,4 @@
-"""A quality check's folds and its result. Each fold is tested on by a model that left it out."""
+"""Split the examples into folds for cross-validation, and hold and store its result."""
 
 import json
 from collections import defaultdict
@@ -21,7 +21,7 @@ TOO_FEW = "The quality cannot be estimated yet; give two intents a second exampl
 
 
 class HeldOut(NamedTuple):
-    """What a model that never saw an example, or its variants, made of it."""
+    """The answer to an example from a model that saw neither it nor its variants."""
 
     example: Example
     answer: str
@@ -79,7 +79,7 @@ class Check:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Of the top-ranked accuracy."""
+        """Return the 95% interval of the top-ranked accuracy."""
         return widened_interval(self.scores.accuracy or 0, self.scores.examples)
 
     @property
@@ -108,7 +108,7 @@ class Check:
 
 
 def widened_interval(share: float, rows: int) -> tuple[float, float]:
-    """A 95% interval, wider than a test set's as the folds share most of their training examples.
+    """Return a 95% interval, wider than a test set's as the folds share most of their examples.
 
     It also reaches higher: the final model learns from more examples than any fold's did.
     """
@@ -121,15 +121,20 @@ def can_estimate(examples: Sequence[Example]) -> bool:
 
 
 def make_folds(examples: Sequence[Example], seed: int) -> list[list[Example]]:
-    """The examples to leave out in each round. Every intent always keeps one to learn from."""
+    """Return the examples to leave out in each round. Every intent keeps one to learn from."""
     by_intent = defaultdict(list)
     for example in Random(seed).sample(distinct := list(dict.fromkeys(examples)), len(distinct)):
         by_intent[example.intent].append(example)
     fold_of: dict[str, int] = {}  # by wording, or a near-copy would give the answer away
     folds: list[list[Example]] = [[] for _ in range(FOLDS)]
     for group in by_intent.values():
-        numbers = [fold_of.setdefault(wording(one.text), len(fold_of) % FOLDS) for one in group]
+        numbers = [fold_of.setdefault(wording(text), len(fold_of) % FOLDS) for text, _ in group]
         if len(set(numbers)) > 1 or group[0].intent == OUT_OF_SCOPE:
             for example, number in zip(group, numbers, strict=True):
                 folds[number].append(example)
     return [fold for fold in folds if fold]
+
+
+def without_fold(examples: Sequence[Example], fold: Sequence[Example]) -> list[Example]:
+    left_out = set(fold)
+    return [example for example in examples if example not in left_out]

@@ -1,14 +1,13 @@
-"""Found entities against the marked ones. One is right only if its name and both edges are."""
+"""Score found entities against marked ones. One is right only if its name and both edges are."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from ..examples.entities import Annotations
 from ..examples.example import Example
 from ..model.prediction import Prediction
-from .scores import Scores, score, split_overlap
 
 
 @dataclass(frozen=True)
@@ -32,42 +31,26 @@ class EntityScores:
     entities: dict[str, EntityScore]
 
     def sentences(self) -> str:
-        one = self.overall
+        total = self.overall
         return (
-            f"Entities found exactly: {one.recall:.1%} of {one.marked:,} marked values. "
-            f"Right among the {one.found:,} found: {one.precision:.1%}. F1: {one.f1:.1%}."
+            f"Entities found exactly: {total.recall:.1%} of {total.marked:,} marked values. "
+            f"Right among the {total.found:,} found: {total.precision:.1%}. F1: {total.f1:.1%}."
         )
 
 
-def score_with_entities(
-    rows: Sequence[Example],
-    annotations: Annotations,
-    predictions: Iterable[Prediction],
-    learned: Sequence[Example] = (),
-) -> Scores | None:
-    answers = [one.briefly() for one in predictions]
-    scores = score(rows, answers, learned)
-    return scores and replace(scores, entities=score_entities(rows, annotations, answers, learned))
-
-
 def score_entities(
-    rows: Sequence[Example],
-    annotations: Annotations,
-    predictions: Iterable[Prediction],
-    learned: Sequence[Example] = (),
+    rows: Sequence[Example], annotations: Annotations, predictions: Iterable[Prediction]
 ) -> EntityScores | None:
-    """Leaves out rows among `learned`, and entities that no row marks. None if that leaves none."""
+    """Return the scores of the entities that some row marks, or None if there are none."""
     spans = dict(annotations.marked)
-    seen = set(split_overlap(rows, learned)[1] if spans and learned else ())
     marked, found, right = (Counter[str]() for _ in range(3))
     for row, prediction in zip(rows, predictions, strict=True):
-        if row not in seen:
-            wanted = {span[:3] for span in spans.get(row.text, ())}
-            given = {entity.span[:3] for entity in prediction.entities}
-            for counts, own in ((marked, wanted), (found, given), (right, wanted & given)):
-                counts.update(entity for entity, _, _ in own)
+        wanted = {span[:3] for span in spans.get(row.text, ())}
+        given = {entity.span[:3] for entity in prediction.entities}
+        for counts, places in ((marked, wanted), (found, given), (right, wanted & given)):
+            counts.update(entity for entity, _, _ in places)
     if not marked:
         return None
-    each = {name: EntityScore.of(marked[name], found[name], right[name]) for name in sorted(marked)}
     overall = EntityScore.of(marked.total(), sum(found[name] for name in marked), right.total())
-    return EntityScores(overall, each)
+    scores = {name: EntityScore.of(marked[name], found[name], right[name]) for name in marked}
+    return EntityScores(overall, dict(sorted(scores.items())))

@@ -1,4 +1,4 @@
-"""The parts of a check that need an encoder."""
+"""Run the steps of a quality check that need an encoder."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from ..progress import Report
 from ..recipe import Recipe
 from ..text.words import FUNCTION_WORDS, split_words, without_word
 from ..training.pipeline import fit
-from ..vectors import unit
+from ..vectors import Vectors, unit
 from .check import AccidentalWord, ExamplePatterns, Fold, HeldOut
 from .wrong_labels import find_wrong_labels
 
@@ -40,27 +40,21 @@ def find_patterns(
     names = names_as_examples(examples, recipe.descriptions)
     vectors = encoder.encode([example.text for example in [*examples, *names]], report)
     wrong_labels = find_wrong_labels(examples, names, vectors)
-    sample = first_of_each_intent(
-        (e for e in examples if e.intent != OUT_OF_SCOPE), READ_PER_INTENT
-    )
+    in_scope = (example for example in examples if example.intent != OUT_OF_SCOPE)
+    sample = first_of_each_intent(in_scope, READ_PER_INTENT)
     row_of = {example: row for row, example in enumerate(examples)}
-    vectors = vectors[[row_of[example] for example in sample]]
-    rows = rows_by_intent(example.intent for example in sample)
-    narrow = []
-    for intent, own in rows.items():
-        pairs = (vectors[own] @ vectors[own].T)[np.triu_indices(len(own), 1)]
-        if len(own) > 2 and pairs.mean() > NARROW_SIMILARITY:
+    narrow, centres = [], {}
+    for intent, rows in rows_by_intent(example.intent for example in sample).items():
+        cluster = vectors[[row_of[sample[row]] for row in rows]]
+        centres[intent] = unit(cluster.mean(axis=0))
+        similarities = (cluster @ cluster.T)[np.triu_indices(len(rows), 1)]
+        if len(rows) > 2 and similarities.mean() > NARROW_SIMILARITY:
             narrow.append(intent)
-    centres = dict(
-        zip(rows, unit(np.stack([vectors[own].mean(0) for own in rows.values()])), strict=True)
-    )
     accidental_words = [
-        accidental
-        for accidental in _concentrated_words(sample)
-        if accidental.intent not in narrow  # whose examples share most of their words
-        and not _is_on_topic(
-            accidental, [sample[row].text for row in rows[accidental.intent]], centres, encoder
-        )
+        word
+        for word in _concentrated_words(sample)
+        # A narrow intent's examples share most of their words.
+        if word.intent not in narrow and not _is_on_topic(word, sample, centres, encoder)
     ]
     return ExamplePatterns(narrow, accidental_words, wrong_labels)
 
@@ -78,10 +72,8 @@ def train_and_test(
     classifier = fit(encoder, kept, recipe, report, rejected=rejected, with_tagger=False).classifier
     answers = classifier.predict_lazily([example.text for example in left_out])
     rows = [
-        HeldOut(
-            example, *answer.ranking[0], dict(answer.ranking).get(example.intent, 0), answer.trust
-        )
-        for example, answer in zip(left_out, answers, strict=True)
+        HeldOut(row, *answer.ranking[0], dict(answer.ranking).get(row.intent, 0), answer.trust)
+        for row, answer in zip(left_out, answers, strict=True)
     ]
     return Fold(rows, [_pull(classifier, accidental, left_out) for accidental in accidental_words])
 
@@ -105,16 +97,17 @@ def _concentrated_words(examples: Sequence[Example]) -> list[AccidentalWord]:
 
 
 def _is_on_topic(
-    accidental: AccidentalWord, texts: list[str], centres: dict[str, np.ndarray], encoder: Encoder
+    accidental: AccidentalWord, rows: list[Example], centres: dict[str, Vectors], encoder: Encoder
 ) -> bool:
-    word, *rest = encoder.encode(
-        [accidental.word, *(without_word(text, accidental.word) for text in texts)]
-    )
+    """Return whether the word is nearer to the rest of its intent's texts than to other intents."""
+    texts = [without_word(row.text, accidental.word) for row in rows if row[1] == accidental.intent]
+    word, *rest = encoder.encode([accidental.word, *texts])
     others = [word @ centre for intent, centre in centres.items() if intent != accidental.intent]
     return bool(word @ unit(np.mean(rest, axis=0)) - np.mean(others) > ON_TOPIC)
 
 
 def _pull(classifier: Classifier, accidental: AccidentalWord, left_out: Sequence[Example]) -> float:
+    """Return how much adding the word to other intents' texts raises its own intent's score."""
     texts = [text for text, intent in left_out if intent != accidental.intent][:PROBES_PER_WORD]
     if not texts:
         return 0.0

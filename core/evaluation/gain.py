@@ -1,16 +1,16 @@
-"""What the three stages gain on a project's own messages, beside training on its examples alone."""
+"""Measure what variants and mixes gain on a project's messages, beside its examples alone."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from ..errors import TenshotError
 from ..examples.example import Example
 from ..model.classifier import Classifier
-from ..model.prediction import Prediction
-from ..progress import Progress, Report, TrainingStep
+from ..progress import Report, report_training
 from ..recipe import Recipe
-from .check import TOO_FEW, can_estimate, make_folds
+from .check import TOO_FEW, can_estimate, make_folds, without_fold
 from .scores import RunComparison, Scores, compare, score, split_overlap
 
 MIN_TEST_MESSAGES = 20  # with fewer, cross-validation says more
@@ -31,32 +31,26 @@ class Gain(NamedTuple):
 
 
 def gain_splits(
-    examples: Sequence[Example], own: Sequence[Example], test_set: Sequence[Example], seed: int
+    examples: Sequence[Example], human: Sequence[Example], test_set: Sequence[Example], seed: int
 ) -> list[Split]:
-    """The test set or else folds of `own`, the examples that a person labelled. Maybe neither."""
+    """Return the test set as one split, or else folds of the examples that a person labelled."""
     if len(fair := split_overlap(test_set, examples)[0]) >= MIN_TEST_MESSAGES:
         return [Split(list(examples), fair)]
-    folds = map(dict.fromkeys, make_folds(own, seed) if can_estimate(own) else [])
-    return [Split([one for one in examples if one not in fold], list(fold)) for fold in folds]
+    folds = make_folds(human, seed) if can_estimate(human) else []
+    return [Split(without_fold(examples, fold), fold) for fold in folds]
 
 
 def measure_gain(splits: Sequence[Split], recipe: Recipe, train: Train, report: Report) -> Gain:
-    """Both arms take the same steps at the same rate, so only the added material differs."""
+    """Train with and without augmentation, in the same steps at the same rate, and compare."""
     if not splits:
         raise TenshotError(TOO_FEW)
-    arms = replace(recipe, variants=0, mix_alpha=0), recipe
-    answers: tuple[list[Prediction], list[Prediction]] = [], []
-    runs = [(split, arm) for split in splits for arm in (0, 1)]
-    for done, (split, arm) in enumerate(runs):
-
-        def overall(event: Progress, done: int = done) -> None:
-            if isinstance(event, TrainingStep):
-                task = f"Training and testing model {done + 1} of {len(runs)}"
-                report(Progress(task, round(100 * (done + event.fraction) / len(runs)), 100))
-
-        model = train(split.learned, arms[arm], overall)
-        answers[arm].extend(p.briefly() for p in model.predict_lazily([t for t, _ in split.tested]))
+    recipes, answers = (replace(recipe, variants=0, mix_alpha=0), recipe), []
+    for done, (arm, split) in enumerate(product(recipes, splits)):
+        listener = report_training(report, "Training and testing model", done, 2 * len(splits))
+        model, texts = train(split.learned, arm, listener), [row.text for row in split.tested]
+        answers += [answer.briefly() for answer in model.predict_lazily(texts)]
     rows = [row for split in splits for row in split.tested]
-    plain, staged = (score(rows, own) for own in answers)
+    before, after = answers[: len(rows)], answers[len(rows) :]
+    plain, staged = score(rows, before), score(rows, after)
     assert plain and staged
-    return Gain(plain, staged, compare(rows, *answers), len(splits) > 1)
+    return Gain(plain, staged, compare(rows, before, after), len(splits) > 1)

@@ -1,4 +1,4 @@
-"""What a bot, or its score, still lacks."""
+"""List what a bot, or its score, still lacks."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -18,8 +18,8 @@ def gaps_of(
     learned: Sequence[Example], replies: Mapping[str, str], measurement: Measurement | None
 ) -> Iterator[Gap]:
     intents, counts = intents_of(learned), count_by_intent(learned)
-    if silent := [(name, "") for name in intents if name not in replies]:
-        yield Gap("Replies", "These intents have none.", silent)
+    if unanswered := [(name, "") for name in intents if name not in replies]:
+        yield Gap("Replies", "These intents have none.", unanswered)
     if OUT_OF_SCOPE not in replies:
         yield Gap("A reply for handing over", "It has nothing to say to a message that it refuses.")
     fewest = sorted(intents, key=counts.__getitem__)

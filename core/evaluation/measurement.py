@@ -1,4 +1,4 @@
-"""What becomes of a model's messages, with ranges, and the strictness that limits wrong answers."""
+"""Measure what becomes of a model's messages, and find the strictness that limits wrong answers."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
@@ -27,7 +27,7 @@ GOOD, FAIR, MAX_RANGE = 0.9, 0.75, 0.35  # shares handled right
 
 
 class Measured(NamedTuple):
-    """A message, answered by a model that was not told its label."""
+    """A message, answered by a model that was not lead its label."""
 
     intent: str  # or SKIPPED
     answer: Prediction
@@ -43,7 +43,7 @@ class Share(NamedTuple):
 
     @property
     def range_of_hundred(self) -> str:
-        """It is rounded outwards, so that it never seems to meet a limit that it misses."""
+        """Return the interval rounded outwards, so that it never seems to meet a limit that it misses."""
         return f"{int(100 * self.low)} to {ceil(100 * self.high)}"
 
 
@@ -60,7 +60,7 @@ class Measurement:
 
     @cached_property
     def labelled(self) -> dict[Example, Prediction]:
-        """The answer to each message that was not skipped."""
+        """Return the answer to each message that was not skipped."""
         answers: dict[Example, Prediction] = {}
         for intent, answer, _ in self.sample:
             if intent != SKIPPED:
@@ -69,22 +69,22 @@ class Measurement:
 
     @property
     def rows(self) -> str:
-        """What it was measured on, in words."""
+        """Return what it was measured on, in words."""
         return f"{len(self.labelled):,} {self.source}{'s' * (len(self.labelled) != 1)}"
 
     @cached_property
     def scores(self) -> Scores | None:
-        """The scores by intent, in which each message counts once, however often it came."""
+        """Return the scores, in which each message counts once, however often it came."""
         return score(list(self.labelled), self.labelled.values())
 
     @cached_property
     def handled(self) -> Share:
-        """The share that gets its intent or, if off topic, a refusal."""
+        """Return the share that gets its intent or, if off topic, a refusal."""
         return self._share(_handling)
 
     @property
     def grade(self) -> str:
-        """The verdict in a few words. Praise needs the whole range to be high."""
+        """Return the verdict in a few words. Praise needs the whole range to be high."""
         value, low, high = self.handled
         if value >= GOOD and low >= FAIR:
             return "It works well"
@@ -94,14 +94,14 @@ class Measurement:
 
     @cached_property
     def outcomes(self) -> dict[str, Share]:
-        """The four shares, which sum to 1. Left-out examples are too unlike traffic to give them."""
+        """Return the four shares, or none for left-out examples, which are too unlike traffic."""
         chances: list[Chance] = [_right, _wrong, _having(ASK), _having(HAND_OVER)]
         shares = zip(OUTCOMES, map(self._share, chances), strict=True)
         return {} if self.source == EXAMPLES else dict(shares)
 
     @property
     def per_hundred(self) -> dict[str, int]:
-        """The outcomes in whole messages, rounded so that they sum to 100."""
+        """Return the outcomes in whole messages, rounded so that they sum to 100."""
         exact = {name: 100 * share.value for name, share in self.outcomes.items()}
         counts = {name: int(value) for name, value in exact.items()}
         for name in sorted(exact, key=lambda n: counts[n] - exact[n])[: 100 - sum(counts.values())]:
@@ -122,29 +122,26 @@ class Measurement:
         Wrong answers only fall as it rises, so this search costs the range none of its coverage.
         """
         levels = self._useful_levels
-        first = bisect_left(
-            levels, True, key=lambda at: self.at(at)._share(_wrong).high <= max_wrong
-        )
+        first = bisect_left(levels, True, key=lambda at: self._at(at, _wrong).high <= max_wrong)
         return levels[first] if first < len(levels) else None
 
     def messages_needed(self, max_wrong: float) -> int:
         """Return about how many more measured messages would show that the limit can be met."""
-        wrong = self.at(self._useful_levels[-1])._share(_wrong).value
+        wrong = self._at(self._useful_levels[-1], _wrong).value
         margin = max_wrong - min(wrong, max_wrong / 2)
         needed = ceil(Z_95**2 * max_wrong * (1 - max_wrong) / margin**2)
         return max(0, needed - len(self.labelled))
 
     @cached_property
     def _useful_levels(self) -> list[float]:
-        """The strictnesses from the default up that keep at least half of the right answers."""
+        """Return the strictnesses from the default up that keep half of the right answers."""
         percents = range(round(100 * DEFAULT_STRICTNESS), round(100 * MAX_STRICTNESS) + 1)
-        levels, half = (
-            [n / 100 for n in percents],
-            self.at(DEFAULT_STRICTNESS)._share(_right).value / 2,
-        )
-        return levels[
-            : bisect_left(levels, True, key=lambda at: self.at(at)._share(_right).value < half)
-        ]
+        levels = [percent / 100 for percent in percents]
+        half = self._at(DEFAULT_STRICTNESS, _right).value / 2
+        return levels[: bisect_left(levels, True, key=lambda at: self._at(at, _right).value < half)]
+
+    def _at(self, strictness: float, chance: Chance) -> Share:
+        return self.at(strictness)._share(chance)
 
     def compared_with(self, earlier: Self) -> RunComparison:
         """Return what it fixed and broke, among the messages that both were measured on."""
@@ -153,14 +150,14 @@ class Measurement:
 
     def sentences(self) -> str:
         value, low, high = self.handled
-        told = f"Handled right: {value:.1%} of {self.rows} (probably {low:.0%} to {high:.0%})."
+        lead = f"Handled right: {value:.1%} of {self.rows} (probably {low:.0%} to {high:.0%})."
         if self.source == EXAMPLES:
-            return f"{told} That is only an estimate, and real traffic is usually harder."
+            return f"{lead} That is only an estimate, and real traffic is usually harder."
         counts = (f"{count} {name}" for name, count in self.per_hundred.items())
-        return f"{told} Of 100 messages: {', '.join(counts)}."
+        return f"{lead} Of 100 messages: {', '.join(counts)}."
 
     def _share(self, chance: Chance) -> Share:
-        """A guess counts by the model's own odds, and as either outcome in the interval."""
+        """Return an outcome's share. A guess counts by its odds, and both ways in the interval."""
         total, value, certain, guessed = sum(row.weight for row in self.sample), 0.0, 0.0, 0.0
         for row in self.sample:
             odds, is_guess = chance(row)

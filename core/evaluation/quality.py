@@ -1,14 +1,14 @@
-"""The quality check: cross-validate the examples, and list what to fix."""
+"""Cross-validate the examples, and list what to fix."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from statistics import fmean
 
 from ..augment.variant import Rejection
 from ..examples.example import Example
-from ..progress import Progress, Report, TrainingStep
+from ..progress import Report, report_training
 from ..recipe import Recipe
-from .check import Check, ExamplePatterns, Fold, HeldOut, can_estimate, make_folds
+from .check import Check, ExamplePatterns, Fold, HeldOut, can_estimate, make_folds, without_fold
 from .scores import Scores
 from .todo import Item, suspects, todo_list
 
@@ -22,19 +22,14 @@ class Quality:
     handled_interval: tuple[float, float] | None = None
 
 
-def run_check_step(report: Report, device: str, name: str, *arguments: Any) -> Any:
-    """Call the function `name` of `folds`, which needs torch."""
-    from . import folds
-
-    return getattr(folds, name)(report, device, *arguments)
-
-
 def assess(
     examples: list[Example], recipe: Recipe, estimate: bool, device: str, report: Report
 ) -> Quality:
     if not (estimate and can_estimate(examples)):
         return Quality(None, None, todo_list(examples, None), [])
-    check = cross_validate(examples, recipe, device, report)
+    from .folds import find_patterns, train_and_test  # they need torch
+
+    check = cross_validate(examples, recipe, device, report, find_patterns, train_and_test)
     todo = todo_list(examples, check)
     return Quality(check.scores, check.interval, todo, suspects(check.rows), check.handled_interval)
 
@@ -44,26 +39,20 @@ def cross_validate(
     recipe: Recipe,
     device: str,
     report: Report,
+    find_patterns: Callable[..., ExamplePatterns],
+    train_and_test: Callable[..., Fold],
     rejected: frozenset[Rejection] = frozenset(),
-    run_step: Callable[..., Any] = run_check_step,
 ) -> Check:
-    """Train and test once for each fold. The app's `run_step` sends each step to a worker."""
-    patterns: ExamplePatterns = run_step(report, device, "find_patterns", examples, recipe)
-    folds, words = make_folds(examples, recipe.seed), patterns.accidental_words
-    results: list[Fold] = []
-
-    def overall(event: Progress) -> None:
-        if isinstance(event, TrainingStep):
-            task = f"Training and testing: round {len(results) + 1} of {len(folds)}"
-            report(Progress(task, round(100 * (len(results) + event.fraction) / len(folds)), 100))
-
-    for left_out in folds:
-        hidden = set(left_out)
-        kept = [example for example in examples if example not in hidden]
-        arguments = kept, left_out, recipe, rejected, words
-        results.append(run_step(overall, device, "train_and_test", *arguments))
+    """Train and test once per fold, with the functions of `folds` or ones that ask a worker to."""
+    patterns = find_patterns(report, device, examples, recipe)
+    folds, words, results = make_folds(examples, recipe.seed), patterns.accidental_words, []
+    for done, fold in enumerate(folds):
+        listener = report_training(report, "Training and testing: round", done, len(folds))
+        kept = without_fold(examples, fold)
+        results.append(train_and_test(listener, device, kept, fold, recipe, rejected, words))
     order = {example: position for position, example in enumerate(examples)}
-    rows = sorted((row for fold in results for row in fold.rows), key=lambda r: order[r.example])
-    pulls = zip(*(fold.pulls for fold in results), strict=True)
-    words = [w._replace(pull=sum(p) / len(p)) for w, p in zip(words, pulls, strict=True)]
+    rows = [row for result in results for row in result.rows]
+    rows.sort(key=lambda row: order[row.example])
+    pulls = map(fmean, zip(*(result.pulls for result in results), strict=True))
+    words = [word._replace(pull=pull) for word, pull in zip(words, pulls, strict=True)]
     return Check(rows, patterns._replace(accidental_words=words), recipe, recipe.strictness)

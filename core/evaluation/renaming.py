@@ -1,4 +1,4 @@
-"""The record of renamed and merged intents, and earlier names read as they are today."""
+"""Record renamed and merged intents, and read earlier names as they are today."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace

@@ -1,18 +1,17 @@
-"""The one scorer: predictions against the right answers, for every page, command and card."""
+"""Score predictions against the right answers. Every page, command and card uses this."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from ..examples.entities import NO_ANNOTATIONS, Annotations
 from ..examples.example import OUT_OF_SCOPE, Example, intents_of
 from ..model.prediction import Prediction
 from ..text.sameness import wording
+from .entity_scores import EntityScores, score_entities
 from .statistics import interval, mcnemar
-
-if TYPE_CHECKING:
-    from .entity_scores import EntityScores
 
 WRONG_ANSWERS = "Wrong answers"
 GOOD_REFUSED = "Good messages refused"
@@ -42,7 +41,7 @@ class Scores:
     learned: int  # rows that are among the model's examples
     unknown_intents: list[str]  # in the rows but not in the model, so never right
     intents: dict[str, IntentScore]
-    entities: "EntityScores | None" = None  # if the rows have marked ones
+    entities: EntityScores | None = None  # if the rows have marked ones
 
     @property
     def rows(self) -> int:
@@ -50,21 +49,13 @@ class Scores:
 
     @property
     def right(self) -> int:
-        """How many rows were handled right."""
+        """Return how many rows were handled right."""
         return round(self.handled * self.rows)
 
-    @property
-    def counts(self) -> dict[str, int]:
-        """`mistakes`, in messages."""
-        rows = {OFF_TOPIC_ANSWERED: self.out_of_scope_examples}
-        return {
-            name: round(share * rows.get(name, self.examples))
-            for name, share in self.mistakes.items()
-        }
 
     @property
     def mistakes(self) -> dict[str, float]:
-        """Each kind that these rows can show, by the name that users see."""
+        """Return the share of each kind of mistake that these rows can show, by its title."""
         refused = self.out_of_scope_refused
         shares = {
             WRONG_ANSWERS: self.wrong,
@@ -75,16 +66,16 @@ class Scores:
 
     def sentences(self) -> str:
         low, high = interval(self.handled, self.rows)
-        told = [
+        sentences = [
             f"Handled right: {self.handled:.1%} of {self.rows:,} messages "
             f"(probably {low:.0%} to {high:.0%})."
         ]
-        told += [f"{name}: {share:.1%}." for name, share in self.mistakes.items()]
+        sentences += [f"{name}: {share:.1%}." for name, share in self.mistakes.items()]
         if self.accuracy is not None:
-            told.append(f"Top-ranked accuracy, which ignores refusals: {self.accuracy:.1%}.")
+            sentences.append(f"Top-ranked accuracy, which ignores refusals: {self.accuracy:.1%}.")
         if self.entities:
-            told.append(self.entities.sentences())
-        return " ".join(told)
+            sentences.append(self.entities.sentences())
+        return " ".join(sentences)
 
 
 TOO_SMALL = "The difference is too small to be sure of."
@@ -100,24 +91,29 @@ class RunComparison(NamedTuple):
 
 
 def is_handled(intent: str, prediction: Prediction) -> bool:
-    """Whether a message whose right label is `intent` got that answer, and no further one."""
+    """Return whether a message whose right label is `intent` got that answer, and no other."""
     answers = {prediction.intent or OUT_OF_SCOPE, *(request.intent for request in prediction.also)}
     return answers in ({intent}, intents_in(intent))
 
 
 def intents_in(label: str) -> set[str]:
-    """A test row labelled `a|b` holds two requests."""
+    """Return the intents in a test label, where `a|b` stands for two requests."""
     return {name.strip() for name in label.split("|")}
 
 
 def score(
-    rows: Sequence[Example], predictions: Iterable[Prediction], learned: Sequence[Example] = ()
+    rows: Sequence[Example],
+    predictions: Iterable[Prediction],
+    learned: Sequence[Example] = (),
+    annotations: Annotations = NO_ANNOTATIONS,
 ) -> Scores | None:
-    """Leaves out rows with no label, and those among `learned`. None if that leaves no row."""
+    """Score the rows that have a label and are not among `learned`, or return None if none is."""
     seen = set(split_overlap(rows, learned)[1] if learned else ())
+    unseen = [row for row in rows if row not in seen]
+    answers = [p.briefly() for row, p in zip(rows, predictions, strict=True) if row not in seen]
     expected, top, top_right, handled, refused = (Counter[str]() for _ in range(5))
-    for row, prediction in zip(rows, predictions, strict=True):
-        if row.intent and row not in seen:
+    for row, prediction in zip(unseen, answers, strict=True):
+        if row.intent:
             expected[row.intent] += 1
             handled[row.intent] += is_handled(row.intent, prediction)
             refused[row.intent] += prediction.intent is None
@@ -143,13 +139,14 @@ def score(
         wrong=(inside - handled.total() - inside_refused) / inside if inside else None,
         refused=inside_refused / inside if inside else None,
         accuracy=top_right.total() / inside if inside else None,
-        macro_f1=fmean(one.f1 for one in intents.values()) if inside else None,
+        macro_f1=fmean(intent.f1 for intent in intents.values()) if inside else None,
         examples=inside,
         out_of_scope_examples=outside,
         out_of_scope_refused=outside_refused / outside if outside else None,
         learned=sum(row in seen for row in rows if row.intent),
         unknown_intents=unknown_intents(rows, learned) if learned else [],
         intents=intents,
+        entities=score_entities(unseen, annotations, answers) if annotations.marked else None,
     )
 
 
@@ -173,7 +170,7 @@ def compare(
 def split_overlap(
     test_set: Sequence[Example], examples: Iterable[Example]
 ) -> tuple[list[Example], list[Example]]:
-    """The test rows that are fair to score, and those that are also among the examples."""
+    """Return the test rows that are fair to score, and those that are among the examples."""
     seen = {wording(example.text) for example in examples}
     parts: tuple[list[Example], list[Example]] = [], []
     for row in test_set:

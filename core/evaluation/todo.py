@@ -1,4 +1,4 @@
-"""What to fix next, most urgent first, each item with its fix."""
+"""List what to fix next, the most urgent first, each item with its fix."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -34,43 +34,27 @@ class Item(NamedTuple):
 
 
 def todo_list(examples: Sequence[Example], check: Check | None) -> list[Item]:
-    """What to fix. `check` may be older than `examples`; what edits have settled is left out."""
+    """Return what to fix. `check` may be older than `examples`; what edits settled is left out."""
     examples = list(dict.fromkeys(examples))
     items = list(conflicts(examples))
     if check:
         disputed = {wording(item.text or "") for item in items}
-        undisputed = {one for one in examples if wording(one.text) not in disputed}
+        undisputed = {example for example in examples if wording(example.text) not in disputed}
         counts = count_by_intent(examples)
-        added = added_since((row.example for row in check.rows), examples)
+        for wrong in check.patterns.wrong_labels:
+            if wrong.example in undisputed and wrong.likelier in counts:
+                items.append(_wrong_label(wrong))
+        added = count_by_intent(set(examples).difference(row.example for row in check.rows))
         rows = [row for row in check.rows if row.example in undisputed and row.answer in counts]
-        items += [
-            *(
-                _wrong_label(wrong)
-                for wrong in check.patterns.wrong_labels
-                if wrong.example in undisputed and wrong.likelier in counts
-            ),
-            *(
-                item
-                for item in overlaps(((r.example.intent, r.answer) for r in rows), examples)
-                if sum(added[intent] for intent in item.intents) < NEW_EXAMPLES
-            ),
-            *_accidental_words(check, examples),
-        ]
-        items += [
-            Item(
-                "too_similar",
-                f"The examples of “{intent}” all say nearly the same. Add some in other words.",
-                [intent],
-            )
-            for intent in check.patterns.narrow_intents
-            if intent in counts and added[intent] < NEW_EXAMPLES
-        ]
+        for item in overlaps(((row.example.intent, row.answer) for row in rows), examples):
+            if sum(added[intent] for intent in item.intents) < NEW_EXAMPLES:
+                items.append(item)
+        items += _accidental_words(check, examples)
+        for intent in check.patterns.narrow_intents:
+            if intent in counts and added[intent] < NEW_EXAMPLES:
+                advice = f"The examples of “{intent}” all say nearly the same."
+                items.append(Item("too_similar", f"{advice} Add some in other words.", [intent]))
     return [*items, *_thin_intents(examples)]
-
-
-def added_since(earlier: Iterable[Example], examples: Iterable[Example]) -> Counter[str]:
-    """How many examples of each intent are new, reworded or moved there."""
-    return count_by_intent(set(examples).difference(earlier))
 
 
 def conflicts(examples: Sequence[Example]) -> Iterator[Item]:
@@ -79,34 +63,27 @@ def conflicts(examples: Sequence[Example]) -> Iterator[Item]:
         groups[wording(example.text)].append(example)
     for group in groups.values():
         if len(intents := list(count_by_intent(group))) > 1:
-            yield Item(
-                "conflict",
-                f"“{group[0].text}” is under {_listed(intents)}, so no answer to it can be right.",
-                intents,
-                group[0].text,
-                [
-                    Fix(f"Keep under “{kept}”", {one: None for one in group if one.intent != kept})
-                    for kept in intents
-                ],
-            )
+            text = group[0].text
+            fixes = [
+                Fix(f"Keep under “{kept}”", {row: None for row in group if row.intent != kept})
+                for kept in intents
+            ]
+            message = f"“{text}” is under {_listed(intents)}, so no answer to it can be right."
+            yield Item("conflict", message, intents, text, fixes)
 
 
 def suspects(rows: Sequence[HeldOut]) -> list[HeldOut]:
-    """Examples that a model trained without them put elsewhere, the least likely labels first."""
+    """Return the examples that were answered with another intent, the least likely label first."""
     missed = [row for row in rows if row.example.intent not in (row.answer, OUT_OF_SCOPE)]
     return sorted(missed, key=lambda row: row.label_confidence)
 
 
 def _wrong_label(wrong: WrongLabel) -> Item:
     (text, intent), likelier = wrong
-    return Item(
-        "wrong_label",
-        f"“{text}” is under “{intent}” but reads like “{likelier}”. "
-        "If the label is right, add more examples like this one.",
-        [intent, likelier],
-        text,
-        [Fix(f"Move to “{likelier}”", {wrong.example: Example(text, likelier)})],
-    )
+    message = f"“{text}” is under “{intent}” but reads like “{likelier}”. "
+    message += "If the label is right, add more examples like this one."
+    fix = Fix(f"Move to “{likelier}”", {wrong.example: Example(text, likelier)})
+    return Item("wrong_label", message, [intent, likelier], text, [fix])
 
 
 def overlaps(answers: Iterable[tuple[str, str]], examples: Sequence[Example]) -> Iterator[Item]:
@@ -117,49 +94,31 @@ def overlaps(answers: Iterable[tuple[str, str]], examples: Sequence[Example]) ->
     for pair, times in confusions.most_common():
         if times >= max(MIN_CONFUSIONS, OVERLAP_SHARE * sum(labelled[name] for name in pair)):
             small, large = sorted(pair, key=counts.__getitem__)
-            moves = {one: Example(one.text, large) for one in examples if one.intent == small}
-            yield Item(
-                "overlap",
-                f"{_listed(pair)} were taken for each other {times} times. "
-                "Merge them, or add examples that show the difference.",
-                list(pair),
-                fixes=[Fix(f"Merge into “{large}”", dict(moves), (small, large))],
-            )
+            moves = {row: Example(row.text, large) for row in examples if row.intent == small}
+            message = f"{_listed(pair)} were taken for each other {times} times. "
+            message += "Merge them, or add examples that show the difference."
+            fix = Fix(f"Merge into “{large}”", dict(moves), (small, large))
+            yield Item("overlap", message, list(pair), fixes=[fix])
 
 
 def _accidental_words(check: Check, examples: Sequence[Example]) -> Iterator[Item]:
-    for word, intent, pull in sorted(
-        check.patterns.accidental_words, key=lambda accidental: -accidental.pull
-    ):
-        having = [
-            example
-            for example in examples
-            if example.intent == intent and word in (w.key for w in split_words(example.text))
-        ]
-        if pull > MIN_PULL and len(having) > 1:
-            changes = {
-                one: Example(rest, intent)
-                for one in having[1:]
-                if (rest := without_word(one.text, word))
-            }
-            yield Item(
-                "accidental_word",
-                f"“{word}” is in {len(having)} examples of “{intent}” and hardly any others, "
-                "so the model takes it as a sign of that intent.",
-                [intent],
-                word,
-                [Fix("Remove it from all but one", dict(changes))],
-            )
+    for word, intent, pull in sorted(check.patterns.accidental_words, key=lambda row: -row.pull):
+        rows = [example for example in examples if example.intent == intent]
+        rows = [row for row in rows if any(found.key == word for found in split_words(row.text))]
+        if pull > MIN_PULL and len(rows) > 1:
+            shortened = {row: without_word(row.text, word) for row in rows[1:]}
+            changes = {row: Example(text, intent) for row, text in shortened.items() if text}
+            message = f"“{word}” is in {len(rows)} examples of “{intent}” and hardly any others, "
+            message += "so the model takes it as a sign of that intent."
+            fix = Fix("Remove it from all but one", dict(changes))
+            yield Item("accidental_word", message, [intent], word, [fix])
 
 
 def _thin_intents(examples: Sequence[Example]) -> Iterator[Item]:
     for intent, count in reversed(count_by_intent(examples).most_common()):
         if 2 * count <= GOAL_PER_INTENT and intent != OUT_OF_SCOPE:
-            yield Item(
-                "too_few",
-                f"“{intent}” has only {count} of the {GOAL_PER_INTENT} examples it should have.",
-                [intent],
-            )
+            shortfall = f"only {count} of the {GOAL_PER_INTENT} examples it should have"
+            yield Item("too_few", f"“{intent}” has {shortfall}.", [intent])
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -19,13 +19,13 @@ MIN_EXAMPLES = 4  # in the intent; among fewer, any one may be unlike the others
 def find_wrong_labels(
     examples: Sequence[Example], names: Sequence[Example], vectors: Vectors
 ) -> list[WrongLabel]:
-    """The likeliest first. `vectors` are of the examples, then of the intents' names."""
+    """Return the suspects, the likeliest first. `vectors` are of the examples, then the names."""
     rows = [*examples, *names]
     labels = np.array(labels_of(rows))
     intents = dict(zip(labels.tolist(), (row.intent for row in rows), strict=True))
-    scores = _scores_without_itself([row.text for row in rows], labels, vectors)
-    own = scores[np.arange(len(rows)), labels]
-    suspicion = (RIVAL_WEIGHT * scores.max(axis=1) - own)[: len(examples)]
+    scores = _leave_one_out_scores([row.text for row in rows], labels, vectors)
+    label_scores = scores[np.arange(len(rows)), labels]
+    suspicion = (RIVAL_WEIGHT * scores.max(axis=1) - label_scores)[: len(examples)]
     sizes, best = count_by_intent(examples), scores.argmax(axis=1).tolist()
     return [
         WrongLabel(examples[row], intents[best[row]])
@@ -37,8 +37,8 @@ def find_wrong_labels(
     ]
 
 
-def _scores_without_itself(texts: list[str], labels: Rows, vectors: Vectors) -> Vectors:
-    """Each row's score for each label, by a kernel ridge regression on the other rows."""
+def _leave_one_out_scores(texts: list[str], labels: Rows, vectors: Vectors) -> Vectors:
+    """Return each row's score for each label, by a kernel ridge regression on the other rows."""
     spellings = Ngrams.fit(texts, MAX_NGRAMS).tfidf(texts)
     support = np.array(balanced_rows(labels.tolist(), MAX_SUPPORT))
 

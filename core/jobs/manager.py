@@ -98,7 +98,8 @@ class JobManager:
 
     def train(self, project: Project) -> Run:
         """Queue a run, whose job is found under ("train", run.key)."""
-        entries, recipe = project.entries(), project.recipe()
+        entries = project.entries()
+        recipe = project.recipe(entries)
         examples, test_texts = entries.examples, [row.text for row in entries.test_set]
         check_trainable(examples, recipe.descriptions)
         inputs = project.device(), examples, recipe, project.rejections()
@@ -185,12 +186,13 @@ class JobManager:
 
     def _check(self, project: Project, job: ThreadJob) -> None:
         # Each step queues by itself, so that a training run can go ahead between two of them.
-        def step(listener: Report, *arguments: object) -> Any:
-            return job.wait_for(self._trainer.submit(tasks.check_step, arguments, listener))
+        def step(task: Callable[..., Any], listener: Report, *arguments: object) -> Any:
+            return job.wait_for(self._trainer.submit(task, arguments, listener))
 
-        examples = project.entries().own_examples
-        device, rejected = project.device(), project.rejections()
-        check = cross_validate(examples, project.recipe(), device, job.report, rejected, step)
+        entries, device, rejected = project.entries(), project.device(), project.rejections()
+        examples, recipe = entries.own_examples, project.recipe(entries)
+        steps = partial(step, tasks.find_patterns), partial(step, tasks.train_and_test)
+        check = cross_validate(examples, recipe, device, job.report, *steps, rejected)
         store_check(project, StoredCheck(check, fingerprint(examples)))
 
     def _run_trials(self, stored: StoredExperiment, device: str, job: ThreadJob) -> None:

@@ -14,7 +14,7 @@ import numpy as np
 from ..assets import ROOT
 from ..disk import disk_errors, staging
 from ..errors import TenshotError
-from ..evaluation.entity_scores import score_with_entities
+from ..evaluation.scores import score
 from ..evaluation.renaming import SAME_NAMES, renamed
 from ..examples.entities import NO_ANNOTATIONS, Annotations
 from ..examples.example import Example
@@ -93,7 +93,7 @@ def export_model(
     exported, test_texts = replace(trained, encoder=encoder), [row.text for row in test]
     cost = _int8_cost(trained, exported, test_texts, report) if int8 else None
     answers = (renamed(answer, new_names) for answer in exported.predict_lazily(test_texts, report))
-    scores = score_with_entities(test, test_annotations, answers, exported.learned)
+    scores = score(test, answers, exported.learned, test_annotations)
     summary = Summary(precision, scores, cost, model_written)
     with disk_errors("The export could not be written"):
         folder.mkdir(parents=True, exist_ok=True)

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 
 from ..examples.example import OUT_OF_SCOPE, Example
 from .entries import DESCRIPTION, TRAINING, Change, Edit, Entries, Entry
+from .example_edits import describing
 from .table_edits import with_typed_spans
 
 MAX_CARDS, MAX_LINES = 12, 30
@@ -20,9 +21,7 @@ def fits_on_cards(entries: Entries) -> bool:
 
 
 def rows_of(entries: Entries, intent: str) -> dict[int, Entry]:
-    return {
-        k: row for k, row in entries.by_id.items() if (row.intent, row.part) == (intent, TRAINING)
-    }
+    return {key: row for key, row in entries.rows(TRAINING).items() if row.intent == intent}
 
 
 def lines_of(typed: str) -> list[str]:
@@ -49,7 +48,7 @@ def editing_card(entries: Entries, intent: str, seen: Mapping[int, Entry], typed
     edit = Edit("editing examples", changes, added, entries.by_id)
     # An intent without examples lives on as an empty description, for which examples take over.
     if not lines and intent != OUT_OF_SCOPE:
-        return entries.describing(edit, [Example("", intent)], only=False)
+        return describing(entries, edit, [Example("", intent)], only=False)
     for key, row in entries.by_id.items():
         if row.unmarked == Entry("", intent, DESCRIPTION) and added:
             changes[key] = Change(row, None)

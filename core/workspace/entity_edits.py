@@ -1,4 +1,4 @@
-"""Edits of a project's entities: the marks on its texts, its value lists, patterns and kinds."""
+"""Plan edits of a project's entities: the marks on its texts, its values, patterns and kinds."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -19,11 +19,11 @@ from .entries import (
 
 
 def marking(label: str, entries: Entries, spans: Mapping[str, Sequence[Span]], part: str) -> Edit:
-    """Give the part's rows with these texts exactly these spans."""
+    """Return an edit that gives the part's rows with these texts exactly these spans."""
     changes = {
         key: Change(entry, entry._replace(spans=tuple(spans[entry.text])))
-        for key, entry in entries.by_id.items()
-        if entry.part == part and entry.text in spans
+        for key, entry in entries.rows(part).items()
+        if entry.text in spans
     }
     return Edit(label, changes)
 
@@ -37,8 +37,8 @@ def annotating(
     def marked(entry: Entry) -> Entry:
         if entry.part != part or not spans:
             return entry
-        own = () if only else entry.spans
-        return entry._replace(spans=with_spans(entry.text, own, spans.get(entry.text, ())))
+        kept = () if only else entry.spans
+        return entry._replace(spans=with_spans(entry.text, kept, spans.get(entry.text, ())))
 
     changes = {
         key: Change(entry, wanted)
@@ -59,23 +59,17 @@ def defining(
 ) -> Edit:
     """Extend an edit to add these values, patterns and kinds, in the place of some others."""
     wanted = dict.fromkeys(_definitions(annotations))
-    own = {
-        key: entry._replace(model_written=False)
-        for key, entry in entries.by_id.items()
-        if entry.part in DEFINITIONS
-    }
-    removed = {
-        key: Change(entries.by_id[key], None)
-        for key, entry in own.items()
-        if entry not in wanted and is_replaced(entry)
-    }
-    present = set(own.values())
+    present, removed = set(), {}
+    for key, entry in entries.rows(*DEFINITIONS).items():
+        present.add(row := entry._replace(model_written=False))
+        if row not in wanted and is_replaced(row):
+            removed[key] = Change(entry, None)
     added = [*edit.added, *(entry for entry in wanted if entry not in present)]
     return replace(edit, changes={**edit.changes, **removed}, added=added, seen_ids=entries.by_id)
 
 
-def renaming(label: str, entries: Entries, old: str, new: str | None) -> Edit:
-    """Rename an entity everywhere or, for None, delete it. The texts stay."""
+def renaming_entity(label: str, entries: Entries, old: str, new: str | None) -> Edit:
+    """Return an edit that renames an entity everywhere or, for None, deletes it. Texts stay."""
     changes = {}
     for key, entry in entries.by_id.items():
         if entry.part != BUILT_IN_KIND and any(span.entity == old for span in entry.spans):
@@ -100,4 +94,4 @@ def _definitions(annotations: Annotations) -> Iterable[Entry]:
     ]
     rows += [row(PATTERN, entity, pattern) for entity, pattern in annotations.patterns]
     rows += [row(BUILT_IN_KIND, kind, kind) for kind in annotations.built_in]
-    return (one for one in rows if one.text.strip())
+    return (entry for entry in rows if entry.text.strip())

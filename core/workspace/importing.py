@@ -10,7 +10,7 @@ from ..formats.into.files import BOTS
 from ..formats.reading import Reading
 from .entity_edits import annotating
 from .entries import TRAINING, Edit, Entries
-from . import originals
+from . import example_edits, originals
 from .project import Project
 
 
@@ -41,13 +41,14 @@ def import_reading(
     """Save all that was read, or a selection of it, and keep a platform's own file."""
     entries = replace(entries, keeps_twins=selection is not None)
     selection = selection or Selection(reading.examples, reading.descriptions, reading.replies)
-    edit = (entries.replacing if replacing else entries.adding)(label, selection.examples, part)
+    plan = example_edits.replacing if replacing else example_edits.adding
+    edit = plan(entries, label, selection.examples, part)
     edit = annotating(entries, edit, reading.annotations, part, only=replacing)
     if part == TRAINING:
-        edit = entries.describing(edit, selection.descriptions, only=replacing)
+        edit = example_edits.describing(entries, edit, selection.descriptions, only=replacing)
         # Adding examples does not cost a reply that was written here.
         written = {} if replacing else entries.replies
-        edit = entries.replying(edit, {**selection.replies, **written})
+        edit = example_edits.replying(entries, edit, {**selection.replies, **written})
     if model_written:
         edit = edit.as_model_written()
     original = reading.original

@@ -10,7 +10,9 @@ NAMED_IN_A_NOTE = 3
 
 
 class IntentNames:
-    """`saved_together` are the names of one save: a new one's first spelling stands for the rest.
+    """A project's intent names, to which typed ones are matched.
+
+    `saved_together` are the names of one save: a new one's first spelling stands for the rest.
 
     With `for_test_set`, a label such as `a|b` is read as two names.
     """
@@ -32,14 +34,14 @@ class IntentNames:
         return name_key(typed.strip()) in self._by_key
 
     def spelled(self, typed: str) -> str:
-        """The name that differs from this one only in case or separators, or else this one."""
+        """Return the name that differs from this one only in case or separators, or this one."""
         return "|".join(
             name if name in self._names else self._spellings.get(name_key(name), name)
             for name in self._names_in([typed])
         )
 
     def note(self, typed: Iterable[str]) -> str:
-        """Sentences on the names that were read as others, and on those that are new."""
+        """Return sentences on the names that were read as others, and on those that are new."""
         unknown = [name for name in self._names_in(typed) if name not in self._names]
         if len(self._names) == 1:  # a project's first intents are no news
             unknown = [name for name in unknown if self.spelled(name) != name]

@@ -1,4 +1,4 @@
-"""Edits that label real messages, and that flag wrong answers."""
+"""Plan edits that label real messages, and that flag wrong answers."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
@@ -9,6 +9,7 @@ from ..model.traffic import MODEL, PICKED, SESSION_SOURCES, Label, check_label_c
 from ..text.sameness import wording
 from ..text.stand_ins import replace_details
 from .entries import CHECKED_FLAG, FLAG, FLAGS, LABEL_PARTS, Change, Edit, Entries, Entry
+from .example_edits import deleting
 
 LABELLING, SKIPPING, FLAGGING, CORRECTING, MODEL_LABELLING = STEPS = (
     *("the label", "the skip", "the flag", "the correction"),
@@ -48,7 +49,7 @@ def correcting(entries: Entries, message: Example) -> Edit:
 
 def unlabelling(entries: Entries, step: str, texts: Iterable[str]) -> Edit:
     ids = _by_wording(entries, LABEL_PARTS)
-    return entries.deleting(step, [ids[key] for key in map(wording, texts) if key in ids])
+    return deleting(entries, step, [ids[key] for key in map(wording, texts) if key in ids])
 
 
 def flagging(entries: Entries, message: Example, *, is_checked: bool = False) -> Edit:
@@ -75,9 +76,8 @@ def flagging(entries: Entries, message: Example, *, is_checked: bool = False) ->
 
 def unflagging(entries: Entries, text: str) -> Edit:
     """Return an edit that removes a flag, and the correction that came with it."""
-    parts = *FLAGS, f"{PICKED}-label"
-    ids = [key for key, e in entries.by_id.items() if e.part in parts and e.text == text]
-    return entries.deleting(SKIPPING, ids)
+    ids = [key for key, row in entries.rows(*FLAGS, f"{PICKED}-label").items() if row.text == text]
+    return deleting(entries, SKIPPING, ids)
 
 
 def flag_of(entries: Entries, message: str) -> Entry | None:
@@ -86,4 +86,4 @@ def flag_of(entries: Entries, message: str) -> Entry | None:
 
 
 def _by_wording(entries: Entries, parts: Collection[str]) -> Mapping[str, int]:
-    return {wording(e.text): key for key, e in entries.by_id.items() if e.part in parts}
+    return {wording(entry.text): key for key, entry in entries.rows(*parts).items()}

@@ -34,24 +34,19 @@ class TableEdits:
         self._added: list[TableRow] = []
 
     def save(self, project: Project, state: Mapping[str, Any]) -> str:
-        """`state` is the table's account of every change since it opened. Returns the edit's note."""
+        """Save the table's `state`, its every change since it opened, and return a note."""
         edited = dict(self._pair_edited(state))
         added, deleted = self._pair_added([self._entry(row) for row in state["added_rows"]])
         pairs = [*edited.values(), *added, *((row, self._blank) for row in deleted)]
         retyped = {
             place: (before.id, typed)
             for place, (before, typed) in enumerate(pairs)
-            if typed != before.typed and not _is_half(typed)
+            if typed != before.typed and not _is_incomplete(typed)
         }
-        names = Entries(self.known).names_without(
-            (
-                key
-                for key, typed in retyped.values()
-                if key and typed.intent != self.known[key].intent
-            ),
-            self._blank.part,
-            (typed.intent for _, typed in retyped.values()),
-        )
+        stored = {key: typed.intent for key, typed in retyped.values() if key}
+        moved = [key for key, intent in stored.items() if intent != self.known[key].intent]
+        typed_names = [typed.intent for _, typed in retyped.values()]
+        names = Entries(self.known).names_without(moved, self._blank.part, typed_names)
         changes: dict[int, Change] = {}
         new: dict[int, Entry] = {}
         self.marked_up = ""
@@ -61,7 +56,7 @@ class TableEdits:
             wanted = with_typed_spans(typed, saved) if typed.text else None
             if wanted:
                 self.marked_up = wanted.text if wanted.text != typed.text else self.marked_up
-                self.is_stale |= bool(self.marked_up) or _values(wanted) != _values(saved)
+                self.is_stale |= bool(self.marked_up) or _entity_values(wanted) != _entity_values(saved)
             if wanted and saved.intent != typed.intent:
                 intents.append(typed.intent)
                 wanted = wanted._replace(intent=names.spelled(typed.intent))
@@ -84,14 +79,14 @@ class TableEdits:
         ]
         self._edited = dict(zip(edited, rows, strict=False))
         self._added = rows[len(edited) : len(edited) + len(added)]
-        self.incomplete = sum(_is_half(row.typed) for row in rows)
+        self.incomplete = sum(_is_incomplete(row.typed) for row in rows)
         self.is_stale |= any(names.spelled(name) != name for name in intents)
         return names.note(intents)
 
     def _pair_edited(
         self, state: Mapping[str, Any]
     ) -> Iterator[tuple[int, tuple[TableRow, Entry]]]:
-        """By position, each first row that was ever touched: as it was, and as it is now."""
+        """Yield by position each first row that was ever touched, as it was and as it is."""
         cells = {int(position): row for position, row in state["edited_rows"].items()}
         deleted = set(state["deleted_rows"])
         for position in sorted({*self._edited, *cells, *deleted}):
@@ -101,7 +96,7 @@ class TableEdits:
             yield position, (before, self._entry(now))
 
     def _pair_added(self, now: list[Entry]) -> tuple[list[tuple[TableRow, Entry]], list[TableRow]]:
-        """Each added row as it was and is, and those that are gone.
+        """Return each added row as it was and is, and those that are gone.
 
         They are matched by content, as the table renumbers them when one is deleted.
         """
@@ -131,9 +126,9 @@ def with_typed_spans(typed: Entry, before: Entry) -> Entry:
     return typed._replace(text=text, spans=with_spans(text, spans, kept))
 
 
-def _values(entry: Entry) -> list[tuple[str, str]]:
+def _entity_values(entry: Entry) -> list[tuple[str, str]]:
     return [(span.entity, entry.text[span.start : span.end]) for span in entry.spans]
 
 
-def _is_half(entry: Entry) -> bool:
+def _is_incomplete(entry: Entry) -> bool:
     return bool(entry.text) != bool(entry.intent)

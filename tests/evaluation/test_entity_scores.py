@@ -1,6 +1,7 @@
 from core import Example
 from core.evaluation.entity_scores import EntityScore, score_entities
 from core.evaluation.results import results_table
+from core.evaluation.scores import score
 from core.examples.entities import Annotations, from_markup
 from core.model.prediction import Entity, Prediction
 
@@ -26,7 +27,7 @@ def test_only_exact_spans_of_marked_entities_count():
 
 
 def test_learned_rows_are_left_out_and_no_marks_give_no_score():
-    assert score_entities(ROWS, Annotations(tuple(MARKED)), ANSWERS, ROWS[:1]).overall.f1 == 1
+    assert score(ROWS, ANSWERS, ROWS[:1], Annotations(tuple(MARKED))).entities.overall.f1 == 1
     assert score_entities(ROWS, Annotations(), ANSWERS) is None
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from ... import api
 from ...augment.variant import Rejection
 from ...evaluation.answer_cache import answers_and_vectors
-from ...evaluation.quality import run_check_step
+from ...evaluation.folds import find_patterns as find_patterns
+from ...evaluation.folds import train_and_test as train_and_test
 from ...examples.example import Example, with_fallback_names
 from ...examples.log import Log
 from ...maps.layout import mapped_examples
@@ -16,7 +17,6 @@ from ...progress import Progress, Report
 from ...recipe import Recipe
 from ...workspace.history import TrainingHistory
 
-check_step = run_check_step
 
 
 def train(
