@@ -9,6 +9,7 @@ from core import Example, read_examples
 from core.formats.files import read_bytes
 from core.formats.summary import examine
 from core.formats.writing import FORMATS
+from core.workspace import example_edits
 from core.workspace.database import Database
 from core.workspace.projects import create_project
 
@@ -31,7 +32,7 @@ def main() -> None:
                 started = perf_counter()
                 examples = read_bytes(data, f"benchmark{file_format.suffix}").examples
                 examine(examples)
-                project.apply(project.entries().adding("the file", examples))
+                project.apply(example_edits.adding(project.entries(), "the file", examples))
                 seconds.append(perf_counter() - started)
                 counts.append(len(examples))
             if counts[1] > 9 * counts[0]:  # some platforms cap the rows that a file may have
@@ -41,9 +42,9 @@ def main() -> None:
                 )
 
         project = create_project(database)
-        [first, *_] = project.apply(project.entries().adding("the file", real))
+        [first, *_] = project.apply(example_edits.adding(project.entries(), "the file", real))
         started = perf_counter()
-        project.apply(project.entries().moving("an edit", [first], "other"))
+        project.apply(example_edits.moving(project.entries(), "an edit", [first], "other"))
         milliseconds = 1000 * (perf_counter() - started)
         print(f"\nLoading {len(real):,} examples and saving one edit: {milliseconds:.0f} ms")
 

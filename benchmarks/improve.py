@@ -12,6 +12,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from core import OUT_OF_SCOPE, Example, evaluate, load, read_examples
 from core.examples.log import tally
 from core.text.sameness import wording
+from core.workspace import example_edits
 from core.workspace.database import Database
 from core.workspace.messages import MessageLog
 from core.workspace.projects import create_project
@@ -40,7 +41,7 @@ def measure(
 ) -> dict[str, str]:
     with TemporaryDirectory() as home:
         project = create_project(Database(Path(home)))
-        project.apply(project.entries().adding("importing", examples))
+        project.apply(example_edits.adding(project.entries(), "importing", examples))
         MessageLog(project).add(tally(row.text for row in log), keep_details=True)
         truth = {wording(text): intent for text, intent in log}
         with launched(browser, Path(home)) as (page, _):

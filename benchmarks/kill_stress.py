@@ -16,6 +16,7 @@ from core.assets import ROOT
 from core.examples.samples import SAMPLES
 from core.jobs.manager import JobManager
 from core.model.folder import FILES, read_manifest, replacing
+from core.workspace import example_edits
 from core.workspace.database import Database
 from core.workspace.entries import Edit, Entry
 from core.workspace.projects import create_project, list_projects, open_sample
@@ -84,7 +85,7 @@ def stress(home: Path, kills: int, encoder: str | None = None) -> Counter[str]:
         tally.update(
             kills=1, edits=len(edits), runs=len(done) - 1, interrupted=len(runs) - len(done)
         )
-        project.apply(entries.deleting("tidying", entries.ids_of("a")))
+        project.apply(example_edits.deleting(entries, "tidying", entries.ids_of("a")))
         for run in runs[:-1]:
             run.delete()
     return tally

@@ -18,6 +18,7 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 from core import Example
 from core.jobs import tasks
 from core.progress import silent
+from core.workspace import example_edits
 from core.workspace.database import Database
 from core.workspace.projects import create_project
 from core.workspace.runs import Status, begin_run
@@ -33,8 +34,8 @@ WARM_UP_SECONDS = 15  # for the workers to start, as they do while someone reads
 def prepare(home: Path, examples: list[Example]) -> None:
     """Create a project with a model, whose short training makes no difference to the pages."""
     project = create_project(Database(home))
-    project.apply(project.entries().adding("importing", examples[1:]))
-    project.apply(project.entries().adding("adding one", examples[:1]))
+    project.apply(example_edits.adding(project.entries(), "importing", examples[1:]))
+    project.apply(example_edits.adding(project.entries(), "adding one", examples[:1]))
     recipe = replace(project.recipe(), steps=3, variants=0)
     run, lock = begin_run(project, examples, recipe)
     run.finish(Status.DONE, tasks.train(silent, "auto", examples, recipe, frozenset(), run.folder))

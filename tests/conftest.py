@@ -10,6 +10,7 @@ from core import Example, read_examples, train
 from core.encoder.download import fetch_encoder
 from core.examples.samples import SAMPLES
 from core.recipe import Recipe
+from core.workspace import example_edits
 from core.workspace.archive import duplicate_project
 from core.workspace.database import Database
 from core.workspace.projects import create_project
@@ -133,7 +134,11 @@ def train_project(jobs, examples, **settings):
     project = create_project(jobs.database, "Trained")
     entries = project.entries()
     named = [Example("", "ask_refund")]
-    project.apply(entries.describing(entries.adding("", examples), named, only=False))
+    project.apply(
+        example_edits.describing(
+            entries, example_edits.adding(entries, "", examples), named, only=False
+        )
+    )
     project.change_settings(**settings)
     jobs.find(("train", jobs.train(project).key)).result()
     return project

@@ -58,7 +58,7 @@ def answers_and_vectors(
         if with_entities:
             answers = model.answers_to(block, requests)
         else:
-            answers = decide(block, requests, model.intents, model.traffic, None)
+            answers = list(decide(block, requests, model.intents, model.traffic, None))
         vectors = requests.main.vectors.astype(np.float16)
         read = list(zip(map(Prediction.briefly, answers), vectors, strict=True))
         known |= zip(block, read, strict=True)

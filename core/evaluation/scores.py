@@ -52,7 +52,6 @@ class Scores:
         """Return how many rows were handled right."""
         return round(self.handled * self.rows)
 
-
     @property
     def mistakes(self) -> dict[str, float]:
         """Return the share of each kind of mistake that these rows can show, by its title."""

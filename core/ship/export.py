@@ -14,8 +14,8 @@ import numpy as np
 from ..assets import ROOT
 from ..disk import disk_errors, staging
 from ..errors import TenshotError
-from ..evaluation.scores import score
 from ..evaluation.renaming import SAME_NAMES, renamed
+from ..evaluation.scores import score
 from ..examples.entities import NO_ANNOTATIONS, Annotations
 from ..examples.example import Example
 from ..graph.bert import encoder_graph

@@ -235,5 +235,3 @@ class Database:
             raise TenshotError(
                 f"“{self.path}” is damaged ({error}); restore a copy, or move it away to start anew."
             ) from error
-
-

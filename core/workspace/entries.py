@@ -6,13 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import regex
-
-from ..evaluation.renaming import Rename, Renames, new_names
+from ..evaluation.renaming import Renames, new_names
 from ..examples.entities import BUILT_IN, Annotations, EntityPattern, ListedValue, Marked, Span
 from ..examples.example import OUT_OF_SCOPE, Example, count_by_intent, intents_of
 from ..examples.log import wordings_of
-from ..examples.span_edits import reworded, spliced
 from ..model.traffic import SOURCES, Label, as_examples
 from ..text.sameness import wording
 from .intent_names import IntentNames
@@ -227,6 +224,7 @@ class Entries:
 
     def model_written(self, part: str) -> set[str]:
         return {e.text for e in self.by_id.values() if e.part == part and e.model_written}
+
 
 def with_model_labels(part: str) -> tuple[str, ...]:
     return (TRAINING, MODEL_LABELLED) if part == TRAINING else (part,)

@@ -136,7 +136,9 @@ def describing(
     present = {entry.unmarked for entry in stored.values()}
     new = [row for row in wanted if row not in present and (row.text or row.intent not in kept)]
     changes, added = {**edit.changes, **removed}, [*edit.added, *new]
-    return replace(edit, changes=changes, added=added, seen_ids=entries.by_id, note=edit.note or note)
+    return replace(
+        edit, changes=changes, added=added, seen_ids=entries.by_id, note=edit.note or note
+    )
 
 
 def _spelled_rows(

@@ -8,9 +8,9 @@ from ..examples.example import Example
 from ..formats.into.content import Content, taken_from
 from ..formats.into.files import BOTS
 from ..formats.reading import Reading
+from . import example_edits, originals
 from .entity_edits import annotating
 from .entries import TRAINING, Edit, Entries
-from . import example_edits, originals
 from .project import Project
 
 

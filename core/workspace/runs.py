@@ -80,7 +80,9 @@ class Run:
 
     def learned(self) -> list[Example]:
         """Return its examples, the names that stood in for intents without any, and its labels."""
-        return with_fallback_names(self.examples(), self.recipe.descriptions) + as_examples(self.labels)
+        return with_fallback_names(self.examples(), self.recipe.descriptions) + as_examples(
+            self.labels
+        )
 
     def strictness(self) -> float:
         """Return the strictness as last chosen, which may be later than the training."""

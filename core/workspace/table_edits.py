@@ -56,7 +56,9 @@ class TableEdits:
             wanted = with_typed_spans(typed, saved) if typed.text else None
             if wanted:
                 self.marked_up = wanted.text if wanted.text != typed.text else self.marked_up
-                self.is_stale |= bool(self.marked_up) or _entity_values(wanted) != _entity_values(saved)
+                self.is_stale |= bool(self.marked_up) or _entity_values(wanted) != _entity_values(
+                    saved
+                )
             if wanted and saved.intent != typed.intent:
                 intents.append(typed.intent)
                 wanted = wanted._replace(intent=names.spelled(typed.intent))

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from core.examples.samples import SAMPLES
 from core.lab.experiment import Data, sweep
 from core.recipe import Recipe
+from core.workspace import example_edits
 from core.workspace.experiments import add_experiment, list_experiments
 from core.workspace.projects import list_projects
 from core.workspace.runs import Status, list_runs
@@ -42,7 +43,7 @@ def test_each_edit_is_made_once(tab, quick):
 
 
 def test_each_run_experiment_and_project_is_made_and_deleted_once(tab, quick, coffee):
-    quick.apply(quick.entries().adding("", coffee[:3] + coffee[10:13]))
+    quick.apply(example_edits.adding(quick.entries(), "", coffee[:3] + coffee[10:13]))
     plan = sweep(Data.of(coffee), Recipe(), "rounds", 2)
     older = add_experiment(quick, "Older", plan, Status.CANCELLED)
     page = tab("train")

@@ -7,6 +7,7 @@ from core import write_examples
 from core.cli.main import main
 from core.examples.samples import SAMPLES
 from core.lab.lessons import LESSONS
+from core.workspace import example_edits
 from tests.browser.conftest import download, settled
 
 COFFEE = SAMPLES["coffee_shop"].examples()
@@ -23,7 +24,7 @@ def choose(page, option):
 def test_a_class_from_a_race_to_a_replay_and_a_talk(tab, quick):
     kept = {"track_order", "damaged_item", "refund_status"}
     examples = [one for one in SAMPLES["online_store"].examples() if one.intent in kept]
-    quick.apply(quick.entries().adding("", examples))
+    quick.apply(example_edits.adding(quick.entries(), "", examples))
     page = tab("lab?section=Race")
     page.set_viewport_size({"width": 1280, "height": 720})
     page.get_by_role("combobox", name="Compare").click()

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from core import Example
 from core.formats.files import read_bytes
 from core.formats.tables.delimited import write_csv
+from core.workspace import example_edits
 from core.workspace.entries import Edit
 
 words = st.text("abcé ,", min_size=1, max_size=12).map(str.strip).filter(bool)
@@ -27,19 +28,29 @@ def test_a_column_of_remarks_on_single_rows_is_ignored():
 
 def test_descriptions_follow_a_rename_and_come_back_with_undo(project):
     described = [Example("wants money back", "refund"), Example("", "track")]
-    project.apply(project.entries().describing(Edit("describing"), described, only=True))
+    project.apply(
+        example_edits.describing(project.entries(), Edit("describing"), described, only=True)
+    )
     entries = project.entries()
-    project.apply(entries.renaming("renaming", "refund", "return"))
+    project.apply(example_edits.renaming(entries, "renaming", "refund", "return"))
     assert project.recipe().descriptions == (("wants money back", "return"), ("", "track"))
     # A file that only names an intent does not wipe its description.
-    project.apply(project.entries().describing(Edit("import"), [Example("", "return")], only=False))
+    project.apply(
+        example_edits.describing(
+            project.entries(), Edit("import"), [Example("", "return")], only=False
+        )
+    )
     project.undo(project.history().undo)
     assert (project.descriptions(), project.entries().examples) == (described, [])
 
 
 def test_an_intent_that_is_merged_away_does_not_live_on_by_name(project):
     one, other = Example("send it back", "return"), Example("money back", "refund")
-    adding = project.entries().adding("adding", [one, other])
-    project.apply(project.entries().describing(adding, [Example("a return", "return")], only=True))
-    project.apply(project.entries().renaming("merging", "return", "refund"))
+    adding = example_edits.adding(project.entries(), "adding", [one, other])
+    project.apply(
+        example_edits.describing(
+            project.entries(), adding, [Example("a return", "return")], only=True
+        )
+    )
+    project.apply(example_edits.renaming(project.entries(), "merging", "return", "refund"))
     assert project.entries().intents == ["refund"]

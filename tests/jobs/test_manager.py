@@ -9,6 +9,7 @@ from core.jobs.task_names import tasks
 from core.lab.experiment import Data, race
 from core.lab.methods import BASES
 from core.progress import TrainingStep
+from core.workspace import example_edits
 from core.workspace.archive import duplicate_project
 from core.workspace.entries import Entries
 from core.workspace.experiments import add_experiment, list_experiments
@@ -20,7 +21,7 @@ from tests.conftest import until
 @pytest.fixture
 def ready(app_project, coffee, small_encoder):
     project = app_project
-    project.apply(project.entries().adding("test", coffee))
+    project.apply(example_edits.adding(project.entries(), "test", coffee))
     project.change_settings(encoder=small_encoder)
     return project
 

@@ -3,6 +3,7 @@ import re
 from core import Example, list_variants
 from core.evaluation.gain import gain_splits
 from core.figures.sentences import variant_html
+from core.workspace import example_edits
 from pages.widgets.augment import variant_list
 from pages.widgets.common import waiting
 from tests.pages.conftest import html_on, press, words_on
@@ -23,7 +24,7 @@ def test_one_click_makes_a_variant_an_example_and_undo_takes_it_back(open_page, 
 
 def test_the_gain_is_measured_on_the_test_set(open_page, trained_project, coffee, jobs):
     rows = [Example(f"{text} today", intent) for text, intent in coffee[:24]]
-    trained_project.apply(trained_project.entries().adding("", rows, "test"))
+    trained_project.apply(example_edits.adding(trained_project.entries(), "", rows, "test"))
     trained_project.change_settings(variants=1)
     app = open_page("augment", trained_project, view="Review all")
     press(app, "Measure it on this project")

@@ -1,3 +1,4 @@
+from core.workspace import example_edits
 from core.workspace.entries import Edit, Entry
 from core.workspace.runs import list_runs
 from tests.pages.conftest import press, words_on
@@ -37,7 +38,7 @@ def test_cards_save_rename_add_and_follow_an_undo(open_page, app_project):
 
 
 def test_lines_that_cannot_be_saved_stay_and_hold_up_training(open_page, app_project, coffee):
-    app_project.apply(app_project.entries().adding("", coffee[:20]))
+    app_project.apply(example_edits.adding(app_project.entries(), "", coffee[:20]))
     app = open_page("examples", app_project)
     fill(app, 1, lines=(typed := f"{card(app, 1).value}\n{'x' * 20_000}"))
     press(app, "Train now")
@@ -46,18 +47,22 @@ def test_lines_that_cannot_be_saved_stay_and_hold_up_training(open_page, app_pro
 
 
 def test_a_stale_card_leaves_another_tabs_rows_alone(open_page, app_project):
-    app_project.apply(app_project.entries().adding("", [("hello", "greet"), ("bye", "leave")]))
+    app_project.apply(
+        example_edits.adding(app_project.entries(), "", [("hello", "greet"), ("bye", "leave")])
+    )
     app = open_page("examples", app_project)
     app_project.apply(Edit("", added=[Entry("hey", "greet")]))
     fill(app, 1, lines="good day")
     assert card(app, 1).value == "hey\ngood day"
-    app_project.apply(app_project.entries().renaming("", "leave", "part"))
+    app_project.apply(example_edits.renaming(app_project.entries(), "", "leave", "part"))
     fill(app, 2, lines="bye\nso long")
     assert "another tab" in words_on(app)
     assert app_project.entries().intents == ["part", "greet"]
 
 
 def test_a_large_project_gets_the_table(open_page, app_project):
-    app_project.apply(app_project.entries().adding("", [(f"t{n}", f"i{n}") for n in range(13)]))
+    app_project.apply(
+        example_edits.adding(app_project.entries(), "", [(f"t{n}", f"i{n}") for n in range(13)])
+    )
     app = open_page("examples", app_project)
     assert len(app.dataframe[0].value) == 13 and not app.toggle

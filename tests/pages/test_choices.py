@@ -8,6 +8,7 @@ from streamlit.testing.v1 import AppTest
 from core import Example
 from core.assets import ROOT
 from core.augment.variant import Variant
+from core.workspace import example_edits
 from core.workspace.entries import MODEL_LABELLED, TEST
 from core.workspace.messages import MessageLog
 from core.workspace.projects import create_project, delete_project
@@ -84,7 +85,9 @@ def test_the_sidebar_switches_back_and_forth(open_page, app_project):
 
 def test_an_export_holds_only_variants_that_augment_shows(open_page, trained_project, monkeypatch):
     suggested = Example("one tea", "order_drink")
-    trained_project.apply(trained_project.entries().adding("", [suggested], MODEL_LABELLED))
+    trained_project.apply(
+        example_edits.adding(trained_project.entries(), "", [suggested], MODEL_LABELLED)
+    )
     asked = []
 
     def variants(examples, recipe):
@@ -101,7 +104,9 @@ def test_an_export_holds_only_variants_that_augment_shows(open_page, trained_pro
 
 
 def test_deleting_an_intent_names_its_test_rows_and_leaves_none_chosen(open_page, trained_project):
-    trained_project.apply(trained_project.entries().adding("", [("tea", "order_drink")], TEST))
+    trained_project.apply(
+        example_edits.adding(trained_project.entries(), "", [("tea", "order_drink")], TEST)
+    )
     app = open_page("examples", trained_project, as_table=True)
     box(app, "Intent to change").select("order_drink").run()
     press(app, "Delete it, with 10 examples and 1 test message")
@@ -114,8 +119,10 @@ def test_deleting_an_intent_names_its_test_rows_and_leaves_none_chosen(open_page
 def test_undo_stops_at_the_pages_own_steps(open_page, trained_project, coffee, page, tab):
     is_fix = tab == "Review"
     seen = trained_project.entries()
-    added = seen.adding("pasting lines", [("tea", "order_drink")], TEST)
-    trained_project.apply(seen.revising("a fix", {coffee[0]: None}) if is_fix else added)
+    added = example_edits.adding(seen, "pasting lines", [("tea", "order_drink")], TEST)
+    trained_project.apply(
+        example_edits.revising(seen, "a fix", {coffee[0]: None}) if is_fix else added
+    )
     app = open_page(page, trained_project, **{f"{page}_tab": tab})
     next(one for one in app.button if one.label.startswith("Undo ")).click()
     app.session_state[f"{page}_tab"] = tab
@@ -139,7 +146,9 @@ def test_a_skip_hides_one_message_and_not_its_group(open_page, refusing_project)
 def test_present_uses_a_model_that_also_learned_its_own_labels(trained_project, monkeypatch):
     project = trained_project
     monkeypatch.setattr(session, "project", lambda: project)
-    project.apply(project.entries().adding("", [Example("tea", "order_drink")], MODEL_LABELLED))
+    project.apply(
+        example_edits.adding(project.entries(), "", [Example("tea", "order_drink")], MODEL_LABELLED)
+    )
     entries = project.entries()
     run, lock = begin_run(project, entries.examples, project.recipe())
     run.finish(Status.DONE)

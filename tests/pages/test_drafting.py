@@ -3,6 +3,7 @@ import io
 import pytest
 
 from core import Example
+from core.workspace import example_edits
 from core.workspace.archive import export_project
 from core.workspace.entries import TEST, Edit
 from tests.drafting.stand_in import chat, server_fixture  # noqa: F401
@@ -14,7 +15,7 @@ KEY = "sk-very-secret"
 @pytest.fixture
 def named(app_project, small_encoder):
     names = [Example("", "track_order"), Example("", "ask_refund")]
-    app_project.apply(app_project.entries().describing(Edit(""), names, only=False))
+    app_project.apply(example_edits.describing(app_project.entries(), Edit(""), names, only=False))
     app_project.change_settings(encoder=small_encoder)
     return app_project
 
@@ -52,7 +53,7 @@ def test_pasted_drafts_are_reviewed_outlive_a_reload_and_stay_marked(open_page, 
 def test_waiting_drafts_follow_a_rename_and_keep_their_table(open_page, named):
     app = review_pasted_drafts(open_page, named)
     table_id = app.dataframe[0].proto.id
-    named.apply(named.entries().renaming("", "track_order", "parcel"))
+    named.apply(example_edits.renaming(named.entries(), "", "track_order", "parcel"))
     assert app.run().dataframe[0].proto.id == table_id  # or its ticks would be lost
     press(open_page("examples", named), "Add the ticked")
     assert named.entries().examples == [("track my order", "parcel"), ("refund me", "ask_refund")]
@@ -80,9 +81,13 @@ def test_a_connection_sends_on_a_click_and_stores_nothing(open_page, named, serv
 
 def test_a_score_names_its_model_written_messages(open_page, trained_project):
     project = trained_project
-    project.apply(project.entries().adding("", [("a tea please", "order_drink")], TEST))
     project.apply(
-        project.entries().adding("", [("a mocha", "order_drink")], TEST).as_model_written()
+        example_edits.adding(project.entries(), "", [("a tea please", "order_drink")], TEST)
+    )
+    project.apply(
+        example_edits.adding(
+            project.entries(), "", [("a mocha", "order_drink")], TEST
+        ).as_model_written()
     )
     app = open_page("improve", project, improve_tab="Ready?")
     assert "Model-written: 1 of these 2" in words_on(app)

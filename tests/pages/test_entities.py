@@ -7,6 +7,7 @@ from core.examples.entities import Annotations, ListedValue, from_markup, to_mar
 from core.examples.marked_values import WORD, unmarked_places
 from core.model.prediction import Entity, Prediction
 from core.recipe import Recipe
+from core.workspace import example_edits
 from core.workspace.entries import TEST, Edit, Entries, Entry
 from core.workspace.runs import list_runs
 from core.workspace.table_edits import TableEdits
@@ -65,7 +66,9 @@ def test_entities_outdate_a_run_and_only_then_reach_review(open_page, trained_pr
     panels = open_page("improve", trained_project, **review).main.expander
     assert [panel.label for panel in panels] == ["Which intents are mixed up"]
     entries = trained_project.entries()
-    trained_project.apply(entries.adding("", [Example("a tea", "order_drink")], "test"))
+    trained_project.apply(
+        example_edits.adding(entries, "", [Example("a tea", "order_drink")], "test")
+    )
     cells = {"edited_rows": {0: {"text": "Can I get a large [latte](drink), please?"}}}
     table = TableEdits(trained_project.entries(), [next(iter(entries.by_id))])
     table.save(trained_project, cells | {"added_rows": [], "deleted_rows": []})

@@ -6,6 +6,7 @@ import pytest
 
 from core import Example, LabellingSession, load
 from core.examples.samples import SAMPLES
+from core.workspace import example_edits
 from core.workspace.entries import TEST
 from core.workspace.label_edits import flagging, labelling
 from core.workspace.messages import MessageLog
@@ -51,7 +52,7 @@ def test_the_page_asks_learns_and_scores_as_python_does(open_page, trained_proje
 def test_labels_outlive_a_rename_and_a_new_training(open_page, trained_project, truth, jobs):
     project, session = trained_project, label_in_python(trained_project, truth, 60)
     project.apply(labelling(project.entries(), "", session.labels))
-    project.apply(project.entries().renaming("", "order_drink", "drinks"))
+    project.apply(example_edits.renaming(project.entries(), "", "order_drink", "drinks"))
     assert open_page("ship", project).metric[0].value == f"{session.estimate.handled:.1%}"
     open_page("improve", project)
     jobs.find(("train", list_runs(project)[0].key)).result()
@@ -74,7 +75,7 @@ def test_a_test_message_is_never_asked_about_or_learned(open_page, trained_proje
     project, session = trained_project, label_in_python(trained_project, truth, 1)
     project.apply(labelling(project.entries(), "", session.labels))
     tested = list(truth.items())[:-1]
-    project.apply(project.entries().adding("", tested, TEST))
+    project.apply(example_edits.adding(project.entries(), "", tested, TEST))
     assert (project.entries().labels, question(open_page("improve", project))) == (
         [],
         list(truth)[-1],
@@ -83,7 +84,7 @@ def test_a_test_message_is_never_asked_about_or_learned(open_page, trained_proje
 
 def test_flags_come_first_and_are_shown_as_fixed_or_not(open_page, trained_project, truth, coffee):
     project, tested = trained_project, Example("a small latte please", "order_drink")
-    project.apply(project.entries().adding("", [tested], TEST))
+    project.apply(example_edits.adding(project.entries(), "", [tested], TEST))
     for text in (coffee[0].text, tested.text):  # the first repeats an example
         project.apply(flagging(project.entries(), Example(text, "")))
     app = open_page("improve", project)
@@ -95,7 +96,7 @@ def test_flags_come_first_and_are_shown_as_fixed_or_not(open_page, trained_proje
 
 
 def test_a_cancelled_training_is_not_started_again(open_page, trained_project, jobs, coffee):
-    trained_project.apply(trained_project.entries().adding("", coffee[30:]))
+    trained_project.apply(example_edits.adding(trained_project.entries(), "", coffee[30:]))
     job = jobs.find(("train", jobs.train(trained_project).key))
     job.cancel()
     job.ended.wait()

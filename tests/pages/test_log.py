@@ -3,6 +3,7 @@ from streamlit.testing.v1 import AppTest
 
 from core import Example
 from core.text.stand_ins import replace_details
+from core.workspace import example_edits
 from core.workspace.entries import TEST
 from core.workspace.messages import MessageLog
 from tests.pages.conftest import press, words_on
@@ -80,8 +81,10 @@ def test_details_in_examples_are_replaced_in_one_edit(app_project):
 
     app = AppTest.from_function(page, args=[app_project], default_timeout=90).run()
     assert not app.markdown
-    app_project.apply(app_project.entries().adding("", [Example(PRIVATE, "mail")]))
-    app_project.apply(app_project.entries().adding("", [Example("call 9822014455", "call")], TEST))
+    app_project.apply(example_edits.adding(app_project.entries(), "", [Example(PRIVATE, "mail")]))
+    app_project.apply(
+        example_edits.adding(app_project.entries(), "", [Example("call 9822014455", "call")], TEST)
+    )
     before = app_project.entries()
     assert "1 e-mail address and 1 phone number" in words_on(app.run())
     press(app, "Replace them with stand-ins")

@@ -4,6 +4,7 @@ import pytest
 
 from core import Example
 from core.maps.points import Point, PointKind
+from core.workspace import example_edits
 from core.workspace.archive import import_project
 from core.workspace.entries import MODEL_LABELLED
 from pages.widgets.map.finding import PICKED, WORDS
@@ -31,7 +32,9 @@ def labels_on(app):
 
 def test_picked_examples_are_relabelled_and_undone(open_page, trained_project, first):
     guessed = Example("<b>money</b> back", first.intent)
-    trained_project.apply(trained_project.entries().adding("", [guessed], MODEL_LABELLED))
+    trained_project.apply(
+        example_edits.adding(trained_project.entries(), "", [guessed], MODEL_LABELLED)
+    )
     before = trained_project.entries()
     app = open_page("map", trained_project, **picking(first, guessed))
     assert "&lt;b&gt;money" in html_on(app)
@@ -71,7 +74,7 @@ def test_a_pair_is_a_focus_and_a_message_lands_in_either_view(open_page, trained
 
 
 def test_what_changed_since_a_run_and_names_are_only_read(open_page, trained_project, first):
-    trained_project.apply(trained_project.entries().revising("", {first: None}))
+    trained_project.apply(example_edits.revising(trained_project.entries(), "", {first: None}))
     picked = [*picking(first)[PICKED], Point(PointKind.NAME, "ask refund", "ask_refund")]
     app = open_page("map", trained_project, map_view="Training", **{PICKED: picked})
     assert "1 example, 1 name" in words_on(app) and "changed since this run" in html_on(app)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from core import Example
 from core.formats.writing import FORMATS
+from core.workspace import example_edits
 from core.workspace.entries import TEST
 from core.workspace.label_edits import flagging
 from core.workspace.messages import MessageLog
@@ -53,8 +54,8 @@ def test_no_download_holds_a_logs_private_details(
     project, messages = trained_project, MessageLog(trained_project)
     messages.add(dict.fromkeys([*PRIVATE, *coffee_log[:120]], 1))
     taken = [Example(text, "order_drink") for text in list(messages.log())[: len(PRIVATE)]]
-    project.apply(project.entries().adding("", taken[:3]))
-    project.apply(project.entries().adding("", taken[3:], TEST))
+    project.apply(example_edits.adding(project.entries(), "", taken[:3]))
+    project.apply(example_edits.adding(project.entries(), "", taken[3:], TEST))
     typed = Example(f"{next(iter(PRIVATE))}, thanks", "order_drink")
     project.apply(flagging(project.entries(), typed))
     jobs.find(("train", jobs.train(project).key)).result()

@@ -9,6 +9,7 @@ from core.evaluation.answer_cache import stored_answers
 from core.examples.samples import SAMPLES
 from core.model.folder import store_strictness
 from core.model.traffic import PICKED, Label
+from core.workspace import example_edits
 from core.workspace.entries import TEST, Edit, Entry
 from core.workspace.label_edits import labelling
 from core.workspace.releases import list_releases
@@ -68,7 +69,7 @@ def test_a_page_uses_the_chosen_device(open_page, trained_project):
 
 def test_the_headline_follows_the_strictness_and_matches_the_table(open_page, trained_project):
     rows = [*SAMPLES["coffee_shop"].test_set()[:90:3], *trained_project.entries().examples[:2]]
-    trained_project.apply(trained_project.entries().adding("", rows, TEST))
+    trained_project.apply(example_edits.adding(trained_project.entries(), "", rows, TEST))
     shares = []
     for strictness in (0.1, 0.99):
         store_strictness(list_runs(trained_project)[0].folder, strictness)
@@ -83,7 +84,7 @@ def test_the_headline_follows_the_strictness_and_matches_the_table(open_page, tr
 
 
 def add_tests(project, rows):
-    project.apply(project.entries().adding("", rows, TEST))
+    project.apply(example_edits.adding(project.entries(), "", rows, TEST))
 
 
 def test_training_again_says_what_a_fix_fixed(open_page, jobs, trained_project, coffee):
@@ -91,7 +92,7 @@ def test_training_again_says_what_a_fix_fixed(open_page, jobs, trained_project, 
     rows = [row for row in SAMPLES["coffee_shop"].test_set() if row.intent == new][:8]
     add_tests(project, [*rows, coffee[30]])
     open_page("improve", project)
-    project.apply(project.entries().adding("a fix", coffee[30:40]))
+    project.apply(example_edits.adding(project.entries(), "a fix", coffee[30:40]))
     open_page("improve", project, improve_tab="Review")
     assert len(list_runs(project)) == 1
     open_page("improve", project)  # which trains by itself
@@ -107,7 +108,7 @@ def test_training_again_says_what_a_fix_fixed(open_page, jobs, trained_project, 
     assert "one of the two learned from them: 1" in words_on(app)
 
     store_strictness(first.folder, 0.1)
-    project.apply(project.entries().renaming("", new, "renamed"))
+    project.apply(example_edits.renaming(project.entries(), "", new, "renamed"))
     app = open_page("train", project, run_history=True)
     assert sentence in words_on(app)
     listed = html_on(app)

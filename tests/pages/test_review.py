@@ -1,4 +1,5 @@
 from core import Example
+from core.workspace import example_edits
 from core.workspace.entries import TEST
 from core.workspace.label_edits import correcting
 from core.workspace.messages import MessageLog
@@ -9,7 +10,7 @@ REVIEW = {"improve_tab": "Review"}
 
 def test_a_failed_row_with_two_requests_is_listed(open_page, trained_project):
     row = "sing a song", "order_drink|ask_refund"
-    trained_project.apply(trained_project.entries().adding("", [row], TEST))
+    trained_project.apply(example_edits.adding(trained_project.entries(), "", [row], TEST))
     app = open_page("improve", trained_project, **REVIEW)
     press(app, "See the 1 test message that it gets wrong", **REVIEW)
     assert list(app.dataframe[0].value["expected"]) == [row[1]]

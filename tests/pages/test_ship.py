@@ -4,6 +4,7 @@ from core.examples.example import OUT_OF_SCOPE
 from core.examples.samples import SAMPLES
 from core.jobs.job import Job
 from core.model.traffic import Label
+from core.workspace import example_edits
 from core.workspace.entries import TEST
 from core.workspace.label_edits import labelling
 from core.workspace.runs import list_runs
@@ -15,7 +16,7 @@ def downloads(app):
 
 
 def test_texts_can_be_downloaded_before_any_training(open_page, app_project, coffee):
-    app_project.apply(app_project.entries().adding("", coffee))
+    app_project.apply(example_edits.adding(app_project.entries(), "", coffee))
     app = open_page("ship", app_project)
     assert "Train a classifier first" in words_on(app)
     press(app, "Examples")
@@ -24,8 +25,8 @@ def test_texts_can_be_downloaded_before_any_training(open_page, app_project, cof
 
 def test_ship_names_model_written_tests_and_a_reply_outdates_nothing(open_page, trained_project):
     entries = trained_project.entries()
-    edit = entries.adding("", [("one tea", "order_drink")], TEST).as_model_written()
-    trained_project.apply(entries.replying(edit, {OUT_OF_SCOPE: "Sorry?"}))
+    edit = example_edits.adding(entries, "", [("one tea", "order_drink")], TEST).as_model_written()
+    trained_project.apply(example_edits.replying(entries, edit, {OUT_OF_SCOPE: "Sorry?"}))
     app = open_page("ship", trained_project)
     assert "Model-written: 1 of these 1" in words_on(app)
     assert not app.warning
@@ -44,9 +45,9 @@ def test_the_card_and_the_report_agree_after_a_rename_and_a_merge(open_page, job
     project, [run] = trained_project, list_runs(trained_project)
     first, second, third, _ = intents = project.entries().intents
     rows = [row for row in SAMPLES["coffee_shop"].test_set() if row.intent in intents]
-    project.apply(project.entries().adding("", rows[::3], TEST))
-    project.apply(project.entries().renaming("", first, "renamed"))
-    project.apply(project.entries().renaming("", second, third))
+    project.apply(example_edits.adding(project.entries(), "", rows[::3], TEST))
+    project.apply(example_edits.renaming(project.entries(), "", first, "renamed"))
+    project.apply(example_edits.renaming(project.entries(), "", second, third))
     press(app := open_page("ship", project), "Export")
     made = jobs.find(("export", run.key)).result()
     handled = made.summary.scores.handled

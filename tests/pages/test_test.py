@@ -1,4 +1,5 @@
 from core import Example
+from core.workspace import example_edits
 from tests.pages.conftest import html_on, press, words_on
 
 
@@ -34,7 +35,7 @@ def press_in_chat(app, label):
 def test_the_chat_replies_and_learns_from_a_flag_at_once(open_page, trained_project):
     entries = trained_project.entries()
     trained_project.apply(
-        entries.adding("", [Example("<b>On its way</b>", "order_drink")], "reply")
+        example_edits.adding(entries, "", [Example("<b>On its way</b>", "order_drink")], "reply")
     )
     app = chat(open_page, trained_project, "Can I get a small latte?")
     assert "&lt;b&gt;On its way" in html_on(app)

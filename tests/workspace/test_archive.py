@@ -8,6 +8,7 @@ from core import TenshotError, load
 from core.formats.bundle import zip_files
 from core.jobs import tasks
 from core.progress import silent
+from core.workspace import example_edits
 from core.workspace.archive import duplicate_project, export_project, import_project
 from core.workspace.database import Database
 from core.workspace.entries import TEST
@@ -18,8 +19,8 @@ from core.workspace.runs import Status, begin_run, list_runs
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory, coffee, small_encoder):
     project = create_project(Database(tmp_path_factory.mktemp("home")), "Café <b>")
-    project.apply(project.entries().adding("rows", coffee[:20]))
-    project.apply(project.entries().adding("rows", coffee[20:22], TEST))
+    project.apply(example_edits.adding(project.entries(), "rows", coffee[:20]))
+    project.apply(example_edits.adding(project.entries(), "rows", coffee[20:22], TEST))
     project.change_settings(encoder=small_encoder, seed=3)
     project.set_rejected([("a", "b")], True)
     run, lock = begin_run(project, coffee[:20], project.recipe())

@@ -1,5 +1,6 @@
 from core import Example
 from core.figures.style import intent_colours
+from core.workspace import example_edits
 from core.workspace.colours import kept_colours
 from core.workspace.database import Database
 from core.workspace.projects import create_project
@@ -7,20 +8,31 @@ from core.workspace.projects import create_project
 
 def test_no_edit_changes_an_intents_colour(tmp_path, coffee):
     project = create_project(Database(tmp_path))
-    project.apply(project.entries().adding("", coffee))
+    project.apply(example_edits.adding(project.entries(), "", coffee))
     first, second, third, fourth, *_ = project.entries().intents
 
     def colours_after(plan):
         project.apply(plan(project.entries()))
         return intent_colours(project.entries().intents, kept_colours(project))
 
-    expected = colours_after(lambda rows: rows.adding("", []))
-    assert colours_after(lambda rows: rows.moving("", rows.ids_of(first)[:1], fourth)) == expected
+    expected = colours_after(lambda rows: example_edits.adding(rows, "", []))
+    assert (
+        colours_after(lambda rows: example_edits.moving(rows, "", rows.ids_of(first)[:1], fourth))
+        == expected
+    )
     del expected[second]
-    assert colours_after(lambda rows: rows.deleting("", rows.ids_of(second))) == expected
+    assert (
+        colours_after(lambda rows: example_edits.deleting(rows, "", rows.ids_of(second)))
+        == expected
+    )
     expected["renamed"] = expected.pop(third)
-    assert colours_after(lambda rows: rows.moving("", rows.ids_of(third), "renamed")) == expected
-    grown = colours_after(lambda rows: rows.adding("", [Example("hi", "a"), Example("bye", "b")]))
+    assert (
+        colours_after(lambda rows: example_edits.moving(rows, "", rows.ids_of(third), "renamed"))
+        == expected
+    )
+    grown = colours_after(
+        lambda rows: example_edits.adding(rows, "", [Example("hi", "a"), Example("bye", "b")])
+    )
     assert grown.items() > expected.items()
     assert len(set(grown.values())) == len(grown)
 

@@ -1,3 +1,4 @@
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,8 +16,9 @@ from core.examples.entities import (
 )
 from core.examples.example import Example
 from core.examples.span_edits import reworded
+from core.workspace import example_edits
 from core.workspace.archive import duplicate_project
-from core.workspace.entity_edits import annotating, renaming
+from core.workspace.entity_edits import annotating, renaming_entity
 from core.workspace.entries import TEST, TRAINING, Edit, Entry
 from core.workspace.table_edits import TableEdits
 
@@ -32,7 +34,9 @@ ROWS = [Example(FILE.marked[0].text, "buy"), Example("hello", "greet")]
 
 def bring(project, annotations=FILE, part=TRAINING, only=False):
     entries = project.entries()
-    edit = (entries.replacing if only else entries.adding)("import", ROWS, part)
+    edit = (example_edits.replacing if only else example_edits.adding)(
+        entries, "import", ROWS, part
+    )
     project.apply(annotating(entries, edit, annotations, part, only=only))
     return project.entries()
 
@@ -79,7 +83,7 @@ def test_a_test_set_teaches_nothing(project):
     ],
 )
 def test_replacing_words_moves_the_spans(project, old, new, expected):
-    project.apply(bring(project).rewording("replace", [1], old, new))
+    project.apply(example_edits.rewording(bring(project), "replace", [1], old, new))
     assert to_markup(*project.entries().by_id[1].marked) == expected
     project.undo(project.history().undo)
     assert markup(project) == [ORDER]
@@ -106,8 +110,8 @@ def test_the_table_keeps_spans_and_reads_markup(project, cells, expected):
 
 def test_a_fix_and_a_relabel_keep_the_spans(project):
     fixed = Example("just a big flat white please", "greet")
-    project.apply(bring(project).revising("fix", {ROWS[0]: fixed}))
-    project.apply(project.entries().moving("move", [1], "other"))
+    project.apply(example_edits.revising(bring(project), "fix", {ROWS[0]: fixed}))
+    project.apply(example_edits.moving(project.entries(), "move", [1], "other"))
     assert markup(project) == [f"just {ORDER}"]
 
 
@@ -122,8 +126,8 @@ def test_any_rewording_leaves_valid_spans(pieces, typed):
 
 def test_renaming_and_deleting_reach_marks_lists_and_test_messages(project):
     bring(project)
-    project.apply(renaming("rename", bring(project, part=TEST), "size", "cup"))
-    project.apply(renaming("delete", project.entries(), "drink", None))
+    project.apply(renaming_entity("rename", bring(project, part=TEST), "size", "cup"))
+    project.apply(renaming_entity("delete", project.entries(), "drink", None))
     entries = project.entries()
     assert markup(project) == ["a [big](cup:large) flat white please"]
     assert entries.test_annotations.marked == entries.annotations.marked

@@ -2,6 +2,7 @@ import pytest
 
 from core import Example, TenshotError
 from core.examples.log import tally, without_details
+from core.workspace import example_edits
 from core.workspace.archive import duplicate_project
 from core.workspace.database import RepeatError
 from core.workspace.entries import MODEL_LABELLED, TEST, Edit
@@ -59,7 +60,7 @@ def test_the_same_log_is_counted_once_until_it_is_removed(project):
 def test_undo_after_a_skip_takes_back_the_skip_alone(project):
     messages, skip = MessageLog(project), Edit("the skip", dismissed={"bye": True})
     messages.add({"a latte": 1, "bye": 1})
-    project.apply(project.entries().adding("your label", OWN[:1]))
+    project.apply(example_edits.adding(project.entries(), "your label", OWN[:1]))
     project.apply(skip)
     with pytest.raises(RepeatError):
         project.apply(skip)
@@ -79,16 +80,18 @@ def test_past_the_limit_nothing_is_added(project, monkeypatch):
 
 def test_test_messages_are_not_learned_from(project):
     MessageLog(project).add({"Refund me!": 2, "hello": 1})
-    project.apply(project.entries().adding("", [Example("refund me", "refund")], TEST))
+    project.apply(
+        example_edits.adding(project.entries(), "", [Example("refund me", "refund")], TEST)
+    )
     assert MessageLog(project).for_training() == {"hello": 1}
 
 
 def test_the_models_labels_stay_apart_and_can_be_removed(project):
-    project.apply(project.entries().adding("", OWN))
-    project.apply(project.entries().adding("", SUGGESTED, MODEL_LABELLED))
+    project.apply(example_edits.adding(project.entries(), "", OWN))
+    project.apply(example_edits.adding(project.entries(), "", SUGGESTED, MODEL_LABELLED))
     entries = duplicate_project(project).entries()
     assert (entries.examples, entries.own_examples) == ([*OWN, *SUGGESTED], OWN)
-    project.apply(project.entries().without_model_labels())
+    project.apply(example_edits.without_model_labels(project.entries()))
     assert project.entries().examples == OWN
     project.undo(project.history().undo)
     assert project.entries().model_labelled == SUGGESTED

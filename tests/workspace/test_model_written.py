@@ -1,6 +1,7 @@
 import pytest
 
 from core import Example
+from core.workspace import example_edits
 from core.workspace.archive import duplicate_project
 from core.workspace.entries import DESCRIPTION, TEST, Edit
 from core.workspace.table_edits import TableEdits
@@ -10,8 +11,8 @@ OWN, DRAFT = Example("hello", "greet"), Example("good day", "greet")
 
 @pytest.fixture
 def drafted(project):
-    project.apply(project.entries().adding("", [OWN]))
-    project.apply(project.entries().adding("", [DRAFT]).as_model_written())
+    project.apply(example_edits.adding(project.entries(), "", [OWN]))
+    project.apply(example_edits.adding(project.entries(), "", [DRAFT]).as_model_written())
     return project
 
 
@@ -22,10 +23,10 @@ def marks(project):
 @pytest.mark.parametrize(
     "plan",
     [
-        lambda entries: entries.moving("", [1, 2], "wave"),
-        lambda entries: entries.rewording("", [2], "day", "night"),
-        lambda entries: entries.revising("", {DRAFT: Example("good", "wave")}),
-        lambda entries: entries.replacing("", [OWN, DRAFT]),
+        lambda entries: example_edits.moving(entries, "", [1, 2], "wave"),
+        lambda entries: example_edits.rewording(entries, "", [2], "day", "night"),
+        lambda entries: example_edits.revising(entries, "", {DRAFT: Example("good", "wave")}),
+        lambda entries: example_edits.replacing(entries, "", [OWN, DRAFT]),
     ],
 )
 def test_the_mark_survives_an_edit_its_undo_and_a_copy(drafted, plan):
@@ -49,16 +50,18 @@ def test_the_mark_survives_typing_in_the_table(drafted):
 def test_a_draft_is_an_ordinary_example_otherwise(drafted):
     entries = drafted.entries()
     assert entries.own_examples == [OWN, DRAFT]
-    assert entries.adding("", [DRAFT]).is_empty
-    assert entries.adding("", [OWN]).as_model_written().is_empty
+    assert example_edits.adding(entries, "", [DRAFT]).is_empty
+    assert example_edits.adding(entries, "", [OWN]).as_model_written().is_empty
 
 
 def test_an_unchanged_description_keeps_its_mark(project):
-    project.apply(project.entries().adding("", [DRAFT], DESCRIPTION).as_model_written())
-    assert project.entries().describing(Edit(""), [DRAFT], only=True).is_empty
+    project.apply(
+        example_edits.adding(project.entries(), "", [DRAFT], DESCRIPTION).as_model_written()
+    )
+    assert example_edits.describing(project.entries(), Edit(""), [DRAFT], only=True).is_empty
 
 
 def test_model_written_test_messages_are_counted(drafted):
     hey = Example("hey", "greet")
-    drafted.apply(drafted.entries().adding("", [hey], TEST).as_model_written())
+    drafted.apply(example_edits.adding(drafted.entries(), "", [hey], TEST).as_model_written())
     assert drafted.entries().count_model_written([OWN, DRAFT, hey]) == 1

@@ -6,7 +6,7 @@ from core.errors import TenshotError
 from core.examples.example import Example
 from core.formats.files import read_bytes
 from core.formats.into.content import Content
-from core.workspace import originals
+from core.workspace import example_edits, originals
 from core.workspace.archive import duplicate_project, export_project, import_project
 from core.workspace.importing import Selection, import_reading
 from core.workspace.projects import delete_project
@@ -29,14 +29,14 @@ def written(project):
 def test_what_was_not_imported_is_not_deleted(project):
     imported(project, first=2)
     assert written(project).data == NLU
-    project.apply(project.entries().deleting("deleting", project.entries().by_id))
-    project.apply(project.entries().adding("adding", [Example("bye", "bye")]))
+    project.apply(example_edits.deleting(project.entries(), "deleting", project.entries().by_id))
+    project.apply(example_edits.adding(project.entries(), "adding", [Example("bye", "bye")]))
     assert written(project).data.startswith(b"nlu:\n- intent: Say Hi\n  examples: |\n    - hey\n")
     assert "“Say Hi” stays in the file, which has 1 more" in " ".join(written(project).warnings)
 
 
 def test_the_projects_spelling_of_a_name_is_no_rename(project):
-    project.apply(project.entries().adding("adding", [Example("yo", "say_hi")]))
+    project.apply(example_edits.adding(project.entries(), "adding", [Example("yo", "say_hi")]))
     imported(project)
     assert written(project).data == NLU + b"    - yo\n"
 
@@ -50,16 +50,18 @@ def test_a_file_follows_the_undoing_of_its_import(project):
     project.undo(project.history().undo)
     assert not originals.kept_files(project)
     project.redo(project.history().redo)
-    project.apply(project.entries().adding("adding", [Example("ho", "Say Hi")]))
+    project.apply(example_edits.adding(project.entries(), "adding", [Example("ho", "Say Hi")]))
     assert written(project).data == NLU + b"    - ho\n"
 
 
 def test_a_file_that_adds_no_row_outlives_the_edit_before_it(project):
-    project.apply(project.entries().adding("adding", read_bytes(NLU, "nlu.yml").examples))
-    project.apply(project.entries().adding("adding", [Example("bye", "bye")]))
+    project.apply(
+        example_edits.adding(project.entries(), "adding", read_bytes(NLU, "nlu.yml").examples)
+    )
+    project.apply(example_edits.adding(project.entries(), "adding", [Example("bye", "bye")]))
     imported(project, data := NLU.replace(b"[Al](name)", b"Al"))
     project.undo(project.history().undo)
-    project.apply(project.entries().adding("adding", [Example("yo", "Say Hi")]))
+    project.apply(example_edits.adding(project.entries(), "adding", [Example("yo", "Say Hi")]))
     assert written(project).data == data + b"    - yo\n"
 
 

@@ -13,6 +13,7 @@ from core.augment.variant import Variant, accepted
 from core.examples.samples import SAMPLES
 from core.formats.files import read_bytes
 from core.formats.summary import examine
+from core.workspace import example_edits
 from core.workspace.database import Database
 from core.workspace.entries import TEST, TRAINING, Edit, Entry
 from core.workspace.importing import Selection, import_reading
@@ -27,13 +28,14 @@ import resource, signal, sys
 from pathlib import Path
 from core import TenshotError
 from core.workspace.database import Database
+from core.workspace.example_edits import adding
 from core.workspace.projects import list_projects
 
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
 [project] = list_projects(Database(Path(sys.argv[1])))
 try:
-    project.apply(project.entries().adding("more", [("new", "x")]))
+    project.apply(adding(project.entries(), "more", [("new", "x")]))
 except TenshotError as error:
     print(len(project.entries().examples), ascii(str(error)))
 """
@@ -41,7 +43,7 @@ except TenshotError as error:
 
 @pytest.fixture
 def filled(project):
-    project.apply(project.entries().adding("rows", ROWS))
+    project.apply(example_edits.adding(project.entries(), "rows", ROWS))
     return project
 
 
@@ -53,16 +55,16 @@ def table_state(edited=None, added=(), deleted=()):
 @given(st.lists(st.integers(0, 4), min_size=1, max_size=6))
 def test_any_edits_undo_and_redo_exactly(home, kinds):
     project = create_project(Database(home))
-    project.apply(project.entries().adding("rows", ROWS))
+    project.apply(example_edits.adding(project.entries(), "rows", ROWS))
     states = [project.entries()]
     for number, kind in enumerate(kinds):
         seen = states[-1]
         edits = [
-            seen.adding("add", [(f"new {number}", "greet")]),
-            seen.replacing("replace", ROWS[:2]),
-            seen.renaming("rename", "greet", "leave"),
-            seen.rewording("reword", seen.by_id, "h", "H"),
-            seen.deleting("delete", seen.ids_of("leave")),
+            example_edits.adding(seen, "add", [(f"new {number}", "greet")]),
+            example_edits.replacing(seen, "replace", ROWS[:2]),
+            example_edits.renaming(seen, "rename", "greet", "leave"),
+            example_edits.rewording(seen, "reword", seen.by_id, "h", "H"),
+            example_edits.deleting(seen, "delete", seen.ids_of("leave")),
         ]
         project.apply(edits[kind])
         if project.entries() != seen:
@@ -78,20 +80,23 @@ def test_any_edits_undo_and_redo_exactly(home, kinds):
 def test_two_tabs_cannot_overwrite_each_other(filled):
     stale, step = filled.entries(), filled.history().undo
     [hi, hello, bye] = stale.by_id
-    filled.apply(filled.entries().rewording("other tab", [hi], "hi", "hi there"))
-    for edit in (stale.deleting("x", [hello, hi]), stale.replacing("x", ROWS)):
+    filled.apply(example_edits.rewording(filled.entries(), "other tab", [hi], "hi", "hi there"))
+    for edit in (
+        example_edits.deleting(stale, "x", [hello, hi]),
+        example_edits.replacing(stale, "x", ROWS),
+    ):
         with pytest.raises(ConflictError):
             filled.apply(edit)
     with pytest.raises(ConflictError):
         filled.undo(step)
-    filled.apply(stale.moving("another row is no conflict", [bye], "end"))
+    filled.apply(example_edits.moving(stale, "another row is no conflict", [bye], "end"))
     assert filled.entries().examples == [("hi there", "greet"), ROWS[1], ("bye", "end")]
 
 
 @pytest.mark.parametrize("bad", [("x" * 10_001, "a"), ("fine", " ")])
 def test_a_bad_edit_changes_nothing(filled, bad):
     with pytest.raises(TenshotError):
-        filled.apply(filled.entries().replacing("x", [("ok", "a"), bad]))
+        filled.apply(example_edits.replacing(filled.entries(), "x", [("ok", "a"), bad]))
     assert filled.entries().examples == ROWS
 
 
@@ -132,12 +137,12 @@ def test_a_table_spells_an_intent_as_the_project_does(filled):
 def test_no_twin_of_an_intent_appears_without_a_word(filled, typed, stored, note):
     seen, example = filled.entries(), Example("bye", typed)
     for edit in (
-        seen.adding("", [example]),
-        seen.replacing("", [example]),
+        example_edits.adding(seen, "", [example]),
+        example_edits.replacing(seen, "", [example]),
         correcting(seen, example),
-        seen.moving("", seen.ids_of("leave"), typed),
-        seen.renaming("", "leave", typed),
-        seen.describing(Edit(""), [example], only=True),
+        example_edits.moving(seen, "", seen.ids_of("leave"), typed),
+        example_edits.renaming(seen, "", "leave", typed),
+        example_edits.describing(seen, Edit(""), [example], only=True),
     ):
         rows = [*edit.added, *(change.wanted for change in edit.changes.values() if change.wanted)]
         assert ([row.intent for row in rows], edit.note) == ([stored], note)
@@ -145,8 +150,10 @@ def test_no_twin_of_an_intent_appears_without_a_word(filled, typed, stored, note
 
 def test_two_new_spellings_in_one_save_make_one_intent(filled):
     seen, rows = filled.entries(), [Example("a", "Pay bill"), Example("b", "pay-bill")]
-    edit = seen.describing(seen.adding("", rows), [Example("pays", "PAY_BILL")], only=False)
-    edit = seen.replying(edit, {"paybill": "Paid.", "pay bill": "Done."})
+    edit = example_edits.describing(
+        seen, example_edits.adding(seen, "", rows), [Example("pays", "PAY_BILL")], only=False
+    )
+    edit = example_edits.replying(seen, edit, {"paybill": "Paid.", "pay bill": "Done."})
     assert [row.intent for row in edit.added] == ["Pay bill"] * 4
     assert edit.note == "“Pay bill” is a new intent. “pay-bill” counts as “Pay bill”."
     TableEdits(seen, []).save(filled, table_state(added=[row._asdict() for row in rows]))
@@ -172,19 +179,19 @@ def test_a_files_twins_stay_apart_only_by_choice(project, keeps_both):
     ],
 )
 def test_a_test_label_may_name_two_intents(filled, typed, part, stored, note):
-    edit = filled.entries().adding("", [Example("hi and bye", typed)], part)
+    edit = example_edits.adding(filled.entries(), "", [Example("hi and bye", typed)], part)
     assert ([row.intent for row in edit.added], edit.note) == ([stored], note)
 
 
 def test_an_intent_can_be_renamed_to_another_case(filled):
-    filled.apply(filled.entries().renaming("", "greet", "Greet"))
+    filled.apply(example_edits.renaming(filled.entries(), "", "greet", "Greet"))
     assert filled.entries().intents == ["Greet", "leave"]
 
 
 def test_replace_ignores_case_as_the_search_does(filled):
     seen = filled.entries()
-    assert seen.rewording("", seen.by_id, "h.", "x").is_empty
-    filled.apply(seen.rewording("", seen.by_id, "HELL", r"\1"))
+    assert example_edits.rewording(seen, "", seen.by_id, "h.", "x").is_empty
+    filled.apply(example_edits.rewording(seen, "", seen.by_id, "HELL", r"\1"))
     assert filled.entries().examples[1].text == r"\1o"
 
 
@@ -206,7 +213,7 @@ def test_a_rejected_variant_does_not_return_from_another_example(project):
 
 def test_a_stale_table_does_not_overwrite_another_tab(filled):
     edits = TableEdits(filled.entries(), list(filled.entries().by_id))
-    filled.apply(filled.entries().moving("other tab", [1], "wave"))
+    filled.apply(example_edits.moving(filled.entries(), "other tab", [1], "wave"))
     with pytest.raises(ConflictError):
         edits.save(filled, table_state({0: {"text": "hey"}}))
     assert filled.entries().by_id[1] == Entry("hi", "wave")
@@ -225,7 +232,7 @@ def test_project_names_are_only_names(filled, home):
     delete_project(filled)
     assert {one.name for one in list_projects(filled.database)} == set(names)
     with pytest.raises(TenshotError, match="deleted"):
-        filled.apply(filled.entries().adding("late", ROWS))
+        filled.apply(example_edits.adding(filled.entries(), "late", ROWS))
 
 
 def test_a_newer_workspace_is_refused_untouched(filled, home):
@@ -249,6 +256,6 @@ def test_killing_the_process_loses_nothing_confirmed(home, small_encoder):
 
 
 def test_a_merge_takes_the_test_rows_along(filled):
-    filled.apply(filled.entries().adding("", [("see you", "leave")], TEST))
-    filled.apply(filled.entries().renaming("", "leave", "greet"))
+    filled.apply(example_edits.adding(filled.entries(), "", [("see you", "leave")], TEST))
+    filled.apply(example_edits.renaming(filled.entries(), "", "leave", "greet"))
     assert filled.entries().test_set == [("see you", "greet")]

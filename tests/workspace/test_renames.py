@@ -1,7 +1,7 @@
 import pytest
 
 from core.examples.example import OUT_OF_SCOPE, Example
-from core.workspace import originals
+from core.workspace import example_edits, originals
 from core.workspace.archive import duplicate_project
 from core.workspace.entries import MODEL_LABELLED, TEST, Edit
 from core.workspace.runs import Status, begin_run, list_runs
@@ -31,7 +31,7 @@ def bot(project):
 
 def rename(project, *pairs):
     for old, new in pairs:
-        project.apply(project.entries().renaming("renaming", old, new))
+        project.apply(example_edits.renaming(project.entries(), "renaming", old, new))
 
 
 def run_of(project):
@@ -76,7 +76,10 @@ def test_a_rename_reaches_the_bots_rules(bot):
 @pytest.mark.parametrize("order", [1, -1])
 def test_moving_one_example_and_deleting_the_rest_is_no_rename(bot, order):
     run = run_of(bot)
-    plans = [lambda seen: seen.moving("", [2], "pause"), lambda seen: seen.deleting("", [1])]
+    plans = [
+        lambda seen: example_edits.moving(seen, "", [2], "pause"),
+        lambda seen: example_edits.deleting(seen, "", [1]),
+    ]
     for plan in plans[::order]:
         bot.apply(plan(bot.entries()))
     assert bot.entries().new_names(run) == {}
@@ -85,7 +88,7 @@ def test_moving_one_example_and_deleting_the_rest_is_no_rename(bot, order):
 
 def test_an_intent_that_was_renamed_and_then_deleted_is_just_gone(bot):
     rename(bot, ("cancel", "close"), ("pay", OUT_OF_SCOPE))
-    bot.apply(bot.entries().deleting("", bot.entries().ids_of("close")))
+    bot.apply(example_edits.deleting(bot.entries(), "", bot.entries().ids_of("close")))
     assert not {"Renamed", "Merged"} & {change.kind for change in written(bot).changes}
 
 
@@ -101,35 +104,43 @@ def test_a_run_follows_the_undoing_of_a_rename_but_not_of_a_merge(bot, new, name
     rename(bot, ("cancel", new))
     run = run_of(bot)
     bot.undo(bot.history().undo)
-    bot.apply(bot.entries().adding("", [Example("hi", "greet")]))
+    bot.apply(example_edits.adding(bot.entries(), "", [Example("hi", "greet")]))
     assert bot.entries().new_names(run) == names
 
 
 def test_a_model_from_before_a_rename_gets_its_replies(bot):
     replies = {"cancel": "Closed.", OUT_OF_SCOPE: "Sorry?"}
-    bot.apply(bot.entries().replying(bot.entries().adding("", [("sing", OUT_OF_SCOPE)]), replies))
+    bot.apply(
+        example_edits.replying(
+            bot.entries(),
+            example_edits.adding(bot.entries(), "", [("sing", OUT_OF_SCOPE)]),
+            replies,
+        )
+    )
     run_of(bot)
     rename(bot, ("cancel", "close"), (OUT_OF_SCOPE, "music"))
-    bot.apply(bot.entries().replying(Edit(""), {"music": "La la."}))
+    bot.apply(example_edits.replying(bot.entries(), Edit(""), {"music": "La la."}))
     assert bot.entries().replies_for(*list_runs(bot)) == replies
 
 
 def test_a_double_label_follows_an_intent_that_only_the_model_labelled(bot):
-    bot.apply(bot.entries().adding("", [("wifi code", "wifi")], MODEL_LABELLED))
-    bot.apply(bot.entries().adding("", [("wifi, and my bill", "wifi|pay")], TEST))
+    bot.apply(example_edits.adding(bot.entries(), "", [("wifi code", "wifi")], MODEL_LABELLED))
+    bot.apply(example_edits.adding(bot.entries(), "", [("wifi, and my bill", "wifi|pay")], TEST))
     rename(bot, ("wifi", "internet"))
     assert bot.entries().test_set == [("wifi, and my bill", "internet|pay")]
 
 
 def test_a_name_that_is_used_again_is_a_new_intent_in_the_file(bot):
     rename(bot, ("cancel", "close"))
-    bot.apply(bot.entries().adding("", [Example("top up", "cancel")]))
+    bot.apply(example_edits.adding(bot.entries(), "", [Example("top up", "cancel")]))
     assert b"- intent: close\n  - action" in written(bot).data
     assert b"- intent: cancel\n  examples: |\n    - top up\n" in written(bot).data
 
 
 def test_a_rename_is_passed_on_under_the_files_spelling(project):
-    project.apply(project.entries().adding("", [Example("close my account", "Cancel")]))
+    project.apply(
+        example_edits.adding(project.entries(), "", [Example("close my account", "Cancel")])
+    )
     imported(project, BOT)
     rename(project, ("Cancel", "close"))
     assert written(project).data == BOT.replace(b"intent: cancel", b"intent: close")

@@ -8,6 +8,7 @@ from core import Example
 from core.examples.samples import SAMPLES
 from core.lab.experiment import Data, race
 from core.recipe import Recipe
+from core.workspace import example_edits
 from core.workspace.archive import duplicate_project
 from core.workspace.database import RepeatError
 from core.workspace.experiments import add_experiment
@@ -24,11 +25,11 @@ def dump(project):
 @pytest.mark.parametrize("is_empty", [True, False])
 @pytest.mark.parametrize("write", ["add", "sample", "create", "duplicate", "train", "race"])
 def test_a_repeated_write_is_refused_and_stores_nothing(project, coffee, write, is_empty):
-    project.apply(project.entries().adding("", [] if is_empty else coffee[-1:]))
+    project.apply(example_edits.adding(project.entries(), "", [] if is_empty else coffee[-1:]))
     seen, newest = project.entries(), newest_id(project.database)
     plan = race(Data.of(coffee), Recipe(), ["none", "mixemb"], 2)
     click = {
-        "add": partial(project.apply, seen.adding("", coffee)),
+        "add": partial(project.apply, example_edits.adding(seen, "", coffee)),
         "sample": partial(open_sample, project, SAMPLES["coffee_shop"], seen, newest),
         "create": partial(create_project, project.database, project.name, newest),
         "duplicate": partial(duplicate_project, project, newest),
@@ -44,8 +45,8 @@ def test_a_repeated_write_is_refused_and_stores_nothing(project, coffee, write, 
 
 def test_two_keys_cannot_give_one_message_two_intents(project):
     seen = project.entries()
-    project.apply(seen.adding("", [Example("hi", "greet")]))
+    project.apply(example_edits.adding(seen, "", [Example("hi", "greet")]))
     with pytest.raises(ConflictError):
-        project.apply(seen.adding("", [Example("Hi!", "leave")]))
-    project.apply(seen.adding("", [Example("bye", "leave")]))
+        project.apply(example_edits.adding(seen, "", [Example("Hi!", "leave")]))
+    project.apply(example_edits.adding(seen, "", [Example("bye", "leave")]))
     assert project.entries().examples == [("hi", "greet"), ("bye", "leave")]

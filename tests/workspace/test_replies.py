@@ -2,6 +2,7 @@ import pytest
 
 from core.examples.example import OUT_OF_SCOPE, Example
 from core.examples.samples import SAMPLES
+from core.workspace import example_edits
 from core.workspace.archive import duplicate_project
 from core.workspace.database import Database
 from core.workspace.entries import TEST, Edit
@@ -15,8 +16,10 @@ EXAMPLES = [("a tea", "tea"), ("a cake", "cake"), ("a bun", "bun"), ("sing", OUT
 def project(tmp_path):
     project = create_project(Database(tmp_path))
     entries = project.entries()
-    project.apply(entries.replying(entries.adding("", EXAMPLES), REPLIES))
-    project.apply(project.entries().adding("", [("tea and cake", "tea|cake")], TEST))
+    project.apply(
+        example_edits.replying(entries, example_edits.adding(entries, "", EXAMPLES), REPLIES)
+    )
+    project.apply(example_edits.adding(project.entries(), "", [("tea and cake", "tea|cake")], TEST))
     return project
 
 
@@ -32,7 +35,7 @@ def project(tmp_path):
 )
 def test_replies_and_double_labels_follow_a_rename_or_merge(project, old, new, replies, label):
     before = project.entries()
-    project.apply(before.renaming("", old, new))
+    project.apply(example_edits.renaming(before, "", old, new))
     after = project.entries()
     assert after.replies == replies | {OUT_OF_SCOPE: "Sorry?"}
     assert len(after.of_part("reply")) == len(after.replies)
@@ -42,10 +45,13 @@ def test_replies_and_double_labels_follow_a_rename_or_merge(project, old, new, r
 
 
 def test_moving_an_intents_last_examples_moves_nothing_else_and_says_so(project):
-    project.apply(project.entries().adding("", [("green tea", "tea")], TEST))
+    project.apply(example_edits.adding(project.entries(), "", [("green tea", "tea")], TEST))
     before = project.entries()
     moved = {Example("a tea", "tea"): Example("a tea", "bun")}
-    for edit in (before.moving("", [1], "bun"), before.revising("", moved)):
+    for edit in (
+        example_edits.moving(before, "", [1], "bun"),
+        example_edits.revising(before, "", moved),
+    ):
         project.apply(edit)
         after = project.entries()
         assert (after.test_set, after.replies, after.renames) == (before.test_set, REPLIES, ())
@@ -55,13 +61,15 @@ def test_moving_an_intents_last_examples_moves_nothing_else_and_says_so(project)
 
 def test_deleting_an_intent_takes_its_reply_but_not_a_refusals(project):
     entries = project.entries()
-    project.apply(entries.deleting("", entries.ids_of("tea") + entries.ids_of(OUT_OF_SCOPE)))
+    project.apply(
+        example_edits.deleting(entries, "", entries.ids_of("tea") + entries.ids_of(OUT_OF_SCOPE))
+    )
     assert project.entries().replies == {"cake": "One cake.", OUT_OF_SCOPE: "Sorry?"}
 
 
 def test_a_reply_is_no_part_of_training_and_survives_a_copy(project):
     before, recipe = project.entries(), project.recipe()
-    project.apply(before.replying(Edit(""), {"Tea": "Tea it is."}))
+    project.apply(example_edits.replying(before, Edit(""), {"Tea": "Tea it is."}))
     assert (project.entries().examples, project.recipe()) == (before.examples, recipe)
     assert duplicate_project(project).entries().replies == REPLIES | {"tea": "Tea it is."}
 

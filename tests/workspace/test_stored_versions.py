@@ -10,7 +10,7 @@ import pytest
 from core import load
 from core.formats.into.content import Content
 from core.lab.results import standings
-from core.workspace import originals
+from core.workspace import example_edits, originals
 from core.workspace.archive import import_project
 from core.workspace.checks import stored_check
 from core.workspace.database import Database
@@ -158,7 +158,7 @@ def test_a_version_7_model_keeps_what_it_learned_from_labels():
 
 def test_a_version_5_project_records_renames_from_now_on(open_stored):
     stored = open_stored("version_5")
-    stored.apply(stored.entries().renaming("renaming", "track", "parcel"))
+    stored.apply(example_edits.renaming(stored.entries(), "renaming", "track", "parcel"))
     entries, [run], [kept] = stored.entries(), list_runs(stored), originals.kept_files(stored)
     assert entries.new_names(run) == {"track": "parcel"}
     updated = originals.write_back(stored, kept, entries, Content(entries.examples))

@@ -18,7 +18,6 @@ from ...recipe import Recipe
 from ...workspace.history import TrainingHistory
 
 
-
 def train(
     report: Report,
     device: str,

@@ -10,6 +10,7 @@ from core.examples.entities import Annotations, Marked
 from core.examples.example import PAGE_SIZE, Example
 from core.figures.sentences import variant_html
 from core.recipe import Recipe
+from core.workspace import example_edits
 from core.workspace.entity_edits import annotating
 from core.workspace.entries import TRAINING, Entries
 from core.workspace.project import Project
@@ -109,7 +110,9 @@ def _show_variant(
             icon=":material/add:",
             on_click=session.editing(
                 project,
-                lambda: annotating(entries, entries.adding(ADDING, [example]), marks, TRAINING),
+                lambda: annotating(
+                    entries, example_edits.adding(entries, ADDING, [example]), marks, TRAINING
+                ),
                 f"{quoted} is now an example.",
             ),
         )

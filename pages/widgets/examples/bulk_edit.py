@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 
 from core.errors import TenshotError
+from core.workspace import example_edits
 from core.workspace.entries import LABEL_PARTS, MODEL_LABELLED, TEST, TRAINING, Entries
 from core.workspace.project import Project
 
@@ -30,7 +31,7 @@ def rename(project: Project, entries: Entries, intent: str, typed: str) -> str:
     label, done = "renaming an intent", f"Renamed “{intent}” to “{name}”."
     if name in entries.intents and name != intent:
         label, done = "merging two intents", f"Merged “{intent}” into “{name}”."
-    session.save(project, entries.renaming(label, intent, typed), done)
+    session.save(project, example_edits.renaming(entries, label, intent, typed), done)
     return name
 
 
@@ -60,7 +61,9 @@ def delete_intent(
     if parts[TEST]:
         lost += f" and {text.counted(parts[TEST], 'test message')}"
     done = f"Deleted “{chosen}”, with {lost}."
-    delete = session.editing(project, lambda: entries.deleting("deleting an intent", ids), done)
+    delete = session.editing(
+        project, lambda: example_edits.deleting(entries, "deleting an intent", ids), done
+    )
     if is_brief:
         st.button("Delete", f"{key}_delete", type="tertiary", on_click=delete)
     else:
@@ -72,11 +75,11 @@ def shown_rows(project: Project, entries: Entries, ids: list[int], part: str) ->
 
     def move(typed: str) -> None:
         done = f"Moved {rows} to “{entries.names_without(ids, part).spelled(typed)}”."
-        session.save(project, entries.moving(f"moving {rows}", ids, typed), done)
+        session.save(project, example_edits.moving(entries, f"moving {rows}", ids, typed), done)
 
     def reword() -> None:
         old, new = st.session_state["find"], st.session_state["replacement"]
-        edit = entries.rewording("replacing words", ids, old, new)
+        edit = example_edits.rewording(entries, "replacing words", ids, old, new)
         done = f"Replaced “{old}” with “{new}” in {text.counted(len(edit.changes), 'row')}."
         session.save(project, edit, done, f"Nothing changed: no row shown has “{old}” to replace.")
 
@@ -90,7 +93,7 @@ def shown_rows(project: Project, entries: Entries, ids: list[int], part: str) ->
             old.text_input("Find", key="find", help="In upper or lower case.")
             new.text_input("Replace with", key="replacement")
             st.form_submit_button("Replace", key=f"{key}_replace", on_click=session.action(reword))
-        edit = entries.deleting(f"deleting {rows}", ids)
+        edit = example_edits.deleting(entries, f"deleting {rows}", ids)
         delete = session.editing(project, lambda: edit, f"Deleted {rows}.")
         _delete_button(f"Delete {rows}", key, delete)
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.examples.example import OUT_OF_SCOPE, Example, count_by_intent
+from core.workspace import example_edits
 from core.workspace.entries import DESCRIPTION, REPLY, Edit, Entries
 from core.workspace.project import Project
 
@@ -70,5 +71,7 @@ def _plan_edit(entries: Entries, typed: list[list[str]], refusal: str) -> Edit:
         if words or (name and entries.names.spelled(name) not in (*has_examples, OUT_OF_SCOPE))
     ]
     replies = {name: reply for name, _, reply in [*typed, [OUT_OF_SCOPE, "", refusal]] if reply}
-    edit = entries.describing(Edit("editing descriptions and replies"), described, only=True)
-    return entries.replying(edit, replies, only=True)
+    edit = example_edits.describing(
+        entries, Edit("editing descriptions and replies"), described, only=True
+    )
+    return example_edits.replying(entries, edit, replies, only=True)

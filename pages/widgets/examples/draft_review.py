@@ -11,6 +11,7 @@ from core.errors import TenshotError
 from core.evaluation.renaming import new_names, renamed_examples
 from core.examples.example import OUT_OF_SCOPE, Example, intents_of
 from core.jobs.task_names import tasks
+from core.workspace import example_edits
 from core.workspace.entries import TEST, TRAINING, Edit, Entries
 from core.workspace.project import Project
 
@@ -102,9 +103,11 @@ def _add(project: Project, entries: Entries, kind: DraftKind, rows: list[Example
     if lacking := [row.text for row in rows if not row.intent]:
         raise TenshotError(f"{text.quoted(lacking[0])} has no intent; choose one, or untick it.")
     if kind == DraftKind.INTENTS:
-        edit = entries.describing(Edit("adding drafts"), rows, only=False)
+        edit = example_edits.describing(entries, Edit("adding drafts"), rows, only=False)
     else:
-        edit = entries.adding("adding drafts", rows, TEST if kind == DraftKind.TEST else TRAINING)
+        edit = example_edits.adding(
+            entries, "adding drafts", rows, TEST if kind == DraftKind.TEST else TRAINING
+        )
     added = text.counted(len(edit.added), f"model-written {NOUNS.get(kind, 'example')}")
     place = " to the test set, on the Test page" * (kind == DraftKind.TEST)
     session.save(project, edit.as_model_written(), f"Added {added}{place}.")

@@ -7,6 +7,7 @@ import streamlit as st
 from core.errors import TenshotError
 from core.examples.entities import Annotations, EntityPattern, ListedValue
 from core.model.patterns import check_pattern, find_patterns
+from core.workspace import example_edits
 from core.workspace.entity_edits import defining
 from core.workspace.entries import LISTED_VALUE, PATTERN, Edit, Entries, Entry
 from core.workspace.project import Project
@@ -70,7 +71,7 @@ def patterns(project: Project, entries: Entries, name: str) -> None:
     for row, pattern in saved.items():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.code(pattern, language=None, wrap_lines=True)
-            remove = partial(entries.deleting, "removing a pattern", [row])
+            remove = partial(example_edits.deleting, entries, "removing a pattern", [row])
             on_click = session.editing(project, remove, "Removed the pattern.")
             st.button("Remove", f"remove_pattern_{row}", type="tertiary", on_click=on_click)
         _show_matches(entries, EntityPattern(name, pattern), shown=0)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.examples.entities import Annotations
 from core.examples.marked_values import entity_name, marked_values
-from core.workspace.entity_edits import defining, renaming
+from core.workspace.entity_edits import defining, renaming_entity
 from core.workspace.entries import BUILT_IN_KIND, TEST, TRAINING, Edit, Entries
 from core.workspace.project import Project
 
@@ -134,11 +134,11 @@ def _rename_or_delete(
     def rename() -> None:
         new = entity_name(st.session_state[f"{key}_name"], set(names) - {name})
         done = f"Merged “{name}” into “{new}”." if new in names else f"Renamed “{name}” to “{new}”."
-        session.save(project, renaming("renaming an entity", entries, name, new), done)
+        session.save(project, renaming_entity("renaming an entity", entries, name, new), done)
         st.session_state[box] = new
 
     def delete() -> None:
-        edit = renaming("deleting an entity", entries, name, None)
+        edit = renaming_entity("deleting an entity", entries, name, None)
         session.save(project, edit, f"Deleted the entity “{name}”. The texts stay.")
         st.session_state[box] = None
 

@@ -1,8 +1,11 @@
 """The examples whose labels came from the model, kept apart from a person's."""
 
+from functools import partial
+
 import streamlit as st
 
-from core.workspace.entries import MODEL_LABELLED, REMOVING_MODEL_LABELS, Entries
+from core.workspace import example_edits
+from core.workspace.entries import MODEL_LABELLED, Entries
 from core.workspace.project import Project
 
 from ..common import controls, session, text
@@ -21,7 +24,9 @@ def show(project: Project, entries: Entries) -> None:
             on_select="rerun",
             key=f"model_labels_{hash(tuple(ids))}",
         )["selection"]["rows"]
-        removal = entries.deleting(REMOVING_MODEL_LABELS, [ids[row] for row in ticked])
+        removal = example_edits.deleting(
+            entries, example_edits.REMOVING_MODEL_LABELS, [ids[row] for row in ticked]
+        )
         with st.container(horizontal=True):
             st.button(
                 "Remove the ticked",
@@ -36,6 +41,8 @@ def show(project: Project, entries: Entries) -> None:
                 icon=":material/delete:",
                 key=session.key_for("remove_model_labels", *ids),
                 on_click=session.editing(
-                    project, entries.without_model_labels, f"Removed {label}."
+                    project,
+                    partial(example_edits.without_model_labels, entries),
+                    f"Removed {label}.",
                 ),
             )

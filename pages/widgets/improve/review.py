@@ -11,7 +11,7 @@ from core.evaluation.check import Check
 from core.evaluation.todo import Item, conflicts, overlaps, todo_list
 from core.jobs.task_names import tasks
 from core.model.traffic import MODEL, Label, as_examples
-from core.workspace import label_edits
+from core.workspace import example_edits, label_edits
 from core.workspace.checks import stored_check
 from core.workspace.entries import Edit, Entries
 from core.workspace.messages import MessageLog
@@ -105,9 +105,9 @@ def _item(project: Project, entries: Entries, item: Item) -> None:
         st.html(text.typed(item.message))
         with st.container(horizontal=True, vertical_alignment="center"):
             for number, fix in enumerate(item.fixes):
-                edit = partial(entries.revising, FIX, fix.changes)
+                edit = partial(example_edits.revising, entries, FIX, fix.changes)
                 if fix.merge:
-                    edit = partial(entries.renaming, FIX, *fix.merge)
+                    edit = partial(example_edits.renaming, entries, FIX, *fix.merge)
                 st.button(
                     text.as_markdown(fix.label),
                     session.key_for("fix", item.key, number),

@@ -10,6 +10,7 @@ import streamlit as st
 from core.augment.variant import Rejection
 from core.figures.style import Colours
 from core.maps.points import Point, PointKind
+from core.workspace import example_edits
 from core.workspace.entries import MODEL_LABELLED, TRAINING, Change, Edit, Entries
 from core.workspace.project import Project, UndoStep
 
@@ -109,7 +110,7 @@ def _relabel_button(project: Project, entries: Entries, ids: list[int], count: i
 
 def _relabelling(entries: Entries, ids: list[int], intent: str) -> Edit:
     """Return the edit that relabels the rows, and makes model-labelled ones the user's."""
-    edit = entries.moving(RELABELLING, ids, intent)
+    edit = example_edits.moving(entries, RELABELLING, ids, intent)
     changes = {
         key: Change(seen, wanted._replace(part=TRAINING))
         for key, (seen, wanted) in edit.changes.items()
