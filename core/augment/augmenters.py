@@ -1,4 +1,4 @@
-"""The way into augmentation: write a recipe's variants, and gather them into a corpus."""
+"""Write a recipe's variants, and gather them into a corpus."""
 
 from collections.abc import Sequence
 from dataclasses import replace

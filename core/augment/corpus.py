@@ -1,4 +1,4 @@
-"""Everything a model learns from: originals, their variants, and the planned mixes."""
+"""Number everything that a model learns from: originals, variants, names and planned mixes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,13 +27,13 @@ class Corpus:
 
     @property
     def head_examples(self) -> list[Example]:
-        """The rows for fitting the head, which would relearn a habit from the originals alone."""
+        """Return the rows for fitting the head, which would relearn a habit from originals alone."""
         originals = map(Example, self.texts[: self.originals], self.intents)
         return [*originals, *self.names, *self.exchanged]
 
     @cached_property
     def readable(self) -> list[str]:
-        """The text of each row but the mixes, which have none."""
+        """Return the text of each row but the mixes, which have none."""
         return [*self.texts, *(name.text for name in self.names)]
 
     @cached_property
@@ -43,25 +43,25 @@ class Corpus:
 
     @cached_property
     def labels(self) -> Rows:
-        """The number of each row's intent."""
+        """Return the number of each row's intent."""
         number = {intent: n for n, intent in enumerate(dict.fromkeys(self.row_intents))}
         return np.array([number[intent] for intent in self.row_intents])
 
     @cached_property
     def stages(self) -> Rows:
-        """The stage of the curriculum at which each row enters training."""
+        """Return the stage of the curriculum at which each row enters training."""
         sizes = self.originals, len(self.texts) - self.originals, len(self.names), len(self.mixes)
         return np.repeat([ORIGINALS, PLUS_EDA, ORIGINALS, PLUS_MIXEMB], sizes)
 
     @cached_property
     def parents(self) -> Rows:
-        """The two readable rows that each row blends, (rows, 2). A text blends with itself."""
+        """Return the two readable rows that each row blends, (rows, 2). A text blends with itself."""
         unmixed = [(row, row) for row in range(len(self.readable))]
         return np.array([*unmixed, *(mix[:2] for mix in self.mixes)])
 
     @cached_property
     def shares(self) -> Vectors:
-        """The first parent's weight λ in each row, (rows, 1)."""
+        """Return the first parent's weight λ in each row, (rows, 1)."""
         weights = [1.0] * len(self.readable) + [mix.weight for mix in self.mixes]
         return np.array(weights, dtype=np.float32)[:, None]
 
@@ -92,10 +92,9 @@ class Corpus:
             for row, (first, second, weight) in enumerate(self.mixes, len(self.readable))
             if first in new_row and second in new_row
         }
-        mix_rows = list(mixes)
-        mix_rows = [
-            mix_rows[n] for n in balanced_rows((self.row_intents[row] for row in mixes), max_mixes)
-        ]
+        candidates = list(mixes)
+        chosen = balanced_rows((self.row_intents[row] for row in candidates), max_mixes)
+        mix_rows = [candidates[position] for position in chosen]
         part = Corpus(
             texts=[self.texts[row] for row in text_rows],
             intents=intents,

@@ -1,4 +1,4 @@
-"""The default augmenter: EDA and other edits, with guards that keep each variant's meaning."""
+"""Reword examples by EDA and other edits, with guards that keep each variant's meaning."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice

@@ -21,7 +21,7 @@ from ..text.words import FUNCTION_WORDS, PIVOTS, Word, delete_at, join_words, sp
 from ..vectors import Encode, unit
 from .guards import Guard
 
-SAMPLE_PER_INTENT = 30  # of each intent
+SAMPLE_PER_INTENT = 30
 MAX_WORDS = 6
 MIN_USES, MIN_SHARE = 3, 0.4  # of an intent's examples
 MAX_REQUEST = 0.4  # the segmenter's probability that the words ask for something
@@ -166,10 +166,8 @@ def _is_filler(text: str, keys: tuple[str, ...]) -> bool:
 def _names(words: Sequence[Word]) -> list[str]:
     """Return the words that have a capital in the middle of a sentence."""
     inner = (word for before, word in pairwise(words) if before.closing in ("", ","))
-    capitalised = (
-        word.text for word in inner if word.text.istitle() and word.key not in FUNCTION_WORDS
-    )
-    return list(dict.fromkeys(capitalised))
+    names = (word.text for word in inner if word.text.istitle() and word.key not in FUNCTION_WORDS)
+    return list(dict.fromkeys(names))
 
 
 def _keys(words: Sequence[Word]) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""EDA's four operations, guarded: in English they change a sentence only where it stays natural."""
+"""Apply EDA's four operations under guard: in English, only where the result stays natural."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ DROPPABLE = frozenset("a an the please just really very actually kindly".split()
 
 @dataclass(frozen=True)
 class Sentence:
-    """An example's words, with all that an operation must know to change them safely."""
+    """Holds an example's words, with all that an operation must know to change them safely."""
 
     words: list[Word]
     fixed: set[int]  # the positions of the words that may not be moved or deleted
@@ -84,9 +84,8 @@ def swap_words(sentence: Sentence, count: int, random: Random) -> list[Word]:
         return _swap_neighbours(sentence, count, random)
     text = join_words(sentence.words)
     bare = text.rstrip(".!?")
-    if not (
-        swaps := [(pattern, replacement) for pattern, replacement in SWAPS if pattern.search(bare)]
-    ):
+    swaps = [(pattern, replacement) for pattern, replacement in SWAPS if pattern.search(bare)]
+    if not swaps:
         return sentence.words
     pattern, replacement = random.choice(swaps)
     has_capital = bool(regex.match(r"\p{Lu}\p{Ll}", bare))

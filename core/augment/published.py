@@ -1,4 +1,4 @@
-"""Augmenters as published, with no guard on the meaning: EDA, SwitchOut and token permutation."""
+"""Augment as the papers do, with no guard on the meaning: EDA, SwitchOut and token permutation."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -80,9 +80,8 @@ def parse_request(sentence: str) -> list[Request]:
     sentence = regex.sub(r"(?i)\b(what|where|when|who|how)(?:'| )?s\b", r"\1 is", sentence)
     if len(words := sentence.split()) < 2:
         return []
-    return [
-        request for request in _parses(" ".join(words)) if not _ASKS_AGAIN.search(request.content)
-    ]
+    requests = _parses(" ".join(words))
+    return [request for request in requests if not _ASKS_AGAIN.search(request.content)]
 
 
 def _parses(sentence: str) -> Iterator[Request]:
@@ -136,6 +135,5 @@ def _is_noun_phrase(phrase: str) -> bool:
     keys = phrase.lower().split()
     has_verb = any(key == "to" and next_key in VERBS for key, next_key in pairwise(keys))
     is_joined = ((CONJUNCTIONS - {"and", "that"}) | _AUXILIARIES) & set(keys) or "," in phrase
-    return not (
-        has_verb or is_joined or regex.search(r"\b(?:like|going|doing|for$)", phrase.lower())
-    )
+    has_predicate = regex.search(r"\b(?:like|going|doing|for$)", phrase.lower())
+    return not (has_verb or is_joined or has_predicate)

@@ -1,4 +1,4 @@
-"""A reworded example, and how it differs from its source."""
+"""Define a variant, which is a reworded example, and show how it differs from its source."""
 
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
@@ -47,9 +47,8 @@ class Variant(NamedTuple):
 
 def _tokens(text: str) -> list[str]:
     """Return the words with the space before them. Scripts without spaces go by character."""
-    return list(
-        regex.findall(rf" ?(?:[{UNSPACED}]|[^\s{UNSPACED}]+)", " " + " ".join(text.split()))
-    )
+    spaced = " " + " ".join(text.split())
+    return list(regex.findall(rf" ?(?:[{UNSPACED}]|[^\s{UNSPACED}]+)", spaced))
 
 
 def seeded_random(seed: int, text: str) -> Random:

@@ -1,4 +1,4 @@
-"""English verbs that requests are made with, and their forms. The lists are model-written."""
+"""List the English verbs that requests are made with, and inflect them. The lists are model-written."""
 
 # The user or the bot may be their subject: “cancel my order”, “I want to cancel my order”.
 SHARED_ACTIONS = frozenset(

@@ -1,4 +1,4 @@
-"""WordNet's synonyms, as the published methods use them: in any sense."""
+"""Look up WordNet's synonyms as the published methods do, in any sense."""
 
 import json
 from functools import cache

@@ -1,1 +1,1 @@
-"""Labelled examples, logs of unlabelled messages, and their limits."""
+"""Define labelled examples, logs of unlabelled messages, and their limits."""

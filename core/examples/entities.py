@@ -1,4 +1,4 @@
-"""Values inside a text, such as a date or an order number, and what a project says about them."""
+"""Define entities: values inside a text, such as a date or an order number."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -36,7 +36,7 @@ class EntityPattern(NamedTuple):
 
 
 class Annotations(NamedTuple):
-    """All that a model learns its entities from. False if there is none of it."""
+    """Holds all that a model learns its entities from. It is false if there is none of it."""
 
     marked: tuple[Marked, ...] = ()  # by the text of an example
     values: tuple[ListedValue, ...] = ()
@@ -48,7 +48,7 @@ class Annotations(NamedTuple):
 
     @classmethod
     def from_stored(cls, stored: Sequence[Any]) -> "Annotations":
-        """From the lists that JSON makes of one."""
+        """Rebuild annotations from the nested lists that JSON makes of them."""
         marked, values, patterns, built_in = stored
         return cls(
             tuple(Marked(text, tuple(Span(*span) for span in spans)) for text, spans in marked),
@@ -63,9 +63,8 @@ NO_ANNOTATIONS = Annotations()
 
 def with_role(entity: str, role: object) -> str:
     """Return the name under which an entity is marked in this role, which may be none."""
-    return (
-        f"{entity}/{role.strip()}" if entity and isinstance(role, str) and role.strip() else entity
-    )
+    role = role.strip() if isinstance(role, str) else ""
+    return f"{entity}/{role}" if entity and role else entity
 
 
 def split_role(name: str) -> tuple[str, str | None]:
@@ -86,9 +85,9 @@ def shared_name(names: Iterable[str]) -> str:
 
 
 def valid_spans(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
-    """In order, without spaces at their edges. Of two that overlap, the earlier or longer stays."""
+    """Return the spans in order, trimmed of spaces. Of two that overlap, the earlier or longer stays."""
     kept: list[Span] = []
-    for span in sorted(spans, key=lambda one: (one.start, -one.end)):
+    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
         words = text[span.start : span.end]
         start = span.start + len(words) - len(words.lstrip())
         end = start + len(words.strip())
@@ -99,7 +98,7 @@ def valid_spans(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
 
 
 def without_overlaps(text: str, ranked: Iterable[Span]) -> Iterator[Span]:
-    """Of two that overlap, the one that is ranked first stays."""
+    """Yield the spans that overlap none that is ranked before them."""
     taken = bytearray(len(text))
     for span in ranked:
         if not any(taken[span.start : span.end]):
@@ -108,7 +107,7 @@ def without_overlaps(text: str, ranked: Iterable[Span]) -> Iterator[Span]:
 
 
 def join_pieces(pieces: Iterable[tuple[str, str, str]]) -> Marked:
-    """A text from its pieces. Each is its words, their entity or "", and their value or ""."""
+    """Join pieces into a text. Each is its words, their entity or "", and their value or ""."""
     parts, spans, size = [], [], 0
     for words, entity, value in pieces:
         spans.append(Span(entity, size, size + len(words), value))
@@ -119,7 +118,7 @@ def join_pieces(pieces: Iterable[tuple[str, str, str]]) -> Marked:
 
 
 def pieces_of(text: str, spans: Sequence[Span]) -> list[tuple[str, str, str]]:
-    """The reverse of `join_pieces`."""
+    """Cut a text at its spans' edges, which is the reverse of `join_pieces`."""
     pieces, done = [], 0
     for entity, start, end, value in spans:
         pieces += [(text[done:start], "", ""), (text[start:end], entity, value)]
@@ -127,10 +126,10 @@ def pieces_of(text: str, spans: Sequence[Span]) -> list[tuple[str, str, str]]:
     return [piece for piece in [*pieces, (text[done:], "", "")] if piece[0]]
 
 
-def from_markup(typed: str) -> Marked:
-    """Reads `[words](entity)` and `[words](entity:value)`."""
+def from_markup(typed: str, pattern: Any = _MARKUP) -> Marked:
+    """Read `[words](entity)` and `[words](entity:value)`, or a pattern with those three groups."""
     pieces, done = [], 0
-    for found in _MARKUP.finditer(typed):
+    for found in pattern.finditer(typed):
         pieces += [(typed[done : found.start()], "", ""), found.groups("")]
         done = found.end()
     return join_pieces([*pieces, (typed[done:], "", "")])

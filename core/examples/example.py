@@ -1,8 +1,8 @@
-"""An example, and what a set of them must satisfy."""
+"""Define an example, group and sample examples by intent, and check that they can be trained on."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import chain
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import regex
@@ -26,23 +26,25 @@ def count_by_intent(examples: Iterable[Example]) -> Counter[str]:
 
 
 def intents_of(*examples: Iterable[Example]) -> list[str]:
-    """The intents a model can answer with, in order of first appearance."""
-    return [intent for intent in count_by_intent(chain(*examples)) if intent != OUT_OF_SCOPE]
+    """Return the intents that a model can answer with, in order of first appearance."""
+    return [
+        intent for intent in count_by_intent(itertools.chain(*examples)) if intent != OUT_OF_SCOPE
+    ]
 
 
 def labels_of(examples: Sequence[Example]) -> list[int]:
-    """Each example's number: the intents in order, then out_of_scope."""
+    """Return the number of each example's intent. `out_of_scope` has the last number."""
     label_of = {name: label for label, name in enumerate([*intents_of(examples), OUT_OF_SCOPE])}
     return [label_of[example.intent] for example in examples]
 
 
 def page_by_page(examples: Sequence[Example]) -> list[Example]:
-    """Each intent's first page of examples, then each one's second, and so on."""
+    """Return each intent's first page of examples, then each one's second, and so on."""
     rows = rows_by_intent(example.intent for example in examples)
     places = (
-        (turn // PAGE_SIZE, number, row)
-        for number, own in enumerate(rows.values())
-        for turn, row in enumerate(own)
+        (position // PAGE_SIZE, number, row)
+        for number, intent_rows in enumerate(rows.values())
+        for position, row in enumerate(intent_rows)
     )
     return [examples[row] for *_, row in sorted(places)]
 
@@ -55,29 +57,25 @@ def rows_by_intent(intents: Iterable[str]) -> dict[str, list[int]]:
 
 
 def occurrence_numbers(labels: Iterable[object]) -> list[int]:
-    """For each label, how many times it has come before."""
-    seen: Counter[object] = Counter()
-    earlier = []
-    for label in labels:
-        earlier.append(seen[label])
-        seen[label] += 1
-    return earlier
+    """Return, for each label, how many times it has come before."""
+    counters: dict[object, Iterator[int]] = defaultdict(itertools.count)
+    return [next(counters[label]) for label in labels]
 
 
 def first_of_each_intent(examples: Iterable[Example], count: int) -> list[Example]:
     distinct = list(dict.fromkeys(examples))
-    order = occurrence_numbers(example.intent for example in distinct)
-    return [example for example, turn in zip(distinct, order, strict=True) if turn < count]
+    numbers = occurrence_numbers(example.intent for example in distinct)
+    return [example for example, number in zip(distinct, numbers, strict=True) if number < count]
 
 
 def balanced_rows(labels: Iterable[object], count: int) -> list[int]:
-    """The positions of each label's first row, then of each one's second, up to `count` in all."""
+    """Return up to `count` positions, taking each label's first, then each one's second, and so on."""
     order = occurrence_numbers(labels)
     return sorted(sorted(range(len(order)), key=order.__getitem__)[:count])
 
 
 def name_as_words(intent: str) -> str:
-    """`card_lost`, `CardLost` and `faq/card-lost` all read “card lost”."""
+    """Return “card lost” for `card_lost`, `CardLost` and `faq/card-lost`."""
     intent = regex.sub(r"(?i)^(faq|intent|chitchat|smalltalk)[/.](?=\p{L})", "", intent)
     gaps = r"[^\p{L}\p{M}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})"
     return str(regex.sub(gaps, " ", intent)).strip().lower()
@@ -86,7 +84,7 @@ def name_as_words(intent: str) -> str:
 def names_as_examples(
     examples: Sequence[Example], descriptions: Sequence[Example] = ()
 ) -> list[Example]:
-    """Each intent's name, where it has a real word, and its description; but no text twice."""
+    """Return each intent's name, if it has a real word, and its description, but no text twice."""
     intents = intents_of(examples, descriptions)
     named = [Example(name_as_words(intent), intent) for intent in intents]
     # “intent 1” and “intent 2” differ only in a number that no message will have.
@@ -97,7 +95,7 @@ def names_as_examples(
         for name, key in zip(named, letters, strict=True)
         if regex.search(_WORD, name.text) and uses[key] == 1
     ]
-    rows += [one for one in descriptions if one.text.strip() and one.intent != OUT_OF_SCOPE]
+    rows += [row for row in descriptions if row.text.strip() and row.intent != OUT_OF_SCOPE]
     taken = {wording(example.text) for example in examples}
     return [row for row in dict.fromkeys(rows) if wording(row.text) not in taken]
 
@@ -105,7 +103,7 @@ def names_as_examples(
 def with_fallback_names(
     examples: Sequence[Example], descriptions: Sequence[Example]
 ) -> list[Example]:
-    """The distinct examples, then the name and description of each intent that has none."""
+    """Return the distinct examples, then the name and description of each intent that has none."""
     present = set(count_by_intent(examples))
     names = names_as_examples(examples, descriptions) if descriptions else []
     return [*dict.fromkeys(examples), *(name for name in names if name.intent not in present)]
@@ -122,9 +120,9 @@ def check_examples(examples: Sequence[Example]) -> None:
 def check_trainable(examples: Sequence[Example], descriptions: Sequence[Example] = ()) -> None:
     check_examples(examples)
     intents = intents_of(with_fallback_names(examples, descriptions))
-    if silent := set(intents_of(descriptions)) - set(intents):
+    if unlearnable := set(intents_of(descriptions)) - set(intents):
         raise TenshotError(
-            f"“{min(silent)}” has no example, and its name does not set it apart; "
+            f"“{min(unlearnable)}” has no example, and its name does not set it apart; "
             "give it an example or a description."
         )
     if not intents:

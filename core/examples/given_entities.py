@@ -1,4 +1,4 @@
-"""Entities as a Python caller gives them."""
+"""Read entities in the forms in which a Python caller gives them."""
 
 from collections.abc import Iterable, Mapping
 
@@ -13,13 +13,12 @@ ValueLists = Mapping[str, Words | Mapping[str, Words]]  # by entity: values, or 
 def without_markup(
     pairs: Iterable[tuple[str, str]], annotations: Annotations
 ) -> tuple[list[Example], Annotations]:
-    """The examples as plain text, and the annotations with their marks added."""
-    examples, marked = [], {one.text: one for one in annotations.marked}
+    """Return the examples as plain text, and the annotations with their marks added."""
+    examples, marked = [], {known.text: known for known in annotations.marked}
     for text, intent in pairs:
         if isinstance(text, str) and text not in marked and (read := from_markup(text)).spans:
-            examples.append(Example(marked.setdefault(read.text, read).text, intent))
-        else:
-            examples.append(Example(text, intent))
+            text = marked.setdefault(read.text, read).text
+        examples.append(Example(text, intent))
     return examples, annotations._replace(marked=tuple(marked.values()))
 
 
@@ -29,7 +28,8 @@ def with_given(
     patterns: Mapping[str, Words],
     built_in: Words,
 ) -> Annotations:
-    kinds = {*annotations.built_in, *_several(built_in)}
+    """Return the annotations with these value lists, patterns and built-in kinds added."""
+    kinds = {*annotations.built_in, *_as_tuple(built_in)}
     for kind in kinds.difference(BUILT_IN):
         raise TenshotError(
             f"There is no built-in kind “{kind}”; choose among {', '.join(BUILT_IN)}."
@@ -37,20 +37,22 @@ def with_given(
     if not isinstance(values, Mapping) or not isinstance(patterns, Mapping):
         raise TenshotError("Values and patterns go by entity; give a dictionary of entity names.")
     listed = [
-        ListedValue(entity, value, _several(own[value]) if isinstance(own, Mapping) else ())
-        for entity, own in values.items()
-        for value in _several(own)
+        ListedValue(entity, value, _as_tuple(given[value]) if isinstance(given, Mapping) else ())
+        for entity, given in values.items()
+        for value in _as_tuple(given)
     ]
-    written = [
-        EntityPattern(entity, one) for entity, own in patterns.items() for one in _several(own)
+    given_patterns = [
+        EntityPattern(entity, pattern)
+        for entity, given in patterns.items()
+        for pattern in _as_tuple(given)
     ]
     return Annotations(
         annotations.marked,
         (*annotations.values, *listed),
-        (*annotations.patterns, *written),
+        (*annotations.patterns, *given_patterns),
         tuple(kind for kind in BUILT_IN if kind in kinds),
     )
 
 
-def _several(words: Words) -> tuple[str, ...]:
+def _as_tuple(words: Words) -> tuple[str, ...]:
     return (words,) if isinstance(words, str) else tuple(map(str, words))

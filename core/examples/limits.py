@@ -1,4 +1,4 @@
-"""Limits well above real use, which keep a wrong file from taking all the time or memory."""
+"""Set limits well above real use, which keep a wrong file from taking all the time or memory."""
 
 from ..errors import TenshotError
 

@@ -1,5 +1,6 @@
-"""Messages that nobody has labelled."""
+"""Count, filter and sample a log of messages that nobody has labelled."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from zlib import crc32
 
@@ -12,46 +13,43 @@ Log = dict[str, int]  # each distinct message, and how often it came
 def tally(texts: Iterable[str]) -> Log:
     """Count each message, spelled as it first came."""
     first: dict[str, str] = {}
-    log: Log = {}
-    for text in filter(None, map(str.strip, texts)):
-        message = first.setdefault(wording(text), text)
-        log[message] = log.get(message, 0) + 1
-    return log
+    messages = filter(None, map(str.strip, texts))
+    return dict(Counter(first.setdefault(wording(text), text) for text in messages))
 
 
 def without_details(log: Mapping[str, int]) -> Log:
-    """With stand-ins for its private details. Messages that become the same are counted together."""
-    replaced: Log = {}
+    """Return the log with stand-ins for private details. Messages that become equal are merged."""
+    replaced: Counter[str] = Counter()
     for text, count in log.items():
-        message = replace_details(text)
-        replaced[message] = replaced.get(message, 0) + count
-    return replaced
+        replaced[replace_details(text)] += count
+    return dict(replaced)
 
 
 def wordings_of(texts: Iterable[str]) -> set[str]:
-    """The keys under which a log may hold these texts: as they are, and with stand-ins."""
+    """Return the keys under which a log may hold these texts: as they are, and with stand-ins."""
     return {wording(form) for text in texts for form in {text, replace_details(text)}}
 
 
 def without_texts(log: Mapping[str, int], texts: Iterable[str]) -> Log:
-    """Leave out these texts, in any case or punctuation."""
+    """Return the log without these texts, in any case or punctuation."""
     known = wordings_of(texts)
     return {text: count for text, count in log.items() if wording(text) not in known}
 
 
 def shuffled(texts: Iterable[str], seed: int = 0) -> list[str]:
-    """In an order that does not depend on the one they came in."""
+    """Return the texts in a random order that does not depend on the one they came in."""
     return sorted(
         texts, key=lambda text: (crc32(normalise(text).encode(errors="replace"), seed), text)
     )
 
 
 def most_frequent(log: Mapping[str, int], count: int, seed: int = 0) -> list[str]:
-    """Ties are broken at random, and the result is in random order."""
+    """Return the `count` most frequent messages in random order, breaking ties at random."""
     return shuffled(sorted(shuffled(log, seed), key=lambda text: -log[text])[:count], seed)
 
 
 def log_outcome(used: int, messages: int) -> str:
+    """Return a sentence on how many of a log's messages a model learned from."""
     if not used:
         return (
             f"None of the {messages:,} unlabelled messages was used: too few clearly belong to the "

@@ -1,4 +1,4 @@
-"""The values that each entity has, and the places where one of them is not marked yet."""
+"""Count the values that each entity has, and find the places where one is not marked yet."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterable, Iterator
 import regex
 
 from ..errors import TenshotError
+from ..text.words import UNSPACED
 from .entities import Annotations, Marked, Span, valid_spans
-from .span_edits import TOKEN, UNSPACED, is_free
+from .span_edits import TOKEN, is_free
 
 MAX_VALUE_TOKENS = 12
 # What a person can pick to mark: a word without the punctuation around it.
@@ -20,8 +21,8 @@ Places = dict[str, list[Span]]  # by text
 
 
 def marked_values(annotations: Annotations) -> dict[str, Counter[str]]:
-    """For every entity, by name: how often each wording is marked, if any is."""
-    named = [one.entity for one in annotations.values] + [p.entity for p in annotations.patterns]
+    """Return how often each wording is marked, for every entity in order of name."""
+    named = [listed.entity for listed in annotations.values] + [*dict(annotations.patterns)]
     values = defaultdict(Counter[str], {name: Counter[str]() for name in named if name})
     for text, spans in annotations.marked:
         for entity, start, end, _ in spans:
@@ -30,7 +31,7 @@ def marked_values(annotations: Annotations) -> dict[str, Counter[str]]:
 
 
 def entity_name(typed: str, known: Collection[str]) -> str:
-    """The known name that differs only in case or spaces, or else a name that markup can hold."""
+    """Return the known name that differs only in case or spaces, or else one that markup can hold."""
     spellings = {_as_name(name).casefold(): name for name in known}
     if typed in known:
         return typed
@@ -42,7 +43,7 @@ def entity_name(typed: str, known: Collection[str]) -> str:
 def unmarked_places(
     texts: Iterable[Marked], annotations: Annotations
 ) -> dict[tuple[str, str], Places]:
-    """By entity and wording. A wording that is marked in two ways is offered as the commoner."""
+    """Return the places by entity and wording. A wording marked in two ways gets the commoner."""
     uses: dict[tuple[str, ...], Counter[tuple[str, str]]] = defaultdict(Counter)
     for entity, words, value in _wordings(annotations):
         uses[tuple(token.casefold() for token in TOKEN.findall(words))][entity, value] += 1
@@ -58,7 +59,7 @@ def unmarked_places(
                     [((entity, value), _)] = known.most_common(1)
                     found.append(Span(entity, tokens[first].start(), tokens[last].end(), value))
         edges = {edge for word in WORD.finditer(text) for edge in word.span()} if found else set()
-        whole = (one for one in found if {one.start, one.end} <= edges and is_free(one, spans))
+        whole = (new for new in found if {new.start, new.end} <= edges and is_free(new, spans))
         for span in valid_spans(text, whole):
             words = text[span.start : span.end].lower()
             places[span.entity, words].setdefault(text, []).append(span)

@@ -1,4 +1,4 @@
-"""The model-written sample projects."""
+"""Load the model-written sample projects."""
 
 import csv
 from collections.abc import Collection
@@ -48,10 +48,11 @@ TEACHING_SAMPLE = "online_store"  # the hardest, on which methods can differ mos
 
 
 def sample_with(intents: Collection[str]) -> Sample | None:
-    """The sample that a project with these intents began as."""
-    return next(
-        (s for s in SAMPLES.values() if set(intents_of(s.examples())) <= set(intents)), None
-    )
+    """Return the sample that a project with these intents began as, if any."""
+    for sample in SAMPLES.values():
+        if set(intents_of(sample.examples())) <= set(intents):
+            return sample
+    return None
 
 
 def _read(path: Path) -> list[Example]:

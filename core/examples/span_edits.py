@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import takewhile
 
 import regex
 
+from ..text.words import UNSPACED
 from .entities import Marked, Span, valid_spans
 
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 # Digits stand apart from letters, so that the 5 of 5pm can be marked by itself.
 TOKEN = regex.compile(rf"\d+|[^\W\d{UNSPACED}]+|(?=\S)\X")
 
@@ -15,19 +16,19 @@ Splice = tuple[int, int, str]  # a stretch of a text, and what takes its place
 
 
 def spliced(marked: Marked, splices: Iterable[Splice]) -> Marked:
-    """The text after these replacements, which are in order. One inside a span becomes part of it."""
+    """Return the text after these replacements, in order. One inside a span becomes part of it."""
     exact: list[Splice] = []
     for start, end, new in splices:
-        if any(_crosses(start, end, span) for span in marked.spans):
+        if any(start < span.start < end or start < span.end < end for span in marked.spans):
             inner = _differences(marked.text[start:end], new)
-            exact += [(start + a, start + b, words) for a, b, words in inner]
+            exact += [(start + left, start + right, words) for left, right, words in inner]
         else:
             exact.append((start, end, new))
     return _applied(marked, exact)
 
 
 def reworded(marked: Marked, text: str) -> Marked:
-    """For a text that was typed anew. More words in the place of a whole value are not taken for one."""
+    """Move the spans onto a retyped text. A value that was replaced by more words loses its span."""
     if not marked.spans:
         return Marked(text, ())
     splices = list(_differences(marked.text, text))
@@ -41,20 +42,16 @@ def reworded(marked: Marked, text: str) -> Marked:
 
 
 def with_spans(text: str, first: Sequence[Span], others: Iterable[Span]) -> tuple[Span, ...]:
-    """The first spans, and those of the others that overlap none of them."""
-    return valid_spans(text, [*first, *(one for one in others if is_free(one, first))])
+    """Return the first spans, and those of the others that overlap none of them."""
+    return valid_spans(text, [*first, *(span for span in others if is_free(span, first))])
 
 
 def is_free(span: Span, others: Iterable[Span]) -> bool:
     return all(span.end <= other.start or other.end <= span.start for other in others)
 
 
-def _crosses(start: int, end: int, span: Span) -> bool:
-    return start < span.start < end or start < span.end < end
-
-
 def _differences(old: str, new: str) -> Iterator[Splice]:
-    """What lies between the words that both texts have, where it differs."""
+    """Yield the splices that turn the old text into the new, between the tokens that both have."""
     before, after = list(TOKEN.finditer(old)), list(TOKEN.finditer(new))
     matcher = SequenceMatcher(None, [m[0] for m in before], [m[0] for m in after])
     shared = [
@@ -62,15 +59,20 @@ def _differences(old: str, new: str) -> Iterator[Splice]:
         for i, j, size in matcher.get_matching_blocks()
         for n in range(size)
     ]
-    a = c = 0
-    for (b, next_a), (d, next_c) in [*shared, ((len(old), 0), (len(new), 0))]:
-        while a < b and c < d and old[a] == new[c] and old[a].isspace():
-            a, c = a + 1, c + 1
-        while a < b and c < d and old[b - 1] == new[d - 1] and old[b - 1].isspace():
-            b, d = b - 1, d - 1
-        if old[a:b] != new[c:d]:
-            yield a, b, new[c:d]
-        a, c = next_a, next_c
+    old_start = new_start = 0
+    for (old_end, old_next), (new_end, new_next) in [*shared, ((len(old), 0), (len(new), 0))]:
+        removed, added = old[old_start:old_end], new[new_start:new_end]
+        if removed != added:
+            left = _shared_spaces(removed, added)
+            right = _shared_spaces(removed[left:][::-1], added[left:][::-1])
+            yield old_start + left, old_end - right, added[left : len(added) - right]
+        old_start, new_start = old_next, new_next
+
+
+def _shared_spaces(first: str, second: str) -> int:
+    """Return how many spaces both texts start with."""
+    pairs = zip(first, second, strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1] and pair[0].isspace(), pairs)))
 
 
 def _applied(marked: Marked, splices: Sequence[Splice]) -> Marked:
@@ -91,14 +93,15 @@ def _applied(marked: Marked, splices: Sequence[Splice]) -> Marked:
 
 
 def _moved(old: str, span: Span, splices: Sequence[Splice]) -> tuple[int, int] | None:
+    """Return where a span is after the splices, or None if one took in words beside it."""
     start, end = span.start, span.end
-    for a, b, new in splices:
-        growth = len(new) - (b - a)
-        if b <= span.start:
+    for left, right, new in splices:
+        growth = len(new) - (right - left)
+        if right <= span.start:
             start, end = start + growth, end + growth
-        elif a < span.end:
-            if (old[a : span.start] + old[span.end : b]).strip():
+        elif left < span.end:
+            if (old[left : span.start] + old[span.end : right]).strip():
                 return None
-            start -= max(span.start - a, 0)
-            end += growth + max(b - span.end, 0)
+            start -= max(span.start - left, 0)
+            end += growth + max(right - span.end, 0)
     return start, end

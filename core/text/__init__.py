@@ -1,1 +1,1 @@
-"""Words, language, and when two texts are the same."""
+"""Split texts into words and segments, tell their language, and decide when two are the same."""

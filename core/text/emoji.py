@@ -29,17 +29,17 @@ _EMOJI = regex.compile(r"(?=[\p{Extended_Pictographic}✓✗✘])(?![©®™‼�
 
 
 def emoji_as_words(text: str) -> str:
-    """Each emoji's meaning, once. Beside words, a reaction only sets the tone, and is left out."""
+    """Replace each emoji with its meaning, once. A reaction beside words only sets the tone, and goes."""
     if text.isascii() or not _EMOJI.search(text):
         return text
     has_words = any(map(str.isalnum, _EMOJI.sub("", text)))
-    said: set[str] = set()
+    seen: set[str] = set()
 
     def meaning(found: regex.Match[str]) -> str:
         first = found[0][0]
         words = REACTIONS.get(first) or unicodedata.name(first, "").lower()
-        is_silent = words in said or (has_words and first in REACTIONS)
-        said.add(words)
-        return " " if is_silent else f" {words} "
+        is_dropped = words in seen or (has_words and first in REACTIONS)
+        seen.add(words)
+        return " " if is_dropped else f" {words} "
 
     return str(_EMOJI.sub(meaning, text))

@@ -1,4 +1,4 @@
-"""Whether texts are English, which decides the encoder and the word lists that may be used."""
+"""Tell whether texts are English, which decides the encoder and the word lists that may be used."""
 
 import io
 import lzma
@@ -19,12 +19,12 @@ FOREIGN_SHARE = 0.1
 
 
 def english_texts(texts: Collection[str]) -> set[str]:
-    """Those in English; but none in a multilingual project, where a short text could pass for it."""
+    """Return the English texts. A multilingual project has none, as short texts could pass for it."""
     return set() if are_multilingual(texts) else {t for t in texts if _foreignness(t) < LIKELY}
 
 
 def are_multilingual(texts: Iterable[str]) -> bool:
-    """Whether more than a few stray texts are in other languages."""
+    """Return whether more than a few stray texts are in languages other than English."""
     sample = sorted(set(texts), key=lambda text: crc32(text.encode(errors="replace")))[:SAMPLE_SIZE]
     foreign = [text for text in sample if _foreignness(text) > CERTAIN]
     if len(foreign) <= FOREIGN_SHARE * len(sample):
@@ -34,7 +34,7 @@ def are_multilingual(texts: Iterable[str]) -> bool:
 
 
 def main_language(texts: Sequence[str]) -> str:
-    """The code of the language that the texts are mostly in."""
+    """Return the code of the language that the texts are mostly in."""
     sample = texts[:: 1 + len(texts) // SAMPLE_SIZE]
     if not are_multilingual(sample):  # a few short English texts can pass for anything
         return "en"
@@ -47,6 +47,7 @@ def likeliest_language(text: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def _foreignness(text: str) -> float:
+    """Return the log of how much likelier the likeliest language is than English."""
     words = normalise(text[:300])
     if not regex.search(r"\p{L}", words):
         return 0.0
@@ -58,7 +59,7 @@ def _foreignness(text: str) -> float:
 
 @cache
 def _detector() -> Any:
-    """py3langid's detector, unpacked in memory: its own loader needs 68 MB of temporary space."""
+    """Load py3langid's detector in memory, as its own loader needs 68 MB of temporary space."""
     import numpy as np
     from py3langid import langid  # slow to load, and the first screen does not need it
 

@@ -69,6 +69,5 @@ def without_negation(text: str) -> str:
 
 def _affirmative(negation: regex.Match[str]) -> str:
     word = negation[0].lower()
-    if auxiliary := _AUXILIARY.fullmatch(word):
-        return str(_AFFIRMATIVE.get(auxiliary[1], auxiliary[1]))
-    return _AFFIRMATIVE.get(word, "")
+    auxiliary = match[1] if (match := _AUXILIARY.fullmatch(word)) else ""
+    return _AFFIRMATIVE.get(auxiliary or word, auxiliary)

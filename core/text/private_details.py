@@ -32,7 +32,7 @@ MIN_PHONE_DIGITS, MAX_PHONE_DIGITS = 7, 15
 # Where a number with no country code and no word such as “call” is looked up.
 REGIONS_WITH_ZERO, OTHER_REGIONS = ("GB", "IN", "FR", "AU", "DE"), ("US", "IN")
 
-_SIGN = re.compile(r"[@＠]|at[\])]|\d\D{0,2}\d\D{0,2}\d\D{0,2}\d| dot ", re.I)
+_MAY_HOLD_DETAIL = re.compile(r"[@＠]|at[\])]|\d\D{0,2}\d\D{0,2}\d\D{0,2}\d| dot ", re.I)
 # Chinese and Japanese put no space before an address or a number.
 _LETTER = r"[^\W\u2e80-\ud7ff]"
 _LABEL = rf"(?:{_LETTER}|-){{1,63}}+"
@@ -53,7 +53,7 @@ _NUMBER = re.compile(
     r"(?:(?:[ \xa0.–-]|\) ?| ?\(|\)-| - )\d++(?![:/]\d|[ap]m\b))*+"
 )
 # One of several numbers in a row: a long one without spaces, or a phone number's usual groups.
-_PIECE = re.compile(
+_NUMBER_IN_ROW = re.compile(
     r"(?<!\S)(?:\S{10,}|(?:0\d\d? \d{4} \d{4}|0\d{3} \d{3} \d{3,4}|0\d(?: \d\d){4}"
     r"|0\d{4} \d{6}|[6-9]\d{4} \d{5}(?! \d{6})|\(?[2-9]\d\d\)? [2-9]\d\d[ -]\d{4})(?!\d))"
 )
@@ -95,11 +95,11 @@ _PHONE_WORD = re.compile(
 
 def find_details(text: str) -> list[Detail]:
     """Return the details and other long numbers in order, stand-ins included. None overlap."""
-    if not _SIGN.search(text):
+    if not _MAY_HOLD_DETAIL.search(text):
         return []
     found: list[Detail] = []
     for find in (_emails, _ibans, _cards, _numbers, _other_numbers):
-        if details := list(find(text)):
+        if details := list(find(text)):  # they are blanked, so that no later pattern finds them
             found += details
             letters = list(text)
             for _, start, end in details:
@@ -117,13 +117,13 @@ def _emails(text: str) -> Iterator[Detail]:
 
 
 def _ibans(text: str) -> Iterator[Detail]:
-    done = 0
+    end = 0
     for match in _IBAN.finditer(text):
         # The match may run on into the next words, so each word's end is tried.
-        for word in re.finditer(r"\w+", match[1] if match.start() >= done else ""):
+        for word in re.finditer(r"\w+", match[1] if match.start() >= end else ""):
             if word.end() >= 15 and iban.is_valid(match[1][: word.end()], check_country=False):
-                done = match.start() + word.end()
-                yield Detail(Kind.ACCOUNT, match.start(), done)
+                end = match.start() + word.end()
+                yield Detail(Kind.ACCOUNT, match.start(), end)
                 break
 
 
@@ -140,7 +140,7 @@ def _numbers(text: str) -> Iterator[Detail]:
     for match in _NUMBER.finditer(text):
         start, end = match.span()
         start += match[0].count("(") > match[0].count(")") and match[0][0] == "("
-        pieces = [piece.span() for piece in _PIECE.finditer(text, start, end)]
+        pieces = [piece.span() for piece in _NUMBER_IN_ROW.finditer(text, start, end)]
         if len(pieces) < 2 and (kind := _kind_of_number(text, start, end)):
             yield Detail(kind, start, end)
         else:  # it may be several numbers in a row
@@ -163,7 +163,7 @@ def _kind_of_number(text: str, start: int, end: int) -> Kind | None:
     if "+" in number:
         return Kind.PHONE if len(digits) > MIN_PHONE_DIGITS else None
     before, after = _around(text, start, end)
-    if (_MONEY_BEFORE.search(before) or _MONEY_AFTER.match(after)) and not _is_dialled(digits):
+    if (_MONEY_BEFORE.search(before) or _MONEY_AFTER.match(after)) and not _is_valid_phone(digits):
         return None
     if _ACCOUNT_BEFORE.search(before) or _ACCOUNT_AFTER.match(after):
         return Kind.ACCOUNT
@@ -178,10 +178,10 @@ def _may_be_phone(number: str, before: str, after: str) -> bool:
     has_phone_word = bool(_PHONE_WORD.search(f"{before} {after}"))
     has_phone_layout = 9 <= len(digits) <= 12 and bool(_PHONE_LAYOUT.match(number))
     if _is_named_as_reference(before, after):
-        return (has_phone_word or has_phone_layout) and _is_dialled(digits)
+        return (has_phone_word or has_phone_layout) and _is_valid_phone(digits)
     if _CODE_BEFORE.search(before):
-        return has_phone_word or (has_phone_layout and _is_dialled(digits))
-    return has_phone_word or has_phone_layout or _is_dialled(digits)
+        return has_phone_word or (has_phone_layout and _is_valid_phone(digits))
+    return has_phone_word or has_phone_layout or _is_valid_phone(digits)
 
 
 def _around(text: str, start: int, end: int) -> tuple[str, str]:
@@ -192,8 +192,8 @@ def _is_named_as_reference(before: str, after: str) -> bool:
     return bool(_REFERENCE_BEFORE.search(before) or _REFERENCE_AFTER.match(after))
 
 
-def _is_dialled(digits: str) -> bool:
-    """Whether the digits alone make it a phone number. Few short ones could be told from codes."""
+def _is_valid_phone(digits: str) -> bool:
+    """Return whether the digits alone make it a phone number. Short ones cannot be told from codes."""
     if not 10 <= len(digits) <= MAX_PHONE_DIGITS:
         return False
     for region in REGIONS_WITH_ZERO if digits[0] == "0" else OTHER_REGIONS:

@@ -1,4 +1,4 @@
-"""What a model reads of a text, and when two texts count as the same."""
+"""Normalise a text for a model, and decide when two texts count as the same."""
 
 import unicodedata
 from functools import lru_cache
@@ -8,7 +8,7 @@ import regex
 from .emoji import emoji_as_words
 
 _LOWERED_DOTTED_I = "İ".lower()  # an i with a second dot, which no Turkish word has
-_IDLE_PUNCTUATION = regex.compile(
+_IGNORED_PUNCTUATION = regex.compile(
     r"""
     (?!
         (?<=\d) \p{P} \d       # 1.50, 10:30, 1/2
@@ -27,25 +27,25 @@ _STROKES = str.maketrans("đłøأإآ", "dloااا")
 
 
 def folded(text: str) -> str:
-    """Without case, odd spacing, curly apostrophes or closing punctuation. A stored key: keep it so."""
+    """Drop case, odd spacing and closing punctuation. The result is stored, so it must not change."""
     text = " ".join(unicodedata.normalize("NFKC", text).lower().replace("’", "'").split())
     return text.rstrip(" .!?,;。").lstrip(" ¿¡") or text
 
 
 def normalise(text: str) -> str:
-    """What a model reads: the text folded, with its emoji in words."""
+    """Return what a model reads: the text folded, with its emoji in words."""
     return folded(emoji_as_words(text)).replace(_LOWERED_DOTTED_I, "i")
 
 
 @lru_cache(maxsize=50_000)
 def wording(text: str) -> str:
-    """The key by which texts are compared: it ignores case, spacing and punctuation.
+    """Return the key by which texts are compared, which is never stored.
 
-    Punctuation that is part of a number or a name counts. The key is never stored.
+    It ignores case, spacing, and punctuation that is not part of a number or a name.
     """
     # A capital I may be a Turkish ı, so the two count as one letter.
     text = folded(text).replace(_LOWERED_DOTTED_I, "i").replace("ı", "i")
-    return " ".join(_IDLE_PUNCTUATION.sub("", text).split()) or text
+    return " ".join(_IGNORED_PUNCTUATION.sub("", text).split()) or text
 
 
 def without_vowel_marks(text: str) -> str:

@@ -18,6 +18,7 @@ from ..assets import ASSETS
 from ..threads import one_numpy_thread
 from ..vectors import Vectors, softmax
 from .negation import has_only_idioms, is_negated
+from .words import UNSPACED
 
 TAGGER_FILE = ASSETS / "adapters" / "segments.safetensors"
 # The tagger's outputs for each word: one of four roles, then whether a segment starts there.
@@ -30,7 +31,7 @@ MIN_KNOWN_SHARE = 0.6  # of a message's words; with fewer, it is not taken for E
 FULL_SENTENCE = 24  # bytes; in another language, a shorter sentence may be mere courtesy
 
 # A letter of a script without spaces counts as a word, as do a line break and a punctuation mark.
-_LETTERS = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,30}"
+_LETTERS = rf"[^\W{UNSPACED}]{{1,30}}"
 WORD = regex.compile(rf"\d+(?:[.,:]\d+)+|{_LETTERS}(?:['’]{_LETTERS})?|\n\s*|[.!?]+|\S")
 _SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}\n]")
 # A negation ends at a comma, unless one of these carries it on: “ich will nicht, dass …”.
@@ -53,7 +54,7 @@ class Segment(NamedTuple):
 
 
 def word_key(word: str) -> str:
-    """The form in which the tagger looks a word up."""
+    """Return the form in which the tagger looks a word up."""
     if word[0].isalpha():
         return word.lower().replace("'", "").replace("’", "")
     return NUMBER if word[0].isdigit() else word[0]
@@ -66,7 +67,7 @@ def score_words(
     weights: dict[str, Any],
     noise: Callable[[Any], Any] = lambda x: x,
 ) -> Any:
-    """From word vectors to the five outputs, for NumPy arrays and torch tensors alike.
+    """Return the five outputs for each word vector, for NumPy arrays and torch tensors alike.
 
     The rows are the words of many texts. `before` and `after` count each word's neighbours in its
     text, and may be None if there is a single text.
@@ -84,7 +85,7 @@ def score_words(
 
 
 def neighbour_counts(lengths: Sequence[int]) -> tuple[Any, Any]:
-    """`before` and `after` for `score_words`, given each text's number of words."""
+    """Return `before` and `after` for `score_words`, given each text's number of words."""
     ends = np.cumsum(lengths)
     after = np.repeat(ends, lengths) - np.arange(ends[-1]) - 1
     return (np.repeat(lengths, lengths) - after - 1)[:, None], after[:, None]
@@ -96,26 +97,24 @@ class Segmenter:
         self._weights = weights
 
     def split(self, texts: Sequence[str]) -> list[list[Segment]]:
-        """Each text's segments, in order. A text without words has none."""
+        """Return each text's segments, in order. A text without words has none."""
         # Closing punctuation is left out, so that it never changes an answer.
         words = [list(WORD.finditer(text.rstrip(" \t\r\n.!?,;。"))) for text in texts]
-        rows = [[self._row.get(word_key(word[0]), 0) for word in own] for own in words]
+        rows = [[self._row.get(word_key(word[0]), 0) for word in found] for found in words]
         lengths = list(map(len, rows))
         if not any(lengths):
             return [[] for _ in texts]
-        vectors = self._weights["words"][[row for own in rows for row in own]].astype(np.float32)
+        vectors = self._weights["words"][list(chain.from_iterable(rows))].astype(np.float32)
         with one_numpy_thread:
             before, after = neighbour_counts(lengths) if len(texts) > 1 else (None, None)
             scores = score_words(vectors, before, after, self._weights)
         roles, starts = softmax(scores[:, :STARTS]), (scores[:, STARTS] > START_LOG_ODDS).tolist()
-        ends = pairwise(accumulate(lengths, initial=0))
+        bounds = pairwise(accumulate(lengths, initial=0))
         return [
-            list(
-                _tagged(own, roles[a:b], starts[a:b])
-                if _is_english(own, known)
-                else _sentences(own)
-            )
-            for own, known, (a, b) in zip(words, rows, ends, strict=True)
+            list(_by_tagger(found, roles[start:end], starts[start:end]))
+            if _is_english(found, text_rows)
+            else list(_by_punctuation(found))
+            for found, text_rows, (start, end) in zip(words, rows, bounds, strict=True)
         ]
 
 
@@ -145,46 +144,43 @@ def _is_english(words: list[Any], rows: list[int]) -> bool:
     return unknown <= (1 - MIN_KNOWN_SHARE) * sum(word[0][0].isalnum() for word in words) + 0.6
 
 
-def _tagged(words: list[Any], roles: Vectors, starts: list[bool]) -> Iterator[Segment]:
-    for span in _stretches(words, starts):
+def _by_tagger(words: list[Any], roles: Vectors, starts: list[bool]) -> Iterator[Segment]:
+    for span in _word_ranges(words, starts):
         filler, asked, declined, negator = roles[span.start : span.stop].sum(axis=0).tolist()
         start, end = words[span[0]].start(), words[span[-1]].end()
         affirmed, declining = None, 0.0
-        if declined + negator > max(asked, filler) and not has_only_idioms(
-            words[0].string[start:end]
-        ):
+        text = words[0].string[start:end]
+        if declined + negator > max(asked, filler) and not has_only_idioms(text):
             surest = float(roles[span, NEGATOR].max())
             affirmed = " ".join(words[n][0] for n in span if roles[n, NEGATOR] < min(0.5, surest))
             declining = surest * (declined + negator) / len(span)
         yield Segment(start, end, len(span), 1 - filler / len(span), affirmed, declining)
 
 
-def _sentences(words: list[Any]) -> Iterator[Segment]:
+def _by_punctuation(words: list[Any]) -> Iterator[Segment]:
+    """Yield the segments of a text in another language, cut after sentences and negated clauses."""
     starts, clause = [False], 0
     for before, word in pairwise(words):
         is_comma = before[0] in ",，" and word[0].lower() not in SUBORDINATORS
         ends_negation = is_comma and is_negated(word.string[clause : before.start()])
         starts.append(ends_negation or bool(_SENTENCE_END.match(before[0])))
         clause = word.start() if is_comma or starts[-1] else clause
-    for span in _stretches(words, starts):
+    for span in _word_ranges(words, starts):
         start, end = words[span[0]].start(), words[span[-1]].end()
         size = len(words[0].string[start:end].encode(errors="replace"))
         yield Segment(start, end, len(span), min(1.0, size / FULL_SENTENCE), is_english=False)
 
 
-def _stretches(words: list[Any], starts: list[bool]) -> Iterator[range]:
-    """The positions of each segment's words, without the punctuation at its edges."""
-    own: list[int] = []
+def _word_ranges(words: list[Any], starts: list[bool]) -> Iterator[range]:
+    """Yield the positions of each segment's words, without the punctuation at its edges."""
+    current = range(0)
     for position, (word, is_start) in enumerate(zip(words, starts, strict=True)):
-        if word[0][0].isalnum():
-            size = position - own[0] if own else 0
-            is_sentence = size > MAX_WORDS / 2 and _SENTENCE_END.match(words[position - 1][0])
-            if own and (is_start or is_sentence or size >= MAX_WORDS):
-                yield range(own[0], own[-1] + 1)
-                own = []
-            own.append(position)
-        elif is_start and own:
-            yield range(own[0], own[-1] + 1)
-            own = []
-    if own:
-        yield range(own[0], own[-1] + 1)
+        is_word, size = word[0][0].isalnum(), position - current.start if current else 0
+        is_sentence = size > MAX_WORDS / 2 and _SENTENCE_END.match(words[position - 1][0])
+        if current and (is_start or (is_word and (is_sentence or size >= MAX_WORDS))):
+            yield current
+            current = range(0)
+        if is_word:
+            current = range(current.start if current else position, position + 1)
+    if current:
+        yield current

@@ -39,7 +39,7 @@ class Scan(NamedTuple):
 
 
 def replacements_in(text: str) -> list[Replacement]:
-    """Return one for each private detail that is not a stand-in already."""
+    """Return a replacement for each private detail that is not a stand-in already."""
     return list(_replacements(text, find_details(text)))
 
 
@@ -68,14 +68,14 @@ def scan_notes(scan: Scan) -> Iterator[str]:
         counts = count_in_words(scan.replacements)
         yield f"Replaced {counts} with stand-ins; --keep-details keeps them."
     if numbers := scan.left_alone:
-        quoted = ", ".join(f"“{number[:40]}”" for number in numbers[:QUOTED_NUMBERS])
+        shown = ", ".join(f"“{number[:40]}”" for number in numbers[:QUOTED_NUMBERS])
         more = f" and {len(numbers) - QUOTED_NUMBERS:,} more" * (len(numbers) > QUOTED_NUMBERS)
-        yield f"Long numbers left alone: {quoted}{more}. Check that none is private."
+        yield f"Long numbers left alone: {shown}{more}. Check that none is private."
 
 
 def count_in_words(found: Iterable[Replacement]) -> str:
-    """Such as “2 e-mail addresses and 1 phone number”."""
-    counts = Counter(one.kind for one in found)
+    """Return a phrase such as “2 e-mail addresses and 1 phone number”."""
+    counts = Counter(replacement.kind for replacement in found)
     *others, last = (
         f"{count:,} {kind}{'' if count == 1 else 'es' if kind == Kind.EMAIL else 's'}"
         for kind in Kind
@@ -85,7 +85,7 @@ def count_in_words(found: Iterable[Replacement]) -> str:
 
 
 def details_warning(texts: Iterable[str]) -> str | None:
-    """What to tell someone who is about to hand these examples over, if they hold private details."""
+    """Return a warning for someone who is about to share these examples, if they hold private details."""
     if not (found := scan_texts(texts).replacements):
         return None
     return (
@@ -97,13 +97,11 @@ def details_warning(texts: Iterable[str]) -> str | None:
 def _replacements(text: str, details: list[Detail]) -> Iterator[Replacement]:
     for kind, start, end in details:
         original = text[start:end]
-        key = original.lower() if kind == Kind.EMAIL else _compact(original)
+        key = original.lower()
+        if kind != Kind.EMAIL:
+            key = "".join(digits_of(letter) or letter for letter in key if letter.isalnum())
         if kind != Kind.OTHER and not _RESERVED[kind].fullmatch(key):
             yield Replacement(kind, start, original, _stand_in(kind, original, key))
-
-
-def _compact(number: str) -> str:
-    return "".join(digits_of(letter) or letter for letter in number.lower() if letter.isalnum())
 
 
 def _stand_in(kind: Kind, original: str, key: str) -> str:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from core import Example
 from core.augment.augmenters import make_variants
 from core.augment.drift import DriftCheck
+from core.augment.request_parsing import parse_request
 from core.augment.synonyms import fitting_synonyms
 from core.augment.variant import Variant
 from core.examples.example import page_by_page
@@ -16,7 +17,7 @@ from core.text.sameness import wording
 from core.text.words import join_words, split_words
 
 WORDS = "i want to buy a big car please not don't 42 two café naïve Привет नमस्ते 你好 l'eau NASA 🙂 ok? (yes)"
-SPELLED_RIGHT = tuple(name for name in OPERATIONS if name not in ("typo", "synonym"))
+SPELLED_RIGHT = tuple(name for name in OPERATIONS if name != "typo")
 sentences = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=9).map(" ".join)
 projects = st.lists(
     st.builds(Example, sentences | st.text(min_size=1), st.sampled_from("abc")), max_size=6
@@ -50,7 +51,7 @@ def test_variants_are_new_and_keep_negations_and_numbers(encoder, examples, seed
         before, after = ([word.text for word in split_words(text)] for text in variant[:2])
         for guarded in ("not", "don't", "42", "two"):
             assert after.count(guarded) == before.count(guarded)
-        if variant.operation in ("swap", "deletion"):  # in their own case and script
+        if variant.operation in ("swap", "deletion"):  # in their texts case and script
             assert not Counter("".join(after)) - Counter("".join(before))
 
 
@@ -59,6 +60,14 @@ def test_a_project_gets_variants_by_all_operations_and_a_quarter_are_new_phrasin
     assert 4 * len(coffee) < len(variants) <= 7 * len(coffee)
     assert sum(variant.operation == "rephrase" for variant in variants) > len(variants) / 4
     assert {variant.operation for variant in variants} == set(OPERATIONS) - {"value", "exchange"}
+
+
+def test_most_plain_requests_get_all_seven_variants_and_every_example_gets_some(coffee, encoder):
+    counts = Counter(variant.source for variant in make_variants(coffee, Recipe(), encoder.encode))
+    requests = [text for text, _ in coffee if parse_request(text.rstrip(".!?"))]
+    assert len(requests) > 0.4 * len(coffee)
+    assert 6 * len(requests) < sum(counts[text] for text in requests) <= 7 * len(requests)
+    assert min(counts[text] for text, _ in coffee) >= 2
 
 
 def test_the_seed_decides_the_variants(coffee, encoder):
@@ -87,7 +96,9 @@ def test_a_word_typical_of_one_intent_survives_without_a_matching_pair(encoder):
     variants = texts_over_seeds(examples, encoder, rate=0.5, operations=SPELLED_RIGHT)
     variants = [variant for variant in variants if variant.intent == "a"]
     assert variants
-    assert all("increase" in variant.text.split() for variant in variants)
+    for variant in variants:  # only a word of the same meaning may take its place
+        allowed = {"increase", "raise"} if variant.operation == "synonym" else {"increase"}
+        assert allowed & set(variant.text.split())
 
 
 def test_a_synonym_fits_its_sentence(encoder):
@@ -100,16 +111,16 @@ def test_a_synonym_fits_its_sentence(encoder):
 def test_a_synonym_is_never_another_intents_word(encoder):
     examples = [
         Example("i need to buy a ticket", "buy"),
-        Example("my last one", "purchase_history"),
+        Example("my last variant", "purchase_history"),
     ]
     assert not texts_over_seeds(examples, encoder, operations=("synonym",))
 
 
 def test_the_first_variants_are_those_that_the_whole_list_has(coffee, encoder):
     mixed, encode = Random(0).sample(coffee, 30), encoder.in_int8()
-    shown = {one.text for one in page_by_page(mixed)[:7]}
+    shown = {example.text for example in page_by_page(mixed)[:7]}
     first, whole = (make_variants(mixed, Recipe(), encode, first=n) for n in (7, None))
-    assert first == [one for one in whole if one.source in shown] != []
+    assert first == [variant for variant in whole if variant.source in shown] != []
 
 
 def test_a_variant_that_has_left_its_intent_is_dropped(encoder):
@@ -184,7 +195,7 @@ def test_a_typo_never_hits_or_makes_a_negation_a_number_or_a_rivals_word(encoder
 
 def test_chat_style_shortens_and_keeps_the_meaning(encoder):
     examples = [Example("Could you please not send the 3 invoices to me", "a")]
-    texts = [one.text for one in texts_over_seeds(examples, encoder, operations=("chat",))]
+    texts = [variant.text for variant in texts_over_seeds(examples, encoder, operations=("chat",))]
     assert all("not send" in text and "3 invoices to" in text for text in texts)
     assert any(" u " in f" {text} " for text in texts)
 
@@ -197,10 +208,10 @@ def test_english_words_never_enter_another_language(coffee, encoder):
         ("guarded", [*german, *coffee[:20]]),
     ]:
         variants = make_variants(examples, Recipe(augmenter=augmenter), encoder.encode)
-        own = [one.text for one in variants if one.intent == "a"]
-        assert bool(own) == (examples == german)  # among English ones, it may be English too
+        texts = [variant.text for variant in variants if variant.intent == "a"]
+        assert bool(texts) == (examples == german)  # among English ones, it may be English too
         assert all(
-            set(wording(text).split()) <= set(wording(german[0].text).split()) for text in own
+            set(wording(text).split()) <= set(wording(german[0].text).split()) for text in texts
         )
 
 

@@ -4,32 +4,24 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from ...examples.entities import Marked, Span, join_pieces, valid_spans, with_role
+from ...examples.entities import Marked, Span, from_markup, valid_spans, with_role
 from ...examples.example import Example
 from ...examples.limits import MAX_TEXT_LENGTH
 from ..cell_markup import from_cell
 from ..reading import Reading, tidy
 
 NAME_KEYS = ("entity", "label", "type")
-# Dialogflow CX writes (words)[@type, parameter].
-CX_MARKUP = re.compile(r"\(((?:[^()]|\([^()]*\))++)\)\[@([\w.-]+)(?:, *([\w.-]+))? *\]")
+# Dialogflow CX writes (words)[@type, parameter]. The last name is the entity, and there is no value.
+CX_MARKUP = re.compile(r"\(((?:[^()]|\([^()]*\))++)\)\[@(?:[\w.-]+, *)?([\w.-]+) *\]()")
 
 
 def extract_markup(reading: Reading, literal: Collection[str] = ()) -> None:
     """Takes the markup out of the examples. A row with no intent is a message, and stays as it is."""
     for number, (typed, intent) in enumerate(reading.rows):
         if intent and "[" in typed and typed not in literal:
-            marked = _from_cx_markup(typed) if ")[@" in typed else from_cell(typed)
+            marked = from_markup(typed, CX_MARKUP) if ")[@" in typed else from_cell(typed)
             if marked.text != typed:
                 reading.rows[number] = Example(reading.mark("An example", marked), intent)
-
-
-def _from_cx_markup(typed: str) -> Marked:
-    pieces, done = [], 0
-    for found in CX_MARKUP.finditer(typed):
-        pieces += [(typed[done : found.start()], "", ""), (found[1], found[3] or found[2], "")]
-        done = found.end()
-    return join_pieces([*pieces, (typed[done:], "", "")])
 
 
 def read_offsets(records: Iterable[Any], reading: Reading) -> set[str]:
