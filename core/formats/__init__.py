@@ -1,1 +1,1 @@
-"""Files in and out: tables, and chatbot platforms' exports."""
+"""Read and write tables and chatbot platforms' exports."""

@@ -1,4 +1,4 @@
-"""Several files from a zip or a folder, held in memory. Their names are labels, never paths."""
+"""Read the files of an archive or a folder into memory. Their names are labels, never paths."""
 
 import gzip
 import io
@@ -24,7 +24,7 @@ def is_zip(data: bytes) -> bool:
 
 
 def open_zip(source: IO[bytes]) -> zipfile.ZipFile:
-    """Raises one of ZIP_ERRORS for a damaged archive."""
+    """Open an archive within the limits. A damaged one raises one of `ZIP_ERRORS`."""
     source.seek(0)
     chunks = iter(lambda: source.read(1 << 24), b"")
     # Counted before parsing, because listing a million members takes long enough to hurt.
@@ -57,7 +57,7 @@ def is_gzip(data: bytes) -> bool:
 
 
 def untar(data: bytes) -> Bundle:
-    """A .tgz, which is how Botpress exports a bot."""
+    """Return the files of a .tgz, which is how Botpress exports a bot."""
     files: Bundle = {}
     size = 0
     try:
@@ -102,7 +102,7 @@ def _without_clutter(files: Bundle) -> Bundle:
 
 
 def _is_clutter(name: str) -> bool:
-    """What macOS, version control and virtual environments leave beside real files."""
+    """Return whether macOS, version control or a virtual environment left this file."""
     *folders, file = PurePosixPath(name).parts or [""]
     hidden = [folder for folder in folders if folder.startswith(".") and folder != ".."]
     return bool(hidden or file.startswith("._") or {"__MACOSX", "site-packages"} & set(folders))

@@ -1,4 +1,4 @@
-r"""Spans in a table's cell, as `[words](entity)`. Text that only looks so is `[words]\(entity)`."""
+r"""Write spans in a cell as `[words](entity)`, and text that only looks so as `[words]\(entity)`."""
 
 import re
 

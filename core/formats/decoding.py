@@ -1,4 +1,4 @@
-"""Bytes to text."""
+"""Turn a file's bytes into text and lines."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -36,7 +36,7 @@ OTHER_ENCODINGS = {  # never detected, but offered
 
 
 def decode(data: bytes, name: str, warn: Warn, chosen: str | None = None) -> tuple[str, str]:
-    """The text, and the name of the encoding that it was in."""
+    """Return the text, and the name of the encoding that it was in."""
     encoding = chosen
     if not encoding:
         import chardet  # slow to load, and most commands read no file
@@ -55,12 +55,12 @@ def decode(data: bytes, name: str, warn: Warn, chosen: str | None = None) -> tup
     if not encoding or "\0" in text:
         raise TenshotError("The file is not readable text; save it as CSV in UTF-8 and try again.")
     if not chosen and not encoding.startswith("utf") and not text.isascii():
-        warn(_assumption(text, name, encoding))
+        warn(_encoding_warning(text, name, encoding))
     return text.removeprefix("\ufeff"), ENCODINGS.get(encoding, encoding)
 
 
-def _assumption(text: str, name: str, encoding: str) -> str:
-    """Names the encoding, with a line from which the user can tell whether it is right."""
+def _encoding_warning(text: str, name: str, encoding: str) -> str:
+    """Return a warning that names the encoding, with a line by which the user can judge it."""
     lines = {n: line for n, line in enumerate(lines_of(text), 1) if not line.isascii()}
 
     def is_utf8(number: int) -> bool:
@@ -77,6 +77,6 @@ def _assumption(text: str, name: str, encoding: str) -> str:
 
 
 def lines_of(text: str) -> Iterator[str]:
-    """Lines with their ends, one at a time. `splitlines` would also cut at form feeds and more."""
+    """Yield the lines with their ends. `splitlines` would also cut at form feeds and more."""
     check_amount(max(text.count("\n"), text.count("\r")), MAX_LINES, "lines")
     return (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))

@@ -9,16 +9,8 @@ from typing import Any
 import yaml
 
 from ..errors import TenshotError
-from ..examples.limits import (
-    MAX_DEPTH,
-    MAX_LINES,
-    MAX_VALUES,
-    MAX_YAML_VALUES,
-    check_amount,
-    check_counts,
-    check_size,
-    too_deep,
-)
+from ..examples import limits
+from ..examples.limits import check_amount, check_counts, check_size, too_deep
 from .decoding import Warn
 from .tables.grid import TEXT_NAMES, header_key
 
@@ -26,7 +18,7 @@ YAML_LINE_END = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 
 
 class NotJsonError(TenshotError):
-    pass
+    """The text is not JSON, and so may be a table."""
 
 
 class _RepeatedKeyError(Exception):
@@ -37,7 +29,7 @@ class _RepeatedKeyError(Exception):
 
 
 def parse_json(text: str, name: str, *, numbers_as_text: bool = True) -> Any:
-    check_amount(sum(map(text.count, ",[{")), MAX_VALUES, "values")
+    check_amount(sum(map(text.count, ",[{")), limits.MAX_VALUES, "values")
     try:
         number = str if numbers_as_text else None
         document = json.loads(
@@ -56,7 +48,7 @@ def parse_json(text: str, name: str, *, numbers_as_text: bool = True) -> Any:
     if isinstance(document, list):
         check_counts(len(document))  # before the slower walk
     level = [document]
-    for _ in range(MAX_DEPTH + 1):
+    for _ in range(limits.MAX_DEPTH + 1):
         level = [
             child
             for node in level
@@ -69,7 +61,7 @@ def parse_json(text: str, name: str, *, numbers_as_text: bool = True) -> Any:
 
 
 def parse_yaml(text: str, name: str, warn: Warn) -> list[Any]:
-    """Each document in the file."""
+    """Return each document in the file."""
     try:
         measure_yaml(text)
         builder = _YamlBuilder(text, name, warn)
@@ -86,7 +78,7 @@ def parse_yaml(text: str, name: str, warn: Warn) -> list[Any]:
 
 
 def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A parser would keep only the last value of a repeated key. Here none is lost."""
+    """Return the pairs as a dict, merging a repeated key's values, of which a parser keeps the last."""
     mapping = dict(pairs)
     if len(mapping) == len(pairs):
         return mapping
@@ -110,7 +102,7 @@ class _YamlBuilder:
     """Builds strings, lists and dicts, minding the sentences that were typed without quotes."""
 
     def __init__(self, text: str, name: str, warn: Warn) -> None:
-        check_amount(max(map(text.count, "\r\n\x85\u2028\u2029")), MAX_LINES, "lines")
+        check_amount(max(map(text.count, "\r\n\x85\u2028\u2029")), limits.MAX_LINES, "lines")
         self.lines, self.name, self.warn = YAML_LINE_END.split(text), name, warn
 
     def build(self, node: Any, *, beside_texts: bool = False) -> Any:
@@ -151,7 +143,7 @@ class _YamlBuilder:
         return str(self.lines[node.start_mark.line][node.start_mark.column :]).strip()
 
     def _warn_if_cut(self, nodes: Iterable[Any]) -> None:
-        """YAML takes “ #1234” for a comment, and a first word with “!” or “&” for a mark."""
+        """Warn where YAML took “ #1234” for a comment, or a first “!” or “&” for its own syntax."""
         for node in nodes:
             if _is_plain_line(node) and (typed := self._as_typed(node)) != node.value:
                 self.warn(
@@ -171,7 +163,7 @@ def _has_texts(node: Any) -> bool:
 
 
 def _is_text_with_colon(node: Any) -> bool:
-    """Among texts, “question: where is it” is one more. Only “text: …” is meant as a record."""
+    """Return whether a list's item is a text such as “question: where is it”, and no record."""
     if not isinstance(node, yaml.MappingNode) or node.flow_style or len(node.value) != 1:
         return False
     [(key, value)] = node.value
@@ -180,7 +172,7 @@ def _is_text_with_colon(node: Any) -> bool:
 
 
 def measure_yaml(text: str) -> int:
-    """How many values the file has with every alias written out, found without building it."""
+    """Return how many values the file has with every alias written out, without building it."""
     values = characters = 0
     anchors: dict[str | None, tuple[int, int]] = {}
     open_nodes: list[tuple[str | None, int, int]] = []
@@ -194,11 +186,11 @@ def measure_yaml(text: str) -> int:
         elif isinstance(event, yaml.CollectionStartEvent):
             open_nodes.append((event.anchor, values, characters))
             values += 1
-            if len(open_nodes) > MAX_DEPTH:
+            if len(open_nodes) > limits.MAX_DEPTH:
                 raise too_deep()
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, values_before, characters_before = open_nodes.pop()
             anchors[anchor] = values - values_before, characters - characters_before
-        check_amount(values, MAX_YAML_VALUES, "values, counting each use of an alias")
+        check_amount(values, limits.MAX_YAML_VALUES, "values, counting each use of an alias")
         check_size(characters)
     return values

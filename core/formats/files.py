@@ -1,4 +1,4 @@
-"""The one way in for files, shared by the pages, the commands and the Python API."""
+"""Read any file or pasted text. The pages, the commands and the Python API all come here."""
 
 import re
 import warnings
@@ -24,8 +24,8 @@ from .tables.delimited import read_delimited
 from .tables.fasttext import is_fasttext, read_fasttext
 from .tables.marks import extract_markup
 from .tables.parquet import is_parquet, read_parquet
-from .tables.plausible import leave_out_two_requests
 from .tables.records import read_records
+from .tables.two_requests import leave_out_two_requests
 from .tables.workbook import is_workbook, read_workbook
 from .typed_lines import are_typed_lines, read_typed_lines
 
@@ -152,7 +152,7 @@ def _read_text(text: str, name: str, options: ReadOptions, labelled: bool, warn:
 
 
 def _markdown_table(text: str) -> str:
-    """Its rows as they would be with tabs, and every other line empty."""
+    """Return the table's rows separated by tabs, with every other line left empty."""
     lines = [line.strip() for line in lines_of(text)]
     rows = [line if line.startswith("|") and line.strip("|-: ") else "" for line in lines]
     if not any(rows):
@@ -173,7 +173,7 @@ def _read_json(text: str, name: str, options: ReadOptions, labelled: bool) -> Re
 
 
 def _read_lines(text: str) -> Reading:
-    """Blank lines stay, so that answers line up with the file."""
+    """Read a message from each line. Blank lines stay, so that answers line up with the file."""
     check_counts(text.count("\n"))
     rows = [Example(line.strip(), "") for line in lines_of(text)]
     return Reading("Text, one per line", rows=rows, languages=[""] * len(rows))

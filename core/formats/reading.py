@@ -1,4 +1,4 @@
-"""What a reader takes, and what readers and writers give back."""
+"""Define the options that readers take, and the results that readers and writers return."""
 
 import re
 from collections.abc import Mapping
@@ -40,7 +40,7 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Answers for files that are ambiguous. A column is a header or a number from 1."""
+    """Holds the answers for a file that is ambiguous. A column is a header or a number from 1."""
 
     encoding: str | None = None
     sheet: str | None = None  # a name, or ALL_SHEETS
@@ -50,6 +50,10 @@ class ReadOptions:
     intent_column: str | None = None
     cell_lines: str | None = None  # a key of CELL_LINES
     test_set: bool = False  # it may have two requests in a row, or one row for an intent
+
+    @property
+    def chosen_columns(self) -> set[str]:
+        return {name.casefold() for name in (self.text_column, self.intent_column) if name}
 
 
 class AmbiguousFileError(TenshotError):
@@ -125,9 +129,7 @@ class Reading:
 
     def add(self, place: str, text: str, intent: str, language: str = "") -> None:
         """Keep a row; note why if it is not a usable example. Every reader ends here."""
-        text, intent = tidy(text, place), tidy(intent, place)
-        if _OUT_OF_SCOPE_SPELLINGS.fullmatch(intent):
-            intent = OUT_OF_SCOPE
+        text, intent = tidy(text, place), _tidy_intent(intent, place)
         if text:
             self.rows.append(Example(text, intent))
             self.languages.append(language)
@@ -142,28 +144,26 @@ class Reading:
         self.mark(place, marked)
 
     def mark(self, place: str, marked: Marked) -> str:
-        """Returns the text as it is kept. One that comes again keeps the spans it had first."""
+        """Record a text's spans, unless it has some already, and return the text as it is kept."""
         if (text := tidy(marked.text, place)) and marked.spans:
             whole, spans = join_pieces(
-                (_one_line_break(words), tidy(entity, place), tidy(value, place))
+                (_with_plain_breaks(words), tidy(entity, place), tidy(value, place))
                 for words, entity, value in pieces_of(*marked)
             )
             cut = len(whole) - len(whole.lstrip())
-            moved = (one._replace(start=one.start - cut, end=one.end - cut) for one in spans)
+            moved = (span._replace(start=span.start - cut, end=span.end - cut) for span in spans)
             if kept := valid_spans(text, moved):
                 self.spans.setdefault(text, kept)
         return text
 
     def describe(self, place: str, description: str, intent: str) -> None:
-        if not _OUT_OF_SCOPE_SPELLINGS.fullmatch(intent):
-            self.descriptions.append(Example(tidy(description, place), tidy(intent, place)))
+        if (intent := _tidy_intent(intent, place)) != OUT_OF_SCOPE:
+            self.descriptions.append(Example(tidy(description, place), intent))
             check_counts(len(self.rows), len(self.descriptions))
 
     def reply(self, place: str, text: str, intent: str) -> None:
         """Keep an intent's first reply. One that is too long does not cost the file its examples."""
-        intent = tidy(intent, place)
-        if _OUT_OF_SCOPE_SPELLINGS.fullmatch(intent):
-            intent = OUT_OF_SCOPE
+        intent = _tidy_intent(intent, place)
         if len(text) > MAX_TEXT_LENGTH:
             self.skip(place, text, f"The reply has more than {MAX_TEXT_LENGTH:,} characters.")
         elif intent and (text := tidy(text, place)):
@@ -179,12 +179,18 @@ class Reading:
 
 
 def tidy(text: str, place: str) -> str:
+    """Return a cell as it is stored: trimmed, with plain line breaks, and within the length limit."""
     text = text.rstrip("\0").strip()  # fixed-width exports pad with NUL
     check_length(text, place)
-    return _one_line_break(text)
+    return _with_plain_breaks(text)
 
 
-def _one_line_break(text: str) -> str:
+def _tidy_intent(name: str, place: str) -> str:
+    name = tidy(name, place)
+    return OUT_OF_SCOPE if _OUT_OF_SCOPE_SPELLINGS.fullmatch(name) else name
+
+
+def _with_plain_breaks(text: str) -> str:
     return _printable(text.replace("\r\n", "\n").replace("\r", "\n"))
 
 

@@ -1,10 +1,11 @@
-"""What is in a file, before anything is done with it, and choosing a part of it."""
+"""Summarise what a file holds, and choose a part of it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from ..errors import TenshotError
+from ..examples.entities import pieces_of
 from ..examples.example import Example, count_by_intent, first_of_each_intent
 from ..text.sameness import name_key
 from .reading import SHOWN, Reading
@@ -13,9 +14,7 @@ from .reading import SHOWN, Reading
 @dataclass(frozen=True)
 class FileSummary:
     counts: Counter[str]  # examples per intent, repeats included
-    repeats: list[
-        Example
-    ]  # later copies within an intent, as platforms count them: but for case and spacing
+    repeats: list[Example]  # later copies within an intent, ignoring case and spacing
     conflicts: dict[str, list[str]]  # text -> its several intents
     lookalike_names: list[list[str]]  # they differ only in case or separators; commonest first
 
@@ -43,12 +42,11 @@ def examine(examples: Sequence[Example], descriptions: Sequence[Example] = ()) -
 
 
 def entities_of(reading: Reading) -> list[tuple[str, int, int, str]]:
-    """Each entity, how often it is marked, how many values are listed, and a glimpse of them."""
+    """Return each entity with how often it is marked, how many values it lists, and a few of them."""
     annotations = reading.annotations
-    marked = [
-        (one.entity, text[one.start : one.end]) for text, own in annotations.marked for one in own
-    ]
-    listed = [(one.entity, one.value) for one in annotations.values]
+    pieces = (piece for marked in annotations.marked for piece in pieces_of(*marked))
+    marked = [(entity, words) for words, entity, _ in pieces if entity]
+    listed = [(entity, value) for entity, value, _ in annotations.values]
     patterns = [(entity, f"the pattern {pattern}") for entity, pattern in annotations.patterns]
     built_in = [(kind, "found with no marking") for kind in annotations.built_in]
     glimpses: dict[str, dict[str, None]] = defaultdict(dict)
@@ -62,14 +60,14 @@ def entities_of(reading: Reading) -> list[tuple[str, int, int, str]]:
 
 
 def languages_of(reading: Reading) -> list[str]:
-    """The commonest first."""
+    """Return the languages that the file names, commonest first."""
     return [language for language, _ in Counter(reading.languages).most_common() if language]
 
 
 def select(
     reading: Reading, languages: Collection[str] = (), per_intent: int | None = None
 ) -> list[Example]:
-    """The file's examples: all of them, unless languages or a cap are given."""
+    """Return the file's examples: all of them, unless languages or a cap are given."""
     found = languages_of(reading)
     if missing := set(languages) - set(found):
         raise TenshotError(
@@ -85,10 +83,11 @@ def select(
 
 
 def merge_names(examples: Iterable[Example], groups: Iterable[Sequence[str]]) -> list[Example]:
-    """Give each group of names its first."""
+    """Return the examples with each name replaced by the first of its group."""
     kept = {name: group[0] for group in groups for name in group}
     return [Example(text, kept.get(intent, intent)) for text, intent in examples]
 
 
 def merge_replies(replies: dict[str, str], groups: Iterable[Sequence[str]]) -> dict[str, str]:
-    return {i: text for text, i in merge_names(map(Example, replies.values(), replies), groups)}
+    merged = merge_names(map(Example, replies.values(), replies), groups)
+    return {intent: reply for reply, intent in merged}

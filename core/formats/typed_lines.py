@@ -1,4 +1,4 @@
-"""Lines typed as “text, intent” or “intent, text”, in which any other comma is part of the text."""
+"""Read lines typed as “text, intent” or “intent, text”, in which other commas belong to the text."""
 
 import re
 
@@ -48,10 +48,8 @@ def _cut_at_intents(lines: list[str]) -> list[Pair | None]:
     if not lines:
         return []
     if names_both_columns(Row("", text_first[0])):
-        return [
-            None,
-            *(text_first if header_key(text_first[0][0]) in TEXT_NAMES else intent_first)[1:],
-        ]
+        pairs = text_first if header_key(text_first[0][0]) in TEXT_NAMES else intent_first
+        return [None, *pairs[1:]]
     # The box asks for the text first, so that order wins a tie and the other needs a clear lead.
     lead = _score(intent_first) - _score(text_first)
     if 0 < lead < 4 * MARGIN:

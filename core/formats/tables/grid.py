@@ -1,7 +1,8 @@
-"""Rows of cells, whatever file they came from, and what their headers mean."""
+"""Hold a table's rows, whatever file they came from, and recognise the usual headers."""
 
 import re
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from ..reading import ReadOptions
@@ -36,8 +37,11 @@ class Row(NamedTuple):
         return [text for cell in self.cells if (text := cell.strip())]
 
 
+NO_HEADER = Row("", ())
+
+
 def make_row(place: str, cells: Sequence[str]) -> Row | None:
-    """Without its empty cells at the end, or None if all are empty."""
+    """Return a row without the empty cells at its end, or None if all are empty."""
     end = len(cells)
     while end and not cells[end - 1].strip():
         end -= 1
@@ -54,7 +58,7 @@ def sample(rows: Sequence[Row]) -> list[Row]:
 
 
 def header_key(name: str) -> str:
-    """“Training Phrases”, “training_phrase” and “TrainingPhrase 2” are one name."""
+    """Return one key for “Training Phrases”, “training_phrase” and “TrainingPhrase 2”."""
     letters = re.sub(r"[\W_]+", "", name[:80].casefold())
     letters = letters.rstrip("0123456789") or letters
     return letters if letters == "class" else re.sub("ies$", "y", letters).removesuffix("s")
@@ -66,9 +70,9 @@ def is_reply_name(name: str) -> bool:
 
 def named_columns(header: Row, usual: Sequence[str]) -> list[int]:
     """Return the columns with the first of the usual names or, failing that, with any of them."""
-    plain = list(map(header_key, header.cells))
-    preferred = [index for index, name in enumerate(plain) if name == usual[0]]
-    return preferred or [index for index, name in enumerate(plain) if name in usual]
+    keys = list(map(header_key, header.cells))
+    preferred = [index for index, key in enumerate(keys) if key == usual[0]]
+    return preferred or [index for index, key in enumerate(keys) if key in usual]
 
 
 def names_both_columns(row: Row) -> bool:
@@ -76,12 +80,11 @@ def names_both_columns(row: Row) -> bool:
 
 
 def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
-    """The first row that names both columns or, at the top of the table, one of them."""
+    """Return the first row that names both columns or, at the top of the table, one of them."""
     if options.header == "no":
         return None
     top = first_table_row(rows)
-    chosen = {name.casefold() for name in (options.text_column, options.intent_column) if name}
-    chosen = {name for name in chosen if not name.isdecimal()}
+    chosen = {name for name in options.chosen_columns if not name.isdecimal()}
     for index, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
         cells = {cell.casefold() for cell in row.filled}
         if {"text", "intent"} <= cells or (chosen and chosen <= cells):
@@ -97,39 +100,44 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
 
 
 def first_table_row(rows: Sequence[Row]) -> int:
-    """Lone cells above the first wider row are a title, unless they head a single column."""
+    """Return the first row below any title: lone cells that do not head a single column."""
     if named_columns(rows[0], TEXT_NAMES) and not _is_title(rows[0], rows[1:TITLE_ROWS]):
         return 0
     return next((index for index, row in enumerate(rows[:TITLE_ROWS]) if len(row.filled) > 1), 0)
 
 
 def _is_title(row: Row, below: Sequence[Row]) -> bool:
-    """A title is narrower than the rows below, unless commas in sentences made them wider."""
+    """Return whether a row is narrower than those below, and not through commas in their texts."""
     width = len(row.cells)
     surplus = [other.cells[-1] for other in below[:TITLE_ROWS] if len(other.cells) > width]
     is_prose = all(cell.startswith(" ") for cell in surplus) and not repeats(surplus)
     return len(surplus) > 0.6 * len(below[:TITLE_ROWS]) and not is_prose
 
 
+def share(answers: Iterable[bool]) -> float:
+    """Return the share that are true, which is 0 if there are none."""
+    return fmean(list(answers) or [0])
+
+
 def mean_words(cells: Sequence[str]) -> float:
-    """Scripts without spaces count two characters as a word."""
+    """Return the mean number of words. In scripts without spaces, two characters are one."""
     text = " ".join(cells[:SAMPLE_ROWS])
     unspaced = len(re.findall("[\u0e00-\u0e7f\u3040-\u9fff]", text))
     return (len(text.split()) + unspaced / 2) / max(1, len(cells[:SAMPLE_ROWS]))
 
 
 def is_worded(cells: Sequence[str]) -> bool:
-    sample = cells[:SAMPLE_ROWS]
-    return 2 * sum(any(char.isalpha() for char in cell) for cell in sample) > len(sample)
+    """Return whether most of the cells have a letter."""
+    return share(any(map(str.isalpha, cell)) for cell in cells[:SAMPLE_ROWS]) > 0.5
 
 
 def repeats(cells: Sequence[str]) -> bool:
-    """As a column of intents does."""
+    """Return whether values come again, as they do in a column of intents."""
     return len(set(cells)) < 0.8 * len(cells)
 
 
 def _recurs(row: Row, later: Sequence[Row]) -> bool:
-    """In “call me,question”, what looks like a header is a label, because it comes again."""
+    """Return whether what looks like a header comes again, as the label in “call me,question” does."""
     known = {*TEXT_NAMES, *INTENT_NAMES}
     named = [(n, cell.strip()) for n, cell in enumerate(row.cells) if header_key(cell) in known]
     return any(

@@ -7,15 +7,19 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ...errors import TenshotError
+from ...examples.example import OUT_OF_SCOPE, Example, count_by_intent
+from ...examples.limits import check_counts
 from ..reading import HEADERS, LAYOUTS, AmbiguousFileError, Reading, ReadOptions
 from . import grid, scores
-from .grid import INTENT_NAMES, TEXT_NAMES, TITLE_ROWS, Row, column, header_key, repeats
+from .grid import INTENT_NAMES, NO_HEADER, TEXT_NAMES, TITLE_ROWS, Row, column, header_key, repeats
 from .scores import MARGIN, Column
 
 ROW_PER_EXAMPLE, COLUMN_PER_INTENT, ROW_PER_INTENT, ROW_WITH_REPLY = LAYOUTS
 NEVER_EXAMPLES = {"id", "note", "comment", "date", *grid.LANGUAGE_NAMES}
-NO_HEADER = Row("", ())
 MAX_CHOICES = 30
+# A first try may well have one example for each of a few intents.
+FEW_INTENTS, FEW_NAMED_INTENTS = 5, 9
+MIN_WORDS, MIN_PUNCTUATED_WORDS = 6, 3  # for an intent's name to count as a sentence
 
 
 class TableLayout(NamedTuple):
@@ -31,13 +35,13 @@ def locate_table(
     """Return the index of the table's first row, and whether that row is a header."""
     if (header_at := grid.find_header(rows, options)) is not None:
         return header_at, True
-    start, found = grid.first_table_row(rows), {}
+    start, scored = grid.first_table_row(rows), {}
     with suppress(TenshotError):  # raised again once the header is known
-        found = _score_layouts(NO_HEADER, rows[start:], options, labelled)
-    layout = max(found, key=found.__getitem__, default=TableLayout(COLUMN_PER_INTENT))
+        scored = _score_layouts(NO_HEADER, rows[start:], options, labelled)
+    layout = max(scored, key=scored.__getitem__, default=TableLayout(COLUMN_PER_INTENT))
     score = scores.PLAIN_ROW
     if layout.shape == COLUMN_PER_INTENT:
-        start += _names_row(rows[start:]) if found else 0
+        start += _names_row(rows[start:]) if scored else 0
     elif options.header != "no":
         start, score = _likeliest_header(rows, start, layout)
     if options.header == "yes":
@@ -57,9 +61,10 @@ def locate_table(
 def choose_layout(
     header: Row, body: Sequence[Row], options: ReadOptions, labelled: bool
 ) -> TableLayout:
-    found = _score_layouts(header, body, options, labelled)
-    best = max(found, key=found.__getitem__)
-    close = [layout for layout in found if found[layout] > found[best] - MARGIN]
+    """Return the layout that scores best, or ask the user if another is close."""
+    scored = _score_layouts(header, body, options, labelled)
+    best = max(scored, key=scored.__getitem__)
+    close = [layout for layout in scored if scored[layout] > scored[best] - MARGIN]
     if len(shapes := {layout.shape for layout in close}) > 1:
         has_replies = shapes == {ROW_PER_INTENT, ROW_WITH_REPLY}
         cause = "whether a column holds replies" if has_replies else "where the intents are"
@@ -69,11 +74,36 @@ def choose_layout(
         if len(rivals) == 1:
             role, rivals = "intent", {layout.intent or 0 for layout in close}
         cause = f"More than one column could hold the {role}s"
-        raise which_column(cause, f"{role}_column", header, body, sorted(rivals))
+        raise _column_question(cause, f"{role}_column", header, body, sorted(rivals))
     return best
 
 
-def which_column(
+def check_intent_column(
+    header: Row, body: Sequence[Row], chosen: int, examples: Sequence[Example]
+) -> None:
+    """Ask which column holds the intents, if the chosen one's values do not look like intents."""
+    counts = count_by_intent(row for row in examples if row.intent != OUT_OF_SCOPE)
+    check_counts(0, len(counts))
+    is_named = header_key(header.cell(chosen)) in INTENT_NAMES
+    sentences = list(filter(_is_sentence, counts))
+    alone = sum(count == 1 for count in counts.values())
+    if len(counts) > 1 and 2 * len(sentences) > len(counts):
+        finding = f"The intents would be whole sentences, such as “{sentences[0][:60]}”"
+    elif alone > (FEW_NAMED_INTENTS if is_named else FEW_INTENTS) and alone >= 0.9 * len(counts):
+        finding = f"That would make {alone:,} intents with only one example each"
+    else:
+        return
+    indexes = dict.fromkeys([chosen, *range(MAX_CHOICES)])
+    cause = f"{finding}, so the column of intents is in doubt"
+    raise _column_question(cause, "intent_column", header, body, indexes)
+
+
+def _is_sentence(name: str) -> bool:
+    is_punctuated = re.search(r"[.!?。！？]$", name)
+    return grid.mean_words([name]) >= (MIN_PUNCTUATED_WORDS if is_punctuated else MIN_WORDS)
+
+
+def _column_question(
     cause: str, option: str, header: Row, body: Sequence[Row], indexes: Iterable[int]
 ) -> AmbiguousFileError:
     choices = {}
@@ -145,7 +175,7 @@ def _score_layouts(
             return {layout: 0 for layout in wide if layout.shape == ROW_PER_INTENT}
         wide = {}
     elif (
-        any(repeats(found.cells) or not found.is_worded for found in columns.values())
+        any(repeats(values.cells) or not values.is_worded for values in columns.values())
         or (not labelled and (header.cells or len(columns) < 3))
         or (len(columns) == 2 and _has_gaps(body, min(columns)))  # a label heads each group
     ):
@@ -158,20 +188,21 @@ def _score_layouts(
 def _score_wide(
     header: Row, body: Sequence[Row], columns: dict[int, Column], width: int
 ) -> dict[TableLayout, float]:
+    """Return the scores of the layouts with a column or a row for each intent."""
     left, *others = columns
     bonus = MARGIN * (len(columns) > 2)  # a row per example would leave a column of phrases out
     names = header if header.cells else body[_names_row(body)]
     is_named = len(names.filled) >= len(columns) > 1
     is_named &= header_key(header.cell(left)) not in INTENT_NAMES
     score = scores.score_wide([*columns.values()], names.filled) + bonus
-    found = {TableLayout(COLUMN_PER_INTENT): score if is_named else float("-inf")}
+    scored = {TableLayout(COLUMN_PER_INTENT): score if is_named else float("-inf")}
     for reply in [None, *others[:1], *others[-1:]]:
         if texts := [columns[index] for index in others if index != reply]:
             indexes = tuple(index for index in range(left + 1, width) if index != reply)
             layout = TableLayout(ROW_WITH_REPLY if reply else ROW_PER_INTENT, indexes, left, reply)
-            found[layout] = scores.score_wide([columns[n] for n in others], columns[left].cells)
-            found[layout] += bonus + (scores.score_replies(columns[reply], texts) if reply else 0)
-    return found
+            scored[layout] = scores.score_wide([columns[n] for n in others], columns[left].cells)
+            scored[layout] += bonus + (scores.score_replies(columns[reply], texts) if reply else 0)
+    return scored
 
 
 def _score_long(
@@ -182,8 +213,9 @@ def _score_long(
     options: ReadOptions,
     labelled: bool,
 ) -> dict[TableLayout, float]:
-    intents = _named(header, options.intent_column, INTENT_NAMES, width)
-    texts = _named(header, options.text_column, TEXT_NAMES, width)
+    """Return the score of each pair of columns, as the text and intent of a row per example."""
+    intents = _columns_for(header, options.intent_column, INTENT_NAMES, width)
+    texts = _columns_for(header, options.text_column, TEXT_NAMES, width)
     texts = [n for n in texts if n not in intents or options.text_column]
     intents = [n for n in intents if n not in texts]
     is_numbered = len({header_key(header.cell(n)) for n in texts}) == 1  # “Example 1”, “Example 2”
@@ -200,18 +232,19 @@ def _score_long(
     if not intents and (labelled or not header.cells):
         intents = [n for n in free if columns[n].is_worded or columns[n].repeated or len(body) == 1]
         intents.sort(key=lambda n: columns[n].distinct)
-    found, unknown = {}, Column(["?"])
+    scored, unknown = {}, Column(["?"])
     for group in [tuple(texts)] if is_numbered else [(n,) for n in (texts or worded)[:MAX_CHOICES]]:
         text = columns.get(texts[0] if texts else group[0], unknown)  # named columns score alike
         others: list[int | None] = [n for n in intents[:MAX_CHOICES] if n not in group]
         for intent in others or [None]:
             names = None if intent is None else columns.get(intent)
             score = scores.score_columns(text, names, labelled)
-            found[TableLayout(ROW_PER_EXAMPLE, group, intent)] = score
-    return found
+            scored[TableLayout(ROW_PER_EXAMPLE, group, intent)] = score
+    return scored
 
 
-def _named(header: Row, chosen: str | None, usual: Sequence[str], width: int) -> list[int]:
+def _columns_for(header: Row, chosen: str | None, usual: Sequence[str], width: int) -> list[int]:
+    """Return the column that the user chose or, failing that, those with a usual name."""
     if chosen is None:
         return grid.named_columns(header, usual)
     folded = [name.strip().casefold() for name in header.cells]

@@ -1,12 +1,12 @@
-"""Cells that hold several examples, as `a|b|c`, `a; b; c` or `["a", "b"]`."""
+"""Read cells that hold several examples, as `a|b|c`, `a; b; c` or `["a", "b"]`."""
 
 import ast
 import re
 import warnings
 from collections.abc import Sequence
 
-from ..reading import CELL_LINES, AmbiguousFileError, Reading, ReadOptions
-from .grid import TEXT_NAMES, Row, column, header_key, is_reply_name, repeats
+from ..reading import CELL_LINES, AmbiguousFileError, ReadOptions
+from .grid import TEXT_NAMES, Row, column, header_key, is_reply_name, repeats, share
 from .layouts import TableLayout
 
 QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
@@ -21,17 +21,17 @@ def is_plural(name: str) -> bool:
 def find_list_mark(
     header: Row, body: Sequence[Row], layout: TableLayout, options: ReadOptions
 ) -> str | None:
-    """What parts a cell's examples, other than a line break. Asks if it may be punctuation."""
+    """Return the mark that separates a cell's examples, or ask if it may be punctuation."""
     cells = column(body, layout.texts[0])
     if options.cell_lines == "keep" or layout.intent is None or not cells:
         return None
-    if _share([bool(BRACKETED.fullmatch(cell)) for cell in cells]) > 0.5:
+    if share(bool(BRACKETED.fullmatch(cell)) for cell in cells) > 0.5:
         return BRACKETS
     name = header.cell(layout.texts[0])
     is_row_per_intent = not repeats(column(body, layout.intent))
-    has_lines = _share(["\n" in cell for cell in cells]) >= 0.5
+    has_lines = share("\n" in cell for cell in cells) >= 0.5
     for mark in "|;,":
-        some, several = (_share([cell.count(mark) > n for cell in cells]) for n in (0, 1))
+        some, several = (share(cell.count(mark) > n for cell in cells) for n in (0, 1))
         is_rare_in_text = mark == "|" and is_plural(name)
         if is_rare_in_text and some > (0 if is_row_per_intent and not has_lines else 0.5):
             return mark
@@ -48,31 +48,20 @@ def find_list_mark(
     return None
 
 
-def with_lists_as_lines(
-    rows: Sequence[Row], columns: Sequence[int], mark: str, reading: Reading
-) -> list[Row]:
-    reading.note(
-        "Each list in brackets was read as several lines."
-        if mark == BRACKETS
-        else f"“{mark}” was read as the end of a line."
-    )
-    return [
-        Row(
-            place, [_as_lines(cell, mark) if n in columns else cell for n, cell in enumerate(cells)]
-        )
-        for place, cells in rows
-    ]
+def with_lists_as_lines(row: Row, columns: Sequence[int], mark: str) -> Row:
+    cells = [_as_lines(cell, mark) if n in columns else cell for n, cell in enumerate(row.cells)]
+    return Row(row.place, cells)
 
 
 def listed_replies(header: Row, body: Sequence[Row], mark: str) -> list[int]:
-    """The columns of replies that are lists too. A comma or a lone semicolon is punctuation."""
+    """Return the columns of replies that are lists too. A comma or a rare semicolon is punctuation."""
     return [
         n
         for n, name in enumerate(header.cells)
         if is_reply_name(name)
         and name.strip().casefold().endswith("s")
         and mark != ","
-        and (mark != ";" or _share([mark in cell for cell in column(body, n)]) > 0.5)
+        and (mark != ";" or share(mark in cell for cell in column(body, n)) > 0.5)
     ]
 
 
@@ -88,7 +77,3 @@ def _as_lines(cell: str, mark: str) -> str:
         return cell
     lines = "\n".join(" ".join(item.split()) for item in items)
     return lines.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # JSON's emoji
-
-
-def _share(answers: Sequence[bool]) -> float:
-    return sum(answers) / max(1, len(answers))

@@ -1,4 +1,4 @@
-"""Entities in a table's examples: as markup in a cell, or as a record's list of offsets."""
+"""Read the entities of a table's examples: as markup in a cell, or as a record's list of offsets."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -16,7 +16,7 @@ CX_MARKUP = re.compile(r"\(((?:[^()]|\([^()]*\))++)\)\[@(?:[\w.-]+, *)?([\w.-]+)
 
 
 def extract_markup(reading: Reading, literal: Collection[str] = ()) -> None:
-    """Takes the markup out of the examples. A row with no intent is a message, and stays as it is."""
+    """Turn the examples' markup into spans. A row with no intent is a message, and stays as it is."""
     for number, (typed, intent) in enumerate(reading.rows):
         if intent and "[" in typed and typed not in literal:
             marked = from_markup(typed, CX_MARKUP) if ")[@" in typed else from_cell(typed)
@@ -25,23 +25,23 @@ def extract_markup(reading: Reading, literal: Collection[str] = ()) -> None:
 
 
 def read_offsets(records: Iterable[Any], reading: Reading) -> set[str]:
-    """Returns the texts that came with offsets, in which brackets are only brackets."""
+    """Read the records' spans, and return their texts, in which brackets are only brackets."""
     examples, literal = {example.text for example in reading.examples}, set()
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict) or not isinstance(record.get("entities"), list):
             continue
         place = f"Record {number}"
-        texts = (
-            one for one in record.values() if isinstance(one, str) and len(one) <= MAX_TEXT_LENGTH
-        )
-        if text := max((one for one in texts if tidy(one, place) in examples), key=len, default=""):
+        cells = (cell for cell in record.values() if isinstance(cell, str))
+        short = (cell for cell in cells if len(cell) <= MAX_TEXT_LENGTH)
+        texts = (cell for cell in short if tidy(cell, place) in examples)
+        if text := max(texts, key=len, default=""):
             marked = with_offsets(place, text, record["entities"], reading)
             literal.add(reading.mark(place, marked))
     return literal
 
 
 def with_offsets(place: str, text: str, entities: list[Any], reading: Reading) -> Marked:
-    """Each entity is a record with a start and an end, or spaCy's `[start, end, name]`."""
+    """Return the text with its entities, which are records or spaCy's `[start, end, name]`."""
     spans = valid_spans(text, filter(None, map(_span, entities)))
     if len(spans) < len(entities):
         reading.warnings.append(
@@ -56,10 +56,8 @@ def _span(entity: Any) -> Span | None:
         entity = dict(zip(("start", "end", "entity"), entity, strict=False))
     try:
         name = next(entity[key] for key in NAME_KEYS if isinstance(entity.get(key), str))
-        value = entity.get("value")
+        value = entity["value"] if isinstance(entity.get("value"), str) else ""
         start, end = int(float(entity["start"])), int(float(entity["end"]))
     except (AttributeError, KeyError, OverflowError, StopIteration, TypeError, ValueError):
         return None
-    return Span(
-        with_role(name, entity.get("role")), start, end, value if isinstance(value, str) else ""
-    )
+    return Span(with_role(name, entity.get("role")), start, end, value)

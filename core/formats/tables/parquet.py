@@ -1,17 +1,11 @@
-"""Parquet tables. pyarrow is slow to import, so it loads on first use."""
+"""Read Parquet tables. pyarrow is slow to import, so it loads on first use."""
 
 import json
 from typing import Any
 
 from ...errors import TenshotError
-from ...examples.limits import (
-    MAX_COLUMNS,
-    MAX_FILE_BYTES,
-    MAX_VALUES,
-    check_amount,
-    check_counts,
-    check_size,
-)
+from ...examples import limits
+from ...examples.limits import check_amount, check_counts, check_size
 from ..reading import Reading, ReadOptions
 from .records import read_records
 
@@ -38,20 +32,20 @@ def read_parquet(data: bytes, options: ReadOptions, labelled: bool) -> Reading:
 
 
 def _records(file: Any) -> list[dict[str, Any]]:
-    """The footer tells the size, so a file past the limits is refused unread."""
+    """Return the rows. The footer tells their size, so a file past the limits is refused unread."""
     meta = file.metadata
     check_counts(meta.num_rows)
-    check_amount(meta.num_columns, MAX_COLUMNS, "columns")
-    check_amount(meta.num_columns * meta.num_row_groups, MAX_VALUES // 10, "cells")
+    check_amount(meta.num_columns, limits.MAX_COLUMNS, "columns")
+    check_amount(meta.num_columns * meta.num_row_groups, limits.MAX_VALUES // 10, "cells")
     groups = [meta.row_group(n) for n in range(meta.num_row_groups)]
     values = sum(group.column(n).num_values for group in groups for n in range(meta.num_columns))
-    check_amount(values, MAX_VALUES, "cells")
+    check_amount(values, limits.MAX_VALUES, "cells")
     check_size(stored := sum(group.total_byte_size for group in groups))
     columns = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
     records: list[dict[str, Any]] = []
     size = 0
     # A value is stored once however many rows have it, so a batch can outgrow the file.
-    rows = max(1, min(BATCH_ROWS, MAX_FILE_BYTES // (stored + 1)))
+    rows = max(1, min(BATCH_ROWS, limits.MAX_FILE_BYTES // (stored + 1)))
     for batch in file.iter_batches(rows, columns=columns):
         check_size(size := size + batch.nbytes)
         records += map(_as_text, batch.to_pylist())
@@ -59,7 +53,7 @@ def _records(file: Any) -> list[dict[str, Any]]:
 
 
 def _as_text(value: Any) -> Any:
-    """As in JSON, a number is the text that it is."""
+    """Return the value with its numbers and bytes as text, as the JSON reader gives them."""
     if isinstance(value, dict):
         return {key: _as_text(inner) for key, inner in value.items()}
     if isinstance(value, list):
@@ -70,7 +64,7 @@ def _as_text(value: Any) -> Any:
 
 
 def _label_names(metadata: dict[bytes, bytes]) -> dict[str, dict[str, str]]:
-    """Hugging Face stores labels as numbers, and each column's names beside them."""
+    """Return each column's label names by number, which Hugging Face stores in the metadata."""
     try:
         features = json.loads(metadata[b"huggingface"])["info"]["features"]
         return {

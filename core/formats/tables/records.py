@@ -1,4 +1,4 @@
-"""Tables written as JSON, JSON Lines or YAML."""
+"""Read tables that are written as JSON, JSON Lines or YAML."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,8 +17,10 @@ KEYS = "Header"  # the place of the row that holds the records' keys
 
 def read_records(document: Any, format_name: str, options: ReadOptions, labelled: bool) -> Reading:
     reading = Reading(format_name)
-    records: list[Any] = []
-    rows = list(filter(None, _rows(document, reading, records)))
+    table = _find_table(document, reading)
+    records = table if isinstance(table, list) else []
+    found = _intent_rows(table, reading) if isinstance(table, dict) else _record_rows(records)
+    rows = list(filter(None, found))
     if len(rows) < 2:
         raise TenshotError(
             f"The {format_name} holds no examples in a shape that Tenshot knows; "
@@ -36,49 +38,41 @@ def read_records(document: Any, format_name: str, options: ReadOptions, labelled
     return reading
 
 
-def _rows(document: Any, reading: Reading, records: list[Any]) -> Iterator[Row | None]:
-    """`records` receives the items that the rows were made of."""
-
-    def rows_of(items: list[Any]) -> Iterator[Row | None]:
-        records.extend(items)
-        return _list_rows(items)
-
-    if isinstance(document, list):
-        yield from rows_of(document)
+def _find_table(document: Any, reading: Reading) -> Any:
+    """Return the document's list of records or, if it has none, its mapping from intents to texts."""
     if not isinstance(document, dict):
-        return
+        return document
     values = list(document.values())
     if names_both_columns(Row("", list(document))):
-        if all(isinstance(value, list | dict) for value in values):  # a list for each column
-            columns = [list(v.values()) if isinstance(v, dict) else v for v in values]
-            check_counts(max(map(len, columns)))
-            yield from rows_of(
-                [dict(zip(document, row, strict=True)) for row in zip_longest(*columns)]
-            )
-        else:
-            yield from rows_of([document])
-    elif tables := {key: value for key, value in document.items() if _is_table(value)}:
+        if not all(isinstance(value, list | dict) for value in values):
+            return [document]
+        columns = [list(cells.values()) if isinstance(cells, dict) else cells for cells in values]
+        check_counts(max(map(len, columns)))
+        return [dict(zip(document, row, strict=True)) for row in zip_longest(*columns)]
+    if tables := {key: value for key, value in document.items() if _is_table(value)}:
         name = "train" if "train" in tables else max(tables, key=lambda key: len(tables[key]))
         for other in (key for key in document if key != name and isinstance(document[key], list)):
             reading.skip(f"Key “{other}”", other, f"Only the records under “{name}” were read.")
-        yield from rows_of(tables[name])
-    elif len(values) == 1 and isinstance(values[0], dict):
-        yield from _rows(values[0], reading, records)
-    else:  # each intent with its texts
-        yield Row(KEYS, ["text", "intent", "reply"])
-        for key, value in document.items():
-            reply = ""
-            if isinstance(value, dict):
-                reply = next((_first(v) for k, v in value.items() if is_reply_name(k)), "")
-                value = next((v for k, v in value.items() if header_key(k) in TEXT_NAMES), None)
-            if isinstance(value, list):
-                check_counts(len(value))
-                yield from (make_row(f"Key “{key}”", [_text(text), key, reply]) for text in value)
-            else:
-                reading.skip(f"Key “{key}”", _text(value) or key, "It has no list of texts.")
+        return tables[name]
+    is_wrapper = len(values) == 1 and isinstance(values[0], dict)
+    return _find_table(values[0], reading) if is_wrapper else document
 
 
-def _list_rows(items: list[Any]) -> Iterator[Row | None]:
+def _intent_rows(by_intent: dict[str, Any], reading: Reading) -> Iterator[Row | None]:
+    yield Row(KEYS, ["text", "intent", "reply"])
+    for intent, value in by_intent.items():
+        place, reply = f"Key “{intent}”", ""
+        if isinstance(value, dict):
+            reply = next((_first(value[key]) for key in value if is_reply_name(key)), "")
+            value = next((value[key] for key in value if header_key(key) in TEXT_NAMES), None)
+        if isinstance(value, list):
+            check_counts(len(value))
+            yield from (make_row(place, [_text(text), intent, reply]) for text in value)
+        else:
+            reading.skip(place, _text(value) or intent, "It has no list of texts.")
+
+
+def _record_rows(items: list[Any]) -> Iterator[Row | None]:
     check_counts(len(items))
     keys = list(dict.fromkeys(key for item in items if isinstance(item, dict) for key in item))
     check_amount(len(keys), MAX_COLUMNS, "columns")
@@ -114,6 +108,6 @@ def _text(value: Any) -> str:
         value = value.get("text", value.get("name"))
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
-    return (
-        value if isinstance(value, str) else str(value).lower() if isinstance(value, bool) else ""
-    )
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value if isinstance(value, str) else ""

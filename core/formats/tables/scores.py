@@ -1,4 +1,4 @@
-"""The evidence for each way to read a table, in points. Readings within `MARGIN` are a question."""
+"""Score the evidence for each way to read a table. Two scores within `MARGIN` are a tie."""
 
 import re
 from collections import Counter
@@ -17,7 +17,7 @@ HEADING_WORDS = {*TEXT_NAMES, *INTENT_NAMES, "type", "kind", "reason", "purpose"
 
 
 class Column:
-    """The filled cells of a column, measured once."""
+    """Holds the filled cells of a column, measured once."""
 
     def __init__(self, cells: Sequence[str]) -> None:
         self.cells = cells

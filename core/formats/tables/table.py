@@ -5,40 +5,39 @@ from dataclasses import replace
 
 from ...errors import TenshotError
 from ..reading import Reading, ReadOptions
-from .grid import DESCRIPTION_NAMES, LANGUAGE_NAMES, Row, named_columns, repeats
-from .layouts import (
-    COLUMN_PER_INTENT,
-    NO_HEADER,
-    ROW_PER_EXAMPLE,
-    TableLayout,
-    choose_layout,
-    locate_table,
-)
-from .lists import find_list_mark, is_plural, listed_replies, with_lists_as_lines
-from .plausible import check_intent_column
-from .replies import read_replies, reply_columns, without_replies
+from . import layouts, lists
+from .grid import LANGUAGE_NAMES, NO_HEADER, Row, named_columns, repeats
+from .intent_columns import read_descriptions, read_replies, reply_columns, without_replies
+from .layouts import COLUMN_PER_INTENT, ROW_PER_EXAMPLE, TableLayout
 
 
 def read_table(rows: Sequence[Row], options: ReadOptions, labelled: bool, reading: Reading) -> None:
+    """Add the rows' examples, descriptions and replies to `reading`."""
     if not rows:
         raise TenshotError("The file is empty; add one row per example, with a text and an intent.")
-    start, has_header = locate_table(rows, options, labelled, reading)
+    start, has_header = layouts.locate_table(rows, options, labelled, reading)
     for row in rows[:start]:
         reading.skip(row.place, " ".join(row.filled), "It is above the table.")
-    header = top = rows[start] if has_header else NO_HEADER
-    body = whole = [row for row in rows[start:] if row.cells != header.cells]
+    header = full_header = rows[start] if has_header else NO_HEADER
+    body = full_body = [row for row in rows[start:] if row.cells != header.cells]
     if replies := reply_columns(header, options) if options.layout != COLUMN_PER_INTENT else []:
         header, *body = without_replies([header, *body], replies) or [header]
     if not body:
         raise TenshotError("The file has a header but no rows; add one row per example.")
 
-    layout = choose_layout(header, body, options, labelled)
+    layout = layouts.choose_layout(header, body, options, labelled)
     if layout.shape == COLUMN_PER_INTENT:
         _read_columns(rows[start], body if has_header else body[1:], reading)
         return
-    if labelled and (mark := find_list_mark(header, body, layout, options)):
-        body = with_lists_as_lines(body, layout.texts, mark, reading)
-        whole = with_lists_as_lines(whole, listed_replies(top, whole, mark), mark, reading)
+    if labelled and (mark := lists.find_list_mark(header, body, layout, options)):
+        reading.note(
+            "Each list in brackets was read as several lines."
+            if mark == lists.BRACKETS
+            else f"“{mark}” was read as the end of a line."
+        )
+        body = [lists.with_lists_as_lines(row, layout.texts, mark) for row in body]
+        listed = lists.listed_replies(full_header, full_body, mark)
+        full_body = [lists.with_lists_as_lines(row, listed, mark) for row in full_body]
         options = replace(options, cell_lines="split")
     if layout.shape != ROW_PER_EXAMPLE:
         reading.note("Each row was read as one intent, named in its first cell.")
@@ -50,9 +49,9 @@ def read_table(rows: Sequence[Row], options: ReadOptions, labelled: bool, readin
     if labelled and layout.intent is not None:
         is_settled = options.intent_column or options.test_set or reading.descriptions
         if layout.shape == ROW_PER_EXAMPLE and not is_settled:
-            check_intent_column(header, body, layout.intent, reading.examples)
+            layouts.check_intent_column(header, body, layout.intent, reading.examples)
         if replies:
-            read_replies(top, whole, replies[0], layout.intent, reading)
+            read_replies(full_header, full_body, replies[0], layout.intent, reading)
 
 
 def _read_columns(names: Row, body: Sequence[Row], reading: Reading) -> None:
@@ -75,7 +74,7 @@ def _read_rows(
     if grouped := _labels_head_groups(intents) or bool(is_cx and intents[0] and not all(intents)):
         reading.note("Rows without an intent took the one above them.")
     multiline = sum("\n" in text for cells in texts for text in cells)
-    is_list = is_plural(header.cell(layout.texts[0])) or (
+    is_list = lists.is_plural(header.cell(layout.texts[0])) or (
         not grouped and cells_hold_lists(multiline, intents)
     )
     split = options.cell_lines == "split" if options.cell_lines else is_list
@@ -83,7 +82,7 @@ def _read_rows(
         outcome = "gave one example per line" if split else "was kept as one example"
         reading.note(f"Each cell with several lines {outcome}.")
 
-    described = _read_descriptions(header, body, layout, reading)
+    described = read_descriptions(header, body, layout, reading)
     language_column = next(iter(named_columns(header, LANGUAGE_NAMES)), None)
     above = language = ""
     for row, cells, intent in zip(body, texts, intents, strict=True):
@@ -99,37 +98,13 @@ def _read_rows(
             reading.add(row.place, text, above if grouped else intent, language)
 
 
-def _read_descriptions(
-    header: Row, body: Sequence[Row], layout: TableLayout, reading: Reading
-) -> set[str]:
-    """Return the intents that the column covers. One that varies within an intent holds remarks."""
-    named = named_columns(header, DESCRIPTION_NAMES)
-    if len(named) != 1 or named[0] in (*layout.texts, layout.intent):
-        return set()
-    found: dict[str, Row] = {}  # each intent's row with its description, or else its first
-    for row in body:
-        if intent := row.cell(layout.intent):
-            known, description = found.setdefault(intent, row).cell(named[0]), row.cell(named[0])
-            if known and description and description != known:
-                return set()
-            if description:
-                found[intent] = row
-    with_text = {row.cell(layout.intent) for row in body if any(map(row.cell, layout.texts))}
-    for intent, row in found.items():
-        if row.cell(named[0]) or intent not in with_text:
-            reading.describe(row.place, row.cell(named[0]), intent)
-    if reading.descriptions:
-        reading.note("Each intent’s description counts as one more example of it.")
-    return set(found)
-
-
 def cells_hold_lists(multiline: int, intents: Sequence[str]) -> bool:
-    """With about one row per intent, a cell's lines are its examples and not one long message."""
+    """Return whether a cell's lines are several examples, as with about one row per intent."""
     return 2 * multiline >= len(intents) and not repeats(intents) and any(intents)
 
 
 def _labels_head_groups(intents: Sequence[str]) -> bool:
-    """Where labels repeat, a row without one is unlabelled; where they do not, it continues a group."""
+    """Return whether a row without a label continues a group, as it does if no label repeats."""
     labels = [intent for intent in intents if intent]
     blanks = len(intents) - len(labels)
     return bool(intents[0]) and len(labels) > 1 and blanks >= len(labels) == len(set(labels))

@@ -1,4 +1,4 @@
-"""Excel workbooks, read and written. openpyxl is slow to import, so it loads on first use."""
+"""Read and write Excel workbooks. openpyxl is slow to import, so it loads on first use."""
 
 import io
 import re
@@ -14,23 +14,16 @@ from ...errors import TenshotError
 from ...examples.limits import MAX_EXAMPLES, MAX_LINES, MAX_VALUES, check_amount
 from ..bundle import Bundle
 from ..reading import ALL_SHEETS, AmbiguousFileError, Reading, ReadOptions
-from .grid import (
-    HEADER_SEARCH_ROWS,
-    INTENT_NAMES,
-    Row,
-    find_header,
-    first_table_row,
-    make_row,
-    named_columns,
-)
-from .layouts import NO_HEADER, ROW_PER_EXAMPLE, choose_layout
+from . import grid
+from .grid import Row, find_header
+from .layouts import ROW_PER_EXAMPLE, choose_layout
 from .table import read_table
 
 Sheets = dict[str, list[Row]]
 
-# XML cannot carry these, so Excel spells them _x0007_; and it spells that spelling's “_” too.
+# XML cannot carry these, so Excel escapes them as _x0007_, and likewise the “_” of such a text.
 UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_?)")
-SPELLED = re.compile("_x([0-9A-Fa-f]{4})_")
+ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]+(\d{1,7})"')
 
 
@@ -42,7 +35,7 @@ def read_workbook(data: bytes, files: Bundle, options: ReadOptions, labelled: bo
     sheets = _load(data, files)
     reading = Reading("Excel workbook")
     if options.sheet not in (None, ALL_SHEETS, *sheets):
-        raise _which_sheet(f"There is no sheet “{options.sheet}” with anything on it", sheets)
+        raise _sheet_question(f"There is no sheet “{options.sheet}” with anything on it", sheets)
     chosen = [options.sheet] if options.sheet in sheets else list(sheets)
     tables = [name for name in chosen if _has_intents(sheets[name], options)]
     if len(chosen) > 1 and not tables:
@@ -56,7 +49,7 @@ def read_workbook(data: bytes, files: Bundle, options: ReadOptions, labelled: bo
         headed = [name for name in tables if find_header(sheets[name], options) is not None]
         chosen = headed or tables
         if len(chosen) > 1:
-            raise _which_sheet("More than one sheet could hold the examples", sheets)
+            raise _sheet_question("More than one sheet could hold the examples", sheets)
         for name in sheets.keys() - set(chosen):
             reading.skip(f"Sheet “{name}”", name, f"Only the sheet “{chosen[0]}” was read.")
     for rows in [sheets[name] for name in chosen] or [[]]:
@@ -92,7 +85,7 @@ def write_workbook(header: Sequence[str], rows: Iterable[Sequence[str]]) -> byte
     return buffer.getvalue()
 
 
-def _which_sheet(cause: str, sheets: Sheets) -> AmbiguousFileError:
+def _sheet_question(cause: str, sheets: Sheets) -> AmbiguousFileError:
     choices = {name: f"{len(rows):,} rows" for name, rows in sheets.items()}
     return AmbiguousFileError(cause, "sheet", choices | {ALL_SHEETS: "all of them"})
 
@@ -101,14 +94,14 @@ def _has_intents(rows: list[Row], options: ReadOptions) -> bool:
     header_at = find_header(rows, options)
     if header_at is None:
         return 2 * sum(len(row.filled) > 1 for row in rows) > len(rows)
-    return bool(options.intent_column or named_columns(rows[header_at], INTENT_NAMES))
+    return bool(options.intent_column or grid.named_columns(rows[header_at], grid.INTENT_NAMES))
 
 
 def _read_intent_sheet(name: str, rows: list[Row], options: ReadOptions, reading: Reading) -> None:
     header_at = find_header(rows, replace(options, text_column=options.text_column or name))
     if header_at is None and options.header == "yes":
-        header_at = first_table_row(rows)
-    header, *body = [NO_HEADER, *rows] if header_at is None else rows[header_at:]
+        header_at = grid.first_table_row(rows)
+    header, *body = [grid.NO_HEADER, *rows] if header_at is None else rows[header_at:]
     index = None
     if any(len(row.filled) > 1 for row in body):
         options = replace(options, layout=ROW_PER_EXAMPLE)
@@ -120,7 +113,7 @@ def _read_intent_sheet(name: str, rows: list[Row], options: ReadOptions, reading
 
 
 def _load(data: bytes, files: Bundle) -> Sheets:
-    """The visible sheets that have anything on them."""
+    """Return the visible sheets that have anything on them."""
     from openpyxl import load_workbook
 
     parts = [content for name, content in files.items() if name.startswith("xl/")]
@@ -128,13 +121,12 @@ def _load(data: bytes, files: Bundle) -> Sheets:
     check_amount(sum(part.count(b"<") for part in parts), 3 * MAX_VALUES, "XML tags")
     values = sum(part.count(b"</v>") + part.count(b"</is>") for part in parts)
     longest = max(part.count(b"</row>") for part in parts)
-    check_amount(min(values, longest) - HEADER_SEARCH_ROWS, MAX_EXAMPLES, "examples")
+    check_amount(min(values, longest) - grid.HEADER_SEARCH_ROWS, MAX_EXAMPLES, "examples")
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and extensions that are not needed
+        with warnings.catch_warnings(action="ignore"):  # about styles, which are not needed
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            sheets = {one.title: _rows(one, files[one._worksheet_path]) for one in visible}
+            sheets = {sheet.title: _rows(sheet, files[sheet._worksheet_path]) for sheet in visible}
     except TenshotError:
         raise
     except Exception as error:  # openpyxl passes on whatever its parsers raise
@@ -160,7 +152,7 @@ def _rows(sheet: Any, xml: bytes) -> list[Row]:
         cell_count += len(source)
         check_amount(number, MAX_LINES, "rows")
         check_amount(cell_count, MAX_VALUES, "cells")
-        cells = list(map(_shown, source))
+        cells = list(map(_displayed, source))
         if not any(cells):
             continue
         carried = {index: merge for index, merge in carried.items() if merge[0] >= number}
@@ -170,17 +162,17 @@ def _rows(sheet: Any, xml: bytes) -> list[Row]:
         for index, text in enumerate(cells):
             if (number, index) in merge_ends:
                 carried[index] = merge_ends[number, index], text
-        rows.append(make_row(f"Sheet “{sheet.title}”, row {number}", cells))
+        rows.append(grid.make_row(f"Sheet “{sheet.title}”, row {number}", cells))
     return list(filter(None, rows))
 
 
-def _shown(cell: Any) -> str:
-    """About what Excel displays, so that 7 formatted as 000 is “007”."""
+def _displayed(cell: Any) -> str:
+    """Return about what Excel displays, so that 7 formatted as 000 is “007”."""
     value = cell.value
     if value is None:
         return ""
     if isinstance(value, str):
-        return SPELLED.sub(lambda match: chr(int(match[1], 16)), value)
+        return ESCAPED.sub(lambda match: chr(int(match[1], 16)), value)
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
