@@ -1,1 +1,1 @@
-"""Drafts from the user’s own language model: prompts, the connection, answers and review."""
+"""Ask the user’s own language model for drafts and labels, and read and review its answers."""

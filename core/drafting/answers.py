@@ -7,7 +7,7 @@ import regex
 from ..errors import TenshotError
 from ..examples.example import OUT_OF_SCOPE, Example, name_as_words
 from ..formats.tables.grid import header_key
-from .lines import NAME_KEYS, TEXT_KEYS, Line, read_lines, unwrapped
+from .lines import KNOWN_KEYS, NAME_KEYS, TEXT_KEYS, Line, read_lines, unwrapped
 from .request import DraftKind, DraftRequest
 
 MAX_ANSWER_LENGTH = 500_000
@@ -21,7 +21,7 @@ REMARK = regex.compile(
 
 
 def read_answer(answer: str, request: DraftRequest) -> list[Example]:
-    """The drafts, in order. One whose intent the answer leaves unclear has an empty one."""
+    """Return the drafts in order. One whose intent the answer leaves unclear has the intent ""."""
     if len(answer) > MAX_ANSWER_LENGTH:
         raise TenshotError(
             f"The answer has more than the limit of {MAX_ANSWER_LENGTH:,} characters; "
@@ -32,14 +32,15 @@ def read_answer(answer: str, request: DraftRequest) -> list[Example]:
             "That is the prompt itself; give it to an assistant, and paste its answer."
         )
     lines = read_lines(answer)
-    rows = list(_intents(lines) if request.kind == DraftKind.INTENTS else _messages(lines, request))
-    if request.kind == DraftKind.NEAR_MISSES:
-        return [Example(text, OUT_OF_SCOPE) for text, _ in rows]
-    return rows
+    if request.kind == DraftKind.INTENTS:
+        return _read_intents(lines)
+    is_refused = request.kind == DraftKind.NEAR_MISSES
+    rows = _read_messages(lines, request)
+    return [Example(text, OUT_OF_SCOPE if is_refused else intent) for text, intent in rows]
 
 
-def _messages(lines: list[Line], request: DraftRequest) -> Iterator[Example]:
-    names = _Names([*request.intents, OUT_OF_SCOPE])
+def _read_messages(lines: list[Line], request: DraftRequest) -> Iterator[Example]:
+    names = _IntentFinder([*request.intents, OUT_OF_SCOPE])
     default = request.targets[0] if len(request.targets) == 1 else ""
     has_list = any(line.is_listed and not names.heading(line) for line in lines)
     current, heading_style = default, ""
@@ -56,21 +57,21 @@ def _messages(lines: list[Line], request: DraftRequest) -> Iterator[Example]:
             if line.heading == heading_style:  # so not a subheading, but an unknown intent
                 current = default
         elif line.is_listed or not (has_list or REMARK.match(text)):
-            yield names.labelled(text, is_certain=not current) or Example(text, current)
+            yield names.labelled(text, needs_label=not current) or Example(text, current)
 
 
-class _Names:
+class _IntentFinder:
     """Finds the project's intents, however an assistant spells them."""
 
     def __init__(self, intents: list[str]) -> None:
-        self._by_key = {_key(name): name for name in intents} | {name: name for name in intents}
+        self._by_key = {_letters(name): name for name in intents} | {name: name for name in intents}
 
     def find(self, words: str) -> str:
         words = regex.sub(r"(?i)^intent(?: \d+)? ?: ?", "", words)
-        return self._by_key.get(words) or self._by_key.get(_key(words), "")
+        return self._by_key.get(words) or self._by_key.get(_letters(words), "")
 
     def heading(self, line: Line, current: str = "") -> str:
-        """The intent that a line announces."""
+        """Return the intent that a line announces, or ""."""
         if len(line.cells) > 1:
             return ""
         [text] = line.cells
@@ -82,52 +83,47 @@ class _Names:
         is_name = line.is_bold or _is_identifier(text) or regex.match(r"(?i)intent\b", text)
         return name if is_name or not line.is_listed or text == name != current else ""
 
-    def labelled(self, text: str, *, is_certain: bool) -> Example | None:
-        """A line such as “intent: text” or “text, intent”. Under a heading, an everyday word
-        before or after a comma is more likely part of the message.
-        """
+    def labelled(self, text: str, *, needs_label: bool) -> Example | None:
+        """Return the example in a line such as “intent: text” or “text, intent”."""
         cuts = list(SEPARATOR.finditer(text))
         for cut in cuts[:1] + cuts[-1:]:
             before, after = text[: cut.start()], text[cut.end() :]
             for label, words in (before, after), (after.rstrip(")]"), before):
-                is_label = is_certain or _is_identifier(label)
+                # Under a heading, an everyday word beside a comma is likelier part of the message.
+                is_label = needs_label or _is_identifier(label)
                 if is_label and (name := self.find(unwrapped(label))) and unwrapped(words):
                     return Example(unwrapped(words), name)
         return None
 
 
 def _table_row(
-    cells: list[str], header: list[str], names: _Names, current: str
+    cells: list[str], header: list[str], names: _IntentFinder, current: str
 ) -> Iterator[Example]:
     columns = dict(zip(header, cells, strict=False))
     if any(map(names.find, columns)):  # a column for each intent
-        yield from (
-            Example(cell, name)
-            for title, cell in columns.items()
-            if cell and (name := names.find(title))
-        )
+        for title, cell in columns.items():
+            if cell and (name := names.find(title)):
+                yield Example(cell, name)
         return
     label = next((cell for title, cell in columns.items() if header_key(title) in NAME_KEYS), "")
     label = label or next((c for c in sorted(cells, key=_is_identifier)[::-1] if names.find(c)), "")
     titled = [cell for title, cell in columns.items() if header_key(title) in TEXT_KEYS]
     others = [cell for cell in cells if cell != label and not cell.isdigit()]
     if text := titled[0] if titled else max(others, key=len, default=""):
-        yield Example(
-            text, names.find(label) or ("" if label in columns.values() and label else current)
-        )
+        yield Example(text, names.find(label) if label else current)
 
 
-def _is_header(cells: list[str], names: _Names) -> bool:
+def _is_header(cells: list[str], names: _IntentFinder) -> bool:
     titles = [header_key(title) for cell in cells for title in cell.split(",")]
     if len(cells) == 1:
-        return len(titles) > 1 and all(title in (*NAME_KEYS, *TEXT_KEYS) for title in titles)
+        return len(titles) > 1 and KNOWN_KEYS.issuperset(titles)
     worded = [cell for cell in cells if regex.search(r"\p{L}", cell)]
     intents = {names.find(cell) for cell in worded} - {""}
-    return len(intents) > 1 or (not intents and any(t in (*NAME_KEYS, *TEXT_KEYS) for t in titles))
+    return len(intents) > 1 or (not intents and not KNOWN_KEYS.isdisjoint(titles))
 
 
-def _intents(lines: list[Line]) -> list[Example]:
-    """Each intent's description and name. The description may be on the line below the name."""
+def _read_intents(lines: list[Line]) -> list[Example]:
+    """Return each intent's description and name. The description may be on the line below."""
     has_list = any(line.is_listed for line in lines)
     rows: list[Example] = []
     for line in lines:
@@ -139,11 +135,8 @@ def _intents(lines: list[Line]) -> list[Example]:
         if header_key(label) in NAME_KEYS or REMARK.match(line.cells[0]):
             continue
         is_short = len(label.split()) <= MAX_NAME_WORDS * (2 if words and line.is_listed else 1)
-        is_name = _is_identifier(label) or (
-            is_short
-            and (line.is_listed or not has_list)
-            and not (line.heading and not line.is_listed)
-        )
+        is_item = line.is_listed or not (has_list or line.heading)
+        is_name = _is_identifier(label) or (is_short and is_item)
         is_description = header_key(label) in TEXT_KEYS
         if is_name and not is_description and (name := name_as_words(label).replace(" ", "_")):
             rows.append(Example(words, name))
@@ -152,7 +145,7 @@ def _intents(lines: list[Line]) -> list[Example]:
     return rows
 
 
-def _key(name: str) -> str:
+def _letters(name: str) -> str:
     return str(regex.sub(r"[\W_]+", "", name.casefold())) or name
 
 

@@ -84,10 +84,12 @@ def _prefix(examples: Sequence[Example], descriptions: Sequence[Example]) -> str
     per_intent = max(1, min(GOAL_PER_INTENT, MAX_EXAMPLES // max(1, len(intents))))
     shown = first_of_each_intent((row for row in examples if row.text), per_intent)
     # The intents take turns, as a model favours the label that it saw last.
-    order = occurrence_numbers(example.intent for example in shown)
-    shown = [shown[row] for row in sorted(range(len(shown)), key=order.__getitem__)]
-    pairs = [f"{_quoted(text)} -> {_escaped(intent)}" for text, intent in shown]
-    meanings = [f"{_escaped(intent)}: {_quoted(text)}" for text, intent in descriptions if text]
+    numbers = occurrence_numbers(example.intent for example in shown)
+    shown = [shown[row] for row in sorted(range(len(shown)), key=numbers.__getitem__)]
+    pairs = [f"{_json_string(text)} -> {_escaped(intent)}" for text, intent in shown]
+    meanings = [
+        f"{_escaped(intent)}: {_json_string(text)}" for text, intent in descriptions if text
+    ]
     paragraphs = [
         "Classify a message to a chatbot by its intent.",
         "\n".join(["What the intents mean:", *meanings]) if meanings else "",
@@ -101,10 +103,10 @@ def _prefix(examples: Sequence[Example], descriptions: Sequence[Example]) -> str
 
 
 def _question(message: str) -> str:
-    return f"\n\nMessage: {_quoted(message, MAX_MESSAGE_LENGTH)}\nIntent:"
+    return f"\n\nMessage: {_json_string(message, MAX_MESSAGE_LENGTH)}\nIntent:"
 
 
-def _quoted(text: str, length: int = MAX_QUOTED_LENGTH) -> str:
+def _json_string(text: str, length: int = MAX_QUOTED_LENGTH) -> str:
     return f'"{_escaped(text[:length])}"'
 
 

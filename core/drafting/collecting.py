@@ -1,4 +1,4 @@
-"""Get drafts: from a connection, or from an answer that was pasted."""
+"""Get drafts from a connection, or from an answer that was pasted."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -35,10 +35,8 @@ def from_connection(request: DraftRequest, connection: Connection, report: Repor
         except TenshotError as error:
             if not rows:
                 raise
-            problems.append(
-                f"It stopped at “{part.targets[0]}”, prompt {done + 1} of {len(parts)}."
-            )
-            problems.append(str(error))
+            place = f"“{part.targets[0]}”, prompt {done + 1} of {len(parts)}"
+            problems += [f"It stopped at {place}.", str(error)]
             break
         rows += found[: part.count * (2 if part.kind == DraftKind.CONTRAST else 1)]
         if not found:

@@ -13,7 +13,7 @@ URL_VARIABLE, MODEL_VARIABLE, KEY_VARIABLE = (f"TENSHOT_LLM_{n}" for n in ("URL"
 OPENAI_URL = "https://api.openai.com/v1"
 TIMEOUT_SECONDS = 180.0
 MAX_LOCAL_TOKENS = 2048
-OWN_HEADERS = ("accept", "content-type", "user-agent")
+KEPT_HEADERS = ("accept", "content-type", "user-agent")
 ERROR_KEYS = ("message", "error", "detail", "msg")
 CHECK_SETTINGS = "check the model’s name and the address, which usually ends in /v1"
 
@@ -61,7 +61,7 @@ class Connection:
 
     @property
     def destination(self) -> str:
-        """Where a prompt goes, to be shown before it is sent."""
+        """Return where a prompt goes, to be shown before it is sent."""
         place = "on this computer" if self.is_local else "outside this computer"
         if not self.is_local and urlsplit(self.url).scheme == "http":
             place += " and not encrypted"
@@ -84,7 +84,7 @@ class Connection:
             headers: dict[str, Any] = {
                 name: openai.omit
                 for name in client.default_headers
-                if name.lower() not in OWN_HEADERS
+                if name.lower() not in KEPT_HEADERS
             }
             headers["Authorization"] = f"Bearer {self.key}" if self.key else openai.omit
             try:
@@ -115,8 +115,8 @@ class Connection:
 
     def _answer_in(self, completion: Any) -> str:
         """Return the answer without the model's thinking, or a last line that was cut off."""
-        if "choices" not in completion and (quoted := self._quoted(completion)):
-            raise TenshotError(f"“{self.host}” gave no answer{quoted}; {CHECK_SETTINGS}.")
+        if "choices" not in completion and (explanation := self._explanation(completion)):
+            raise TenshotError(f"“{self.host}” gave no answer{explanation}; {CHECK_SETTINGS}.")
         choice = completion["choices"][0]
         content = choice["message"].get("content") or ""
         if isinstance(content, list):
@@ -147,29 +147,27 @@ class Connection:
         if 300 <= status < 400:
             return f"points to another address (error {status}); if you trust it, give that one"
         remedy = "try again later" if status >= 500 else CHECK_SETTINGS
-        return f"failed with error {status}{self._quoted(body)}; {remedy}"
+        return f"failed with error {status}{self._explanation(body)}; {remedy}"
 
-    def _quoted(self, error: object) -> str:
+    def _explanation(self, error: object) -> str:
         """Return the server's own words without the key, however its error nests them."""
         while error and isinstance(error, dict | list):
-            if isinstance(error, list):
-                error = error[0]
-            else:
-                error = next(filter(None, map(error.get, ERROR_KEYS)), None)
+            inner = error[:1] if isinstance(error, list) else map(error.get, ERROR_KEYS)
+            error = next(filter(None, inner), None)
         if not isinstance(error, str) or error.lstrip().startswith("<"):  # a web page says little
             return ""
-        said = unwrapped(error.replace(self.key, "…") if self.key else error)[:200]
-        return f", saying “{said.translate({0x201C: 34, 0x201D: 34})}”" if said else ""
+        words = unwrapped(error.replace(self.key, "…") if self.key else error)[:200]
+        return f", saying “{words.translate({0x201C: 34, 0x201D: 34})}”" if words else ""
 
 
 def connect(url: str, model: str, key: str = "", timeout: float = TIMEOUT_SECONDS) -> Connection:
-    """A connection with this key, or else the environment's for that server. Nothing is sent."""
+    """Return a connection with this key, or else the environment's for that server. Nothing is sent."""
     url = url.strip().rstrip("/").removesuffix("/chat/completions")
     return Connection(url, model.strip(), key.strip() or environment_key(url), timeout)
 
 
 def environment_key(url: str) -> str:
-    """A key goes only to the server that the environment names beside it."""
+    """Return the key that the environment names for this server, or "". It goes to no other."""
     meant_for = {
         KEY_VARIABLE: os.environ.get(URL_VARIABLE, ""),
         "OPENAI_API_KEY": os.environ.get("OPENAI_BASE_URL") or OPENAI_URL,
@@ -181,18 +179,14 @@ def environment_key(url: str) -> str:
 
 
 def origin(url: str) -> tuple[str, str, int] | None:
-    """The scheme, host and port; or None, for an address that cannot be used."""
+    """Return the scheme, host and port, or None for an address that cannot be used."""
     try:
         parts = urlsplit(url := url.strip())
-        port = parts.port or {"http": 80, "https": 443}[parts.scheme]
+        default_port = {"http": 80, "https": 443}[parts.scheme]
+        port = parts.port or default_port
     except (KeyError, ValueError):
         return None
     is_plain = url.isascii() and url.isprintable() and not set(url) & set("?#\\ ")
-    if (
-        is_plain
-        and parts.scheme in ("http", "https")
-        and parts.hostname
-        and "@" not in parts.netloc
-    ):
+    if is_plain and parts.hostname and "@" not in parts.netloc:
         return parts.scheme, parts.hostname, port
     return None

@@ -25,6 +25,7 @@ QUOTED_THEN_REMARK = regex.compile(r"""(["“][^"“”]+["”])\s*(?:\(.*\)|[*_
 OPENS_CODE = regex.compile(r"(?:[\[{]|: ?\|-?)$")
 NAME_KEYS = (*INTENT_NAMES, "name")
 TEXT_KEYS = (*TEXT_NAMES, *DESCRIPTION_NAMES)
+KNOWN_KEYS = {*NAME_KEYS, *TEXT_KEYS}
 
 
 class Line(NamedTuple):
@@ -37,9 +38,9 @@ class Line(NamedTuple):
 def read_lines(answer: str) -> list[Line]:
     lines = []
     for number, block in enumerate(FENCE.split(THINKING.sub("", "\n".join(answer.splitlines())))):
-        try:
-            lines += list(_from_json(_parsed(block)))
-        except (ValueError, RecursionError):
+        if (json_lines := _read_json(block)) is not None:
+            lines += json_lines
+        else:
             for raw in filter(str.strip, block.splitlines()):
                 lines += _from_text(raw.strip().lstrip("> "), is_code=number % 2 == 1)
     short = (line for line in lines if sum(map(len, line.cells)) <= MAX_DRAFT_LENGTH)
@@ -47,7 +48,7 @@ def read_lines(answer: str) -> list[Line]:
 
 
 def unwrapped(text: str) -> str:
-    """Without emphasis, the quotes around it, or characters that cannot be shown or stored."""
+    """Return the text without emphasis, the quotes around it, or unprintable characters."""
     text = " ".join(regex.sub(r"[\p{Cc}\p{Cs}]", " ", regex.sub(r"\*\*|`", "", text)).split())
     if match := QUOTED_THEN_REMARK.fullmatch(text):
         text = match[1]
@@ -58,11 +59,8 @@ def unwrapped(text: str) -> str:
 
 
 def _from_text(raw: str, *, is_code: bool) -> list[Line]:
-    if raw.startswith("{"):  # JSON Lines, or a list of objects that was cut off
-        try:
-            return list(_from_json(_parsed(raw.rstrip(","))))
-        except (ValueError, RecursionError):
-            pass
+    if raw.startswith("{") and (json_lines := _read_json(raw.rstrip(","))) is not None:
+        return json_lines  # JSON Lines, or a list of objects that was cut off
     if OPENS_CODE.search(raw):
         return []
     marks = raw.split()[0] if HEADING.match(raw) else ""
@@ -77,15 +75,15 @@ def _from_text(raw: str, *, is_code: bool) -> list[Line]:
     return [Line([text], bool(marker) or is_code, heading, bool(ALL_BOLD.fullmatch(rest)))]
 
 
-def _parsed(text: str) -> Any:
-    """The JSON that a text holds, with or without remarks on lines before and after it."""
-    start = regex.search(r"(?m)^[^\S\n]*+(?=[\[{])", text)
-    if not start:
-        raise ValueError("no JSON")
-    value, end = json.JSONDecoder(strict=False).raw_decode(text, start.end())
-    if "{" in text[end:] or not value:
-        raise ValueError("not one document")
-    return value
+def _read_json(text: str) -> list[Line] | None:
+    """Return the lines of the one JSON document that a text holds among remarks, or else None."""
+    if not (start := regex.search(r"(?m)^[^\S\n]*+(?=[\[{])", text)):
+        return None
+    try:
+        value, end = json.JSONDecoder(strict=False).raw_decode(text, start.end())
+        return list(_from_json(value)) if value and "{" not in text[end:] else None
+    except (ValueError, RecursionError):
+        return None
 
 
 def _from_json(value: Any, name: str = "") -> Iterator[Line]:
@@ -104,5 +102,5 @@ def _from_json(value: Any, name: str = "") -> Iterator[Line]:
             yield from _from_json(content, unwrapped(named) or name)
         else:
             for key, item in value.items():
-                is_wrapper = header_key(key) in (*TEXT_KEYS, *NAME_KEYS)
+                is_wrapper = header_key(key) in KNOWN_KEYS
                 yield from _from_json(item, name if is_wrapper else unwrapped(key))

@@ -1,4 +1,4 @@
-"""What to draft, and the prompts that ask for it. They are all that is ever sent."""
+"""Define what to draft, and write the prompts, which are all that is ever sent."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -28,13 +28,13 @@ class DraftKind(StrEnum):
 
 
 TASKS = {
-    DraftKind.EXAMPLES: "Write {count} new messages that people might send for {each}.",
+    DraftKind.EXAMPLES: "Write {count} new messages that people might send for {subject}.",
     DraftKind.CONTRAST: "These two intents get mixed up. Write {count} new messages for each, in pairs "
     "that share most of their words, so that only what is asked for tells them apart. "
     "Every message must clearly belong to just one of the two.",
     DraftKind.NEAR_MISSES: "Write {count} messages that the bot must refuse: they use the words and "
     "subjects of these intents, but ask for something that none of them covers.",
-    DraftKind.TEST: "Write {count} messages to test the bot with, for {each}. Make them as untidy as "
+    DraftKind.TEST: "Write {count} messages to test the bot with, for {subject}. Make them as untidy as "
     "real ones: some indirect, some with a greeting or a reason, a few with typos. "
     "Do not reword the examples.",
 }
@@ -82,7 +82,7 @@ class DraftRequest:
         return list(dict.fromkeys(self.chosen or self.intents))
 
     def parts(self) -> list["DraftRequest"]:
-        """A request for each intent where that can be, as a small model loses track of several."""
+        """Return a request for each intent where possible, as a small model loses track of several."""
         if self.kind not in (DraftKind.EXAMPLES, DraftKind.TEST):
             return [self]
         rows = rows_by_intent(example.intent for example in self.examples)
@@ -104,7 +104,7 @@ class DraftRequest:
 
     def _for_intents(self) -> list[str]:
         return [
-            _naming("It has these intents already, so leave them out", self.intents),
+            _list_names("It has these intents already, so leave them out", self.intents),
             f"List the {self.count} requests that its users would make most often. Each must be "
             "one thing that a user wants, and no two may overlap.",
             "Answer with a numbered list and nothing else. On each line put a short name in "
@@ -118,28 +118,26 @@ class DraftRequest:
         is_brief = self.kind == DraftKind.TEST or len(targets) > 2
         shown = first_of_each_intent(self.examples, 3 if is_brief else GOAL_PER_INTENT)
         others = [name for name in self.intents if name not in targets]
-        each = "each of these intents" if len(targets) > 1 else f"the intent {targets[0]}"
+        subject = "each of these intents" if len(targets) > 1 else f"the intent {targets[0]}"
         is_one_list = self.kind == DraftKind.NEAR_MISSES or len(targets) == 1
         return [
-            _naming("No message may fit one of its other intents", others),
-            *(self._portrayal(name, shown) for name in targets),
-            f"{TASKS[self.kind].format(count=self.count, each=each)} {STYLE}",
+            _list_names("No message may fit one of its other intents", others),
+            *(self._describe_intent(name, shown) for name in targets),
+            f"{TASKS[self.kind].format(count=self.count, subject=subject)} {STYLE}",
             ONE_LIST.format(count=self.count) if is_one_list else HEADED_LISTS,
         ]
 
-    def _portrayal(self, name: str, shown: list[Example]) -> str:
-        lines = [f"Intent: {name}"]
-        lines += [
-            f"Meaning: {_short(t)}" for t, intent in self.descriptions if t and intent == name
-        ]
-        if texts := [f"- {_short(text)}" for text, intent in shown if intent == name]:
+    def _describe_intent(self, name: str, shown: list[Example]) -> str:
+        meanings = [text for text, intent in self.descriptions if text and intent == name]
+        lines = [f"Intent: {name}", *(f"Meaning: {_one_line(text)}" for text in meanings)]
+        if texts := [f"- {_one_line(text)}" for text, intent in shown if intent == name]:
             lines += ["Examples so far:", *texts]
         return "\n".join(lines)
 
 
-def _naming(lead: str, names: list[str]) -> str:
+def _list_names(lead: str, names: list[str]) -> str:
     return f"{lead}: {', '.join(names[:MAX_OTHER_INTENTS])}." if names else ""
 
 
-def _short(text: str) -> str:
+def _one_line(text: str) -> str:
     return " ".join(text.split())[:MAX_QUOTED_LENGTH]

@@ -1,6 +1,6 @@
 """Mark the drafts that repeat a text, or that fit another intent better than their own."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import regex
@@ -13,7 +13,7 @@ from ..examples.example import (
     names_as_examples,
 )
 from ..text.sameness import wording
-from ..vectors import Vectors
+from ..vectors import Encode
 from .collecting import Collected
 from .request import DraftKind
 
@@ -41,7 +41,7 @@ class Draft(NamedTuple):
         return f"Reads more like “{self.fits}”" if self.fits else ""
 
     def is_advised(self, kind: DraftKind) -> bool:
-        """Hard test messages stay: leaving them out would flatter the score."""
+        """Return whether to tick it. Hard test messages stay, or the score would be flattered."""
         return not (self._replace(fits=None) if kind == DraftKind.TEST else self).note
 
 
@@ -54,17 +54,17 @@ def better_intents(
     rows: Sequence[Example],
     examples: Sequence[Example],
     descriptions: Sequence[Example],
-    encode: Callable[[Sequence[str]], Vectors],
+    encode: Encode,
 ) -> list[str | None]:
-    """For each row, the intent that the project's own texts clearly prefer to the row's."""
+    """Return, for each row, the intent that the project's texts clearly prefer to the row's own."""
     from ..model.ridge import RidgeHead
 
     known = first_of_each_intent(examples, COMPARED_PER_INTENT)
     known += names_as_examples(known, descriptions)
-    known = [one for one in known if one.intent != OUT_OF_SCOPE]
+    known = [row for row in known if row.intent != OUT_OF_SCOPE]
     if len(intents := intents_of(known)) < 2:
         return [None] * len(rows)
-    head = RidgeHead.fit(known, encode([one.text for one in known]))
+    head = RidgeHead.fit(known, encode([row.text for row in known]))
     texts = [row.text for row in rows]
     better = []
     for row, scores in zip(rows, head.scores(texts, encode(texts))[0], strict=True):
@@ -76,17 +76,17 @@ def better_intents(
 def review(
     collected: Collected, present: Iterable[Example], better: Sequence[str | None] = ()
 ) -> list[Draft]:
-    """`present` is every text of the project, and `better` is from `better_intents`."""
+    """Return the drafts with their marks, given every text of the project and `better_intents`."""
 
-    def subject(row: Example) -> str:
+    def repeat_key(row: Example) -> str:
         if collected.kind == DraftKind.INTENTS:
             return wording(row.intent).replace(" ", "")
         return wording(row.text)
 
-    seen = {subject(row): row.intent for row in present}
+    seen = {repeat_key(row): row.intent for row in present}
     drafts = []
     for row, fits in zip(collected.rows, better or [None] * len(collected.rows), strict=True):
-        drafts.append(Draft(row.text, row.intent, seen.get(subject(row)), fits))
+        drafts.append(Draft(row.text, row.intent, seen.get(repeat_key(row)), fits))
         if row.intent:
-            seen.setdefault(subject(row), row.intent)
+            seen.setdefault(repeat_key(row), row.intent)
     return drafts

@@ -22,7 +22,6 @@ from .platforms.registry import (
 from .reading import SHOWN, AmbiguousFileError, Original, Reading, ReadingWarning, ReadOptions
 from .tables.delimited import read_delimited
 from .tables.fasttext import is_fasttext, read_fasttext
-from .tables.marks import extract_markup
 from .tables.parquet import is_parquet, read_parquet
 from .tables.records import read_records
 from .tables.two_requests import leave_out_two_requests
@@ -81,21 +80,14 @@ def read_bytes(
         files = unzip(data)
         if not is_workbook(files):
             return _read_bundle(files, name, options, labelled, data)
-        reading = read_workbook(data, files, options, labelled)
-        if labelled:
-            extract_markup(reading)
-        return _checked(reading, options, labelled)
+        return _checked(read_workbook(data, files, options, labelled), options, labelled)
     doubts: list[str] = []
     text, encoding = decode(data, name, doubts.append, options.encoding)
     reading = _read_text(text, name, options, labelled, doubts.append)
     reading.encoding, reading.warnings = encoding, doubts + reading.warnings
-    return _with_original(_checked(reading, options, labelled), name, data)
-
-
-def _with_original(reading: Reading, name: str, data: bytes) -> Reading:
     if reading.format in PLATFORMS:
         reading.original = Original(reading.format, name, data)
-    return reading
+    return _checked(reading, options, labelled)
 
 
 def read_pasted(text: str, intent: str = "", *, test_set: bool = False) -> Reading:
@@ -120,9 +112,8 @@ def _read_pasted_cells(text: str, options: ReadOptions) -> Reading:
     except AmbiguousFileError:
         if not PASTED_HEADER.match(text):
             raise
-        return read_delimited(
-            text, replace(options, intent_column="intent", cell_lines="keep"), True
-        )
+        settled = replace(options, intent_column="intent", cell_lines="keep")
+        return read_delimited(text, settled, labelled=True)
 
 
 def _read_text(text: str, name: str, options: ReadOptions, labelled: bool, warn: Warn) -> Reading:
@@ -183,9 +174,8 @@ def _read_bundle(
     files: Bundle, name: str, options: ReadOptions, labelled: bool, zipped: bytes | None = None
 ) -> Reading:
     if reading := read_platform_bundle(files, options.encoding):
-        return _with_original(
-            _checked(reading, options, labelled), name, zipped or zip_files(files)
-        )
+        reading.original = Original(reading.format, name, zipped or zip_files(files))
+        return _checked(reading, options, labelled)
     [only, *others] = list(files) or [""]
     if only.endswith(".json") and not others and files[only].startswith(b"{"):  # as Lex V1 exports
         return read_bytes(files[only], PurePath(only).name, options, labelled=labelled)
@@ -196,6 +186,7 @@ def _read_bundle(
 
 
 def _checked(reading: Reading, options: ReadOptions, labelled: bool) -> Reading:
+    """Return the reading without rows of several requests, or refuse it if it has no examples."""
     if labelled and not options.test_set and reading.format not in PLATFORMS:
         leave_out_two_requests(reading)
     check_counts(len(reading.rows), len({row.intent for row in reading.rows} - {""}))

@@ -17,6 +17,7 @@ from ..reading import ALL_SHEETS, AmbiguousFileError, Reading, ReadOptions
 from . import grid
 from .grid import Row, find_header
 from .layouts import ROW_PER_EXAMPLE, choose_layout
+from .marks import extract_markup
 from .table import read_table
 
 Sheets = dict[str, list[Row]]
@@ -32,8 +33,14 @@ def is_workbook(files: Bundle) -> bool:
 
 
 def read_workbook(data: bytes, files: Bundle, options: ReadOptions, labelled: bool) -> Reading:
-    sheets = _load(data, files)
     reading = Reading("Excel workbook")
+    _read_sheets(_load(data, files), options, labelled, reading)
+    if labelled:
+        extract_markup(reading)
+    return reading
+
+
+def _read_sheets(sheets: Sheets, options: ReadOptions, labelled: bool, reading: Reading) -> None:
     if options.sheet not in (None, ALL_SHEETS, *sheets):
         raise _sheet_question(f"There is no sheet “{options.sheet}” with anything on it", sheets)
     chosen = [options.sheet] if options.sheet in sheets else list(sheets)
@@ -44,7 +51,7 @@ def read_workbook(data: bytes, files: Bundle, options: ReadOptions, labelled: bo
             options = replace(options, header="yes")  # no example starts every intent
         for name, rows in sheets.items():
             _read_intent_sheet(name, rows, options, reading)
-        return reading
+        return
     if len(chosen) > 1 and options.sheet is None:
         headed = [name for name in tables if find_header(sheets[name], options) is not None]
         chosen = headed or tables
@@ -54,7 +61,6 @@ def read_workbook(data: bytes, files: Bundle, options: ReadOptions, labelled: bo
             reading.skip(f"Sheet “{name}”", name, f"Only the sheet “{chosen[0]}” was read.")
     for rows in [sheets[name] for name in chosen] or [[]]:
         read_table(rows, options, labelled, reading)
-    return reading
 
 
 def write_workbook(header: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
