@@ -1,14 +1,23 @@
-"""Tenshot's entry point: navigation only."""
+"""Start the app, and navigate among its pages."""
+
+from importlib import import_module
+from threading import Thread
 
 import streamlit as st
 
-from core.assets import ASSETS
-from core.errors import TenshotError
-from pages.widgets.common import session, sidebar, text
-from pages.widgets.common.steps import PRESENT, SECTIONS
+# The server answers nothing until this file has run. So the pages' modules load in a thread,
+# while the browser loads Streamlit's scripts.
+loading_pages = Thread(target=import_module, args=["pages.widgets.examples.importing"])
+loading_pages.start()
 
 
 def main() -> None:
+    loading_pages.join()
+    from core.assets import ASSETS
+    from core.errors import TenshotError
+    from pages.widgets.common import session, sidebar, text
+    from pages.widgets.common.steps import PRESENT, SECTIONS
+
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
     st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=str(ASSETS / "icon.svg"))
     st.html(ASSETS / "text.css")

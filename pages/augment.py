@@ -1,5 +1,7 @@
 """The Augment page: how variants and mixes are made, and a list to review them in."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.examples.example import Example
@@ -31,11 +33,7 @@ turn = st.session_state.get("turn", 0)
 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
     st.markdown(INTRODUCTIONS[view], width="stretch")
     if view != REVIEW:
-        st.button(
-            "Another example",
-            icon=":material/skip_next:",
-            on_click=lambda: st.session_state.update(turn=turn + 1),
-        )
+        controls.state_button("Another example", {"turn": turn + 1}, icon=":material/skip_next:")
 by_intent: dict[str, list[Example]] = {}
 for example in dict.fromkeys(examples):
     by_intent.setdefault(example.intent, []).append(example)
@@ -50,27 +48,17 @@ elif view == BLEND:
 else:
     with st.container(horizontal=True, vertical_alignment="center"):
         intent = st.selectbox("Intent", by_intent, width=420, label_visibility="collapsed")
-        reseed = session.action(lambda: project.change_settings(seed=(recipe.seed + 1) % MAX_SEED))
-        st.button("Make other variants", icon=":material/shuffle:", on_click=reseed)
+        reseed = partial(project.change_settings, seed=(recipe.seed + 1) % MAX_SEED)
+        controls.button("Make other variants", reseed, icon=":material/shuffle:")
         undo.buttons(project, lambda label: label == variant_list.ADDING)
     variant_list.show(project, entries, by_intent[intent], recipe)
     gain.show(project, entries, recipe)
     with st.expander("Advanced", icon=":material/tune:"):
         count, rate, kinds = st.columns([2, 2, 3], gap="large")
-        count.slider(
-            "Variants per example",
-            0,
-            MAX_VARIANTS,
-            **session.setting(project, "variants", recipe.variants),
-        )
-        rate.slider(
-            "Share of words changed",
-            0.05,
-            0.5,
-            step=0.05,
-            format="percent",
-            **session.setting(project, "rate", recipe.rate),
-        )
+        setting = session.setting(project, "variants", recipe.variants)
+        count.slider("Variants per example", 0, MAX_VARIANTS, **setting)
+        setting = session.setting(project, "rate", recipe.rate)
+        rate.slider("Share of words changed", 0.05, 0.5, step=0.05, format="percent", **setting)
         offered = [name for name in OPERATIONS if name != "value" or recipe.annotations.marked]
         kinds.pills(
             "Operations",

@@ -3,20 +3,20 @@
 import streamlit as st
 
 from pages.widgets.common import controls, steps
-from pages.widgets.lab import augmenters, lessons, setups, source
+from pages.widgets.lab import augmenters, lessons, results, setups, source
 
-SECTIONS = {
-    "Lessons": lessons.show,
-    "Augmenters": augmenters.show,
-    "Replay": setups.replay,
-    "Race": setups.race,
-    "Sweep": setups.sweep,
-}
+VIEWS = {"Lessons": lessons.show, "Augmenters": augmenters.show}
+EXPERIMENTS = {"Replay": setups.replay, "Race": setups.race, "Sweep": setups.sweep}
 
 project = steps.begin(steps.LAB)
 with st.container(horizontal=True, vertical_alignment="center"):
-    section = controls.view_switch("Section", SECTIONS, "section", bind="query-params")
+    section = controls.view_switch("Section", VIEWS | EXPERIMENTS, "section", bind="query-params")
     st.space("stretch")
     chosen = source.choose(project)
     steps.link(steps.PRESENT, "Present", primary=False)
-SECTIONS[section](project, chosen)
+if section in VIEWS:
+    VIEWS[section](project, chosen)
+else:
+    with st.container(border=True):
+        EXPERIMENTS[section](project, chosen)
+    results.show(project, section.lower())

@@ -52,7 +52,8 @@ with side.container(key="beside_map", gap="xsmall"):
         selection.undo_buttons(project)
     if selected:
         if not picked:
-            finding.offer_to_place(words)
+            label, icon = "Place it as a message", ":material/my_location:"
+            controls.state_button(label, {finding.PLACED: words}, icon=icon, type="tertiary")
         selection.show(project, picked or found, view.colours)
     elif nearest:
         finding.show_landing(view, nearest)

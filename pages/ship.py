@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages.widgets.common import log_job, measuring, private_details, ready_card, session, steps
-from pages.widgets.common.scored_run import score_run
-from pages.widgets.ship import data_files, example_files, report, shipping
+from pages.widgets.common import measuring, private_details, scoreboard, session, steps, waiting
+from pages.widgets.common.measuring import score_run
+from pages.widgets.ship import data_files, example_files, shipping
 
 project = steps.begin(steps.SHIP)
 entries, run = session.entries(project), shipping.offered_run(project)
@@ -30,7 +30,7 @@ if run is None:
 card = cards.container(border=True)
 with card:
     if measurement := measuring.measure(project, entries, run):
-        ready_card.show(measurement)
+        scoreboard.show_measurement(measurement)
     else:
         st.markdown("**It has no score yet.** Get one on **Improve**.")
 for_colleague, for_engineer = cards.columns(2, gap="small", border=True)
@@ -60,9 +60,9 @@ with for_colleague:
         "One page that opens offline and prints: the score, the worst confusions, "
         "what is missing, the map and the intents."
     )
-    findings, is_reading = log_job.findings(project, entries, run)
+    findings, is_reading = waiting.log_findings(project, run)
     if not is_reading:
-        report.button(project, entries, run, measurement, findings)
+        data_files.report(project, entries, run, measurement, findings)
 with files:
     if entries.test_set:
         data_files.test_results(project, entries, score_run(run, entries))
@@ -70,4 +70,4 @@ with files:
         data_files.answered_log(project, findings)
 if measurement:
     with card:  # last, as it may have to open other runs' models
-        ready_card.standing(project, entries, run, measurement)
+        scoreboard.compare_versions(project, entries, run, measurement)

@@ -1,11 +1,13 @@
 """The Train page: start a run, watch it, and compare it with earlier ones."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.recipe import EVERYDAY_PRESETS, MAX_SEED
 from core.workspace.runs import Status, list_runs
-from pages.widgets.common import session, steps
-from pages.widgets.common.scored_run import score_run
+from pages.widgets.common import controls, session, steps
+from pages.widgets.common.measuring import score_run
 from pages.widgets.train import comparison, run_history, run_views, verdict
 
 PRESET_CAPTIONS = [
@@ -22,14 +24,9 @@ finished = session.open_run(project)
 
 
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-    st.button(
-        "Train again" if finished else "Train",
-        type="secondary" if finished else "primary",
-        icon=":material/play_arrow:",
-        disabled=bool(active),
-        on_click=session.action(lambda: session.train(project)),
-        width=170,
-    )
+    label, kind = ("Train again", "secondary") if finished else ("Train", "primary")
+    start, icon = partial(session.train, project), ":material/play_arrow:"
+    controls.button(label, start, type=kind, icon=icon, disabled=bool(active), width=170)
     with st.container(gap="xsmall"):
         run_views.hardware()
     if finished and not active:

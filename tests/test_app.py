@@ -15,7 +15,7 @@ JobManager.warm_up = lambda *_: None  # its downloads are not under test
 app = AppTest.from_file("app.py", default_timeout=60).run()
 assert not app.exception, app.exception
 assert app.title[0].value == "Examples"
-print(*sorted({"torch", "transformers", "sklearn", "nltk"} & sys.modules.keys()), end="")
+print(*sorted({"torch", "transformers", "sklearn", "nltk", "pandas"} & sys.modules.keys()), end="")
 """
 
 

@@ -1,6 +1,7 @@
 """Background work as a page sees it: its progress, its result, and a way to cancel it."""
 
 import threading
+import traceback
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -10,6 +11,15 @@ from ..progress import Progress, Report, silent
 Result = TypeVar("Result")
 
 CANCELLED = "The job was cancelled."
+
+
+def failure_message(error: Exception) -> str:
+    """Return what to tell the user about an error, and print the details of an unexpected one."""
+    if isinstance(error, TenshotError):
+        return str(error)
+    traceback.print_exception(error)
+    problem = f"Something unexpected went wrong ({type(error).__name__})"
+    return f"{problem}; the terminal that started Tenshot has the details."
 
 
 class Job(Generic[Result]):
@@ -24,7 +34,7 @@ class Job(Generic[Result]):
         self.inputs: tuple[Any, ...] = ()  # what it was started with
         self.progress = Progress("Starting the engine")
         self.latest: dict[type[Progress], Any] = {}  # the last event of each type
-        self.value: Any = None
+        self.value: Any = None  # until it has succeeded
         self.error: str | None = None
         self.cancelled = False
         self.is_queued = False  # until a worker is free
@@ -78,10 +88,7 @@ class ThreadJob(Job[Any]):
         self.report(event)
 
     def _run(self, work: Callable[["ThreadJob"], object]) -> None:
-        value, problem = None, None
         try:
-            value = work(self)
-        except TenshotError as error:
-            problem = str(error)
-        finally:
-            self.end(value, problem)
+            self.end(work(self))
+        except Exception as error:
+            self.end(error=failure_message(error))

@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+import time
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
@@ -35,6 +36,7 @@ Key = tuple[str, Hashable]  # a kind of work, and what it works on
 
 REMEMBERED_PREVIEWS = 24
 POLL_SECONDS = 0.2
+WARM_UP_DELAY_SECONDS = 1  # in which the browser has the processor to draw the first screen
 
 
 class JobManager:
@@ -83,7 +85,7 @@ class JobManager:
         """Return the job that all who make this call share, and start it if it is new or failed."""
         key = _preview_key(device, task, args)
         with self._lock:
-            job = self._touch(key)
+            job = self._recall(key)
             if job is None or job.error is not None or job.cancelled:
                 job = self._register(key, lambda: self._helper.submit(task, (device, *args)))
             for old in self._keys("preview")[:-REMEMBERED_PREVIEWS]:
@@ -91,7 +93,7 @@ class JobManager:
         return job
 
     def find_preview(self, device: str, task: object, *args: object) -> Job[Any] | None:
-        return self._touch(_preview_key(device, task, args))
+        return self._recall(_preview_key(device, task, args))
 
     def download(self, encoder: str) -> Job[None]:
         return self.preview("auto", tasks.download, encoder)
@@ -165,7 +167,7 @@ class JobManager:
                 self._jobs[key] = job
         return job
 
-    def _touch(self, key: Key) -> Job[Any] | None:
+    def _recall(self, key: Key) -> Job[Any] | None:
         """Return the key's job, and make it the newest, so that it is dropped last."""
         with self._lock:
             if job := self._jobs.pop(key, None):
@@ -176,6 +178,7 @@ class JobManager:
         return [key for key in self._jobs if key[0] == kind]
 
     def _warm_up(self, device: str) -> None:
+        time.sleep(WARM_UP_DELAY_SECONDS)
         default, *others = (PRESETS[name] for name in EVERYDAY_PRESETS)
         self._trainer.submit(tasks.hardware, (device,))
         self.resume_experiments()

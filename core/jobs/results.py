@@ -1,10 +1,11 @@
-"""What the tasks and the pages pass to each other. Nothing here imports torch."""
+"""These types pass between the tasks and the pages, so nothing here imports torch."""
 
 import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from ..augment.variant import Variant
 from ..discovery.findings import MissingIntent
 from ..evaluation.answer_cache import labels_digest
 from ..evaluation.renaming import renamed
@@ -22,6 +23,12 @@ STUDENT_FOLDER = "student"  # inside a run's
 class Hardware(NamedTuple):
     label: str | None  # None if the device is not there
     advice: str | None
+
+
+class VariantPreview(NamedTuple):
+    variants: list[Variant]
+    mapped: list[Variant]  # the sample of them that a map draws
+    is_complete: bool  # False if they are only those of the first examples
 
 
 class Explanation(NamedTuple):

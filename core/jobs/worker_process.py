@@ -6,13 +6,11 @@ import pickle
 import signal
 import sys
 import threading
-import traceback
 from contextlib import suppress
 from typing import Any
 
-from ..errors import TenshotError
 from ..progress import Progress
-from .job import CANCELLED
+from .job import CANCELLED, failure_message
 
 
 class Cancelled(BaseException):
@@ -47,12 +45,8 @@ def serve() -> None:
             reply(number, "value", getattr(tasks, task)(report, *arguments))
         except Cancelled:
             reply(number, "error", CANCELLED)
-        except TenshotError as error:
-            reply(number, "error", str(error))
         except Exception as error:
-            traceback.print_exc()
-            problem = f"Something unexpected went wrong ({type(error).__name__})"
-            reply(number, "error", f"{problem}; the terminal that started Tenshot has the details.")
+            reply(number, "error", failure_message(error))
 
     with suppress(EOFError, pickle.UnpicklingError):
         while True:

@@ -7,10 +7,10 @@ from ..figures.style import ColourNumbers, colour_numbers
 from .project import Project
 
 
-def kept_colours(project: Project) -> ColourNumbers:
+def kept_colours(project: Project, intents: list[str]) -> ColourNumbers:
     """Return the intents' colours. A new name takes one just given up, so a rename keeps its own."""
     stored: ColourNumbers = project.settings().get("colours", {})
-    numbers = colour_numbers(project.entries().intents, stored, preferred=stored.values())
+    numbers = colour_numbers(intents, stored, preferred=stored.values())
     if numbers != stored:
         with suppress(TenshotError):  # a full disk must not stop a page from being read
             project.change_settings(colours=numbers)

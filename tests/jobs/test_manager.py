@@ -37,7 +37,7 @@ def statuses(project):
 
 
 def test_a_run_keeps_its_examples_story_and_model(jobs, ready, coffee):
-    listed = jobs.preview("cpu", tasks.variants, coffee, ready.recipe()).result()
+    listed = jobs.preview("cpu", tasks.variants, coffee, ready.recipe()).result().variants
     ready.set_rejected([listed[0][:2]], True)
     run = jobs.train(ready)
     ready.change_settings(strictness=0.2)  # while it trains
@@ -77,6 +77,11 @@ def test_a_dead_worker_fails_its_run_and_the_next_one_trains(jobs, ready):
 def test_a_tasks_error_reaches_the_page_as_a_sentence(jobs):
     with pytest.raises(TenshotError, match="neither a folder"):
         jobs.download("./not/a/folder").result()
+
+
+def test_an_unexpected_error_in_a_thread_fails_its_job(jobs):
+    with pytest.raises(TenshotError, match=r"went wrong \(ZeroDivisionError\)"):
+        jobs.start_thread(("dividing", None), lambda _: 1 / 0).result()
 
 
 def test_an_experiment_gives_way_stops_and_resumes_without_redoing_runs(jobs, ready, coffee):

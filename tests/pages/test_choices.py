@@ -8,6 +8,7 @@ from streamlit.testing.v1 import AppTest
 from core import Example
 from core.assets import ROOT
 from core.augment.variant import Variant
+from core.jobs.results import VariantPreview
 from core.workspace import example_edits
 from core.workspace.entries import MODEL_LABELLED, TEST
 from core.workspace.messages import MessageLog
@@ -92,7 +93,8 @@ def test_an_export_holds_only_variants_that_augment_shows(open_page, trained_pro
 
     def variants(examples, recipe):
         asked.append(examples)
-        return [Variant(text, f"{text} then", intent, "insertion") for text, intent in examples]
+        written = [Variant(text, f"{text} then", intent, "insertion") for text, intent in examples]
+        return VariantPreview(written, written, is_complete=True)
 
     monkeypatch.setattr(waiting, "variants", variants)
     app = open_page("ship", trained_project)

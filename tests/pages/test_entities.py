@@ -12,7 +12,7 @@ from core.workspace.entries import TEST, Edit, Entries, Entry
 from core.workspace.runs import list_runs
 from core.workspace.table_edits import TableEdits
 from pages.widgets.common import private_details, text
-from pages.widgets.common.scored_run import ScoredRun
+from pages.widgets.common.measuring import ScoredRun
 from tests.pages.conftest import press, words_on
 
 PANEL = {"entities_training": True}

@@ -13,7 +13,8 @@ def test_no_edit_changes_an_intents_colour(tmp_path, coffee):
 
     def colours_after(plan):
         project.apply(plan(project.entries()))
-        return intent_colours(project.entries().intents, kept_colours(project))
+        intents = project.entries().intents
+        return intent_colours(intents, kept_colours(project, intents))
 
     expected = colours_after(lambda rows: example_edits.adding(rows, "", []))
     assert (

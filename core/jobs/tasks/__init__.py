@@ -1,9 +1,8 @@
-"""What the workers do. Every task takes a listener and the project's device first."""
+"""The workers run these tasks. Every task takes a listener and the project's device first."""
 
 # ruff: noqa: F403
 from .answering import *
 from .augmenting import *
-from .drafting import *
 from .labelling import *
 from .mapping import *
 from .setup import *

@@ -9,7 +9,7 @@ from core.recipe import Recipe
 from core.workspace.entries import Entries
 from core.workspace.project import Project
 
-from ..common import scoreboard, session, text, waiting
+from ..common import controls, scoreboard, session, text, waiting
 
 
 def show(project: Project, entries: Entries, recipe: Recipe) -> None:
@@ -17,23 +17,25 @@ def show(project: Project, entries: Entries, recipe: Recipe) -> None:
     key, inputs = ("gain", project.id), (splits, recipe, project.rejections())
     job = session.jobs().find(key, *inputs)
     with st.container(border=True):
-        if job and waiting.finished(job):
-            _result(job.result())
+        if waiting.is_running(job):
+            return
+        if job and job.value:
+            _result(job.value)
             if len(splits) == 1:
                 scoreboard.note_model_written(entries, splits[0].tested)
-        elif not job or job.ended.is_set():
-            row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
-            row.markdown(
+            return
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.markdown(
                 "**Does all this help?** Usually very little, unless one intent’s examples share a "
                 "habit, such as the same greeting. More real examples help more.",
                 width="stretch",
             )
-            row.button(
+            controls.button(
                 "Measure it on this project",
+                lambda: session.start(key, tasks.gain, *inputs),
                 icon=":material/straighten:",
                 disabled=not splits,
                 help=_method(len(splits)),
-                on_click=session.action(lambda: session.start(key, tasks.gain, *inputs)),
             )
 
 
@@ -56,8 +58,9 @@ def _result(gain: Gain) -> None:
         if gain.is_cross_validated
         else f"your {text.counted(gain.staged.rows, 'test message')},"
     )
+    effect = f"They fixed {fixed:,} and broke {broken:,}.{f' {TOO_SMALL}' * gain.changes.is_noise}"
     st.markdown(
         f"**{verdict}** Of {tested} **{gain.staged.handled:.1%}** were handled right with variants "
-        f"and mixes, and **{gain.plain.handled:.1%}** without. They fixed {fixed:,} and broke "
-        f"{broken:,}.{f' {TOO_SMALL}' * gain.changes.is_noise}"
+        f"and mixes, and **{gain.plain.handled:.1%}** without. "
+        + (effect if fixed or broken else "They fixed nothing and broke nothing.")
     )

@@ -32,10 +32,9 @@ CANDIDATES = 100
 def show(project: Project, turn: int, examples: list[Example], recipe: Recipe) -> None:
     """Show an example. Those on which training uses the most operations have the first turns."""
     sources = page_by_page(list(dict.fromkeys(examples)))[:CANDIDATES]
-    written, are_all = waiting.variants_of(sources, examples, recipe)
-    kept = accepted(written, project.rejections())
+    preview = waiting.variants_of(sources, examples, recipe)
     used: dict[Example, dict[str, Variant]] = defaultdict(dict)
-    for variant in kept:
+    for variant in accepted(preview.variants, project.rejections()):
         used[Example(variant.source, variant.intent)].setdefault(variant.operation, variant)
     sources.sort(key=lambda source: (-len(used[source].keys() & EDA), len(source.text) // 45))
     example = sources[turn % len(sources)]
@@ -49,7 +48,7 @@ def show(project: Project, turn: int, examples: list[Example], recipe: Recipe) -
     st.container(border=True).html(as_html(example.text, rows))
     if any(row.objection for row in rows):
         st.caption("Tenshot skips a change that could sound wrong.")
-    waiting.prepare_map(examples, kept if are_all else None, recipe)
+    waiting.prepare_map(project, examples, preview)
 
 
 def as_html(sentence: str, rows: Sequence[Demonstration]) -> str:

@@ -12,10 +12,10 @@ from core.figures.sentences import variant_html
 from core.recipe import Recipe
 from core.workspace import example_edits
 from core.workspace.entity_edits import annotating
-from core.workspace.entries import TRAINING, Entries
+from core.workspace.entries import TRAINING, Edit, Entries
 from core.workspace.project import Project
 
-from ..common import session, text, waiting
+from ..common import controls, session, text, waiting
 
 ADDING = "adding a variant"
 UNCOUNTED = "Training uses a random part of the variants."
@@ -52,16 +52,13 @@ def show(project: Project, entries: Entries, sources: list[Example], recipe: Rec
         page = st.pagination(ceil(len(sources) / PAGE_SIZE), key=f"page_{intent}")
     sources = sources[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
     with status:
-        variants, are_all = waiting.variants_of(sources, examples, recipe)
-        kept = accepted(variants, project.rejections())
-        st.caption(_total(len(kept), len(variants)) if are_all else UNCOUNTED)
+        preview = waiting.variants_of(sources, examples, recipe)
+        kept = accepted(preview.variants, project.rejections())
+        st.caption(_total(len(kept), len(preview.variants)) if preview.is_complete else UNCOUNTED)
     on_page = set(sources)
-    _show_groups(
-        project,
-        entries,
-        [variant for variant in variants if (variant.source, variant.intent) in on_page],
-    )
-    waiting.prepare_map(examples, kept if are_all else None, recipe)
+    shown = [row for row in preview.variants if (row.source, row.intent) in on_page]
+    _show_groups(project, entries, shown)
+    waiting.prepare_map(project, examples, preview)
 
 
 def _total(kept: int, written: int) -> str:
@@ -98,24 +95,18 @@ def _show_variant(
     st.session_state[key] = is_kept
     rejection = variant.source, variant.text
     toggle = session.action(lambda: project.set_rejected([rejection], not st.session_state[key]))
-    example, quoted = Example(variant.text, variant.intent), text.quoted(variant.text)
-    marks = Annotations((Marked(variant.text, variant.spans),) if variant.spans else ())
+
+    def adopt() -> Edit:
+        marks = Annotations((Marked(variant.text, variant.spans),) if variant.spans else ())
+        edit = example_edits.adding(entries, ADDING, [Example(variant.text, variant.intent)])
+        return annotating(entries, edit, marks, TRAINING)
+
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.checkbox("Use this variant", key=key, on_change=toggle, label_visibility="collapsed")
         st.html(as_html(variant, is_kept=is_kept, is_named=is_named))
-        st.button(
-            "Make it an example",
-            key=session.key_for("adopt", variant),
-            type="tertiary",
-            icon=":material/add:",
-            on_click=session.editing(
-                project,
-                lambda: annotating(
-                    entries, example_edits.adding(entries, ADDING, [example]), marks, TRAINING
-                ),
-                f"{quoted} is now an example.",
-            ),
-        )
+        done = f"{text.quoted(variant.text)} is now an example."
+        style = {"key": f"adopt_{key}", "type": "tertiary", "icon": ":material/add:"}
+        controls.edit_button(project, "Make it an example", adopt, done, **style)
 
 
 def as_html(variant: Variant, *, is_kept: bool = True, is_named: bool = True) -> str:

@@ -19,7 +19,7 @@ from core.examples.example import Example
 from core.workspace.entries import Entries
 from core.workspace.project import Project
 
-from . import session, text
+from . import controls, session, text
 
 
 def ask(
@@ -65,13 +65,10 @@ def ask(
         return
     st.markdown(text.as_markdown(f"{what_is_sent} to {connection.destination}."))
     prompt_box("\n\n――――――――\n\n".join(prompts), 120)
-    st.button(
-        text.as_markdown(f"Send to “{connection.host}”"),
-        type="primary",
-        icon=":material/send:",
-        key=session.key_for(f"{key}_send", project.id, connection.url, connection.model, *prompts),
-        on_click=session.action_far_down(lambda: start(connection)),
-    )
+    label = text.as_markdown(f"Send to “{connection.host}”")
+    send = session.action_far_down(lambda: start(connection))
+    targets = key, project.id, connection.url, connection.model, *prompts
+    controls.button(label, send, *targets, type="primary", icon=":material/send:")
 
 
 def described_intents(entries: Entries) -> list[Example]:

@@ -1,20 +1,25 @@
-"""The one score of a run, which Improve, Ship, the report and the export all give."""
+"""Measure a run. Improve, Ship, the report and the export all give the score from here."""
 
-from core.evaluation.check import Check
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from core.evaluation.check import FOLDS, TOO_FEW, Check, can_estimate
 from core.evaluation.gain import MIN_TEST_MESSAGES
 from core.evaluation.measurement import EXAMPLES, TEST_SET, TRAFFIC, Measured, Measurement
 from core.evaluation.renaming import renamed, renamed_examples
-from core.evaluation.scores import split_overlap, unknown_intents
+from core.evaluation.scores import Scores, score, split_overlap, unknown_intents
 from core.examples.example import Example
 from core.jobs.task_names import tasks
+from core.model.prediction import Prediction
 from core.model.traffic import RANDOM
+from core.progress import Progress
 from core.workspace.checks import stored_check
 from core.workspace.entries import TRAINING, Entries
 from core.workspace.messages import MessageLog
 from core.workspace.project import Project
 from core.workspace.runs import Run, fingerprint
 
-from . import waiting
+from . import controls, session, steps, text, waiting
 
 
 def measure(project: Project, entries: Entries, run: Run) -> Measurement | None:
@@ -22,7 +27,7 @@ def measure(project: Project, entries: Entries, run: Run) -> Measurement | None:
     found = filter(None, (measure_on(kind, project, entries, run) for kind in (TRAFFIC, TEST_SET)))
     best = max(found, key=_reliability, default=None)
     if (best is None or len(best.labelled) < MIN_TEST_MESSAGES) and (
-        check := check_of(project, entries, run)
+        check := _matching_check(project, entries, run)
     ):
         sample = [Measured(row.example.intent, row.prediction) for row in check.rows]
         drafted = entries.count_model_written((row.example for row in check.rows), TRAINING)
@@ -50,7 +55,7 @@ def measure_on(source: str, project: Project, entries: Entries, run: Run) -> Mea
     return Measurement(source, sample, drafted, unknown) if labelled else None
 
 
-def check_of(project: Project, entries: Entries, run: Run) -> Check | None:
+def _matching_check(project: Project, entries: Entries, run: Run) -> Check | None:
     """Return the check of the examples, if it was of this run's examples and recipe."""
     stored, examples = stored_check(project), set(run.examples()) - set(entries.model_labelled)
     return stored.check if stored and stored.is_of(fingerprint(examples), run.recipe) else None
@@ -59,3 +64,47 @@ def check_of(project: Project, entries: Entries, run: Run) -> Check | None:
 def _reliability(measurement: Measurement) -> tuple[bool, int]:
     count = len(measurement.labelled)
     return count >= MIN_TEST_MESSAGES, count - measurement.model_written
+
+
+@dataclass(frozen=True)
+class ScoredRun:
+    """A run with its answers to the current test set, at its current strictness."""
+
+    run: Run
+    learned: list[Example]
+    answers: dict[str, Prediction]  # by text
+    fair: list[Example]  # the test rows that it did not learn from, and that were not picked
+
+    def answers_to(self, rows: list[Example]) -> list[Prediction]:
+        return [self.answers[row.text] for row in rows]
+
+    @cached_property
+    def scores(self) -> Scores | None:
+        return score(self.fair, self.answers_to(self.fair), self.learned)
+
+
+def score_run(run: Run, entries: Entries) -> ScoredRun:
+    """Return the run with its answers to the test set, and wait for any that are not stored."""
+    run = entries.taught(run)
+    rows, learned = entries.test_set, run.learned()
+    answers = waiting.answers(run, rows)
+    if names := entries.new_names(run):
+        answers = [renamed(answer, names) for answer in answers]
+        learned = renamed_examples(learned, names)
+    by_text = {answer.text: answer for answer in answers}
+    return ScoredRun(run, learned, by_text, split_overlap(entries.fair_test_set, learned)[0])
+
+
+def offer_check(project: Project, entries: Entries, label: str) -> None:
+    """Show the button that starts the check of the examples, or its progress."""
+    job = session.jobs().find(("check", project.id))
+    if not can_estimate(entries.own_examples):
+        steps.offer_examples(project, TOO_FEW)
+    elif not waiting.is_running(job, status=_task_alone):
+        method = f"It trains {FOLDS} times, and each time tests on examples that it left out."
+        start = partial(session.jobs().check, project)
+        controls.button(label, start, icon=":material/fact_check:", help=method)
+
+
+def _task_alone(event: Progress) -> tuple[float, str]:
+    return event.fraction, text.as_markdown(f"{event.task}…")

@@ -48,12 +48,8 @@ def show(project: Project, entries: Entries, run: Run | None) -> None:
             )
         with st.container(horizontal=True, vertical_alignment="center"):
             if found:
-                done = f"Replaced {count_in_words(found)}."
-                st.button(
-                    "Replace them with stand-ins",
-                    session.key_for("replace_details", *found),
-                    on_click=session.editing(project, lambda: _replacing(entries), done),
-                )
+                label, done = "Replace them with stand-ins", f"Replaced {count_in_words(found)}."
+                controls.edit_button(project, label, lambda: _replacing(entries), done, *found)
                 with st.popover("See which", type="tertiary"):
                     table(found, width=560)
                     list_left_alone(left_alone)
@@ -67,7 +63,9 @@ def scan(texts: Iterable[str]) -> Scan:
     return _cached_scan(hash(listed), listed)
 
 
-@st.cache_resource(max_entries=4, ttl=3600, show_spinner="Looking for private details…")
+@st.cache_resource(
+    max_entries=4, ttl=session.CACHE_SECONDS, show_spinner="Looking for private details…"
+)
 def _cached_scan(key: int, _texts: Sequence[str]) -> Scan:
     return scan_texts(_texts)
 

@@ -23,6 +23,7 @@ from core.workspace.runs import Run, finished_runs
 from . import text
 
 UNCHANGED = "Nothing changed: it was so already."
+CACHE_SECONDS = 3600  # to read "1h", Streamlit would import pandas
 
 
 class DeletedProjectError(TenshotError):
@@ -68,11 +69,11 @@ def project() -> Project:
 
 def entries(current: Project) -> Entries:
     """Return the entries as this run of the page shows them. A callback should read its own."""
-    return _read_once(Project.entries, current)
+    return _read_once(("entries", current), current.entries)
 
 
 def recipe(current: Project) -> Recipe:
-    return _read_once(Project.recipe, current)
+    return _read_once(("recipe", current), lambda: current.recipe(entries(current)))
 
 
 def forget_reads() -> None:
@@ -80,11 +81,11 @@ def forget_reads() -> None:
     st.session_state["reads"] = {}
 
 
-def _read_once(read: Callable[[Project], Result], current: Project) -> Result:
-    reads: dict[object, Result] = st.session_state.setdefault("reads", {})
-    if (read, current) not in reads:
-        reads[read, current] = read(current)
-    return reads[read, current]
+def _read_once(key: Hashable, read: Callable[[], Result]) -> Result:
+    reads: dict[Hashable, Result] = st.session_state.setdefault("reads", {})
+    if key not in reads:
+        reads[key] = read()
+    return reads[key]
 
 
 def write_address() -> None:
@@ -131,7 +132,8 @@ def open_run(current: Project) -> Run | None:
 
 def colours(*groups: Iterable[Example]) -> Colours:
     """Return the colours of these examples' intents, and of all the project's."""
-    kept = _read_once(kept_colours, project())
+    current = project()
+    kept = _read_once(("colours", current), lambda: kept_colours(current, entries(current).intents))
     return intent_colours([*(example.intent for example in chain(*groups)), *kept], kept)
 
 
@@ -184,11 +186,6 @@ def announce_edit(edit: Edit, done: str, unchanged: str) -> None:
         announce(unchanged, icon="info")
     else:
         announce(f"{done} {edit.note}")
-
-
-def editing(current: Project, plan: Callable[[], Edit], done: str) -> Callable[[], None]:
-    """Return a button's callback, which saves the edit that `plan` returns."""
-    return action(lambda: save(current, plan(), done))
 
 
 def sources_key(name: str) -> str:

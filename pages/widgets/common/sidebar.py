@@ -11,7 +11,7 @@ from core.workspace.project import MAX_NAME_LENGTH, Project
 from core.workspace.projects import create_project, delete_project, latest_project, list_projects
 from core.workspace.runs import finished_runs
 
-from . import session, text
+from . import controls, session, text
 from .steps import EXAMPLES
 
 MAX_PROJECT_MEGABYTES = 4000  # each trained model adds 90 to 450
@@ -53,11 +53,8 @@ def offer_another(reason: str) -> None:
     st.title("No project is open", anchor=False)
     st.warning(reason, icon=":material/folder_off:")
     database = session.jobs().database
-    st.button(
-        "Open another project",
-        type="primary",
-        on_click=session.action(lambda: session.switch_to(latest_project(database))),
-    )
+    label = "Open another project"
+    controls.button(label, lambda: session.switch_to(latest_project(database)), type="primary")
 
 
 @st.dialog("New project")

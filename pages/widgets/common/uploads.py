@@ -18,7 +18,7 @@ from core.formats.reading import (
     ReadOptions,
 )
 
-from . import text
+from . import session, text
 
 HEADER_CHOICES = {
     answer: f"{answer.capitalize()}, {meaning}" for answer, meaning in HEADERS.items()
@@ -88,7 +88,7 @@ def _overrides(file_id: str) -> ReadOptions:
             )
 
 
-@st.cache_resource(max_entries=8, ttl=3600, show_spinner="Reading the file…")
+@st.cache_resource(max_entries=8, ttl=session.CACHE_SECONDS, show_spinner="Reading the file…")
 def _read(
     file_id: str, options: ReadOptions, labelled: bool, _upload: UploadedFile
 ) -> Reading | TenshotError:

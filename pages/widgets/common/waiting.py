@@ -1,24 +1,28 @@
 """Wait for a worker, saying what it is doing."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from core.augment.variant import Variant
+from core.augment.variant import Variant, accepted
+from core.discovery.findings import Findings
 from core.evaluation.answer_cache import stored_answers
 from core.examples.example import Example, page_by_page
 from core.jobs.job import Job, Result
 from core.jobs.manager import Arguments, Task
+from core.jobs.results import VariantPreview
 from core.jobs.task_names import tasks
-from core.maps.layout import MAX_MAPPED_EXAMPLES, AugmentationMap, mapped_examples, mapped_variants
+from core.maps.layout import MAX_MAPPED_EXAMPLES, AugmentationMap, mapped_examples
 from core.model.prediction import Prediction
 from core.progress import Progress
 from core.recipe import Recipe
+from core.workspace.messages import MessageLog
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
-from . import session, text
+from . import controls, session, text
 
 POLL_SECONDS = 0.15
 MAX_AT_ONCE = 300  # examples whose variants are all written before any is shown
@@ -36,7 +40,7 @@ def wait_for(job: Job[Result], replaces: str | None = None) -> Result:
         supersede(replaces, job)
     slot = st.empty()
     while not job.ended.wait(POLL_SECONDS):
-        slot.progress(job.progress.fraction, describe(job.progress))
+        slot.progress(*_status(job.progress))
     slot.empty()
     if job.cancelled:  # dropped by another tab that shared it
         st.rerun()
@@ -62,36 +66,40 @@ def supersede(name: str, job: Job[Any]) -> None:
         latest[name] = job
 
 
-def finished(job: Job[Any]) -> bool:
-    """Return whether a long job has succeeded. If it has not, show its progress or its error."""
-    if not job.ended.is_set():
-        live(job)
-    elif job.error and not job.cancelled:
+def is_running(job: Job[Any] | None, **options: Any) -> bool:
+    """Show a long job's progress or its error, and return whether it is still under way."""
+    if job and not job.ended.is_set():
+        live(job, **options)
+        return True
+    if job and job.error and not job.cancelled:
         text.error(job.error)
-    return job.ended.is_set() and job.error is None
+    return False
+
+
+def _status(event: Progress) -> tuple[float, str]:
+    return event.fraction, describe(event)
 
 
 def live(
     job: Job[Any],
-    status: Callable[[], tuple[float, str]] | None = None,
+    status: Callable[[Progress], tuple[float, str]] = _status,
     details: Callable[[], None] = lambda: None,
     cancel: Callable[[], None] | None = None,
     seconds: float = 0.5,
 ) -> None:
     """Show a bar with Cancel, and `details` below, until the job ends and the page runs again.
 
-    `status` gives the bar's share and label, in place of the job's own progress.
+    `status` turns the job's latest event into the bar's share and label.
     """
 
     @st.fragment(run_every=seconds)
     def draw() -> None:
         if job.ended.is_set():
             st.rerun()
-        share, label = status() if status else (job.progress.fraction, describe(job.progress))
+        share, label = status(job.progress)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.progress(min(1.0, share), "Stopping…" if job.cancelled else label)
-            stop = session.action(cancel or job.cancel)
-            st.button("Cancel", key=f"cancel_{id(job)}", disabled=job.cancelled, on_click=stop)
+            controls.button("Cancel", cancel or job.cancel, job, disabled=job.cancelled)
         details()
         st.caption("The work goes on if you leave this page.")
 
@@ -114,32 +122,45 @@ def answers(run: Run, rows: list[Example]) -> list[Prediction]:
     return [known[row.text].at(strictness) for row in rows]
 
 
-def variants(examples: list[Example], recipe: Recipe) -> list[Variant]:
+def log_findings(project: Project, run: Run) -> tuple[Findings | None, bool]:
+    """Return what the run finds in the log, and whether that is still being worked out."""
+    if not (log := MessageLog(project).version(session.entries(project))).size.distinct:
+        return None, False
+    key = "discover", project.id
+    start = partial(session.start, key, tasks.discover, run.model, log)
+    if is_running(job := session.jobs().find(key, run.model, log) or start()):
+        return None, True
+    if job.error:
+        controls.button("Go on reading the log", start, type="tertiary")
+    return job.value, False
+
+
+def variants(examples: list[Example], recipe: Recipe) -> VariantPreview:
     for_encoder(recipe)
     return wait_for(session.preview(tasks.variants, examples, recipe), replaces="variants")
 
 
-def variants_of(
-    wanted: list[Example], examples: list[Example], recipe: Recipe
-) -> tuple[list[Variant], bool]:
-    """Return at least the wanted examples' variants, and whether they are all that there are."""
+def variants_of(wanted: list[Example], examples: list[Example], recipe: Recipe) -> VariantPreview:
+    """Return at least the wanted examples' variants, or all of them if that takes no longer."""
     in_order, needed = page_by_page(list(dict.fromkeys(examples))), set(wanted)
     count = 1 + max(row for row, example in enumerate(in_order) if example in needed)
     if len(in_order) <= max(MAX_AT_ONCE, 2 * count):
-        return variants(examples, recipe), True
+        return variants(examples, recipe)
     device = session.project().device()
+    whole: Job[VariantPreview] | None
     whole = session.jobs().find_preview(device, tasks.variants, examples, recipe)
-    if whole and whole.ended.is_set():
-        return variants(examples, recipe) if whole.error else whole.result(), True
+    if whole and whole.value:
+        return whole.result()
     for_encoder(recipe)
     job = session.preview(tasks.variants, examples, recipe, count)
-    return wait_for(job, replaces="first variants"), False
+    return wait_for(job, replaces="first variants")
 
 
-def prepare_map(examples: list[Example], kept: list[Variant] | None, recipe: Recipe) -> None:
+def prepare_map(project: Project, examples: list[Example], preview: VariantPreview) -> None:
     """Start on the map before its page opens, and on the variants if it lacks most of them."""
-    supersede("map", map_job(examples, kept or [], recipe))
-    if kept is None and len(examples) <= 2 * MAX_MAPPED_EXAMPLES:
+    recipe, drawn = session.recipe(project), preview.mapped if preview.is_complete else []
+    supersede("map", map_job(examples, accepted(drawn, project.rejections()), recipe))
+    if not preview.is_complete and len(examples) <= 2 * MAX_MAPPED_EXAMPLES:
         supersede("variants", whole := session.preview(tasks.variants, examples, recipe))
         rerun_when(whole.ended.is_set)
 
@@ -153,6 +174,5 @@ def prepare_variants(project: Project, examples: list[Example]) -> None:
             supersede("first variants", session.preview(tasks.variants, examples, recipe, 1))
 
 
-def map_job(examples: list[Example], kept: list[Variant], recipe: Recipe) -> Job[AugmentationMap]:
-    shown = mapped_examples(examples)
-    return session.preview(tasks.augmentation_map, shown, mapped_variants(kept, shown), recipe)
+def map_job(examples: list[Example], drawn: list[Variant], recipe: Recipe) -> Job[AugmentationMap]:
+    return session.preview(tasks.augmentation_map, mapped_examples(examples), drawn, recipe)

@@ -1,7 +1,6 @@
 """Change many examples at once. Every change here is one step that Undo takes back."""
 
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -11,7 +10,9 @@ from core.workspace import example_edits
 from core.workspace.entries import LABEL_PARTS, MODEL_LABELLED, TEST, TRAINING, Entries
 from core.workspace.project import Project
 
-from ..common import intent_box, session, text
+from ..common import controls, intent_box, session, text
+
+DELETE_ICON = ":material/delete:"
 
 
 def intents(project: Project, entries: Entries) -> None:
@@ -44,8 +45,7 @@ def _edit_intent(project: Project, entries: Entries, chosen: str) -> None:
         st.form_submit_button("Rename", on_click=submit)
     if targets := [name for name in entries.intents if name != chosen]:
         target = st.selectbox("Or merge it into", targets, index=None, key=f"{key}_into", width=340)
-        merge = session.action(lambda: move(target or ""))
-        st.button("Merge", session.key_for(key, target), disabled=not target, on_click=merge)
+        controls.button("Merge", lambda: move(target or ""), key, target, disabled=not target)
     delete_intent(project, entries, chosen)
 
 
@@ -53,7 +53,6 @@ def delete_intent(
     project: Project, entries: Entries, chosen: str, *, is_brief: bool = False
 ) -> None:
     ids = entries.ids_of(chosen)
-    key = session.key_for("intent", chosen, *ids)
     parts = Counter(entries.by_id[row].part for row in ids)
     lost = text.counted(parts[TRAINING] + parts[MODEL_LABELLED], "example")
     if labels := sum(parts[part] for part in LABEL_PARTS):
@@ -61,13 +60,9 @@ def delete_intent(
     if parts[TEST]:
         lost += f" and {text.counted(parts[TEST], 'test message')}"
     done = f"Deleted “{chosen}”, with {lost}."
-    delete = session.editing(
-        project, lambda: example_edits.deleting(entries, "deleting an intent", ids), done
-    )
-    if is_brief:
-        st.button("Delete", f"{key}_delete", type="tertiary", on_click=delete)
-    else:
-        _delete_button(f"Delete it, with {lost}", key, delete)
+    label, icon = ("Delete", None) if is_brief else (f"Delete it, with {lost}", DELETE_ICON)
+    plan = partial(example_edits.deleting, entries, "deleting an intent", ids)
+    controls.edit_button(project, label, plan, done, chosen, *ids, icon=icon, type="tertiary")
 
 
 def shown_rows(project: Project, entries: Entries, ids: list[int], part: str) -> None:
@@ -93,10 +88,9 @@ def shown_rows(project: Project, entries: Entries, ids: list[int], part: str) ->
             old.text_input("Find", key="find", help="In upper or lower case.")
             new.text_input("Replace with", key="replacement")
             st.form_submit_button("Replace", key=f"{key}_replace", on_click=session.action(reword))
-        edit = example_edits.deleting(entries, f"deleting {rows}", ids)
-        delete = session.editing(project, lambda: edit, f"Deleted {rows}.")
-        _delete_button(f"Delete {rows}", key, delete)
-
-
-def _delete_button(label: str, key: str, delete: Callable[[], None]) -> None:
-    st.button(label, f"{key}_delete", icon=":material/delete:", type="tertiary", on_click=delete)
+        label, plan = (
+            f"Delete {rows}",
+            partial(example_edits.deleting, entries, f"deleting {rows}", ids),
+        )
+        done = f"Deleted {rows}."
+        controls.edit_button(project, label, plan, done, key, icon=DELETE_ICON, type="tertiary")

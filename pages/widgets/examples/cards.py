@@ -12,7 +12,7 @@ from core.workspace.card_edits import editing_card, lines_of, rows_of
 from core.workspace.entries import Entries, Entry
 from core.workspace.project import ConflictError, Project
 
-from ..common import session, text
+from ..common import controls, session, text
 from . import bulk_edit
 
 PER_ROW = LEAST_CARDS = 2
@@ -48,12 +48,9 @@ def show(project: Project, entries: Entries) -> list[int]:
                 with column.container(border=True, gap="xsmall"):
                     _show_card(project, entries, card, number, colours.get(card.intent))
             elif number == len(cards):
-                column.button(
-                    "Add an intent",
-                    icon=":material/add:",
-                    key=session.key_for("add_intent", len(cards)),
-                    on_click=lambda: cards.append(Card()),
-                )
+                with column:
+                    add = partial(cards.append, Card())
+                    controls.button("Add an intent", add, len(cards), icon=":material/add:")
     return [key for card in cards for key in card.rows]
 
 

@@ -1,6 +1,6 @@
 """Read, change and tick drafts. Only the ticked ones enter the project."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -8,7 +8,7 @@ from core.drafting.collecting import Collected
 from core.drafting.request import DraftKind
 from core.drafting.review import NOT_COMPARED, Draft, review
 from core.errors import TenshotError
-from core.evaluation.renaming import new_names, renamed_examples
+from core.evaluation.renaming import Renames, new_names, renamed_examples
 from core.examples.example import OUT_OF_SCOPE, Example, intents_of
 from core.jobs.task_names import tasks
 from core.workspace import example_edits
@@ -16,10 +16,16 @@ from core.workspace.entries import TEST, TRAINING, Edit, Entries
 from core.workspace.project import Project
 
 from ..common import controls, session, steps, text, waiting
-from .draft_sources import PendingDrafts
 
 NOUNS = {DraftKind.INTENTS: "intent", DraftKind.TEST: "test message"}
 TWO_LINES = 65  # pixels; the table wraps no text in a lower row
+
+
+class PendingDrafts(NamedTuple):
+    """The result of the job ("draft", project.id), which holds it so that a reload loses nothing."""
+
+    collected: Collected
+    renames: Renames  # the project's, when the drafts were asked for
 
 
 def show(project: Project, entries: Entries, pending: PendingDrafts) -> None:

@@ -28,16 +28,12 @@ def with_counts(project: Project, entries: Entries) -> list[int]:
     is_wide = text.name_width(entries.intents) > 300  # the table then needs the whole page
     table, tally = [st.container(), st.container()] if is_wide else st.columns([5, 2], gap="large")
     counts = dict.fromkeys(entries.intents, 0) | count_by_intent(entries.examples)
+    goal = GOAL_PER_INTENT
+    bars = [(name, count / goal, f"{count:,} / {goal}") for name, count in counts.items()]
     with tally:
         st.markdown(f"**Examples per intent** &nbsp; :gray[goal: {GOAL_PER_INTENT}]")
         with st.container(height=400 if len(counts) > 11 else "content", border=False):
-            text.bars(
-                (
-                    (name, count / GOAL_PER_INTENT, f"{count:,} / {GOAL_PER_INTENT}")
-                    for name, count in counts.items()
-                ),
-                session.colours(entries.examples),
-            )
+            text.bars(bars, session.colours(entries.examples))
         st.caption(f"Use the intent `{OUT_OF_SCOPE}` for messages that belong to none.")
     with table:
         return show(project, entries)
@@ -101,12 +97,7 @@ def _toolbar(project: Project, entries: Entries, part: str) -> tuple[str, str | 
     search, intent = "", None
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if rows or (part == TRAINING and entries.intents):
-            search = st.text_input(
-                "Search",
-                placeholder="Search",
-                icon=":material/search:",
-                label_visibility="collapsed",
-            )
+            search = controls.search_box("Search")
             intent = st.selectbox(
                 "Intent",
                 entries.intents if part == TRAINING else count_by_intent(rows),

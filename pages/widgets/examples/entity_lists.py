@@ -72,8 +72,8 @@ def patterns(project: Project, entries: Entries, name: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.code(pattern, language=None, wrap_lines=True)
             remove = partial(example_edits.deleting, entries, "removing a pattern", [row])
-            on_click = session.editing(project, remove, "Removed the pattern.")
-            st.button("Remove", f"remove_pattern_{row}", type="tertiary", on_click=on_click)
+            done = "Removed the pattern."
+            controls.edit_button(project, "Remove", remove, done, row, type="tertiary")
         _show_matches(entries, EntityPattern(name, pattern), shown=0)
     key = session.key_for("pattern", project.id, name, *saved)
     typed = st.text_input(
@@ -88,8 +88,8 @@ def patterns(project: Project, entries: Entries, name: str) -> None:
         )
     elif _show_matches(entries, new := EntityPattern(name, typed), MATCHES_SHOWN):
         add = partial(defining, entries, Edit("adding a pattern"), Annotations(patterns=(new,)))
-        on_click = session.editing(project, add, f"Added the pattern to “{name}”.")
-        st.button("Add the pattern", session.key_for(key, typed), type="primary", on_click=on_click)
+        done = f"Added the pattern to “{name}”."
+        controls.edit_button(project, "Add the pattern", add, done, key, typed, type="primary")
 
 
 def _show_matches(entries: Entries, pattern: EntityPattern, shown: int) -> bool:

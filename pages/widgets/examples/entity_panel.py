@@ -148,10 +148,5 @@ def _rename_or_delete(
     ):
         st.text_input("New name", key=f"{key}_name", help="Another entity’s name merges the two.")
         st.form_submit_button("Rename", on_click=session.action_far_down(rename))
-    st.button(
-        "Delete this entity",
-        f"{key}_delete",
-        icon=":material/delete:",
-        type="tertiary",
-        on_click=session.action_far_down(delete),
-    )
+    deleting = session.action_far_down(delete)
+    controls.button("Delete this entity", deleting, key, icon=":material/delete:", type="tertiary")

@@ -94,10 +94,9 @@ def _from_file(project: Project, entries: Entries, part: str, key: str) -> None:
         _announce(import_reading(*arguments, replacing=replacing, model_written=is_drafted))
 
     with st.container(horizontal=True):
-        add, replace = (session.action(partial(save, replacing)) for replacing in (False, True))
-        st.button(add_label, f"{key}_add", type="primary", on_click=add)
+        controls.button(add_label, partial(save, replacing=False), key, type="primary")
         if entries.of_part(part):
-            st.button(f"Replace {target}", f"{key}_replace", on_click=replace)
+            controls.button(f"Replace {target}", partial(save, replacing=True), key)
 
 
 def _from_lines(project: Project, entries: Entries, part: str, key: str) -> None:

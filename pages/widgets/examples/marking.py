@@ -16,7 +16,7 @@ from core.workspace.entity_edits import marking
 from core.workspace.entries import TRAINING, Entries
 from core.workspace.project import Project
 
-from ..common import session, text
+from ..common import controls, session, text
 
 MAX_CHOICES = 2000
 MAX_OFFERS, MAX_PLACES = 12, 50
@@ -60,8 +60,7 @@ def _choose(texts: list[str], part: str) -> str:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = "1\\. Pick an example" if part == TRAINING else "1\\. Pick a test message"
         chosen: str = st.selectbox(label, texts, key=key)
-        go_on = partial(st.session_state.update, {key: following})
-        st.button("Next", f"{key}_next", disabled=len(texts) < 2, on_click=go_on)
+        controls.state_button("Next", {key: following}, key=f"{key}_next", disabled=len(texts) < 2)
     return chosen
 
 
@@ -96,12 +95,8 @@ def _words(project: Project, entries: Entries, chosen: Marked, part: str) -> Non
             placeholder="An entity, or a new one" if names else "Type a name, such as drink",
             key=box,
         )
-        st.button(
-            text.as_markdown(f"Mark {value}") if picked else "Mark",
-            session.key_for(key, start, end),
-            type="primary",
-            on_click=session.action_far_down(mark),
-        )
+        label = text.as_markdown(f"Mark {value}") if picked else "Mark"
+        controls.button(label, session.action_far_down(mark), key, start, end, type="primary")
 
 
 def _labels(words: Sequence[str]) -> list[str]:
@@ -123,14 +118,10 @@ def _marks(project: Project, entries: Entries, chosen: Marked, part: str) -> Non
         for span in chosen.spans:
             value = text.quoted(chosen.text[span.start : span.end], 24)
             others = {chosen.text: [other for other in chosen.spans if other != span]}
-            edit = partial(marking, "unmarking a value", entries, others, part)
-            st.button(
-                text.as_markdown(f"Unmark {value}"),
-                session.key_for("unmark", part, chosen, span),
-                type="tertiary",
-                icon=":material/close:",
-                on_click=session.editing(project, edit, f"Unmarked {value}."),
-            )
+            plan = partial(marking, "unmarking a value", entries, others, part)
+            label, done = text.as_markdown(f"Unmark {value}"), f"Unmarked {value}."
+            style = {"type": "tertiary", "icon": ":material/close:"}
+            controls.edit_button(project, label, plan, done, part, chosen, span, **style)
 
 
 def _offers(project: Project, entries: Entries, chosen: Marked, part: str) -> None:
@@ -157,11 +148,9 @@ def _offers(project: Project, entries: Entries, chosen: Marked, part: str) -> No
             places = dict(islice(offers[entity, value].items(), MAX_PLACES))
             texts = text.counted(len(places), "text")
             done = f"Marked {text.quoted(value)} as “{entity}” in {texts}."
+            label = "Mark it here" if len(places) == 1 else f"Mark it in these {len(places)}"
+            act = session.action_far_down(partial(mark, places, done))
             with st.container(border=True, gap="xsmall"):
-                st.button(
-                    "Mark it here" if len(places) == 1 else f"Mark it in these {len(places)}",
-                    session.key_for("offer", part, entity, value, *places),
-                    icon=":material/done_all:",
-                    on_click=session.action_far_down(partial(mark, places, done)),
-                )
+                targets = part, entity, value, *places
+                controls.button(label, act, *targets, icon=":material/done_all:")
                 text.lines(text.marked(words, spans) for words, spans in places.items())

@@ -10,7 +10,7 @@ from core.examples.marked_values import marked_values
 from core.workspace.entries import Entries
 
 from ..common import controls, steps, text
-from ..common.scored_run import ScoredRun
+from ..common.measuring import ScoredRun
 from ..test import batch
 
 MISSES_SHOWN, NAMES_SHOWN = 20, 6

@@ -87,11 +87,10 @@ def _ask(
 ) -> None:
     """Show the form or the progress. `keep` stores the answers, and returns what to tell."""
     jobs, key = session.jobs(), (kind, project.id)
-    if job := jobs.find(key):
-        if waiting.finished(job) and job.value:
-            st.info(text.as_markdown(job.value))
-        if not job.ended.is_set():
-            return
+    if waiting.is_running(job := jobs.find(key)):
+        return
+    if job and job.value:
+        st.info(text.as_markdown(job.value))
     if not messages:
         return
     named = language_model.described_intents(entries)

@@ -10,7 +10,7 @@ from core.text.stand_ins import count_in_words
 from core.workspace.entries import Entries
 from core.workspace.messages import MessageLog, Size
 
-from ..common import private_details, session, text, uploads
+from ..common import controls, private_details, session, text, uploads
 
 PREVIEWED = 3
 
@@ -24,11 +24,8 @@ def begin(messages: MessageLog, size: Size, entries: Entries) -> None:
     _upload(messages, size)
     if sample := sample_with(entries.intents):
         load = partial(read_file, sample.log_file, labelled=False)
-        st.button(
-            "Or load this sample’s model-written log",
-            icon=":material/forum:",
-            on_click=session.action(lambda: messages.add(load().log), "Added the sample’s log."),
-        )
+        label, done = "Or load this sample’s model-written log", "Added the sample’s log."
+        controls.button(label, lambda: messages.add(load().log), done=done, icon=":material/forum:")
 
 
 def ask_about_stored_details(messages: MessageLog) -> bool:
@@ -47,30 +44,22 @@ def ask_about_stored_details(messages: MessageLog) -> bool:
     private_details.table(found)
     private_details.list_left_alone(left_alone)
     with st.container(horizontal=True):
-        erase = session.action(
-            partial(messages.decide, keep_details=False), "Erased the originals."
-        )
-        st.button("Erase the originals for good", type="primary", on_click=erase)
-        keep = session.action(partial(messages.decide, keep_details=True), "Kept the originals.")
-        st.button("Keep and use the originals", on_click=keep)
+        erase, keep = (partial(messages.decide, keep_details=kept) for kept in (False, True))
+        label = "Erase the originals for good"
+        controls.button(label, erase, done="Erased the originals.", type="primary")
+        controls.button("Keep and use the originals", keep, done="Kept the originals.")
     return True
 
 
 def toolbar(messages: MessageLog, size: Size) -> None:
-    st.caption(f"{text.counted(size.messages, 'message')} in the log", width="content")
+    count = text.counted(size.messages, "message")
+    st.caption(f"{count} in the log", width="content")
     if st.button("Add more", type="tertiary", icon=":material/add:"):
         _dialog(messages, size)
     with st.popover("Remove", type="tertiary", icon=":material/delete:"):
         st.markdown("Your labels stay. This cannot be undone.")
-        clear = session.action(
-            partial(messages.clear, size), f"Removed {text.counted(size.messages, 'message')}."
-        )
-        st.button(
-            "Yes, remove all messages",
-            session.key_for("clear_log", size),
-            type="primary",
-            on_click=clear,
-        )
+        clear, done = partial(messages.clear, size), f"Removed {count}."
+        controls.button("Yes, remove all messages", clear, size, done=done, type="primary")
 
 
 @st.dialog("Add more messages", width="medium")
@@ -104,5 +93,4 @@ def _upload(messages: MessageLog, size: Size) -> None:
             with st.spinner("Adding the messages…"):
                 messages.add(reading.log, keep_details=keep)
 
-        add = session.action(store, done)
-        st.button(f"Add {count}", session.key_for(key, keep), type="primary", on_click=add)
+        controls.button(f"Add {count}", store, key, keep, done=done, type="primary")

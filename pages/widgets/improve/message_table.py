@@ -14,7 +14,7 @@ from core.workspace.entries import Entries
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
-from ..common import controls, intent_box, log_job, session, text
+from ..common import controls, intent_box, session, text, waiting
 
 REFUSED, LISTED = "(refused)", 1000
 # The table's own toolbar would cover the buttons above it.
@@ -39,13 +39,7 @@ def show(project: Project, entries: Entries, run: Run) -> None:
         f"Answered: {row.answer}": row.answer for row in rows if row.answer not in ("", REFUSED)
     }
     with st.container(horizontal=True):
-        words = st.text_input(
-            "Search",
-            key="log_search",
-            placeholder="Search the messages",
-            icon=":material/search:",
-            label_visibility="collapsed",
-        )
+        words = controls.search_box("Search the messages", "log_search")
         options = [*filters, *sorted(answers)]
         name = st.selectbox(
             "Show", options, key="log_filter", label_visibility="collapsed", width=280
@@ -81,7 +75,7 @@ def show(project: Project, entries: Entries, run: Run) -> None:
 
 def _rows(project: Project, entries: Entries, run: Run) -> list[MessageRow]:
     """Return the log's messages, the most frequent first, and then any others that have a label."""
-    findings, names = log_job.findings(project, entries, run)[0], entries.new_names(run)
+    findings, names = waiting.log_findings(project, run)[0], entries.new_names(run)
     labels = {
         wording(message): MessageRow(
             message, "", (intent or "(skipped)") + " (model-labelled)" * (by == MODEL), None
@@ -106,9 +100,7 @@ def _actions(project: Project, entries: Entries, ticked: list[str]) -> None:
 
     intents = dict.fromkeys([*entries.intents, OUT_OF_SCOPE])
     intent_box.show("Their intent", intents, "log_intent", label_visibility="collapsed")
-    st.button(
-        f"Label {count}", key, type="primary", on_click=intent_box.saving("log_intent", label)
-    )
+    controls.button(f"Label {count}", intent_box.saving("log_intent", label), key, type="primary")
     if (removal := label_edits.unlabelling(entries, label_edits.LABELLING, ticked)).changes:
-        remove = session.editing(project, lambda: removal, "Removed their labels.")
-        st.button("Remove their labels", f"{key}_remove", on_click=remove)
+        done = "Removed their labels."
+        controls.edit_button(project, "Remove their labels", lambda: removal, done, key)

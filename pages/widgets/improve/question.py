@@ -77,12 +77,8 @@ def offer_intent(
     row = st.container(horizontal=True, vertical_alignment="center")
     with row:
         st.text_input("Its name", group.name, key=key, label_visibility="collapsed", width=220)
-        st.button(
-            "Make it an intent",
-            f"{key}_create_key_{shortcut}",
-            on_click=intent_box.saving(key, create),
-            shortcut=shortcut,
-        )
+        act, button_key = intent_box.saving(key, create), f"{key}_create_key_{shortcut}"
+        st.button("Make it an intent", button_key, on_click=act, shortcut=shortcut)
     return row
 
 

@@ -17,7 +17,7 @@ from core.workspace.project import MAX_NAME_LENGTH, Project
 from core.workspace.releases import list_releases, pin
 from core.workspace.runs import Run, finished_runs
 
-from ..common import checking, measuring, ready_card, session, steps, text
+from ..common import controls, measuring, scoreboard, session, steps, text
 from ..ship import shipping
 from . import language_model
 
@@ -31,10 +31,10 @@ def show(project: Project, run: Run) -> None:
     entries = session.entries(project)
     with st.container(border=True):
         if measurement := measuring.measure(project, entries, run):
-            ready_card.show(measurement)
+            scoreboard.show_measurement(measurement)
         else:
             st.markdown("**It has no score yet.** Label real messages on **Label** to get one.")
-            checking.offer(project, entries, "Or estimate it from the examples")
+            measuring.offer_check(project, entries, "Or estimate it from the examples")
         standing = st.container()
     left, right = st.columns(2, border=True)
     with left:
@@ -49,7 +49,7 @@ def show(project: Project, run: Run) -> None:
         language_model.comparison(project, entries, run, measurement)
     if measurement:
         with standing:  # last, as it may have to open other runs' models
-            ready_card.standing(project, entries, run, measurement)
+            scoreboard.compare_versions(project, entries, run, measurement)
 
 
 def _limit(project: Project, run: Run, measurement: Measurement) -> None:
@@ -75,8 +75,8 @@ def _limit(project: Project, run: Run, measurement: Measurement) -> None:
         st.success(f"**It meets your limit.** {detail}")
     elif level := measurement.strictness_for(limit / 100):
         st.warning("**It may pass your limit,** unless it hands over more messages.")
-        act = session.action(partial(_choose_strictness, project, run, level))
-        st.button(f"Set the strictness to {level:.0%}", on_click=act)
+        tighten = partial(_choose_strictness, project, run, level)
+        controls.button(f"Set the strictness to {level:.0%}", tighten)
     elif needed := measurement.messages_needed(limit / 100):
         more = text.counted(needed, "more test message")
         if measurement.source == TRAFFIC:
@@ -102,14 +102,9 @@ def _pinning(project: Project, entries: Entries, run: Run, measurement: Measurem
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = f"Version {len(releases) + 1}"
         st.text_input("Name this version", name, MAX_NAME_LENGTH, key)
-        st.button(
-            "Pin and export",
-            f"{key}_pin",
-            type="primary",
-            icon=":material/keep:",
-            help="Ship then offers this version, whatever you label or train afterwards.",
-            on_click=session.action(pin_and_export),
-        )
+        note = "Ship then offers this version, whatever you label or train afterwards."
+        icon = ":material/keep:"
+        controls.button("Pin and export", pin_and_export, key, type="primary", icon=icon, help=note)
 
 
 def _gaps(entries: Entries, run: Run, measurement: Measurement | None) -> None:

@@ -18,8 +18,8 @@ from core.workspace.messages import MessageLog
 from core.workspace.project import Project
 from core.workspace.runs import Run, fingerprint
 
-from ..common import checking, measuring, session, steps, text, undo, waiting
-from ..common.scored_run import score_run
+from ..common import controls, measuring, session, steps, text, undo, waiting
+from ..common.measuring import score_run
 from ..test import batch
 from . import confusions, found_entities, message_table, question
 
@@ -52,8 +52,8 @@ def show(project: Project, run: Run) -> None:
             else "Nothing to fix so far."
         )
         if hidden := len(found) - len(items):
-            restore = session.action(lambda: project.change_settings(dismissed=[]))
-            st.button(f"Show {hidden} dismissed", type="tertiary", on_click=restore)
+            restore = partial(project.change_settings, dismissed=[])
+            controls.button(f"Show {hidden} dismissed", restore, type="tertiary")
         undo.buttons(project, lambda label: label in (FIX, DISMISSAL, *label_edits.STEPS))
     for item in items[:SHOWN]:
         _item(project, entries, item)
@@ -62,7 +62,9 @@ def show(project: Project, run: Run) -> None:
     for group in groups:
         _group(project, entries, group)
     if not (stored and stored.is_of(fingerprint(entries.own_examples), session.recipe(project))):
-        checking.offer(project, entries, "Look for wrong labels and overlaps in the examples")
+        measuring.offer_check(
+            project, entries, "Look for wrong labels and overlaps in the examples"
+        )
     if scored.scores and (failed := scored.scores.rows - scored.scores.right):
         batch.link_to_mistakes(f"See the {text.counted(failed, 'test message')} that it gets wrong")
 
@@ -108,16 +110,12 @@ def _item(project: Project, entries: Entries, item: Item) -> None:
                 edit = partial(example_edits.revising, entries, FIX, fix.changes)
                 if fix.merge:
                     edit = partial(example_edits.renaming, entries, FIX, *fix.merge)
-                st.button(
-                    text.as_markdown(fix.label),
-                    session.key_for("fix", item.key, number),
-                    on_click=session.editing(project, edit, f"Done: {fix.label}."),
-                )
+                label, done = text.as_markdown(fix.label), f"Done: {fix.label}."
+                controls.edit_button(project, label, edit, done, item.key, number)
             if item.kind == "overlap":
                 key = session.key_for("draft", item.key)
                 steps.link_to_drafts("Draft some", DraftKind.CONTRAST, item.intents, key=key)
-            key = session.key_for("dismiss", item.key)
-            st.button("Dismiss", key, type="tertiary", on_click=session.action(dismiss))
+            controls.button("Dismiss", dismiss, item.key, type="tertiary")
 
 
 def _group(project: Project, entries: Entries, group: MissingIntent) -> None:
@@ -132,5 +130,5 @@ def _group(project: Project, entries: Entries, group: MissingIntent) -> None:
         st.container(border=True, gap="xsmall"),
         question.offer_intent(project, group, shown, plan),
     ):
-        dismiss = session.editing(project, dismissal, "Dismissed the group.")
-        st.button("Dismiss", session.key_for("dismiss", *shown), type="tertiary", on_click=dismiss)
+        done = "Dismissed the group."
+        controls.edit_button(project, "Dismiss", dismissal, done, *shown, type="tertiary")

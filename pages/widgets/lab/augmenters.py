@@ -45,7 +45,7 @@ def show(project: Project, source: Source) -> None:
     recipe = replace(recipe_for(examples, names=False, rate=rate, variants=count), **method.changes)
     with left:
         intent = st.selectbox("Intent", count_by_intent(examples))
-        variants = waiting.variants(examples, recipe)
+        variants, drawn, _ = waiting.variants(examples, recipe)
         originals = [
             example.text for example in dict.fromkeys(examples) if example.intent == intent
         ]
@@ -57,8 +57,7 @@ def show(project: Project, source: Source) -> None:
         elif not variants:
             st.caption("A mix has no words of its own. Hover over a cross to see its two parents.")
     with right:
-        job = waiting.map_job(examples, variants, recipe)
-        layout = waiting.wait_for(job, replaces="map")
+        layout = waiting.wait_for(waiting.map_job(examples, drawn, recipe), replaces="map")
         added = method.title if name in ("switchout", "permutation", "exchange") else "EDA"
         names = STAGE_NAMES[0], f"Plus {added}", STAGE_NAMES[2]
         charts.show(augmentation_figure(layout, colours, (), names), "map", plays=True)

@@ -56,8 +56,8 @@ def show(project: Project, source: Source) -> None:
     charts.show(lesson_figure(result, colours), f"lesson-{name}", plays=result.map is not None)
     st.html(evidence_html(result, colours))
     if name != NAMES[-1]:
-        advance = partial(st.session_state.update, lesson=NAMES[NAMES.index(name) + 1])
-        st.button("Next lesson", type="primary", key=f"after_{name}", on_click=advance)
+        following = {"lesson": NAMES[NAMES.index(name) + 1]}
+        controls.state_button("Next lesson", following, type="primary", key=f"after_{name}")
 
 
 def _course_file(project: Project, title: str, data: Data) -> None:
@@ -67,13 +67,13 @@ def _course_file(project: Project, title: str, data: Data) -> None:
             waiting.live(job)
         return
     st.space("stretch")
-    if job and not job.cancelled and waiting.finished(job):
+    if not waiting.is_running(job) and job and job.value:
         controls.download("Download lessons.html", job.result, "lessons.html", type="primary")
     else:
-        st.button(
+        controls.button(
             "Make one file for students",
+            lambda: session.start(key, tasks.course, title, data),
             icon=":material/ios_share:",
             help="All the lessons, on these examples, as a web page that opens offline. It holds "
             "the examples, and takes about a minute to make.",
-            on_click=session.action(lambda: session.start(key, tasks.course, title, data)),
         )

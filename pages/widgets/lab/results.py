@@ -11,6 +11,7 @@ from core.lab.cost import in_words, seconds_for
 from core.lab.experiment import Experiment
 from core.lab.outcome import Checkpoint, Curve, Outcome
 from core.lab.results import Standing, results_csv, standings, verdict
+from core.progress import Progress
 from core.workspace.experiments import StoredExperiment, list_experiments
 from core.workspace.project import Project
 from core.workspace.runs import Status
@@ -64,11 +65,8 @@ def show(project: Project, kind: str) -> None:
     plan, outcomes = chosen.plan(), chosen.outcomes()
     table = standings(plan, outcomes)
     if len(outcomes) < len(plan.queue):
-        row.button(
-            "Resume",
-            f"resume_{key}",
-            on_click=session.action(partial(jobs.run_experiment, project, chosen)),
-        )
+        with row:
+            controls.button("Resume", partial(jobs.run_experiment, project, chosen), key)
         if chosen.status == Status.FAILED:
             text.error(chosen.error or "")
         st.info(f"Stopped after {len(outcomes)} of {len(plan.queue)} runs. Resume does the rest.")
@@ -79,8 +77,8 @@ def show(project: Project, kind: str) -> None:
             controls.download("CSV", partial(results_csv, plan, table), f"tenshot-{kind}.csv")
         _draw(plan, table)
     with row.popover("Delete", icon=":material/delete:", key=f"experiment_menu_{key}"):
-        delete = session.action(chosen.delete, f"Deleted {kind} {numbers[key]}.")
-        st.button(f"Delete this {kind} for good", f"delete_experiment_{key}", on_click=delete)
+        done = f"Deleted {kind} {numbers[key]}."
+        controls.button(f"Delete this {kind} for good", chosen.delete, key, done=done)
 
 
 def _running(stored: StoredExperiment, job: ThreadJob) -> None:
@@ -88,7 +86,7 @@ def _running(stored: StoredExperiment, job: ThreadJob) -> None:
     outcomes: dict[str, Outcome] = {}
     curve: tuple[str, Curve] | None = None  # of the trial that is under way
 
-    def status() -> tuple[float, str]:
+    def status(_: Progress) -> tuple[float, str]:
         nonlocal outcomes, curve
         outcomes, curve, total = stored.outcomes(), None, len(plan.queue)
         left = [trial for trial in plan.queue if trial.key not in outcomes]
@@ -100,11 +98,9 @@ def _running(stored: StoredExperiment, job: ThreadJob) -> None:
         if not isinstance(event, Checkpoint) or job.step.ended.is_set():
             return len(outcomes) / total, label + waiting.describe(event)
         owners = zip(plan.contenders, plan.trials, strict=True)
-        curve = (
-            next(method.title for method, trials in owners if left[0] in trials),
-            event.accuracies,
-        )
-        label += f"{text.as_markdown(curve[0])} · {in_words(seconds_for(left))} left"
+        title = next(method.title for method, trials in owners if left[0] in trials)
+        curve = title, event.accuracies
+        label += f"{text.as_markdown(title)} · {in_words(seconds_for(left))} left"
         return (len(outcomes) + event.fraction) / total, label
 
     def details() -> None:

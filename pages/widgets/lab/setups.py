@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -15,7 +15,7 @@ from core.recipe import Recipe, in_language_of
 from core.workspace.experiments import add_experiment
 from core.workspace.project import Project
 
-from ..common import session, text
+from ..common import controls, session, text
 from . import results
 from .source import Source
 
@@ -25,62 +25,54 @@ RATIOS = ("1:1:1", "2:1:1", "1:2:1", "1:1:2", "4:1:1")
 
 
 def replay(project: Project, source: Source) -> None:
-    with st.container(border=True):
-        with st.container(width=260):
-            base, recipe = _base(source)
-        with st.container(horizontal=True):
-            method = _combination("replay", recipe)
-        title = f"{METHODS[method.split('+')[1]].title}, {base}"
-        _start(
-            project, source, "Record", title, lambda: experiment.replay(source.data, recipe, method)
-        )
-    results.show(project, "replay")
+    with st.container(width=260):
+        base, recipe = _base(source)
+    with st.container(horizontal=True):
+        method = _combination("replay", recipe)
+    title = f"{METHODS[method.split('+')[1]].title}, {base}"
+    _start(project, source, "Record", title, lambda: experiment.replay(source.data, recipe, method))
 
 
 def race(project: Project, source: Source) -> None:
-    with st.container(border=True):
-        with st.container(horizontal=True):
-            base, recipe = _base(source)
-            family = st.selectbox("Compare", [*FAMILIES, COMBINATIONS])
-            seeds = _seeds()
-        if family == COMBINATIONS:
-            count = st.number_input("How many", 2, len(SCHEDULES), 2, width=160)
-            methods = []
-            for number in range(count):
-                with st.container(horizontal=True):
-                    start = replace(recipe, schedule=SCHEDULES[number])
-                    methods.append(_combination(str(number), start, labelled=not number))
-        else:
-            methods = st.multiselect(
-                "Methods; the first is the one to beat",
-                FAMILIES[family],
-                DEFAULT_RACE if family == "Augmenters" else list(FAMILIES[family]),
-                format_func=lambda name: METHODS[name].title,
-            )
+    with st.container(horizontal=True):
+        base, recipe = _base(source)
+        family = st.selectbox("Compare", [*FAMILIES, COMBINATIONS])
+        seeds = _seeds()
+    if family == COMBINATIONS:
+        count = st.number_input("How many", 2, len(SCHEDULES), 2, width=160)
+        methods = []
+        for number in range(count):
+            with st.container(horizontal=True):
+                start = replace(recipe, schedule=SCHEDULES[number])
+                methods.append(_combination(str(number), start, labelled=not number))
+    else:
+        methods = st.multiselect(
+            "Methods; the first is the one to beat",
+            FAMILIES[family],
+            DEFAULT_RACE if family == "Augmenters" else list(FAMILIES[family]),
+            format_func=lambda name: METHODS[name].title,
+        )
 
-        def plan() -> experiment.Experiment:
-            return experiment.race(source.data, recipe, methods, seeds)
+    def plan() -> experiment.Experiment:
+        return experiment.race(source.data, recipe, methods, seeds)
 
-        _start(project, source, "Race", f"{family}, {base}", plan)
-    results.show(project, "race")
+    _start(project, source, "Race", f"{family}, {base}", plan)
 
 
 def sweep(project: Project, source: Source) -> None:
-    with st.container(border=True):
-        with st.container(horizontal=True):
-            base, recipe = _base(source)
-            knob = st.selectbox("Vary", KNOBS, format_func=lambda name: KNOBS[name].title)
-            typed = st.text_input("Values", _listed(KNOBS[knob].values), max_chars=200)
-            seeds = _seeds()
+    with st.container(horizontal=True):
+        base, recipe = _base(source)
+        knob = st.selectbox("Vary", KNOBS, format_func=lambda name: KNOBS[name].title)
+        typed = st.text_input("Values", _listed(KNOBS[knob].values), max_chars=200)
+        seeds = _seeds()
 
-        def plan() -> experiment.Experiment:
-            values = _numbers(typed, KNOBS[knob].values)
-            planned = experiment.sweep(source.data, recipe, knob, seeds, values)
-            _say_values(values, planned)
-            return planned
+    def plan() -> experiment.Experiment:
+        values = _numbers(typed, KNOBS[knob].values)
+        planned = experiment.sweep(source.data, recipe, knob, seeds, values)
+        _say_values(values, planned)
+        return planned
 
-        _start(project, source, "Sweep", f"{KNOBS[knob].title}, {base}", plan)
-    results.show(project, "sweep")
+    _start(project, source, "Sweep", f"{KNOBS[knob].title}, {base}", plan)
 
 
 def _numbers(typed: str, usual: Sequence[float]) -> list[float]:
@@ -182,14 +174,8 @@ def _start(
         st.session_state[results.choice_key(project, plan.kind)] = started.id
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            verb,
-            type="primary",
-            icon=":material/play_arrow:",
-            disabled=not agreed,
-            on_click=session.action(start),
-            key="start_experiment",
-        )
+        style: dict[str, Any] = {"type": "primary", "icon": ":material/play_arrow:"}
+        controls.button(verb, start, key="start_experiment", disabled=not agreed, **style)
         st.caption(
             f"{duration}. A run has {plan.queue[0].recipe.steps:,} steps, and is scored on {tested}."
         )

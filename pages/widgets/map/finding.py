@@ -57,19 +57,6 @@ def focus_box(view: View) -> list[str]:
     return focus
 
 
-def clear() -> None:
-    st.session_state.update({PICKED: [], WORDS: ""})
-
-
-def offer_to_place(words: str) -> None:
-    st.button(
-        "Place it as a message",
-        icon=":material/my_location:",
-        type="tertiary",
-        on_click=lambda: st.session_state.update({PLACED: words}),
-    )
-
-
 def nearest_to(view: View, message: str) -> tuple[list[Neighbour], list[int]]:
     """Return a message's nearest examples, and their rows on the map."""
     nearest = waiting.wait_for(view.nearest(message), replaces="map_message")

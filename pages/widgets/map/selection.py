@@ -14,7 +14,7 @@ from core.workspace import example_edits
 from core.workspace.entries import MODEL_LABELLED, TRAINING, Change, Edit, Entries
 from core.workspace.project import Project, UndoStep
 
-from ..common import intent_box, session, text, undo
+from ..common import controls, intent_box, session, text, undo
 from . import finding
 
 RELABELLING = "relabelling"
@@ -34,7 +34,7 @@ def show(project: Project, points: Sequence[Point], colours: Colours) -> None:
     counts = (text.counted(kinds[k], k, PLURALS.get(k, "")) for k in PointKind if kinds[k])
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.markdown(f"**{', '.join(counts)}**", width="stretch")
-        st.button("Clear", type="tertiary", on_click=finding.clear)
+        controls.state_button("Clear", {finding.PICKED: [], finding.WORDS: ""}, type="tertiary")
 
     present = set(entries.examples)
     changed = {p for p in points if p.kind == PointKind.EXAMPLE and p.example not in present}
@@ -71,15 +71,9 @@ def undo_buttons(project: Project) -> None:
         if steps and steps[-1] is step:
             project.set_rejected(steps.pop().variants, False)
 
-    st.button(
-        "Undo rejecting",
-        key=session.key_for("restore", step, len(steps)),
-        icon=":material/undo:",
-        type="tertiary",
-        on_click=session.action(
-            restore, f"Restored {text.counted(len(step.variants), 'variant')}."
-        ),
-    )
+    done = f"Restored {text.counted(len(step.variants), 'variant')}."
+    style = {"icon": ":material/undo:", "type": "tertiary"}
+    controls.button("Undo rejecting", restore, step, len(steps), done=done, **style)
 
 
 def _line(point: Point, colours: Colours, is_changed: bool) -> str:
@@ -127,12 +121,8 @@ def _reject_button(project: Project, variants: tuple[Rejection, ...]) -> None:
             _rejection_steps(project).append(RejectionStep(new, project.history().undo))
             session.announce(f"Rejected {text.counted(len(new), 'variant')}.")
 
-    st.button(
-        f"Reject {text.counted(len(variants), 'variant')}",
-        key=session.key_for("reject", project.id, variants),
-        width="stretch",
-        on_click=session.action(reject),
-    )
+    label = f"Reject {text.counted(len(variants), 'variant')}"
+    controls.button(label, reject, project.id, variants, width="stretch")
 
 
 def _rejection_steps(project: Project) -> list[RejectionStep]:

@@ -40,14 +40,15 @@ class View(NamedTuple):
 
 def augmentation(project: Project, examples: list[Example]) -> View:
     recipe, colours = session.recipe(project), session.colours(examples)
-    written, are_all = waiting.variants_of(mapped_examples(examples), examples, recipe)
-    kept = accepted(written, project.rejections())
-    layout = waiting.wait_for(waiting.map_job(examples, kept, recipe), replaces="map")
+    preview = waiting.variants_of(mapped_examples(examples), examples, recipe)
+    rejected = project.rejections()
+    kept, sampled = accepted(preview.variants, rejected), accepted(preview.mapped, rejected)
+    layout = waiting.wait_for(waiting.map_job(examples, sampled, recipe), replaces="map")
     corpus, points = layout.corpus, corpus_points(layout.corpus)
     drawn = [point.example for point in points[: corpus.originals]] + corpus.names
     count = len(corpus.texts) - corpus.originals
     variants = text.counted(count, "variant")
-    if not are_all:
+    if not preview.is_complete:
         variants = f"A sample of {variants}"
     elif count < len(kept):
         variants = f"A sample of {count:,} of the {len(kept):,} variants"

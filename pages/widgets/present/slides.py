@@ -126,8 +126,8 @@ def place(presentation: Presentation) -> None:
     examples, recipe = presentation.examples, presentation.recipe
     rejected = presentation.project.rejections() if presentation.source.is_project else frozenset()
     drawn = mapped_examples(examples)
-    written, _ = waiting.variants_of(drawn, examples, recipe)
-    layout = waiting.wait_for(waiting.map_job(examples, accepted(written, rejected), recipe))
+    variants = accepted(waiting.variants_of(drawn, examples, recipe).mapped, rejected)
+    layout = waiting.wait_for(waiting.map_job(examples, variants, recipe))
     rows = [drawn.index(Example(row.text, row.intent)) for row in presentation.nearest(drawn)]
     figure = augmentation_figure(layout, presentation.colours, nearest=rows)
     point_out(figure, landing_place(layout.positions[rows]), presentation.sentence)

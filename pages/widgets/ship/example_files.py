@@ -1,4 +1,7 @@
-"""Download the examples for a spreadsheet or a chatbot platform."""
+"""Download the examples as a new file, or written into the file that was imported."""
+
+from functools import partial
+from pathlib import PurePath
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -16,18 +19,18 @@ from core.workspace.entries import TEST, TRAINING, Entries
 from core.workspace.originals import KeptFile
 from core.workspace.project import Project
 
-from ..common import session, text, waiting
-from ..common.controls import DOWNLOAD_ICON, download
-from . import original_file
+from ..common import controls, session, text, waiting
 
 TITLE = "For a spreadsheet or a platform"
 PART_NAMES = {TRAINING: "Examples", TEST: "Test set"}
+COLUMNS = ["Change", "Intent", "Before", "After"]
+ROW_HEIGHT, ROWS_SHOWN = 35, 4.5  # half a row shows that there are more
 
 
 def button(project: Project, entries: Entries) -> None:
     if parts := [part for part in PART_NAMES if entries.of_part(part)]:
         label = " or ".join(PART_NAMES[part] for part in parts).capitalize()
-        if st.button(label, icon=DOWNLOAD_ICON):
+        if st.button(label, icon=controls.DOWNLOAD_ICON):
             kept = originals.kept_files(project)
             dialog = st.dialog(TITLE, width="large" if kept else "small")
             dialog(_choose)(project, entries, parts, kept)
@@ -53,15 +56,17 @@ def _choose(project: Project, entries: Entries, parts: list[str], kept: list[Kep
         if isinstance(chosen, str):
             _new_file(project, entries, part, FORMATS[chosen], content, kept)
         else:
-            original_file.show(project, chosen, entries, content)
+            _updated_file(project, chosen, entries, content)
     except TenshotError as error:
         text.error(str(error))
         if not isinstance(chosen, str):
-            original_file.forget_button(project, chosen)
+            _forget_button(project, chosen)
 
 
 def _title(choice: KeptFile | str) -> str:
-    return FORMATS[choice].title if isinstance(choice, str) else original_file.title(choice)
+    if isinstance(choice, str):
+        return FORMATS[choice].title
+    return f"Your {choice.format} file, with your changes: {choice.name}"
 
 
 def _chosen_content(project: Project, entries: Entries, settings: DeltaGenerator) -> Content:
@@ -78,11 +83,8 @@ def _chosen_content(project: Project, entries: Entries, settings: DeltaGenerator
     content = Content(examples, entries.annotations, entries.replies, entries.descriptions)
     if settings.checkbox("Include the accepted EDA variants"):
         # Written for all the examples, as in Augment: each one's variants depend on the rest.
-        written, sources = (
-            waiting.variants(entries.examples, session.recipe(project)),
-            set(examples),
-        )
-        variants = accepted(written, project.rejections())
+        written = waiting.variants(entries.examples, session.recipe(project)).variants
+        variants, sources = accepted(written, project.rejections()), set(examples)
         content = content.with_rows(
             (Marked(variant.text, variant.spans), variant.intent)
             for variant in variants
@@ -116,7 +118,36 @@ def _new_file(
             "To update that bot, choose your own file above."
         )
     if changes:
-        original_file.warn_of("To suit this format, the file differs from your project:", changes)
+        _warn_of("To suit this format, the file differs from your project:", changes)
     count = text.counted(len(examples), "example" if part == TRAINING else "test message")
     name = text.file_name(project.name, "_test" * (part == TEST) + chosen.suffix)
-    download(f"Download {count}", data, name, type="primary")
+    controls.download(f"Download {count}", data, name, type="primary")
+
+
+def _updated_file(project: Project, file: KeptFile, entries: Entries, content: Content) -> None:
+    with st.spinner("Comparing with your file…"):
+        updated = originals.write_back(project, file, entries, content)
+    rest = "All else stays as it was." if updated.changes else "It is as you imported it."
+    st.markdown(f"**{updated.summary}** {rest}")
+    if updated.changes:
+        height = int(ROW_HEIGHT * (1 + min(len(updated.changes), ROWS_SHOWN))) + 3
+        controls.table(updated.changes, COLUMNS, height=height)
+    if updated.warnings:
+        _warn_of("Before you upload it:", updated.warnings)
+    path = PurePath(file.name)
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        name = text.file_name(path.stem, path.suffix)
+        controls.download("Download the file", updated.data, name, type="primary")
+        _forget_button(project, file)
+
+
+def _warn_of(heading: str, sentences: list[str]) -> None:
+    listed = "".join(f"\n- {text.as_markdown(sentence)}" for sentence in sentences)
+    st.warning(f"**{heading}**\n{listed}")
+
+
+def _forget_button(project: Project, file: KeptFile) -> None:
+    with st.popover("Forget this file", type="tertiary"):
+        st.markdown("Your examples stay, but they can no longer be written into this file.")
+        if st.button("Forget it", key=session.key_for("forget_original", file)):
+            session.submit(partial(originals.forget, project, file))

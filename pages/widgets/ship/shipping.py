@@ -16,8 +16,7 @@ from core.workspace.project import Project
 from core.workspace.releases import list_releases, unpin
 from core.workspace.runs import Run
 
-from ..common import session, steps, text, waiting
-from ..common.controls import download, view_switch
+from ..common import controls, session, steps, text, waiting
 
 
 def trained_model(project: Project, run: Run, entries: Entries) -> None:
@@ -30,7 +29,7 @@ def trained_model(project: Project, run: Run, entries: Entries) -> None:
         finally:
             jobs.forget(key)  # or the job would hold the whole model in memory
 
-    download("Or the trained model as it is", packed, "tenshot-model.zip", type="tertiary")
+    controls.download("Or the trained model as it is", packed, "tenshot-model.zip", type="tertiary")
 
 
 def offered_run(project: Project) -> Run | None:
@@ -52,10 +51,10 @@ def offered_run(project: Project) -> Run | None:
             )
             chosen = None
         else:
-            chosen = view_switch("Version", options)
-        act = session.action(partial(unpin, project, release), f"Unpinned {pinned.title}.")
+            chosen = controls.view_switch("Version", options)
         with st.popover("Unpin", type="tertiary", key=f"unpin_{release.id}"):
-            st.button("Yes, forget this version", f"forget_{release.id}", on_click=act)
+            forget, done = partial(unpin, project, release), f"Unpinned {pinned.title}."
+            controls.button("Yes, forget this version", forget, release.id, done=done)
     return options[chosen] if chosen else pinned
 
 
@@ -74,9 +73,9 @@ def start_export(run: Run, request: ExportRequest) -> None:
 
 def export(run: Run, entries: Entries, measurement: Measurement | None) -> None:
     job = session.jobs().find(("export", run.key))  # with any inputs, as one may be under way
-    made: Export | None = job.result() if job and waiting.finished(job) else None
-    if job and not job.ended.is_set():
+    if waiting.is_running(job):
         return
+    made: Export | None = job.value if job else None
     was_int8 = bool(made and made.summary.int8_cost)
     above, row = st.container(), st.container(horizontal=True, vertical_alignment="center")
     button = row.container(width="content")
@@ -93,21 +92,22 @@ def export(run: Run, entries: Entries, measurement: Measurement | None) -> None:
             text.as_markdown(" ".join(["The export is ready.", *made.summary.sentences()]))
         )
         with button:
-            download(
+            controls.download(
                 f"Download the export ({made.packed.stat().st_size / 1e6:.0f} MB)",
                 lambda: rezipped(made.packed, entries.replies_for(run)),
                 made.packed.name,
                 type="primary",
             )
     else:
-        start = session.action(partial(start_export, run, request))
-        button.button("Export", type="primary", icon=":material/inventory_2:", on_click=start)
+        with button:
+            start = partial(start_export, run, request)
+            controls.button("Export", start, type="primary", icon=":material/inventory_2:")
 
 
 def student(project: Project, run: Run, entries: Entries) -> None:
     messages, key = MessageLog(project), ("student", run.key)
     job, names = session.jobs().find(key), entries.new_names(run)
-    start = session.action(lambda: session.start(key, tasks.student, run.model, messages, names))
+    start = partial(session.start, key, tasks.student, run.model, messages, names)
 
     def packed() -> bytes:
         store_strictness(run.folder / STUDENT_FOLDER, run.strictness())
@@ -120,15 +120,15 @@ def student(project: Project, run: Run, entries: Entries) -> None:
             + " Of your entities, it finds only the values that it was shown."
             * bool(run.recipe.annotations.marked)
         )
-        if job and not waiting.finished(job) and not job.ended.is_set():
+        if waiting.is_running(job):
             return
         if comparison := stored_comparison(run.model):
             _compare(comparison.at(run.strictness()))
         with st.container(horizontal=True):
             if comparison:
-                download("Download the student", packed, "tenshot-student.zip")
+                controls.download("Download the student", packed, "tenshot-student.zip")
             if messages.size().distinct:
-                st.button("Train it again" if comparison else "Train the student", on_click=start)
+                controls.button("Train it again" if comparison else "Train the student", start)
             elif not comparison:
                 steps.link(steps.IMPROVE, "Add messages on Improve first", primary=False)
 

@@ -12,7 +12,7 @@ from core.workspace.project import OF_TEST_SET, Project
 from core.workspace.runs import Run
 
 from ..common import controls, scoreboard, session, steps, text, undo
-from ..common.scored_run import ScoredRun, score_run
+from ..common.measuring import ScoredRun, score_run
 from ..examples import editor, entity_panel, importing, marking
 
 ALL, MISTAKES, EDIT = "All answers", "Mistakes", "Edit"
@@ -32,7 +32,7 @@ def show(project: Project, run: Run | None) -> None:
     with st.container():
         scored = score_run(run, entries) if run else None
         if scored and scored.scores:
-            scoreboard.show(scored.scores)
+            scoreboard.show_scores(scored.scores)
             scoreboard.warn_of_unknown_intents(scored.scores)
             scoreboard.note_model_written(entries, scored.fair)
         elif not scored:
@@ -97,8 +97,8 @@ def _picked(project: Project, entries: Entries) -> None:
     with st.expander(label, type="compact"):
         st.caption("An earlier release added flags, corrections and messages of the log here.")
         changes = {key: Change(row, row._replace(is_picked=False)) for key, row in rows.items()}
-        score = session.editing(project, partial(Edit, "scoring them", changes), "They count now.")
-        st.button("They are a fair sample: score them", on_click=score)
+        label, plan = "They are a fair sample: score them", partial(Edit, "scoring them", changes)
+        controls.edit_button(project, label, plan, "They count now.")
         text.lines(text.typed(row.text) for row in list(rows.values())[:100])
 
 

@@ -15,7 +15,7 @@ from core.workspace.entries import Edit, Entries
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
-from ..common import intent_box, session, text, undo, waiting
+from ..common import controls, intent_box, session, text, undo, waiting
 from .answer import NONE_OF_THESE, likeliest_corrections, save_correction
 
 KEPT_TURNS = 30
@@ -71,8 +71,7 @@ def _question(turn: Turn, close: list[str], key: str) -> None:
     labels = {intent: text.as_name(name_as_words(intent) or intent) for intent in close}
     with st.container(horizontal=True):
         for intent, label in (labels | {OUT_OF_SCOPE: NONE_OF_THESE}).items():
-            choose = partial(setattr, turn, "meant", intent)
-            st.button(label, session.key_for(key, intent), on_click=choose)
+            controls.button(label, partial(setattr, turn, "meant", intent), key, intent)
 
 
 def _reply(intent: str, replies: dict[str, str]) -> str:
@@ -105,5 +104,5 @@ def _flag(project: Project, entries: Entries, prediction: Prediction, key: str) 
             ),
         )
     else:
-        act = session.editing(project, plan, "Flagged. It comes first on Improve.")
-        st.button("Flag as wrong", key, type="tertiary", icon=":material/flag:", on_click=act)
+        done, icon = "Flagged. It comes first on Improve.", ":material/flag:"
+        controls.edit_button(project, "Flag as wrong", plan, done, key, type="tertiary", icon=icon)

@@ -13,7 +13,7 @@ from core.workspace.project import Project
 from core.workspace.runs import finished_runs
 
 from ..common import controls, text
-from ..common.scored_run import ScoredRun, score_run
+from ..common.measuring import ScoredRun, score_run
 
 
 class ScoreChange(NamedTuple):

@@ -11,8 +11,8 @@ from core.workspace.project import Project
 from core.workspace.releases import list_releases
 from core.workspace.runs import Run, Status
 
-from ..common import session, text
-from ..common.scored_run import ScoredRun, score_run
+from ..common import controls, session, text
+from ..common.measuring import ScoredRun, score_run
 from . import comparison
 
 WORDS = {Status.ACTIVE: "training", Status.DONE: "finished"}
@@ -69,12 +69,8 @@ def _row(run: Run, is_open: bool, pinned: Run | None) -> DeltaGenerator:
         with st.popover("Delete", disabled=run.status == Status.ACTIVE, key=f"menu_{run.key}"):
             if pinned:
                 st.markdown(text.as_markdown(f"The pinned version {pinned.title} goes with it."))
-            st.button(
-                f"Yes, delete run {run.number}",
-                type="primary",
-                key=f"delete_{run.key}",
-                on_click=session.action(run.delete, f"Run {run.number} was deleted."),
-            )
+            label, done = f"Yes, delete run {run.number}", f"Run {run.number} was deleted."
+            controls.button(label, run.delete, run.key, done=done, type="primary")
     return score
 
 

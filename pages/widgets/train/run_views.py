@@ -11,7 +11,7 @@ from core.figures.training import loss_figure, training_figure
 from core.jobs.task_names import tasks
 from core.maps.layout import TrainingMap
 from core.maps.recorder import Addition, MapSoFar
-from core.progress import TrainingStep
+from core.progress import Progress, TrainingStep
 from core.recipe import STAGES
 from core.workspace.history import TrainingHistory
 from core.workspace.runs import Run, Status, list_runs
@@ -54,8 +54,8 @@ def live(run: Run, *, with_details: bool = True) -> None:
         waiting.rerun_when(lambda: run not in list_runs(session.project()))  # by its status
         return
 
-    def status() -> tuple[float, str]:
-        step, event = job.latest.get(TrainingStep), job.progress
+    def status(event: Progress) -> tuple[float, str]:
+        step = job.latest.get(TrainingStep)
         if not step:
             # While the app's own download holds the file, only that job knows how far it is.
             download = jobs.download(run.recipe.encoder)

@@ -10,7 +10,7 @@ from core.workspace.history import TrainingHistory
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
-from ..common import checking, measuring, session, steps, text, waiting
+from ..common import measuring, session, steps, text, waiting
 from ..test import answer
 
 LEFT_OUT = "Each was hidden from the model in turn. Real messages are usually harder."
@@ -30,7 +30,7 @@ def show(project: Project, entries: Entries, run: Run, history: TrainingHistory)
             if history.seconds < QUICK_SECONDS and st.session_state.get("checked") != run.key:
                 st.session_state["checked"] = run.key
                 session.jobs().check(project)
-            checking.offer(project, entries, "Test it")
+            measuring.offer_check(project, entries, "Test it")
     unseen = [row.text for row in entries.fair_test_set] or history.additions[1].samples
     suggestion = (unseen or history.additions[0].samples or [""])[0]
     message = st.text_input("Try a message", suggestion, key=f"try_{project.id}").strip()
