@@ -1,4 +1,4 @@
-"""Data augmentation: turn a few examples into the many rows that a model is trained on.
+"""Augment the data: turn a few examples into the many rows that a model is trained on.
 
 Start at `augmenters.augment_examples`, which takes three steps.
 

@@ -17,13 +17,15 @@ STOP_WORDS = FUNCTION_WORDS | PIVOTS
 ENGLISH_ONLY = ("synonym", "insertion")
 
 
-def replace_synonyms(words: list[str], rate: float, random: Random) -> list[str]:
+def synonym_replacement(words: list[str], rate: float, random: Random) -> list[str]:
+    """Replace some words, other than stop words, with one of their WordNet synonyms."""
     options = _synonyms_by_position(words)
     chosen = random.sample(list(options), min(_n_changes(words, rate), len(options)))
     return [random.choice(options[n]) if n in chosen else word for n, word in enumerate(words)]
 
 
-def insert_synonyms(words: list[str], rate: float, random: Random) -> list[str]:
+def random_insertion(words: list[str], rate: float, random: Random) -> list[str]:
+    """Insert a synonym of a random word at a random place."""
     options = list(_synonyms_by_position(words).values())
     longer = list(words)
     for _ in range(_n_changes(words, rate) if options else 0):
@@ -31,7 +33,7 @@ def insert_synonyms(words: list[str], rate: float, random: Random) -> list[str]:
     return longer
 
 
-def swap_words(words: list[str], rate: float, random: Random) -> list[str]:
+def random_swap(words: list[str], rate: float, random: Random) -> list[str]:
     swapped = list(words)
     for _ in range(_n_changes(words, rate) if len(words) > 1 else 0):
         first, second = random.sample(range(len(words)), 2)
@@ -39,7 +41,8 @@ def swap_words(words: list[str], rate: float, random: Random) -> list[str]:
     return swapped
 
 
-def delete_words(words: list[str], rate: float, random: Random) -> list[str]:
+def random_deletion(words: list[str], rate: float, random: Random) -> list[str]:
+    """Delete each word with probability `rate`, but never all of them."""
     return [word for word in words if random.random() >= rate] or [random.choice(words)]
 
 
@@ -54,10 +57,10 @@ def permute(words: list[str], rate: float, random: Random) -> list[str]:
 
 
 EDA: dict[str, Operation] = {
-    "synonym": replace_synonyms,
-    "insertion": insert_synonyms,
-    "swap": swap_words,
-    "deletion": delete_words,
+    "synonym": synonym_replacement,
+    "insertion": random_insertion,
+    "swap": random_swap,
+    "deletion": random_deletion,
 }
 
 

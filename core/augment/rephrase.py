@@ -6,7 +6,7 @@ import regex
 
 from ..text.words import Word, join_words, split_words
 from .operations import Sentence
-from .request_parsing import Kind, Request, parse_request
+from .request_parsing import Kind, Parse, parse_request
 
 MAX_TERSE_WORDS = 7
 # The templates for each kind of request, by tone; “{}” is the request's content. They are
@@ -108,7 +108,7 @@ def rephrase(sentence: Sentence, count: int, random: Random) -> list[Word]:
     return words if sentence.is_preserved_in(words) else sentence.words
 
 
-def _fill_template(request: Request, random: Random) -> str:
+def _fill_template(request: Parse, random: Random) -> str:
     templates, content = TEMPLATES[request.kind], request.content
     is_short = content.count(" ") < MAX_TERSE_WORDS
     tone = random.choice([tone for tone in templates if is_short or tone != "terse"])

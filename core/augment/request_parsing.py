@@ -23,7 +23,9 @@ Kind = Literal[
 ]
 
 
-class Request(NamedTuple):
+class Parse(NamedTuple):
+    """Holds one reading of a sentence: the kind of request, and what it asks for."""
+
     kind: Kind
     content: str  # “cancel my order”, “a new card” or “where my parcel is”
 
@@ -74,7 +76,7 @@ _OBJECT_STARTS = DETERMINERS | frozenset("me us it all some up on off out down f
 _AUXILIARIES = frozenset("is are was were has does did will isn't hasn't not".split())
 
 
-def parse_request(sentence: str) -> list[Request]:
+def parse_request(sentence: str) -> list[Parse]:
     """Return each way to read a sentence that has no closing punctuation. There may be none."""
     sentence = _COURTESY.sub("", sentence.replace("’", "'"))
     sentence = regex.sub(r"(?i)\b(what|where|when|who|how)(?:'| )?s\b", r"\1 is", sentence)
@@ -84,7 +86,7 @@ def parse_request(sentence: str) -> list[Request]:
     return [request for request in requests if not _ASKS_AGAIN.search(request.content)]
 
 
-def _parses(sentence: str) -> Iterator[Request]:
+def _parses(sentence: str) -> Iterator[Parse]:
     for kind, pattern in _PATTERNS:
         if found := pattern.match(sentence):
             content = sentence[found.end() :]
@@ -92,9 +94,9 @@ def _parses(sentence: str) -> Iterator[Request]:
                 yield from _action_parses(kind, content)
             elif kind == "question":
                 if question := _already_indirect(content) or to_indirect(content):
-                    yield Request(kind, question)
+                    yield Parse(kind, question)
             elif _is_noun_phrase(content):
-                yield Request(kind, content)
+                yield Parse(kind, content)
             return
     first, second, *rest = sentence.lower().split()
     is_verb = first in ONLY_VERBS or second in _OBJECT_STARTS or second[0].isdigit()
@@ -103,24 +105,24 @@ def _parses(sentence: str) -> Iterator[Request]:
     elif question := to_indirect(sentence):
         # “Can you …” and “are you …” are about the bot, or are a request that was not understood.
         if not regex.match(r"(?i)if you (?:are|can|could|will|would)|how you\b", question):
-            yield Request("question", question)
+            yield Parse("question", question)
     elif _TROUBLE.match(sentence) and not _NO_TROUBLE.search(sentence):
-        yield Request("trouble", sentence)
+        yield Parse("trouble", sentence)
 
 
-def _action_parses(kind: Kind, action: str) -> Iterator[Request]:
+def _action_parses(kind: Kind, action: str) -> Iterator[Parse]:
     """Yield the action, and its other reading where either the user or the bot may do it."""
     verb, *rest = action.lower().split()
     if not rest or verb not in (COMMANDS if kind == "command" else VERBS | {"speak", "talk"}):
         return
     if verb in ("know", "need", "want", "like"):
         return
-    yield Request(kind, action)
+    yield Parse(kind, action)
     if verb in SHARED_ACTIONS and not {"me", "you", "your"} & {*rest}:
         if kind == "command" and not rest[0].endswith("ing"):  # not “I want to stop talking”
-            yield Request("wish", action)
+            yield Parse("wish", action)
         elif kind == "wish" and verb not in USER_ACTIONS:
-            yield Request("command", action)
+            yield Parse("command", action)
 
 
 def _already_indirect(question: str) -> str | None:

@@ -82,16 +82,16 @@ def _proposals(words: Sequence[Word], banned_stems: set[str]) -> Iterator[list[S
     keys, start = [word.key for word in words], 0
     while start < len(keys):
         for end in range(min(len(keys), start + MAX_PHRASE_WORDS), start, -1):
-            if (phrase := " ".join(keys[start:end])) in _table():
+            if (phrase := " ".join(keys[start:end])) in _synonym_table():
                 break
         is_name = start > 0 and words[start].text.istitle()
         is_punctuated = any(word.closing for word in words[start : end - 1])
-        if phrase in _table() and not (is_name or is_punctuated):
+        if phrase in _synonym_table() and not (is_name or is_punctuated):
             before = keys[start - 1] if start and not words[start - 1].closing else ""
             after = keys[end] if end < len(keys) and not words[end - 1].closing else ""
             fitting = [
                 Synonym(start, end, synonym)
-                for part_of_speech, synonym in _table()[phrase]
+                for part_of_speech, synonym in _synonym_table()[phrase]
                 if _fits_between(part_of_speech, before, after)
                 and not (synonym.split()[-1] in PARTICLES and after in PRONOUN_OBJECTS)
                 and synonym not in keys
@@ -115,7 +115,7 @@ def _fits_between(part_of_speech: str, before: str, after: str) -> bool:
 
 
 @cache
-def _table() -> dict[str, list[tuple[str, str]]]:
+def _synonym_table() -> dict[str, list[tuple[str, str]]]:
     """Return each word's or phrase's synonyms, each with its part of speech."""
     table = defaultdict(list)
     for line in (ASSETS / "everyday_synonyms.txt").read_text("utf-8").splitlines():

@@ -10,15 +10,15 @@ Table = dict[str, dict[str, list[list[str]]]]  # word -> part of speech -> sense
 
 def every_synonym(key: str) -> list[str]:
     """Return a word's synonyms in every sense, whether or not they fit the sentence."""
-    entry = _table().get(key) or _table().get(key.removesuffix("s"), {})
+    entry = _wordnet().get(key) or _wordnet().get(key.removesuffix("s"), {})
     return sorted({word for senses in entry.values() for sense in senses for word in sense})
 
 
 def common_words() -> list[str]:
-    return list(_table())
+    return list(_wordnet())
 
 
 @cache
-def _table() -> Table:
+def _wordnet() -> Table:
     table: Table = json.loads((ASSETS / "synonyms.json").read_bytes())
     return table

@@ -38,7 +38,7 @@ class Line(NamedTuple):
 def read_lines(answer: str) -> list[Line]:
     lines = []
     for number, block in enumerate(FENCE.split(THINKING.sub("", "\n".join(answer.splitlines())))):
-        if (json_lines := _read_json(block)) is not None:
+        if (json_lines := _json_document_lines(block)) is not None:
             lines += json_lines
         else:
             for raw in filter(str.strip, block.splitlines()):
@@ -59,7 +59,7 @@ def unwrapped(text: str) -> str:
 
 
 def _from_text(raw: str, *, is_code: bool) -> list[Line]:
-    if raw.startswith("{") and (json_lines := _read_json(raw.rstrip(","))) is not None:
+    if raw.startswith("{") and (json_lines := _json_document_lines(raw.rstrip(","))) is not None:
         return json_lines  # JSON Lines, or a list of objects that was cut off
     if OPENS_CODE.search(raw):
         return []
@@ -75,7 +75,7 @@ def _from_text(raw: str, *, is_code: bool) -> list[Line]:
     return [Line([text], bool(marker) or is_code, heading, bool(ALL_BOLD.fullmatch(rest)))]
 
 
-def _read_json(text: str) -> list[Line] | None:
+def _json_document_lines(text: str) -> list[Line] | None:
     """Return the lines of the one JSON document that a text holds among remarks, or else None."""
     if not (start := regex.search(r"(?m)^[^\S\n]*+(?=[\[{])", text)):
         return None

@@ -24,7 +24,7 @@ TAGGER_FILE = ASSETS / "adapters" / "segments.safetensors"
 # The tagger's outputs for each word: one of four roles, then whether a segment starts there.
 FILLER, REQUEST, DECLINED, NEGATOR, STARTS = range(5)
 DILATIONS = (1, 2, 4, 1, 8, 2)
-UNKNOWN, NUMBER, LINE_BREAK = "<unknown>", "0", "\n"
+UNKNOWN, NUMBER = "<unknown>", "0"
 MAX_WORDS = 60  # in a segment, which an encoder can then read to its end
 START_LOG_ODDS = -1.0  # a doubtful cut costs little, as the uncut stretch is judged too
 MIN_KNOWN_SHARE = 0.6  # of a message's words; with fewer, it is not taken for English

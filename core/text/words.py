@@ -56,7 +56,7 @@ class Word(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The form in which words are compared, and looked up in the lists above."""
+        """Return the form in which words are compared, and looked up in the lists above."""
         return self.text.replace("İ", "i").casefold().replace("’", "'")
 
     def __str__(self) -> str:

@@ -51,7 +51,7 @@ def test_variants_are_new_and_keep_negations_and_numbers(encoder, examples, seed
         before, after = ([word.text for word in split_words(text)] for text in variant[:2])
         for guarded in ("not", "don't", "42", "two"):
             assert after.count(guarded) == before.count(guarded)
-        if variant.operation in ("swap", "deletion"):  # in their texts case and script
+        if variant.operation in ("swap", "deletion"):  # in their own case and script
             assert not Counter("".join(after)) - Counter("".join(before))
 
 

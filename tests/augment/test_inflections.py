@@ -4,7 +4,7 @@ import pytest
 
 from core.assets import ASSETS
 from core.augment.questions import to_indirect
-from core.augment.synonyms import _table
+from core.augment.synonyms import _synonym_table
 from core.augment.verbs import VERBS, past
 
 # Real forms that the pretraining texts happen to lack.
@@ -39,4 +39,4 @@ def test_an_indirect_question_has_the_verbs_real_form(question, expected):
 def test_every_synonym_is_written_in_the_table():
     text = (ASSETS / "everyday_synonyms.txt").read_text("utf-8")
     listed = set(re.split(r": |, | > |\n", text))
-    assert {synonym for entries in _table().values() for _, synonym in entries} <= listed
+    assert {synonym for entries in _synonym_table().values() for _, synonym in entries} <= listed

@@ -34,6 +34,6 @@ def test_the_paper_makes_four_mixes_per_intent_for_each_intent(origins, seed):
     mixes = plan_mixes(intents, origins, Recipe(seed=seed, mix_factor=4))
     for intent in set(intents):
         can_mix = len({origin for origin in origins if str(origin % 3) == intent}) > 1
-        own = [mix for mix in mixes if intents[mix.first] == intent == intents[mix.second]]
-        assert len(own) == 4 * len(set(intents)) * can_mix
+        intent_mixes = [mix for mix in mixes if intents[mix.first] == intent == intents[mix.second]]
+        assert len(intent_mixes) == 4 * len(set(intents)) * can_mix
     assert all(origins[first] != origins[second] for first, second, _ in mixes)

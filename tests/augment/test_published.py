@@ -28,8 +28,10 @@ def variants_of(examples, augmenter, **settings):
 @given(projects, st.sampled_from(["eda", "switchout", "permutation"]), st.integers(0, 9))
 def test_each_example_gets_four_variants_that_the_seed_decides(examples, augmenter, seed):
     variants = variants_of(examples, augmenter, seed=seed)
-    assert Counter((one.source, one.intent) for one in variants) == dict.fromkeys(examples, 4)
-    assert all(one.text.strip() for one in variants)
+    assert Counter((variant.source, variant.intent) for variant in variants) == dict.fromkeys(
+        examples, 4
+    )
+    assert all(variant.text.strip() for variant in variants)
     assert variants == variants_of(examples, augmenter, seed=seed)
 
 
@@ -53,16 +55,16 @@ def test_each_operation_does_what_its_name_says(examples, seed):
 
 def test_plain_eda_guards_nothing():
     example = Example("do not cancel my two orders", "keep")
-    texts = [one.text for one in variants_of([example], "eda", variants=16, rate=0.5)]
+    texts = [variant.text for variant in variants_of([example], "eda", variants=16, rate=0.5)]
     assert any("not" not in text.split() for text in texts)
 
 
 @pytest.mark.parametrize("augmenter", ["eda", "guarded"])
 def test_a_second_round_rewords_the_first_and_names_the_original(coffee, encoder, augmenter):
-    one, two = (
+    variant, two = (
         make_variants(coffee[:6], Recipe(augmenter=augmenter, rounds=rounds), encoder.encode)
         for rounds in (1, 2)
     )
-    assert two[: len(one)] == one
-    assert 1.5 * len(one) < len(two) <= 2 * len(one)
+    assert two[: len(variant)] == variant
+    assert 1.5 * len(variant) < len(two) <= 2 * len(variant)
     assert {variant.source for variant in two} == {example.text for example in coffee[:6]}

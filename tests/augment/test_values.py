@@ -12,7 +12,7 @@ PIECES = "please|book|the|a|to|I want to|paris|🙂|[paris](city)|[New York](cit
 def variants_of(typed, encoder, values=(), **settings):
     marked = {from_markup(text): intent for text, intent in typed}
     recipe = Recipe(annotations=Annotations(tuple(marked), values), **settings)
-    examples = [Example(one.text, intent) for one, intent in marked.items()]
+    examples = [Example(row.text, intent) for row, intent in marked.items()]
     return make_variants(examples, recipe, encoder.encode)
 
 
@@ -24,18 +24,20 @@ def values_in(text, spans):
 @given(st.lists(st.sampled_from(PIECES.split("|")), min_size=1, max_size=7), st.integers(0, 99))
 def test_a_variant_has_its_sources_entities(encoder, pieces, seed):
     typed = " ".join(pieces)
-    own = values_in(*from_markup(typed))
+    source_values = values_in(*from_markup(typed))
     for variant in variants_of([(typed, "a")], encoder, seed=seed, variants=16):
         found = values_in(variant.text, variant.spans)
-        assert [entity for entity, _ in found] == [entity for entity, _ in own]
-        assert set(found) <= set(own) and (variant.operation == "value" or found == own)
+        assert [entity for entity, _ in found] == [entity for entity, _ in source_values]
+        assert set(found) <= set(source_values) and (
+            variant.operation == "value" or found == source_values
+        )
 
 
 def test_a_value_is_swapped_for_a_marked_or_listed_one(encoder):
     typed = [("fly to [Rome](city)", "fly"), ("weather in [Oslo](city)", "weather")]
     listed = (ListedValue("city", "New York", ("NYC",)),)
     variants = variants_of(typed, encoder, listed, operations=("value",), variants=16)
-    assert {to_markup(one.text, one.spans) for one in variants if one.intent == "fly"} == {
+    assert {to_markup(row.text, row.spans) for row in variants if row.intent == "fly"} == {
         *("fly to [Oslo](city)", "fly to [New York](city)", "fly to [NYC](city:New York)")
     }
 

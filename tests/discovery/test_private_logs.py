@@ -28,7 +28,9 @@ def test_every_way_to_a_model_replaces_details_unless_asked(
     monkeypatch.setattr("core.api.load", lambda *_: classifier)
     log, examples = tmp_path / "log.txt", tmp_path / "examples.jsonl"
     log.write_text(PRIVATE, encoding="utf-8")
-    examples.write_text("\n".join(json.dumps(one._asdict()) for one in coffee), encoding="utf-8")
+    examples.write_text(
+        "\n".join(json.dumps(example._asdict()) for example in coffee), encoding="utf-8"
+    )
 
     def command(*words):
         main([*map(str, words), *["--keep-details"] * keep])

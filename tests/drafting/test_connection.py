@@ -113,4 +113,4 @@ def test_a_real_server_drafts_examples(coffee):
     url, model = os.environ["TENSHOT_TEST_LLM_URL"], os.environ.get("TENSHOT_TEST_LLM_MODEL", "any")
     drafts, _ = draft(coffee, url=url, model=model, intents=["order_drink"], count=3)
     assert 1 <= len(drafts) <= 3
-    assert all(one.text and one.intent == "order_drink" for one in drafts)
+    assert all(draft.text and draft.intent == "order_drink" for draft in drafts)

@@ -19,7 +19,7 @@ def test_repeats_and_misfits_are_marked(coffee, encoder):
     ]
     better = better_intents(rows, coffee, [], encoder.encode)
     drafts = review(Collected(DraftKind.EXAMPLES, rows), coffee, better)
-    assert [one.note for one in drafts] == [
+    assert [draft.note for draft in drafts] == [
         "",
         "A repeat",
         f"A repeat, of one in “{coffee[0].intent}”",
@@ -37,7 +37,7 @@ def test_repeats_and_misfits_are_marked(coffee, encoder):
 def test_python_drafts_intents_and_marks_those_there_are(server, coffee):
     server.replies = [chat("1. Order Drink: wants one\n2. book_table: wants a seat")]
     drafts, problems = draft(coffee, "intents", url=server.url, model="m", about="A café")
-    assert [(one.intent, one.note) for one in drafts] == [
+    assert [(draft.intent, draft.note) for draft in drafts] == [
         ("order_drink", "A repeat"),
         ("book_table", ""),
     ]
@@ -47,7 +47,7 @@ def test_python_drafts_intents_and_marks_those_there_are(server, coffee):
 def test_drafts_outlive_an_encoder_that_fails(server, coffee):
     server.replies = [chat("1. a tea")]
     result = draft(coffee, url=server.url, model="m", intents="order_drink", device="cuda:9")
-    assert [one.text for one in result.drafts] == ["a tea"]
+    assert [draft.text for draft in result.drafts] == ["a tea"]
     assert "could not be compared" in result.problems[0]
 
 

@@ -147,7 +147,7 @@ def test_python_is_warned_too(tmp_path):
     (tmp_path / "a.csv").write_bytes("text,intent\nun café,a\nstray,\n".encode("cp1252"))
     with pytest.warns(ReadingWarning) as caught:
         assert read_examples(tmp_path / "a.csv") == [("un café", "a")]
-    encoding, skipped = (str(one.message) for one in caught)
+    encoding, skipped = (str(warning.message) for warning in caught)
     assert "Windows Western" in encoding
     assert "Skipped “stray” (Line 3)" in skipped
 

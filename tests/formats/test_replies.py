@@ -19,7 +19,10 @@ EXAMPLES = [
 ]
 REPLIES = {"hours": "We open at nine.", "parking": "Use the north gate."}
 RECORDS = [
-    {"patterns": [text for text, own in EXAMPLES if own == intent], "responses": [reply, "Or so."]}
+    {
+        "patterns": [text for text, label in EXAMPLES if label == intent],
+        "responses": [reply, "Or so."],
+    }
     for intent, reply in REPLIES.items()
 ]
 TAGGED = [{"tag": intent} | record for intent, record in zip(REPLIES, RECORDS, strict=True)]

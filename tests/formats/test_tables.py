@@ -176,9 +176,9 @@ def test_findings_and_choosing_a_part():
     findings = examine(reading.examples)
     assert findings.repeats == [("hi", "Greet")]
     assert findings.conflicts == {"hi": ["Greet", "greet"]}
-    assert {one.intent for one in merge_names(reading.examples, findings.lookalike_names)} == {
-        "Greet"
-    }
+    assert {
+        example.intent for example in merge_names(reading.examples, findings.lookalike_names)
+    } == {"Greet"}
     assert select(reading) == reading.examples
     assert select(reading, ["fr"]) == [("salut", "Greet")]
     assert select(reading, per_intent=1) == [("hi", "Greet"), ("hi", "greet")]

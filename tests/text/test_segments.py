@@ -23,7 +23,7 @@ PIECES = [
 
 
 def parts(text):
-    return [text[one.start : one.end] for one in shipped_segmenter().split([text])[0]]
+    return [text[segment.start : segment.end] for segment in shipped_segmenter().split([text])[0]]
 
 
 @given(
@@ -31,10 +31,13 @@ def parts(text):
 )
 def test_segments_are_in_order_short_and_the_same_alone(texts):
     for text, found in zip(texts, shipped_segmenter().split(texts), strict=True):
-        edges = [edge for one in found for edge in (one.start, one.end)]
+        edges = [edge for segment in found for edge in (segment.start, segment.end)]
         assert edges == sorted(edges)
-        assert all(0 < one.words <= MAX_WORDS and 0 <= round(one.request, 4) <= 1 for one in found)
-        assert parts(text) == [text[one.start : one.end] for one in found]
+        assert all(
+            0 < segment.words <= MAX_WORDS and 0 <= round(segment.request, 4) <= 1
+            for segment in found
+        )
+        assert parts(text) == [text[segment.start : segment.end] for segment in found]
 
 
 @pytest.mark.parametrize(

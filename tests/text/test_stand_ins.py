@@ -25,8 +25,8 @@ def test_nothing_else_changes_and_a_stand_in_is_not_flagged(details):
     for text in (text for text, found in WRITTEN.items() if bool(found) == details):
         replaced = replace_details(text)
         assert (replaced != text, found_in(replaced)) == (details, [])
-        for one in replacements_in(text):
-            text = text.replace(one.original, one.stand_in)
+        for found in replacements_in(text):
+            text = text.replace(found.original, found.stand_in)
         assert text == replaced
 
 
@@ -59,7 +59,7 @@ def test_long_numbers_that_stay_are_listed_once_and_stand_ins_and_dates_are_not(
 
 def test_a_detail_has_one_stand_in_which_many_others_share():
     forms = "call 98220 14455", "call +91-9822014455", "call ९८२२०१४४५५"
-    assert len({"".join(filter(str.isdigit, replace_details(one)))[-10:] for one in forms}) == 1
+    assert len({"".join(filter(str.isdigit, replace_details(form)))[-10:] for form in forms}) == 1
     assert replace_details("Jo@Mail.com") == replace_details("jo@mail.com")
     stand_ins = {replace_details(f"call {9822000000 + n}") for n in range(3000)}
     assert 500 < len(stand_ins) <= 1000

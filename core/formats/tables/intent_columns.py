@@ -27,7 +27,7 @@ def without_replies(rows: Sequence[Row], columns: Collection[int]) -> list[Row]:
     return [row for row in blanked if row and row.filled != [OUT_OF_SCOPE]]
 
 
-def read_replies(
+def read_reply_column(
     header: Row, body: Sequence[Row], column: int, intent_column: int, reading: Reading
 ) -> None:
     name = header.cell(column) or f"Column {column + 1}"
@@ -40,7 +40,7 @@ def read_replies(
         reading.reply(row.place, first, intent)
 
 
-def read_descriptions(
+def read_description_column(
     header: Row, body: Sequence[Row], layout: TableLayout, reading: Reading
 ) -> set[str]:
     """Return the intents that the column covers. One that varies within an intent holds remarks."""

@@ -7,7 +7,12 @@ from ...errors import TenshotError
 from ..reading import Reading, ReadOptions
 from . import layouts, lists
 from .grid import LANGUAGE_NAMES, NO_HEADER, Row, named_columns, repeats
-from .intent_columns import read_descriptions, read_replies, reply_columns, without_replies
+from .intent_columns import (
+    read_description_column,
+    read_reply_column,
+    reply_columns,
+    without_replies,
+)
 from .layouts import COLUMN_PER_INTENT, ROW_PER_EXAMPLE, TableLayout
 
 
@@ -51,7 +56,7 @@ def read_table(rows: Sequence[Row], options: ReadOptions, labelled: bool, readin
         if layout.shape == ROW_PER_EXAMPLE and not is_settled:
             layouts.check_intent_column(header, body, layout.intent, reading.examples)
         if replies:
-            read_replies(full_header, full_body, replies[0], layout.intent, reading)
+            read_reply_column(full_header, full_body, replies[0], layout.intent, reading)
 
 
 def _read_columns(names: Row, body: Sequence[Row], reading: Reading) -> None:
@@ -82,7 +87,7 @@ def _read_rows(
         outcome = "gave one example per line" if split else "was kept as one example"
         reading.note(f"Each cell with several lines {outcome}.")
 
-    described = read_descriptions(header, body, layout, reading)
+    described = read_description_column(header, body, layout, reading)
     language_column = next(iter(named_columns(header, LANGUAGE_NAMES)), None)
     above = language = ""
     for row, cells, intent in zip(body, texts, intents, strict=True):
