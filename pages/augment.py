@@ -1,4 +1,4 @@
-"""The Augment page: how variants and mixes are made, and a list to review them in."""
+"""The Augment page shows how variants and mixes are made, and lists them for review."""
 
 from functools import partial
 
@@ -24,13 +24,13 @@ examples = steps.ready_examples(project)
 recipe = session.recipe(project)
 entries = session.entries(project)
 
-with st.container(horizontal=True, vertical_alignment="center"):
+with controls.row():
     view = controls.view_switch("View", VIEWS, "view", bind="query-params")
     st.space("stretch")
     steps.link(steps.MAP, "Next: Map")
-steps.say_language(project, recipe)
+steps.note_language(project, recipe)
 turn = st.session_state.get("turn", 0)
-with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+with controls.row(wrap=False):
     st.markdown(INTRODUCTIONS[view], width="stretch")
     if view != REVIEW:
         controls.state_button("Another example", {"turn": turn + 1}, icon=":material/skip_next:")
@@ -46,7 +46,7 @@ elif view == BLEND:
     group = groups[number]
     mixer.show((group * 2)[lap % max(1, len(group)) :], examples, recipe)
 else:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with controls.row():
         intent = st.selectbox("Intent", by_intent, width=420, label_visibility="collapsed")
         reseed = partial(project.change_settings, seed=(recipe.seed + 1) % MAX_SEED)
         controls.button("Make other variants", reseed, icon=":material/shuffle:")

@@ -1,4 +1,4 @@
-"""The Examples page: write, import or draft the examples of each intent."""
+"""On the Examples page, the user writes, imports or drafts each intent's examples."""
 
 from contextlib import suppress
 from functools import partial
@@ -9,7 +9,7 @@ from core.drafting.request import DraftKind
 from core.examples.example import intents_of
 from core.workspace.card_edits import fits_on_cards
 from core.workspace.database import RepeatError
-from pages.widgets.common import session, steps, text, undo, waiting
+from pages.widgets.common import controls, session, steps, text, undo, waiting
 from pages.widgets.examples import (
     cards,
     descriptions,
@@ -25,7 +25,7 @@ entries = session.entries(project)
 intents = intents_of(entries.examples, entries.descriptions)
 
 
-def train() -> None:
+def train_now() -> None:
     cards.check_saved(project)
     with suppress(RepeatError):  # it is training already
         session.train(project)
@@ -34,7 +34,7 @@ def train() -> None:
 
 has_room = fits_on_cards(entries)
 as_cards = has_room and not (entries.intents and st.session_state.get("as_table"))
-with st.container(horizontal=True, vertical_alignment="center"):
+with controls.row():
     summary = f"{text.counted(len(entries.examples), 'example')} of {text.counted(len(intents), 'intent')}"
     st.markdown(f"**{summary}**" if intents else "**Write your examples below.**", width="stretch")
     with st.container(horizontal=True, width="content"):
@@ -48,7 +48,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     steps.link(steps.AUGMENT, "Next: Augment", primary=len(intents) > 1 and bool(entries.examples))
 with st.container():
     if wants_training:
-        session.submit(train)
+        session.submit(train_now)
 
 panel = session.sources_key("add")  # so that an import folds it away again
 if drafting.is_wanted(project, panel):
@@ -62,9 +62,9 @@ with st.container():
 if not entries.intents:
     st.markdown("**Or try a sample.** :gray[A language model wrote them.]")
     importing.samples(project, entries)
-with st.container(horizontal=True, vertical_alignment="center"):
+with controls.row():
     if as_cards and entries.intents:
-        descriptions.button(project, entries)
+        descriptions.offer_dialog(project, entries)
     st.space("stretch")
     if has_room and entries.intents:
         st.toggle("Show as a table", key="as_table", persist_state="session")

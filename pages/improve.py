@@ -1,4 +1,4 @@
-"""The Improve page: label real messages, review what is wrong, and decide when to ship."""
+"""On the Improve page, the user labels real messages, reviews faults and decides when to ship."""
 
 import streamlit as st
 
@@ -24,7 +24,7 @@ def latest_run(*, retrain: bool) -> Run | None:
         st.markdown(
             f"**Training on your examples.** {'Your labels are kept.' * bool(entries.labels)}"
         )
-        run_views.live(active[-1], with_details=False)
+        run_views.show_training(active[-1], with_details=False)
     elif is_wanted and runs and steps.is_current(runs[0], entries.examples):
         run_views.explain_unfinished(runs[0])
         controls.button("Train again", lambda: session.train(project))

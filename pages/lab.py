@@ -1,4 +1,4 @@
-"""The Lab page: lessons, augmenters and experiments."""
+"""The Lab page has the lessons, the augmenters and the experiments."""
 
 import streamlit as st
 
@@ -9,7 +9,7 @@ VIEWS = {"Lessons": lessons.show, "Augmenters": augmenters.show}
 EXPERIMENTS = {"Replay": setups.replay, "Race": setups.race, "Sweep": setups.sweep}
 
 project = steps.begin(steps.LAB)
-with st.container(horizontal=True, vertical_alignment="center"):
+with controls.row():
     section = controls.view_switch("Section", VIEWS | EXPERIMENTS, "section", bind="query-params")
     st.space("stretch")
     chosen = source.choose(project)

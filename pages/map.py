@@ -1,4 +1,4 @@
-"""The Map page: the examples as points, before and after training."""
+"""The Map page shows the examples as points, before and after training."""
 
 import streamlit as st
 
@@ -9,7 +9,7 @@ from pages.widgets.map import finding, maps, selection, views
 project = steps.begin(steps.MAP)
 examples = steps.ready_examples(project)
 
-with st.container(horizontal=True, vertical_alignment="center"):
+with controls.row():
     shown = controls.view_switch("Map", ["Augmentation", "Training"], "map_view")
     words = finding.words_box()
     focus_slot = st.container(width="content")

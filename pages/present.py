@@ -1,4 +1,4 @@
-"""The Present page: slides that follow one sentence from the audience."""
+"""The Present page shows slides that follow one sentence from the audience."""
 
 from html import escape
 
@@ -23,7 +23,7 @@ st.html(f'<h1 class="slide-title">{escape(title)}</h1>')
 body = st.container(key="slide")
 
 
-with st.container(horizontal=True, vertical_alignment="center", key="slide_controls"):
+with controls.row(key="slide_controls"):
     if st.button("Exit", icon=":material/close:", type="tertiary"):
         st.switch_page(steps.LAB.file)
     chosen = source.choose(project)

@@ -1,4 +1,4 @@
-"""The Ship page: download a report, the model or the texts."""
+"""On the Ship page, the user downloads a report, the model or the texts."""
 
 import streamlit as st
 
@@ -18,7 +18,7 @@ with st.container(border=True):
     st.subheader("Your texts", anchor=False)
     files = st.container(horizontal=True)
 with files:
-    example_files.button(project, entries)
+    example_files.offer_download(project, entries)
     data_files.project_file(project)
     if entries.labels:
         data_files.labels(project, entries)
@@ -40,9 +40,9 @@ with for_engineer:
         "One folder that gives the same answers and replies as here, and runs without Tenshot. "
         "Its README has the score, and shows how to call it."
     )
-    shipping.export(run, entries, measurement)
-    shipping.trained_model(project, run, entries)
-shipping.student(project, run, entries)
+    shipping.offer_export(run, entries, measurement)
+    shipping.offer_trained_model(project, run, entries)
+shipping.offer_student(project, run, entries)
 with st.expander("Serve a model on the web", icon=":material/dns:"):
     st.markdown(
         "Unzip any of the models, and start a web service. It also answers at Rasa’s "

@@ -1,15 +1,15 @@
-"""The Test page: try one message, chat, or score the test set."""
+"""On the Test page, the user tries one message, chats, or scores the test set."""
 
 import streamlit as st
 
 from core.jobs.task_names import tasks
-from pages.widgets.common import session, steps
+from pages.widgets.common import controls, session, steps
 from pages.widgets.test import answer, batch, chat
 
 project = steps.begin(steps.TEST)
 entries, run = session.entries(project), session.open_run(project)
 if run:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with controls.row():
         with st.container():
             steps.name_run(project, run)
         steps.link(steps.IMPROVE, "Next: Improve")

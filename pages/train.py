@@ -1,4 +1,4 @@
-"""The Train page: start a run, watch it, and compare it with earlier ones."""
+"""On the Train page, the user starts a run, watches it, and compares it with earlier ones."""
 
 from functools import partial
 
@@ -23,22 +23,22 @@ active = [run for run in runs if run.status == Status.ACTIVE]
 finished = session.open_run(project)
 
 
-with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+with controls.row(gap="medium"):
     label, kind = ("Train again", "secondary") if finished else ("Train", "primary")
     start, icon = partial(session.train, project), ":material/play_arrow:"
     controls.button(label, start, type=kind, icon=icon, disabled=bool(active), width=170)
     with st.container(gap="xsmall"):
-        run_views.hardware()
+        run_views.name_hardware()
     if finished and not active:
         steps.link(steps.TEST, "Next: Test")
 
 with st.container():
-    steps.say_language(project, recipe)
+    steps.note_language(project, recipe)
     if runs and not active:
         run_views.explain_unfinished(runs[0])
 with st.container():
     if active:
-        run_views.live(active[-1])
+        run_views.show_training(active[-1])
     elif finished:
         steps.warn_if_outdated(finished, examples)
         history = finished.history()

@@ -1,1 +1,1 @@
-"""The app's background work, and the processes that do it."""
+"""Do the app's slow work in the background, in two worker processes."""

@@ -1,4 +1,4 @@
-"""Background work as a page sees it: its progress, its result, and a way to cancel it."""
+"""Hold the progress and the result of background work, and let a page cancel it."""
 
 import threading
 import traceback
@@ -23,7 +23,7 @@ def failure_message(error: Exception) -> str:
 
 
 class Job(Generic[Result]):
-    """The state of one piece of background work. Whoever does the work calls `report` and `end`."""
+    """Pages read a job's state, and whoever does the work calls `report` and `end`."""
 
     def __init__(
         self,
@@ -67,7 +67,7 @@ class Job(Generic[Result]):
 
 
 class ThreadJob(Job[Any]):
-    """Work that only waits, for workers' jobs or for a server, and so runs in a thread of the app."""
+    """This job only waits, for workers' jobs or for a server, so it runs in a thread of the app."""
 
     def __init__(self, work: Callable[["ThreadJob"], object]) -> None:
         super().__init__(stop=lambda: self.step.cancel() if self.step else None)

@@ -1,4 +1,4 @@
-"""The one registry of the app's background work. It serves every tab, and outlives them."""
+"""Start and find the app's background work, which every tab shares and none owns."""
 
 import hashlib
 import threading
@@ -40,7 +40,7 @@ WARM_UP_DELAY_SECONDS = 1  # in which the browser has the processor to draw the 
 
 
 class JobManager:
-    """The two workers, and the latest job under each key, where any tab can find it again."""
+    """Own the two workers, and keep the latest job under each key, where any tab can find it."""
 
     def __init__(self, home: Path) -> None:
         self.database = Database(home)

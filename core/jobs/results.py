@@ -60,7 +60,7 @@ class LabellingState(NamedTuple):
 
 
 class ExportRequest(NamedTuple):
-    """All that an export depends on, so one that was made from an equal request is up to date."""
+    """An export depends only on these, so one that was made from an equal request is current."""
 
     run: RunModel
     int8: bool

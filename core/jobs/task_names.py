@@ -1,4 +1,4 @@
-"""The workers' tasks as the app sees them: by name only, as importing them would load torch."""
+"""Give the app the workers' tasks by name only, as importing them would load torch."""
 
 from typing import TYPE_CHECKING
 
@@ -7,7 +7,7 @@ if TYPE_CHECKING:
 else:
 
     class _TaskNames:
-        """An object whose `train` is "train". The type checker sees the real function instead."""
+        """Make `tasks.train` the string "train". The type checker sees the real function."""
 
         def __getattr__(self, name: str) -> str:
             return name

@@ -24,7 +24,7 @@ CRASHED = (
 
 
 class Worker:
-    """A process that runs up to `slots` jobs at once, in the order in which they came."""
+    """A worker is a process that runs up to `slots` jobs at once, in the order in which they came."""
 
     def __init__(self, slots: int) -> None:
         self._slots = slots

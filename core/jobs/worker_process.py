@@ -1,4 +1,4 @@
-"""The process behind a `Worker`. Messages are pickled over the parent's pipes, and never stored."""
+"""Serve a `Worker`'s tasks. Messages are pickled over the parent's pipes, and never stored."""
 
 import gc
 import os
@@ -14,7 +14,7 @@ from .job import CANCELLED, failure_message
 
 
 class Cancelled(BaseException):
-    """The signal that stops a task. It is no Exception, so that no library swallows it."""
+    """This stops a task. It is no Exception, so that no library swallows it."""
 
 
 def serve() -> None:

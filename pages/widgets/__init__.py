@@ -1,1 +1,1 @@
-"""What the pages are built from: a folder for each page, and `common`."""
+"""The pages are built from these parts. Each has a folder, and they all share `common`."""

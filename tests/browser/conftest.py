@@ -62,7 +62,7 @@ def settled(page):
 
 
 def button(page, name):
-    """The first with this label, or with one that starts so."""
+    """Return the first button with this label, or with one that starts so."""
     label = re.compile(rf"^\s*([a-z_0-9]+)?\s*{re.escape(name)}")
     return page.locator("button:visible", has_text=label).first
 
@@ -77,7 +77,7 @@ def press_twice(page, name, outcome):
     The clicks carry their own times, 300 ms apart, however slow the machine is.
     """
     page.wait_for_function(
-        "!document.getAnimations().some(one => one.effect.target.matches('details'))"
+        "!document.getAnimations().some(motion => motion.effect.target.matches('details'))"
     )
     box, earlier, mouse = {}, None, page.context.new_cdp_session(page)
     while box != earlier:  # a panel that is opening moves its buttons, and may scroll the page
@@ -113,12 +113,24 @@ def go(page, name):
     expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
 
 
-def upload_box(page):
-    """Unfolds the panel of the Examples page."""
+def open_sources(page):
+    """Unfold the panel of the Examples page."""
     page.get_by_text("Upload a file, paste lines").click()
     expect(page.get_by_text("Download a template")).to_be_visible()
     settled(page)
-    return page.locator("input[type=file]").first
+
+
+def upload(page, file, data=None):
+    """Put a file on disk, or `data` under the name `file`, in the page's first upload box."""
+    content = file if data is None else {"name": file, "mimeType": "", "buffer": data}
+    page.locator("input[type=file]").first.set_input_files(content)
+
+
+def ask(page, message):
+    """Send a message on the Test page, and return the place of its verdict."""
+    page.get_by_label("What might someone say?").fill(message)
+    page.keyboard.press("Enter")
+    return page.locator(".verdict")
 
 
 def download(page, name):

@@ -9,14 +9,15 @@ from core.workspace import example_edits
 from core.workspace.experiments import add_experiment, list_experiments
 from core.workspace.projects import list_projects
 from core.workspace.runs import Status, list_runs
-from tests.browser.conftest import button, choose, go, press, press_twice, upload_box
+from tests.browser.conftest import button, choose, go, open_sources, press, press_twice, upload
 
 
 def test_each_edit_is_made_once(tab, quick):
     page = tab()
-    upload_box(page).set_input_files(SAMPLES["coffee_shop"].examples_file)
+    open_sources(page)
+    upload(page, SAMPLES["coffee_shop"].examples_file)
     press_twice(page, "Use these examples", "Added 60 examples")
-    upload_box(page)
+    open_sources(page)
     page.get_by_role("tab", name="Paste lines").click()
     page.get_by_label("One example per line").fill("a tea, Order Drink")
     press_twice(page, "Add these lines", "counts as")
@@ -60,7 +61,7 @@ def test_each_run_experiment_and_project_is_made_and_deleted_once(tab, quick, co
     press(page, "Delete")
     press_twice(page, "Delete this sweep for good", "Deleted sweep 2")
 
-    before = {one.name for one in list_projects(quick.database)}
+    before = {project.name for project in list_projects(quick.database)}
     press(page, "Manage")
     press_twice(page, "Duplicate", "6 examples of 2 intents")
     press(page, "New")
@@ -77,5 +78,8 @@ def test_each_run_experiment_and_project_is_made_and_deleted_once(tab, quick, co
     )
     expect(page.get_by_text("6 examples of 2 intents", exact=True)).to_be_visible()
     go(page, "Test")
-    assert {one.name for one in list_projects(quick.database)} == {*before, f"{quick.name} copy"}
+    assert {project.name for project in list_projects(quick.database)} == {
+        *before,
+        f"{quick.name} copy",
+    }
     assert (list_experiments(quick), list_runs(quick)) == ([older], [])

@@ -6,14 +6,14 @@ from playwright.sync_api import expect
 from core import load
 from core.examples.samples import SAMPLES
 from core.workspace import example_edits
-from tests.browser.conftest import download, press_twice, settled
+from tests.browser.conftest import download, press_twice, settled, upload
 
 
 def test_from_a_log_to_a_pinned_export_by_key(tab, quick, coffee, tmp_path):
     quick.apply(example_edits.adding(quick.entries(), "", coffee[:30]))
     page = tab("improve")  # which trains by itself
     expect(page.get_by_text("Add messages that people really sent")).to_be_visible()
-    page.locator("input[type=file]").first.set_input_files(SAMPLES["coffee_shop"].log_file)
+    upload(page, SAMPLES["coffee_shop"].log_file)
     press_twice(page, "Add 301 messages", "Added 301 messages")
     expect(page.locator(".dots > i").first).to_be_visible()
     keyboard, started = page.context.new_cdp_session(page), time.time()

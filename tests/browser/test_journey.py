@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from core import load
 from core.examples.samples import SAMPLES
-from tests.browser.conftest import download, press, settled, upload_box
+from tests.browser.conftest import ask, download, open_sources, press, settled, upload
 
 COFFEE = SAMPLES["coffee_shop"]
 MAP = ".st-key-map .js-plotly-plot"
@@ -59,10 +59,10 @@ def test_from_a_file_to_a_tested_classifier(tab, quick, tmp_path):
     page = tab("test")
     expect(page.get_by_text("Add your examples first")).to_be_visible()
     press(page, "Go to Examples")
-    upload = upload_box(page)
-    upload.set_input_files({"name": "empty.csv", "mimeType": "text/csv", "buffer": b"\n"})
+    open_sources(page)
+    upload(page, "empty.csv", b"\n")
     expect(page.get_by_text("The file is empty")).to_be_visible()
-    upload.set_input_files(COFFEE.examples_file)
+    upload(page, COFFEE.examples_file)
     press(page, "Use these examples")
     expect(page.get_by_text("10 / 10")).to_have_count(6)
 
@@ -111,11 +111,9 @@ def test_from_a_file_to_a_tested_classifier(tab, quick, tmp_path):
     expect(page.get_by_text(f"of the {kept} variants")).to_be_visible()
 
     press(page, "Next: Test")
-    page.get_by_label("What might someone say?").fill("are you open on sunday evening")
-    page.keyboard.press("Enter")
-    expect(page.locator(".verdict")).to_have_text("opening_hours")
+    expect(ask(page, "are you open on sunday evening")).to_have_text("opening_hours")
     page.get_by_role("tab", name="Test set").click()
-    page.locator("input[type=file]").first.set_input_files(COFFEE.test_file)
+    upload(page, COFFEE.test_file)
     press(page, "Add to the test set")
     handled = page.get_by_test_id("stMetricValue").first.inner_text()
     page.get_by_role("link", name="Ship").click()
@@ -126,7 +124,9 @@ def test_from_a_file_to_a_tested_classifier(tab, quick, tmp_path):
     assert len(results) == 180
     right = sum(row["right"] == "True" for row in results)
     assert (handled, right > 120) == (f"{right / 180:.1%}", True)
-    assert [one.intent or "out_of_scope" for one in answers] == [row["intent"] for row in results]
+    assert [answer.intent or "out_of_scope" for answer in answers] == [
+        row["intent"] for row in results
+    ]
 
     page.get_by_role("link", name="3. Map").click()
     page.get_by_text("Training", exact=True).click()
@@ -141,15 +141,13 @@ def test_from_a_file_to_a_tested_classifier(tab, quick, tmp_path):
 def test_intents_answer_before_they_have_examples(tab):
     page = tab()
     names = b"text,intent,description\n,track_order,\n,ask_refund,\n,Q3_B,wants a human agent\n"
-    upload = upload_box(page)
-    upload.set_input_files({"name": "names.csv", "mimeType": "text/csv", "buffer": names})
+    open_sources(page)
+    upload(page, "names.csv", names)
     press(page, "Use these examples")
     expect(page.get_by_text("0 examples of 3 intents", exact=True)).to_be_visible()
     press(page, "Train now")
     press(page, "Next: Test")
-    page.get_by_label("What might someone say?").fill("I want a human agnet")
-    page.keyboard.press("Enter")
-    expect(page.locator(".verdict")).to_have_text("Q3_B")
+    expect(ask(page, "I want a human agnet")).to_have_text("Q3_B")
     expect(page.get_by_text("It read “agnet” as “agent”")).to_be_visible()
 
 

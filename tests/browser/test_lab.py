@@ -23,7 +23,7 @@ def choose(page, option):
 
 def test_a_class_from_a_race_to_a_replay_and_a_talk(tab, quick):
     kept = {"track_order", "damaged_item", "refund_status"}
-    examples = [one for one in SAMPLES["online_store"].examples() if one.intent in kept]
+    examples = [row for row in SAMPLES["online_store"].examples() if row.intent in kept]
     quick.apply(example_edits.adding(quick.entries(), "", examples))
     page = tab("lab?section=Race")
     page.set_viewport_size({"width": 1280, "height": 720})
@@ -56,6 +56,7 @@ def test_a_class_from_a_race_to_a_replay_and_a_talk(tab, quick):
     film.locator(".slider-label").last.click(force=True)
     expect(film).to_contain_text("Step 300In use: 21 originals · 84 variants · 36 mixes")
 
+    quick.change_settings(encoder=None)  # the small one finds a second request in the sentence
     page.get_by_role("button", name="Present").click()
     expect(page.get_by_label("A sentence from the audience")).to_be_focused()
     page.keyboard.insert_text(LONGEST)
@@ -69,7 +70,7 @@ def test_a_class_from_a_race_to_a_replay_and_a_talk(tab, quick):
         )
     page.reload()  # the address holds the slide and the sentence
     expect(page.locator(".quote")).to_have_text(LONGEST)
-    expect(page.locator(".verdict .intent").first).to_have_text("damaged_item")  # the main request
+    expect(page.locator(".verdict")).to_have_text("damaged_item")
 
 
 def test_the_lessons_file_opens_offline_on_a_phone(context, tmp_path, monkeypatch):

@@ -8,14 +8,20 @@ from core.examples.samples import SAMPLES
 from core.workspace.database import Database
 from core.workspace.projects import list_projects
 from core.workspace.runs import list_runs
-from tests.browser.conftest import button, choose, go, press, press_twice, settled, upload_box
+from tests.browser.conftest import (
+    ask,
+    button,
+    choose,
+    go,
+    open_sources,
+    press,
+    press_twice,
+    settled,
+    upload,
+)
 from tests.conftest import until
 
 AWKWARD = "<img src=x> ![a](http://localhost/b) $5 or $6 :red[x] :smile: =1+1"
-
-
-def upload(page, name, data):
-    upload_box(page).set_input_files({"name": name, "mimeType": "", "buffer": data})
 
 
 def rename(page, name):
@@ -38,15 +44,14 @@ def test_check_fix_and_choose_how_strict_to_be(tab, server):
     server.project.change_settings(variants=0)
     page = tab()
     rows = SAMPLES["coffee_shop"].examples_file.read_bytes().splitlines()[:31]
+    open_sources(page)
     upload(page, "bot.csv", b"\n".join([*rows, b"One large cappuccino to take away,opening_hours"]))
     press(page, "Use these examples")
     expect(page.get_by_text("31 examples of 3 intents", exact=True)).to_be_visible()
     press(page, "Train now")
     expect(page.get_by_text("of your 31 examples right")).to_be_visible()  # it checks itself
     press(page, "Next: Test")
-    page.get_by_label("What might someone say?").fill("how tall is a giraffe")
-    page.keyboard.press("Enter")
-    expect(page.locator(".verdict")).to_have_text("None of these")
+    expect(ask(page, "how tall is a giraffe")).to_have_text("None of these")
     settled(page)
     choose(page, "Wrong? It should be", "opening_hours")
     press_twice(page, "Correct it", "Undo the correction")
@@ -72,10 +77,8 @@ def test_check_fix_and_choose_how_strict_to_be(tab, server):
     page.get_by_role("slider").press("Home")
     until(lambda: list_runs(server.project)[0].strictness() == 0)
     page.get_by_role("link", name="5. Test").click()
-    page.get_by_label("What might someone say?").fill("how tall is a giraffe")
-    page.keyboard.press("Enter")
     # It may no longer refuse, and no intent is clearly best.
-    expect(page.locator(".verdict")).to_contain_text("It would ask")
+    expect(ask(page, "how tall is a giraffe")).to_contain_text("It would ask")
     expect(page.locator(".verdict .intent")).to_have_count(2)
 
 
@@ -84,6 +87,7 @@ def test_import_edit_kill_the_server_and_find_everything_there(
     tab, server, quick, coffee, tmp_path
 ):
     page = tab()
+    open_sources(page)
     upload(page, "bot.xlsx", two_sheets(coffee))
     choose(page, "Which is right", "Sheet: 31 rows")
     press(page, "Use these examples")
@@ -134,7 +138,7 @@ def test_import_edit_kill_the_server_and_find_everything_there(
     with page.expect_download() as started:
         press(page, "Download 30 examples")
     started.value.save_as(tmp_path / "out.csv")
-    renamed = [(text, AWKWARD) for text in [AWKWARD, *(one.text for one in coffee[1:10])]]
+    renamed = [(text, AWKWARD) for text in [AWKWARD, *(row.text for row in coffee[1:10])]]
     assert read_examples(tmp_path / "out.csv") == [*renamed, *coffee[10:30]]
     page.keyboard.press("Escape")
     go(page, "Examples")

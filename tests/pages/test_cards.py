@@ -1,5 +1,6 @@
 from core.workspace import example_edits
 from core.workspace.entries import Edit, Entry
+from core.workspace.project import Project
 from core.workspace.runs import list_runs
 from tests.pages.conftest import press, words_on
 
@@ -66,3 +67,12 @@ def test_a_large_project_gets_the_table(open_page, app_project):
     )
     app = open_page("examples", app_project)
     assert len(app.dataframe[0].value) == 13 and not app.toggle
+
+
+def test_a_page_reads_the_entries_once(open_page, trained_project, monkeypatch):
+    reads, read = [], Project.entries
+    monkeypatch.setattr(Project, "entries", lambda project: reads.append(1) or read(project))
+    for page in ("examples", "augment", "map", "test", "improve", "ship", "lab"):
+        reads.clear()
+        open_page(page, trained_project)
+        assert len(reads) == 1, page

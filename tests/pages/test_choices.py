@@ -22,7 +22,7 @@ from tests.pages.conftest import html_on, press, words_on
 
 
 def box(app, label):
-    return next(one for one in app.selectbox if one.label == label)
+    return next(widget for widget in app.selectbox if widget.label == label)
 
 
 def reload(app, page):
@@ -96,13 +96,13 @@ def test_an_export_holds_only_variants_that_augment_shows(open_page, trained_pro
         written = [Variant(text, f"{text} then", intent, "insertion") for text, intent in examples]
         return VariantPreview(written, written, is_complete=True)
 
-    monkeypatch.setattr(waiting, "variants", variants)
+    monkeypatch.setattr(waiting, "all_variants", variants)
     app = open_page("ship", trained_project)
     press(app, "Examples")
-    next(one for one in app.checkbox if "variants" in one.label).check()
+    next(widget for widget in app.checkbox if "variants" in widget.label).check()
     press(app, "Examples")
     assert asked == [trained_project.entries().examples]
-    assert "Download 60 examples" in [one.label for one in app.get("download_button")]
+    assert "Download 60 examples" in [widget.label for widget in app.get("download_button")]
 
 
 def test_deleting_an_intent_names_its_test_rows_and_leaves_none_chosen(open_page, trained_project):
@@ -126,10 +126,10 @@ def test_undo_stops_at_the_pages_own_steps(open_page, trained_project, coffee, p
         example_edits.revising(seen, "a fix", {coffee[0]: None}) if is_fix else added
     )
     app = open_page(page, trained_project, **{f"{page}_tab": tab})
-    next(one for one in app.button if one.label.startswith("Undo ")).click()
+    next(widget for widget in app.button if widget.label.startswith("Undo ")).click()
     app.session_state[f"{page}_tab"] = tab
     app.run()
-    disabled = {one.label: one.disabled for one in app.button}
+    disabled = {widget.label: widget.disabled for widget in app.button}
     assert (disabled["Undo"], disabled["Redo"], trained_project.entries()) == (True, False, seen)
 
 

@@ -13,14 +13,14 @@ from core.workspace.runs import list_runs
 from core.workspace.table_edits import TableEdits
 from pages.widgets.common import private_details, text
 from pages.widgets.common.measuring import ScoredRun
-from tests.pages.conftest import press, words_on
+from tests.pages.conftest import press, with_state, words_on
 
 PANEL = {"entities_training": True}
 LISTS = PANEL | {"entity_tab": "Lists, patterns, dates and numbers"}
 
 
 def add(project, *typed):
-    rows = [Entry("", "order").with_text(from_markup(one)) for one in typed]
+    rows = [Entry("", "order").with_text(from_markup(line)) for line in typed]
     project.apply(Edit("", added=rows))
 
 
@@ -28,22 +28,16 @@ def markup(project):
     return [to_markup(*marked) for marked in project.annotations().marked]
 
 
-def kept_open(app, state):
-    for key, value in state.items():
-        app.session_state[key] = value
-    return app
-
-
 def test_clicked_words_are_marked_and_offered_elsewhere(open_page, app_project):
     add(app_project, "a flat white, a scone", "One FLAT white!", "my flat", "a [tea](drink)")
     app = open_page("examples", app_project, **PANEL)
     app.pills[0].set_value([1, 2])
     next(box for box in app.selectbox if "kind of thing" in box.label).select("drink")
-    kept_open(app, PANEL).run()
-    press(kept_open(app, PANEL), "Mark “flat white”")
-    press(kept_open(app, PANEL), "Mark it here")
+    with_state(app, **PANEL).run()
+    press(app, "Mark “flat white”", **PANEL)
+    press(app, "Mark it here", **PANEL)
     assert markup(app_project)[:2] == ["a [flat white](drink), a scone", "One [FLAT white](drink)!"]
-    press(kept_open(app, PANEL), "Unmark “flat white”")
+    press(app, "Unmark “flat white”", **PANEL)
     assert markup(app_project) == ["One [FLAT white](drink)!", "a [tea](drink)"]
 
 
@@ -53,10 +47,10 @@ def test_a_pattern_is_checked_and_an_entity_deleted(open_page, app_project):
     app = open_page("examples", app_project, **state)
     for pattern, said in [("(", "cannot be used"), (r"AB-\d+", "matches in 2 examples")]:
         next(box for box in app.text_input if "pattern" in box.label).set_value(pattern)
-        assert said in words_on(kept_open(app, LISTS).run())
-    press(kept_open(app, LISTS), "Add the pattern")
+        assert said in words_on(with_state(app, **LISTS).run())
+    press(app, "Add the pattern", **LISTS)
     assert app_project.annotations().patterns == (("order", r"AB-\d+"),)
-    press(kept_open(app, LISTS), "Delete this entity")
+    press(app, "Delete this entity", **LISTS)
     assert not app_project.annotations()
     assert len(app_project.entries().examples) == 2
 
@@ -85,7 +79,7 @@ def test_review_scores_entities_or_asks_for_marks(trained_project):
         found_entities.show(entries, scored)
 
     def shown(*typed):
-        rows = [Entry("", "order", TEST).with_text(from_markup(one)) for one in typed]
+        rows = [Entry("", "order", TEST).with_text(from_markup(line)) for line in typed]
         entries = Entries(dict(enumerate(rows)))
         found = [Entity("drink", "tea", 2, 5)]
         answers = {e.text: Prediction(e.text, ["order"], [1], 1, entities=found) for e in rows}

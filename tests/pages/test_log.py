@@ -6,7 +6,7 @@ from core.text.stand_ins import replace_details
 from core.workspace import example_edits
 from core.workspace.entries import TEST
 from core.workspace.messages import MessageLog
-from tests.pages.conftest import press, words_on
+from tests.pages.conftest import press, with_state, words_on
 
 WIFI, TEAS = ["wifi code", "WiFi password"], ["a large tea please", "a latte and free wifi please"]
 PRIVATE = "mail jane.doe@gmail.com"
@@ -31,9 +31,7 @@ def listed(app):
 
 def press_with(app, rows, label):
     ticked = SEARCH | {app.dataframe[0].key: {"selection": {"rows": rows}}}
-    for key, value in ticked.items():
-        app.session_state[key] = value
-    press(app.run(), label, **ticked)
+    press(with_state(app, **ticked).run(), label, **ticked)
 
 
 def test_search_and_filter_narrow_the_log(search):

@@ -8,8 +8,7 @@ from core.workspace import example_edits
 from core.workspace.archive import import_project
 from core.workspace.entries import MODEL_LABELLED
 from pages.widgets.map.finding import PICKED, WORDS
-from tests.pages.conftest import press, words_on
-from tests.pages.test_test import html_on
+from tests.pages.conftest import html_on, press, words_on
 from tests.workspace.test_stored_versions import FIXTURES
 
 
@@ -42,7 +41,7 @@ def test_picked_examples_are_relabelled_and_undone(open_page, trained_project, f
     assert "No intent is chosen" in words_on(app)
     app.main.selectbox[0].select("ask_refund")
     press(app, "Relabel 2 examples")
-    moved = {Example(one.text, "ask_refund") for one in (first, guessed)}
+    moved = {Example(example.text, "ask_refund") for example in (first, guessed)}
     assert moved <= set(trained_project.entries().own_examples)
     press(app, "Undo relabelling")
     assert trained_project.entries() == before

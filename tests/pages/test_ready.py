@@ -120,6 +120,14 @@ def test_training_again_says_what_a_fix_fixed(open_page, jobs, trained_project, 
     assert not open_page("improve", project, **READY).error
 
 
+def test_a_version_that_answers_as_the_first_did_says_that_nothing_changed(ready, trained_project):
+    add_tests(trained_project, [("what time do you open on sundays", "opening_hours")])
+    label = Label("a large mocha to go please", "order_drink", PICKED)
+    trained_project.apply(labelling(trained_project.entries(), "", [label]))
+    words = words_on(ready())
+    assert "Nothing has changed for these messages" in words and "fixes 0" not in words
+
+
 def choose(app, widget, value):
     app.session_state["improve_tab"] = "Ready?"
     return widget.set_value(value).run()

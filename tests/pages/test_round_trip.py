@@ -12,4 +12,4 @@ def test_the_imported_file_is_the_default_and_its_changes_are_listed(open_page, 
     assert "1 intent renamed." in words_on(app)
     assert app.dataframe[0].value.values.tolist() == [["Renamed", "greet", "Say Hi", "greet"]]
     assert "The domain is not in this file" in app.warning[0].value
-    assert "Download the file" in [one.label for one in app.get("download_button")]
+    assert "Download the file" in [button.label for button in app.get("download_button")]

@@ -12,7 +12,7 @@ from tests.pages.conftest import press, words_on
 
 
 def downloads(app):
-    return [one.label for one in app.get("download_button")]
+    return [button.label for button in app.get("download_button")]
 
 
 def test_texts_can_be_downloaded_before_any_training(open_page, app_project, coffee):

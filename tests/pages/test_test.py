@@ -27,11 +27,6 @@ def chat(open_page, project, message):
     return app.chat_input[0].set_value(message).run()
 
 
-def press_in_chat(app, label):
-    app.session_state["test_tab"] = "Chat"
-    press(app, label)
-
-
 def test_the_chat_replies_and_learns_from_a_flag_at_once(open_page, trained_project):
     entries = trained_project.entries()
     trained_project.apply(
@@ -40,7 +35,7 @@ def test_the_chat_replies_and_learns_from_a_flag_at_once(open_page, trained_proj
     app = chat(open_page, trained_project, "Can I get a small latte?")
     assert "&lt;b&gt;On its way" in html_on(app)
 
-    press_in_chat(app, "Flag as wrong")
+    press(app, "Flag as wrong", test_tab="Chat")
     assert not trained_project.entries().labels
     app.session_state["test_tab"] = "Chat"
     app.main.selectbox[0].select("ask_refund").run()
@@ -50,7 +45,7 @@ def test_the_chat_replies_and_learns_from_a_flag_at_once(open_page, trained_proj
     assert "it should be “ask_refund”" in words_on(app)
     again = html_on(chat(open_page, trained_project, "can I get a small latte"))
     assert "ask_refund" in again and "On its way" not in again
-    press_in_chat(app, "Undo the flag")
+    press(app, "Undo the flag", test_tab="Chat")
     assert not trained_project.entries().labels
 
 
@@ -58,5 +53,5 @@ def test_the_chat_answers_as_its_user_meant(open_page, trained_project, monkeypa
     monkeypatch.setattr("core.model.prediction.RIVAL_SHARE", 0)
     app = chat(open_page, trained_project, "Can I get a small latte?")
     assert "Did you mean" in words_on(app) and "order_drink" not in html_on(app)
-    press_in_chat(app, "order drink")
+    press(app, "order drink", test_tab="Chat")
     assert "Did you mean" not in words_on(app) and "order_drink" in html_on(app)

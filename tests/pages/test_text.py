@@ -1,8 +1,8 @@
 import pytest
 
 from core.augment.variant import Variant
-from pages.widgets.augment.variant_list import as_html
-from pages.widgets.common.text import quoted
+from pages.widgets.augment.variant_list import variant_line
+from pages.widgets.common.text import excerpt
 
 
 @pytest.mark.parametrize(
@@ -15,9 +15,9 @@ from pages.widgets.common.text import quoted
     ],
 )
 def test_a_quote_is_cut_between_words_where_it_has_any(content, shown):
-    assert quoted(content, 14) == f"“{shown}”"
+    assert excerpt(content, 14) == f"“{shown}”"
 
 
 def test_new_words_in_a_row_share_one_highlight():
     variant = Variant(text="I need <a> latte", intent="order", source="latte", operation="rephrase")
-    assert "<mark>I need &lt;a&gt;</mark> latte" in as_html(variant)
+    assert "<mark>I need &lt;a&gt;</mark> latte" in variant_line(variant)

@@ -1,4 +1,4 @@
-"""A trained model's answers to a message, a batch or a whole log."""
+"""Answer a message, a batch or a whole log with a trained model."""
 
 from time import perf_counter
 

@@ -1,4 +1,4 @@
-"""A labelling session on a project's log. The labels come with each call, from the workspace."""
+"""Run a labelling session on a project's log. The labels come with each call."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence

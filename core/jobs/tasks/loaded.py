@@ -1,4 +1,4 @@
-"""The encoders and models that a worker keeps in memory."""
+"""Keep a worker's latest encoders and models in memory."""
 
 import threading
 from functools import lru_cache

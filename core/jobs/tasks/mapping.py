@@ -1,4 +1,4 @@
-"""The maps of a project's examples."""
+"""Lay out the map of the examples, and find what is near on a map."""
 
 from ...augment.corpus import build_corpus
 from ...augment.variant import Variant

@@ -1,4 +1,4 @@
-"""Tasks that get a worker ready."""
+"""Get a worker ready: download an encoder, find the device and warm up."""
 
 # Before any job runs, as two threads that import parts of SciPy at once may see it half done.
 import sklearn.manifold  # noqa: F401

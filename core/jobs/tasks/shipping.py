@@ -1,4 +1,4 @@
-"""Exports and students."""
+"""Export a run's model, pack it, or train its student."""
 
 import json
 import threading

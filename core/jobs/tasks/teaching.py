@@ -1,4 +1,4 @@
-"""The Lab's trials, lessons and presentation."""
+"""Run the Lab's trials and lessons, and answer for its presentation."""
 
 import threading
 

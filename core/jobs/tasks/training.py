@@ -1,4 +1,4 @@
-"""Training runs and quality checks."""
+"""Train a model, or do one step of a quality check."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Whether the variants and mixes help this project, measured at the press of a button."""
+"""Measure whether the variants and mixes help this project, at the press of a button."""
 
 import streamlit as st
 
@@ -24,7 +24,7 @@ def show(project: Project, entries: Entries, recipe: Recipe) -> None:
             if len(splits) == 1:
                 scoreboard.note_model_written(entries, splits[0].tested)
             return
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with controls.row(wrap=False):
             st.markdown(
                 "**Does all this help?** Usually very little, unless one intent’s examples share a "
                 "habit, such as the same greeting. More real examples help more.",

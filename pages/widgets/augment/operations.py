@@ -1,4 +1,4 @@
-"""One example, and what each of EDA's four operations makes of it."""
+"""Show one example, and what each of EDA's four operations makes of it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -45,13 +45,13 @@ def show(project: Project, turn: int, examples: list[Example], recipe: Recipe) -
         for published in waiting.result_of(tasks.four_operations, example, examples, recipe)
     ]
     rows += [Demonstration(used[example][name], "") for name in EXTRAS if name in used[example]][:1]
-    st.container(border=True).html(as_html(example.text, rows))
+    st.container(border=True).html(operations_html(example.text, rows))
     if any(row.objection for row in rows):
         st.caption("Tenshot skips a change that could sound wrong.")
     waiting.prepare_map(project, examples, preview)
 
 
-def as_html(sentence: str, rows: Sequence[Demonstration]) -> str:
+def operations_html(sentence: str, rows: Sequence[Demonstration]) -> str:
     cells = []
     for variant, objection in rows:
         words = f'<span class="{"struck" * bool(objection)}">{variant_html(variant)}</span>'

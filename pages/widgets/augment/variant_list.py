@@ -1,4 +1,4 @@
-"""An intent's variants, grouped by what they teach, a page at a time."""
+"""List an intent's variants, grouped by what they teach, a page at a time."""
 
 from itertools import groupby
 from math import ceil
@@ -101,15 +101,15 @@ def _show_variant(
         edit = example_edits.adding(entries, ADDING, [Example(variant.text, variant.intent)])
         return annotating(entries, edit, marks, TRAINING)
 
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+    with controls.row(wrap=False):
         st.checkbox("Use this variant", key=key, on_change=toggle, label_visibility="collapsed")
-        st.html(as_html(variant, is_kept=is_kept, is_named=is_named))
-        done = f"{text.quoted(variant.text)} is now an example."
+        st.html(variant_line(variant, is_kept=is_kept, is_named=is_named))
+        done = f"{text.excerpt(variant.text)} is now an example."
         style = {"key": f"adopt_{key}", "type": "tertiary", "icon": ":material/add:"}
         controls.edit_button(project, "Make it an example", adopt, done, **style)
 
 
-def as_html(variant: Variant, *, is_kept: bool = True, is_named: bool = True) -> str:
+def variant_line(variant: Variant, *, is_kept: bool = True, is_named: bool = True) -> str:
     name = f'<span class="faint">{variant.operation}</span>' * is_named
     return (
         f'<div class="variant {"" if is_kept else "rejected"}">{name}{variant_html(variant)}</div>'

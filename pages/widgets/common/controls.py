@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.workspace.entries import Edit
 from core.workspace.project import Project
@@ -11,6 +12,11 @@ from core.workspace.project import Project
 from . import session
 
 DOWNLOAD_ICON = ":material/download:"
+
+
+def row(**options: Any) -> DeltaGenerator:
+    """Return a container whose widgets stand side by side, centred on one line."""
+    return st.container(horizontal=True, vertical_alignment="center", **options)
 
 
 def button(

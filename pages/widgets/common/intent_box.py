@@ -1,4 +1,4 @@
-"""A box to choose an intent in, or to type a new one. Nothing is chosen at first."""
+"""Show a box to choose an intent in, or to type a new one. Nothing is chosen at first."""
 
 from collections.abc import Callable, Iterable
 from typing import Any

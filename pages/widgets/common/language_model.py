@@ -1,4 +1,4 @@
-"""The connection to the user's language model, which sends nothing before it has been shown."""
+"""Connect to the user's language model, and send it nothing that has not been shown."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -22,7 +22,7 @@ from core.workspace.project import Project
 from . import controls, session, text
 
 
-def ask(
+def offer_to_send(
     project: Project,
     key: str,
     what_is_sent: str,

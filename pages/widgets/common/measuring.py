@@ -68,7 +68,7 @@ def _reliability(measurement: Measurement) -> tuple[bool, int]:
 
 @dataclass(frozen=True)
 class ScoredRun:
-    """A run with its answers to the current test set, at its current strictness."""
+    """This holds a run's answers to the current test set, at its current strictness."""
 
     run: Run
     learned: list[Example]

@@ -46,12 +46,12 @@ def show(project: Project, entries: Entries, run: Run | None) -> None:
                 f"{count_in_words(learned)}, until you "
                 f"{'replace them and ' * bool(found)}**train{' and pin' * bool(run.release)} again**."
             )
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with controls.row():
             if found:
                 label, done = "Replace them with stand-ins", f"Replaced {count_in_words(found)}."
                 controls.edit_button(project, label, lambda: _replacing(entries), done, *found)
                 with st.popover("See which", type="tertiary"):
-                    table(found, width=560)
+                    list_replacements(found, width=560)
                     list_left_alone(left_alone)
             else:
                 undo.buttons(project, lambda label: label.removesuffix(OF_TEST_SET) == REPLACING)
@@ -70,7 +70,7 @@ def _cached_scan(key: int, _texts: Sequence[str]) -> Scan:
     return scan_texts(_texts)
 
 
-def table(found: Sequence[Replacement], width: int | None = None) -> None:
+def list_replacements(found: Sequence[Replacement], width: int | None = None) -> None:
     rows = [(detail.original, detail.stand_in) for detail in found[:LISTED]]
     height = 180 if len(rows) > 4 else "auto"
     controls.table(rows, ["Private detail", "Stand-in"], width=width or "stretch", height=height)

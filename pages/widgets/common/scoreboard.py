@@ -23,7 +23,7 @@ from core.workspace.project import Project
 from core.workspace.releases import list_releases
 from core.workspace.runs import Run, finished_runs
 
-from . import measuring, text
+from . import controls, measuring, text
 
 HANDLED = "Handled right"
 MEANINGS = {
@@ -116,7 +116,7 @@ def compare_versions(
 
 
 def _headline(handled: float, caption: str) -> None:
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="medium"):
+    with controls.row(wrap=False, gap="medium"):
         st.metric(HANDLED, f"{handled:.1%}", help=MEANINGS[HANDLED], width="content")
         st.caption(caption)
 

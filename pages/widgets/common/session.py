@@ -1,4 +1,4 @@
-"""What a tab is working on, and how its actions reach the workspace."""
+"""Keep track of what a tab is working on, and carry out its actions."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import chain

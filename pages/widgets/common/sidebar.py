@@ -76,7 +76,7 @@ def _manage_dialog(current: Project, newest: int) -> None:
         if row.form_submit_button("Rename"):
             _apply_and_close(partial(current.rename, name))
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with controls.row():
         duplicating = st.button("Duplicate", icon=":material/content_copy:")
         st.caption("To download it as one file, go to **Ship**.")
     if duplicating:

@@ -1,4 +1,4 @@
-"""The steps of the journey, and the frame that each page sits in."""
+"""List the pages, head each one, and stop it if an earlier step has not been done."""
 
 from collections.abc import Sequence
 from html import escape
@@ -13,7 +13,7 @@ from core.recipe import Recipe, language_note
 from core.workspace.project import Project
 from core.workspace.runs import Run, Status, fingerprint, finished_runs, list_runs
 
-from . import session, text
+from . import controls, session, text
 
 
 class Page(NamedTuple):
@@ -145,7 +145,7 @@ def ready_run(project: Project) -> Run:
     first_do(TRAIN, "Train a classifier first. It takes one click.")
 
 
-def say_language(project: Project, recipe: Recipe) -> None:
+def note_language(project: Project, recipe: Recipe) -> None:
     if words := language_note(recipe, is_chosen=bool(project.settings().get("encoder"))):
         st.caption(
             ":material/translate: Not all your examples are in English.",
@@ -168,7 +168,7 @@ def name_run(project: Project, run: Run) -> None:
     if run.key == latest.key:
         st.caption(f"This is the model of **run {run.number}**, the latest.")
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with controls.row():
         st.caption(
             f"This is the model of **run {run.number}**, which you reopened.", width="content"
         )

@@ -46,7 +46,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def quoted(content: str, length: int = 60) -> str:
+def excerpt(content: str, length: int = 60) -> str:
     """Return the start of a user's text in “quotes”, for one of our messages."""
     content = content.strip().replace("“", '"').replace("”", '"')
     if len(content) > length:

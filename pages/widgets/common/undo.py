@@ -1,4 +1,4 @@
-"""Undo and Redo, which say what they will do."""
+"""Show Undo and Redo, which say what they will do."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,4 @@
-"""An upload box that reads its file, and asks when the file is ambiguous."""
+"""Read an uploaded file, and ask the user when it is ambiguous."""
 
 from dataclasses import replace
 from typing import Any

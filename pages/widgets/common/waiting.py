@@ -69,7 +69,7 @@ def supersede(name: str, job: Job[Any]) -> None:
 def is_running(job: Job[Any] | None, **options: Any) -> bool:
     """Show a long job's progress or its error, and return whether it is still under way."""
     if job and not job.ended.is_set():
-        live(job, **options)
+        show_progress(job, **options)
         return True
     if job and job.error and not job.cancelled:
         text.error(job.error)
@@ -80,7 +80,7 @@ def _status(event: Progress) -> tuple[float, str]:
     return event.fraction, describe(event)
 
 
-def live(
+def show_progress(
     job: Job[Any],
     status: Callable[[Progress], tuple[float, str]] = _status,
     details: Callable[[], None] = lambda: None,
@@ -135,7 +135,7 @@ def log_findings(project: Project, run: Run) -> tuple[Findings | None, bool]:
     return job.value, False
 
 
-def variants(examples: list[Example], recipe: Recipe) -> VariantPreview:
+def all_variants(examples: list[Example], recipe: Recipe) -> VariantPreview:
     for_encoder(recipe)
     return wait_for(session.preview(tasks.variants, examples, recipe), replaces="variants")
 
@@ -145,7 +145,7 @@ def variants_of(wanted: list[Example], examples: list[Example], recipe: Recipe) 
     in_order, needed = page_by_page(list(dict.fromkeys(examples))), set(wanted)
     count = 1 + max(row for row, example in enumerate(in_order) if example in needed)
     if len(in_order) <= max(MAX_AT_ONCE, 2 * count):
-        return variants(examples, recipe)
+        return all_variants(examples, recipe)
     device = session.project().device()
     whole: Job[VariantPreview] | None
     whole = session.jobs().find_preview(device, tasks.variants, examples, recipe)

@@ -1,4 +1,4 @@
-"""A card for each intent, with its name and a box for its examples."""
+"""Show a card for each intent, with its name and a box for its examples."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -24,7 +24,7 @@ HINTS = [
 
 @dataclass(eq=False)
 class Card:
-    """One intent's card. Its key outlasts a rename, so that saving the name keeps the focus."""
+    """A card's key outlasts a rename, so that saving the name keeps the focus."""
 
     intent: str = ""  # as it is saved; empty until it is
     rows: dict[int, Entry] = field(default_factory=dict)  # as the box showed them
@@ -120,7 +120,7 @@ def _show_card(
         if card.typed("lines"):
             st.caption(":orange[Not saved: it needs a name.]")
         return
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with controls.row(wrap=False):
         count = f"{len(card.rows)} / {GOAL_PER_INTENT}"
         count += " · not saved" * (not _is_saved(card))
         if drafted := sum(row.model_written for row in card.rows.values()):

@@ -10,7 +10,7 @@ from core.workspace.project import Project
 from ..common import controls, session, text
 
 
-def button(project: Project, entries: Entries) -> None:
+def offer_dialog(project: Project, entries: Entries) -> None:
     if st.button("Descriptions and replies", icon=":material/description:"):
         _dialog(project, entries)
 

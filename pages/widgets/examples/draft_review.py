@@ -22,7 +22,7 @@ TWO_LINES = 65  # pixels; the table wraps no text in a lower row
 
 
 class PendingDrafts(NamedTuple):
-    """The result of the job ("draft", project.id), which holds it so that a reload loses nothing."""
+    """The job ("draft", project.id) holds these as its result, so that a reload loses nothing."""
 
     collected: Collected
     renames: Renames  # the project's, when the drafts were asked for
@@ -46,15 +46,15 @@ def show(project: Project, entries: Entries, pending: PendingDrafts) -> None:
         f"Untick the wrong ones, or double-click to edit.{note}"
     )
     with st.form(f"{key}_form", border=False):
-        table = _table(drafts, kind, entries, key)
-        with st.container(horizontal=True, vertical_alignment="center"):
+        table = _draft_table(drafts, kind, entries, key)
+        with controls.row():
             adding = st.form_submit_button("Add the ticked", type="primary", key=f"{key}_add")
             discarding = st.form_submit_button("Discard all", key=f"{key}_discard")
             st.caption("They stay marked as model-written.")
     if adding:
         ticked = table[table["add"]].fillna("")[["text", "intent"]].to_numpy()
         rows = [Example(words.strip(), name.strip()) for words, name in ticked]
-        session.submit(lambda: _add(project, entries, kind, rows))
+        session.submit(lambda: _add_ticked(project, entries, kind, rows))
     elif discarding:
         session.submit(lambda: session.jobs().forget(("draft", project.id)))
 
@@ -71,7 +71,7 @@ def _better_intents(project: Project, entries: Entries, collected: Collected) ->
         return []
 
 
-def _table(drafts: list[Draft], kind: DraftKind, entries: Entries, key: str) -> Any:
+def _draft_table(drafts: list[Draft], kind: DraftKind, entries: Entries, key: str) -> Any:
     rows = [
         (draft.is_advised(kind), draft.text, draft.intent or None, draft.note) for draft in drafts
     ]
@@ -103,11 +103,11 @@ def _table(drafts: list[Draft], kind: DraftKind, entries: Entries, key: str) -> 
     )
 
 
-def _add(project: Project, entries: Entries, kind: DraftKind, rows: list[Example]) -> None:
+def _add_ticked(project: Project, entries: Entries, kind: DraftKind, rows: list[Example]) -> None:
     if not rows:
         raise TenshotError("No draft is ticked; tick some, or discard them all.")
     if lacking := [row.text for row in rows if not row.intent]:
-        raise TenshotError(f"{text.quoted(lacking[0])} has no intent; choose one, or untick it.")
+        raise TenshotError(f"{text.excerpt(lacking[0])} has no intent; choose one, or untick it.")
     if kind == DraftKind.INTENTS:
         edit = example_edits.describing(entries, Edit("adding drafts"), rows, only=False)
     else:

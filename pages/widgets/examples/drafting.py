@@ -125,7 +125,7 @@ def _by_pasting(project: Project, entries: Entries, request: DraftRequest) -> No
 
     copies = st.session_state.get("copies", 0)
     count_copy = partial(st.session_state.update, copies=copies + 1)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with controls.row(wrap=False):
         done, icon = "Copied. Paste it into your assistant.", ":material/content_copy:"
         controls.button("Copy a prompt", count_copy, done=done, key="copy_prompt", icon=icon)
         st.caption("Give it to any chat assistant. Tenshot sends nothing.")
@@ -155,4 +155,4 @@ def _by_connection(project: Project, entries: Entries, request: DraftRequest) ->
 
     prompts = [part.prompt() for part in request.parts()]
     what = "This prompt goes" if len(prompts) == 1 else f"These {len(prompts)} prompts go"
-    language_model.ask(project, "draft", what, prompts, start)
+    language_model.offer_to_send(project, "draft", what, prompts, start)

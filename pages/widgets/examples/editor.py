@@ -1,4 +1,4 @@
-"""The editable table of examples."""
+"""Show the examples, or the test set, as a table that can be edited."""
 
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -84,7 +84,7 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> list[int]:
         st.caption(f":orange[Not saved yet: {unsaved} without both a text and an intent.]")
     with st.container(horizontal=True, gap="xsmall"):
         if part == TRAINING:
-            descriptions.button(project, entries)
+            descriptions.offer_dialog(project, entries)
         if part == TRAINING and entries.intents:
             bulk_edit.intents(project, entries)
         if entries.of_part(part):
@@ -95,7 +95,7 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> list[int]:
 def _toolbar(project: Project, entries: Entries, part: str) -> tuple[str, str | None]:
     rows = entries.of_part(part)
     search, intent = "", None
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with controls.row(gap="xsmall"):
         if rows or (part == TRAINING and entries.intents):
             search = controls.search_box("Search")
             intent = st.selectbox(

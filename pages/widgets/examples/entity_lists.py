@@ -1,4 +1,4 @@
-"""One entity's list of values, and its patterns."""
+"""Edit one entity's list of values, and its patterns."""
 
 from functools import partial
 
@@ -53,7 +53,7 @@ def value_list(project: Project, entries: Entries, name: str) -> None:
 
 def _typed_value(name: str, value: str, synonyms: str) -> ListedValue:
     if not value.strip():
-        raise TenshotError(f"The row with {text.quoted(synonyms)} has no value; fill that in.")
+        raise TenshotError(f"The row with {text.excerpt(synonyms)} has no value; fill that in.")
     return ListedValue(name, value.strip(), tuple(words.strip() for words in synonyms.split(",")))
 
 
@@ -69,7 +69,7 @@ def patterns(project: Project, entries: Entries, name: str) -> None:
         if entry.part == PATTERN and entry.spans[0].entity == name
     }
     for row, pattern in saved.items():
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with controls.row():
             st.code(pattern, language=None, wrap_lines=True)
             remove = partial(example_edits.deleting, entries, "removing a pattern", [row])
             done = "Removed the pattern."

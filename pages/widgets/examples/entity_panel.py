@@ -1,4 +1,4 @@
-"""The folded place for entities: mark them, list them, and say more about one."""
+"""Show the panel in which entities are marked, listed, renamed and deleted."""
 
 from collections import Counter
 

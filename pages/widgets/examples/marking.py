@@ -39,20 +39,20 @@ def show(project: Project, entries: Entries, ids: list[int], part: str) -> None:
         return
     left, right = st.columns([3, 2], gap="large")
     with left:
-        chosen = rows[_choose(list(rows), part)]
+        chosen = rows[_choose_text(list(rows), part)]
         if len(ids) > MAX_CHOICES:
             st.caption(f"These are the table’s first {MAX_CHOICES:,} rows; search it for others.")
-        _words(project, entries, chosen, part)
-        _marks(project, entries, chosen, part)
+        _mark_words(project, entries, chosen, part)
+        _show_marks(project, entries, chosen, part)
     with right:
-        _offers(project, entries, chosen, part)
+        _offer_elsewhere(project, entries, chosen, part)
 
 
 def _choice_key(part: str) -> str:
     return f"text_to_mark_{part}"
 
 
-def _choose(texts: list[str], part: str) -> str:
+def _choose_text(texts: list[str], part: str) -> str:
     key = _choice_key(part)
     if st.session_state.get(key) not in texts:
         st.session_state[key] = texts[0]
@@ -64,7 +64,7 @@ def _choose(texts: list[str], part: str) -> str:
     return chosen
 
 
-def _words(project: Project, entries: Entries, chosen: Marked, part: str) -> None:
+def _mark_words(project: Project, entries: Entries, chosen: Marked, part: str) -> None:
     words, key = list(WORD.finditer(chosen.text)), session.key_for("words", part, chosen)
     picked = st.pills(
         "2\\. Click the value, or its first and last word",
@@ -75,7 +75,7 @@ def _words(project: Project, entries: Entries, chosen: Marked, part: str) -> Non
     )
     start, end = (words[min(picked)].start(), words[max(picked)].end()) if picked else (0, 0)
     names = list(marked_values(entries.annotations) | marked_values(entries.test_annotations))
-    box, value = f"entity_to_mark_{project.id}", text.quoted(chosen.text[start:end], 24)
+    box, value = f"entity_to_mark_{project.id}", text.excerpt(chosen.text[start:end], 24)
 
     def mark() -> None:
         if not picked:
@@ -110,13 +110,13 @@ def _labels(words: Sequence[str]) -> list[str]:
     return labels
 
 
-def _marks(project: Project, entries: Entries, chosen: Marked, part: str) -> None:
+def _show_marks(project: Project, entries: Entries, chosen: Marked, part: str) -> None:
     if not chosen.spans:
         return
     st.html(text.marked(*chosen))
     with st.container(horizontal=True, gap="small"):
         for span in chosen.spans:
-            value = text.quoted(chosen.text[span.start : span.end], 24)
+            value = text.excerpt(chosen.text[span.start : span.end], 24)
             others = {chosen.text: [other for other in chosen.spans if other != span]}
             plan = partial(marking, "unmarking a value", entries, others, part)
             label, done = text.as_markdown(f"Unmark {value}"), f"Unmarked {value}."
@@ -124,7 +124,7 @@ def _marks(project: Project, entries: Entries, chosen: Marked, part: str) -> Non
             controls.edit_button(project, label, plan, done, part, chosen, span, **style)
 
 
-def _offers(project: Project, entries: Entries, chosen: Marked, part: str) -> None:
+def _offer_elsewhere(project: Project, entries: Entries, chosen: Marked, part: str) -> None:
     # Marking only what the model has learned would make the test set too easy.
     known = entries.annotations if part == TRAINING else entries.test_annotations
     saved_spans = {
@@ -147,7 +147,7 @@ def _offers(project: Project, entries: Entries, chosen: Marked, part: str) -> No
         for entity, value in order[:MAX_OFFERS]:
             places = dict(islice(offers[entity, value].items(), MAX_PLACES))
             texts = text.counted(len(places), "text")
-            done = f"Marked {text.quoted(value)} as “{entity}” in {texts}."
+            done = f"Marked {text.excerpt(value)} as “{entity}” in {texts}."
             label = "Mark it here" if len(places) == 1 else f"Mark it in these {len(places)}"
             act = session.action_far_down(partial(mark, places, done))
             with st.container(border=True, gap="xsmall"):

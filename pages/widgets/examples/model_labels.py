@@ -1,4 +1,4 @@
-"""The examples whose labels came from the model, kept apart from a person's."""
+"""List the examples whose labels came from the model, apart from a person's."""
 
 from functools import partial
 

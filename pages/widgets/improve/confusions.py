@@ -1,4 +1,4 @@
-"""Which intents are taken for which, and how well each is recognised."""
+"""Show which intents are taken for which, and how well each is recognised."""
 
 from collections import Counter, defaultdict
 

@@ -1,4 +1,4 @@
-"""How well each entity is found in the test set, and some of the misses."""
+"""Show how well each entity is found in the test set, and some of the misses."""
 
 from collections.abc import Sequence
 
@@ -47,12 +47,12 @@ def show(entries: Entries, scored: ScoredRun) -> None:
         )
     left, right = st.columns(2, gap="large")
     with left:
-        _table(scores)
+        _score_table(scores)
     with right:
-        _misses(entries, scored, scores)
+        _list_misses(entries, scored, scores)
 
 
-def _table(scores: EntityScores) -> None:
+def _score_table(scores: EntityScores) -> None:
     table = controls.frame([{"entity": name} | vars(row) for name, row in scores.entities.items()])
     table["precision"] = table["precision"].where(table["found"] > 0)
     share = st.column_config.NumberColumn
@@ -77,7 +77,7 @@ def _table(scores: EntityScores) -> None:
     )
 
 
-def _misses(entries: Entries, scored: ScoredRun, scores: EntityScores) -> None:
+def _list_misses(entries: Entries, scored: ScoredRun, scores: EntityScores) -> None:
     marked, misses = dict(entries.test_annotations.marked), {}
     for words, _ in scored.fair:
         wanted = marked.get(words, ())

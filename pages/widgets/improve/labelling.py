@@ -1,4 +1,4 @@
-"""The Label tab: one question at a time, beside what the answers have changed."""
+"""Show the Label tab: one question at a time, beside what the answers have changed."""
 
 import streamlit as st
 
@@ -14,7 +14,7 @@ from core.workspace.messages import MessageLog
 from core.workspace.project import Project
 from core.workspace.runs import Run
 
-from ..common import session, text, undo, waiting
+from ..common import controls, session, text, undo, waiting
 from . import language_model, log, progress, question
 
 FLAGS_SHOWN = 5
@@ -25,11 +25,11 @@ def show(project: Project, run: Run) -> None:
     size = messages.size()
     _labelling(project, run)
     if not size.distinct:
-        log.begin(messages, size, session.entries(project))
+        log.offer_first_upload(messages, size, session.entries(project))
         return
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with controls.row(gap="medium"):
         log.toolbar(messages, size)
-    language_model.teaching(project, run)
+    language_model.offer_labelling(project, run)
 
 
 @st.fragment
@@ -56,7 +56,7 @@ def _labelling(project: Project, run: Run) -> None:
             question.from_log(project, entries, state.question, state.source, state.group)
         elif version.size.distinct:
             st.success("Every message is labelled. Add more, or see **Ready?**")
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with controls.row():
             undo.buttons(project, lambda label: label in STEPS, "tertiary", shortcut="Z")
             progress.last_change(entries, state, version.size.distinct)
         progress.advice(state)
@@ -75,4 +75,4 @@ def _flag_status(entries: Entries, flag: Entry, answer: Prediction, colours: Col
         status = "<b>Not fixed:</b> it is in the test set, which is never learned from"
     else:
         status = f"<b>Not fixed:</b> it gets {text.intent(answer.intent or OUT_OF_SCOPE, colours)}"
-    return f'{text.typed(text.quoted(flag.text, 120))}<div class="faint">{status}</div>'
+    return f'{text.typed(text.excerpt(flag.text, 120))}<div class="faint">{status}</div>'

@@ -1,4 +1,4 @@
-"""The user's language model as a labeller, and as a rival on the same messages."""
+"""Let the user's language model label messages, or compete with the classifier on them."""
 
 from collections.abc import Callable
 
@@ -22,7 +22,7 @@ from ..common import language_model, session, text, waiting
 LABELLED, SCORED = 50, 100  # messages that one click sends
 
 
-def teaching(project: Project, run: Run) -> None:
+def offer_labelling(project: Project, run: Run) -> None:
     panel = st.expander(
         "Let a language model answer", key="teaching", on_change="rerun", type="compact"
     )
@@ -48,7 +48,9 @@ def teaching(project: Project, run: Run) -> None:
         _ask(project, entries, "labelling", messages, keep)
 
 
-def comparison(project: Project, entries: Entries, run: Run, measurement: Measurement) -> None:
+def offer_comparison(
+    project: Project, entries: Entries, run: Run, measurement: Measurement
+) -> None:
     panel = st.expander("Why not just prompt a language model?", key="prompting", on_change="rerun")
     if not panel.open:
         return
@@ -107,4 +109,4 @@ def _ask(
         f"This sends your intents, some examples and {text.counted(len(messages), 'real message')}"
     )
     prompts = [prompt_for(messages[0], entries.own_examples, named), "\n".join(messages[1:])]
-    language_model.ask(project, "draft", sent, prompts, start)
+    language_model.offer_to_send(project, "draft", sent, prompts, start)

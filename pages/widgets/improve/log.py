@@ -15,7 +15,7 @@ from ..common import controls, private_details, session, text, uploads
 PREVIEWED = 3
 
 
-def begin(messages: MessageLog, size: Size, entries: Entries) -> None:
+def offer_first_upload(messages: MessageLog, size: Size, entries: Entries) -> None:
     st.markdown(
         "**Add messages that people really sent.** You then label a few with one key each, and "
         "the classifier learns from each at once. Until then, any score is only an estimate from "
@@ -41,7 +41,7 @@ def ask_about_stored_details(messages: MessageLog) -> bool:
         "stand-ins in their place. A model that learned from these messages before holds pieces of "
         "the originals until you train again."
     )
-    private_details.table(found)
+    private_details.list_replacements(found)
     private_details.list_left_alone(left_alone)
     with st.container(horizontal=True):
         erase, keep = (partial(messages.decide, keep_details=kept) for kept in (False, True))
@@ -55,7 +55,7 @@ def toolbar(messages: MessageLog, size: Size) -> None:
     count = text.counted(size.messages, "message")
     st.caption(f"{count} in the log", width="content")
     if st.button("Add more", type="tertiary", icon=":material/add:"):
-        _dialog(messages, size)
+        _add_more_dialog(messages, size)
     with st.popover("Remove", type="tertiary", icon=":material/delete:"):
         st.markdown("Your labels stay. This cannot be undone.")
         clear, done = partial(messages.clear, size), f"Removed {count}."
@@ -63,7 +63,7 @@ def toolbar(messages: MessageLog, size: Size) -> None:
 
 
 @st.dialog("Add more messages", width="medium")
-def _dialog(messages: MessageLog, size: Size) -> None:
+def _add_more_dialog(messages: MessageLog, size: Size) -> None:
     if messages.size() != size or "problem" in st.session_state or "outcome" in st.session_state:
         st.rerun()
     _upload(messages, size)
@@ -81,7 +81,7 @@ def _upload(messages: MessageLog, size: Size) -> None:
         text.lines(f'<div class="faint">{text.typed(message[:200])}</div>' for message in first)
         if found:
             notice = st.empty()
-            private_details.table(found)
+            private_details.list_replacements(found)
             keep = st.checkbox("Keep the real details", key=f"{key}_keep")
             outcome = "be **kept**, and can end up in examples, models and downloads"
             outcome = outcome if keep else "get **stand-ins**. The originals are not stored"

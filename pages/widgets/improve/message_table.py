@@ -1,4 +1,4 @@
-"""The log and the labels as a table: search it, filter it, tick messages and label them."""
+"""Show the log and the labels as a table, in which to search for messages and label them."""
 
 from collections.abc import Callable
 from itertools import islice
@@ -53,7 +53,7 @@ def show(project: Project, entries: Entries, run: Run) -> None:
     if not (rows := list(islice(matches, LISTED))):
         st.info("No message matches.")
         return
-    bar = st.container(horizontal=True, vertical_alignment="center", height=42, border=False)
+    bar = controls.row(height=42, border=False)
     cells = [(row.message, *map(text.shortened, row[1:3]), row.times) for row in rows]
     st.html(NO_TOOLBAR)
     event = controls.table(

@@ -1,4 +1,4 @@
-"""What the labels have done: the score's curve, and the log's map."""
+"""Show what the labels have done, as the score's curve and the log's map."""
 
 from html import escape
 

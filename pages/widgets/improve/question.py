@@ -1,4 +1,4 @@
-"""One message to label, with a key for each likely answer."""
+"""Ask for one message's label, with a key for each likely answer."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +14,7 @@ from core.workspace import label_edits
 from core.workspace.entries import Edit, Entries, Entry
 from core.workspace.project import Project
 
-from ..common import intent_box, session, text
+from ..common import controls, intent_box, session, text
 
 LIKELY, NEWEST = 5, 4  # intents that get a key
 LONG_MESSAGE = 120
@@ -65,7 +65,7 @@ def offer_intent(
 ) -> DeltaGenerator:
     """Show some messages of a refused group, and return the row of the button that labels them."""
     key = session.key_for("group", *shown)
-    quotes = ", ".join(text.quoted(message) for message in shown)
+    quotes = ", ".join(text.excerpt(message) for message in shown)
     st.html(
         f"<b>A missing intent?</b> It refuses {text.counted(group.size, 'message')} like "
         f'<span class="faint">{text.typed(quotes)}</span>'
@@ -74,7 +74,7 @@ def offer_intent(
     def create(name: str) -> None:
         session.save(project, plan(name), f"Labelled them as “{name}”.")
 
-    row = st.container(horizontal=True, vertical_alignment="center")
+    row = controls.row()
     with row:
         st.text_input("Its name", group.name, key=key, label_visibility="collapsed", width=220)
         act, button_key = intent_box.saving(key, create), f"{key}_create_key_{shortcut}"

@@ -1,4 +1,4 @@
-"""The Ready? tab: what becomes of 100 messages, the limit on wrong answers, and pinning."""
+"""Show the Ready? tab: what becomes of 100 messages, the limit on wrong answers, and pinning."""
 
 from functools import partial
 from math import ceil
@@ -46,7 +46,7 @@ def show(project: Project, run: Run) -> None:
     with st.expander("Set the strictness yourself"):
         _slider(project, run)
     if measurement and measurement.outcomes:
-        language_model.comparison(project, entries, run, measurement)
+        language_model.offer_comparison(project, entries, run, measurement)
     if measurement:
         with standing:  # last, as it may have to open other runs' models
             scoreboard.compare_versions(project, entries, run, measurement)

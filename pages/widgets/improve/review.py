@@ -1,4 +1,4 @@
-"""The Review tab: one list of what labelling cannot fix, and the details behind the score."""
+"""Show the Review tab: what labelling cannot fix, and the details behind the score."""
 
 from collections.abc import Callable
 from functools import partial
@@ -44,7 +44,7 @@ def show(project: Project, run: Run) -> None:
     found = _items(entries, stored and stored.check, answers)
     dismissed = project.settings().get("dismissed", [])
     items, groups = [item for item in found if item.key not in dismissed], groups[:GROUPS_SHOWN]
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with controls.row():
         count = len(items) + len(groups)
         st.caption(
             f"{text.counted(count, 'thing')} that labels cannot fix."
@@ -105,7 +105,7 @@ def _item(project: Project, entries: Entries, item: Item) -> None:
     with st.container(border=True, gap="xsmall"):
         st.badge(title, color=colour)  # type: ignore[arg-type]
         st.html(text.typed(item.message))
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with controls.row():
             for number, fix in enumerate(item.fixes):
                 edit = partial(example_edits.revising, entries, FIX, fix.changes)
                 if fix.merge:

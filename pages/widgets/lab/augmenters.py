@@ -1,4 +1,4 @@
-"""Every augmenter, the paper's rivals included, with the preview and the map of the five steps."""
+"""Preview any augmenter, the paper's rivals included, with its variants and its map."""
 
 from dataclasses import replace
 
@@ -45,12 +45,12 @@ def show(project: Project, source: Source) -> None:
     recipe = replace(recipe_for(examples, names=False, rate=rate, variants=count), **method.changes)
     with left:
         intent = st.selectbox("Intent", count_by_intent(examples))
-        variants, drawn, _ = waiting.variants(examples, recipe)
+        variants, drawn, _ = waiting.all_variants(examples, recipe)
         originals = [
             example.text for example in dict.fromkeys(examples) if example.intent == intent
         ]
         for original in originals[:SOURCES_SHOWN] if variants else []:
-            lines = [variant_list.as_html(row) for row in variants if row.source == original]
+            lines = [variant_list.variant_line(row) for row in variants if row.source == original]
             st.container(border=True).html(f"<b>{text.typed(original)}</b>{''.join(lines)}")
         if not variants and name == "exchange":
             st.caption("These examples have no habit to exchange. Lesson 3 gives them some.")

@@ -1,4 +1,4 @@
-"""A figure that can be taken away, as a web page or as a picture."""
+"""Show a figure that can be downloaded, as a web page or as a picture."""
 
 from functools import partial
 from uuid import uuid4

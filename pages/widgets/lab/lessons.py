@@ -1,4 +1,4 @@
-"""One lesson at a time: its question, the student's prediction, and what the run showed."""
+"""Show one lesson: its question, the student's prediction, and what the run found."""
 
 from functools import partial
 
@@ -27,7 +27,7 @@ NAMES = list(LESSONS)
 def show(project: Project, source: Source) -> None:
     data, name = lesson_data(source.data), session.in_address("lesson", NAMES)
     lesson = LESSONS[name]
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with controls.row():
         st.selectbox(
             "Lesson",
             NAMES,
@@ -64,7 +64,7 @@ def _course_file(project: Project, title: str, data: Data) -> None:
     job = session.jobs().find(key := ("course", project.id), title, data)
     if job and not job.ended.is_set():
         with st.container():
-            waiting.live(job)
+            waiting.show_progress(job)
         return
     st.space("stretch")
     if not waiting.is_running(job) and job and job.value:

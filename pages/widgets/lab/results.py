@@ -1,4 +1,4 @@
-"""A stored experiment, while it runs and afterwards."""
+"""Show a stored experiment, while it runs and afterwards."""
 
 from datetime import datetime
 from functools import partial
@@ -52,7 +52,7 @@ def show(project: Project, kind: str) -> None:
         when = datetime.fromtimestamp(stored[key].started)
         return f"{kind.title()} {numbers[key]}: {stored[key].title} · {when:%d %b, %H:%M}"
 
-    row = st.container(horizontal=True, vertical_alignment="center")
+    row = controls.row()
     key = row.selectbox(
         kind, stored, format_func=label, label_visibility="collapsed", key=choice_key(project, kind)
     )
@@ -106,7 +106,9 @@ def _running(stored: StoredExperiment, job: ThreadJob) -> None:
     def details() -> None:
         _draw(plan, standings(plan, outcomes), curve, is_live=True)
 
-    waiting.live(job, status, details, partial(session.jobs().cancel_experiment, stored), seconds=1)
+    waiting.show_progress(
+        job, status, details, partial(session.jobs().cancel_experiment, stored), seconds=1
+    )
 
 
 def _draw(

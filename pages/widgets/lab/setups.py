@@ -69,7 +69,7 @@ def sweep(project: Project, source: Source) -> None:
     def plan() -> experiment.Experiment:
         values = _numbers(typed, KNOBS[knob].values)
         planned = experiment.sweep(source.data, recipe, knob, seeds, values)
-        _say_values(values, planned)
+        _describe_values(values, planned)
         return planned
 
     _start(project, source, "Sweep", f"{KNOBS[knob].title}, {base}", plan)
@@ -86,7 +86,7 @@ def _numbers(typed: str, usual: Sequence[float]) -> list[float]:
         raise TenshotError(f"The values must be numbers, such as {_listed(usual)}.") from error
 
 
-def _say_values(typed: list[float], plan: experiment.Experiment) -> None:
+def _describe_values(typed: list[float], plan: experiment.Experiment) -> None:
     swept = list(dict.fromkeys(contender.value or 0 for contender in plan.contenders))
     words = f"The sweep tries {text.counted(len(swept), 'value')}: {_listed(swept)}."
     if len(set(typed)) < len(typed):
@@ -173,7 +173,7 @@ def _start(
         session.jobs().run_experiment(project, started)
         st.session_state[results.choice_key(project, plan.kind)] = started.id
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with controls.row():
         style: dict[str, Any] = {"type": "primary", "icon": ":material/play_arrow:"}
         controls.button(verb, start, key="start_experiment", disabled=not agreed, **style)
         st.caption(

@@ -1,4 +1,4 @@
-"""Whose examples the Lab works on: the project's, or a sample's."""
+"""Choose whether the Lab works on the project's examples or on a sample's."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Ways to find something on a map: a focus, the closest pairs, a search and a typed message."""
+"""Find something on a map by a focus, the closest pairs, a search or a typed message."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""An animated map whose points can be picked, and its measurements."""
+"""Show an animated map whose points can be picked, and its measurements."""
 
 from collections.abc import Callable, Sequence
 

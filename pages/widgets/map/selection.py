@@ -22,7 +22,7 @@ PLURALS = {PointKind.MIX: "mixes"}
 
 
 class RejectionStep(NamedTuple):
-    """One click's rejections. The project's history holds only edits, so the tab keeps these."""
+    """The tab keeps each click's rejections, as the project's history holds only edits."""
 
     variants: tuple[Rejection, ...]
     follows: UndoStep | None
@@ -32,7 +32,7 @@ def show(project: Project, points: Sequence[Point], colours: Colours) -> None:
     entries = session.entries(project)
     kinds = Counter(point.kind for point in points)
     counts = (text.counted(kinds[k], k, PLURALS.get(k, "")) for k in PointKind if kinds[k])
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+    with controls.row(wrap=False):
         st.markdown(f"**{', '.join(counts)}**", width="stretch")
         controls.state_button("Clear", {finding.PICKED: [], finding.WORDS: ""}, type="tertiary")
 
@@ -79,7 +79,7 @@ def undo_buttons(project: Project) -> None:
 def _line(point: Point, colours: Colours, is_changed: bool) -> str:
     about = {
         PointKind.EXAMPLE: "changed since this run" * is_changed,
-        PointKind.VARIANT: f"variant of {text.typed(text.quoted(point.source))}",
+        PointKind.VARIANT: f"variant of {text.typed(text.excerpt(point.source))}",
         PointKind.NAME: "name or description",
         PointKind.MIX: "mix",
     }[point.kind]
@@ -93,7 +93,7 @@ def _relabel_button(project: Project, entries: Entries, ids: list[int], count: i
     def relabel(intent: str) -> None:
         edit = _relabelling(entries, ids, intent)
         moved = text.counted(len({seen[:2] for seen, _ in edit.changes.values()}), "example")
-        session.save(project, edit, f"Relabelled {moved} as {text.quoted(intent)}.")
+        session.save(project, edit, f"Relabelled {moved} as {text.excerpt(intent)}.")
 
     box = f"{key}_intent"
     intent_box.show("The right intent", entries.intents, box, label_visibility="collapsed")

@@ -1,4 +1,4 @@
-"""The page's two maps, in the one form that its search, focus and selection work on."""
+"""Bring the page's two maps into the one form that its search, focus and selection work on."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Keys for a speaker: the box has the focus, and the arrows always turn the slides."""
+"""Give the sentence's box the focus, and let the arrow keys always turn the slides."""
 
 from uuid import uuid4
 

@@ -1,4 +1,4 @@
-"""Slides that follow a sentence from the audience, and then show when augmentation helps."""
+"""Draw slides that follow a sentence from the audience, and then show when augmentation helps."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ RANKED_SHOWN = 3
 
 @dataclass(frozen=True)
 class Presentation:
-    """What every slide is drawn from: the examples, and the audience's sentence."""
+    """Every slide is drawn from these examples and the audience's sentence."""
 
     project: Project
     source: Source
@@ -59,7 +59,7 @@ class Presentation:
 
     @cached_property
     def run(self) -> Run | None:
-        """The project's own model, if it was trained on these very examples."""
+        """Return the project's open run, if it was trained on these very examples."""
         run = session.open_run(self.project)
         # A run also learns from model-labelled examples, which the slides leave out.
         learned = (
@@ -107,7 +107,7 @@ def reword(presentation: Presentation) -> None:
     size = "long" if text_width(presentation.sentence) > LONG_SENTENCE else ""
     note = "Tenshot’s guards would drop what is struck out." * any(row.objection for row in rows)
     st.html(
-        f'<div class="{size}">{operations.as_html(spoken.text, rows)}'
+        f'<div class="{size}">{operations.operations_html(spoken.text, rows)}'
         f'<p class="lead">This is EDA, as published. {note}</p></div>'
     )
 

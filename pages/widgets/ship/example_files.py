@@ -27,7 +27,7 @@ COLUMNS = ["Change", "Intent", "Before", "After"]
 ROW_HEIGHT, ROWS_SHOWN = 35, 4.5  # half a row shows that there are more
 
 
-def button(project: Project, entries: Entries) -> None:
+def offer_download(project: Project, entries: Entries) -> None:
     if parts := [part for part in PART_NAMES if entries.of_part(part)]:
         label = " or ".join(PART_NAMES[part] for part in parts).capitalize()
         if st.button(label, icon=controls.DOWNLOAD_ICON):
@@ -83,7 +83,7 @@ def _chosen_content(project: Project, entries: Entries, settings: DeltaGenerator
     content = Content(examples, entries.annotations, entries.replies, entries.descriptions)
     if settings.checkbox("Include the accepted EDA variants"):
         # Written for all the examples, as in Augment: each one's variants depend on the rest.
-        written = waiting.variants(entries.examples, session.recipe(project)).variants
+        written = waiting.all_variants(entries.examples, session.recipe(project)).variants
         variants, sources = accepted(written, project.rejections()), set(examples)
         content = content.with_rows(
             (Marked(variant.text, variant.spans), variant.intent)

@@ -19,7 +19,7 @@ from core.workspace.runs import Run
 from ..common import controls, session, steps, text, waiting
 
 
-def trained_model(project: Project, run: Run, entries: Entries) -> None:
+def offer_trained_model(project: Project, run: Run, entries: Entries) -> None:
     jobs, device = session.jobs(), project.device()
 
     def packed() -> bytes:
@@ -44,7 +44,7 @@ def offered_run(project: Project) -> Run | None:
         f"Pinned: {text.as_name(release.name)}": pinned,
         f"Run {run.number}, as it is now": run,
     }
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with controls.row():
         if pinned.model == run.model:
             st.caption(
                 text.as_markdown(f"This is the pinned version, {pinned.title}."), width="content"
@@ -71,13 +71,13 @@ def start_export(run: Run, request: ExportRequest) -> None:
     session.start(("export", run.key), tasks.export, request)
 
 
-def export(run: Run, entries: Entries, measurement: Measurement | None) -> None:
+def offer_export(run: Run, entries: Entries, measurement: Measurement | None) -> None:
     job = session.jobs().find(("export", run.key))  # with any inputs, as one may be under way
     if waiting.is_running(job):
         return
     made: Export | None = job.value if job else None
     was_int8 = bool(made and made.summary.int8_cost)
-    above, row = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    above, row = st.container(), controls.row()
     button = row.container(width="content")
     int8 = row.toggle(
         "Smaller file",
@@ -104,7 +104,7 @@ def export(run: Run, entries: Entries, measurement: Measurement | None) -> None:
             controls.button("Export", start, type="primary", icon=":material/inventory_2:")
 
 
-def student(project: Project, run: Run, entries: Entries) -> None:
+def offer_student(project: Project, run: Run, entries: Entries) -> None:
     messages, key = MessageLog(project), ("student", run.key)
     job, names = session.jobs().find(key), entries.new_names(run)
     start = partial(session.start, key, tasks.student, run.model, messages, names)

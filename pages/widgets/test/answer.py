@@ -1,4 +1,4 @@
-"""One message's answer: the ranking, the reasons, and a way to correct it."""
+"""Show one message's answer, with the ranking, the reasons and a way to correct it."""
 
 from html import escape
 
@@ -58,7 +58,7 @@ def show(project: Project, entries: Entries, run: Run, message: str, colours: Co
     with right.container(border=True, height="stretch"):
         st.subheader("Nearest examples", anchor=False)
         if prediction.intent and prediction.also:
-            st.html(f'<div class="faint">To {text.typed(text.quoted(prediction.request))}</div>')
+            st.html(f'<div class="faint">To {text.typed(text.excerpt(prediction.request))}</div>')
         text.neighbours(nearest, colours)
 
     key = session.key_for("right_intent", project.id, message)

@@ -1,4 +1,4 @@
-"""The project's test set: add to it, read it with a run's answers, and edit it."""
+"""Add to the project's test set, read it with a run's answers, and edit it."""
 
 from functools import partial
 
@@ -25,9 +25,9 @@ def show(project: Project, run: Run | None) -> None:
             "Add real messages with their right intents, and some off-topic ones as "
             "`out_of_scope`. They are never trained on, so every run is scored on them."
         )
-        _add(project, entries)
+        _offer_sources(project, entries)
         with st.container(horizontal=True):
-            _undo(project)
+            _undo_buttons(project)
         return
     with st.container():
         scored = score_run(run, entries) if run else None
@@ -38,20 +38,22 @@ def show(project: Project, run: Run | None) -> None:
         elif not scored:
             count = text.counted(len(entries.test_set), "test message")
             st.info(f"{count} so far. Train a classifier to see its score on them.")
-        _overlap(split_overlap(entries.test_set, scored.learned if scored else entries.examples)[1])
-        _picked(project, entries)
+        _list_overlap(
+            split_overlap(entries.test_set, scored.learned if scored else entries.examples)[1]
+        )
+        _list_picked(project, entries)
     key = session.sources_key("add_tests")
     with st.expander("Add test messages", icon=":material/add:", key=key, on_change="rerun"):
-        _add(project, entries)
+        _offer_sources(project, entries)
     view = EDIT
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with controls.row():
         if scored:
             view = controls.view_switch("Show", [ALL, MISTAKES, EDIT], "test_set_view")
         if view != EDIT:  # the editor has its own
-            _undo(project)
+            _undo_buttons(project)
     with st.container():
         if scored and view != EDIT:
-            _answers(scored, entries.test_set, only_mistakes=view == MISTAKES)
+            _answer_table(scored, entries.test_set, only_mistakes=view == MISTAKES)
         else:
             entity_panel.show_for_test_set(project, entries, editor.show(project, entries, TEST))
 
@@ -71,17 +73,17 @@ def _go_to_test_set(state: dict[str, object]) -> None:
     st.switch_page(steps.TEST.file, query_params={"test_tab": "Test set"})
 
 
-def _add(project: Project, entries: Entries) -> None:
+def _offer_sources(project: Project, entries: Entries) -> None:
     label = "Messages without intents? Label them on Improve, one key each"
     st.page_link(steps.IMPROVE.file, label=label, icon=steps.IMPROVE.icon)
     importing.sources(project, entries, TEST)
 
 
-def _undo(project: Project) -> None:
+def _undo_buttons(project: Project) -> None:
     undo.buttons(project, lambda label: label.endswith(OF_TEST_SET), "tertiary")
 
 
-def _overlap(rows: list[Example]) -> None:
+def _list_overlap(rows: list[Example]) -> None:
     if rows:
         label = (
             f"Left out of the score, as they are also among the examples or labels: {len(rows):,}"
@@ -90,7 +92,7 @@ def _overlap(rows: list[Example]) -> None:
             text.lines(text.typed(row.text) for row in rows[:100])
 
 
-def _picked(project: Project, entries: Entries) -> None:
+def _list_picked(project: Project, entries: Entries) -> None:
     if not (rows := {key: e for key, e in entries.by_id.items() if e.part == TEST and e.is_picked}):
         return
     label = f"Left out of the score, as they may have been picked for their answers: {len(rows):,}"
@@ -102,7 +104,7 @@ def _picked(project: Project, entries: Entries) -> None:
         text.lines(text.typed(row.text) for row in list(rows.values())[:100])
 
 
-def _answers(scored: ScoredRun, rows: list[Example], *, only_mistakes: bool) -> None:
+def _answer_table(scored: ScoredRun, rows: list[Example], *, only_mistakes: bool) -> None:
     answers = scored.answers_to(rows)
     columns, cells = results_table(rows, answers, scored.learned)
     table = controls.frame(cells, columns, object)

@@ -1,4 +1,4 @@
-"""A chat with the prototype, in which anyone can flag and correct a wrong answer."""
+"""Chat with the prototype, and let anyone flag and correct a wrong answer."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -35,7 +35,7 @@ def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None
         message := st.chat_input("Write to the bot", max_chars=MAX_TEXT_LENGTH)
     ) and message.strip():
         turns[:] = [*turns[1 - KEPT_TURNS :], Turn(message.strip())]
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with controls.row():
         note = "It reads each message by itself. Replies are written on the Examples page."
         st.caption(note, width="stretch")
         undo.buttons(project, lambda label: label == label_edits.FLAGGING)
@@ -43,15 +43,15 @@ def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None
         window.caption("Talk to the bot as a customer would. If it gets something wrong, flag it.")
     replies = entries.replies_for(run)
     for turn in turns:
-        said = window.chat_message("user").empty()
-        said.html(text.typed(turn.message))
+        bubble = window.chat_message("user").empty()
+        bubble.html(text.typed(turn.message))
         with window.chat_message("assistant"):
             turn.prediction = (
                 turn.prediction
                 or waiting.result_of(tasks.answer, run.model, turn.message).prediction
             )
             if turn.prediction.entities:
-                said.html(text.marked(turn.message, turn.prediction.entities))
+                bubble.html(text.marked(turn.message, turn.prediction.entities))
             key = session.key_for("turn", id(turn))
             if not turn.meant and turn.prediction.action == ASK:
                 _question(turn, turn.prediction.choices, key)
@@ -60,7 +60,7 @@ def show(project: Project, entries: Entries, run: Run, colours: Colours) -> None
             meant = turn.meant or prediction.intent or OUT_OF_SCOPE
             intents = [meant, *(request.intent for request in prediction.also)]
             st.html("<br>".join(_reply(intent, replies) for intent in intents))
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with controls.row():
                 chips = " + ".join(text.intent(intent, colours) for intent in intents)
                 st.html(f'<span class="faint">{chips}</span>', width="content")
                 _flag(project, entries, prediction, key)

@@ -1,4 +1,4 @@
-"""Two runs on the same test messages: what was fixed, what broke, and whether it is noise."""
+"""Compare two runs on the same test messages: what was fixed or broken, and if that is noise."""
 
 from typing import NamedTuple
 
@@ -53,11 +53,11 @@ def show(before: ScoredRun, after: ScoredRun, key: str) -> None:
     if not (found := change(before, after)):
         st.caption("A comparison needs test messages that neither run learned from.")
         return
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+    with controls.row(wrap=False):
         st.markdown(_sentence(before, after, found), width="stretch")
         if found.result.fixed or found.result.broken:
             with st.popover("Which ones?", key=f"which_{key}"):
-                _table(found)
+                _changed_table(found)
 
 
 def _sentence(before: ScoredRun, after: ScoredRun, found: ScoreChange) -> str:
@@ -81,7 +81,7 @@ def _sentence(before: ScoredRun, after: ScoredRun, found: ScoreChange) -> str:
     return f"{sentence}  \n:gray[{' '.join(notes)}]" if notes else sentence
 
 
-def _table(found: ScoreChange) -> None:
+def _changed_table(found: ScoreChange) -> None:
     kinds = (
         ("Broken", found.result.broken, found.after),
         ("Fixed", found.result.fixed, found.before),

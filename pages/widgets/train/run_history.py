@@ -1,4 +1,4 @@
-"""A project's runs with their scores: reopen one, compare two, or delete one to free the disk."""
+"""List a project's runs with their scores, to reopen one, compare two or delete one."""
 
 from datetime import datetime
 

@@ -1,4 +1,4 @@
-"""A training run before, during and after."""
+"""Show a training run before it starts, while it runs and afterwards."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,7 @@ ADDED_NOUNS = (("example", ""), ("variant", ""), ("mix", "mixes"))
 COLUMNS = [5, 3]
 
 
-def hardware() -> None:
+def name_hardware() -> None:
     """Name the device as soon as it is known, without holding up the page."""
     job = session.preview(tasks.hardware)
     if not job.ended.wait(0.1):
@@ -47,7 +47,7 @@ def hardware() -> None:
             st.code(command, language=None, wrap_lines=True)
 
 
-def live(run: Run, *, with_details: bool = True) -> None:
+def show_training(run: Run, *, with_details: bool = True) -> None:
     jobs = session.jobs()
     if (job := jobs.find(("train", run.key))) is None:
         st.info("Another copy of Tenshot is training this project.")
@@ -79,7 +79,7 @@ def live(run: Run, *, with_details: bool = True) -> None:
         with side:
             stages(step.stage if (step := job.latest.get(TrainingStep)) else -1)
 
-    waiting.live(job, status, details if with_details else lambda: None)
+    waiting.show_progress(job, status, details if with_details else lambda: None)
 
 
 def show_map(run: Run, layout: TrainingMap, additions: Sequence[Addition]) -> None:

@@ -1,4 +1,4 @@
-"""Whether a finished run is good, in plain words, and a message to try on it."""
+"""Say in plain words whether a finished run is good, and offer a message to try on it."""
 
 import streamlit as st
 
