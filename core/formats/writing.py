@@ -1,11 +1,15 @@
-"""Write examples for a spreadsheet or for a chatbot platform."""
+"""Write examples as a new file, for a spreadsheet or for a chatbot platform."""
 
+import csv
+import io
 import json
 import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from ..disk import disk_errors, write_whole
 from ..errors import TenshotError
@@ -13,74 +17,77 @@ from ..examples.entities import NO_ANNOTATIONS, Annotations, Marked, Span, with_
 from ..examples.example import OUT_OF_SCOPE, Example, intents_of
 from ..text.language import main_language
 from .cell_markup import from_cell, to_cell
-from .platforms import clu_writer, dialogflow_writer, rasa_writer, watson_csv
-from .platforms.entity_fitting import EntityRules, fit_entities, lost_lists
-from .platforms.fitting import left_out
-from .reading import NO_REPLIES, Replies, Written
+from .files import read_bytes
+from .into.exports import note_upload_size, write_clu, write_dialogflow, write_rasa
+from .into.fitting import Export, fit_annotations, fit_export
+from .into.notes import Notes
+from .platforms import watson
+from .platforms.rules import Rules
+from .reading import NO_REPLIES, ReadOptions, Replies, Written
 from .tables.delimited import write_csv
 from .tables.table import cells_hold_lists
 from .tables.workbook import write_workbook
 
-
-class Writer(Protocol):
-    def __call__(
-        self,
-        examples: Sequence[Example],
-        name: str,
-        language: str,
-        replies: Replies = ...,
-        annotations: Annotations = ...,
-    ) -> Written: ...
+WATSON_CSV_RULES = replace(watson.RULES, has_replies=False, has_spans=False, has_lists=False)
 
 
 class ExportFormat(NamedTuple):
     title: str
     suffix: str
-    write: Writer
+    writer: Callable[[Export, Notes], bytes]
     names_language: bool = False
 
-
-def lost_descriptions(descriptions: Sequence[Example], examples: Sequence[Example]) -> list[str]:
-    """No format carries them, nor an intent that has nothing but its name or description."""
-    empty = set(intents_of(descriptions)) - set(intents_of(examples))
-    return [
-        *left_out("exported", "descriptions", sum(bool(text) for text, _ in descriptions)),
-        *left_out("exported", "intents without examples", len(empty)),
-    ]
-
-
-def _markup_name(name: str) -> str:
-    return "_".join(re.findall(r"[\w@.-]+", name))
-
-
-def _table(title: str, writer: Callable[..., bytes]) -> Writer:
-    rules = EntityRules(
-        title,
-        clean_name=lambda name: with_role(*map(_markup_name, name.partition("/")[::2])),
-        name_length=100,
-        can_mark=_fits_a_cell,
-        has_lists=False,
-        has_roles=True,
-    )
-
     def write(
+        self,
         examples: Sequence[Example],
         name: str,
         language: str,
         replies: Replies = NO_REPLIES,
         annotations: Annotations = NO_ANNOTATIONS,
     ) -> Written:
-        multiline, changes = sum("\n" in example.text for example in examples), []
-        texts = {text: text for text, _ in examples}
-        if multiline and cells_hold_lists(multiline, [example.intent for example in examples]):
-            texts = {text: " ".join(text.split()) for text in texts}
-            changes = ["Line breaks became spaces, or each line would read back as an example."]
-        spans = dict(fit_entities(annotations, texts, rules, changes).marked)
-        cells = {old: to_cell(Marked(new, spans.get(new, ()))) for old, new in texts.items()}
-        rows = [Example(cells[text], intent) for text, intent in examples]
-        return Written(writer(*_with_replies(rows, replies)), changes)
+        """Return the file, and a sentence for each thing that had to change to suit its format."""
+        notes = Notes(shown=3)
+        data = self.writer(Export(examples, name, language, replies, annotations), notes)
+        return Written(data, notes.sentences)
 
-    return write
+
+def lost_descriptions(descriptions: Sequence[Example], examples: Sequence[Example]) -> list[str]:
+    """Return notes on the descriptions and the intents without examples, which no format holds."""
+    notes, empty = Notes(), set(intents_of(descriptions)) - set(intents_of(examples))
+    notes.add_left_out("exported", "descriptions", sum(bool(text) for text, _ in descriptions))
+    notes.add_left_out("exported", "intents without examples", len(empty))
+    return notes.sentences
+
+
+def _write_table(title: str, write: Callable[..., bytes], export: Export, notes: Notes) -> bytes:
+    """Return a table with spans as markup, and each reply in its intent's first row."""
+    texts = {text: text for text, _ in export.examples}
+    multiline = sum("\n" in text for text, _ in export.examples)
+    if multiline and cells_hold_lists(multiline, [intent for _, intent in export.examples]):
+        texts = {text: " ".join(text.split()) for text in texts}
+        notes.add("Line breaks became spaces, or each line would read back as an example.")
+    rules = Rules(
+        title,
+        clean_entity_name=_name_for_markup,
+        entity_name_length=100,
+        has_roles=True,
+        can_mark=_fits_a_cell,
+        has_lists=False,
+    )
+    spans = dict(fit_annotations(export.annotations, texts, rules, notes).marked)
+    cells = {old: to_cell(Marked(new, spans.get(new, ()))) for old, new in texts.items()}
+    replies = dict(export.replies)
+    rows = [(cells[text], intent, replies.pop(intent, "")) for text, intent in export.examples]
+    if refusal := replies.get(OUT_OF_SCOPE):
+        rows.append(("", OUT_OF_SCOPE, refusal))
+    if any(reply for *_, reply in rows):
+        return write((*Example._fields, "reply"), rows)
+    return write(Example._fields, [row[:2] for row in rows])
+
+
+def _name_for_markup(name: str) -> str:
+    entity, role = ("_".join(re.findall(r"[\w@.-]+", part)) for part in name.partition("/")[::2])
+    return with_role(entity, role)
 
 
 def _fits_a_cell(text: str, span: Span) -> bool:
@@ -88,50 +95,55 @@ def _fits_a_cell(text: str, span: Span) -> bool:
     return from_cell(to_cell(marked)) == marked
 
 
-def _write_json_lines(
-    examples: Sequence[Example],
-    name: str,
-    language: str,
-    replies: Replies = NO_REPLIES,
-    annotations: Annotations = NO_ANNOTATIONS,
-) -> Written:
-    spans, lines = dict(annotations.marked), []
-    for text, intent in examples:
+def _write_json_lines(export: Export, notes: Notes) -> bytes:
+    notes.add_left_out("JSON Lines", "replies", len(export.replies))
+    rules = Rules("JSON Lines", has_roles=True, has_lists=False)
+    texts = {text: text for text, _ in export.examples}
+    spans, lines = dict(fit_annotations(export.annotations, texts, rules, notes).marked), []
+    for text, intent in export.examples:
         entities = [
             {key: field for key, field in span._asdict().items() if field != ""}
             for span in spans.get(text, ())
         ]
         record = {"text": text, "intent": intent, "entities": entities}
         lines.append(json.dumps(record, ensure_ascii=False) + "\n")
-    changes = left_out("JSON Lines", "replies", len(replies)) + lost_lists(
-        annotations, "JSON Lines"
-    )
-    return Written("".join(lines).encode(), changes)
+    return "".join(lines).encode()
 
 
-def _with_replies(
-    examples: Sequence[Example], replies: Replies
-) -> tuple[Sequence[str], Sequence[Sequence[str]]]:
-    """The header and the rows. A reply stands in its intent's first row."""
-    waiting = dict(replies)
-    rows = [(text, intent, waiting.pop(intent, "")) for text, intent in examples]
-    if OUT_OF_SCOPE in waiting:
-        rows.append(("", OUT_OF_SCOPE, waiting[OUT_OF_SCOPE]))
-    if any(reply for *_, reply in rows):
-        return (*Example._fields, "reply"), rows
-    return Example._fields, examples
+def _write_watson_csv(export: Export, notes: Notes) -> bytes:
+    examples = fit_export(export, WATSON_CSV_RULES, notes).examples
+    as_read = [Example(from_cell(text).text, intent) for text, intent in examples]
+    misread = [old.text for old, new in zip(examples, as_read, strict=True) if old != new]
+    notes.add("If imported here again, brackets would be read as entity marks in", *misread)
+    # With no header to go by, a reader has to guess; quotes settle at least the separator.
+    for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL):
+        csv.writer(buffer := io.StringIO(), quoting=quoting).writerows(examples)
+        if _reads_back(data := buffer.getvalue().encode(), as_read):
+            break
+    else:
+        notes.add(
+            "Watson allows no header, and Tenshot cannot tell this file's columns apart without "
+            "one; to import it here again, add a first line “text,intent”."
+        )
+    note_upload_size(len(data), 10, WATSON_CSV_RULES.platform, notes)
+    return data
+
+
+def _reads_back(data: bytes, examples: list[Example]) -> bool:
+    try:
+        return read_bytes(data, "intents.csv", ReadOptions(test_set=True)).examples == examples
+    except TenshotError:
+        return False
 
 
 FORMATS = {
-    "csv": ExportFormat("CSV", ".csv", _table("CSV", write_csv)),
-    "xlsx": ExportFormat("Excel workbook", ".xlsx", _table("Excel", write_workbook)),
+    "csv": ExportFormat("CSV", ".csv", partial(_write_table, "CSV", write_csv)),
+    "xlsx": ExportFormat("Excel workbook", ".xlsx", partial(_write_table, "Excel", write_workbook)),
     "jsonl": ExportFormat("JSON Lines", ".jsonl", _write_json_lines),
-    "rasa": ExportFormat("Rasa YAML", ".yml", rasa_writer.write),
-    "dialogflow": ExportFormat(
-        "Dialogflow ES", ".zip", dialogflow_writer.write, names_language=True
-    ),
-    "watson": ExportFormat("Watson CSV", ".csv", watson_csv.write),
-    "clu": ExportFormat("Azure CLU", ".json", clu_writer.write, names_language=True),
+    "rasa": ExportFormat("Rasa YAML", ".yml", write_rasa),
+    "dialogflow": ExportFormat("Dialogflow ES", ".zip", write_dialogflow, names_language=True),
+    "watson": ExportFormat("Watson CSV", ".csv", _write_watson_csv),
+    "clu": ExportFormat("Azure CLU", ".json", write_clu, names_language=True),
 }
 
 
@@ -143,22 +155,18 @@ def write_file(
     replies: Replies = NO_REPLIES,
     annotations: Annotations = NO_ANNOTATIONS,
 ) -> list[str]:
-    """Returns what had to change. A file already at `path` survives any failure."""
+    """Write the file and return what had to change. One already at `path` survives any failure."""
     suffix = path.suffix.lower().replace(".yaml", ".yml")
-    to = to or next((key for key, one in FORMATS.items() if one.suffix == suffix), None)
+    to = to or next((key for key in FORMATS if FORMATS[key].suffix == suffix), None)
     if to not in FORMATS:
         raise TenshotError(
             f"It is not clear which format “{path.name}” should have; "
             f"pass --to with one of {', '.join(FORMATS)}."
         )
-    detected = (
-        main_language([text for text, _ in examples])
-        if FORMATS[to].names_language and not language
-        else "en"
-    )
-    data, changes = FORMATS[to].write(
-        examples, path.stem, language or detected, replies, annotations
-    )
+    chosen, detected = FORMATS[to], "en"
+    if chosen.names_language and not language:
+        detected = main_language([text for text, _ in examples])
+    data, changes = chosen.write(examples, path.stem, language or detected, replies, annotations)
     if detected != "en":
         changes.append(f"The texts seem to be in the language “{detected}”, so the file says so.")
     with disk_errors(f"“{path}” cannot be written", "check the path"):
@@ -168,12 +176,11 @@ def write_file(
 
 
 def template() -> bytes:
-    return write_csv(
-        Example._fields,
-        [
-            ("Where is my order?", "track_order"),
-            ("Has my parcel been sent yet?", "track_order"),
-            ("I want my money back", "ask_refund"),
-            ("How do I get a refund?", "ask_refund"),
-        ],
-    )
+    """Return a small CSV file that shows a new user the layout."""
+    rows = [
+        ("Where is my order?", "track_order"),
+        ("Has my parcel been sent yet?", "track_order"),
+        ("I want my money back", "ask_refund"),
+        ("How do I get a refund?", "ask_refund"),
+    ]
+    return write_csv(Example._fields, rows)

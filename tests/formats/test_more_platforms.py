@@ -14,7 +14,8 @@ from core.examples.entities import Marked, Span, join_pieces
 from core.examples.example import OUT_OF_SCOPE
 from core.formats.bundle import unzip, zip_files
 from core.formats.files import read_bytes, read_file
-from core.formats.platforms.dialogflow_cx import marked_of, phrase_of
+from core.formats.into.dialogflow_cx import new_phrase
+from core.formats.platforms.dialogflow_cx import read_phrase_parts
 from core.formats.summary import entities_of
 
 CASES = Path(__file__).parents[3] / "shared" / "cases" / "files"
@@ -36,7 +37,7 @@ CX = {
             {"id": "n", "entityType": "@sys.date"},
         ],
     },
-    "intents/order/trainingPhrases/en.json": {"trainingPhrases": [phrase_of(ORDER, "en")]},
+    "intents/order/trainingPhrases/en.json": {"trainingPhrases": [new_phrase(ORDER, "en")]},
     "intents/no/no.json": {"displayName": "Default Negative Intent", "isFallback": True},
     "entityTypes/cup/cup.json": {"displayName": "cup", "kind": "KIND_MAP"},
     "entityTypes/cup/entities/en.json": {"entities": [LARGE]},
@@ -204,7 +205,7 @@ def test_copilot_studios_topics_are_named_after_their_files():
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.lists(st.tuples(st.text("a é😀["), st.sampled_from(["", "day"]), st.just(""))))
 def test_a_cx_phrase_reads_back(pieces):
-    assert marked_of(phrase_of(join_pieces(pieces), "en")) == join_pieces(pieces)
+    assert read_phrase_parts(new_phrase(join_pieces(pieces), "en")) == join_pieces(pieces)
 
 
 def spoiled(node, random):

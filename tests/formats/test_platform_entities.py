@@ -22,8 +22,7 @@ from core.examples.entities import (
 from core.formats.bundle import unzip, zip_files
 from core.formats.cell_markup import from_cell, to_cell
 from core.formats.files import read_bytes, read_file
-from core.formats.platforms import watson
-from core.formats.platforms.rasa_markup import read_markup
+from core.formats.platforms.rasa_markup import from_rasa_markup
 from core.formats.writing import FORMATS, lost_descriptions
 
 WITH_SPANS = ["csv", "xlsx", "jsonl", "rasa", "dialogflow", "clu"]
@@ -167,7 +166,6 @@ def test_watson_mentions_follow_filled_references():
     skill = {"intents": [{"intent": "a", "examples": [example]}]}
     reading = read_json(skill | {"entities": [size, {"entity": "sys-number"}]})
     assert typed(reading) == ["[2](number) [enormous](size) [cats](pet)"]
-    assert watson.write_example(watson.read_example(example)) == example
 
 
 def test_luis_keeps_the_inner_label():
@@ -296,7 +294,7 @@ def test_written_spans_read_back_or_the_change_is_named(key, marked):
 @given(st.lists(words, max_size=4).map("".join))
 def test_literal_brackets_survive_a_cell(text):
     assert from_cell(to_cell(Marked(text, ()))) == (text, ())
-    assert len(read_markup(text).text) <= len(text)
+    assert len(from_rasa_markup(text).text) <= len(text)
 
 
 @pytest.mark.parametrize("form", FORMATS.values(), ids=FORMATS)

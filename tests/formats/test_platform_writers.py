@@ -9,17 +9,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import OUT_OF_SCOPE, Example, TenshotError, write_into
+from core.examples.entities import Annotations
 from core.formats.bundle import unzip
 from core.formats.files import read_bytes
-from core.formats.platforms import clu, dialogflow, rasa, watson_csv
-from core.formats.platforms.fitting import fit
+from core.formats.into.fitting import Export, fit_export
+from core.formats.into.notes import Notes
+from core.formats.platforms import clu, dialogflow, rasa, watson
 from core.formats.reading import ReadOptions
 from core.formats.writing import FORMATS
 
 RULES = {
     "rasa": rasa.RULES,
     "dialogflow": dialogflow.RULES,
-    "watson": watson_csv.RULES,
+    "watson": watson.RULES,
     "clu": clu.RULES,
 }
 every_platform = pytest.mark.parametrize("key", RULES)
@@ -58,6 +60,12 @@ def write(key, examples, name="Shop", language="en"):
     return FORMATS[key].write([Example(*example) for example in examples], name, language)
 
 
+def fit(examples, rules):
+    notes = Notes(shown=3)
+    export = Export(examples, "Shop", "en", {}, Annotations())
+    return fit_export(export, rules, notes).examples, notes.sentences
+
+
 def read_back(key, written):
     options = ReadOptions(test_set=True)  # or one example per intent would be questioned
     return read_bytes(written.data, f"export{FORMATS[key].suffix}", options).examples
@@ -81,7 +89,7 @@ def test_what_is_written_reads_back_or_the_change_is_named(key, odd, usual):
     if not written.changes:
         assert Counter(read_back(key, written)) == Counter(examples)
     elif not any("no header" in change for change in written.changes):
-        fitted, *_ = fit(examples, RULES[key], {})
+        fitted, _ = fit(examples, RULES[key])
         back = read_back(key, written)
         assert Counter(text for text, _ in back) == Counter(text for text, _ in fitted)
         assert len({intent for _, intent in back}) == len({intent for _, intent in fitted})
@@ -144,7 +152,7 @@ def test_nothing_to_export(key):
 
 def test_counts_are_trimmed_from_the_largest_intent():
     examples = [*USUAL[:10], Example("hello", "greet")]
-    fitted, _, changes = fit(examples, replace(clu.RULES, intents=3, examples=4), {})
+    fitted, changes = fit(examples, replace(clu.RULES, intents=3, examples=4))
     assert fitted == [*USUAL[:3], USUAL[9]]
     assert "“greet”" in changes[0]
     assert changes[1].endswith("and 3 more.")

@@ -1,1 +1,1 @@
-"""Write a user’s changes into a copy of a platform’s own file."""
+"""Write a platform’s file by editing one: a copy of the user’s own, or an empty skeleton."""

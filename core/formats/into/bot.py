@@ -1,106 +1,124 @@
-"""A platform's file, opened for editing. Each platform says how; `editing.py` decides what."""
+"""Define the edits that every platform's file supports."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
-from ...examples.entities import ListedValue, Marked
+from ...examples.entities import Annotations, ListedValue, Marked, pieces_of, split_role
 from ...examples.limits import MAX_TEXT_LENGTH
 from ..bundle import Bundle
-from ..platforms.entity_fitting import EntityRules
-from ..platforms.fitting import Rules
-from ..reading import Reading
-
-NAMED = 5
+from ..platforms.rules import Rules, one_line
+from ..reading import Reading, tidy
+from .notes import Notes
 
 
 @dataclass(eq=False)
-class BotItem:
+class BotExample:
     """One example as it stands in the file."""
 
     text: str
     intent: str
     language: str
-    node: Any  # the platform's own handle on it
-    is_example: bool = True  # False for what no import takes, such as a row of test data
+    place: Any  # what the platform's class needs to find it again
+    is_editable: bool = True  # False for a template, or for what no import takes
 
 
 class Bot(ABC):
-    """Intents go by the names that the reader gives them, and an item is edited at most once."""
+    """A platform's files, opened for editing.
+
+    Intents go by the names that the reader gives them, and an example is edited at most once.
+    """
 
     rules: Rules
-    entity_rules = EntityRules("")
-    takes_spans, spans_hold_values = True, False
 
-    def __init__(self, files: Bundle, reading: Reading) -> None:
-        self.files, self.reading = dict(files), reading
-        self.items: list[BotItem] = []
+    def __init__(self, files: Bundle, reading: Reading, notes: Notes) -> None:
+        self.files, self.reading, self.notes = dict(files), reading, notes
+        self.examples: list[BotExample] = []
         self.entities = {span.entity for spans in reading.spans.values() for span in spans}
         self.entities |= {listed.entity for listed in reading.values}
-        self._warnings: dict[str, list[str]] = defaultdict(list)
+        self.entities |= {entity for entity, _ in reading.patterns}
 
     @abstractmethod
-    def intents(self) -> Collection[str]:
-        """Those without examples too."""
+    def intent_names(self) -> Collection[str]:
+        """Return the name of every intent, with or without examples."""
 
     @abstractmethod
-    def create(self, intent: str) -> None: ...
+    def add_intent(self, intent: str) -> None: ...
 
     @abstractmethod
-    def rename(self, old: str, new: str) -> None: ...
+    def rename_intent(self, old: str, new: str) -> None: ...
 
     @abstractmethod
-    def retire(self, intent: str, heir: str | None) -> bool:
-        """Delete an emptied intent, and point its references to `heir`. False if it must stay."""
+    def delete_intent(self, intent: str, merged_into: str | None) -> bool:
+        """Delete an emptied intent and redirect its uses, or return False if it must stay."""
 
     @abstractmethod
-    def add(self, marked: Marked, intent: str, language: str) -> None: ...
+    def add_example(self, marked: Marked, intent: str, language: str) -> None: ...
 
     @abstractmethod
-    def change(self, item: BotItem, marked: Marked | None, intent: str) -> None:
-        """Give it this intent, and this text and spans unless they are None."""
+    def change_example(self, example: BotExample, marked: Marked | None, intent: str) -> None:
+        """Give the example this intent, and this text and spans unless they are None."""
 
     @abstractmethod
-    def remove(self, item: BotItem) -> None: ...
+    def remove_example(self, example: BotExample) -> None: ...
 
     @abstractmethod
     def edited_files(self) -> Bundle:
-        """All the files. Those that need no change keep their bytes."""
+        """Return all the files. Those that need no change keep their bytes."""
+
+    def finish_edits(self) -> None:  # noqa: B027
+        """Bring the rest of a live bot in line with the edits. No example is edited after this."""
 
     def set_reply(self, intent: str, old: str, new: str) -> bool:
-        """False if it cannot be done safely. `old` is the reply that was read, or ""."""
+        """Replace the reply that was read, which may be "", or return False if that is unsafe."""
         return False
 
     def add_value(self, listed: ListedValue, language: str) -> bool:
-        """Add a value, or synonyms to one that is there. False if the file has no place for it."""
+        """Add a value, or synonyms to one that is there, or return False if there is no list."""
         return False
 
-    def warn(self, sentence: str, *cases: str) -> None:
-        """A sentence with cases lacks its full stop, and gathers those of every call."""
-        self._warnings[sentence] += cases
+    def add_new_values(
+        self, annotations: Annotations, language_of: Callable[[str], str]
+    ) -> list[tuple[str, list[str]]]:
+        """Add the values and synonyms that the file lacks, and return them with their entities."""
+        rules, added = self.rules, []
+        fold: Callable[[str], str] = str.lower if rules.lists_ignore_case else str
+        known: dict[tuple[str, str], tuple[str, set[str]]] = {}  # a value's spelling and its forms
+        for (entity, value), forms in self._forms_by_value(self.reading.annotations).items():
+            known.setdefault((entity, fold(value)), (value, set()))[1].update(map(fold, forms))
+        for (entity, value), forms in self._forms_by_value(annotations).items():
+            value, known_forms = known.setdefault((entity, fold(value)), (value, set()))
+            new = []
+            for form in forms:
+                if fold(form) in known_forms:
+                    continue
+                if rules.can_list(form) and rules.can_list(value):
+                    known_forms.add(fold(form))
+                    new.append(form)
+                else:
+                    self.notes.add(rules.can_list_note, form)
+            listed = ListedValue(entity, value, tuple(form for form in new if form != value))
+            if new and self.add_value(listed, language_of(" ".join(forms))):
+                added.append((entity, new))
+            else:
+                self.notes.add("The file has no list to take these values", *new)
+        return added
 
-    @property
-    def warnings(self) -> list[str]:
-        return [f"{s}: {quoted(cases)}." if cases else s for s, cases in self._warnings.items()]
+    def _forms_by_value(self, annotations: Annotations) -> dict[tuple[str, str], list[str]]:
+        """Return each entity's values, each with itself and then its synonyms."""
+        values = list(annotations.values)
+        if not self.rules.spans_hold_values:  # the marked words become a synonym instead
+            pieces = (piece for marked in annotations.marked for piece in pieces_of(*marked))
+            values += [ListedValue(name, value, (words,)) for words, name, value in pieces if value]
+        forms: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for name, value, synonyms in values:
+            if value := one_line(value):
+                forms[split_role(name)[0], value] += [value, *filter(None, map(one_line, synonyms))]
+        return forms
 
 
-def as_read(text: str) -> str:
-    """A text as an import tidies it."""
-    probe = Reading("")
-    probe.add("A text", text[:MAX_TEXT_LENGTH], "an intent")
-    return probe.rows[0].text if probe.rows else ""
-
-
-def name_as_read(name: str) -> str:
-    probe = Reading("")
-    probe.add("An intent", "a text", name)
-    return probe.rows[0].intent
-
-
-def quoted(names: Iterable[str]) -> str:
-    """The first few, for a sentence."""
-    distinct = [" ".join(name.split()).replace("”", '"') for name in dict.fromkeys(names)]
-    shown = ", ".join(f"“{n}”" if len(n) <= 60 else f"“{n[:59]}…”" for n in distinct[:NAMED])
-    return f"{shown} and {len(distinct) - NAMED:,} more" if distinct[NAMED:] else shown
+def text_as_read(text: str) -> str:
+    """Return an example's text as an import tidies it."""
+    return tidy(text[:MAX_TEXT_LENGTH], "An example")

@@ -13,9 +13,8 @@ from ...examples.entities import Annotations, Marked, Span, without_roles
 from ...examples.example import OUT_OF_SCOPE, Example
 from ..platforms.parts import language_tag
 from ..reading import Reading
-from .bot import quoted
-from .content import Baseline, Content, Imported
-from .differences import renamed_replies
+from .content import Baseline, Content, Imported, renamed_example, renamed_replies
+from .notes import Notes, quote, quote_all
 
 Rows = Sequence[tuple[Example, str]]  # a file's examples, each with its language
 
@@ -38,15 +37,13 @@ def compare(
     """Return what to write. What the input has among `passed_over` is never removed."""
     if add_only and replace:
         raise TenshotError("--add-only and --replace exclude each other; choose one.")
-    rows = [
-        (row, tag) for row, tag in zip(reading.rows, reading.languages, strict=True) if row.intent
-    ]
+    rows = [pair for pair in zip(reading.rows, reading.languages, strict=True) if pair[0].intent]
     intents = [intent for _, intent in [*reading.examples, *reading.descriptions]]
     _check_renames(content.renames, intents)
     languages = list(dict.fromkeys(tag for _, tag in rows))
-    content = _renamed(_with_codes_of(languages, content))
+    content = _with_new_names(content._replace(languages=_in_codes_of(languages, content)))
     given = set(content.examples)
-    shared = {row for row, _ in rows if _renamed_row(row, content.renames) in given}
+    shared = {row for row, _ in rows if renamed_example(row, content.renames) in given}
     texts = {text for text, _ in given}
     spared = {text for text, _ in passed_over} - texts
     covered = languages if add_only else _covered_languages(rows, content)
@@ -57,41 +54,33 @@ def compare(
     spans = dict(content.annotations.marked)
     marks = reading.spans if spans.keys() & reading.spans.keys() else {}
     # Nor does a mark without a role say anything about the role.
-    spans |= {
-        t: found
-        for t, found in marks.items()
-        if without_roles(Marked(t, found)).spans == spans.get(t)
-    }
-    content = content._replace(annotations=_with_spans(content.annotations, spans))
+    for text, in_file in marks.items():
+        if without_roles(Marked(text, in_file)).spans == spans.get(text):
+            spans[text] = in_file
     unmarked = [t for t in marks if t in texts and not set(marks[t]) <= set(spans.get(t, ()))]
     if (removed or unmarked) and not (add_only or replace):
-        raise _undecided(removed, unmarked, content)
+        raise _missing_flag_error(removed, unmarked, content)
     if removed and not covered:
         raise TenshotError(
-            f"The bot has examples in {quoted(languages)}, and it is not clear which the input "
+            f"The bot has examples in {quote_all(languages)}, and it is not clear which the input "
             "replaces; pass --language CODE, or give the input a “language” column."
         )
 
-    warnings = []
+    notes = Notes()
     if add_only:
-        if kept := [text for text in unmarked if text in spans]:
-            warnings.append(f"These keep the entity marks that they had: {quoted(kept)}.")
+        notes.add("These keep the entity marks that they had", *(t for t in unmarked if t in spans))
         spans |= {text: marks[text] for text in unmarked}
-        content = content._replace(annotations=_with_spans(content.annotations, spans))
         relabelled = texts - {row.text for row in shared}
-        if twice := [row.text for row, _ in lacking if row.text in relabelled]:
-            warnings.append(f"These stay under their old intent too: {quoted(twice)}.")
+        twice = [row.text for row, _ in lacking if row.text in relabelled]
+        notes.add("These stay under their old intent too", *twice)
     elif others := [tag for _, tag in lacking if covered and tag not in covered]:
-        warnings.append(f"The examples in {quoted(others)} stay, as the input has few or none.")
-    taken = shared.union(removed)
-    before = Imported(
-        [row for row, _ in rows if row in taken],
-        _with_spans(Annotations(), marks),
-        {},
-        reading.descriptions,
-    )
+        notes.add(f"The examples in {quote_all(others)} stay, as the input has few or none.")
+    content = content._replace(annotations=_with_spans(content.annotations, spans))
+    compared = shared.union(removed)
+    examples = [row for row, _ in rows if row in compared]
+    before = Imported(examples, _with_spans(Annotations(), marks), {}, reading.descriptions)
     baseline = Baseline(before, {intent: intent for intent in intents})
-    return Comparison(baseline, content, covered or languages, warnings)
+    return Comparison(baseline, content, covered or languages, notes.sentences)
 
 
 def stated_languages(
@@ -113,35 +102,29 @@ def _check_renames(renames: Mapping[str, str], intents: Collection[str]) -> None
             raise TenshotError(f"“{OUT_OF_SCOPE}” takes no part in a rename; relabel the rows.")
         if old not in intents:
             raise TenshotError(
-                f"The bot has no intent {quoted([old])} to rename; choose among {quoted(intents)}."
+                f"The bot has no intent {quote(old)} to rename; choose among {quote_all(intents)}."
             )
         if not new.strip():
-            raise TenshotError(f"The new name of {quoted([old])} is empty; give one.")
+            raise TenshotError(f"The new name of {quote(old)} is empty; give one.")
         if new != old and renames.get(new, new) != new:
             raise TenshotError(
-                f"{quoted([new])} is both an old and a new name; rename one, and then the other."
+                f"{quote(new)} is both an old and a new name; rename one, and then the other."
             )
 
 
-def _renamed_row(row: Example, renames: Mapping[str, str]) -> Example:
-    return Example(row.text, renames.get(row.intent, row.intent))
-
-
-def _renamed(content: Content) -> Content:
+def _with_new_names(content: Content) -> Content:
     """Return the content with the new names, where its rows still have the old ones."""
     renames = content.renames
     return content._replace(
-        examples=[_renamed_row(row, renames) for row in content.examples],
-        descriptions=[_renamed_row(row, renames) for row in content.descriptions],
+        examples=[renamed_example(row, renames) for row in content.examples],
+        descriptions=[renamed_example(row, renames) for row in content.descriptions],
         replies=renamed_replies(content.replies, renames),
-        languages={_renamed_row(row, renames): tags for row, tags in content.languages.items()},
+        languages={renamed_example(row, renames): tags for row, tags in content.languages.items()},
     )
 
 
-def _with_codes_of(languages: Sequence[str], content: Content) -> Content:
-    """Return the content with each language written as the file does, such as “en-us” for “en”."""
-    if not any(languages):
-        return content._replace(languages={})
+def _in_codes_of(languages: Sequence[str], content: Content) -> dict[Example, list[str]]:
+    """Return the examples' stated languages as the file writes them, such as “en-us” for “en”."""
 
     def code_of(given: str) -> str:
         if (tag := language_tag(given)) and tag in languages:
@@ -149,17 +132,13 @@ def _with_codes_of(languages: Sequence[str], content: Content) -> Content:
         alike = [c for c in languages if c and (c.startswith(f"{tag}-") or tag.startswith(f"{c}-"))]
         if len(alike) != 1:
             raise TenshotError(
-                f"The input has examples in {quoted([given])}, and the bot in "
-                f"{quoted(filter(None, languages))}; use the bot’s codes, or leave those out."
+                f"The input has examples in {quote(given)}, and the bot in "
+                f"{quote_all(filter(None, languages))}; use the bot’s codes, or leave those out."
             )
         return alike[0]
 
-    stated = content.languages
-    return content._replace(
-        languages={
-            row: list(map(code_of, stated[row])) for row in content.examples if row in stated
-        }
-    )
+    stated = content.languages if any(languages) else {}
+    return {row: list(map(code_of, stated[row])) for row in content.examples if row in stated}
 
 
 def _covered_languages(rows: Rows, content: Content) -> set[str]:
@@ -174,27 +153,27 @@ def _covered_languages(rows: Rows, content: Content) -> set[str]:
     if len(languages := {tag for _, tag in rows}) == 1:
         return languages
     unstated = {row.text for row in content.examples if row not in content.languages}
-    lead = Counter[str]()
+    margin = Counter[str]()  # the texts that the input has, less those that it lacks
     for text, (tag, *others) in languages_of_text.items():
         if not others:
-            lead[tag] += 1 if text in unstated else -1
-    return set(+lead).union(*content.languages.values())
+            margin[tag] += 1 if text in unstated else -1
+    return set(+margin).union(*content.languages.values())
 
 
 def _with_spans(annotations: Annotations, spans: Mapping[str, tuple[Span, ...]]) -> Annotations:
     return annotations._replace(marked=tuple(Marked(*marked) for marked in spans.items()))
 
 
-def _undecided(
+def _missing_flag_error(
     removed: Sequence[Example], unmarked: Sequence[str], content: Content
 ) -> TenshotError:
     present = {intent for _, intent in content.examples}
     emptied = {i for _, i in removed if content.renames.get(i, i) not in present}
     losses = []
     if removed:
-        losses.append(f"{_counted(removed, 'example')}, such as {quoted([removed[0].text])}")
+        losses.append(f"{_counted(removed, 'example')}, such as {quote(removed[0].text)}")
     if emptied:
-        losses.append(f"all of {_counted(emptied, 'intent')} ({quoted(sorted(emptied))})")
+        losses.append(f"all of {_counted(emptied, 'intent')} ({quote_all(sorted(emptied))})")
     if unmarked:
         losses.append(f"entity marks in {_counted(unmarked, 'example')}")
     return TenshotError(

@@ -1,4 +1,4 @@
-"""What Tenshot holds of a bot: now, and when its file was read."""
+"""Hold what Tenshot has of a bot: today, and as it was when its file was read."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MappingProxyType
@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from ...examples.entities import NO_ANNOTATIONS, Annotations, Marked
 from ...examples.example import Example
 from ..reading import NO_REPLIES, Reading, Replies
-from .entities import forms_in
 
 
 class Content(NamedTuple):
@@ -20,11 +19,11 @@ class Content(NamedTuple):
     languages: Mapping[Example, Sequence[str]] = MappingProxyType({})  # where an input names them
 
     def with_rows(self, rows: Iterable[tuple[Marked, str]]) -> "Content":
-        """With more texts and their intents, such as variants. A text that is here keeps its spans."""
+        """Return it with more examples, such as variants. A text that is here keeps its spans."""
         rows, present = list(rows), {text for text, _ in self.examples}
-        marked = {one.text: one for one, _ in rows if one.spans and one.text not in present}
+        marked = {row.text: row for row, _ in rows if row.spans and row.text not in present}
         return self._replace(
-            examples=[*self.examples, *(Example(one.text, intent) for one, intent in rows)],
+            examples=[*self.examples, *(Example(row.text, intent) for row, intent in rows)],
             annotations=self.annotations._replace(
                 marked=(*self.annotations.marked, *marked.values())
             ),
@@ -48,7 +47,7 @@ class Baseline(NamedTuple):
 
     @classmethod
     def from_stored(cls, stored: Sequence[Any]) -> "Baseline":
-        """From the lists that JSON makes of one."""
+        """Rebuild a baseline from the lists that JSON makes of one."""
         (examples, annotations, replies, descriptions), names = stored
         content = Imported(
             [Example(*row) for row in examples],
@@ -60,29 +59,39 @@ class Baseline(NamedTuple):
 
 
 def taken_from(reading: Reading, imported: Content, spelled: Callable[[str], str]) -> Baseline:
-    """What a project has of a file just after importing it, in the project's spelling of names."""
-    named = [
-        *(intent for _, intent in [*reading.examples, *reading.descriptions]),
-        *reading.replies,
+    """Return what a project has of a file just after importing it, in its spelling of names."""
+    named = [intent for _, intent in [*reading.examples, *reading.descriptions]] + [
+        *reading.replies
     ]
     names = {name: spelled(name) for name in dict.fromkeys(named)}
     offered = {Example(text, names[intent]) for text, intent in reading.examples}
     examples = [example for example in imported.examples if example in offered]
     # What the project says differently from the file is a change; what it lacks is not.
-    shown = {one.text for one in imported.annotations.marked}
-    forms = forms_in(imported.annotations)
+    marked_texts, forms = dict(imported.annotations.marked), listed_forms(imported.annotations)
     annotations = Annotations(
-        tuple(one for one in reading.annotations.marked if one.text in shown),
-        tuple(
-            one
-            for one in reading.values
-            if all((one.entity, f) in forms for f in (one.value, *one.synonyms))
-        ),
-        tuple(one for one in reading.patterns if one in imported.annotations.patterns),
+        tuple(marked for marked in reading.annotations.marked if marked.text in marked_texts),
+        tuple(row for row in reading.values if listed_forms(Annotations(values=(row,))) <= forms),
+        tuple(pattern for pattern in reading.patterns if pattern in imported.annotations.patterns),
     )
     replies = {
         names[i]: text for i, text in reading.replies.items() if names[i] in imported.replies
     }
     intents = set(names.values())
-    descriptions = [one for one in imported.descriptions if one.intent in intents]
+    descriptions = [row for row in imported.descriptions if row.intent in intents]
     return Baseline(Imported(examples, annotations, replies, descriptions), names)
+
+
+def listed_forms(annotations: Annotations) -> set[tuple[str, str]]:
+    """Return each listed value and synonym, after its entity."""
+    values = annotations.values
+    return {(entity, form) for entity, value, synonyms in values for form in (value, *synonyms)}
+
+
+def renamed_example(example: Example, renames: Mapping[str, str]) -> Example:
+    return Example(example.text, renames.get(example.intent, example.intent))
+
+
+def renamed_replies(replies: Replies, renames: Mapping[str, str]) -> dict[str, str]:
+    """Return the replies under the new names. In a merge, the target's wins, or else the first."""
+    moved = {new: replies[old] for old, new in reversed(list(renames.items())) if old in replies}
+    return moved | {intent: text for intent, text in replies.items() if intent not in renames}

@@ -1,4 +1,4 @@
-"""The one way to write into a platform's own file, shared by the page, the command and Python."""
+"""Write a user's changes into a copy of a platform's file, for the page, the command and Python."""
 
 import io
 import os
@@ -6,7 +6,7 @@ import shutil
 import warnings
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -17,10 +17,10 @@ from ...errors import TenshotError
 from ...examples.example import Example
 from ..bundle import Bundle, is_zip, open_zip, unzip
 from ..files import read_bytes, read_file
-from ..reading import Original, Reading, ReadingWarning
+from ..reading import Original, ReadingWarning
 from ..writing import FORMATS
 from . import editing
-from .bot import Bot, quoted
+from .bot import Bot
 from .clu import Clu
 from .comparison import compare
 from .content import Baseline, Content
@@ -28,10 +28,11 @@ from .dialogflow import Dialogflow
 from .dialogflow_cx import DialogflowCx
 from .editing import BotChange, Editor
 from .intents_json import IntentsJson
+from .notes import Notes, quote_all
 from .rasa import Rasa
 from .watson import Watson
 
-BOTS: dict[str, Callable[[Bundle, Reading], Bot]] = {
+BOTS: dict[str, type[Bot]] = {
     "Rasa YAML": Rasa,
     "Dialogflow ES": Dialogflow,
     "Dialogflow CX": DialogflowCx,
@@ -39,7 +40,7 @@ BOTS: dict[str, Callable[[Bundle, Reading], Bot]] = {
     "Azure CLU": Clu,
     "intents.json": IntentsJson,
 }
-COUNTED = {
+SUMMARY_WORDS = {
     editing.NEW_INTENT: ("intent", "intents", "added"),
     editing.RENAMED: ("intent", "intents", "renamed"),
     editing.MERGED: ("intent", "intents", "merged into another"),
@@ -56,15 +57,15 @@ COUNTED = {
 
 class Updated(NamedTuple):
     data: bytes
-    changes: list[BotChange]  # in the order of COUNTED
+    changes: list[BotChange]  # in the order of SUMMARY_WORDS
     warnings: list[str]  # what is lost, was not written, or is left for the user to do
 
     @property
     def summary(self) -> str:
         counts = Counter(change.kind for change in self.changes)
         parts = [
-            f"{counts[kind]:,} {one if counts[kind] == 1 else several} {done}"
-            for kind, (one, several, done) in COUNTED.items()
+            f"{counts[kind]:,} {singular if counts[kind] == 1 else plural} {done}"
+            for kind, (singular, plural, done) in SUMMARY_WORDS.items()
             if counts[kind]
         ]
         return f"{', '.join(parts)}." if parts else "Nothing in the file changes."
@@ -81,20 +82,20 @@ def write_into(
     reading.encoding = None  # it holds a title by now, and each file’s is detected again
     files = unzip(original.data) if is_zip(original.data) else {original.name: original.data}
     try:
-        bot = BOTS[original.format](files, reading)
+        bot = BOTS[original.format](files, reading, Notes())
         editor = Editor(bot, baseline, content, languages)
         editor.run()
         edited = bot.edited_files()
     except (AttributeError, LookupError, TypeError) as error:  # in a part that no import reads
-        raise _unusual(original, "a part is missing or of the wrong kind") from error
+        raise _cannot_write(original, "a part is missing or of the wrong kind") from error
     data = original.data
     if edited != files:
         if guessed := [n for n in files if edited.get(n) != files[n] and not _is_unicode(files[n])]:
-            raise _unusual(original, f"{quoted(guessed)} is not in UTF-8")
+            raise _cannot_write(original, f"{quote_all(guessed)} is not in UTF-8")
         data = _rezipped(data, files, edited) if is_zip(data) else edited[original.name]
-        _check(original._replace(data=data), editor.expected)
-    changes = sorted(editor.changes, key=lambda change: list(COUNTED).index(change.kind))
-    return Updated(data, changes, bot.warnings)
+        _check_reads_back(original._replace(data=data), editor.expected)
+    changes = sorted(editor.changes, key=lambda change: list(SUMMARY_WORDS).index(change.kind))
+    return Updated(data, changes, bot.notes.sentences)
 
 
 def write_file_into(
@@ -146,27 +147,25 @@ def _check_output(output: Path, source: Path, suffix: str) -> None:
         )
 
 
-def _check(result: Original, expected: set[Example]) -> None:
+def _check_reads_back(result: Original, expected: set[Example]) -> None:
     """Read the result back, so that no slip in editing it reaches a live bot."""
     if not expected:
         raise TenshotError(f"No examples would be left in “{result.name}”; add some first.")
     try:
         found = set(read_bytes(result.data, result.name).examples)
     except TenshotError as error:
-        raise _unusual(result, "the copy could not be read back") from error
+        raise _cannot_write(result, "the copy could not be read back") from error
     if missing := sorted(example.text for example in expected - found):
-        raise _unusual(result, f"the copy would lack {quoted(missing)}")
+        raise _cannot_write(result, f"the copy would lack {quote_all(missing)}")
 
 
 def _is_unicode(data: bytes) -> bool:
-    """A wrong guess at any other encoding would garble texts that nobody edited."""
-    return (
-        data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
-        or data.decode(errors="ignore").encode() == data
-    )
+    """Return whether it is UTF-8 or UTF-16. A wrong guess at another would garble unedited texts."""
+    is_utf16 = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    return is_utf16 or data.decode(errors="ignore").encode() == data
 
 
-def _unusual(original: Original, cause: str) -> TenshotError:
+def _cannot_write(original: Original, cause: str) -> TenshotError:
     return TenshotError(
         f"The changes cannot be written safely into “{original.name}”, as {cause}; "
         "export the examples as a new file instead."
@@ -174,7 +173,7 @@ def _unusual(original: Original, cause: str) -> TenshotError:
 
 
 def _rezipped(data: bytes, files: Bundle, edited: Bundle) -> bytes:
-    """The members keep their order, and those that no reader sees stay too."""
+    """Return the edited zip. Its members keep their order, and those that no reader sees stay."""
     source, buffer, waiting = open_zip(io.BytesIO(data)), io.BytesIO(), dict(edited)
     folders = {name[: at + 1] for name in edited for at, char in enumerate(name) if char == "/"}
     with ZipFile(buffer, "w", ZIP_DEFLATED) as target:

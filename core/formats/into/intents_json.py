@@ -1,93 +1,80 @@
 """Edit a tutorial's `intents.json`."""
 
-from collections import defaultdict
-from collections.abc import Collection
 from typing import Any
 
 from ...examples.entities import Marked
 from ...examples.example import OUT_OF_SCOPE
 from ..bundle import Bundle
-from ..platforms.fitting import Rules
-from ..platforms.intents_json import FALLBACK_TAGS
+from ..platforms import intents_json
+from ..platforms.parts import JsonIntent
 from ..reading import Reading
-from .bot import BotItem, as_read, name_as_read, quoted
-from .json_bot import JsonBot, listed_in, replace_reply
+from .json_bot import JsonBot, ensure_list, replace_reply
+from .notes import Notes, quote
 
 
 class IntentsJson(JsonBot):
-    rules = Rules("intents.json", names_ignore_case=False, reserved=tuple(FALLBACK_TAGS))
-    takes_spans = False
+    rules = intents_json.RULES
 
-    def __init__(self, files: Bundle, reading: Reading) -> None:
-        super().__init__(files, reading)
-        self.entries = self.document(next(iter(files)))["intents"]
-        self._new: list[Any] = []
-        self._single: list[Any] = []  # entries whose one pattern stands without a list
-        self._named: dict[str, list[Any]] = defaultdict(list)
-        for entry in self.entries:
-            self._named[name := _name(entry)].append(entry)
-            if isinstance(patterns := entry.get("patterns") or [], str):
-                patterns = entry["patterns"] = [patterns]
-                self._single.append(entry)
-            for index, text in enumerate(patterns):
-                self.items.append(BotItem(as_read(str(text or "")), name, "", (patterns, index)))
+    def __init__(self, files: Bundle, reading: Reading, notes: Notes) -> None:
+        super().__init__(files, reading, notes)
+        document = self.document(next(iter(files)))
+        self.records = document["intents"]
+        self._new_records: list[Any] = []
+        # A pattern that stands without a list is in one for as long as the edits take.
+        self._wrapped = [
+            r for r in self.records if r.get("patterns") and type(r["patterns"]) is str
+        ]
+        for record in self._wrapped:
+            record["patterns"] = [record["patterns"]]
+        self.load_intents(intents_json.intents_in(document), lambda text: str(text or ""))
 
-    def intents(self) -> Collection[str]:
-        return list(self._named)
+    def add_intent(self, intent: str) -> None:
+        # A tutorial's code may read any key, such as “context”, of every record.
+        record = {key: type(value)() for key, value in self.records[0].items()}
+        tag = intents_json.FALLBACK_TAGS[0] if intent == OUT_OF_SCOPE else intent
+        record |= {"tag": tag, "patterns": [], "responses": []}
+        self.records.append(record)
+        self._new_records.append(record)
+        self.intents[intent] = [JsonIntent(intent, record, [])]
 
-    def create(self, intent: str) -> None:
-        tag = "fallback" if intent == OUT_OF_SCOPE else intent
-        # A tutorial's code may read a context of every entry.
-        empty = {key: type(value)() for key, value in self.entries[0].items()}
-        self._new.append(empty | {"tag": tag, "patterns": [], "responses": []})
-        self.entries.append(self._new[-1])
-        self._named[intent].append(self._new[-1])
+    def rename_intent(self, old: str, new: str) -> None:
+        self.intents[new] = self.intents.pop(old)
+        for intent in self.intents[new]:
+            intent.record["tag"] = new
+        self.notes.add("If your bot’s code names a renamed or merged tag, change it there too.")
 
-    def rename(self, old: str, new: str) -> None:
-        self._named[new] = self._named.pop(old)
-        for entry in self._named[new]:
-            entry["tag"] = new
-        self.warn("If your bot’s code names a renamed or merged tag, change it there too.")
-
-    def retire(self, intent: str, heir: str | None) -> bool:
-        if heir and any(entry.get("responses") for entry in self._named[intent]):
-            self.warn(
-                f"The responses of {quoted([intent])} are lost: {quoted([heir])} keeps its own."
+    def delete_intent(self, intent: str, merged_into: str | None) -> bool:
+        deleted = {id(found.record): found.record for found in self.intents.pop(intent)}
+        self.records[:] = [record for record in self.records if id(record) not in deleted]
+        if merged_into and any(record.get("responses") for record in deleted.values()):
+            self.notes.add(
+                f"The responses of {quote(intent)} are lost: {quote(merged_into)} keeps its own."
             )
-        retired = set(map(id, self._named.pop(intent)))
-        self.entries[:] = [entry for entry in self.entries if id(entry) not in retired]
         return True
 
-    def holder(self, intent: str, language: str) -> list[Any]:
-        return listed_in(self._named[intent][-1], "patterns")
+    def example_list(self, intent: str, language: str) -> list[Any]:
+        return ensure_list(self.intents[intent][-1].record, "patterns")
 
-    def written(self, marked: Marked | None, intent: str, language: str, old: Any) -> Any:
+    def example_record(self, marked: Marked | None, intent: str, language: str, old: Any) -> Any:
         return marked.text if marked else old
 
     def set_reply(self, intent: str, old: str, new: str) -> bool:
-        entries = self._named[intent]
-        if not old and not entries[0].get("responses"):
-            entries[0]["responses"] = [new]
+        records = [found.record for found in self.intents[intent]]
+        if not old and not records[0].get("responses"):
+            records[0]["responses"] = [new]
             return True
-        return any(
-            replace_reply(entry.get("responses"), old, new)
-            or (
-                isinstance(entry.get("responses"), str)
-                and replace_reply(entry, old, new, ("responses",))
-            )
-            for entry in entries
-        )
+        for record in records:
+            if isinstance(responses := record.get("responses"), str) and responses.strip() == old:
+                record["responses"] = new
+                return True
+            if replace_reply(responses, old, new):
+                return True
+        return False
 
-    def edited_files(self) -> Bundle:
-        self.sweep()
-        for entry in self._single:
-            if len(entry["patterns"]) == 1:
-                [entry["patterns"]] = entry["patterns"]
-        if silent := [entry["tag"] for entry in self._new if not entry["responses"]]:
-            self.warn(f"These new tags have no response, which most bots need: {quoted(silent)}.")
-        return super().edited_files()
-
-
-def _name(entry: Any) -> str:
-    tag = str(entry.get("tag") or "")
-    return OUT_OF_SCOPE if tag.lower() in FALLBACK_TAGS else name_as_read(tag)
+    def finish_edits(self) -> None:
+        super().finish_edits()
+        for record in self._wrapped:
+            if len(record["patterns"]) == 1:
+                [record["patterns"]] = record["patterns"]
+        silent = [record["tag"] for record in self._new_records if not record["responses"]]
+        self.notes.add("These new tags have no response, which most bots need", *silent)

@@ -1,73 +1,102 @@
-"""What the platforms that export JSON share."""
+"""Edit the parsed files of a platform that exports JSON."""
 
-import uuid
+import json
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 from ...examples.entities import Marked
 from ..bundle import Bundle
 from ..documents import parse_json
-from ..platforms.entity_fitting import one_line
-from ..platforms.parts import file_text
+from ..platforms.parts import JsonIntent, file_text, list_of, name_as_read
+from ..platforms.rules import one_line
 from ..reading import Reading
-from .bot import Bot, BotItem
+from .bot import Bot, BotExample, text_as_read
 from .json_text import JsonText
+from .notes import Notes
 
-_REMOVED = object()  # holds an item's place, so that the others' indexes stay right
-_NEW_FILE = '{\n  "": ""\n}'  # the layout of a file that was not there
+_REMOVED = object()  # stands in for a removed example, so that the others' indexes stay right
 
 
 class JsonBot(Bot):
-    """An item's node is the list that holds it, and its index there."""
+    """A bot in which an example's place is the list that holds it, and its index there."""
 
-    def __init__(self, files: Bundle, reading: Reading) -> None:
-        super().__init__(files, reading)
+    new_file_indent: int | None = 2
+
+    def __init__(self, files: Bundle, reading: Reading, notes: Notes) -> None:
+        super().__init__(files, reading, notes)
         self.documents: dict[str, Any] = {}
-        self._thinned: dict[int, list[Any]] = {}
+        self.intents: dict[str, list[JsonIntent]] = defaultdict(list)  # records can share a name
+        self._lists_with_gaps: dict[int, list[Any]] = {}
         # Each index holds on to its list, so that no other list can get the same id.
         self._indexes: dict[int, tuple[list[Any], dict[str, Any]]] = {}
 
-    @abstractmethod
-    def holder(self, intent: str, language: str) -> list[Any]:
-        """The list that takes an intent's new examples."""
+    def load_intents(
+        self,
+        intents: Iterable[JsonIntent],
+        text_of: Callable[[Any], str],
+        is_template: Callable[[Any], object] = lambda record: False,
+    ) -> None:
+        """Take in the intents that the platform's reader finds, and their examples' places."""
+        for intent in intents:
+            self.intents[name := name_as_read(intent.name)].append(intent)
+            for language, records in intent.example_lists:
+                for index, record in enumerate(list_of(records)):
+                    text, place = text_as_read(text_of(record)), (records, index)
+                    example = BotExample(text, name, language, place, not is_template(record))
+                    self.examples.append(example)
 
     @abstractmethod
-    def written(self, marked: Marked | None, intent: str, language: str, old: Any) -> Any:
-        """An example for that list. It keeps all else of `old`, which is None for a new one."""
+    def example_list(self, intent: str, language: str) -> list[Any]:
+        """Return the list that takes an intent's new examples."""
 
-    def add(self, marked: Marked, intent: str, language: str) -> None:
-        self.holder(intent, language).append(self.written(marked, intent, language, None))
+    @abstractmethod
+    def example_record(self, marked: Marked | None, intent: str, language: str, old: Any) -> Any:
+        """Return an example for that list, keeping all else of `old` unless that is None."""
 
-    def change(self, item: BotItem, marked: Marked | None, intent: str) -> None:
-        holder, index = item.node
-        holder[index] = self.written(marked, intent, item.language, holder[index])
-        if intent != item.intent and (other := self.holder(intent, item.language)) is not holder:
-            other.append(holder[index])
-            self.remove(item)
+    def intent_names(self) -> Collection[str]:
+        return list(self.intents)
 
-    def remove(self, item: BotItem) -> None:
-        holder, index = item.node
-        holder[index], self._thinned[id(holder)] = _REMOVED, holder
+    def add_example(self, marked: Marked, intent: str, language: str) -> None:
+        record = self.example_record(marked, intent, language, None)
+        self.example_list(intent, language).append(record)
 
-    def document(self, name: str, default: Any = None) -> Any:
-        """A file, parsed once. `default` makes one that is missing."""
-        if name not in self.documents:
-            self.documents[name] = self.parsed(name) if name in self.files else default
-        return self.documents[name]
+    def change_example(self, example: BotExample, marked: Marked | None, intent: str) -> None:
+        records, index = example.place
+        records[index] = self.example_record(marked, intent, example.language, records[index])
+        target = (
+            records if intent == example.intent else self.example_list(intent, example.language)
+        )
+        if target is not records:
+            target.append(records[index])
+            self.remove_example(example)
 
-    def paths(self, start: str = "") -> list[str]:
-        return [name for name in self.files | self.documents if name.startswith(start)]
+    def remove_example(self, example: BotExample) -> None:
+        records, index = example.place
+        records[index], self._lists_with_gaps[id(records)] = _REMOVED, records
+
+    def document(self, path: str, default: Any = None) -> Any:
+        """Return a file's content for editing. A missing file is created from `default`."""
+        if path not in self.documents:
+            self.documents[path] = self.parse_file(path) if path in self.files else default
+        return self.documents[path]
+
+    def parse_file(self, path: str) -> Any:
+        return parse_json(file_text(self.files, path, self.reading), path, numbers_as_text=False)
+
+    def paths(self, prefix: str | tuple[str, ...] = "") -> list[str]:
+        return [path for path in self.files | self.documents if path.startswith(prefix)]
 
     def move_file(self, old: str, new: str | None) -> None:
-        """None deletes it."""
+        """Move a file, or delete it if `new` is None."""
         stores: list[dict[str, Any]] = [self.files, self.documents]
         for store in stores:
             if old in store:
                 content = store.pop(old)
                 store.update({new: content} if new else {})
 
-    def record_in(self, records: list[Any], key: str, new: dict[str, Any]) -> Any:
+    def find_or_append(self, records: list[Any], key: str, new: dict[str, Any]) -> Any:
         """Return the record that has the same text under `key` as `new`, or else append `new`."""
         if id(records) not in self._indexes:
             index = {one_line(str(record.get(key))): record for record in reversed(records)}
@@ -77,50 +106,45 @@ class JsonBot(Bot):
             records.append(new)
         return record
 
-    def sweep(self) -> None:
-        """Close the gaps that removed items left. No item can be edited after this."""
-        while self._thinned:
-            _, holder = self._thinned.popitem()
-            holder[:] = [one for one in holder if one is not _REMOVED]
+    def finish_edits(self) -> None:
+        """Close the gaps that removed examples left."""
+        for records in self._lists_with_gaps.values():
+            records[:] = [record for record in records if record is not _REMOVED]
 
     def edited_files(self) -> Bundle:
-        self.sweep()
         files = dict(self.files)
-        for name, document in self.documents.items():
-            if name not in files or document != self.parsed(name):
-                text = file_text(files, name, self.reading) if name in files else _NEW_FILE
-                files[name] = JsonText(text).edited(document).encode(errors="backslashreplace")
+        for path, document in self.documents.items():
+            if path not in files:
+                text = json.dumps(document, ensure_ascii=False, indent=self.new_file_indent)
+            elif document != self.parse_file(path):
+                text = JsonText(file_text(files, path, self.reading)).edited(document)
+            else:
+                continue
+            files[path] = text.encode(errors="backslashreplace")
         return files
 
-    def parsed(self, name: str) -> Any:
-        return parse_json(file_text(self.files, name, self.reading), name, numbers_as_text=False)
 
-
-def new_id() -> str:
-    return str(uuid.uuid4())
-
-
-def text_places(node: Any) -> Iterator[tuple[Any, Any]]:
-    """Every string at any depth, as its list or mapping and its index or key."""
+def string_places(node: Any) -> Iterator[tuple[Any, Any]]:
+    """Yield the list or mapping, and the index or key, of every string at any depth."""
     if isinstance(node, dict | list):
         for key, value in node.items() if isinstance(node, dict) else enumerate(node):
             if isinstance(value, str):
                 yield node, key
             else:
-                yield from text_places(value)
+                yield from string_places(value)
 
 
-def replace_reply(node: Any, old: str, new: str, keys: tuple[str, ...] = ("text",)) -> bool:
-    """Only a reply that is one text in the file, and not several messages joined."""
-    for holder, key in text_places(node):
-        if old and (key in keys or isinstance(key, int)) and holder[key].strip() == old:
-            holder[key] = new
+def replace_reply(node: Any, old: str, new: str, reply_key: str = "text") -> bool:
+    """Replace a reply that is one string in the file, and return whether there is one."""
+    for parent, key in string_places(node):
+        if old and (key == reply_key or isinstance(key, int)) and parent[key].strip() == old:
+            parent[key] = new
             return True
     return False
 
 
-def listed_in(mapping: dict[str, Any], key: str) -> list[Any]:
-    """The list under this key, made if it is missing or null."""
+def ensure_list(mapping: dict[str, Any], key: str) -> list[Any]:
+    """Return the list under this key, creating it if it is missing or null."""
     if not isinstance(found := mapping.get(key), list):
         found = mapping[key] = []
     return found

@@ -27,7 +27,7 @@ class Member(NamedTuple):
 
 
 class JsonText:
-    """Unchanged values keep their text, and a new array item is laid out like its neighbour."""
+    """Keeps the text of unchanged values, and lays out a new array item like its neighbour."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -47,34 +47,36 @@ class JsonText:
         """Return the text with its document replaced by this one."""
         start = len(self.text) - len(self.text.lstrip())
         value, end = _DECODER.raw_decode(self.text, start)
-        return self.text[:start] + self._like(Member(value, start, end), document) + self.text[end:]
+        return (
+            self.text[:start] + self._rewrite(Member(value, start, end), document) + self.text[end:]
+        )
 
-    def _like(self, old: Member, new: Any, *, is_multiline: bool = True) -> str:
+    def _rewrite(self, old: Member, new: Any, *, is_multiline: bool = True) -> str:
         """Return the text of `new`, reusing as much as possible of the text of `old`."""
         if old.value == new and repr(old.value) == repr(new):  # in Python, True equals 1
             return self.text[old.start : old.end]
         if not (
             isinstance(new, dict | list) and type(old.value) is type(new) and old.value and new
         ):
-            return self._fresh(new, old.indent if is_multiline else None)
+            return self._dump(new, old.indent if is_multiline else None)
         members = self._members(old.start, old.indent)
         is_multiline = self.text.find("\n", old.start, old.end) >= 0
         first_gap = members[0].gap
         usual_gap = "," + first_gap if "\n" in first_gap else self._comma
         usual_gap = members[-1].gap if members[1:] else usual_gap
         parts = []
-        for number, (place, key, value) in enumerate(self._matched(old, new)):
+        for number, (place, key, value) in enumerate(self._match_members(old, new)):
             if place is None:
                 indent = members[-1].indent if "\n" in usual_gap else None
-                written = self._fresh(key, None) + self._colon + self._fresh(value, indent)
+                written = self._dump(key, None) + self._colon + self._dump(value, indent)
             else:
                 member = members[place]
-                written = member.label + self._like(member, value, is_multiline=is_multiline)
+                written = member.label + self._rewrite(member, value, is_multiline=is_multiline)
             gap = members[place].gap if place else usual_gap
             parts += [gap if number else first_gap, written]
         return self.text[old.start] + "".join(parts) + self.text[members[-1].end : old.end]
 
-    def _matched(self, old: Member, new: Any) -> Iterator[tuple[int | None, str, Any]]:
+    def _match_members(self, old: Member, new: Any) -> Iterator[tuple[int | None, str, Any]]:
         """Yield each member of `new` after the place of the old member to write it like."""
         places = self._indexes(old.start, old.indent)
         if isinstance(new, dict):
@@ -113,8 +115,8 @@ class JsonText:
         found = _GAP.match(self.text, position)
         return found.end() if found else position
 
-    def _fresh(self, value: Any, indent: str | None) -> str:
-        """Return the text of a value that has no model, on one line if `indent` is None."""
+    def _dump(self, value: Any, indent: str | None) -> str:
+        """Return the text of a value with no old one to follow, on one line if `indent` is None."""
         is_indented = indent is not None and bool(self._indent)
         text = json.dumps(
             value,
@@ -122,6 +124,8 @@ class JsonText:
             indent=self._indent if is_indented else None,
             separators=("," if is_indented else self._comma, self._colon),
         ).replace("\n", self._newline + (indent or ""))
+        if not self._literals:  # the file has no escapes to follow
+            return text
         return _STRING.sub(lambda found: self._as_in_file(found[0]), text)
 
     def _as_in_file(self, literal: str) -> str:

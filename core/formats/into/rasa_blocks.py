@@ -1,4 +1,4 @@
-"""The blocks under `nlu` in a Rasa file, and the lines of their examples."""
+"""Find and edit the blocks under `nlu` in a Rasa file, and the lines of their examples."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -7,32 +7,33 @@ from typing import Any, NamedTuple
 
 from ..platforms.parts import language_tag
 from ..platforms.rasa_entities import BLOCK_KINDS
-from ..platforms.rasa_writer import quoted, scalar
-from .yaml_file import YamlFile, child, items, pairs, text_in
+from .yaml_file import YamlFile, child, items, pairs, text_in, to_quoted_scalar, to_scalar
 
 
-class Typed(NamedTuple):
-    """An example as it is written, markup included."""
+class RawExample(NamedTuple):
+    """An example as it is written in the file, markup included."""
 
     text: str
-    extra: tuple[str, ...] = ()  # the lines of its other keys, such as metadata
+    other_keys: tuple[str, ...] = ()  # the lines of its other keys, such as metadata
 
     @property
     def needs_list(self) -> bool:
-        return bool(self.extra) or "\n" in self.text
+        return bool(self.other_keys) or "\n" in self.text
 
     def lines(self, *, in_list: bool) -> list[str]:
         if not in_list:
             return [f"- {self.text}"]
-        return [f"- text: {quoted(self.text)}", *(f"  {line}" for line in self.extra)]
+        return [
+            f"- text: {to_quoted_scalar(self.text)}",
+            *(f"  {line}" for line in self.other_keys),
+        ]
 
 
 class ExampleLine(NamedTuple):
     block: "ExampleBlock"
     numbers: range
-    typed: Typed
-    language: str  # its own, or its block's
-    node: Any = None  # its text, in a list
+    raw: RawExample
+    language: str  # from its metadata, or else its block's
 
 
 @dataclass(eq=False)
@@ -42,9 +43,7 @@ class ExampleBlock:
     kind: str
     name: str
     size: int = 0  # how many examples it holds, after the edits so far
-    lines: list[ExampleLine] = field(
-        default_factory=list
-    )  # empty if they are in a form not edited here
+    lines: list[ExampleLine] = field(default_factory=list)  # none if their form is unusual
 
     @property
     def is_list(self) -> bool:
@@ -54,10 +53,10 @@ class ExampleBlock:
     def language(self) -> str:
         return language_of(self.node)
 
-    def insert(self, typed: Typed, after: int | None = None) -> None:
+    def insert(self, raw: RawExample, after: int | None = None) -> None:
         last = self.file.last_line(child(self.node, "examples")) if after is None else after
         indent = self.file.indent(self.lines[0].numbers[0])
-        self.file.insert(last, indent, typed.lines(in_list=self.is_list))
+        self.file.insert(last, indent, raw.lines(in_list=self.is_list))
         self.size += 1
 
     def remove(self, line: ExampleLine) -> None:
@@ -70,19 +69,19 @@ def blocks_in(file: YamlFile) -> Iterator[ExampleBlock]:
         for node in () if getattr(section, "flow_style", True) else items(section):
             if kind := next((key for key in ("intent", *BLOCK_KINDS) if child(node, key)), None):
                 block = ExampleBlock(file, node, kind, text_in(child(node, kind)))
-                block.lines = list(_lines(block, examples := child(node, "examples")))
+                block.lines = list(_example_lines(block, examples := child(node, "examples")))
                 is_other_form = not block.lines and examples and examples.value
                 block.size = max(len(block.lines), len(items(examples)), bool(is_other_form))
                 yield block
 
 
-def new_block(kind: str, name: str, language: str, examples: list[Typed]) -> list[str]:
-    in_list = any(typed.needs_list for typed in examples)
+def new_block(kind: str, name: str, language: str, examples: list[RawExample]) -> list[str]:
+    in_list = any(raw.needs_list for raw in examples)
     return [
-        f"{kind}: {scalar(name)}",
+        f"{kind}: {to_scalar(name)}",
         *(language_lines(language) if language else ()),
         "examples:" if in_list else "examples: |",
-        *(f"  {line}" for typed in examples for line in typed.lines(in_list=in_list)),
+        *(f"  {line}" for raw in examples for line in raw.lines(in_list=in_list)),
     ]
 
 
@@ -91,28 +90,22 @@ def language_of(node: Any) -> str:
 
 
 def language_lines(language: str) -> tuple[str, ...]:
-    return "metadata:", f"  language: {scalar(language)}"
+    return "metadata:", f"  language: {to_scalar(language)}"
 
 
-def _lines(block: ExampleBlock, examples: Any) -> Iterator[ExampleLine]:
-    file = block.file
+def _example_lines(block: ExampleBlock, examples: Any) -> Iterator[ExampleLine]:
+    file, language = block.file, block.language
     if getattr(examples, "style", None) == "|":
         for number in range(examples.start_mark.line + 1, file.last_line(examples) + 1):
-            if (typed := file.lines[number].strip()).startswith("-"):
+            if (line := file.lines[number].strip()).startswith("-"):
                 yield ExampleLine(
-                    block, range(number, number + 1), Typed(typed[1:].strip()), block.language
+                    block, range(number, number + 1), RawExample(line[1:].strip()), language
                 )
     elif items(examples) and not examples.flow_style:
         for item in items(examples):
-            if text := text_in(node := child(item, "text") or item):
-                typed_item = Typed(text, _other_keys(file, item))
-                yield ExampleLine(
-                    block,
-                    file.lines_of(item),
-                    typed_item,
-                    language_of(item) or block.language,
-                    node,
-                )
+            if text := text_in(child(item, "text") or item):
+                raw = RawExample(text, _other_keys(file, item))
+                yield ExampleLine(block, file.lines_of(item), raw, language_of(item) or language)
 
 
 def _other_keys(file: YamlFile, item: Any) -> tuple[str, ...]:

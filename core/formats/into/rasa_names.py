@@ -1,11 +1,12 @@
-"""Where a Rasa project names an intent outside its examples: domain, rules, stories and buttons."""
+"""Find where a Rasa project names an intent: in its domain, rules, stories and buttons."""
 
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..platforms.rasa_writer import scalar
-from .yaml_file import YamlFile, all_pairs, child, items, pairs, text_in
+from .yaml_file import YamlFile, all_pairs, child, items, pairs, text_in, to_scalar
+
+PAYLOAD = re.compile(r"(?s)/([^{@]+)(.*)")  # /intent{"entity": "value"}
 
 
 class Mention(NamedTuple):
@@ -21,11 +22,11 @@ class Mention(NamedTuple):
         return self.before == "utter_"
 
     def rename(self, name: str) -> None:
-        self.file.replace(self.node, scalar(self.before + name + self.after))
+        self.file.replace(self.node, to_scalar(self.before + name + self.after))
 
 
-def mentions(file: YamlFile, *, with_examples: bool) -> Iterator[tuple[str, Mention]]:
-    """Each with the intent that it names."""
+def mentions_in(file: YamlFile, *, with_examples: bool) -> Iterator[tuple[str, Mention]]:
+    """Yield each mention in the file, after the intent that it names."""
     for document in file.documents:
         for listed in items(child(document, "intents")):
             node = pairs(listed)[0][0] if pairs(listed) else listed
@@ -35,7 +36,7 @@ def mentions(file: YamlFile, *, with_examples: bool) -> Iterator[tuple[str, Ment
                 yield name.removeprefix("utter_"), Mention(file, key, "utter_")
         for section, content in pairs(document):
             if not (is_example := section.value == "nlu") or with_examples:
-                for name, mention in _within(file, content):
+                for name, mention in _mentions_under(file, content):
                     yield name, mention._replace(is_example=is_example)
 
 
@@ -44,12 +45,10 @@ def group_of(intent: str) -> str:
     return intent.partition("/")[0]
 
 
-def _within(file: YamlFile, content: Any) -> Iterator[tuple[str, Mention]]:
+def _mentions_under(file: YamlFile, content: Any) -> Iterator[tuple[str, Mention]]:
     for key, value in all_pairs(content):
         if key in ("intent", "not_intent", "ignored_intents"):
             for node in items(value) or [child(value, "name") or value]:
                 yield text_in(node), Mention(file, node)
-        elif key in ("payload", "user") and (
-            said := re.fullmatch(r"(?s)/([^{@]+)(.*)", text_in(value))
-        ):
-            yield said[1], Mention(file, value, "/", said[2])
+        elif key in ("payload", "user") and (found := PAYLOAD.fullmatch(text_in(value))):
+            yield found[1], Mention(file, value, "/", found[2])

@@ -1,5 +1,7 @@
 """Edit YAML in place, by line, so that comments, order and quoting stay as they are."""
 
+import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -8,12 +10,14 @@ import yaml
 
 from ..documents import YAML_LINE_END
 
+YAML_WORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
+
 
 class YamlFile:
-    """Nodes and line numbers are always those of the text as it came."""
+    """Collects edits to a text. Nodes and line numbers always refer to the unedited text."""
 
     def __init__(self, text: str) -> None:
-        self.documents = [one for one in yaml.compose_all(text, yaml.CBaseLoader) if pairs(one)]
+        self.documents = list(filter(pairs, yaml.compose_all(text, yaml.CBaseLoader)))
         self.lines = YAML_LINE_END.split(text)
         self._ends = [*YAML_LINE_END.findall(text), ""]
         self.newline = "\r\n" if self._ends[0] == "\r\n" else "\n"
@@ -26,11 +30,11 @@ class YamlFile:
         return bool(self._removed or self._added or self._replaced)
 
     def sections(self, key: str) -> list[Any]:
-        """The value of this key in each document."""
+        """Return the value of this key in each document."""
         return [node for document in self.documents if (node := child(document, key))]
 
     def last_line(self, node: Any) -> int:
-        """A collection's own end is the next one's start, past the comments that belong to that."""
+        """Return a node's last line. A collection's end mark lies past the next one's comments."""
         while not isinstance(node, yaml.ScalarNode) and not node.flow_style:
             node = node.value[-1][1] if pairs(node) else node.value[-1]
         line = int(node.end_mark.line)
@@ -41,7 +45,7 @@ class YamlFile:
         return line
 
     def lines_of(self, node: Any) -> range:
-        """Of an item in a list, whose dash may stand on a line before it."""
+        """Return the lines of an item in a list, whose dash may stand on a line before it."""
         first = node.start_mark.line
         while first and not self.lines[first].lstrip().startswith("-"):
             first -= 1
@@ -54,7 +58,7 @@ class YamlFile:
         self._removed.update(lines)
 
     def remove_item(self, node: Any) -> bool:
-        """False if it is in brackets, where it shares its line."""
+        """Remove an item from a list, or return False if it is in brackets and shares its line."""
         line = self.lines[node.start_mark.line]
         if is_alone := line[: node.start_mark.column].strip() == "-":
             self.remove(self.lines_of(node))
@@ -73,7 +77,7 @@ class YamlFile:
 
     def append(self, sequence: Any, lines: list[str]) -> None:
         """Add an item to a list. One in brackets takes only a single line."""
-        if sequence.flow_style:
+        if getattr(sequence, "flow_style", False):
             column, line = sequence.end_mark.column - 1, sequence.end_mark.line
             _, earlier = self._replaced[line].get(column, (0, ""))
             is_open = self.lines[line][:column].rstrip().endswith(("[", ","))
@@ -81,8 +85,12 @@ class YamlFile:
             self._replaced[line][column] = column, earlier + comma + lines[0]
         else:
             item = [f"- {lines[0]}", *(f"  {line}" for line in lines[1:])]
-            indent = self.indent(self.lines_of(sequence.value[0])[0])
-            self.insert(self.last_line(sequence), indent, item)
+            first = (
+                sequence.start_mark.line
+                if is_blank(sequence)
+                else self.lines_of(sequence.value[0])[0]
+            )
+            self.insert(self.last_line(sequence), self.indent(first), item)
 
     def text(self) -> str:
         written = []
@@ -97,6 +105,21 @@ class YamlFile:
                 written.append(line + (self._ends[number] or self.newline * bool(groups)))
             written += [added + self.newline for group in groups for added in group]
         return "".join(written)
+
+
+def to_scalar(text: str) -> str:
+    """Return the text as YAML, in quotes unless it is a simple name."""
+    is_plain = re.fullmatch(r"[A-Za-z][\w/-]*", text) and text.lower() not in YAML_WORDS
+    return text if is_plain else to_quoted_scalar(text)
+
+
+def to_quoted_scalar(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)  # a JSON string is a YAML string
+
+
+def is_blank(node: Any) -> bool:
+    """Return whether nothing at all follows the node's key."""
+    return bool(node.start_mark.index == node.end_mark.index)
 
 
 def pairs(node: Any) -> list[tuple[Any, Any]]:
@@ -116,7 +139,7 @@ def text_in(node: Any) -> str:
 
 
 def all_pairs(node: Any) -> Iterator[tuple[str, Any]]:
-    """Every key at any depth, with its value. An alias is followed once."""
+    """Yield every key at any depth, with its value. An alias is followed once."""
     waiting, seen = [node], set()
     while waiting:
         if id(node := waiting.pop()) not in seen:

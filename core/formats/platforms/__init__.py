@@ -1,1 +1,1 @@
-"""Chatbot platforms' own formats, one module each."""
+"""Read the chatbot platforms' formats, and state their limits."""

@@ -1,4 +1,4 @@
-"""A Botpress 11 or 12 bot: its intents, its entities, and its questions and answers."""
+"""Read a Botpress 11 or 12 bot: its intents, its entities, and its questions and answers."""
 
 import re
 from typing import Any
@@ -17,9 +17,9 @@ from .parts import (
     records_in,
     text_of,
 )
-from .slot_types import SlotTypes
+from .slots import SlotTypes
 
-MEMBER = re.compile(r"(?:^|/)(intents|qna|entities)/[^/]+\.json$")
+BOT_FILE = re.compile(r"(?:^|/)(intents|qna|entities)/[^/]+\.json$")
 CONFIG = re.compile(r"(?:^|/)bot\.config\.json$")
 QNA_PREFIX = "__qna__"
 RANDOM_PREFIX = re.compile(r"^[a-z0-9]{10}_(?=.)")
@@ -27,7 +27,7 @@ VARIABLE = re.compile(r"\{\{|^#!")  # a template, or the id of a content element
 
 
 def recognises(document: Any) -> bool:
-    """One intent's file, or an export of the questions and answers."""
+    """Return whether it is one intent's file, or an export of the questions and answers."""
     return isinstance(document, dict) and (
         {"name", "utterances", "slots", "contexts"} <= document.keys()
         or any(map(_is_qna, records_in(document.get("qnas"))))
@@ -43,7 +43,7 @@ def read(document: Any, reading: Reading) -> None:
 
 
 def find(files: Bundle) -> list[str]:
-    names = list(filter(MEMBER.search, files))
+    names = list(filter(BOT_FILE.search, files))
     keys = (b'"utterances"', b'"questions"')
     return names if any(key in files[name] for name in names for key in keys) else []
 
@@ -57,26 +57,27 @@ def read_files(files: Bundle, reading: Reading) -> None:
 
 def _read_bot(documents: list[Any], language: str, reading: Reading) -> None:
     types = SlotTypes(reading, system_prefix="")
-    copies = {QNA_PREFIX + text_of(one["id"]).lower() for one in documents if _is_qna(one)}
-    for one in documents:
-        if _is_qna(one):
-            _read_qna(one, language, reading)
-        elif "utterances" in one and text_of(one["name"]).lower() not in copies:
-            _read_intent(one, language, types, reading)
-    for one in documents:
-        if one.get("type") == "pattern":
-            types.add_pattern(text_of(one["name"]), one.get("pattern"))
-        elif one.get("type") == "list":
-            for entry in list_of(one.get("occurrences", one.get("occurences"))):  # 11's spelling
-                types.add_value(text_of(one["name"]), entry["name"], entry.get("synonyms"))
+    # Botpress also keeps each question as an intent, which would be read twice.
+    copies = {QNA_PREFIX + text_of(qna["id"]).lower() for qna in filter(_is_qna, documents)}
+    for document in documents:
+        if _is_qna(document):
+            _read_qna(document, language, reading)
+        elif "utterances" in document and text_of(document["name"]).lower() not in copies:
+            _read_intent(document, language, types, reading)
+    for entity in documents:
+        if entity.get("type") == "pattern":
+            types.add_pattern(text_of(entity["name"]), entity.get("pattern"))
+        elif entity.get("type") == "list":
+            for entry in list_of(entity.get("occurrences", entity.get("occurences"))):  # as in 11
+                types.add_value(text_of(entity["name"]), entry["name"], entry.get("synonyms"))
 
 
 def _read_intent(intent: Any, language: str, types: SlotTypes, reading: Reading) -> None:
     for slot in list_of(intent.get("slots")):
-        for kind in list_of(slot.get("entities")) or [slot.get("entity")]:
-            types.declare(slot["name"], text_of(kind))
+        for type_name in list_of(slot.get("entities")) or [slot.get("entity")]:
+            types.declare(slot["name"], text_of(type_name))
     for tag, texts in _by_language(intent["utterances"], language).items():
-        add_intent(reading, text_of(intent["name"]), map(_marked, texts), tag)
+        add_intent(reading, text_of(intent["name"]), map(_read_utterance, texts), tag)
 
 
 def _read_qna(qna: Any, language: str, reading: Reading) -> None:
@@ -87,17 +88,18 @@ def _read_qna(qna: Any, language: str, reading: Reading) -> None:
     if name in reading.replies:  # two ids may differ only in their random part
         name = qna["id"]
     for tag, texts in _by_language(data["questions"], language).items():
-        add_intent(reading, name, map(_marked, texts), tag)
+        add_intent(reading, name, map(_read_utterance, texts), tag)
     answers = _by_language(data.get("answers"), language)
     reply = first_text(answers.get(language)) or first_text(list(answers.values()))
     add_reply(reading, name, reply, VARIABLE)
 
 
-def _marked(text: Any) -> Marked:
+def _read_utterance(text: Any) -> Marked:
     return from_markup(text_of(text))
 
 
 def _by_language(texts: Any, language: str) -> dict[str, list[Any]]:
-    """Botpress 11 has one list, and 12 a list for each language."""
+    """Return the texts by language. Botpress 11 has a single list, and 12 one per language."""
     lists = texts if isinstance(texts, dict) else {language: texts}
-    return {language_tag(tag): list_of(own) for tag, own in lists.items() if own} or {language: []}
+    filled = {language_tag(tag): list_of(items) for tag, items in lists.items() if items}
+    return filled or {language: []}

@@ -1,4 +1,4 @@
-"""Azure's conversational language understanding (CLU)."""
+"""Read a project of Azure's conversational language understanding (CLU), or its utterances."""
 
 import re
 from typing import Any
@@ -10,36 +10,31 @@ from .entity_parts import (
     add_value,
     built_in_kinds,
     from_utf16,
-    innermost,
     offset_of,
-    utf16_length,
+    with_innermost_spans,
 )
-from .fitting import Rules
 from .luis import NONE_INTENT, read_utterances
 from .parts import language_tag, list_of, records_in, text_of
+from .rules import Rules
+
+
+def _clean_category(name: str) -> str:
+    return "_".join(re.findall(r"[^:$&%*()+~#/?]+", name)).strip()
+
 
 RULES = Rules(
     "Azure CLU",
-    clean_name=lambda name: "_".join(re.findall(r"[^:$&%*()+~#/?]+", name)).strip(),
+    clean_name=_clean_category,
     name_length=50,
     fallback=NONE_INTENT,
+    has_replies=False,
     text_length=500,
     repeat_key=lambda example: example.text,
     intents=500,
     examples=50_000,
+    clean_entity_name=_clean_category,
+    entity_name_length=50,
 )
-# CLU names every other language without a region.
-LANGUAGES = {
-    "en": "en-us",
-    "en-gb": "en-gb",
-    "pt": "pt-br",
-    "pt-pt": "pt-pt",
-    "zh": "zh-hans",
-    "zh-hant": "zh-hant",
-    "zh-tw": "zh-hant",
-    "zh-hk": "zh-hant",
-    "no": "nb",
-}
 
 
 def recognises(document: Any) -> bool:
@@ -54,7 +49,7 @@ def recognises(document: Any) -> bool:
 
 
 def _is_clu_row(row: dict[str, Any]) -> bool:
-    """A text, an intent and a language could be anybody's table."""
+    """Look for the keys that only CLU has, as any table may have a text, intent and language."""
     return (
         row.get("dataset") in ("Train", "Test")
         or ("language" in row and row.get("entities") == [])
@@ -62,11 +57,15 @@ def _is_clu_row(row: dict[str, Any]) -> bool:
     )
 
 
-def read(document: Any, reading: Reading) -> None:
+def assets_and_language(document: Any) -> tuple[Any, str]:
+    """Return a project's assets and language. A list of utterances has no other assets."""
     project = document if isinstance(document, dict) else {"assets": {"utterances": document}}
-    assets = project["assets"]
+    return project["assets"], language_tag((project.get("metadata") or {}).get("language"))
+
+
+def read(document: Any, reading: Reading) -> None:
+    assets, language = assets_and_language(document)
     declared = [intent["category"] for intent in list_of(assets.get("intents"))]
-    language = language_tag((project.get("metadata") or {}).get("language"))
     read_utterances(assets.get("utterances"), read_utterance, declared, language, reading)
     for entity in list_of(assets.get("entities")):
         _read_entity(entity, reading)
@@ -75,10 +74,7 @@ def read(document: Any, reading: Reading) -> None:
 def _read_entity(entity: Any, reading: Reading) -> None:
     name = text_of(entity["category"])
     for value in list_of((entity.get("list") or {}).get("sublists")):
-        synonyms = [
-            one for said in list_of(value.get("synonyms")) for one in list_of(said["values"])
-        ]
-        add_value(reading, name, value["listKey"], synonyms)
+        add_value(reading, name, value["listKey"], synonyms_of(value))
     for expression in list_of((entity.get("regex") or {}).get("expressions")):
         add_pattern(reading, name, expression["regexPattern"])
     for prebuilt in list_of(entity.get("prebuilts")):
@@ -91,16 +87,9 @@ def read_utterance(row: Any, reading: Reading | None = None) -> Marked:
     for label in list_of(row.get("entities")):
         start = offset_of(label["offset"])
         spans.append(Span(text_of(label["category"]), start, start + offset_of(label["length"])))
-    return innermost(text, from_utf16(text, spans), reading)
+    return with_innermost_spans(text, from_utf16(text, spans), reading)
 
 
-def write_labels(marked: Marked) -> list[dict[str, Any]]:
-    """An utterance's `entities`."""
-    return [
-        {
-            "category": entity,
-            "offset": utf16_length(marked.text[:start]),
-            "length": utf16_length(marked.text[start:end]),
-        }
-        for entity, start, end, _ in marked.spans
-    ]
+def synonyms_of(value: Any) -> list[Any]:
+    """Return a listed value's synonyms in every language."""
+    return [text for group in list_of(value.get("synonyms")) for text in list_of(group["values"])]

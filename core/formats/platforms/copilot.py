@@ -1,4 +1,4 @@
-"""Microsoft Copilot Studio's topics: one topic's YAML, an agent's template, folder or solution."""
+"""Read Copilot Studio's topics from one topic's YAML, or an agent's template, folder or solution."""
 
 import re
 from pathlib import PurePosixPath
@@ -21,22 +21,22 @@ from .parts import (
     text_of,
 )
 
-MEMBER = re.compile(r"\.ya?ml$|(?:^|/)botcomponents/[^/]+/data$")
+COMPONENT_FILE = re.compile(r"\.ya?ml$|(?:^|/)botcomponents/[^/]+/data$")
 TOPIC = b"beginDialog:"
 ENTITY = re.compile(rb"kind: *(?:ClosedList|Regex)Entity\b")
 VARIABLE = re.compile(r"\{[^{}]+\}|^=")  # Power Fx
 
 
 def recognises(documents: list[Any]) -> bool:
-    return any("beginDialog" in _body(one) for one in _components(documents))
+    return any("beginDialog" in _body(component) for component in _components(documents))
 
 
-def read(named: tuple[str, list[Any]], reading: Reading) -> None:
-    """A file's name and its documents."""
-    file, documents = named
+def read(documents: list[Any], reading: Reading, file: str) -> None:
     for component in _components(documents):
         body, metadata = _body(component), component.get("mcs.metadata") or {}
-        name = text_of(component.get("displayName") or metadata.get("componentName")) or _stem(file)
+        name = text_of(
+            component.get("displayName") or metadata.get("componentName")
+        ) or _name_in_path(file)
         if "beginDialog" in body:
             _read_topic(body, name, reading)
         elif body.get("kind") == "RegexEntity":
@@ -48,7 +48,7 @@ def read(named: tuple[str, list[Any]], reading: Reading) -> None:
 
 
 def find(files: Bundle) -> list[str]:
-    names = list(filter(MEMBER.search, files))
+    names = list(filter(COMPONENT_FILE.search, files))
     if not any(TOPIC in files[name] for name in names):
         return []
     return [name for name in names if TOPIC in files[name] or ENTITY.search(files[name])]
@@ -61,7 +61,7 @@ def read_files(files: Bundle, reading: Reading) -> None:
         documents = parse_yaml(text, name, reading.warnings.append)
         values += measure_yaml(text)  # many files share the limit of one
         check_amount(values, MAX_YAML_VALUES, "values, counting each use of an alias")
-        read((name, documents), reading)
+        read(documents, reading, name)
 
 
 def _components(documents: list[Any]) -> list[dict[str, Any]]:
@@ -76,8 +76,8 @@ def _body(component: dict[str, Any]) -> dict[str, Any]:
     return next(iter(records_in([component.get("dialog"), component.get("entity")])), component)
 
 
-def _stem(file: str) -> str:
-    """Of `topics/Hours.mcs.yml`, or a solution's `cr1_shop.topic.Hours/data`."""
+def _name_in_path(file: str) -> str:
+    """Return “Hours” for `topics/Hours.mcs.yml`, or a solution's `cr1_shop.topic.Hours/data`."""
     path = PurePosixPath(file)
     if path.name == "data":
         return path.parent.name.rpartition(".")[2]

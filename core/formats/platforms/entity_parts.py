@@ -1,4 +1,4 @@
-"""What the readers share for entities: system types, value lists, patterns and offsets."""
+"""Read what the platforms say about entities: system types, values, patterns and offsets."""
 
 import re
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from ..reading import Reading, tidy
 from .parts import text_of
 
 VENDOR = re.compile(r"(?i)(?:sys[.-]|amazon\.|quantity\.)")
-# System types without their vendor, case and punctuation.
+# The built-in kinds that system types stand for, by their bare names.
 _KINDS = {
     "number numberinteger cardinal": ("number",),
     "currency unitcurrency money amountofmoney": ("amount",),
@@ -24,39 +24,41 @@ _KINDS = {
 KINDS = {name: kinds for names, kinds in _KINDS.items() for name in names.split()}
 
 
-def plain_type(system_type: str) -> str:
+def bare_type_name(system_type: str) -> str:
+    """Return a system type's name without its vendor, case and punctuation."""
     return re.sub("[_-]", "", VENDOR.sub("", system_type[:50], count=1).lower())
 
 
 def built_in_kinds(system_type: str) -> tuple[str, ...]:
-    return KINDS.get(plain_type(system_type), ())
+    return KINDS.get(bare_type_name(system_type), ())
 
 
 def entity_of_type(name: str) -> str:
-    """A system type that is one of the built-in kinds goes by that kind's name."""
+    """Return the built-in kind that a system type stands for, or else the type's name."""
     kinds = built_in_kinds(name) if VENDOR.match(name) else ()
     return kinds[0] if len(kinds) == 1 else name
 
 
-def use_type(reading: Reading, name: str) -> None:
+def enable_system_type(reading: Reading, name: str) -> None:
     if VENDOR.match(name):
         reading.built_in.update(built_in_kinds(name))
 
 
 def add_value(reading: Reading, entity: Any, value: Any, synonyms: Iterable[Any] = ()) -> None:
-    entity, value = _tidy(entity), _tidy(value)
+    entity, value = _tidy_entity_text(entity), _tidy_entity_text(value)
     if entity and value:
-        others = dict.fromkeys(other for other in map(_tidy, synonyms) if other not in ("", value))
-        reading.values.append(ListedValue(entity, value, tuple(others)))
+        forms = dict.fromkeys(map(_tidy_entity_text, synonyms))
+        distinct = tuple(form for form in forms if form not in ("", value))
+        reading.values.append(ListedValue(entity, value, distinct))
         check_amount(len(reading.values), MAX_VALUES, "values")
 
 
 def add_pattern(reading: Reading, entity: Any, pattern: Any) -> None:
-    if (entity := _tidy(entity)) and (pattern := _tidy(pattern)):
+    if (entity := _tidy_entity_text(entity)) and (pattern := _tidy_entity_text(pattern)):
         reading.patterns.append(EntityPattern(entity, pattern))
 
 
-def _tidy(text: Any) -> str:
+def _tidy_entity_text(text: Any) -> str:
     return tidy(text_of(text), "An entity's name or value")
 
 
@@ -67,8 +69,10 @@ def offset_of(value: Any) -> int:
         raise TypeError("not an offset") from None
 
 
-def innermost(text: str, spans: Iterable[Span], reading: Reading | None = None) -> Marked:
-    """Of nested labels, such as a size within an order, the inner one is the value to find."""
+def with_innermost_spans(
+    text: str, spans: Iterable[Span], reading: Reading | None = None
+) -> Marked:
+    """Return the marked text. Of nested labels, such as a size in an order, the inner one stays."""
     given = sorted(spans, key=lambda span: (span.end, -span.start))
     inner: list[Span] = []
     for span in given:
@@ -80,7 +84,7 @@ def innermost(text: str, spans: Iterable[Span], reading: Reading | None = None) 
 
 
 def moved_spans(marked: Marked, text: str) -> tuple[Span, ...]:
-    """The spans in a slightly changed text. Those whose own words changed are dropped."""
+    """Return the spans' places in a slightly changed text, dropping those whose words changed."""
     if text == marked.text or not marked.spans:
         return marked.spans
     spans = []
@@ -89,14 +93,14 @@ def moved_spans(marked: Marked, text: str) -> tuple[Span, ...]:
         words = marked.text[span.start : span.end]
         if words not in moves:
             moves[words] = dict(
-                zip(_places(words, marked.text), _places(words, text), strict=False)
+                zip(_occurrences(words, marked.text), _occurrences(words, text), strict=False)
             )
         if (start := moves[words].get(span.start)) is not None:
             spans.append(span._replace(start=start, end=start + len(words)))
     return valid_spans(text, spans)
 
 
-def _places(words: str, text: str) -> list[int]:
+def _occurrences(words: str, text: str) -> list[int]:
     return [found.start() for found in re.finditer(f"(?={re.escape(words)})", text)]
 
 
@@ -105,7 +109,7 @@ def utf16_length(text: str) -> int:
 
 
 def from_utf16(text: str, spans: Iterable[Span]) -> list[Span]:
-    """Microsoft's services count an emoji as two. An offset that fits no character becomes -1."""
+    """Convert offsets from UTF-16 to code points. One that fits no character becomes -1."""
     if utf16_length(text) == len(text):
         return list(spans)
     places, units = {0: 0}, 0

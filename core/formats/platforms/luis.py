@@ -1,4 +1,4 @@
-"""A LUIS app, or a list of its labelled utterances."""
+"""Read a LUIS app, or a list of its labelled utterances."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -7,7 +7,14 @@ from typing import Any
 from ...examples.entities import Marked, Span
 from ...examples.example import OUT_OF_SCOPE
 from ..reading import Reading
-from .entity_parts import add_pattern, add_value, built_in_kinds, from_utf16, innermost, offset_of
+from .entity_parts import (
+    add_pattern,
+    add_value,
+    built_in_kinds,
+    from_utf16,
+    offset_of,
+    with_innermost_spans,
+)
 from .parts import language_tag, list_of, records_in, skip_empty_intent, text_of
 
 NONE_INTENT = "None"
@@ -34,7 +41,7 @@ def read(document: Any, reading: Reading) -> None:
     }
     reading.built_in.update(*prebuilt.values())
     renamed = {name: kinds[0] for name, kinds in prebuilt.items() if len(kinds) == 1}
-    read_row = partial(_read_utterance, renamed=renamed)
+    read_row = partial(_read_labels, renamed=renamed)
     read_utterances(app.get("utterances"), read_row, declared, language, reading)
     for entity in list_of(app.get("closedLists")):
         for value in list_of(entity.get("subLists")):
@@ -46,7 +53,7 @@ def read(document: Any, reading: Reading) -> None:
         reading.skip(f"Pattern {number}", text_of(pattern.get("pattern")), reason)
 
 
-def _read_utterance(row: Any, reading: Reading, renamed: dict[str, str]) -> Marked:
+def _read_labels(row: Any, reading: Reading, renamed: dict[str, str]) -> Marked:
     def spans(labels: Any) -> Iterator[Span]:
         for label in list_of(labels):
             yield from spans(label.get("children"))
@@ -55,7 +62,7 @@ def _read_utterance(row: Any, reading: Reading, renamed: dict[str, str]) -> Mark
             yield Span(renamed.get(name, name), first, last + 1)
 
     text = text_of(row.get("text"))
-    return innermost(text, from_utf16(text, spans(row.get("entities"))), reading)
+    return with_innermost_spans(text, from_utf16(text, spans(row.get("entities"))), reading)
 
 
 def read_utterances(
@@ -65,18 +72,24 @@ def read_utterances(
     language: str,
     reading: Reading,
 ) -> None:
-    """CLU, which succeeded LUIS, has the same rows with a language and a data set added."""
+    """Read the rows of LUIS, or of its successor CLU, which adds a language and a data set."""
     used = {NONE_INTENT}
     for number, row in enumerate(list_of(rows), 1):
         place = f"Utterance {number}"
-        text, intent = text_of(row.get("text")), text_of(row.get("intent"))
-        used.add(intent)
-        if text_of(row.get("dataset")).lower() == "test":
-            reading.skip(place, text, "It is marked as test data.")
+        used.add(text_of(row.get("intent")))
+        if is_test_row(row):
+            reading.skip(place, text_of(row.get("text")), "It is marked as test data.")
         else:
-            intent = OUT_OF_SCOPE if intent == NONE_INTENT else intent
             tag = language_tag(row.get("language")) or language
-            reading.add_marked(place, read_row(row, reading), intent, tag)
+            reading.add_marked(place, read_row(row, reading), intent_name(row.get("intent")), tag)
     for name in map(text_of, declared):
         if name not in used:
             skip_empty_intent(reading, name)
+
+
+def intent_name(name: Any) -> str:
+    return OUT_OF_SCOPE if name == NONE_INTENT else text_of(name)
+
+
+def is_test_row(row: Any) -> bool:
+    return text_of(row.get("dataset")).lower() == "test"

@@ -1,7 +1,8 @@
-"""What the readers share. A value of the wrong shape raises, and the registry words the error."""
+"""Take apart a platform's documents. A wrong shape raises, and the registry words the error."""
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from ...examples.entities import Marked
@@ -13,6 +14,16 @@ from ..documents import parse_json
 from ..reading import Reading
 
 MAX_LANGUAGE_LENGTH = 35
+
+
+@dataclass(eq=False)
+class JsonIntent:
+    """Where an intent stands in a platform's parsed JSON. Readers and editors both go by it."""
+
+    name: str
+    record: Any
+    example_lists: list[tuple[str, Any]]  # each with its language; the document's own lists
+    path: str = ""  # of its file, where each intent has one
 
 
 def text_of(value: Any) -> str:
@@ -28,14 +39,30 @@ def list_of(value: Any) -> list[Any]:
 
 
 def records_in(value: Any) -> list[dict[str, Any]]:
-    """For recognising a format, which must not fail on another one."""
+    """Return the mappings in a list. It never raises, so it suits a file of unknown format."""
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def first_text(value: Any) -> str:
+    """Return the first of a reply's variations, or "" for any unexpected shape."""
+    if isinstance(value, dict):
+        return first_text(value.get("text", value.get("values")))
+    if isinstance(value, list):
+        return next(filter(None, map(first_text, value)), "")
+    return value.strip() if isinstance(value, str) else ""
+
+
 def language_tag(value: Any) -> str:
-    """“en_US” and “en-us” are one language."""
+    """Return a language code in one spelling, such as “en-us” for “en_US”."""
     tag = value[:MAX_LANGUAGE_LENGTH].strip() if isinstance(value, str) else ""
     return tag.lower().replace("_", "-") if tag.isascii() and tag.isprintable() else ""
+
+
+def name_as_read(name: str) -> str:
+    """Return an intent's name as an import tidies it."""
+    probe = Reading("")
+    probe.add("An intent", "a text", name)
+    return probe.rows[0].intent
 
 
 def place_of(intent: str) -> str:
@@ -43,6 +70,7 @@ def place_of(intent: str) -> str:
 
 
 def add_intent(reading: Reading, name: str, texts: Iterable[Any], language: str = "") -> None:
+    """Add an intent's examples, each a text or a `Marked`, or record that it has none."""
     name, place, number = name.strip(), place_of(name), 0
     for number, text in enumerate(texts, 1):
         marked = text if isinstance(text, Marked) else Marked(text_of(text), ())
@@ -51,13 +79,12 @@ def add_intent(reading: Reading, name: str, texts: Iterable[Any], language: str 
         skip_empty_intent(reading, name)
 
 
-def first_text(value: Any) -> str:
-    """The first of a reply's variations. An odd shape gives none, and spoils no import."""
-    if isinstance(value, dict):
-        return first_text(value.get("text", value.get("values")))
-    if isinstance(value, list):
-        return next(filter(None, map(first_text, value)), "")
-    return value.strip() if isinstance(value, str) else ""
+def add_json_intent(reading: Reading, intent: JsonIntent, read: Callable[[Any, str], Any]) -> None:
+    """Add an intent's examples in every language. `read` takes an example and its language."""
+    filled = [(language, examples) for language, examples in intent.example_lists if examples]
+    for language, examples in filled or [("", [])]:
+        texts = (read(example, language) for example in list_of(examples))
+        add_intent(reading, intent.name, texts, language)
 
 
 def add_reply(
@@ -67,7 +94,7 @@ def add_reply(
     variable: re.Pattern[str],
     unescape: Callable[[str], str] = str,
 ) -> None:
-    """`variable` finds what only the platform can fill in."""
+    """Add an intent's reply, unless it has a variable that only the platform can fill in."""
     if variable.search(text[:MAX_TEXT_LENGTH]):
         reading.note("Replies with variables in them were left out.")
     else:
@@ -80,12 +107,16 @@ def skip_empty_intent(reading: Reading, name: str) -> None:
         reading.skip(place_of(name), name, "The intent has no examples.")
 
 
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
 def file_text(files: Bundle, name: str, reading: Reading) -> str:
     return decode(files[name], name, reading.warnings.append, reading.encoding)[0]
 
 
 def parse_json_files(files: Bundle, names: list[str], reading: Reading) -> dict[str, Any]:
-    """Many files share the limit of one."""
+    """Parse the named files, which together must keep to the limits of one."""
     values = sum(files[name].count(mark) for name in names for mark in b",[{")
     check_amount(values, MAX_VALUES, "values")
     return {name: parse_json(file_text(files, name, reading), name) for name in names}

@@ -1,4 +1,4 @@
-"""Rasa's YAML training data, read from a file or a project."""
+"""Read Rasa's YAML training data from a file or a project."""
 
 import posixpath
 import re
@@ -11,9 +11,9 @@ from ...examples.limits import MAX_LINES, MAX_YAML_VALUES, check_amount, check_l
 from ..bundle import Bundle
 from ..documents import parse_yaml
 from ..reading import Reading
-from .fitting import Rules
 from .parts import (
     file_text,
+    folder_of,
     language_tag,
     list_of,
     place_of,
@@ -23,8 +23,9 @@ from .parts import (
 )
 from .rasa_entities import BLOCK_KINDS, Block, read_blocks, read_duckling
 from .rasa_flows import FLOWS_KEY, flows_in, read_flows
-from .rasa_markup import read_markup
+from .rasa_markup import can_mark, from_rasa_markup
 from .rasa_replies import FALLBACK, REPLY_KEY, read_replies
+from .rules import Rules
 
 TEST_FOLDERS = {"test", "tests", "train_test_split"}
 NLU_KEY = re.compile(rb"""\bnlu["']? *:""")
@@ -32,7 +33,7 @@ CONFIG_LANGUAGE = re.compile(rb"""(?m)(?:^|\xbf)language: *["']?([\w-]+)""")  # 
 
 
 def recognises(documents: list[Any]) -> bool:
-    """A domain, config or stories file counts too, or its lists would be read as examples."""
+    """Recognise domains, configs and stories too, or their lists would be read as examples."""
     return any(
         records_in(document.get("nlu"))
         or _is_intent(document.get("nlu"))
@@ -59,13 +60,13 @@ def read(documents: list[Any], reading: Reading) -> None:
     blocks = _read_documents(documents, reading, "")
     if blocks and not reading.rows:
         reading.skip("The file", "", "It has only synonyms, regular expressions or lookup values.")
-    _read_the_rest(documents, blocks, reading)
+    _read_after_examples(documents, blocks, reading)
     if not (reading.rows or reading.descriptions):
         reading.skip("The file", "", "Rasa keeps examples under “nlu”, usually in data/nlu.yml.")
 
 
-def _read_the_rest(documents: list[Any], blocks: list[Block], reading: Reading) -> None:
-    """What depends on the examples of every file."""
+def _read_after_examples(documents: list[Any], blocks: list[Block], reading: Reading) -> None:
+    """Read the parts that depend on the examples of every file."""
     read_blocks(blocks, reading)
     read_duckling(documents, reading)
     read_flows(documents, reading)
@@ -73,7 +74,7 @@ def _read_the_rest(documents: list[Any], blocks: list[Block], reading: Reading) 
 
 
 def find(files: Bundle) -> list[str]:
-    """Only these are parsed, so that a project's other YAML can be anything."""
+    """Return the YAML files with examples or flows. The project's others need not be valid."""
     return [
         name
         for name, content in files.items()
@@ -87,29 +88,35 @@ def _has_intents(content: bytes) -> bool:
     return bool(has_examples or (b"steps" in content and FLOWS_KEY.search(content)))
 
 
+def find_test_files(files: Bundle) -> set[str]:
+    """Return the files that are in a folder of test data."""
+    root = folder_of(posixpath.commonprefix(list(files)))
+    return {name for name in files if TEST_FOLDERS & {*name.removeprefix(root).lower().split("/")}}
+
+
 def read_files(files: Bundle, reading: Reading) -> None:
-    root = posixpath.commonprefix(list(files)).rpartition("/")[0]
     languages = {
         posixpath.dirname(name): language_tag(match[1].decode())
         for name, content in files.items()
         if posixpath.basename(name) in ("config.yml", "config.yaml")
         and (match := CONFIG_LANGUAGE.search(content))
     }
-    budget, with_examples = _Budget(), dict.fromkeys(find(files))
-    everything: list[Any] = []
+    budget, with_examples, test_files = (
+        _Budget(),
+        dict.fromkeys(find(files)),
+        find_test_files(files),
+    )
+    all_documents: list[Any] = []
     blocks: list[Block] = []
-
-    def is_test_data(name: str) -> bool:
-        return not TEST_FOLDERS.isdisjoint(name.removeprefix(root).lower().split("/"))
 
     def parse(name: str) -> list[Any]:
         documents = parse_yaml(file_text(files, name, reading), name, reading.warnings.append)
         budget.spend(documents)
-        everything.extend(documents)
+        all_documents.extend(documents)
         return documents
 
     for name in with_examples:
-        if is_test_data(name):
+        if name in test_files:
             reading.skip(f"File “{name}”", name, "It is in a folder of test data.")
             continue
         documents = parse(name)
@@ -119,21 +126,18 @@ def read_files(files: Bundle, reading: Reading) -> None:
         blocks += _read_documents(documents, reading, language)
     for name, content in files.items():
         is_other = name.lower().endswith((".yml", ".yaml")) and name not in with_examples
-        if (
-            is_other
-            and not is_test_data(name)
-            and (REPLY_KEY.search(content) or b"Duckling" in content)
-        ):
+        is_wanted = is_other and (REPLY_KEY.search(content) or b"Duckling" in content)
+        if is_wanted and name not in test_files:
             try:
                 parse(name)
             except TenshotError:
                 reading.skip(f"File “{name}”", name, "It is unreadable, so replies may be missing.")
                 break  # it may have used up the limits
-    _read_the_rest(everything, blocks, reading)
+    _read_after_examples(all_documents, blocks, reading)
 
 
 class _Budget:
-    """The files of a project share the limits of one, with every alias written out."""
+    """Holds a project's files to the limits of one file, with every alias written out."""
 
     values = characters = lines = 0
 
@@ -153,8 +157,8 @@ class _Budget:
 
 
 def _read_documents(documents: list[Any], reading: Reading, language: str) -> list[Block]:
-    """Reads the intents, and returns the blocks that are about entities."""
-    others = []
+    """Read the intents, and return the blocks that are about entities."""
+    entity_blocks = []
     for document in records_in(documents):
         blocks = document.get("nlu")
         if isinstance(blocks, dict) and "examples" not in blocks:
@@ -167,19 +171,19 @@ def _read_documents(documents: list[Any], reading: Reading, language: str) -> li
             elif kind := next((key for key in BLOCK_KINDS if key in block), None):
                 name = text_of(block[kind]).strip()
                 lines = [text for text, _ in _examples(block, f"Block {number}", reading) if text]
-                others.append(Block(kind, name, lines))
+                entity_blocks.append(Block(kind, name, lines))
             else:
                 reading.skip(f"Block {number}", str(block), "It names no intent.")
-    return others
+    return entity_blocks
 
 
 def _read_intent(block: dict[str, Any], reading: Reading, language: str) -> None:
     name = text_of(block["intent"]).strip()
     intent, number = OUT_OF_SCOPE if name == FALLBACK else name, 0
-    for number, (text, own_language) in enumerate(_examples(block, place_of(name), reading), 1):
+    for number, (text, example_language) in enumerate(_examples(block, place_of(name), reading), 1):
         place = f"{place_of(name)}, example {number}"
         check_length(text, place)
-        reading.add_marked(place, read_markup(text), intent, own_language or language)
+        reading.add_marked(place, from_rasa_markup(text), intent, example_language or language)
         if '"group"' in text:
             reading.note("Entity groups are not learned; only this file keeps them.")
     if not number:
@@ -187,6 +191,7 @@ def _read_intent(block: dict[str, Any], reading: Reading, language: str) -> None
 
 
 def _examples(block: dict[str, Any], place: str, reading: Reading) -> Iterator[tuple[str, str]]:
+    """Yield each of a block's examples, with the language that its metadata names."""
     examples = block.get("examples")
     if not isinstance(examples, str):
         for item in list_of(examples):
@@ -200,8 +205,7 @@ def _examples(block: dict[str, Any], place: str, reading: Reading) -> Iterator[t
         if line.startswith("-"):
             yield line[1:].strip(), ""
         elif line:
-            reason = "It does not start with “-”, so Rasa ignores it too."
-            reading.skip(place, line, reason)
+            reading.skip(place, line, "It does not start with “-”, so Rasa ignores it too.")
 
 
 def _language(node: Any) -> str:
@@ -209,22 +213,20 @@ def _language(node: Any) -> str:
     return language_tag(metadata.get("language")) if isinstance(metadata, dict) else ""
 
 
-def _clean_name(name: str) -> str:
-    """One “/” makes a retrieval intent, and Rasa refuses a second."""
+def _with_one_slash(name: str) -> str:
+    """Replace every “/” but the first, which makes a retrieval intent. Rasa refuses a second."""
     group, slash, rest = name.strip("/ ").partition("/")
     return group + slash + rest.replace("/", "_")
 
 
-def _part_brackets(text: str) -> str:
-    return re.sub(r"\](?=[(\[{])", "] ", text) if "[" in text else text
-
-
 RULES = Rules(
     "Rasa",
-    clean_name=_clean_name,
+    clean_name=_with_one_slash,
     names_ignore_case=False,
-    reserved=(FALLBACK,),
-    clean_text=_part_brackets,
-    cleaning="A space was put after “]” where Rasa would see an entity",
-    has_replies=True,
+    reserved_names=(FALLBACK,),
+    clean_text=lambda text: re.sub(r"\](?=[(\[{])", "] ", text) if "[" in text else text,
+    clean_text_note="A space was put after “]” where Rasa would see an entity",
+    has_roles=True,
+    spans_hold_values=True,
+    can_mark=can_mark,
 )

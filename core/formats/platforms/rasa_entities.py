@@ -1,4 +1,4 @@
-"""Rasa's synonym, lookup and regex blocks, and the Duckling kinds of its configuration."""
+"""Read Rasa's synonym, lookup and regex blocks, and the Duckling kinds of its configuration."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from .entity_parts import add_pattern, add_value, built_in_kinds
 from .parts import first_text, records_in
 
 BLOCK_KINDS = ("synonym", "regex", "lookup")
-# It finds all of these unless it is told otherwise.
+# Duckling finds all of these unless it is told otherwise.
 DUCKLING_KINDS = ("number", "amount-of-money", "time", "duration", "ordinal", "email")
 
 
@@ -21,12 +21,12 @@ class Block(NamedTuple):
 
 
 def read_blocks(blocks: Iterable[Block], reading: Reading) -> None:
-    """Call it after the examples: a synonym names no entity, so their marks have to tell."""
-    marked: dict[str, dict[str, None]] = defaultdict(dict)  # a wording or value -> its entities
+    """Read the blocks after the examples, whose marks tell which entity a synonym belongs to."""
+    entities_of: dict[str, dict[str, None]] = defaultdict(dict)  # by value, in lower case
     for text, spans in reading.spans.items():
         for entity, start, end, value in spans:
-            marked[(value or text[start:end]).lower()][split_role(entity)[0]] = None
-    only_intents = {intent for _, intent in reading.rows}.difference(*marked.values())
+            entities_of[(value or text[start:end]).lower()][split_role(entity)[0]] = None
+    only_intents = {intent for _, intent in reading.rows}.difference(*entities_of.values())
     lists: dict[str, dict[str, list[str]]] = defaultdict(dict)  # entity -> value -> synonyms
     synonyms: dict[str, list[str]] = defaultdict(list)
     for kind, name, lines in blocks:
@@ -40,21 +40,21 @@ def read_blocks(blocks: Iterable[Block], reading: Reading) -> None:
         else:
             for line in lines:
                 lists[name].setdefault(line, [])
-                marked[line.lower()][name] = None
-    for value, others in synonyms.items():
-        owners = marked.get(value.lower()) or {
-            entity: None for other in others for entity in marked.get(other.lower(), ())
+                entities_of[line.lower()][name] = None
+    for value, forms in synonyms.items():
+        entities = entities_of.get(value.lower()) or {
+            entity: None for form in forms for entity in entities_of.get(form.lower(), ())
         }
-        if not owners:
+        if not entities:
             reading.skip(f"The synonym “{value[:80]}”", value, "No entity has this value.")
-        for entity in owners:
-            for other in others:
-                if other not in synonyms:
-                    lists[entity].pop(other, None)  # a lookup lists it only so that it is found
-            lists[entity][value] = others
+        for entity in entities:
+            for form in forms:
+                if form not in synonyms:
+                    lists[entity].pop(form, None)  # a lookup lists it only so that it is found
+            lists[entity][value] = forms
     for entity, values in lists.items():
-        for value, others in values.items():
-            add_value(reading, entity, value, others)
+        for value, forms in values.items():
+            add_value(reading, entity, value, forms)
 
 
 def read_duckling(documents: list[Any], reading: Reading) -> None:

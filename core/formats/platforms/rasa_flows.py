@@ -1,6 +1,7 @@
-"""Rasa's flows (CALM), which a description starts in place of examples."""
+"""Read Rasa's flows (CALM), which a description starts in place of examples."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from ..reading import Reading
@@ -16,7 +17,7 @@ def flows_in(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def read_flows(documents: list[Any], reading: Reading) -> None:
-    """A flow is an intent of its own, unless an intent with examples already starts it."""
+    """Describe the intent with examples that starts each flow, or else make the flow an intent."""
     with_examples = {intent for _, intent in reading.rows}
     for document in records_in(documents):
         for name, flow in flows_in(document).items():
@@ -26,12 +27,12 @@ def read_flows(documents: list[Any], reading: Reading) -> None:
             elif first_text(flow.get("if")).lower() == "false":
                 reading.skip(place, name, "Only another flow can start it.")
             else:
-                intent = next((one for one in _triggers(flow) if one in with_examples), name)
-                reading.describe(
-                    place, " ".join(first_text(flow.get("description")).split()), intent
-                )
+                intent = next(filter(with_examples.__contains__, _trigger_intents(flow)), name)
+                description = " ".join(first_text(flow.get("description")).split())
+                reading.describe(place, description, intent)
 
 
-def _triggers(flow: dict[str, Any]) -> list[str]:
-    intents = [trigger.get("intent") for trigger in records_in(flow.get("nlu_trigger"))]
-    return [first_text(one.get("name") if isinstance(one, dict) else one) for one in intents]
+def _trigger_intents(flow: dict[str, Any]) -> Iterator[str]:
+    for trigger in records_in(flow.get("nlu_trigger")):
+        intent = trigger.get("intent")
+        yield first_text(intent.get("name") if isinstance(intent, dict) else intent)

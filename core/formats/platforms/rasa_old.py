@@ -1,4 +1,4 @@
-"""The Markdown and the JSON in which Rasa kept its training data before YAML."""
+"""Read the Markdown and the JSON in which Rasa kept its training data before YAML."""
 
 import posixpath
 import re
@@ -22,7 +22,7 @@ def is_markdown(text: str) -> bool:
 
 
 def read_markdown(text: str, reading: Reading) -> None:
-    rasa.read([_document(text, "Line", reading)], reading)
+    rasa.read([_as_yaml_document(text, "Line", reading)], reading)
 
 
 def find(files: Bundle) -> list[str]:
@@ -36,22 +36,21 @@ def find(files: Bundle) -> list[str]:
 
 
 def read_files(files: Bundle, reading: Reading) -> None:
-    root = posixpath.commonprefix(list(files)).rpartition("/")[0]
-    documents = []
+    documents, test_files = [], rasa.find_test_files(files)
     for name in find(files):
-        if rasa.TEST_FOLDERS.isdisjoint(name.removeprefix(root).lower().split("/")):
+        if name not in test_files:
             text = file_text(files, name, reading)
-            documents.append(_document(text, f"“{name}”, line", reading))
+            documents.append(_as_yaml_document(text, f"“{name}”, line", reading))
         else:
             reading.skip(f"File “{name}”", name, "It is in a folder of test data.")
     if domain := next((name for name in files if posixpath.basename(name) == "domain.yml"), None):
-        for one in parse_yaml(file_text(files, domain, reading), domain, reading.warnings.append):
-            documents.append({"responses": one.get("responses", one.get("templates", ""))})
+        for part in parse_yaml(file_text(files, domain, reading), domain, reading.warnings.append):
+            documents.append({"responses": part.get("responses", part.get("templates", ""))})
     rasa.read(documents, reading)
 
 
-def _document(text: str, place: str, reading: Reading) -> dict[str, Any]:
-    """The same data as Rasa's YAML would have it."""
+def _as_yaml_document(text: str, place: str, reading: Reading) -> dict[str, Any]:
+    """Return the Markdown's data in the shape that Rasa's YAML has."""
     text = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     blocks: list[dict[str, Any]] = []
     items: list[str] | None = None
@@ -79,14 +78,16 @@ def read(document: Any, reading: Reading) -> None:
         marked = with_offsets(place, text, list_of(example.get("entities")), reading)
         reading.add_marked(place, marked, text_of(example.get("intent")))
     blocks = [
-        Block("synonym", text_of(one["value"]), list(map(text_of, list_of(one["synonyms"]))))
-        for one in list_of(data.get("entity_synonyms"))
+        Block("synonym", text_of(entry["value"]), list(map(text_of, list_of(entry["synonyms"]))))
+        for entry in list_of(data.get("entity_synonyms"))
     ]
-    for one in list_of(data.get("regex_features")):
-        blocks.append(Block("regex", text_of(one["name"]), [text_of(one["pattern"])]))
-    for one in list_of(data.get("lookup_tables")):
-        if isinstance(one["elements"], str):
-            reading.skip("A lookup table", one["elements"], "Its values are in another file.")
+    for entry in list_of(data.get("regex_features")):
+        blocks.append(Block("regex", text_of(entry["name"]), [text_of(entry["pattern"])]))
+    for entry in list_of(data.get("lookup_tables")):
+        if isinstance(entry["elements"], str):
+            reading.skip("A lookup table", entry["elements"], "Its values are in another file.")
         else:
-            blocks.append(Block("lookup", text_of(one["name"]), [*map(text_of, one["elements"])]))
+            blocks.append(
+                Block("lookup", text_of(entry["name"]), [*map(text_of, entry["elements"])])
+            )
     read_blocks(blocks, reading)

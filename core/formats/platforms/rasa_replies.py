@@ -22,9 +22,9 @@ def unescape_braces(response: str) -> str:
 
 
 def read_replies(documents: list[Any], reading: Reading) -> None:
-    """The response that a rule gives the intent, or else the one named `utter_<intent>`."""
+    """Give each intent the response that a rule names for it, or else `utter_<intent>`."""
     responses: dict[str, Any] = {}
-    ruled: dict[str, str] = {}
+    action_of: dict[str, str] = {}
     for document in records_in(documents):
         if isinstance(document.get("responses"), dict):
             responses |= document["responses"]
@@ -33,11 +33,15 @@ def read_replies(documents: list[Any], reading: Reading) -> None:
             if len(steps) > 1 and not rule.get("condition") and "entities" not in steps[0]:
                 first = records_in(steps[0].get("or")) or steps[:1]
                 action = first_text(steps[1].get("action"))
-                ruled = {first_text(step.get("intent")): action for step in first} | ruled
+                action_of = {first_text(step.get("intent")): action for step in first} | action_of
     for intent in dict.fromkeys([*count_by_intent(reading.rows), OUT_OF_SCOPE]):
-        actions = [ruled.get(intent, ""), f"utter_{intent}"]
+        actions = [action_of.get(intent, ""), f"utter_{intent}"]
         if intent == OUT_OF_SCOPE:
-            actions = [ruled.get(FALLBACK, ""), DEFAULT_RESPONSE, *actions]
-        variations = [one for action in actions for one in records_in(responses.get(action))]
-        plain = [one for one in variations if not (one.get("condition") or one.get("channel"))]
-        add_reply(reading, intent, first_text(plain), SLOT, unescape_braces)
+            actions = [action_of.get(FALLBACK, ""), DEFAULT_RESPONSE, *actions]
+        variations = [
+            variation
+            for action in actions
+            for variation in records_in(responses.get(action))
+            if not (variation.get("condition") or variation.get("channel"))
+        ]
+        add_reply(reading, intent, first_text(variations), SLOT, unescape_braces)

@@ -1,6 +1,7 @@
-"""Recognise a platform's export by its content. Each function returns None for anything else."""
+"""Recognise a platform's export by its content and read it, or else return None."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ...errors import TenshotError
@@ -15,7 +16,6 @@ from . import (
     dialogflow_cx,
     intents_json,
     lex,
-    lex_v1,
     luis,
     rasa,
     rasa_old,
@@ -31,7 +31,7 @@ JSON_READERS = {
     "Watson JSON": (watson.recognises, watson.read),
     "Dialogflow ES": (dialogflow.recognises, dialogflow.read),
     "Rasa JSON": (rasa_old.recognises, rasa_old.read),
-    "Lex V1": (lex_v1.recognises, lex_v1.read),
+    "Lex V1": (lex.recognises_v1, lex.read_v1),
     "Botpress": (botpress.recognises, botpress.read),
     "Snips": (snips.recognises, snips.read),
 }
@@ -64,7 +64,7 @@ def read_platform_yaml(documents: list[Any], name: str) -> Reading | None:
     if snips.recognises_yaml(documents):
         return _read("Snips", snips.read_yaml, documents)
     if copilot.recognises(documents):
-        return _read("Copilot Studio", copilot.read, (name, documents))
+        return _read("Copilot Studio", partial(copilot.read, file=name), documents)
     return _read("Rasa YAML", rasa.read, documents) if rasa.recognises(documents) else None
 
 
@@ -81,7 +81,7 @@ def read_platform_bundle(files: Bundle, encoding: str | None) -> Reading | None:
 def _read(
     title: str, read: Callable[[Any, Reading], None], source: Any, encoding: str | None = None
 ) -> Reading:
-    """Readers trust the shape of their format, so that this is the one place to doubt it."""
+    """Run a reader, and word the error that it raises on a part of unexpected shape."""
     reading = Reading(title, encoding)
     try:
         read(source, reading)
