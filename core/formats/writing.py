@@ -112,6 +112,9 @@ def _write_json_lines(export: Export, notes: Notes) -> bytes:
 
 def _write_watson_csv(export: Export, notes: Notes) -> bytes:
     examples = fit_export(export, WATSON_CSV_RULES, notes).examples
+    spans = dict(export.annotations.marked)
+    mark_count = sum(len(spans.get(text, ())) for text, _ in export.examples)
+    notes.add_left_out("Watson", "entity marks", mark_count)
     as_read = [Example(from_cell(text).text, intent) for text, intent in examples]
     misread = [old.text for old, new in zip(examples, as_read, strict=True) if old != new]
     notes.add("If imported here again, brackets would be read as entity marks in", *misread)
@@ -125,7 +128,7 @@ def _write_watson_csv(export: Export, notes: Notes) -> bytes:
             "Watson allows no header, and Tenshot cannot tell this file's columns apart without "
             "one; to import it here again, add a first line “text,intent”."
         )
-    note_upload_size(len(data), 10, WATSON_CSV_RULES.platform, notes)
+    note_upload_size(len(data), 10, "Watson", notes)
     return data
 
 

@@ -405,6 +405,15 @@ def test_watson_conditions_follow_a_rename():
     assert "“pay” also occurs in “c”" in trip.warnings
 
 
+@pytest.mark.parametrize("name", REAL_FILES)
+def test_an_edited_reply_of_a_deleted_intent_is_no_obstacle(shared, name):
+    trip = Trip((shared / name).read_bytes(), name).add("a new one", "fresh")
+    intent = next(intent for _, intent in trip.examples if intent != "out_of_scope")
+    trip.remove(intent).replies[intent] = "Edited"
+    trip.write()
+    assert set(trip.after.examples) == set(trip.examples)
+
+
 def test_clu_keeps_its_test_rows():
     rows = [
         {"text": text, "intent": "a", "dataset": part}

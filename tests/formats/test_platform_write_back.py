@@ -139,6 +139,11 @@ def test_a_mark_never_makes_a_watson_dictionary_contextual(entity, mentions):
     assert ("would stop Watson" in written.warnings) == (not mentions)
 
 
+def test_watson_mentions_are_written_where_they_are_read():
+    written = BOTS["watson"](add=[("😀 [Bo](person) and [Cy](person)", "order")])
+    assert written.after.spans["😀 Bo and Cy"] == (Span("person", 2, 4), Span("person", 9, 11))
+
+
 def test_watson_values_and_names_keep_to_its_limits():
     values = [
         ("size", "large", ("BIG", "x" * 64, "y" * 65, "very\tbig")),
@@ -199,6 +204,40 @@ def test_an_entry_of_a_dialogflow_list_has_only_itself_as_a_synonym(agent):
     assert written.after.values == [ListedValue("size", v) for v in ("S", "small", "L", "large")]
     assert "became values" in written.warnings
     assert not any(b"@size" in data for data in written.data.values())
+
+
+@pytest.mark.parametrize("platform", ["cx", "es"])
+def test_a_new_dialogflow_entity_lists_each_marked_value_once(platform):
+    texts = ["[navy](hue:blue) one", "[Red](hue) one", "[pink](hue) one", "[@size](hue) one"]
+    written = BOTS[platform](add=[(text, "order") for text in texts], values=[("hue", "red")])
+    hues = [(value, synonyms) for name, value, synonyms in written.after.values if name == "hue"]
+    assert hues == [("red", ()), ("blue", ("navy",)), ("pink", ())]
+    assert "another entity: “@size”" in written.warnings
+
+
+def test_a_new_dialogflow_parameter_is_a_list_if_any_phrase_repeats_it():
+    written = BOTS["es"](add=[("a [S](size)", "order"), ("[S](size) or [S](size)", "order")])
+    [parameter] = written["intents/order.json"]["responses"][0]["parameters"]
+    assert parameter["isList"]
+
+
+def test_a_dialogflow_name_never_takes_the_file_of_another_intents_phrases():
+    written = BOTS["es"](add=[("odd", "order_usersays_en")])
+    assert set(written.after.examples) == {("order it", "order"), ("odd", "order_usersays_en")}
+
+
+def test_a_watson_reply_goes_to_the_node_that_is_switched_on():
+    skill = watson()
+    skill["dialog_nodes"].insert(0, skill["dialog_nodes"][0] | {"disabled": True})
+    assert Written(skill, "bot.json", replies={"order": "Yes"}).after.replies == {"order": "Yes"}
+
+
+def test_a_rasa_lookup_takes_a_new_values_synonyms_too():
+    blocks = BOTS["rasa"](values=[("size", "L", ("large",))])["data/nlu.yml"]["nlu"]
+    assert blocks[1:] == [
+        {"lookup": "size", "examples": "- L\n- large\n"},
+        {"synonym": "L", "examples": "- large\n"},
+    ]
 
 
 def test_cx_files_parse_as_googles_own_types():

@@ -167,6 +167,20 @@ def test_rasa():
     assert not written.data.isascii()
 
 
+def test_rasa_has_one_default_response():
+    replies = {"default": "As usual.", OUT_OF_SCOPE: "Sorry?"}
+    data, changes = FORMATS["rasa"].write([Example("the usual", "default")], "", "", replies)
+    assert yaml.safe_load(data)["responses"] == {"utter_default": [{"text": "Sorry?"}]}
+    assert "“As usual.”" in changes[0]
+
+
+def test_a_dialogflow_export_has_the_same_distinct_ids_every_time():
+    first, second = (unzip(write("dialogflow", USUAL * 2).data) for _ in range(2))
+    ids = re.findall(rb'"id": "(.*?)"', b"".join(first.values()))
+    assert first == second
+    assert len(set(ids)) == len(ids) > 2 * len(USUAL)
+
+
 def test_dialogflow_names_never_become_paths():
     names = ["../../etc", "a_usersays_en", "a", "你好", "再见"]
     written = write("dialogflow", [("hi", name) for name in names], language="zh")

@@ -46,7 +46,7 @@ class Dialogflow(DialogflowBot):
 
     def _file_stem(self, name: str, free: FreeNames) -> str:
         """Return a harmless file name. Dialogflow goes by the name inside the file."""
-        stem = self.unsafe_in_file_name.sub("_", name).strip(". ")
+        stem = self.unsafe_in_file_name.sub("_", name).strip("._ ")
         return free.take(re.sub("_(?=usersays|entries)", "-", stem) or "intent")
 
     def _move_intent_files(self, intent: JsonIntent, stem: str | None) -> None:

@@ -239,7 +239,8 @@ class Editor:
                 "than were imported. Delete it on the platform if you no longer want it."
             )
             return
-        is_gone = self.bot.delete_intent(intent, merged_into)
+        if is_gone := self.bot.delete_intent(intent, merged_into):
+            self._intents_in_file.remove(intent)
         if merged_into:
             self._record(MERGED, merged_into, intent, merged_into)
         elif is_gone:
@@ -263,10 +264,10 @@ class Editor:
         before = renamed_replies(self.before.replies, self._renames)
         in_file = renamed_replies(self._file_replies, self._renames)
         for intent, text in self.now.replies.items():
-            old, name = in_file.get(intent, ""), self._file_names.get(intent)
+            old, name = in_file.get(intent, ""), self._file_names.get(intent, "")
             if text in (before.get(intent), old):
                 continue
-            if name and self.bot.set_reply(name, old, text):
+            if name in self._intents_in_file and self.bot.set_reply(name, old, text):
                 self._record(REPLY, name, old, text)
             else:
                 cause = "The file has no simple place for these replies"

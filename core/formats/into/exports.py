@@ -47,7 +47,10 @@ def write_rasa(export: Export, notes: Notes) -> bytes:
     _add_examples_and_values(bot, export, language="")
     for entity, pattern in export.annotations.patterns:
         bot.add_pattern(entity, pattern)
-    for intent, reply in export.replies.items():
+    replies = dict(export.replies)
+    if {"default", OUT_OF_SCOPE} <= replies.keys():
+        notes.add(f"Left out, as {DEFAULT_RESPONSE} is the refusal’s reply", replies.pop("default"))
+    for intent, reply in replies.items():
         bot.add_response(DEFAULT_RESPONSE if intent == OUT_OF_SCOPE else f"utter_{intent}", reply)
     cause = "Rasa needs Duckling in its config.yml for built-in entities"
     note_lost_kinds(cause, export.annotations.built_in, notes)

@@ -44,7 +44,7 @@ def fit_export(export: Export, rules: Rules, notes: Notes) -> Export:
     replies = {names[i]: replace_controls(text) for i, text in export.replies.items() if i in names}
     if not rules.has_replies:
         notes.add_left_out(rules.platform, "replies", len(replies))
-    kept = {text for text, _ in examples}
+    kept = {text for text, _ in examples} if rules.has_spans else set()
     kept_texts = {old: text for old, text in shortened.items() if text in kept}
     return export._replace(
         examples=[Example(text, names[intent]) for text, intent in examples],
@@ -162,9 +162,6 @@ def fit_annotations(
 ) -> Annotations:
     """Return the annotations that a new file can hold. `texts` has what each text became in it."""
     marked = tuple(example for example in annotations.marked if example.text in texts)
-    if not rules.has_spans:
-        notes.add_left_out(rules.platform, "entity marks", sum(len(spans) for _, spans in marked))
-        marked = ()
     if not rules.has_lists:
         notes.add_left_out(rules.platform, "the values in entity lists", len(annotations.values))
         notes.add_left_out(rules.platform, "entity patterns", len(annotations.patterns))
