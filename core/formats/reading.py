@@ -129,7 +129,7 @@ class Reading:
 
     def add(self, place: str, text: str, intent: str, language: str = "") -> None:
         """Keep a row; note why if it is not a usable example. Every reader ends here."""
-        text, intent = tidy(text, place), _tidy_intent(intent, place)
+        text, intent = tidy(text, place), tidy_intent(intent, place)
         if text:
             self.rows.append(Example(text, intent))
             self.languages.append(language)
@@ -157,13 +157,13 @@ class Reading:
         return text
 
     def describe(self, place: str, description: str, intent: str) -> None:
-        if (intent := _tidy_intent(intent, place)) != OUT_OF_SCOPE:
+        if (intent := tidy_intent(intent, place)) != OUT_OF_SCOPE:
             self.descriptions.append(Example(tidy(description, place), intent))
             check_counts(len(self.rows), len(self.descriptions))
 
     def reply(self, place: str, text: str, intent: str) -> None:
         """Keep an intent's first reply. One that is too long does not cost the file its examples."""
-        intent = _tidy_intent(intent, place)
+        intent = tidy_intent(intent, place)
         if len(text) > MAX_TEXT_LENGTH:
             self.skip(place, text, f"The reply has more than {MAX_TEXT_LENGTH:,} characters.")
         elif intent and (text := tidy(text, place)):
@@ -185,7 +185,7 @@ def tidy(text: str, place: str) -> str:
     return _with_plain_breaks(text)
 
 
-def _tidy_intent(name: str, place: str) -> str:
+def tidy_intent(name: str, place: str) -> str:
     name = tidy(name, place)
     return OUT_OF_SCOPE if _OUT_OF_SCOPE_SPELLINGS.fullmatch(name) else name
 
