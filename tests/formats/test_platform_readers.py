@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from core import OUT_OF_SCOPE, TenshotError
 from core.formats.bundle import zip_files
 from core.formats.files import read_bytes, read_file
-from core.formats.platforms import parts, rasa, rasa_markup
+from core.formats.platforms import parts, rasa_markup
 
 RASA = """\
 nlu:
@@ -323,7 +323,7 @@ def test_unclosed_markup_is_searched_in_linear_time(piece):
 
 
 def test_limits_hold_across_files(monkeypatch):
-    monkeypatch.setattr(rasa, "MAX_YAML_VALUES", 100)
+    monkeypatch.setattr(parts, "MAX_YAML_VALUES", 100)
     monkeypatch.setattr(parts, "MAX_VALUES", 20)
     assert read_zip({"nlu.yml": RASA}).examples
     for files in ({f"{number}.yml": RASA for number in range(9)}, DIALOGFLOW):

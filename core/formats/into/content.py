@@ -60,10 +60,8 @@ class Baseline(NamedTuple):
 
 def taken_from(reading: Reading, imported: Content, spelled: Callable[[str], str]) -> Baseline:
     """Return what a project has of a file just after importing it, in its spelling of names."""
-    named = [intent for _, intent in [*reading.examples, *reading.descriptions]] + [
-        *reading.replies
-    ]
-    names = {name: spelled(name) for name in dict.fromkeys(named)}
+    intents = [intent for _, intent in [*reading.examples, *reading.descriptions]]
+    names = {name: spelled(name) for name in dict.fromkeys([*intents, *reading.replies])}
     offered = {Example(text, names[intent]) for text, intent in reading.examples}
     examples = [example for example in imported.examples if example in offered]
     # What the project says differently from the file is a change; what it lacks is not.
@@ -76,8 +74,8 @@ def taken_from(reading: Reading, imported: Content, spelled: Callable[[str], str
     replies = {
         names[i]: text for i, text in reading.replies.items() if names[i] in imported.replies
     }
-    intents = set(names.values())
-    descriptions = [row for row in imported.descriptions if row.intent in intents]
+    in_file = set(names.values())
+    descriptions = [row for row in imported.descriptions if row.intent in in_file]
     return Baseline(Imported(examples, annotations, replies, descriptions), names)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from ...errors import TenshotError
@@ -32,17 +33,18 @@ class Dialogflow(DialogflowBot):
         self.root = self.folder.removesuffix("intents/")
         agent = f"{self.root}agent.json"
         self.language = language_tag(self.document(agent).get("language")) if agent in files else ""
-        intents = dialogflow.intents_in(
-            {path: self.document(path) for path in paths}, self.language
-        )
-        self.load_intents(
-            intents, lambda p: dialogflow.read_phrase(p).text, lambda p: p.get("isTemplate")
-        )
+        documents = {path: self.document(path) for path in paths}
+        intents = dialogflow.intents_in(documents, self.language)
+        self.load_intents(intents, lambda phrase: dialogflow.read_phrase(phrase).text)
         for same_name in self.intents.values():  # the bot's fallback goes before a follow-up's
             same_name.sort(key=lambda intent: bool(intent.record.get("contexts")))
-        self.has_inline_lists = any("userSays" in intent.record for intent in intents)  # as of old
+        # Old exports keep phrases and entries inside the intent's or the entity's file.
+        self.has_inline_lists = any("userSays" in intent.record for intent in intents)
         self._intent_stems = FreeNames(100, (i.path.removeprefix(self.folder) for i in intents))
         self._new_parameters: dict[tuple[str, str], Any] = {}  # by intent and name
+
+    def is_template(self, record: Any) -> bool:
+        return bool(record.get("isTemplate"))
 
     def _file_stem(self, name: str, free: FreeNames) -> str:
         """Return a harmless file name. Dialogflow goes by the name inside the file."""
@@ -103,9 +105,7 @@ class Dialogflow(DialogflowBot):
     def delete_intent(self, intent: str, merged_into: str | None) -> bool:
         record = self.intents[intent][0].record
         target = self.intents[merged_into][0].record if merged_into else {}
-        others = [
-            i.record for same in self.intents.values() for i in same if i.record is not record
-        ]
+        others = [i.record for i in chain(*self.intents.values()) if i.record is not record]
         key, agent = record.get("id"), self.files.get(f"{self.root}agent.json", b"")
         follow_ups = [other["name"] for other in others if key and key == other.get("parentId")]
         is_needed = record.get("events") or (key and key.encode() in agent) or self.is_single_intent
@@ -179,18 +179,14 @@ class Dialogflow(DialogflowBot):
             old = next((old for old in same_type if old["text"].strip() == words), same_type[0])
             old_parts.remove(old)
             return part | old | {"text": words}
-        fitting = [
-            p for p in parameters if entity_of_type(first_text(p.get("dataType"))[1:]) == entity
-        ]
-        if len(fitting) > 1:
-            self.notes.add(
-                "The intent has several parameters of this type, so check the one for", words
-            )
-        return (
-            part | {"meta": fitting[0]["dataType"], "alias": fitting[0]["name"]}
-            if fitting
-            else part
-        )
+        types = ((first_text(parameter.get("dataType")), parameter) for parameter in parameters)
+        candidates = [parameter for meta, parameter in types if entity_of_type(meta[1:]) == entity]
+        if len(candidates) > 1:
+            cause = "The intent has several parameters of this type"
+            self.notes.add(f"{cause}, so check the one for", words)
+        if candidates:
+            part |= {"meta": candidates[0]["dataType"], "alias": candidates[0]["name"]}
+        return part
 
     @cached_property
     def _entity_stems(self) -> dict[str, str]:
@@ -270,9 +266,8 @@ def _move_follow_ups(old: Any, new: Any, intents: list[Any]) -> None:
     """Give `old`'s follow-ups the parent `new`, which must set the contexts that they wait for."""
     descendants, awaited = {old["id"]}, set()
     for _ in intents:  # each pass reaches one more generation
-        descendants |= {
-            i["id"] for i in intents if i.get("id") and i.get("parentId") in descendants
-        }
+        children = (intent for intent in intents if intent.get("parentId") in descendants)
+        descendants |= {child.get("id") for child in children} - {None}
     for intent in intents:
         if intent.get("id") in descendants:
             intent["rootParentId"] = new.get("rootParentId") or new["id"]

@@ -27,9 +27,8 @@ class DialogflowCx(DialogflowBot):
     def __init__(self, files: Bundle, reading: Reading, notes: Notes) -> None:
         super().__init__(files, reading, notes)
         self.root = cx.find(files)[0].rsplit("/", 2)[0].removesuffix("intents")
-        self.load_intents(
-            cx.intents_in(files, self.document), lambda p: cx.read_phrase_parts(p).text
-        )
+        intents = cx.intents_in(files, self.document)
+        self.load_intents(intents, lambda phrase: cx.read_phrase_parts(phrase).text)
         self._language_files: dict[tuple[str, str], str] = {}  # by folder and language
 
     def _intent(self, name: str) -> JsonIntent:
@@ -173,9 +172,8 @@ class DialogflowCx(DialogflowBot):
             for route in records_in(self.document(path).get(routes))
             if route.get(key) == name and not route.get("condition")
         ]
-        same = [
-            r for r in replies if any(parent[k].strip() == old for parent, k in string_places(r))
-        ]
+        texts = ({parent[key].strip() for parent, key in string_places(r)} for r in replies)
+        same = [reply for reply, found in zip(replies, texts, strict=True) if old in found]
         return len(same) == 1 and replace_reply(same[0], old, new)
 
     def finish_edits(self) -> None:

@@ -21,11 +21,11 @@ class IntentsJson(JsonBot):
         self.records = document["intents"]
         self._new_records: list[Any] = []
         # A pattern that stands without a list is in one for as long as the edits take.
-        self._wrapped = [
-            r for r in self.records if r.get("patterns") and type(r["patterns"]) is str
-        ]
-        for record in self._wrapped:
-            record["patterns"] = [record["patterns"]]
+        self._wrapped = []
+        for record in self.records:
+            if (pattern := record.get("patterns")) and isinstance(pattern, str):
+                record["patterns"] = [pattern]
+                self._wrapped.append(record)
         self.load_intents(intents_json.intents_in(document), lambda text: str(text or ""))
 
     def add_intent(self, intent: str) -> None:

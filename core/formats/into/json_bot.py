@@ -32,20 +32,18 @@ class JsonBot(Bot):
         # Each index holds on to its list, so that no other list can get the same id.
         self._indexes: dict[int, tuple[list[Any], dict[str, Any]]] = {}
 
-    def load_intents(
-        self,
-        intents: Iterable[JsonIntent],
-        text_of: Callable[[Any], str],
-        is_template: Callable[[Any], object] = lambda record: False,
-    ) -> None:
+    def load_intents(self, intents: Iterable[JsonIntent], text_of: Callable[[Any], str]) -> None:
         """Take in the intents that the platform's reader finds, and their examples' places."""
         for intent in intents:
             self.intents[name := name_as_read(intent.name)].append(intent)
             for language, records in intent.example_lists:
                 for index, record in enumerate(list_of(records)):
                     text, place = text_as_read(text_of(record)), (records, index)
-                    example = BotExample(text, name, language, place, not is_template(record))
-                    self.examples.append(example)
+                    is_editable = not self.is_template(record)
+                    self.examples.append(BotExample(text, name, language, place, is_editable))
+
+    def is_template(self, record: Any) -> bool:
+        return False
 
     @abstractmethod
     def example_list(self, intent: str, language: str) -> list[Any]:
@@ -65,10 +63,9 @@ class JsonBot(Bot):
     def change_example(self, example: BotExample, marked: Marked | None, intent: str) -> None:
         records, index = example.place
         records[index] = self.example_record(marked, intent, example.language, records[index])
-        target = (
-            records if intent == example.intent else self.example_list(intent, example.language)
-        )
-        if target is not records:
+        if intent == example.intent:
+            return
+        if (target := self.example_list(intent, example.language)) is not records:
             target.append(records[index])
             self.remove_example(example)
 

@@ -65,9 +65,8 @@ class Rasa(Bot):
                 self._mentions[intent].append(mention)
             for block in () if name in test_files else blocks_in(file):
                 if block.kind == "intent":
-                    block.name = (
-                        OUT_OF_SCOPE if block.name == FALLBACK else name_as_read(block.name)
-                    )
+                    is_fallback = block.name == FALLBACK
+                    block.name = OUT_OF_SCOPE if is_fallback else name_as_read(block.name)
                 self._blocks[block.kind, block.name].append(block)
                 for line in block.lines if block.kind == "intent" else ():
                     text = text_as_read(from_rasa_markup(line.raw.text).text)
@@ -281,13 +280,10 @@ class Rasa(Bot):
 
     def edited_files(self) -> Bundle:
         blocks = [block for found in self._blocks.values() for block in found]
-        files = {
-            tag: block.file for block in blocks for tag in self._block_languages.get(block, ())
-        }
+        files = {tag: block.file for block in blocks for tag in self._block_languages[block]}
         for kind, name, language in sorted(self._new_blocks, key=lambda key: key[0] != "intent"):
-            file = files.get(language) or (
-                blocks[-1].file if blocks else self._sections("nlu")[0][0]
-            )
+            last_file = blocks[-1].file if blocks else self._sections("nlu")[-1][0]
+            file = files.get(language, last_file)
             tag = language if language in self._metadata_languages else ""
             lines = new_block(kind, name, tag, self._new_blocks[kind, name, language])
             file.append(file.sections("nlu")[-1], lines)

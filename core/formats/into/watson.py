@@ -29,15 +29,14 @@ class Watson(JsonBot):
         defined = {entity["entity"]: entity for entity in list_of(self.skill.get("entities"))}
         self._definitions = {entity_of_type(name): defined[name] for name in defined} | defined
         self.entities |= self._definitions.keys()
-        self.load_intents(
-            watson.intents_in(document),
-            lambda record: record["text"] or "",
-            lambda record: any(
-                m[1] in defined for m in watson.REFERENCE.finditer(record["text"] or "")
-            ),
-        )
+        self._referable = set(defined)
+        self.load_intents(watson.intents_in(document), lambda record: record["text"] or "")
         records = (records[index] for records, index in (e.place for e in self.examples))
         self._contextual = {m["entity"] for r in records for m in list_of(r.get("mentions"))}
+
+    def is_template(self, record: Any) -> bool:
+        references = watson.REFERENCE.finditer(record["text"] or "")
+        return any(reference[1] in self._referable for reference in references)
 
     def _record(self, intent: str) -> Any:
         return self.intents[intent][-1].record

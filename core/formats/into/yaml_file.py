@@ -85,12 +85,9 @@ class YamlFile:
             self._replaced[line][column] = column, earlier + comma + lines[0]
         else:
             item = [f"- {lines[0]}", *(f"  {line}" for line in lines[1:])]
-            first = (
-                sequence.start_mark.line
-                if is_blank(sequence)
-                else self.lines_of(sequence.value[0])[0]
-            )
-            self.insert(self.last_line(sequence), self.indent(first), item)
+            first = self.lines_of(sequence.value[0])[0] if items(sequence) else None
+            indent = self.indent(sequence.start_mark.line if first is None else first)
+            self.insert(self.last_line(sequence), indent, item)
 
     def text(self) -> str:
         written = []

@@ -5,15 +5,8 @@ from typing import Any
 
 from ...examples.entities import Marked, Span
 from ..reading import Reading
-from .entity_parts import (
-    add_pattern,
-    add_value,
-    built_in_kinds,
-    from_utf16,
-    offset_of,
-    with_innermost_spans,
-)
-from .luis import NONE_INTENT, read_utterances
+from .entity_parts import add_pattern, add_value, built_in_kinds, offset_of
+from .luis import NONE_INTENT, marked_utterance, read_utterances
 from .parts import language_tag, list_of, records_in, text_of
 from .rules import Rules
 
@@ -83,11 +76,11 @@ def _read_entity(entity: Any, reading: Reading) -> None:
 
 
 def read_utterance(row: Any, reading: Reading | None = None) -> Marked:
-    text, spans = text_of(row.get("text")), []
+    spans = []
     for label in list_of(row.get("entities")):
         start = offset_of(label["offset"])
         spans.append(Span(text_of(label["category"]), start, start + offset_of(label["length"])))
-    return with_innermost_spans(text, from_utf16(text, spans), reading)
+    return marked_utterance(row, spans, reading)
 
 
 def synonyms_of(value: Any) -> list[Any]:

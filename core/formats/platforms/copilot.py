@@ -5,15 +5,13 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from ...examples.example import OUT_OF_SCOPE
-from ...examples.limits import MAX_YAML_VALUES, check_amount
 from ..bundle import Bundle
-from ..documents import measure_yaml, parse_yaml
 from ..reading import Reading
 from .entity_parts import add_pattern, add_value
 from .parts import (
+    YamlFiles,
     add_intent,
     add_reply,
-    file_text,
     first_text,
     list_of,
     place_of,
@@ -55,13 +53,9 @@ def find(files: Bundle) -> list[str]:
 
 
 def read_files(files: Bundle, reading: Reading) -> None:
-    values = 0
+    agent = YamlFiles(files, reading)
     for name in find(files):
-        text = file_text(files, name, reading)
-        documents = parse_yaml(text, name, reading.warnings.append)
-        values += measure_yaml(text)  # many files share the limit of one
-        check_amount(values, MAX_YAML_VALUES, "values, counting each use of an alias")
-        read(documents, reading, name)
+        read(agent.parse(name), reading, name)
 
 
 def _components(documents: list[Any]) -> list[dict[str, Any]]:

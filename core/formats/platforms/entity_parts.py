@@ -106,14 +106,3 @@ def _occurrences(words: str, text: str) -> list[int]:
 
 def utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
-def from_utf16(text: str, spans: Iterable[Span]) -> list[Span]:
-    """Convert offsets from UTF-16 to code points. One that fits no character becomes -1."""
-    if utf16_length(text) == len(text):
-        return list(spans)
-    places, units = {0: 0}, 0
-    for place, character in enumerate(text, 1):
-        units += utf16_length(character)
-        places[units] = place
-    return [s._replace(start=places.get(s.start, -1), end=places.get(s.end, -1)) for s in spans]

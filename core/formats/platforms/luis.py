@@ -1,20 +1,14 @@
 """Read a LUIS app, or a list of its labelled utterances."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from ...examples.entities import Marked, Span
 from ...examples.example import OUT_OF_SCOPE
 from ..reading import Reading
-from .entity_parts import (
-    add_pattern,
-    add_value,
-    built_in_kinds,
-    from_utf16,
-    offset_of,
-    with_innermost_spans,
-)
+from .entity_parts import add_pattern, add_value, built_in_kinds, offset_of, with_innermost_spans
 from .parts import language_tag, list_of, records_in, skip_empty_intent, text_of
 
 NONE_INTENT = "None"
@@ -61,8 +55,17 @@ def _read_labels(row: Any, reading: Reading, renamed: dict[str, str]) -> Marked:
             first, last = offset_of(label["startPos"]), offset_of(label["endPos"])
             yield Span(renamed.get(name, name), first, last + 1)
 
+    return marked_utterance(row, spans(row.get("entities")), reading)
+
+
+def marked_utterance(row: Any, spans: Iterable[Span], reading: Reading | None) -> Marked:
+    """Return a row's text with spans whose offsets were in UTF-16, where an emoji counts as two."""
     text = text_of(row.get("text"))
-    return with_innermost_spans(text, from_utf16(text, spans(row.get("entities"))), reading)
+    if max(text, default="") > "\uffff":
+        ends = accumulate((2 if character > "\uffff" else 1 for character in text), initial=0)
+        index = {end: number for number, end in enumerate(ends)}
+        spans = [s._replace(start=index.get(s.start, -1), end=index.get(s.end, -1)) for s in spans]
+    return with_innermost_spans(text, spans, reading)
 
 
 def read_utterances(

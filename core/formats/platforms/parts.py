@@ -7,11 +7,19 @@ from typing import Any
 
 from ...examples.entities import Marked
 from ...examples.example import OUT_OF_SCOPE
-from ...examples.limits import MAX_TEXT_LENGTH, MAX_VALUES, check_amount, check_length
+from ...examples.limits import (
+    MAX_LINES,
+    MAX_TEXT_LENGTH,
+    MAX_VALUES,
+    MAX_YAML_VALUES,
+    check_amount,
+    check_length,
+    check_size,
+)
 from ..bundle import Bundle
 from ..decoding import decode
-from ..documents import parse_json
-from ..reading import Reading
+from ..documents import parse_json, parse_yaml
+from ..reading import Reading, tidy_intent
 
 MAX_LANGUAGE_LENGTH = 35
 
@@ -60,9 +68,7 @@ def language_tag(value: Any) -> str:
 
 def name_as_read(name: str) -> str:
     """Return an intent's name as an import tidies it."""
-    probe = Reading("")
-    probe.add("An intent", "a text", name)
-    return probe.rows[0].intent
+    return tidy_intent(name, "An intent")
 
 
 def place_of(intent: str) -> str:
@@ -120,3 +126,32 @@ def parse_json_files(files: Bundle, names: list[str], reading: Reading) -> dict[
     values = sum(files[name].count(mark) for name in names for mark in b",[{")
     check_amount(values, MAX_VALUES, "values")
     return {name: parse_json(file_text(files, name, reading), name) for name in names}
+
+
+class YamlFiles:
+    """Parses YAML files, which together must keep to the limits of one with aliases written out."""
+
+    def __init__(self, files: Bundle, reading: Reading) -> None:
+        self._files, self._reading = files, reading
+        self._values = self._characters = self._lines = 0
+        self.documents: list[Any] = []  # of all the files so far
+
+    def parse(self, name: str) -> list[Any]:
+        text = file_text(self._files, name, self._reading)
+        self.add(documents := parse_yaml(text, name, self._reading.warnings.append))
+        return documents
+
+    def add(self, documents: list[Any]) -> None:
+        nodes = list(documents)
+        while nodes:
+            node = nodes.pop()
+            self._values += 1
+            check_amount(self._values, MAX_YAML_VALUES, "values, counting each use of an alias")
+            if isinstance(node, str):
+                self._characters += len(node)
+                self._lines += node.count("\n")
+                check_size(self._characters)
+                check_amount(self._lines, MAX_LINES, "lines")
+            else:
+                nodes += [*node, *node.values()] if isinstance(node, dict) else node
+        self.documents += documents

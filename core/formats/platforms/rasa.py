@@ -7,13 +7,11 @@ from typing import Any
 
 from ...errors import TenshotError
 from ...examples.example import OUT_OF_SCOPE
-from ...examples.limits import MAX_LINES, MAX_YAML_VALUES, check_amount, check_length, check_size
+from ...examples.limits import check_length
 from ..bundle import Bundle
-from ..documents import parse_yaml
 from ..reading import Reading
 from .parts import (
-    file_text,
-    folder_of,
+    YamlFiles,
     language_tag,
     list_of,
     place_of,
@@ -56,7 +54,7 @@ def _lists_names(value: Any) -> bool:
 
 
 def read(documents: list[Any], reading: Reading) -> None:
-    _Budget().spend(documents)
+    YamlFiles({}, reading).add(documents)  # an alias can multiply the lines of examples
     blocks = _read_documents(documents, reading, "")
     if blocks and not reading.rows:
         reading.skip("The file", "", "It has only synonyms, regular expressions or lookup values.")
@@ -90,7 +88,7 @@ def _has_intents(content: bytes) -> bool:
 
 def find_test_files(files: Bundle) -> set[str]:
     """Return the files that are in a folder of test data."""
-    root = folder_of(posixpath.commonprefix(list(files)))
+    root = posixpath.commonprefix(list(files)).rpartition("/")[0]
     return {name for name in files if TEST_FOLDERS & {*name.removeprefix(root).lower().split("/")}}
 
 
@@ -101,59 +99,27 @@ def read_files(files: Bundle, reading: Reading) -> None:
         if posixpath.basename(name) in ("config.yml", "config.yaml")
         and (match := CONFIG_LANGUAGE.search(content))
     }
-    budget, with_examples, test_files = (
-        _Budget(),
-        dict.fromkeys(find(files)),
-        find_test_files(files),
-    )
-    all_documents: list[Any] = []
+    with_examples, test_files = dict.fromkeys(find(files)), find_test_files(files)
+    project = YamlFiles(files, reading)
     blocks: list[Block] = []
-
-    def parse(name: str) -> list[Any]:
-        documents = parse_yaml(file_text(files, name, reading), name, reading.warnings.append)
-        budget.spend(documents)
-        all_documents.extend(documents)
-        return documents
-
     for name in with_examples:
         if name in test_files:
             reading.skip(f"File “{name}”", name, "It is in a folder of test data.")
             continue
-        documents = parse(name)
         folders = name.split("/", 20)[:-1]
         nearest = ("/".join(folders[:depth]) for depth in range(len(folders), -1, -1))
         language = next(filter(None, map(languages.get, nearest)), "")
-        blocks += _read_documents(documents, reading, language)
+        blocks += _read_documents(project.parse(name), reading, language)
     for name, content in files.items():
         is_other = name.lower().endswith((".yml", ".yaml")) and name not in with_examples
         is_wanted = is_other and (REPLY_KEY.search(content) or b"Duckling" in content)
         if is_wanted and name not in test_files:
             try:
-                parse(name)
+                project.parse(name)
             except TenshotError:
                 reading.skip(f"File “{name}”", name, "It is unreadable, so replies may be missing.")
                 break  # it may have used up the limits
-    _read_after_examples(all_documents, blocks, reading)
-
-
-class _Budget:
-    """Holds a project's files to the limits of one file, with every alias written out."""
-
-    values = characters = lines = 0
-
-    def spend(self, documents: list[Any]) -> None:
-        nodes = list(documents)
-        while nodes:
-            node = nodes.pop()
-            self.values += 1
-            check_amount(self.values, MAX_YAML_VALUES, "values, counting each use of an alias")
-            if isinstance(node, str):
-                self.characters += len(node)
-                self.lines += node.count("\n")
-                check_size(self.characters)
-                check_amount(self.lines, MAX_LINES, "lines")
-            else:
-                nodes += [*node, *node.values()] if isinstance(node, dict) else node
+    _read_after_examples(project.documents, blocks, reading)
 
 
 def _read_documents(documents: list[Any], reading: Reading, language: str) -> list[Block]:

@@ -6,11 +6,10 @@ from typing import Any
 
 from ..bundle import Bundle
 from ..decoding import lines_of
-from ..documents import parse_yaml
 from ..reading import Reading
 from ..tables.marks import with_offsets
 from . import rasa
-from .parts import file_text, list_of, text_of
+from .parts import YamlFiles, file_text, list_of, text_of
 from .rasa_entities import Block, read_blocks
 
 HEADING = r"(?i)(?<![^\r\n])[ \t]*##[ \t]*(intent|synonym|regex|lookup)[ \t]*:(.*)"
@@ -44,7 +43,7 @@ def read_files(files: Bundle, reading: Reading) -> None:
         else:
             reading.skip(f"File “{name}”", name, "It is in a folder of test data.")
     if domain := next((name for name in files if posixpath.basename(name) == "domain.yml"), None):
-        for part in parse_yaml(file_text(files, domain, reading), domain, reading.warnings.append):
+        for part in YamlFiles(files, reading).parse(domain):
             documents.append({"responses": part.get("responses", part.get("templates", ""))})
     rasa.read(documents, reading)
 
@@ -87,7 +86,6 @@ def read(document: Any, reading: Reading) -> None:
         if isinstance(entry["elements"], str):
             reading.skip("A lookup table", entry["elements"], "Its values are in another file.")
         else:
-            blocks.append(
-                Block("lookup", text_of(entry["name"]), [*map(text_of, entry["elements"])])
-            )
+            values = list(map(text_of, entry["elements"]))
+            blocks.append(Block("lookup", text_of(entry["name"]), values))
     read_blocks(blocks, reading)

@@ -75,10 +75,13 @@ def skill_of(document: dict[str, Any]) -> dict[str, Any]:
     return workspace if isinstance(workspace, dict) else document
 
 
+def _language(document: Any) -> str:
+    return language_tag(document.get("language") or skill_of(document).get("language"))
+
+
 def intents_in(document: Any) -> Iterator[JsonIntent]:
     """Yield the intents, and then the counterexamples, whose record is the skill itself."""
-    skill = skill_of(document)
-    language = language_tag(document.get("language") or skill.get("language"))
+    skill, language = skill_of(document), _language(document)
     titles = _action_titles(skill)
     for record in list_of(skill["intents"]):
         name = text_of(record["intent"])
@@ -110,9 +113,7 @@ def read(document: Any, reading: Reading) -> None:
                     add_pattern(reading, name, pattern)
             else:
                 values.append(value)
-        slots.define_type(
-            name, values, language_tag(document.get("language") or skill.get("language"))
-        )
+        slots.define_type(name, values, _language(document))
 
     def resolve(match: re.Match[str]) -> Slot | str:
         if match[1] not in entities:
