@@ -1,4 +1,4 @@
-"""Each use case, once: pages, commands and Python all call these.
+"""Offer each use case once: pages, commands and Python all call these.
 
 Heavy libraries load on first use, so that a bad file fails at once.
 """
@@ -24,7 +24,7 @@ from .examples.log import Log
 from .formats.files import read_file
 from .formats.into.comparison import stated_languages
 from .formats.into.content import Content
-from .formats.into.files import write_file_into
+from .formats.into.files import Updated, write_file_into
 from .formats.logs import Messages, log_of
 from .formats.overwriting import check_not_input
 from .formats.reading import NO_REPLIES, Reading, ReadOptions, Replies
@@ -51,7 +51,7 @@ ENTITY_SETTINGS = ("values", "patterns", "built_in")
 
 
 def read_examples(path: str | PathLike[str], **options: Any) -> list[Example]:
-    """The examples in a file. `options` settle an ambiguous one, as the commands' flags do."""
+    """Return the examples in a file. `options` settle an ambiguous one, as the flags do."""
     return read_file(path, ReadOptions(**options)).examples
 
 
@@ -63,7 +63,7 @@ def write_examples(
     replies: Replies = NO_REPLIES,
     annotations: Annotations = NO_ANNOTATIONS,
 ) -> list[str]:
-    """Write the format `to`, or the one that the suffix names. Returns what had to change."""
+    """Write the format `to`, or the one that the suffix names. Return what had to change."""
     rows, annotations = _annotated(_read_apart_from(path, examples), annotations)
     return write_file(rows, Path(path), to, language, replies, annotations)
 
@@ -91,12 +91,18 @@ def write_into(
     reading = source if isinstance(source, Reading) else Reading("")
     if language and languages_of(reading):
         rows = select(reading, [language])
-    stated = stated_languages(rows, reading, language)
-    content = Content(rows, annotations, replies, renames=renames or {}, languages=stated)
-    written = write_file_into(
-        content, Path(original), Path(path), add_only=add_only, replace=replace
-    )
+    content = Content(rows, annotations, replies, renames=renames or {})
+    paths = Path(original), Path(path)
+    written = update_bot(content, reading, language, *paths, add_only=add_only, replace=replace)
     return [written.summary, *written.warnings]
+
+
+def update_bot(
+    content: Content, source: Reading, language: str | None, bot: Path, output: Path, **mode: bool
+) -> Updated:
+    """Write content into a copy of a bot. What `source` has and the content lacks is not removed."""
+    content = content._replace(languages=stated_languages(content.examples, source, language))
+    return write_file_into(content, bot, output, passed_over=source.examples, **mode)
 
 
 def train(
@@ -137,7 +143,7 @@ def train(
 def run_training(
     examples: list[Example], recipe: Recipe, device: str, report: Report, **options: Any
 ) -> TrainingResult:
-    """Like `train`, with a record of the run. `options` are those of `pipeline.fit`."""
+    """Train, and return the model with a record of the run. `options` go to `pipeline.fit`."""
     check_trainable(examples, recipe.descriptions)
     from .encoder.encoder import encoder_for
     from .training.pipeline import fit
@@ -152,12 +158,12 @@ def discover(
     *,
     keep_details: bool = False,
 ) -> Findings:
-    """What a model covers and misses among unlabelled messages, and which are worth labelling."""
+    """Return what a model covers and misses among messages, and which are worth labelling."""
     return analyse_log(classifier, log_of(messages, keep_details), report)
 
 
 def analyse_log(
-    classifier: Classifier,
+    model: Classifier,
     log: Log,
     report: Report,
     folder: Path | None = None,
@@ -165,13 +171,13 @@ def analyse_log(
 ) -> Findings:
     from .discovery.analysis import analyse
 
-    return analyse(classifier, log, report, folder, settled)
+    return analyse(model, log, report, folder, settled)
 
 
 def train_student(
     teacher: Classifier, messages: Messages, report: Report = silent, *, keep_details: bool = False
 ) -> Classifier:
-    """A model of a few MB, with no transformer, that learns from the teacher's labels."""
+    """Return a model of a few MB, with no transformer, that learned from the teacher."""
     log = log_of(messages, keep_details)
     from .training.student import teach_student
 
@@ -211,14 +217,17 @@ def list_variants(
     report: Report = silent,
     **settings: Any,
 ) -> list[Variant]:
-    """The variants that `train` uses, given the same arguments."""
-    pairs, recipe = _with_recipe(examples, preset, settings)
+    """Return the variants that `train` uses, given the same arguments."""
+    return variants_of(*_with_recipe(examples, preset, settings), device, report)
+
+
+def variants_of(rows: list[Example], recipe: Recipe, device: str, report: Report) -> list[Variant]:
     from .augment.augmenters import make_variants
     from .encoder.cache import CachedEncoder
     from .encoder.encoder import encoder_for
 
     encode = CachedEncoder(encoder_for(recipe, device, report)).encode
-    return make_variants(pairs, recipe, encode, report)
+    return make_variants(rows, recipe, encode, report)
 
 
 def check(
@@ -231,11 +240,9 @@ def check(
     **settings: Any,
 ) -> Quality:
     """Estimate accuracy by cross-validation, and list what to fix."""
-    pairs, recipe = _with_recipe(examples, preset, settings)
-    check_trainable(pairs, recipe.descriptions)
     from .evaluation.quality import assess
 
-    return assess(pairs, recipe, estimate, device, report)
+    return assess(*_with_recipe(examples, preset, settings), estimate, device, report)
 
 
 def draft(
@@ -298,7 +305,7 @@ def course(title: str, data: Data, cache: CachedEncoder, report: Report = silent
 
 
 def load(folder: str | PathLike[str], device: str = "auto") -> Classifier:
-    """A saved model of any kind. Only a trained one can use a GPU, which must be named."""
+    """Return a saved model of any kind. Only a trained one can use a GPU, which must be named."""
     from .model.classifier import load_classifier
 
     return load_classifier(Path(folder), partial(_restore_encoder, device=device))
@@ -315,7 +322,8 @@ def evaluate(
     from .evaluation.scores import score
 
     rows, marks = _annotated(examples, annotations, test_set=True)
-    answers = [one.briefly() for one in classifier.predict_lazily([r.text for r in rows], report)]
+    predictions = classifier.predict_lazily([row.text for row in rows], report)
+    answers = [prediction.briefly() for prediction in predictions]
     if scores := score(rows, answers, classifier.learned, marks):
         return scores
     if scores := score(rows, answers, annotations=marks):
@@ -381,7 +389,7 @@ def _read_apart_from(output: str | PathLike[str], source: Examples) -> Examples 
 def _annotated(
     source: Examples | Reading, given: Annotations, *, test_set: bool = False
 ) -> tuple[list[Example], Annotations]:
-    """The examples, with the entities that are given or else their own."""
+    """Return the examples, with the entities that are given or else their own."""
     if isinstance(source, str | PathLike):
         source = read_file(source, ReadOptions(test_set=test_set))
     if isinstance(source, Reading):

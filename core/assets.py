@@ -1,4 +1,4 @@
-"""Where the shipped files are, in a checkout and in an installed package alike."""
+"""Locate the shipped files, in a checkout and in an installed package alike."""
 
 from pathlib import Path
 

@@ -71,7 +71,7 @@ def disk_errors(failure: str, remedy: str = "free some disk space") -> Iterator[
 
 @contextmanager
 def _scratch_folder(folder: Path) -> Iterator[Path]:
-    """A hidden folder, made only once the lock beside it is held. Any death frees the lock."""
+    """Yield a hidden folder, made once the lock beside it is held. Any death frees the lock."""
     from filelock import FileLock  # here, so that a model which only predicts starts sooner
 
     for other in list(folder.glob(f"{SCRATCH_PREFIX}*{LOCK_SUFFIX}")):

@@ -1,4 +1,4 @@
-"""The one exception that users are meant to read."""
+"""Define the one exception that users are meant to read."""
 
 
 class TenshotError(Exception):

@@ -1,4 +1,4 @@
-"""Every setting that shapes a model. Presets are values of one dataclass."""
+"""Define every setting that shapes a model. Presets are values of one dataclass."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -19,16 +19,8 @@ MAX_STEPS = 100_000
 USER_SETTINGS = ("encoder", "seed", "variants", "rate", "operations", "strictness")
 MAX_SEED = 2**32 - 1
 OPERATIONS = (
-    "rephrase",
-    "synonym",
-    "insertion",
-    "swap",
-    "deletion",
-    "typo",
-    "chat",
-    "context",
-    "value",
-    "exchange",
+    *("rephrase", "synonym", "insertion", "swap", "deletion"),
+    *("typo", "chat", "context", "value", "exchange"),
 )
 STAGES = range(3)
 ORIGINALS, PLUS_EDA, PLUS_MIXEMB = STAGES
@@ -113,7 +105,7 @@ class Recipe:
         for field in fields(self):
             name, given = field.name, getattr(self, field.name)
             try:
-                value = _as_type_of(field.default, name, _built_in(given))
+                value = _as_type_of(field.default, name, _json_value(given))
             except (TypeError, ValueError, OverflowError) as error:
                 expected = EXPECTED.get(name) or EXPECTED[type(field.default).__name__]
                 raise TenshotError(
@@ -149,7 +141,7 @@ class Recipe:
         return self.steps or len(STAGES) * ceil(steps / len(STAGES))
 
     def stage_ends(self, steps: int) -> list[int]:
-        """How many steps are done when each stage ends."""
+        """Return how many steps are done when each stage ends."""
         ratio = self.stage_ratio
         return [round(steps * sum(ratio[: stage + 1]) / sum(ratio)) for stage in STAGES]
 
@@ -159,10 +151,10 @@ class Recipe:
         return cls(**version_1 | stored)
 
 
-def _built_in(value: Any) -> Any:
-    """A NumPy number or a path as a value that JSON can store."""
+def _json_value(value: Any) -> Any:
+    """Return a NumPy number or a path as a value that JSON can store."""
     if type(value) is tuple:
-        return tuple(map(_built_in, value))
+        return tuple(map(_json_value, value))
     if isinstance(value, PathLike):
         return fspath(value)
     return value.tolist() if hasattr(value, "tolist") else value
@@ -180,7 +172,7 @@ def _as_type_of(default: Any, name: str, value: Any) -> Any:
             return rows
     elif isinstance(default, tuple):
         members = [value] if isinstance(value, str) else value
-        return tuple(_as_type_of(default[0], name, _built_in(member)) for member in members)
+        return tuple(_as_type_of(default[0], name, _json_value(member)) for member in members)
     elif isinstance(default, bool):
         if value in (True, False):
             return bool(value)
@@ -226,7 +218,7 @@ EVERYDAY_ENCODERS += [MULTILINGUAL[name] for name in EVERYDAY_ENCODERS]
 
 
 def make_recipe(preset: str = "fast", **changes: Any) -> Recipe:
-    """A preset with some fields changed. A change of None keeps the preset's value."""
+    """Return a preset with some fields changed. A change of None keeps the preset's value."""
     if preset not in PRESETS:
         raise TenshotError(f"There is no preset “{preset}”; choose among {', '.join(PRESETS)}.")
     return with_settings(PRESETS[preset], **changes)
@@ -240,14 +232,14 @@ def with_settings(recipe: Recipe, /, **settings: Any) -> Recipe:
 
 
 def recipe_for(examples: Sequence[Example], preset: str = "fast", **changes: Any) -> Recipe:
-    """Like `make_recipe`, with an encoder that suits the language unless one is named."""
+    """Return a changed preset, with an encoder that suits the language unless one is named."""
     recipe = make_recipe(preset, **changes)
     suited = in_language_of(examples, recipe)
     return replace(suited, encoder=changes.get("encoder") or suited.encoder)
 
 
 def in_language_of(examples: Sequence[Example], recipe: Recipe) -> Recipe:
-    """Tuning an English encoder on another language fails without any sign of it."""
+    """Return the recipe for the examples' language, as an English encoder fails silently."""
     if are_multilingual(row.text for row in with_fallback_names(examples, recipe.descriptions)):
         encoder = MULTILINGUAL.get(recipe.encoder, recipe.encoder)
         return replace(recipe, encoder=encoder, repairs_typos=False)

@@ -1,4 +1,4 @@
-"""Sharing the processor between NumPy and an encoder."""
+"""Share the processor between NumPy and an encoder."""
 
 import os
 from contextlib import ExitStack
@@ -12,7 +12,7 @@ MAX_CORES = 8  # more gain little, as Python then takes most of the time
 
 
 class _OneNumpyThread:
-    """NumPy's other threads go on spinning after a product, which would slow the encoder down.
+    """Limit NumPy to one thread, as its others spin after a product and slow the encoder down.
 
     The limit is the whole process's, so it is lifted when the last thread leaves.
     """
@@ -41,7 +41,7 @@ one_numpy_thread = _OneNumpyThread()
 
 
 def usable_cores() -> int:
-    """At most OMP_NUM_THREADS, which torch and NumPy obey too."""
+    """Return how many cores to use: at most OMP_NUM_THREADS, which torch and NumPy obey too."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     limit = os.environ.get("OMP_NUM_THREADS", "")
     return max(1, min(cores or 1, int(limit) if limit.isdecimal() else MAX_CORES))

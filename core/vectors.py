@@ -1,4 +1,4 @@
-"""Rows of numbers that stand for texts."""
+"""Name the array types, and compute with the vectors that stand for texts."""
 
 from collections.abc import Callable, Sequence
 
@@ -18,7 +18,7 @@ def unit(vectors: Vectors) -> Vectors:
 
 
 def softmax(logits: Vectors) -> Vectors:
-    """Of each row. Not SciPy's, which an exported model does without."""
+    """Return each row's softmax, without SciPy, which an exported model lacks."""
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
@@ -28,7 +28,7 @@ def sigmoid(log_odds: Vectors) -> Vectors:
 
 
 def nearest_rows(vectors: Vectors, count: int) -> tuple[Rows, Vectors]:
-    """For each unit vector, its nearest others and their cosines. Quadratic, so cap the rows."""
+    """Return each unit vector's nearest others and their cosines, in quadratic time."""
     count = min(count, len(vectors) - 1)
     rows, cosines = [], []
     for start in range(0, len(vectors), ROWS_PER_BLOCK):

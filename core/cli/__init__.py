@@ -1,1 +1,1 @@
-"""The `tenshot` command."""
+"""Run the `tenshot` command."""

@@ -1,4 +1,4 @@
-"""One function per command. Its docstring is its help."""
+"""Run the commands that train and use a model. A command's docstring is its help."""
 
 import sys
 from argparse import Namespace
@@ -11,22 +11,14 @@ from typing import Any
 
 from .. import api
 from ..assets import ROOT
-from ..augment.variant import Variant
 from ..errors import TenshotError
-from ..examples.example import OUT_OF_SCOPE, Example, check_trainable, intents_of
+from ..examples.example import OUT_OF_SCOPE, check_trainable, intents_of
 from ..examples.log import log_outcome
 from ..model.folder import check_destination
 from ..progress import silent
-from ..recipe import EVERYDAY_PRESETS, MULTILINGUAL, PRESETS, Recipe
-from .inputs import (
-    chosen_examples,
-    chosen_recipe,
-    read,
-    read_project,
-    read_traffic,
-    read_unlabelled,
-)
-from .terminal import note, print_json, printable, progress_bars
+from ..recipe import EVERYDAY_PRESETS, MULTILINGUAL, PRESETS
+from .inputs import chosen_recipe, read, read_examples, read_project, read_traffic, read_unlabelled
+from .terminal import note, print_json, print_result, printable, progress_bars
 
 
 def app(flags: list[str]) -> None:
@@ -37,8 +29,7 @@ def app(flags: list[str]) -> None:
 
 def train(options: Namespace) -> None:
     """Train a classifier and save it."""
-    reading = read(options)
-    examples = chosen_examples(reading, options.language, options.per_intent)
+    examples, reading = read_examples(options)
     check_trainable(examples, reading.descriptions)
     check_destination(options.output)
     log = read_unlabelled(options)
@@ -75,13 +66,9 @@ def train(options: Namespace) -> None:
         "self_labelled": classifier.self_labelled,
         "seconds": seconds,
     }
-    if options.json:
-        print_json(summary)
-    else:
-        print(
-            f"Learned {summary['intents']} intents from {summary['examples']} examples "
-            f"in {seconds:.1f} s on {device.label}. The model is in {options.output}."
-        )
+    learned = f"Learned {summary['intents']} intents from {summary['examples']} examples"
+    time = f"in {seconds:.1f} s on {device.label}"
+    print_result(options, summary, f"{learned} {time}. The model is in {options.output}.")
 
 
 def predict(options: Namespace) -> None:
@@ -108,25 +95,24 @@ def predict(options: Namespace) -> None:
         for answer in classifier.predict_lazily(texts, report, among=among, now=now):
             if options.json:
                 print_json(answer.to_dict())
-            else:
-                confidence = f"{answer.confidence:.0%}" if answer.intent else "-"
-                cells = answer.intent or OUT_OF_SCOPE, confidence, answer.text
-                print(*map(printable, cells), sep="\t", flush=sys.stdout.isatty())
-                if answer.choices:
-                    note(f"Ask which was meant: {', '.join(answer.choices)}")
-                for found in answer.entities:
-                    role = f" ({found.role})" if found.role else ""
-                    note(f"{found.entity}{role}: {found.value}")
-                for more in answer.also:
-                    note(f"Also {more.intent}, {more.confidence:.0%}: {more.text}")
-                if answer.truncated:
-                    note(CUT_NOTE)
+                continue
+            confidence = f"{answer.confidence:.0%}" if answer.intent else "-"
+            cells = answer.intent or OUT_OF_SCOPE, confidence, answer.text
+            print(*map(printable, cells), sep="\t", flush=sys.stdout.isatty())
+            if answer.choices:
+                note(f"Ask which was meant: {', '.join(answer.choices)}")
+            for found in answer.entities:
+                role = f" ({found.role})" if found.role else ""
+                note(f"{found.entity}{role}: {found.value}")
+            for more in answer.also:
+                note(f"Also {more.intent}, {more.confidence:.0%}: {more.text}")
+            if answer.truncated:
+                note(CUT_NOTE)
 
 
 def evaluate(options: Namespace) -> None:
     """Score a trained model on labelled texts."""
-    reading = read(options, test_set=True)
-    examples = chosen_examples(reading, options.language, options.per_intent)
+    examples, reading = read_examples(options, test_set=True)
     with progress_bars("Loading the model") as report:
         model = api.load(options.model, options.device)
         scores = api.evaluate(model, examples, report, annotations=reading.annotations)
@@ -150,24 +136,24 @@ def evaluate(options: Namespace) -> None:
 def _print_scores(kind: str, counted: str, scores: Mapping[str, Any]) -> None:
     width = max(len(kind), *map(len, scores))
     print(f"{kind:{width}}  precision  recall      F1  {counted:>8}")
-    for name, one in scores.items():
-        figures = f"{one.precision:9.1%}  {one.recall:6.1%}  {one.f1:6.1%}"
-        print(f"{printable(name):{width}}  {figures}  {getattr(one, counted):8}")
+    for name, score in scores.items():
+        figures = f"{score.precision:9.1%}  {score.recall:6.1%}  {score.f1:6.1%}"
+        print(f"{printable(name):{width}}  {figures}  {getattr(score, counted):8}")
 
 
 def augment(options: Namespace) -> None:
     """List the variants that training would use."""
-    variants = variants_of(*read_project(options), options)
-    for (source, intent), group in groupby(variants, lambda one: (one.source, one.intent)):
+    examples, recipe = read_project(options)
+    with progress_bars("Starting") as report:
+        variants = api.variants_of(examples, recipe, options.device, report)
+    for (source, intent), group in groupby(variants, lambda row: (row.source, row.intent)):
         if not options.json:
             print(printable(f"{source}  [{intent}]"))
         for variant in group:
-            if options.json:
-                fields = variant._asdict()
-                found = [{"entity": n, "start": a, "end": b} for n, a, b, _ in fields.pop("spans")]
-                print_json(fields | ({"entities": found} if found else {}))
-            else:
-                print(printable(f"  {variant.operation:10} {variant.text}"))
+            fields = variant._asdict()
+            if spans := fields.pop("spans"):
+                fields["entities"] = [{"entity": n, "start": a, "end": b} for n, a, b, _ in spans]
+            print_result(options, fields, f"  {variant.operation:10} {variant.text}")
 
 
 def download(options: Namespace) -> None:
@@ -180,12 +166,5 @@ def download(options: Namespace) -> None:
     for name in [options.encoder] if options.encoder else names:
         with progress_bars("Connecting") as report:
             folder = fetch_encoder(name, report)
-        if options.json:
-            print_json({"encoder": name, "folder": str(folder)})
-        else:
-            print(f"{name} is ready in {folder}")
-
-
-def variants_of(examples: list[Example], recipe: Recipe, options: Namespace) -> list[Variant]:
-    with progress_bars("Starting") as report:
-        return api.list_variants(examples, recipe, device=options.device, report=report)
+        fields = {"encoder": name, "folder": str(folder)}
+        print_result(options, fields, f"{name} is ready in {folder}")

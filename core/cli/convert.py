@@ -1,4 +1,4 @@
-"""The command that writes examples in another format."""
+"""Run the command that writes examples in another format."""
 
 from argparse import Namespace
 from collections.abc import Iterator
@@ -7,17 +7,14 @@ from itertools import groupby
 from .. import api
 from ..errors import TenshotError
 from ..examples.entities import Marked
-from ..formats.into.comparison import stated_languages
 from ..formats.into.content import Content
 from ..formats.into.editing import BotChange
-from ..formats.into.files import write_file_into
 from ..formats.reading import SHOWN
 from ..formats.summary import examine, languages_of
-from ..formats.writing import lost_descriptions
+from ..formats.writing import lost_descriptions, write_file
 from ..text.stand_ins import details_warning
-from .commands import variants_of
 from .inputs import chosen_examples, chosen_recipe, read
-from .terminal import note, print_json
+from .terminal import note, print_result, progress_bars
 
 
 def convert(options: Namespace) -> None:
@@ -36,52 +33,37 @@ def convert(options: Namespace) -> None:
         note(warning)
     content = Content(examples, reading.annotations, reading.replies, reading.descriptions)
     if options.with_variants:
-        variants = variants_of(examples, chosen_recipe(examples, reading, options), options)
-        content = content.with_rows((Marked(one.text, one.spans), one.intent) for one in variants)
-    edits = {}
+        recipe = chosen_recipe(examples, reading, options)
+        with progress_bars("Starting") as report:
+            variants = api.variants_of(examples, recipe, options.device, report)
+        content = content.with_rows((Marked(row.text, row.spans), row.intent) for row in variants)
+    summary: dict[str, object] = {
+        "format": reading.format,
+        "encoding": reading.encoding,
+        "languages": languages,
+        "intents": len(findings.counts),
+        "examples": len(content.examples),
+        "repeats": len(findings.repeats),
+        "conflicts": len(findings.conflicts),
+        "skipped": [row._asdict() for row in reading.skipped],
+    }
+    output, language = options.output, options.language
     if options.into:
-        stated = stated_languages(content.examples, reading, options.language)
-        updated = write_file_into(
-            content._replace(renames=renames, languages=stated),
-            options.into,
-            options.output,
-            add_only=options.add_only,
-            replace=options.replace,
-            passed_over=reading.examples,  # by --language or --per-intent
-        )
-        edits = {"edits": [change._asdict() for change in updated.changes]}
+        mode = {"add_only": options.add_only, "replace": options.replace}
+        content = content._replace(renames=renames)
+        updated = api.update_bot(content, reading, language, options.into, output, **mode)
+        summary["edits"] = [change._asdict() for change in updated.changes]
         changes = [updated.summary, *_first_changes(updated.changes), *updated.warnings]
     else:
-        language = options.language or next(iter(languages), None)
-        changes = api.write_examples(
-            content.examples,
-            options.output,
-            options.to,
-            language,
-            content.replies,
-            content.annotations,
-        )
+        language = language or next(iter(languages), None)
+        rows, extras = content.examples, (content.replies, content.annotations)
+        changes = write_file(rows, output, options.to, language, *extras)
         changes += lost_descriptions(reading.descriptions, examples)
-    if options.json:
-        summary = {
-            "format": reading.format,
-            "encoding": reading.encoding,
-            "languages": languages,
-            "intents": len(findings.counts),
-            "examples": len(content.examples),
-            "repeats": len(findings.repeats),
-            "conflicts": len(findings.conflicts),
-            "skipped": [row._asdict() for row in reading.skipped],
-            "changes": changes,
-        }
-        print_json(summary | edits)
-        return
-    for change in changes:
+    for change in [] if options.json else changes:
         note(change)
-    print(
-        f"Read {findings.counts.total()} examples of {len(findings.counts)} intents "
-        f"({reading.format}) and wrote {options.output}."
-    )
+    counts = f"{findings.counts.total()} examples of {len(findings.counts)} intents"
+    sentence = f"Read {counts} ({reading.format}) and wrote {output}."
+    print_result(options, summary | {"changes": changes}, sentence)
 
 
 def _renames(pairs: list[str]) -> dict[str, str]:
@@ -100,8 +82,7 @@ def _first_changes(changes: list[BotChange]) -> Iterator[str]:
         shown = list(same)
         for _, intent, *texts in shown[:SHOWN]:
             words = " to ".join(f"“{text}”" for text in texts if text) or f"“{intent}”"
-            yield (
-                f"{kind}: {words}." if f"“{intent}”" in words else f"{kind}: {words} in “{intent}”."
-            )
+            place = "" if f"“{intent}”" in words else f" in “{intent}”"
+            yield f"{kind}: {words}{place}."
         if shown[SHOWN:]:
             yield f"{kind}: {len(shown) - SHOWN:,} more; --json lists them all."

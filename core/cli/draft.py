@@ -1,11 +1,10 @@
-"""The command that drafts with the user's language model."""
+"""Run the command that drafts with the user's language model."""
 
 import os
 import sys
 from argparse import ArgumentParser, Namespace
 from codecs import BOM_UTF8
 from pathlib import Path
-from typing import TextIO
 
 from .. import api
 from ..disk import disk_errors, write_whole
@@ -16,11 +15,12 @@ from ..drafting.review import Draft
 from ..errors import TenshotError
 from ..examples.example import GOAL_PER_INTENT
 from ..formats.decoding import decode
+from ..formats.reading import Reading
 from ..formats.tables.delimited import write_csv
 from ..formats.tables.workbook import write_workbook
 from ..recipe import recipe_for
-from .inputs import chosen_examples, read
-from .terminal import note, print_json, printable, progress_bars
+from .inputs import read_examples
+from .terminal import note, print_result, progress_bars
 
 WRITERS = {".csv": write_csv, ".xlsx": write_workbook}
 
@@ -28,12 +28,8 @@ WRITERS = {".csv": write_csv, ".xlsx": write_workbook}
 def draft_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", type=Path, metavar="OUT", help="the .csv or .xlsx to write")
-    add(
-        "--kind",
-        choices=[kind.value for kind in DraftKind],
-        default="examples",
-        help="default: examples",
-    )
+    kinds = [kind.value for kind in DraftKind]
+    add("--kind", choices=kinds, default="examples", help="default: examples")
     add("--intent", action="append", default=[], metavar="NAME", help="repeatable; default: all")
     add("--count", type=int, default=GOAL_PER_INTENT, metavar="N", help="default: %(default)s")
     add("--about", default="", metavar="TEXT", help="a sentence on what the bot is for")
@@ -51,15 +47,11 @@ def draft(options: Namespace) -> None:
     """Draft examples, intents or test messages with your language model."""
     request = _request(options)
     if options.prompt:
-        if options.json:
-            print_json({"prompt": request.prompt()})
-        else:
-            _show(request.prompt(), sys.stdout)
+        print_result(options, {"prompt": request.prompt()}, *request.prompt().split("\n"))
         return
     _check_output(options)
-    recipe = recipe_for(
-        request.examples, descriptions=request.descriptions, encoder=options.encoder
-    )
+    settings = {"descriptions": request.descriptions, "encoder": options.encoder}
+    recipe = recipe_for(request.examples, **settings)
     if options.answer:
         with disk_errors(f"“{options.answer}” cannot be read", "check the path"):
             answer, _ = decode(options.answer.read_bytes(), options.answer.name, note, None)
@@ -83,34 +75,20 @@ def draft(options: Namespace) -> None:
     if not kept:
         raise TenshotError("Every draft was left out; try again, or pass --keep-marked.")
     _write(kept, request.kind, options.output)
-    if options.json:
-        rows = [row._asdict() | {"written": is_kept(row)} for row in drafts]
-        print_json({"output": str(options.output), "drafts": rows, "problems": problems})
-    else:
-        print(
-            f"Wrote {len(kept)} of {len(drafts)} model-written drafts to {options.output}. "
-            "Read them before you use them."
-        )
+    rows = [row._asdict() | {"written": is_kept(row)} for row in drafts]
+    fields = {"output": str(options.output), "drafts": rows, "problems": problems}
+    wrote = f"Wrote {len(kept)} of {len(drafts)} model-written drafts to {options.output}."
+    print_result(options, fields, f"{wrote} Read them before you use them.")
 
 
 def _request(options: Namespace) -> DraftRequest:
-    examples, descriptions = [], []
-    if options.file:
-        reading = read(options)
-        examples = chosen_examples(reading, options.language, options.per_intent)
-        descriptions = reading.descriptions
-    return DraftRequest(
-        DraftKind(options.kind),
-        examples,
-        descriptions,
-        options.intent,
-        options.count,
-        options.about,
-    )
+    examples, reading = read_examples(options) if options.file else ([], Reading(""))
+    wanted = options.intent, options.count, options.about
+    return DraftRequest(DraftKind(options.kind), examples, reading.descriptions, *wanted)
 
 
 def _check_output(options: Namespace) -> None:
-    """Before anything is sent, as an answer can cost money."""
+    """Refuse a bad output before anything is sent, as an answer can cost money."""
     output = options.output
     if not output or output.suffix.lower() not in WRITERS:
         raise TenshotError("The drafts need a table to go in; pass -o with a .csv or .xlsx file.")
@@ -128,7 +106,8 @@ def _agreed_connection(options: Namespace, request: DraftRequest) -> Connection:
     model = options.model or os.environ.get(MODEL_VARIABLE, "")
     connection, parts = connect(url, model, timeout=options.timeout), request.parts()
     for number, part in enumerate(parts, 1):
-        _show(f"--- Prompt {number} of {len(parts)} ---\n{part.prompt()}\n", sys.stderr)
+        for line in f"--- Prompt {number} of {len(parts)} ---\n{part.prompt()}\n".split("\n"):
+            note(line)
     note(f"All that is above, and nothing else, goes to {connection.destination}.")
     if not (connection.is_local or options.yes):
         if not sys.stdin.isatty():
@@ -139,13 +118,9 @@ def _agreed_connection(options: Namespace, request: DraftRequest) -> Connection:
     return connection
 
 
-def _show(prompt: str, stream: TextIO) -> None:
-    print(*map(printable, prompt.split("\n")), sep="\n", file=stream)
-
-
 def _write(drafts: list[Draft], kind: DraftKind, path: Path) -> None:
     header = ["text", "intent", "source", "note"]
-    rows = [[one.text, one.intent, "model-written", one.note] for one in drafts]
+    rows = [[row.text, row.intent, "model-written", row.note] for row in drafts]
     if kind == DraftKind.INTENTS:
         header, rows = ["text", "description", *header[1:]], [["", *row] for row in rows]
     with disk_errors(f"“{path}” cannot be written", "check the path"):

@@ -1,4 +1,4 @@
-"""The `experiment` and `lessons` commands."""
+"""Run the `experiment` and `lessons` commands."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -9,8 +9,8 @@ from ..errors import TenshotError
 from ..examples.samples import SAMPLES, TEACHING_SAMPLE
 from ..formats.overwriting import check_not_input
 from ..recipe import in_language_of, language_note, with_settings
-from .inputs import read_examples
-from .terminal import note, print_json, printable, progress_bars
+from .inputs import read_examples, read_test_set
+from .terminal import note, print_result, progress_bars
 
 if TYPE_CHECKING:
     from ..lab.experiment import Data, Experiment
@@ -42,17 +42,15 @@ def experiment(options: Namespace) -> None:
     table = standings(plan, outcomes)
     if options.output:
         _write_results(plan, table, options.output)
-    if options.json:
-        print_json({"results": records(plan, table), "verdict": verdict(plan, table)})
-        return
-    width = max(len(one.contender.title) for one in table)
-    print("Top-ranked accuracy on unseen messages:")
-    for one in table:
-        value = "" if one.contender.value is None else f"{one.contender.value:<6g}"
-        span = " ({:.1%} to {:.1%})".format(*one.interval) if one.interval else ""
-        gain = f"  {one.gain_in_words}" if one.gain_interval else ""
-        print(f"{value}{one.contender.title:{width}}  {one.accuracy:.1%}{span}{gain}")
-    print(f"\n{printable(verdict(plan, table))}".rstrip())
+    lines = ["Top-ranked accuracy on unseen messages:"]
+    width = max(len(row.contender.title) for row in table)
+    for row in table:
+        value = "" if row.contender.value is None else f"{row.contender.value:<6g}"
+        span = " ({:.1%} to {:.1%})".format(*row.interval) if row.interval else ""
+        gain = f"  {row.gain_in_words}" if row.gain_interval else ""
+        lines.append(f"{value}{row.contender.title:{width}}  {row.accuracy:.1%}{span}{gain}")
+    fields = {"results": records(plan, table), "verdict": verdict(plan, table)}
+    print_result(options, fields, *lines, "", verdict(plan, table))
 
 
 def lessons(options: Namespace) -> None:
@@ -73,17 +71,14 @@ def lessons(options: Namespace) -> None:
     with progress_bars("Starting") as report:
         cache = CachedEncoder(encoder_for(lesson_recipe(data), options.device, report))
         write(options.output, page := api.course(title, data, cache, report))
-    if options.json:
-        print_json({"file": str(options.output), "bytes": len(page)})
-    else:
-        print(printable(f"Wrote the lessons to {options.output} ({len(page) / 1e6:.1f} MB)."))
+    sentence = f"Wrote the lessons to {options.output} ({len(page) / 1e6:.1f} MB)."
+    print_result(options, {"file": str(options.output), "bytes": len(page)}, sentence)
 
 
 def _data(options: Namespace) -> "Data":
     from ..lab.experiment import Data
 
-    test = api.read_examples(options.test, test_set=True) if options.test else []
-    return Data.of(read_examples(options), test)
+    return Data.of(read_examples(options)[0], read_test_set(options).examples)
 
 
 def _plan(options: Namespace) -> "Experiment":

@@ -1,4 +1,4 @@
-"""A command's settings and its file. What a user should know about the file goes to stderr."""
+"""Read a command's settings and files. What a user should know about them goes to stderr."""
 
 from argparse import Namespace
 from collections.abc import Sequence
@@ -22,9 +22,17 @@ if TYPE_CHECKING:
 
 
 def read_project(options: Namespace) -> tuple[list[Example], Recipe]:
-    reading = read(options)
-    examples = chosen_examples(reading, options.language, options.per_intent)
+    examples, reading = read_examples(options)
     return examples, chosen_recipe(examples, reading, options)
+
+
+def read_examples(options: Namespace, *, test_set: bool = False) -> tuple[list[Example], Reading]:
+    reading = read(options, test_set=test_set)
+    return chosen_examples(reading, options.language, options.per_intent), reading
+
+
+def read_test_set(options: Namespace) -> Reading:
+    return read_file(options.test, ReadOptions(test_set=True)) if options.test else Reading("")
 
 
 def chosen_recipe(examples: list[Example], reading: Reading, options: Namespace) -> Recipe:
@@ -38,7 +46,7 @@ def chosen_recipe(examples: list[Example], reading: Reading, options: Namespace)
 
 def read(options: Namespace, *, labelled: bool = True, test_set: bool = False) -> Reading:
     answers: dict[str, Any] = {
-        one.name: getattr(options, one.name, one.default) for one in fields(ReadOptions)
+        field.name: getattr(options, field.name, field.default) for field in fields(ReadOptions)
     }
     answers["test_set"] |= test_set
     return read_file(options.file, ReadOptions(**answers), labelled=labelled)
@@ -53,7 +61,7 @@ def check_output(options: Namespace) -> None:
 
 
 def read_unlabelled(options: Namespace) -> Log:
-    """The log that `--unlabelled` names. The usual flags for files belong to the examples."""
+    """Return the log that `--unlabelled` names. The flags for files belong to the examples."""
     if not options.unlabelled:
         return {}
     answers = ReadOptions(text_column=options.unlabelled_column)
@@ -95,10 +103,6 @@ def _details_as_asked(log: Log, options: Namespace) -> Log:
     for sentence in scan_notes(scan):
         note(sentence)
     return without_details(log) if scan.replacements else log
-
-
-def read_examples(options: Namespace, *, test_set: bool = False) -> list[Example]:
-    return chosen_examples(read(options, test_set=test_set), options.language, options.per_intent)
 
 
 def chosen_examples(

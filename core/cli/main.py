@@ -38,11 +38,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(50_000)  # collecting less often takes a tenth off importing torch
     atexit.register(gc.freeze)  # and the last collection would take half a second
     words = list(sys.argv[1:] if arguments is None else arguments) or ["app"]
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="backslashreplace"
-        )  # a Windows pipe cannot carry every script
     try:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot carry every script
+            sys.stdout.reconfigure(errors="backslashreplace")
         if words[0] == "app":
             commands.app(words[1:])
         else:
@@ -94,53 +92,27 @@ def _parse(words: list[str]) -> argparse.Namespace:
             add_group(added)
         return added
 
-    train = command(commands.train, _examples_file, _output_folder, _recipe_flags, _device_flag)
-    train.add_argument(
-        "--strictness", type=float, help=f"higher refuses more; default: {Recipe.strictness}"
-    )
-    add = train.add_argument
+    train = commands.train, _examples_file, _output_folder, _recipe_flags, _details_flag
+    add = command(*train, _device_flag).add_argument
+    add("--strictness", type=float, help=f"higher refuses more; default: {Recipe.strictness}")
     add("--traffic", type=Path, metavar="FILE", help="a random sample of real messages, labelled")
     add("--unlabelled", type=Path, metavar="FILE", help="also learn from these messages")
     add("--unlabelled-column", metavar="NAME", help="their column, if the file is ambiguous")
-    _details_flag(train)
-    predict = command(commands.predict, _model_folder, _reading_flags, _device_flag)
-    predict.add_argument("texts", nargs="*", metavar="TEXT", help="texts to classify")
-    predict.add_argument(
-        "--file", type=Path, help="an examples file, or a .txt with a text per line"
-    )
-    predict.add_argument(
-        "--among", action="append", metavar="LIST", help="the only intents allowed, with commas"
-    )
-    predict.add_argument(
-        "--now",
-        metavar="MOMENT",
-        help="what “tomorrow” counts from, such as 2027-05-03T17:30+02:00 or Europe/Berlin",
-    )
+    add = command(commands.predict, _model_folder, _reading_flags, _device_flag).add_argument
+    add("texts", nargs="*", metavar="TEXT", help="texts to classify")
+    add("--file", type=Path, help="an examples file, or a .txt with a text per line")
+    add("--among", action="append", metavar="LIST", help="the only intents allowed, with commas")
+    moments = "such as 2027-05-03T17:30+02:00 or Europe/Berlin"
+    add("--now", metavar="MOMENT", help=f"what “tomorrow” counts from, {moments}")
     command(commands.evaluate, _model_folder, _examples_file, _device_flag)
     command(commands.augment, _examples_file, _recipe_flags, _device_flag)
     add = command(check, _examples_file, _recipe_flags, _device_flag).add_argument
     add("--min-accuracy", type=float, metavar="SHARE", help="fail below this, such as 0.9")
     add("--fail-on-conflicts", action="store_true", help="fail if a text has several intents")
     add("--no-estimate", dest="estimate", action="store_false", help="skip all that needs training")
-    converting = command(convert, _examples_file, _recipe_flags, _device_flag)
-    converting.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
-    add = converting.add_mutually_exclusive_group().add_argument
-    add("--to", choices=FORMATS, help="default: from the suffix of OUT")
-    add("--into", type=Path, metavar="ORIGINAL", help="write into a copy of this platform export")
-    into = converting.add_argument_group("with --into")
-    add = into.add_mutually_exclusive_group().add_argument
-    add("--add-only", action="store_true", help="keep what FILE lacks")
-    add("--replace", action="store_true", help="remove what FILE lacks")
-    into.add_argument(
-        "--rename",
-        action="append",
-        default=[],
-        metavar="OLD=NEW",
-        help="rename an intent, or merge it into NEW; can be repeated",
-    )
-    converting.add_argument("--test-set", action="store_true", help="keep rows labelled a|b")
-    converting.add_argument("--with-variants", action="store_true", help="add the EDA variants")
-    command(draft, partial(_examples_file, nargs="?"), draft_flags, _device_flag)
+    command(convert, _examples_file, _convert_flags, _recipe_flags, _device_flag)
+    optional_file = partial(_examples_file, nargs="?")
+    command(draft, optional_file, draft_flags, _device_flag)
     command(logs.discover, _model_folder, _log_file, _device_flag)
     command(logs.student, _model_folder, _log_file, _output_folder, _test_file, _device_flag)
     export = command(shipping.export, _model_folder, _output_folder, _test_file)
@@ -150,14 +122,12 @@ def _parse(words: list[str]) -> argparse.Namespace:
     add("--port", type=int, default=8000, metavar="N", help="default: 8000")
     add("--allow-host", action="append", default=[], metavar="NAME", help="a name that clients use")
     command(experiment, _experiment_flags, _examples_file, _device_flag)
-    add = command(
-        lessons, partial(_examples_file, nargs="?"), _test_file, _device_flag
-    ).add_argument
+    add = command(lessons, optional_file, _test_file, _device_flag).add_argument
     add("-o", "--output", type=Path, required=True, metavar="OUT", help="such as lessons.html")
-    download = command(commands.download)
-    download.add_argument("--preset", choices=PRESETS, help="fetch only this preset's encoder")
-    download.add_argument("--multilingual", action="store_true", help="also for other languages")
-    download.add_argument("--encoder", metavar="NAME", help="fetch only this encoder")
+    add = command(commands.download).add_argument
+    add("--preset", choices=PRESETS, help="fetch only this preset's encoder")
+    add("--multilingual", action="store_true", help="also for other languages")
+    add("--encoder", metavar="NAME", help="fetch only this encoder")
 
     if words[0] in subparsers.choices:  # lets texts come after flags too
         return subparsers.choices[words[0]].parse_intermixed_args(words[1:])
@@ -169,9 +139,8 @@ def _model_folder(parser: Parser) -> None:
 
 
 def _output_folder(parser: Parser) -> None:
-    parser.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write"
-    )
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder to write")
 
 
 def _test_file(parser: Parser) -> None:
@@ -185,39 +154,42 @@ def _log_file(parser: Parser) -> None:
 
 
 def _details_flag(parser: Parser) -> None:
-    parser.add_argument(
-        "--keep-details",
-        action="store_true",
-        help="keep the messages' e-mail addresses and phone, card and account numbers",
-    )
+    details = "e-mail addresses and phone, card and account numbers"
+    parser.add_argument("--keep-details", action="store_true", help=f"keep the messages' {details}")
 
 
-def _examples_file(parser: Parser, **how: Any) -> None:
-    parser.add_argument(
-        "file", type=Path, metavar="FILE", help="a table, or a platform's export", **how
-    )
-    parser.add_argument(
-        "--language",
-        metavar="CODE",
-        help="use only the examples marked so; also an export's language",
-    )
-    parser.add_argument("--per-intent", type=int, metavar="N", help="use only the first N of each")
+def _examples_file(parser: Parser, nargs: Any = None) -> None:
+    add = parser.add_argument
+    add("file", type=Path, nargs=nargs, metavar="FILE", help="a table, or a platform's export")
+    add("--language", metavar="CODE", help="use only examples marked so; also an export's language")
+    add("--per-intent", type=int, metavar="N", help="use only the first N of each")
     _reading_flags(parser)
 
 
 def _reading_flags(parser: Parser) -> None:
-    group = parser.add_argument_group("for ambiguous files")
-    group.add_argument("--text-column", metavar="NAME", help="a header, or a number from 1")
-    group.add_argument("--intent-column", metavar="NAME", help="a header, or a number from 1")
-    group.add_argument(
-        "--sheet", metavar="NAME", help=f"a workbook's sheet, or {ALL_SHEETS} for all"
-    )
-    group.add_argument("--layout", choices=LAYOUTS, help="how a table is arranged")
-    group.add_argument("--header", choices=HEADERS, help="whether the first row is a header")
-    group.add_argument(
-        "--cell-lines", choices=CELL_LINES, help="split a cell's lines into examples"
-    )
-    group.add_argument("--encoding", metavar="NAME", help="such as cp1250 or shift_jis")
+    add = parser.add_argument_group("for ambiguous files").add_argument
+    add("--text-column", metavar="NAME", help="a header, or a number from 1")
+    add("--intent-column", metavar="NAME", help="a header, or a number from 1")
+    add("--sheet", metavar="NAME", help=f"a workbook's sheet, or {ALL_SHEETS} for all")
+    add("--layout", choices=LAYOUTS, help="how a table is arranged")
+    add("--header", choices=HEADERS, help="whether the first row is a header")
+    add("--cell-lines", choices=CELL_LINES, help="split a cell's lines into examples")
+    add("--encoding", metavar="NAME", help="such as cp1250 or shift_jis")
+
+
+def _convert_flags(parser: Parser) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
+    parser.add_argument("--test-set", action="store_true", help="keep rows labelled a|b")
+    parser.add_argument("--with-variants", action="store_true", help="add the EDA variants")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--to", choices=FORMATS, help="default: from the suffix of OUT")
+    add("--into", type=Path, metavar="ORIGINAL", help="write into a copy of this platform export")
+    into = parser.add_argument_group("with --into")
+    add = into.add_mutually_exclusive_group().add_argument
+    add("--add-only", action="store_true", help="keep what FILE lacks")
+    add("--replace", action="store_true", help="remove what FILE lacks")
+    renaming = "rename an intent, or merge it into NEW; can be repeated"
+    into.add_argument("--rename", action="append", default=[], metavar="OLD=NEW", help=renaming)
 
 
 def _experiment_flags(parser: Parser) -> None:
@@ -228,14 +200,9 @@ def _experiment_flags(parser: Parser) -> None:
     add("kind", choices=["race", "sweep", "replay"])
     add("--test", type=Path, metavar="FILE", help="default: hold out a third of the examples")
     add("--base", choices=BASES, default="classroom", help="the recipe to vary; default: classroom")
-    add(
-        "--methods",
-        type=lambda names: names.split(","),
-        default=[],
-        metavar="LIST",
-        help=f"from {', '.join(METHODS)} and ratios such as 2:1:1, joined by + to combine them; "
-        f"a race's default: {','.join(DEFAULT_RACE)}",
-    )
+    methods = f"from {', '.join(METHODS)} and ratios such as 2:1:1, joined by + to combine them; "
+    methods += f"a race's default: {','.join(DEFAULT_RACE)}"
+    add("--methods", type=_comma_list, default=[], metavar="LIST", help=methods)
     add("--vary", choices=KNOBS, help="what a sweep changes")
     add("--values", type=numbers, default=[], metavar="LIST", help="such as 0.1,0.2,0.4")
     add("--seeds", type=int, default=5, metavar="N", help="runs of each method; default: 5")
@@ -257,9 +224,8 @@ def _recipe_flags(parser: Parser) -> None:
     add("--seed", type=int, metavar="N", help=f"default: {Recipe.seed}")
     add("--variants", type=int, metavar="N", help=f"per example; default: {Recipe.variants}")
     add("--rate", type=float, help=f"share of words that a variant changes; default: {Recipe.rate}")
-    add(
-        "--operations",
-        type=lambda names: names.split(","),
-        metavar="LIST",
-        help=f"default: {','.join(OPERATIONS)}",
-    )
+    add("--operations", type=_comma_list, metavar="LIST", help=f"default: {','.join(OPERATIONS)}")
+
+
+def _comma_list(words: str) -> list[str]:
+    return words.split(",")

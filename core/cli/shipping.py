@@ -1,4 +1,4 @@
-"""The commands that hand a model over."""
+"""Run the commands that hand a model over."""
 
 import os
 import sys
@@ -6,16 +6,15 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from .. import api
-from ..formats.files import read_file
-from ..formats.reading import Reading, ReadOptions
 from ..model.folder import check_destination
 from ..text.stand_ins import details_warning
-from .terminal import note, print_json, progress_bars
+from .inputs import read_test_set
+from .terminal import note, print_result, progress_bars
 
 
 def export(options: Namespace) -> None:
     """Write a model that predicts with ONNX Runtime, without torch."""
-    test = read_file(options.test, ReadOptions(test_set=True)) if options.test else Reading("")
+    test = read_test_set(options)
     check_destination(options.output, "exported")
     with progress_bars("Loading the model") as report:
         model = api.load(options.model, "cpu")
@@ -29,12 +28,11 @@ def export(options: Namespace) -> None:
             annotations=test.annotations,
             report=report,
         )
-    if options.json:
-        precision, scores, cost, _ = summary
-        measured = {"scores": scores and asdict(scores), "int8_cost": cost and cost._asdict()}
-        print_json({"model": str(options.output), "precision": precision, **measured})
-    else:
-        print(*summary.sentences(), f"The export is in {options.output}; see its README.md.")
+    precision, scores, cost, _ = summary
+    fields = {"model": str(options.output), "precision": precision}
+    measured = {"scores": scores and asdict(scores), "int8_cost": cost and cost._asdict()}
+    place = f"The export is in {options.output}; see its README.md."
+    print_result(options, fields | measured, " ".join([*summary.sentences(), place]))
 
 
 def serve(options: Namespace) -> None:
@@ -50,10 +48,8 @@ def serve(options: Namespace) -> None:
 
     def announce(port: int) -> None:
         url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-        if options.json:
-            print_json({"url": url})
-        else:
-            print(f"Serving {options.model} at {url}; try it at {url}/docs. Ctrl+C stops it.")
+        sentence = f"Serving {options.model} at {url}; try it at {url}/docs. Ctrl+C stops it."
+        print_result(options, {"url": url}, sentence)
         sys.stdout.flush()
 
     server.run(app, host, options.port, announce)

@@ -1,8 +1,9 @@
-"""Progress bars and notes go to stderr, so that stdout holds only results."""
+"""Print results to stdout, and progress bars and notes to stderr."""
 
 import json
 import re
 import sys
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,7 +14,7 @@ BAR = "{desc}: {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt}, {remaining} left"
 
 
 def printable(text: str) -> str:
-    """One line, with no control characters for a terminal to obey."""
+    """Return the text as one line, with no control characters for a terminal to obey."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
 
 
@@ -25,9 +26,14 @@ def print_json(value: object) -> None:
     print(json.dumps(value))
 
 
+def print_result(options: Namespace, fields: object, *lines: str) -> None:
+    """Print the fields if the command has `--json`, and otherwise the lines."""
+    print(json.dumps(fields) if options.json else "\n".join(map(printable, lines)))
+
+
 @contextmanager
 def progress_bars(first_task: str) -> Iterator[Report]:
-    """One bar, reused by each task in turn. It stays hidden when stderr is not a terminal."""
+    """Yield a listener that draws one bar for each task in turn, if stderr is a terminal."""
     from tqdm import tqdm
 
     bar: Any = tqdm(desc=first_task, bar_format="{desc}…", leave=False, disable=None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from ..augment.variant import Rejection
-from ..examples.example import Example
+from ..examples.example import Example, check_trainable
 from ..progress import Report, report_training
 from ..recipe import Recipe
 from .check import Check, ExamplePatterns, Fold, HeldOut, can_estimate, make_folds, without_fold
@@ -25,6 +25,7 @@ class Quality:
 def assess(
     examples: list[Example], recipe: Recipe, estimate: bool, device: str, report: Report
 ) -> Quality:
+    check_trainable(examples, recipe.descriptions)
     if not (estimate and can_estimate(examples)):
         return Quality(None, None, todo_list(examples, None), [])
     from .folds import find_patterns, train_and_test  # they need torch
