@@ -17,6 +17,13 @@ def unit(vectors: Vectors) -> Vectors:
     return np.asarray(vectors / np.maximum(lengths, 1e-12), dtype=np.float32)
 
 
+def sums_by_label(vectors: Vectors, labels: Rows) -> Vectors:
+    """Return the sum of each label's vectors, which points at that label's centre."""
+    sums = np.zeros((labels.max() + 1, vectors.shape[1]), dtype=np.float32)
+    np.add.at(sums, labels, vectors)
+    return sums
+
+
 def softmax(logits: Vectors) -> Vectors:
     """Return each row's softmax, without SciPy, which an exported model lacks."""
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))

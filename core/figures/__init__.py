@@ -1,1 +1,1 @@
-"""Pure functions from data to Plotly figures."""
+"""Turn data into Plotly figures and HTML, with pure functions."""

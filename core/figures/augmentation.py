@@ -1,4 +1,4 @@
-"""The map that plays originals → plus EDA → plus MixEmb."""
+"""Draw the map that plays originals → plus EDA → plus MixEmb."""
 
 from collections.abc import Collection, Sequence
 
@@ -22,16 +22,15 @@ def augmentation_figure(
     stage_names: Sequence[str] = STAGE_NAMES,
     nearest: Sequence[int] = (),
 ) -> go.Figure:
-    """`nearest` are the rows of the examples nearest to a typed message, which is then drawn too."""
+    """Return the map. A typed message is drawn too, if `nearest` has the rows nearest to it."""
     corpus, places = layout.corpus, layout.positions
     texts, intents, stage_of = len(corpus.readable), corpus.row_intents, corpus.stages
     hovers = [plot_text(text) for text in corpus.readable]
     hovers += [f"{w:.0%} {hovers[a]}<br>{1 - w:.0%} {hovers[b]}" for a, b, w in corpus.mixes]
     # Each point waits, unseen, on its parent until its stage comes.
     names = np.arange(len(corpus.texts), texts)
-    parents = np.array(
-        [*corpus.origins, *names, *(a if w >= 0.5 else b for a, b, w in corpus.mixes)]
-    )
+    larger_parents = (a if w >= 0.5 else b for a, b, w in corpus.mixes)
+    parents = np.array([*corpus.origins, *names, *larger_parents])
     kind_of = stage_of.copy()
     kind_of[names] = len(KINDS) - 1
 
@@ -42,19 +41,18 @@ def augmentation_figure(
     clusters = {}  # a variant counts as a stray only if its original does
     for intent, members in rows_by_intent(corpus.intents).items():
         if shown[members[0]]:
-            own = np.array(members)
-            originals = own[own < corpus.originals]
+            rows = np.array(members)
+            originals = rows[rows < corpus.originals]
             core = originals[parts.core_of(places[originals], count)]
-            clusters[intent] = own[np.isin(origins[own], core)]
+            clusters[intent] = rows[np.isin(origins[rows], core)]
     for row in names[shown[names]]:  # an intent without examples is its name alone
         clusters.setdefault(intents[row], np.array([row]))
     scale = parts.marker_scale(shown.sum(), count)
     padding = 0.018 * scale * float(np.ptp(places[shown], axis=0).max() + 0.1)
     is_roomy = count <= MANY_INTENTS
     mixes = [corpus.mixes[row - texts] for row in kinds[PLUS_MIXEMB] if is_roomy]
-    opacities = [
-        kind.opacity * (1 if is_roomy or kind.stage == ORIGINALS else 0.6) for kind in KINDS
-    ]
+    fading = 1 if is_roomy else 0.6
+    opacities = [kind.opacity * (1 if kind.stage == ORIGINALS else fading) for kind in KINDS]
     neighbours = places[list(nearest)]
     # The names stay put, clear of where the clusters will grow to.
     grown = [places[rows] for rows in clusters.values()]
@@ -62,18 +60,15 @@ def augmentation_figure(
 
     def frame(stage: int) -> list[parts.Trace]:
         now = np.where((stage_of <= stage)[:, None], places, places[parents])
-        rings = [parts.outline(now[rows], padding) for rows in clusters.values()]
         gap = [np.nan, np.nan]
         lines = parts.coordinates([[places[a], places[b], gap] for a, b, _ in mixes])
         return [
-            *map(parts.closed, rings),
+            *(parts.outline(now[rows], padding) for rows in clusters.values()),
             lines | {"opacity": float(stage == PLUS_MIXEMB)},
             *(
-                parts.coordinates(now[kinds[kind]])
-                | parts.with_opacity(
-                    KINDS[kind].name, opacities[kind] * (KINDS[kind].stage <= stage)
-                )
-                for kind in reversed(present)
+                parts.coordinates(now[kinds[n]])
+                | parts.with_opacity(KINDS[n].name, opacities[n] * (KINDS[n].stage <= stage))
+                for n in reversed(present)
             ),
             named,
             *parts.message_places(neighbours),
@@ -81,12 +76,12 @@ def augmentation_figure(
 
     styles = [parts.outline_style(colours[intent]) for intent in clusters]
     line = {"color": translucent(GREY, 0.25 * scale**2), "width": 0.7}
-    styles.append({"mode": "lines", "line": line, "hoverinfo": "skip", "showlegend": False})
+    styles.append({"mode": "lines", "line": line} | parts.QUIET)
     for kind in reversed(present):  # originals are drawn last, on top
         name, symbol, size, *_ = KINDS[kind]
         labels, words = ([values[row] for row in kinds[kind]] for values in (intents, hovers))
-        rows = kinds[kind].tolist()
-        styles.append(parts.markers(name, symbol, size * scale, labels, words, colours, rows))
+        ids = kinds[kind].tolist()
+        styles.append(parts.markers(name, symbol, size * scale, labels, words, colours, ids))
     styles += [parts.name_style(list(clusters), colours), *parts.message_styles(nearest)]
     legend = [parts.legend_entry(*KINDS[kind][:2]) for kind in present]
     frames = {stage_names[stage]: frame(stage) for stage in STAGES if len(kinds[stage])}

@@ -1,4 +1,4 @@
-"""The pieces of a cluster map: points, outlines, names, and the player."""
+"""Build the pieces of a cluster map: points, outlines, names, and the player."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -56,7 +56,7 @@ def markers(
     colours: Colours,
     rows: Sequence[int] = (),
 ) -> Trace:
-    """Everything about a set of points but their places. `texts` are already escaped.
+    """Return everything about a set of points but their places. `texts` are already escaped.
 
     `rows` are the numbers by which a page learns which points were picked.
     """
@@ -76,7 +76,7 @@ def markers(
 
 
 def with_opacity(name: str, opacity: float) -> Trace:
-    """For a frame. Points that cannot be seen cannot be hovered over or clicked."""
+    """Return a frame's change to some points. Unseen ones cannot be hovered over or clicked."""
     return {
         "marker": {"opacity": opacity},
         "unselected": {"marker": {"opacity": UNSELECTED * opacity}},
@@ -86,35 +86,25 @@ def with_opacity(name: str, opacity: float) -> Trace:
 
 
 def marker_scale(points: int, intents: int) -> float:
-    """Points shrink as a map fills up."""
+    """Return the factor by which points shrink as a map fills up."""
     by_points = 1.0 if points <= 1500 else 0.7 if points <= 4000 else 0.45
     return min(by_points, 1.0 if intents <= MANY_INTENTS else 0.7 if intents <= 40 else 0.5)
 
 
 def message_styles(nearest: Sequence[int]) -> list[Trace]:
-    """A typed message: the lines to its nearest examples, and its own mark."""
+    """Return the styles of a typed message: the lines to its nearest examples, and its mark."""
     line = {"color": ACCENT, "width": 1.5, "dash": "dot"}
-    mark = {
-        "symbol": "circle-x",
-        "size": 22,
-        "color": ACCENT,
-        "line": {"width": 2, "color": "white"},
-    }
-    return (
-        [
-            {"mode": "lines", "line": line} | QUIET,
-            {"mode": "markers", "marker": mark, "hoverinfo": "skip", "name": "your message"},
-        ]
-        if nearest
-        else []
-    )
+    border = {"width": 2, "color": "white"}
+    mark = {"symbol": "circle-x", "size": 22, "color": ACCENT, "line": border}
+    point: Trace = {"mode": "markers", "marker": mark, "hoverinfo": "skip", "name": "your message"}
+    return [{"mode": "lines", "line": line} | QUIET, point] if nearest else []
 
 
 def message_places(neighbours: Vectors) -> list[Trace]:
     if not len(neighbours):
         return []
     place = landing_place(neighbours)
-    return [coordinates([[place, one] for one in neighbours]), coordinates(place)]
+    return [coordinates([[place, neighbour] for neighbour in neighbours]), coordinates(place)]
 
 
 def legend_entry(name: str, symbol: str) -> Trace:
@@ -124,15 +114,16 @@ def legend_entry(name: str, symbol: str) -> Trace:
 
 
 def without_strays(points: Vectors) -> np.ndarray:
-    """Which points belong in the outline. One far stray would stretch it across the map."""
+    """Return which points belong in the outline, which one far stray would stretch."""
     between = np.sort(np.linalg.norm(points[:, None] - points, axis=-1), axis=1)
     reach = between[:, max(len(points) // 5, min(1, len(points) - 1))]  # to a fifth of the cluster
     return np.asarray(reach <= STRAY_FACTOR * np.median(reach))
 
 
 def core_of(points: Vectors, intents: int) -> np.ndarray:
-    """Which points to outline and name. Among many intents, only the densest part of each, as an
-    outline around a cluster in two parts would cross others.
+    """Return which points to outline and name.
+
+    Among many intents it is only the densest part, as an outline around two would cross others.
     """
     if intents <= MANY_INTENTS:
         return without_strays(points)
@@ -141,35 +132,20 @@ def core_of(points: Vectors, intents: int) -> np.ndarray:
     return np.asarray(between[reach.argmin()] <= STRAY_FACTOR * max(reach.min(), 0.04))
 
 
-def outline(points: Vectors, padding: float) -> Vectors:
-    """A padded convex hull. It always has the same corners, so that it can glide between frames."""
-    reach = (points @ _DIRECTIONS.T).argmax(axis=0)
-    return np.asarray(points[reach] + padding * _DIRECTIONS, dtype=np.float32)
+def outline(points: Vectors, padding: float) -> Trace:
+    """Return a padded convex hull. It always has as many corners, so it can glide between frames."""
+    ring = points[(points @ _DIRECTIONS.T).argmax(axis=0)] + padding * _DIRECTIONS
+    return coordinates(np.concatenate([ring, ring[:1]], dtype=np.float32))
 
 
 def outline_style(colour: str) -> Trace:
-    return {
-        "mode": "lines",
-        "fill": "toself",
-        "fillcolor": translucent(colour, 0.1),
-        "line": {"color": translucent(colour, 0.55), "width": 1},
-        "hoverinfo": "skip",
-        "showlegend": False,
-    }
-
-
-def closed(ring: Vectors) -> Trace:
-    return coordinates(np.concatenate([ring, ring[:1]]))
+    fill, line = translucent(colour, 0.1), {"color": translucent(colour, 0.55), "width": 1}
+    return {"mode": "lines", "fill": "toself", "fillcolor": fill, "line": line} | QUIET
 
 
 def name_style(intents: Sequence[str], colours: Colours) -> Trace:
-    inks = [colours[intent] for intent in intents]
-    return {
-        "mode": "text",
-        "textfont": {"color": inks, "size": font_size(len(intents)), "weight": 600},
-        "hoverinfo": "skip",
-        "showlegend": False,
-    }
+    font = {"color": [colours[name] for name in intents], "size": font_size(len(intents))}
+    return {"mode": "text", "textfont": font | {"weight": 600}} | QUIET
 
 
 def name_places(
@@ -178,7 +154,7 @@ def name_places(
     everything: Vectors | None = None,
     neighbours: Vectors = NO_POINTS,
 ) -> Trace:
-    """Each name by its cluster, on a map of `everything`, clear of a message with these neighbours.
+    """Place each name by its cluster, on a map of `everything`, clear of a message's neighbours.
 
     Without `everything`, the map is taken to be a small one that shares its figure.
     """
@@ -196,23 +172,10 @@ def name_places(
 
 
 def extent_of(points: Vectors) -> Vectors:
-    """The lower left and upper right corners of a map."""
+    """Return the lower left and upper right corners of a map."""
     low, high = points.min(axis=0), points.max(axis=0)
     room = ROOM * (high - low) + 0.03
     return np.array([low - room, high + room], dtype=np.float32)
-
-
-def map_layout(points: Vectors, height: int) -> dict[str, Any]:
-    x_range, y_range = extent_of(points).T.tolist()
-    return {
-        "height": height,
-        "margin": {"l": 4, "r": 4, "t": 4, "b": 4},
-        "xaxis": {"visible": False, "range": x_range},
-        "yaxis": {"visible": False, "range": y_range},
-        "hovermode": "closest",
-        "hoverlabel": {"align": "left"},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False},
-    }
 
 
 def animated(
@@ -223,59 +186,54 @@ def animated(
     pace: int = 1100,
     hold: int = 600,
 ) -> go.Figure:
-    """A figure that opens on its first frame. Each frame moves the styled traces, in order."""
+    """Return a figure that opens on its first frame. Each frame moves the styled traces in order."""
     glide = pace if len(points) <= MAX_GLIDING_POINTS else 0
 
-    def moving(duration: int) -> dict[str, Any]:
-        return {
+    def step(label: str, names: list[str], duration: int) -> dict[str, Any]:
+        timing = {
             "mode": "immediate",
             "frame": {"duration": duration, "redraw": not glide},
             "transition": {"duration": glide, "easing": "cubic-in-out"},
         }
+        return {"label": label, "method": "animate", "args": [names, timing]}
 
     first = next(iter(frames.values()))
     data = [_merged(style, place) for style, place in zip(styles, first, strict=True)]
     above = {"y": 1, "yanchor": "bottom", "xanchor": "left"}  # where a small window shows them too
-    layout = map_layout(points, MAP_HEIGHT)
-    layout["margin"] |= {"t": 62, "b": 24}
-    layout["legend"] |= {"y": 0, "yanchor": "top"}
-    layout["updatemenus"] = [
-        above
-        | {
-            "type": "buttons",
-            "x": 0,
-            "pad": {"b": 24},
-            "showactive": False,
-            "bgcolor": translucent(ACCENT, 0.14),
-            "bordercolor": ACCENT,
-            "font": {"color": ACCENT, "size": 14},
-            "buttons": [
-                {
-                    "label": "▶ Play",
-                    "method": "animate",
-                    "args": [list(frames), moving(pace + hold)],
-                }
-            ],
-        }
-    ]
-    layout["sliders"] = [
-        above
-        | {
-            "x": 0.17,
-            "len": 0.72,
-            "pad": {"b": 6},
-            "currentvalue": {"visible": False},
-            "font": {"size": 13},
-            "bgcolor": ACCENT,
-            "activebgcolor": ACCENT,
-            "borderwidth": 0,
-            "tickcolor": GREY,
-            "steps": [
-                {"label": name, "method": "animate", "args": [[name], moving(glide)]}
-                for name in frames
-            ],
-        }
-    ]
+    play = {
+        "type": "buttons",
+        "x": 0,
+        "pad": {"b": 24},
+        "showactive": False,
+        "bgcolor": translucent(ACCENT, 0.14),
+        "bordercolor": ACCENT,
+        "font": {"color": ACCENT, "size": 14},
+        "buttons": [step("▶ Play", list(frames), pace + hold)],
+    }
+    slider = {
+        "x": 0.17,
+        "len": 0.72,
+        "pad": {"b": 6},
+        "currentvalue": {"visible": False},
+        "font": {"size": 13},
+        "bgcolor": ACCENT,
+        "activebgcolor": ACCENT,
+        "borderwidth": 0,
+        "tickcolor": GREY,
+        "steps": [step(name, [name], glide) for name in frames],
+    }
+    x_range, y_range = extent_of(points).T.tolist()
+    layout = {
+        "height": MAP_HEIGHT,
+        "margin": {"l": 4, "r": 4, "t": 62, "b": 24},
+        "xaxis": {"visible": False, "range": x_range},
+        "yaxis": {"visible": False, "range": y_range},
+        "hovermode": "closest",
+        "hoverlabel": {"align": "left"},
+        "legend": {"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "itemclick": False},
+        "updatemenus": [above | play],
+        "sliders": [above | slider],
+    }
     # Plotly forgets how it drew a trace that a frame leaves out, and then fails to select anything.
     unmoved = [{"type": "scatter"} for _ in extras]
     moves = [{"name": name, "data": [*traces, *unmoved]} for name, traces in frames.items()]

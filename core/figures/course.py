@@ -1,4 +1,4 @@
-"""All the lessons as one web page, which holds every result and loads nothing."""
+"""Write all the lessons as one web page, which holds every result and loads nothing."""
 
 import re
 from collections.abc import Mapping
@@ -17,25 +17,14 @@ from .lessons import (
     finding_html,
     lesson_figure,
 )
+from .sentences import web_page
 from .style import Colours
 
-PAGE = """<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; \
-style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Tenshot lessons: {title}</title>
-<style>{style}</style>
-</head>
-<body>
+BODY = """
 <nav><p><b>Tenshot lessons</b><br><span class="faint">On “{title}”</span></p>{links}</nav>
 <main>{lessons}</main>
 <script>{plotly}</script>
 <script>{script}</script>
-</body>
-</html>
 """
 LESSON = """<section id="{name}" hidden>
 <h1>{question}</h1>
@@ -58,37 +47,33 @@ RESULT = """<article data-answer="{answer}" hidden>
 def course_html(
     title: str, results: Mapping[tuple[str, str], LessonResult], colours: Colours
 ) -> bytes:
-    """`results` has one for each lesson's name and choice."""
+    """Return the page. `results` has one for each lesson's name and choice."""
     links, sections, names = [], [], list(LESSONS)
     for number, (name, lesson) in enumerate(LESSONS.items(), 1):
         links.append(f'<a href="#{name}">{number}<span>. {lesson.question}</span></a>')
-        sections.append(
-            LESSON.format(
-                name=name,
-                question=lesson.question,
-                introduction=re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", lesson.introduction),
-                prediction=lesson.prediction,
-                guesses=_options(f"{name}-guess", lesson.guesses, None),
-                hint=PREDICT_FIRST,
-                control=lesson.control,
-                choices=_options(f"{name}-choice", tuple(lesson.choices), 0),
-                results="".join(
-                    _result(results[name, choice], colours) for choice in lesson.choices
-                ),
-                following="".join(
-                    f'<a class="next" href="#{other}">Next lesson</a>'
-                    for other in names[number:][:1]
-                ),
-            )
+        following = (f'<a class="next" href="#{other}">Next lesson</a>' for other in names[number:])
+        section = LESSON.format(
+            name=name,
+            question=lesson.question,
+            introduction=re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", lesson.introduction),
+            prediction=lesson.prediction,
+            guesses=_options(f"{name}-guess", lesson.guesses, None),
+            hint=PREDICT_FIRST,
+            control=lesson.control,
+            choices=_options(f"{name}-choice", tuple(lesson.choices), 0),
+            results="".join(_result(results[name, choice], colours) for choice in lesson.choices),
+            following=next(following, ""),
         )
-    return PAGE.format(
+        sections.append(section)
+    body = BODY.format(
         title=escape(title),
-        style=_asset("text.css") + _asset("course.css"),
         links="".join(links),
         lessons="\n".join(sections),
         plotly=get_plotlyjs(),
-        script=_asset("course.js"),
-    ).encode(errors="replace")
+        script=(ASSETS / "course.js").read_text(encoding="utf-8"),
+    )
+    allowed = "; img-src data:; script-src 'unsafe-inline'"
+    return web_page(f"Tenshot lessons: {title}", body, ["text.css", "course.css"], allowed)
 
 
 def _result(result: LessonResult, colours: Colours) -> str:
@@ -111,7 +96,3 @@ def _options(name: str, labels: tuple[str, ...], checked: int | None) -> str:
         f"{'checked' * (number == checked)}>{label}</label>"
         for number, label in enumerate(labels)
     )
-
-
-def _asset(name: str) -> str:
-    return (ASSETS / name).read_text(encoding="utf-8")

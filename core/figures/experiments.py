@@ -1,4 +1,4 @@
-"""Figures of races and sweeps."""
+"""Draw the results of races and sweeps."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -19,23 +19,20 @@ ACCURACY_AXIS = {"title": "New messages right", "tickformat": ".0%"}
 
 
 def method_colours(experiment: Experiment) -> Colours:
-    """The one to beat is grey."""
-    first, *rivals = dict.fromkeys(one.title for one in experiment.contenders)
+    """Return each contender's colour. The one to beat is grey."""
+    first, *rivals = dict.fromkeys(row.title for row in experiment.contenders)
     return {first: GREY} | {title: PALETTE[n % len(PALETTE)] for n, title in enumerate(rivals)}
 
 
 def curves_figure(
     table: Sequence[Standing], colours: Colours, running: tuple[str, Curve] | None = None
 ) -> go.Figure:
-    """Each contender's mean over its finished runs, and the run that is under way."""
-    curves = {
-        one.contender.title: mean_curve([run.accuracies for run in one.runs]) for one in table
-    }
-    lines = [_line(title, curve, colours) for title, curve in curves.items()]
+    """Draw each contender's mean over its finished runs, and the run that is under way."""
+    curves = {row.contender.title: [run.accuracies for run in row.runs] for row in table}
+    lines = [_line(title, mean_curve(runs), colours) for title, runs in curves.items()]
     if running:
-        lines.append(
-            _line(*running, colours, dash="dot") | {"showlegend": running[0] not in curves}
-        )
+        is_first_run = running[0] not in curves
+        lines.append(_line(*running, colours, dash="dot") | {"showlegend": is_first_run})
     # Step 0 is far below the rest, and showing it would squeeze the race into a sliver.
     trained = [value for line in lines for value in line["y"][1:]] or [0, 1]
     room = max(0.01, (max(trained) - min(trained)) / 8)
@@ -44,10 +41,10 @@ def curves_figure(
 
 
 def curriculum_figure(plan: Experiment, table: Sequence[Standing]) -> go.Figure:
-    """The curves, with the steps at which a curriculum admits more of the texts."""
+    """Draw the curves, with the steps at which a curriculum admits more of the texts."""
     figure = curves_figure(table, method_colours(plan))
     figure.update_traces({"line_dash": "dash"}, {"name": EASY_ONLY})  # or it would hide easy first
-    recipe = next(one.recipe for one in plan.contenders if one.title == EASY_FIRST)
+    recipe = next(row.recipe for row in plan.contenders if row.title == EASY_FIRST)
     line = {"color": GREY, "dash": "dot", "width": 1}
     for step, label in zip(recipe.stage_ends(recipe.steps), ("More", "All"), strict=False):
         figure.add_vline(step, line=line, annotation={"text": label, "font": {"color": GREY}})
@@ -56,46 +53,42 @@ def curriculum_figure(plan: Experiment, table: Sequence[Standing]) -> go.Figure:
 
 def standings_figure(table: Sequence[Standing], colours: Colours) -> go.Figure:
     """Draw each contender's gain over the first, with its interval and a tick for each run."""
-    marks = [
-        _marks(one.contender.title, colours)
-        | {
-            "x": [100 * one.gain],
-            "y": [plot_text(one.contender.title, 24)],
-            "error_x": _whiskers([(100 * one.gain, *(100 * end for end in one.gain_interval))]),
-            "hovertemplate": f"{one.gain_in_words}<extra></extra>",
-            "showlegend": False,
+    means, ticks = [], []
+    for row in table:
+        if row.gain is None or not row.gain_interval:
+            continue
+        name, label = row.contender.title, plot_text(row.contender.title, 24)
+        marks = _marks(name, colours) | {"showlegend": False}
+        mean = {
+            "x": [100 * row.gain],
+            "y": [label],
+            "error_x": _whiskers([(100 * row.gain, *(100 * end for end in row.gain_interval))]),
+            "hovertemplate": f"{row.gain_in_words}<extra></extra>",
         }
-        for one in table
-        if one.gain is not None and one.gain_interval
-    ]
-    marks += [
-        _marks(row.contender.title, colours)
-        | {
+        runs = {
             "x": [100 * gain for gain in row.gains_by_seed],
-            "y": [plot_text(row.contender.title, 24)] * len(row.gains_by_seed),
-            "marker": {"color": colours[row.contender.title], "size": 16, "symbol": "line-ns-open"},
+            "y": [label] * len(row.gains_by_seed),
+            "marker": {"color": colours[name], "size": 16, "symbol": "line-ns-open"},
             "hovertemplate": "One run: %{x:+.1f} points<extra></extra>",
-            "showlegend": False,
         }
-        for row in table
-        if row.gain_interval
-    ]
+        means.append(marks | mean)
+        ticks.append(marks | runs)
     title = f"Points gained over<br>“{plot_text(table[0].contender.title, 40, 1)}”"
-    figure = _figure(marks, {"title": title}, {"autorange": "reversed", "type": "category"})
+    figure = _figure(means + ticks, {"title": title}, {"autorange": "reversed", "type": "category"})
     return figure.add_vline(0, line={"color": GREY, "dash": "dash"})
 
 
 def sweep_figure(experiment: Experiment, table: Sequence[Standing], colours: Colours) -> go.Figure:
-    values = list(dict.fromkeys(one.value for one in experiment.contenders))
+    values = list(dict.fromkeys(row.value for row in experiment.contenders))
     lines = []
     for number, title in enumerate(colours):
-        own = [one for one in table if one.contender.title == title]
+        rows = [row for row in table if row.contender.title == title]
         nudge = 0.05 * (number - (len(colours) - 1) / 2)  # or the intervals would hide each other
-        spans = [(one.accuracy, *(one.interval or (one.accuracy,) * 2)) for one in own]
+        spans = [(row.accuracy, *(row.interval or (row.accuracy,) * 2)) for row in rows]
         line = {
             "mode": "lines+markers",
-            "x": [values.index(one.contender.value) + nudge for one in own],
-            "y": [one.accuracy for one in own],
+            "x": [values.index(row.contender.value) + nudge for row in rows],
+            "y": [row.accuracy for row in rows],
             "error_y": _whiskers(spans) | {"thickness": 1},
             "hovertemplate": "%{y:.1%}",
         }
@@ -114,19 +107,19 @@ def layers_figure(table: Sequence[Standing], colours: Colours) -> go.Figure:
     bars = [
         {
             "type": "bar",
-            "name": plot_text(one.contender.title),
-            "y": np.mean([run.layer_weights for run in one.runs], axis=0).tolist(),
-            "marker": {"color": colours[one.contender.title]},
+            "name": plot_text(row.contender.title),
+            "y": np.mean([run.layer_weights for run in row.runs], axis=0).tolist(),
+            "marker": {"color": colours[row.contender.title]},
             "hovertemplate": "Layer %{x}: %{y:.0%}",
         }
-        for one in table
-        if one.runs[0].layer_weights
+        for row in table
+        if row.runs[0].layer_weights
     ]
     axis = {"title": "Layer (0 is the word table)", "dtick": 1}
     return _figure(bars, axis, {"title": "Learned weight", "tickformat": ".0%"}, height=280)
 
 
-def results_table(plan: Experiment, table: Sequence[Standing]) -> str:
+def standings_html(plan: Experiment, table: Sequence[Standing]) -> str:
     knob = [KNOBS[plan.knob].title] if plan.knob else []
     rows = (
         [
@@ -196,8 +189,8 @@ def figures_of(
         figures["replay"] = replay_figure(replay, run.losses, margin, by_intent)
     else:
         figures["curves"] = curves_figure(table, colours, running)
-        if any(one.gain_interval for one in table):
+        if any(row.gain_interval for row in table):
             figures["gains"] = standings_figure(table, colours)
-    if plan.kind != "sweep" and any(one.runs[0].layer_weights for one in table):
+    if plan.kind != "sweep" and any(row.runs[0].layer_weights for row in table):
         figures["layers"] = layers_figure(table, colours)
     return figures

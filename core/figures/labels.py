@@ -1,7 +1,6 @@
 """Place the intents' names on a map so that no two collide."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,17 +17,12 @@ GAP = 8, 3  # pixels between two names
 _STEPS = np.stack(np.meshgrid(np.arange(-150, 151, 6), np.arange(-140, 141, 4)), -1).reshape(-1, 2)
 
 
-class Placement(NamedTuple):
-    centres: Vectors  # on the map
-    fits: list[bool]  # a name that does not is left on its cluster, to be shown on zooming in
-
-
 def font_size(names: int) -> int:
     return 13 if names <= MANY_INTENTS else 12 if names <= 30 else 11
 
 
 def name_sizes(names: Sequence[str]) -> Vectors:
-    """The width and height of each name, in pixels."""
+    """Return the width and height of each name, in pixels."""
 
     def width(line: str) -> float:
         return 0.52 * text_width(line) + 0.13 * sum(c.isupper() + 2 * (c in "mwMW") for c in line)
@@ -44,16 +38,18 @@ def place_names(
     extent: Vectors,
     keep_clear: Vectors,
     pixels: tuple[int, int] = MAP_PIXELS,
-) -> Placement:
-    """Each name takes the free spot by its cluster that covers least. The crowded choose first.
+) -> tuple[Vectors, list[bool]]:
+    """Return each name's centre, and whether it found room. If not, it stays on its cluster.
 
+    A name takes the free spot by its cluster that covers least, and the crowded choose first.
     `extent` holds the map's two corners, and `keep_clear` points that no name may cover.
     """
     scale = np.array(pixels) / (extent[1] - extent[0])
     groups = [(cluster - extent[0]) * scale for cluster in clusters]
     centres = np.array([group.mean(axis=0) for group in groups])
     halves = name_sizes(names) / 2
-    covered = _Counter(np.concatenate(groups))
+    edges = [np.arange(-6, size + 7, 2) for size in MAP_PIXELS]
+    sums = np.histogramdd(np.concatenate(groups), edges)[0].cumsum(axis=0).cumsum(axis=1)
     taken = [(point, np.array([12, 12])) for point in (keep_clear - extent[0]) * scale]
     crowding = (np.linalg.norm(centres[:, None] - centres, axis=-1) < 100).sum(axis=1)
     places, fits = centres.copy(), [False] * len(names)
@@ -70,30 +66,21 @@ def place_names(
                 spots = spots[(offsets[:, 0] >= apart[0]) | (offsets[:, 1] >= apart[1])]
         if len(spots):
             away = _distance(spots - centres[name], half)
-            hidden = covered.within(spots - half - 4, spots + half + 4) / len(group)
+            hidden = _points_within(sums, spots - half - 4, spots + half + 4) / len(group)
             across, up = (spots - centres[name]).T
             # Best is above the cluster, centred on it, and covering no point.
             cost = 15 * hidden + (away + 0.2 * np.abs(across)) / (radius + 4) + 0.2 * (up < 0)
             places[name], fits[name] = spots[cost.argmin()], True
             taken.append((places[name], half))
-    return Placement(np.asarray(places / scale + extent[0], dtype=np.float32), fits)
+    return np.asarray(places / scale + extent[0], dtype=np.float32), fits
 
 
 def _distance(offsets: np.ndarray, half: Vectors) -> Vectors:
-    """From a cluster's centre to the edge of a name at each of these offsets."""
+    """Return the distance from a cluster's centre to the edge of a name at each offset."""
     return np.asarray(np.hypot(*np.maximum(np.abs(offsets) - half, 0).T))
 
 
-class _Counter:
-    """Counts the points in many boxes at once, from running sums over the map's pixels."""
-
-    def __init__(self, points: Vectors) -> None:
-        edges = [np.arange(-6, size + 7, 2) for size in MAP_PIXELS]
-        self._sums = np.histogramdd(points, edges)[0].cumsum(axis=0).cumsum(axis=1)
-
-    def within(self, low: Vectors, high: Vectors) -> Vectors:
-        (left, bottom), (right, top) = (low // 2 + 2).astype(int).T, (high // 2 + 2).astype(int).T
-        sums = self._sums
-        return np.asarray(
-            sums[right, top] - sums[left, top] - sums[right, bottom] + sums[left, bottom]
-        )
+def _points_within(sums: np.ndarray, low: Vectors, high: Vectors) -> np.ndarray:
+    """Count the points in many boxes at once, from a summed-area table of the map's pixels."""
+    (left, bottom), (right, top) = (low // 2 + 2).astype(int).T, (high // 2 + 2).astype(int).T
+    return np.asarray(sums[right, top] - sums[left, top] - sums[right, bottom] + sums[left, bottom])

@@ -1,4 +1,4 @@
-"""What a lesson shows after its run, in the Lab and in the lessons file alike."""
+"""Draw what a lesson shows after its run, in the Lab and in the lessons file alike."""
 
 from html import escape
 
@@ -8,7 +8,7 @@ from ..augment.variant import Variant
 from ..lab.lessons import LessonResult, ShownSentence
 from ..lab.results import standings
 from .augmentation import augmentation_figure
-from .experiments import curriculum_figure, method_colours, results_table, standings_figure
+from .experiments import curriculum_figure, method_colours, standings_figure, standings_html
 from .replay import replay_figure
 from .sentences import intent_html, variant_html
 from .style import Colours
@@ -43,7 +43,7 @@ def evidence_html(result: LessonResult, colours: Colours) -> str:
     if is_race:
         method += f", {plan.seeds} times for each method. Each run was tested on "
         method += f"{len(trial.held_out)} messages. A point is one message in a hundred"
-    table = results_table(plan, standings(plan, result.outcomes)) if is_race else ""
+    table = standings_html(plan, standings(plan, result.outcomes)) if is_race else ""
     return f'{sentences_html(result.sentences, colours)}{table}<p class="faint">{method}.</p>'
 
 

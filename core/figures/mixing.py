@@ -1,4 +1,4 @@
-"""MixEmb as a point that moves between its two parents."""
+"""Draw MixEmb as a point that moves between its two parents."""
 
 import numpy as np
 import plotly.graph_objects as go

@@ -1,4 +1,4 @@
-"""Figures of how good a classifier is."""
+"""Draw how good a classifier is."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,20 +16,16 @@ Cell = tuple[str, str]  # the right intent, and the answer
 
 
 def confusion_figure(confusions: Counter[Cell]) -> tuple[go.Figure, list[Cell]]:
-    """The matrix, and the cell that each of its points stands for. Points can be clicked."""
+    """Return the matrix, and the cell that each of its points stands for, as they can be clicked."""
     mistakes = Counter({name: 0 for cell in confusions for name in cell})
+    totals: Counter[str] = Counter()
     for (expected, answer), count in confusions.items():
+        totals[expected] += count
         mistakes.update({expected: count, answer: count} if expected != answer else {})
     worst = {name for name, _ in mistakes.most_common(MAX_INTENTS_SHOWN)}
-    names = [
-        name
-        for name in dict.fromkeys([*(cell[0] for cell in confusions), *mistakes])
-        if name in worst
-    ]
+    in_order = dict.fromkeys([*(expected for expected, _ in confusions), *mistakes])
+    names = [name for name in in_order if name in worst]
     cells = [cell for cell in confusions if worst.issuperset(cell)]
-    totals: Counter[str] = Counter()
-    for (expected, _), count in confusions.items():
-        totals[expected] += count
     side = min(44, 440 // len(names))
     squares = go.Scatter(
         x=[names.index(answer) for _, answer in cells],

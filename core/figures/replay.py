@@ -1,4 +1,4 @@
-"""A run as a film: the map, the loss and one triplet, all under one scrubber."""
+"""Replay a run: the map, the loss and one triplet, all under one slider."""
 
 import numpy as np
 import plotly.graph_objects as go
@@ -31,12 +31,7 @@ NOUNS = ("originals", "variants", "mixes")
 
 
 def replay_figure(
-    replay: Replay,
-    losses: Curve,
-    margin: float,
-    colours: Colours,
-    *,
-    is_narrow: bool = False,
+    replay: Replay, losses: Curve, margin: float, colours: Colours, *, is_narrow: bool = False
 ) -> go.Figure:
     kinds = [np.flatnonzero(np.array(replay.stages) == stage) for stage in reversed(STAGES)]
     styles = [
@@ -56,6 +51,7 @@ def replay_figure(
         is_in = np.isin(np.arange(len(places)), moment.admitted)
         triplet = moment.triplet
         points = triplet.points if triplet else []
+        cores = [_lifted_core(places[rows]) for rows in clusters.values()]
         so_far = [point for point in losses if point[0] <= moment.step]
         return [
             *(
@@ -70,12 +66,9 @@ def replay_figure(
                 | QUIET
                 for role, colour in enumerate(ROLE_COLOURS[1:], 1)
             ),
-            parts.name_style(list(clusters), colours)
-            | parts.name_places(
-                list(clusters), [_core_of(places[rows]) for rows in clusters.values()]
-            ),
+            parts.name_style(list(clusters), colours) | parts.name_places(list(clusters), cores),
             _curve(so_far, ACCENT, 2.5),
-            *(one | {"xaxis": "x3", "yaxis": "y3"} for one in ruler(triplet, margin)),
+            *(trace | {"xaxis": "x3", "yaxis": "y3"} for trace in ruler(triplet, margin)),
             _words(replay, moment, margin),
         ]
 
@@ -98,10 +91,9 @@ def replay_figure(
     return figure.update_layout(layout, height=860 if is_narrow else 560, margin={"r": 20})
 
 
-def _core_of(points: Vectors) -> Vectors:
-    return np.asarray(
-        points[parts.without_strays(points)] + np.array([0, NAME_GAP]), dtype=np.float32
-    )
+def _lifted_core(points: Vectors) -> Vectors:
+    core = points[parts.without_strays(points)]
+    return np.asarray(core + np.array([0, NAME_GAP]), dtype=np.float32)
 
 
 def _curve(losses: Curve, colour: str, width: float) -> Trace:
@@ -112,18 +104,15 @@ def _curve(losses: Curve, colour: str, width: float) -> Trace:
 def _words(replay: Replay, moment: Frame, margin: float) -> Trace:
     counts = zip(moment.counts, replay.totals, NOUNS, strict=True)
     admitted = " · ".join(f"{count:,} {noun}" for count, total, noun in counts if total)
-    blocks = [
-        f"<b>Step {moment.step:,}</b><br>In use: {admitted}",
-        *[" "] * 4,
-    ]  # Plotly drops an empty one
+    blocks = [f"<b>Step {moment.step:,}</b><br>In use: {admitted}"]
     if triplet := moment.triplet:
         # Rounded first, so that whoever works the sum out by hand gets the same.
         near, far = round(triplet.near, 2), round(triplet.far, 2)
         loss = max(0, near - far + margin)
         sum_ = f"max(0, {near:.2f} − {far:.2f} + margin {margin:g})"
-        blocks[1:] = [*described(triplet, 46, 2), f"Its loss: {sum_} = <b>{loss:.2f}</b>"]
+        blocks += [*described(triplet), f"Its loss: {sum_} = <b>{loss:.2f}</b>"]
     else:
-        blocks[1] = "Press Play, or drag the slider."
+        blocks += ["Press Play, or drag the slider.", " ", " ", " "]  # Plotly drops an empty text
     return QUIET | {
         "type": "scatter",
         "mode": "text",

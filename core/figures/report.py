@@ -1,10 +1,8 @@
-"""A classifier on one HTML page, which has no script and loads nothing."""
+"""Describe a classifier on one HTML page, which has no script and loads nothing."""
 
 from collections import Counter
-from collections.abc import Iterable
 from html import escape
 
-from ..assets import ASSETS
 from ..evaluation.gaps import Gap
 from ..evaluation.measurement import EXAMPLES, Measurement
 from ..evaluation.scores import is_handled
@@ -12,19 +10,11 @@ from ..examples.example import OUT_OF_SCOPE, rows_by_intent
 from ..ship.card import flattery
 from .report_contents import ReportContents
 from .report_map import map_svg
+from .sentences import markup_table, web_page
 from .style import GREY, Colours
 
 CONFUSIONS, GAP_ITEMS, QUOTES, QUOTE_LENGTH = 8, 12, 3, 160
-PAGE = """<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}: intent classifier</title>
-<style>{style}</style>
-</head>
-<body>
+BODY = """
 <header>
 <p class="faint">Intent classifier · {version}, trained on {day.day} {day:%B %Y}</p>
 <h1>{title}</h1>
@@ -34,8 +24,6 @@ refuses it as off topic. It learned from {learned}.</p>
 </header>
 {sections}
 <footer class="faint">Made with Tenshot.</footer>
-</body>
-</html>
 """
 OUTDATED = (
     "The examples have changed since this model was trained, and it does not know the changes."
@@ -53,9 +41,8 @@ def report_html(contents: ReportContents, colours: Colours) -> bytes:
         "The intents": _intents(contents, colours),
     }
     count, labels = len(contents.examples), contents.labels
-    return PAGE.format(
+    body = BODY.format(
         title=escape(contents.title),
-        style=(ASSETS / "report.css").read_text(encoding="utf-8"),
         version=escape(contents.version),
         day=contents.trained,
         intents=len(contents.intents),
@@ -63,9 +50,10 @@ def report_html(contents: ReportContents, colours: Colours) -> bytes:
         + f" and {labels:,} labelled real message{'s' * (labels > 1)}" * bool(labels),
         notice=f'<p class="notice">{OUTDATED}</p>' * contents.is_outdated,
         sections="\n".join(
-            f"<section><h2>{title}</h2>{body}</section>" for title, body in sections.items() if body
+            f"<section><h2>{title}</h2>{html}</section>" for title, html in sections.items() if html
         ),
-    ).encode(errors="replace")
+    )
+    return web_page(f"{contents.title}: intent classifier", body, ["report.css"])
 
 
 def _score(measured: Measurement | None) -> str:
@@ -102,8 +90,8 @@ def _confusions(contents: ReportContents, colours: Colours) -> str:
         ]
         for expected, answer, texts in contents.confusions[:CONFUSIONS]
     ]
-    rest = sum(len(one.texts) for one in contents.confusions[CONFUSIONS:])
-    table = _table("confusions", ["Should be", "Answered as", "Times", "For example"], rows)
+    rest = sum(len(confusion.texts) for confusion in contents.confusions[CONFUSIONS:])
+    table = markup_table("confusions", ["Should be", "Answered as", "Times", "For example"], rows)
     return table + f'<p class="faint">Other mistakes: {rest:,}.</p>' * bool(rest)
 
 
@@ -127,26 +115,19 @@ def _intents(contents: ReportContents, colours: Colours) -> str:
     positions, rows = rows_by_intent(intent for _, intent in contents.examples), []
     has_refusal = OUT_OF_SCOPE in (*positions, *contents.replies)
     for name in [*contents.intents, *[OUT_OF_SCOPE] * has_refusal]:
-        own = positions.get(name, [])
-        facts = [f"{len(own):,} example{'s' * (len(own) != 1)}"] * bool(own)
+        numbers = positions.get(name, [])
+        facts = [f"{len(numbers):,} example{'s' * (len(numbers) != 1)}"] * bool(numbers)
         facts += [f"{right[name]:,} of {asked[name]:,} right"] * bool(asked[name])
         cells = [
             f"{_intent(name, colours, 'Off topic')}<small>{' · '.join(facts)}</small>",
-            "".join(_quote(contents.examples[row].text) for row in own[:QUOTES]),
+            "".join(_quote(contents.examples[row].text) for row in numbers[:QUOTES]),
             f'<p class="reply" dir="auto">{escape(contents.replies.get(name, ""))}</p>',
         ]
         rows.append(cells if contents.replies else cells[:2])
     headings = ["Intent", "People say", *["It replies"] * bool(contents.replies)]
     drafted = contents.model_written_replies
     note = f'<p class="faint">Model-written replies: {drafted:,}.</p>' * bool(drafted)
-    return _table("intents", headings, rows) + note
-
-
-def _table(kind: str, headings: list[str], rows: Iterable[list[str]]) -> str:
-    """The cells are HTML."""
-    head = "".join(f"<th>{heading}</th>" for heading in headings)
-    body = "\n".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
-    return f'<table class="{kind}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    return markup_table("intents", headings, rows) + note
 
 
 def _intent(name: str, colours: Colours, if_out_of_scope: str) -> str:

@@ -1,4 +1,4 @@
-"""What the report says, before it is HTML."""
+"""Gather what the report says, before it is HTML."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -42,14 +42,14 @@ class ReportContents:
 
     @cached_property
     def confusions(self) -> list[Confusion]:
-        """The most frequent first."""
+        """Return the confusions, the most frequent first."""
         texts = defaultdict(list)
         if measured := self.measurement:
             for row, answer in measured.labelled.items():
                 if not is_handled(row.intent, answer):
                     texts[row.intent, answer.intent or OUT_OF_SCOPE].append(row.text)
-        found = [Confusion(*pair, own) for pair, own in texts.items()]
-        return sorted(found, key=lambda one: -len(one.texts))
+        found = [Confusion(*pair, messages) for pair, messages in texts.items()]
+        return sorted(found, key=lambda confusion: -len(confusion.texts))
 
     def gaps(self) -> list[Gap]:
         return [*self._gaps_in_log(), *gaps_of(self.learned, self.replies, self.measurement)]
@@ -60,6 +60,6 @@ class ReportContents:
             return [Gap("Real traffic", why)]
         log, title = self.findings, "Requests that it does not cover"
         groups = [(g.name, f"{g.size:,} messages, such as “{g.typical[0]}”") for g in log.missing]
-        told = f"It refuses {log.refused:.0%} of the {log.messages:,} messages in the log."
-        told += " These groups may need intents of their own." * bool(groups)
-        return [Gap(title, told, groups)] if log.refused or groups else []
+        explanation = f"It refuses {log.refused:.0%} of the {log.messages:,} messages in the log."
+        explanation += " These groups may need intents of their own." * bool(groups)
+        return [Gap(title, explanation, groups)] if log.refused or groups else []

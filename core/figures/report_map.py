@@ -1,4 +1,4 @@
-"""A run's map as SVG that needs no script."""
+"""Draw a run's map as SVG that needs no script."""
 
 from html import escape
 
@@ -12,10 +12,10 @@ from .style import GREY, Colours, wrapped
 
 
 def map_svg(examples: list[Example], positions: Vectors, colours: Colours) -> str:
-    """A name that has no room becomes a number, which a key below the map explains."""
+    """Return the map. A name that has no room becomes a number, which a key below explains."""
     rows = rows_by_intent(example.intent for example in examples)
     names, extent = list(rows), extent_of(positions)
-    clusters = [positions[own] for own in rows.values()]
+    clusters = [positions[members] for members in rows.values()]
     labels, centres, numbered = _place(names, clusters, extent)
     (width, height), size = MAP_PIXELS, font_size(len(names))
 
@@ -48,7 +48,7 @@ def map_svg(examples: list[Example], positions: Vectors, colours: Colours) -> st
 def _place(
     names: list[str], clusters: list[Vectors], extent: Vectors
 ) -> tuple[list[str], Vectors, list[str]]:
-    """The labels, their centres, and the names that gave way to a number."""
+    """Return the labels, their centres, and the names that gave way to a number."""
     numbered: list[str] = []
     labels = names
     while True:

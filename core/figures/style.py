@@ -1,4 +1,4 @@
-"""Colours and text handling that every figure shares. The colours suit light and dark pages."""
+"""Give every figure its colours, which suit light and dark pages, and fit texts into it."""
 
 import html
 import re
@@ -49,12 +49,12 @@ def translucent(colour: str, opacity: float) -> str:
 
 
 def plot_text(text: str, width: int = 60, lines: int = 3) -> str:
-    """Wrapped, and escaped because Plotly renders some HTML."""
+    """Return the text wrapped, and escaped because Plotly renders some HTML."""
     return "<br>".join(html.escape(line, quote=False) for line in wrapped(text, width, lines))
 
 
 def wrapped(text: str, width: int, lines: int) -> list[str]:
-    """A text that is too long loses its middle, as names often differ only at their ends."""
+    """Return the text's lines. A long one loses its middle, as names often differ at their ends."""
     width = max(4, width * len(text) // max(1, text_width(text)))
     if len(text) <= width:
         return [text]
@@ -82,7 +82,7 @@ def without_shared_start(names: Sequence[str]) -> list[str]:
 
 
 def text_width(text: str) -> int:
-    """In Latin letters. A Chinese, Japanese or Korean one is as wide as two."""
+    """Return the width in Latin letters. A Chinese, Japanese or Korean one is as wide as two."""
     return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
 
 
@@ -98,7 +98,7 @@ def _colour(index: int) -> str:
 
 
 def luminance(channels: Iterable[float]) -> float:
-    """How bright a colour looks, from 0 to 1."""
+    """Return how bright a colour looks, from 0 to 1."""
     red, green, blue = (channel**2.2 for channel in channels)
     return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
 

@@ -1,4 +1,4 @@
-"""Figures of a training run: the clusters after each stage, and the loss."""
+"""Draw a training run: the clusters after each stage, and the loss."""
 
 from collections.abc import Collection, Sequence
 
@@ -30,9 +30,7 @@ def training_figure(
     rows = [row for row, e in enumerate(layout.examples) if not focus or e.intent in focus]
     intents = [layout.examples[row].intent for row in rows]
     hovers = [plot_text(layout.examples[row].text) for row in rows]
-    clusters = {
-        name: [rows[n] for n in members] for name, members in rows_by_intent(intents).items()
-    }
+    clusters = {name: np.take(rows, members) for name, members in rows_by_intent(intents).items()}
     scale = min(1.0 if len(rows) <= 400 else 0.55, parts.marker_scale(len(rows), len(clusters)))
     points = np.concatenate([positions[rows] for positions in layout.positions])
     padding = 0.02 * scale * float(np.ptp(points, axis=0).max() + 0.1)
@@ -50,7 +48,7 @@ def training_figure(
         cores = [group[parts.core_of(group, len(clusters))] for group in groups]
         neighbours = places[list(nearest)]
         return [
-            *(parts.closed(parts.outline(core, padding)) for core in cores),
+            *(parts.outline(core, padding) for core in cores),
             *(
                 parts.coordinates([(point.x, point.y) for point in extra])
                 | parts.with_opacity(kind.name, kind.opacity * (kind.stage == stage))
@@ -67,16 +65,10 @@ def training_figure(
 
 
 def loss_figure(losses: Sequence[float], stage_ends: Sequence[int]) -> go.Figure:
-    figure = go.Figure(
-        go.Scatter(
-            x=list(range(1, len(losses) + 1)),
-            y=list(losses),
-            mode="lines",
-            line={"color": ACCENT, "width": 2.5},
-            hovertemplate="Step %{x}: loss %{y:.3f}<extra></extra>",
-        )
-    )
-    edges = [0.5, *(end + 0.5 for end in stage_ends)]
+    steps, line = list(range(1, len(losses) + 1)), {"color": ACCENT, "width": 2.5}
+    hover = "Step %{x}: loss %{y:.3f}<extra></extra>"
+    curve = go.Scatter(x=steps, y=list(losses), mode="lines", line=line, hovertemplate=hover)
+    figure, edges = go.Figure(curve), [0.5, *(end + 0.5 for end in stage_ends)]
     for stage in STAGES:
         figure.add_vrect(
             x0=edges[stage],

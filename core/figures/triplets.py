@@ -1,7 +1,7 @@
-"""A triplet on a ruler: how far its positive and its negative are from the anchor."""
+"""Draw a triplet on a ruler: how far its positive and its negative are from the anchor."""
 
 from ..lab.outcome import ShownTriplet
-from .cluster_parts import Trace
+from .cluster_parts import QUIET, Trace
 from .style import ACCENT, GREY, plot_text, translucent
 
 ROLES = ("Anchor", "Positive", "Negative")
@@ -13,36 +13,35 @@ RULER: Trace = {
 }
 
 
-def ruler(triplet: ShownTriplet | None, margin: float, y: float = 0) -> list[Trace]:
-    """The zone that the negative must leave, then the three points."""
+def ruler(triplet: ShownTriplet | None, margin: float) -> list[Trace]:
+    """Return the zone that the negative must leave, then the three points."""
     x = [0, triplet.near, triplet.far] if triplet else []
     start, end = (triplet.near, triplet.near + margin) if triplet else (0, 0)
     zone = {
         "x": [start, end, end, start],
-        "y": [y - 0.2, y - 0.2, y + 0.2, y + 0.2],
+        "y": [-0.2, -0.2, 0.2, 0.2],
         "mode": "none",
         "fill": "toself",
         "fillcolor": translucent(GREY, 0.25),
     }
     points = {
         "x": x,
-        "y": [y] * len(x),
+        "y": [0] * len(x),
         "mode": "markers+text",
         "text": ["", *(f"{distance:.2f}" for distance in x[1:])],
         "textposition": ["top center", "top center", "bottom center"],
         "textfont": {"color": list(ROLE_COLOURS), "size": 14},
         "marker": {"color": list(ROLE_COLOURS), "size": 16},
     }
-    quiet = {"type": "scatter", "hoverinfo": "skip", "showlegend": False, "cliponaxis": False}
+    quiet = QUIET | {"type": "scatter", "cliponaxis": False}
     return [zone | quiet, points | quiet]
 
 
-def described(triplet: ShownTriplet, width: int, lines: int = 1) -> list[str]:
+def described(triplet: ShownTriplet) -> list[str]:
     intents = (triplet.intents[0], *triplet.intents[::2])
+    rows = zip(ROLES, ROLE_COLOURS, intents, triplet.texts, strict=True)
     return [
-        f'<span style="color:{colour}"><b>{role}</b> · {plot_text(intent, width - 12, 1)}</span>'
-        f"<br>{plot_text(text, width, lines)}"
-        for role, colour, intent, text in zip(
-            ROLES, ROLE_COLOURS, intents, triplet.texts, strict=True
-        )
+        f'<span style="color:{colour}"><b>{role}</b> · {plot_text(intent, 34, 1)}</span>'
+        f"<br>{plot_text(text, 46, 2)}"
+        for role, colour, intent, text in rows
     ]

@@ -1,1 +1,1 @@
-"""Experiments on the methods: races, sweeps, replays and lessons."""
+"""Run experiments on the methods: races, sweeps, replays and lessons."""

@@ -1,4 +1,4 @@
-"""Roughly how long trials take on two CPU cores, to say so before they start."""
+"""Estimate how long trials take on two CPU cores, to say so before they start."""
 
 from collections.abc import Iterable
 from statistics import fmean

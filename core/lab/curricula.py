@@ -1,4 +1,4 @@
-"""When does a curriculum help? Orders of the same data, raced under noise or in few steps."""
+"""Race orders of the same data, under noise or in few steps, to see when a curriculum helps."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -37,7 +37,7 @@ TAUGHT_ORDERS = (SHUFFLED, EASY_FIRST, HARD_FIRST, EASY_ONLY, STAGED)
 def curriculum_race(
     data: Data, base: Recipe, conditions: Conditions, seeds: int, orders: Sequence[str] = ORDERS
 ) -> Experiment:
-    """Each order against the first. All but the clean originals get the same wrong labels."""
+    """Plan a race of each order against the first. All but one get the same wrong labels."""
     base = replace(base, augmenter="eda", rate=conditions.rate, steps=conditions.steps)
     paced, held = replace(base, stage_ratio=PACE), replace(base, stage_ratio=FIRST_STAGE_ONLY)
     known = [
@@ -48,19 +48,13 @@ def curriculum_race(
         Contender(STAGED, base, 0),
         Contender(CLEAN_ONLY, held, 0, drops_wrong_labels=True),
     ]
-    return Experiment(
-        "race",
-        data,
-        [one for one in known if one.title in orders],
-        seeds,
-        same_variants=True,
-        wrong_labels=conditions.wrong_labels,
-        by_centres=True,
-    )
+    contenders = [contender for contender in known if contender.title in orders]
+    plan = Experiment("race", data, contenders, seeds, same_variants=True, by_centres=True)
+    return replace(plan, wrong_labels=conditions.wrong_labels)
 
 
 def curriculum_finding(plan: Experiment, outcomes: Outcomes) -> str:
-    """What a finished race of the taught orders showed."""
+    """Return what a finished race of the taught orders showed."""
     shuffled, easy, hard, only, staged = table = standings(plan, outcomes)
     wins = sum(a.accuracy > b.accuracy for a, b in zip(easy.runs, shuffled.runs, strict=True))
     only_over_easy = finding_between(plan, outcomes, table.index(only), table.index(easy))

@@ -1,14 +1,15 @@
-"""An experiment's plan: who competes, on which data, and the single runs that this comes to."""
+"""Plan an experiment: who competes, on which data, and the single runs that this comes to."""
 
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple, Self
 
 from ..errors import TenshotError
+from ..evaluation.check import without_fold
 from ..evaluation.scores import split_overlap
 from ..examples.example import (
     OUT_OF_SCOPE,
@@ -37,12 +38,12 @@ class Data(NamedTuple):
 
     @classmethod
     def of(cls, examples: Sequence[Example], test: Sequence[Example] = ()) -> Self:
-        """Keeps the test rows that can be scored fairly."""
+        """Return the data, with only the test rows that can be scored fairly."""
         check_trainable(examples)
-        examples = [one for one in dict.fromkeys(examples) if one.intent != OUT_OF_SCOPE]
+        examples = [row for row in dict.fromkeys(examples) if row.intent != OUT_OF_SCOPE]
         examples = _at_most(examples, MAX_EXAMPLES)
         intents = {example.intent for example in examples}
-        fair = [one for one in split_overlap(test, examples)[0] if one.intent in intents]
+        fair = [row for row in split_overlap(test, examples)[0] if row.intent in intents]
         data = cls(examples, _at_most(fair, MAX_HELD_OUT))
         if not data.split(0)[1]:
             raise TenshotError(
@@ -51,15 +52,12 @@ class Data(NamedTuple):
         return data
 
     def split(self, seed: int, per_intent: int = 0) -> tuple[list[Example], list[Example]]:
-        """What to train on and what to score. With more per intent, a seed only adds examples."""
+        """Return what to train on and what to score. A higher `per_intent` only adds examples."""
         pool, held_out = Random(seed).sample(self.examples, len(self.examples)), self.test
         if not held_out:
-            order = occurrence_numbers(example.intent for example in pool)
-            third = [
-                one for one, n in zip(pool, order, strict=True) if not (n + 1) % LEFT_OUT_EVERY
-            ]
-            hidden = set(third)
-            pool = [example for example in pool if example not in hidden]
+            turns = zip(pool, occurrence_numbers(row.intent for row in pool), strict=True)
+            third = [row for row, turn in turns if (turn + 1) % LEFT_OUT_EVERY == 0]
+            pool = without_fold(pool, third)
             known = {wording(example.text) for example in pool}
             held_out = _at_most([e for e in third if wording(e.text) not in known], MAX_HELD_OUT)
         kept = set(first_of_each_intent(pool, per_intent or len(pool)))
@@ -118,10 +116,10 @@ class Experiment:
 
     @cached_property
     def trials(self) -> list[list[Trial]]:
-        """By contender, then by seed. All get the same splits, seeds and number of steps."""
+        """Return the trials by contender, then seed. All get the same splits, seeds and steps."""
         first = self.contenders[0].recipe
         seeds = [(first.seed + number) % MAX_SEED for number in range(self.seeds)]
-        sizes = [int(one.value or 0) * (self.knob == "examples") for one in self.contenders]
+        sizes = [int(rival.value or 0) * (self.knob == "examples") for rival in self.contenders]
         splits = {(seed, n): self.data.split(seed, n) for seed in seeds for n in set(sizes)}
         largest = max((training for training, _ in splits.values()), key=len)
         steps = first.steps_for(len(largest) + len({example.intent for example in largest}))
@@ -146,19 +144,18 @@ class Experiment:
     def _labelled(self, training: list[Example], seed: int, contender: Contender) -> list[Example]:
         given = with_wrong_labels(training, self.wrong_labels, seed)
         if contender.drops_wrong_labels:
-            return [one for one, right in zip(given, training, strict=True) if one == right]
+            return [row for row, right in zip(given, training, strict=True) if row == right]
         return given
 
     @cached_property
     def queue(self) -> list[Trial]:
-        """Each distinct trial, a seed at a time, so that every contender shows early."""
+        """Return each distinct trial, a seed at a time, so that every contender shows early."""
         by_seed = (trial for trials in zip(*self.trials, strict=True) for trial in trials)
         return list({trial.key: trial for trial in by_seed}.values())
 
     def to_json(self) -> str:
-        contenders = [one._replace(recipe=asdict(one.recipe)) for one in self.contenders]  # type: ignore[arg-type]
-        plain = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        return json.dumps(plain | {"contenders": contenders})
+        plan = {field.name: getattr(self, field.name) for field in fields(self)}
+        return json.dumps(plan, default=asdict)
 
     @classmethod
     def from_json(cls, stored: str) -> Self:
@@ -172,10 +169,10 @@ class Experiment:
 
 
 def race(data: Data, base: Recipe, methods: Sequence[str], seeds: int, **more: Any) -> Experiment:
-    """An experiment that measures each method against the first."""
+    """Plan an experiment that measures each method against the first."""
     contenders = [_contender(base, spec) for spec in methods]
-    distinct = list({one.title: one for one in contenders}.values())
-    rivals = [one._replace(baseline=0) for one in distinct[1:]]
+    distinct = list({contender.title: contender for contender in contenders}.values())
+    rivals = [rival._replace(baseline=0) for rival in distinct[1:]]
     return Experiment("race", data, [*distinct[:1], *rivals], seeds, **more)
 
 
@@ -187,7 +184,7 @@ def sweep(
     values: Sequence[float] = (),
     methods: Sequence[str] = (),
 ) -> Experiment:
-    """At each value, every method is measured against no augmentation."""
+    """Plan an experiment that measures every method against no augmentation, at each value."""
     title, field, usual_values, usual_methods = KNOBS[knob]
     values = sorted(set(values or usual_values))
     if knob in ("examples", "rounds"):

@@ -27,7 +27,7 @@ def finished(trials: Sequence[Trial], folder: Path | None) -> dict[str, Outcome]
 def run_all(
     trials: Sequence[Trial], folder: Path | None, device: str, report: Report
 ) -> dict[str, Outcome]:
-    """Each trial's outcome, by its key. Those that the folder holds are not run again."""
+    """Return each trial's outcome by its key. Those that the folder holds are not run again."""
     from ..encoder.cache import CachedEncoder
     from ..encoder.encoder import load_encoder
     from .trial import run_trial
@@ -43,9 +43,8 @@ def run_all(
         def numbered(event: Progress, number: int = number) -> None:
             report(replace(event, task=f"Run {number} of {len(trials)}: {event.task}"))
 
-        outcomes[trial.key] = run_trial(
-            trial, cache(trial.recipe.encoder, trial.recipe.intent_aware), numbered
-        )
+        encoder = cache(trial.recipe.encoder, trial.recipe.intent_aware)
+        outcomes[trial.key] = run_trial(trial, encoder, numbered)
         if folder:
             write(folder / f"{trial.key}{SUFFIX}", outcomes[trial.key].to_json().encode())
     return outcomes

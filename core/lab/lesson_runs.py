@@ -28,7 +28,7 @@ from .noise import OPENERS
 from .outcome import Outcome
 from .ranking import misfits
 from .results import Standing, answers, finding_between, points, standings, verdict
-from .trial import corpus_of, one_thread, run_trial
+from .trial import corpus_of, one_thread, run_trial, untrained_vectors
 
 NEARLY_ALL = 0.95
 WIDER = 1.05  # the least growth in spread that counts
@@ -43,7 +43,7 @@ def run_lesson(
 
 
 def triplets(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
-    outcomes, [trial] = _run(plan, cache, report), plan.queue
+    outcomes, [trial] = _run_trials(plan, cache, report), plan.queue
     corpus, margin = corpus_of(trial, cache), trial.recipe.margin
     learner, steps = prepare(cache, corpus, trial.recipe, report)
     texts, labels = corpus.texts[: corpus.originals], corpus.labels[: corpus.originals]
@@ -77,7 +77,7 @@ def triplets(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonRe
 
 def variants(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
     corpus = corpus_of(plan.queue[0], cache, report)
-    vectors = cache.encode(corpus.readable)
+    vectors = untrained_vectors(corpus, cache)
     layout, rows = map_augmentation(corpus, vectors), np.flatnonzero(corpus.stages == PLUS_EDA)
     nearest = (vectors @ vectors[: corpus.originals].T).argmax(axis=1)
     strays = rows[corpus.labels[nearest[rows]] != corpus.labels[rows]]
@@ -112,7 +112,7 @@ def variants(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonRe
 
 
 def habits(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
-    outcomes = _run(plan, cache, report)
+    outcomes = _run_trials(plan, cache, report)
     plain, *_, exchanged = table = standings(plan, outcomes)
     trial, sentences = plan.trials[-1][0], _easy_and_hard(plan, outcomes)
     gains = answers(plan, outcomes, -1) - answers(plan, outcomes, 0)
@@ -140,9 +140,9 @@ def habits(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResu
 
 
 def curriculum(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
-    outcomes, trial = _run(plan, cache, report), plan.queue[0]
+    outcomes, trial = _run_trials(plan, cache, report), plan.queue[0]
     corpus = corpus_of(trial, cache)
-    order = np.argsort(misfits(corpus, cache.encode(corpus.readable))[: corpus.originals])
+    order = np.argsort(misfits(corpus, untrained_vectors(corpus, cache))[: corpus.originals])
     ranked = [(corpus.texts[row], corpus.intents[row]) for row in order]
     true_intents, right = dict(plan.data.examples), set(plan.data.examples)
     clean = [example for example in ranked if example in right]
@@ -159,7 +159,7 @@ def curriculum(plan: Experiment, cache: CachedEncoder, report: Report) -> Lesson
 
 
 def luck(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
-    outcomes = _run(plan, cache, report)
+    outcomes = _run_trials(plan, cache, report)
     _, *rivals = table = standings(plan, outcomes)
     wins = [rival.finding == "better" for rival in rivals]
     gains = [gain for rival in rivals for gain in rival.gains_by_seed]
@@ -202,12 +202,12 @@ def _easy_and_hard(plan: Experiment, outcomes: dict[str, Outcome]) -> list[Shown
     return [sentences[role] for role in ("Easy", "Down to luck", "Hard") if role in sentences]
 
 
-def _run(plan: Experiment, cache: CachedEncoder, report: Report) -> dict[str, Outcome]:
+def _run_trials(plan: Experiment, cache: CachedEncoder, report: Report) -> dict[str, Outcome]:
     outcomes = {}
     for number, trial in enumerate(plan.queue):
         report(Progress("Training small models", number, len(plan.queue)))
-        outcomes[trial.key] = _remembered(trial, cache)
+        outcomes[trial.key] = _cached_trial(trial, cache)
     return outcomes
 
 
-_remembered = lru_cache(maxsize=200)(run_trial)  # a baseline serves several lessons
+_cached_trial = lru_cache(maxsize=200)(run_trial)  # a baseline serves several lessons

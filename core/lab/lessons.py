@@ -1,4 +1,4 @@
-"""The course. A lesson has a question, a prediction to make, and a small experiment for each choice."""
+"""Define the course. A lesson has a question, a guess to make, and an experiment per choice."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace

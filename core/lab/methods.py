@@ -1,4 +1,4 @@
-"""The methods that can be compared, each a change to a recipe, and the recipes they start from."""
+"""Define the methods to compare, each a change to a recipe, and the recipes they start from."""
 
 import re
 from dataclasses import replace
@@ -158,11 +158,11 @@ KNOBS = {
 
 
 def combined(spec: str) -> Method:
-    """Methods joined by +, such as `eda+reversed`. A part such as `2:1:1` is the stage ratio."""
+    """Return methods joined by +, such as `eda+reversed`. A part like `2:1:1` is a stage ratio."""
     parts = [_part(name.strip().lower()) for name in spec.split("+")]
     changes = {field: value for part in parts for field, value in part.changes.items()}
-    title, summary = " + ".join(one.title for one in parts), " ".join(one.summary for one in parts)
-    return Method(title, summary, changes)
+    titles, summaries, _ = zip(*parts, strict=True)
+    return Method(" + ".join(titles), " ".join(summaries), changes)
 
 
 def _part(name: str) -> Method:

@@ -1,4 +1,4 @@
-"""What one trial found. Free of torch, so that pages can hold it."""
+"""Hold and store what one trial found. This needs no torch, so pages can use it."""
 
 import json
 from collections.abc import Mapping, Sequence

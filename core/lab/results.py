@@ -1,6 +1,7 @@
-"""An experiment's standings so far, and what they amount to in words."""
+"""Work out an experiment's standings so far, and what they amount to in words."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +43,7 @@ def points(share: float) -> str:
 
 
 def answers(experiment: Experiment, outcomes: Outcomes, contender: int) -> NDArray[np.float64]:
-    """(seeds, texts): 1 for right and 0 for wrong; NaN if not held out or not yet run."""
+    """Return (seeds, texts): 1 for right, 0 for wrong, and NaN if not held out or not run."""
     trials = experiment.trials[contender]
     texts = dict.fromkeys(example for trial in trials for example in trial.held_out)
     column = {example: number for number, example in enumerate(texts)}
@@ -60,57 +61,54 @@ def estimate_so_far(table: NDArray[np.float64]) -> Estimate | None:
 
 
 def standings(experiment: Experiment, outcomes: Outcomes) -> list[Standing]:
-    """Accuracy and gain, with intervals, of each contender that has finished a run."""
+    """Return the accuracy and gain, with intervals, of each contender that has finished a run."""
     contenders = experiment.contenders
     tables = [answers(experiment, outcomes, number) for number in range(len(contenders))]
-    comparisons = sum(one.baseline is not None for one in contenders)
+    comparisons = sum(contender.baseline is not None for contender in contenders)
     found = []
     for contender, trials, table in zip(contenders, experiment.trials, tables, strict=True):
         runs = [outcomes[trial.key] for trial in trials if trial.key in outcomes]
         if not runs:
             continue
-        own = estimate_so_far(table)
-        rival = contender.baseline
-        gains = table - (np.nan if rival is None else tables[rival])
-        gain = estimate_so_far(gains)
-        found.append(
-            Standing(
-                contender,
-                runs,
-                own.mean if own else runs[0].accuracy,
-                own and _accuracy_interval(own, table.shape[1]),
-                gain and gain.mean,
-                gain and _gain_interval(gain, comparisons, table.shape[1]),
-                np.nanmean(gains[~np.isnan(gains).all(axis=1)], axis=1).tolist(),
-            )
+        gains = table - (np.nan if contender.baseline is None else tables[contender.baseline])
+        accuracy, gain, texts = estimate_so_far(table), estimate_so_far(gains), table.shape[1]
+        standing = Standing(
+            contender,
+            runs,
+            accuracy.mean if accuracy else runs[0].accuracy,
+            accuracy and _accuracy_interval(accuracy, texts),
+            gain and gain.mean,
+            gain and _gain_interval(gain, comparisons, texts),
+            np.nanmean(gains[~np.isnan(gains).all(axis=1)], axis=1).tolist(),
         )
+        found.append(standing)
     return found
 
 
-def finding_between(experiment: Experiment, outcomes: Outcomes, own: int, rival: int) -> str:
-    """Whether one contender of a finished experiment did better than another."""
-    gains = answers(experiment, outcomes, own) - answers(experiment, outcomes, rival)
+def finding_between(experiment: Experiment, outcomes: Outcomes, first: int, rival: int) -> str:
+    """Return whether one contender of a finished experiment did better or worse than another."""
+    gains = answers(experiment, outcomes, first) - answers(experiment, outcomes, rival)
     return _finding(_gain_interval(estimate(gains), 1, gains.shape[1]))
 
 
 def verdict(experiment: Experiment, table: Sequence[Standing]) -> str:
-    compared = [one for one in table if one.gain_interval]
+    compared = [row for row in table if row.gain_interval]
     if not compared:
         return ""
     baseline = f"“{experiment.contenders[0].title}”"
     sentences = [
-        f"{_name(experiment, one)} did {one.finding} than {baseline}: {one.gain_in_words}."
-        for one in sorted(compared, key=lambda one: -(one.gain or 0))
-        if one.finding != NO_DIFFERENCE
+        f"{_name(experiment, row)} did {row.finding} than {baseline}: {row.gain_in_words}."
+        for row in sorted(compared, key=lambda row: -(row.gain or 0))
+        if row.finding != NO_DIFFERENCE
     ]
-    level = [one for one in compared if one.finding == NO_DIFFERENCE]
+    level = [row for row in compared if row.finding == NO_DIFFERENCE]
     if len(level) == 1:
         rival = f"{_name(experiment, level[0])} and {baseline}"
         sentences.append(f"There was {NO_DIFFERENCE} between {rival}: {level[0].gain_in_words}.")
     elif level:
         whom = "the others" if sentences else "any of the others"
         whom += " at the same value" if experiment.knob else ""
-        largest = max(abs(one.gain or 0) for one in level)
+        largest = max(abs(row.gain or 0) for row in level)
         sentences.append(
             f"There was {NO_DIFFERENCE} between {baseline} and {whom}: "
             f"gaps of up to {100 * largest:.1f} points can be luck here."
@@ -121,26 +119,26 @@ def verdict(experiment: Experiment, table: Sequence[Standing]) -> str:
 def records(experiment: Experiment, table: Sequence[Standing]) -> list[dict[str, object]]:
     return [
         {
-            "method": one.contender.title,
-            **({experiment.knob: one.contender.value} if experiment.knob else {}),
-            "runs": len(one.runs),
-            "accuracy": one.accuracy,
-            **dict(zip(("low", "high"), one.interval or (None, None), strict=True)),
-            "gain": one.gain,
-            **dict(zip(("gain_low", "gain_high"), one.gain_interval or (None, None), strict=True)),
-            "finding": one.finding,
-            "each_run": [run.accuracy for run in one.runs],
+            "method": row.contender.title,
+            **({experiment.knob: row.contender.value} if experiment.knob else {}),
+            "runs": len(row.runs),
+            "accuracy": row.accuracy,
+            **dict(zip(("low", "high"), row.interval or (None, None), strict=True)),
+            "gain": row.gain,
+            **dict(zip(("gain_low", "gain_high"), row.gain_interval or (None, None), strict=True)),
+            "finding": row.finding,
+            "each_run": [run.accuracy for run in row.runs],
         }
-        for one in table
+        for row in table
     ]
 
 
 def results_csv(experiment: Experiment, table: Sequence[Standing]) -> bytes:
     rows = records(experiment, table)
-    for row in rows:
-        each = row.pop("each_run")
-        assert isinstance(each, list)
-        row |= {f"run_{n + 1}": each[n] if n < len(each) else None for n in range(experiment.seeds)}
+    for row, standing in zip(rows, table, strict=True):
+        del row["each_run"]
+        runs = zip_longest(range(1, experiment.seeds + 1), standing.runs)
+        row |= {f"run_{number}": run and run.accuracy for number, run in runs}
     cells = ([round(v, 4) if isinstance(v, float) else v for v in row.values()] for row in rows)
     return write_csv(list(rows[0]) if rows else [], cells)
 
@@ -149,20 +147,16 @@ def _finding(gain: Interval) -> str:
     return "better" if gain[0] > 0 else "worse" if gain[1] < 0 else NO_DIFFERENCE
 
 
-def _accuracy_interval(own: Estimate, texts: int) -> Interval:
-    """Never narrower than Wilson's, which knows that 100% of a few texts is not certainty."""
-    (low, high), (least, most) = own.interval(), interval(own.mean, texts)
-    return _within((min(low, least), max(high, most)), 0)
+def _accuracy_interval(accuracy: Estimate, texts: int) -> Interval:
+    """Return an interval that covers Wilson's, as 100% of a few texts is no certainty."""
+    (low, high), (least, most) = accuracy.interval(), interval(accuracy.mean, texts)
+    return max(0, min(low, least)), min(1.0, max(high, most))
 
 
 def _gain_interval(gain: Estimate, comparisons: int, texts: int) -> Interval:
-    """Two methods that agree on every one of n texts may still differ on 3 in n of all texts."""
+    """Return an interval that allows methods which agree on n texts to differ on 3 in n of all."""
     low, high = gain.interval(comparisons)
-    return _within((min(low, gain.mean - 3 / texts), max(high, gain.mean + 3 / texts)), -1)
-
-
-def _within(span: Interval, floor: float) -> Interval:
-    return max(floor, span[0]), min(1.0, span[1])
+    return max(-1, min(low, gain.mean - 3 / texts)), min(1.0, max(high, gain.mean + 3 / texts))
 
 
 def _name(experiment: Experiment, standing: Standing) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from copy import deepcopy
+from dataclasses import replace
+from functools import lru_cache
 from operator import eq
 from statistics import fmean
 from time import perf_counter
@@ -10,36 +12,48 @@ from time import perf_counter
 import numpy as np
 import torch
 
-from ..augment.augmenters import augment_examples
-from ..augment.corpus import Corpus
+from ..augment.augmenters import make_variants
+from ..augment.corpus import Corpus, build_corpus
 from ..encoder.cache import CachedEncoder
 from ..examples.example import intents_of
 from ..model.head import HEADS
 from ..model.spelling import speller_for
 from ..model.tokens import with_case_of
 from ..progress import Progress, Report, TrainingStep, silent
+from ..recipe import Recipe
 from ..training.learners import Learner
 from ..training.loop import run_curriculum
 from ..training.pipeline import prepare
+from ..vectors import Vectors, unit
 from .experiment import Trial
 from .outcome import Checkpoint, Curve, Outcome
 from .ranking import centre_scores, ranked
 from .recorder import Recorder
 
 LOSS_POINTS = 120
+TRAINING_SETTINGS = "schedule", "stage_ratio", "negatives", "mix_alpha"
+_cached_variants = lru_cache(maxsize=4)(make_variants)
 _THREADS = torch.get_num_threads()
 
 
 def corpus_of(trial: Trial, cache: CachedEncoder, report: Report = silent) -> Corpus:
-    seed = trial.variant_seed
-    corpus = augment_examples(trial.training, trial.recipe, cache.encode, report, variant_seed=seed)
+    # Contenders that differ only in these settings have the same variants, which are written once.
+    unused = {name: getattr(Recipe, name) for name in TRAINING_SETTINGS}
+    wording = replace(trial.recipe, seed=trial.variant_seed, **unused)
+    variants = _cached_variants(tuple(trial.training), wording, cache.encode, report)
+    corpus = build_corpus(trial.training, variants, trial.recipe)
     if trial.first:
-        return ranked(corpus, cache.encode(corpus.readable, report), trial.first)
+        return ranked(corpus, untrained_vectors(corpus, cache, report), trial.first)
     return corpus
 
 
+def untrained_vectors(corpus: Corpus, cache: CachedEncoder, report: Report = silent) -> Vectors:
+    """Return the texts' unit vectors, from the states that a frozen training reads anyway."""
+    return unit(cache.pooled(corpus.readable, report)[:, -1])
+
+
 def run_trial(trial: Trial, cache: CachedEncoder, report: Report = silent) -> Outcome:
-    """`cache` holds the recipe's encoder, which is left as it is."""
+    """Train and score one trial. `cache` holds the recipe's encoder, which is left as it is."""
     recipe, corpus = trial.recipe, corpus_of(trial, cache, report)
     speller = speller_for(recipe, trial.training, cache.encoder.tokens.knows)
     texts = [with_case_of(text, speller.repair(text)) for text, _ in trial.held_out]
@@ -100,7 +114,7 @@ def _answers(trial: Trial, texts: list[str], corpus: Corpus, learner: Learner) -
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """The small network gains little from more, and threads that share a busy core stall."""
+    """Limit torch to one thread: a small network gains little, and threads on a busy core stall."""
     torch.set_num_threads(1)
     try:
         yield

@@ -1,1 +1,1 @@
-"""Two-dimensional maps of the texts' vectors, and measurements of their clusters."""
+"""Lay out the texts' vectors as two-dimensional maps, and measure their clusters."""

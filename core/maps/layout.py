@@ -46,21 +46,20 @@ class TrainingMap:
 
 
 def mapped_examples(examples: Sequence[Example]) -> list[Example]:
-    """The examples to draw: all or, in a large project, the first few of each intent."""
+    """Return the examples to draw: all or, in a large project, the first few of each intent."""
     distinct = list(dict.fromkeys(examples))
     rows = balanced_rows((example.intent for example in distinct), MAX_MAPPED_EXAMPLES)
     return [distinct[row] for row in rows]
 
 
 def mapped_variants(variants: Sequence[Variant], shown: Sequence[Example]) -> list[Variant]:
-    """The variants to draw: the shown examples' or, past the limit, a random few per intent."""
+    """Return the shown examples' variants or, past the limit, a random few for each intent."""
     sources = set(shown)
-    own = [one for one in variants if (one.source, one.intent) in sources]
-    mixed = sorted(own, key=lambda one: crc32(one.text.encode(errors="replace")))
-    drawn = {
-        mixed[row] for row in balanced_rows((one.intent for one in mixed), MAX_MAPPED_VARIANTS)
-    }
-    return [one for one in own if one in drawn]
+    variants = [variant for variant in variants if (variant.source, variant.intent) in sources]
+    shuffled = sorted(variants, key=lambda variant: crc32(variant.text.encode(errors="replace")))
+    rows = balanced_rows((variant.intent for variant in shuffled), MAX_MAPPED_VARIANTS)
+    drawn = {shuffled[row] for row in rows}
+    return [variant for variant in variants if variant in drawn]
 
 
 def map_augmentation(corpus: Corpus, vectors: Vectors) -> AugmentationMap:
@@ -74,7 +73,7 @@ def map_augmentation(corpus: Corpus, vectors: Vectors) -> AugmentationMap:
 
 
 def place_corpus(corpus: Corpus, vectors: Vectors, earlier: Vectors | None = None) -> Vectors:
-    """A place for every row. t-SNE lays out the originals and names, and the rest follow them."""
+    """Return every row's place. t-SNE lays out the originals and names, and the rest follow."""
     laid_out = np.flatnonzero(corpus.stages == ORIGINALS)
     start = None if earlier is None else earlier[laid_out]
     places = np.zeros((len(vectors), 2), dtype=np.float32)
@@ -86,7 +85,7 @@ def place_corpus(corpus: Corpus, vectors: Vectors, earlier: Vectors | None = Non
 
 
 def place_near(vectors: Vectors, origins: Rows, originals: Vectors, places: Vectors) -> Vectors:
-    """Where each text sits, given its original's vector and place.
+    """Return where each text sits, given its original's vector and place.
 
     t-SNE collapses near-copies into one dot, which would hide every variant. So a variant leaves in
     the direction that its vector moved, and as far as it moved, at the scale of the map nearby.
@@ -104,17 +103,16 @@ def place_near(vectors: Vectors, origins: Rows, originals: Vectors, places: Vect
 
 
 def flatten(vectors: Vectors, intents: Sequence[object], start: Vectors | None = None) -> Vectors:
-    """t-SNE positions. `start`, the previous frame's, keeps each cluster where it was."""
+    """Return t-SNE positions. `start`, the previous frame's, keeps each cluster where it was."""
     starts = None if start is None else start.astype(np.float32).tobytes()
+    numbers = vectors.astype(np.float32).tobytes()
     with _laying_out:
-        return _flatten(
-            vectors.astype(np.float32).tobytes(), len(vectors), len(set(intents)), starts
-        )
+        return _flatten(numbers, len(vectors), len(set(intents)), starts)
 
 
 @lru_cache(maxsize=4)
 def _flatten(numbers: bytes, rows: int, intents: int, starts: bytes | None) -> Vectors:
-    """It takes bytes so that it can be cached: a rejection or a relabelling moves no example."""
+    """Run t-SNE. The arguments are bytes so that it is cached, as a relabelling moves nothing."""
     from sklearn.manifold import TSNE  # slow to import, and pages need only the classes above
 
     vectors = np.frombuffer(numbers, np.float32).reshape(rows, -1)
@@ -138,8 +136,8 @@ def _flatten(numbers: bytes, rows: int, intents: int, starts: bytes | None) -> V
 
 
 def measure_clusters(vectors: Vectors, intents: Sequence[str]) -> ClusterShape:
-    _, centres, own_centres = intent_centres(vectors, intents)
+    _, centres, row_centres = intent_centres(vectors, intents)
     between = 1 - centres @ centres.T
     np.fill_diagonal(between, np.inf)
-    spread = 1 - np.einsum("ij,ij->i", unit(vectors), own_centres).mean()
+    spread = 1 - np.einsum("ij,ij->i", unit(vectors), row_centres).mean()
     return ClusterShape(max(0.0, float(spread)), max(0.0, float(between.min(axis=1).mean())))

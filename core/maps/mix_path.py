@@ -1,4 +1,4 @@
-"""The line between two examples, along which their mixes lie."""
+"""Lay out the line between two examples, along which their mixes lie."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -34,8 +34,7 @@ def mix_path(
     along = offsets @ direction
     # Across the line, the picture shows the direction in which the fellows differ most.
     rest = offsets - np.outer(along, direction)
-    across = (
-        rest @ np.linalg.svd(rest - rest.mean(axis=0), full_matrices=False)[2][0] if rows else []
-    )
+    axes = np.linalg.svd(rest - rest.mean(axis=0), full_matrices=False)[2] if rows else None
+    across = [] if axes is None else rest @ axes[0]
     places = np.column_stack([along, across]) / max(np.linalg.norm(second - first), 0.1)
     return MixPath(parents, [others[row] for row in rows[:MAX_FELLOWS]], places, nearest)

@@ -1,11 +1,11 @@
-"""Which intents lie closest together, and where a new message lies among the examples."""
+"""Find which intents lie closest together, and where a new message lies among the examples."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..vectors import Vectors, unit
+from ..vectors import Vectors, sums_by_label, unit
 
 CLOSEST_PAIRS = 6
 NEIGHBOURS = 3  # the examples that place a message
@@ -19,16 +19,14 @@ class Pair(NamedTuple):
 
 
 def intent_centres(vectors: Vectors, intents: Sequence[str]) -> tuple[list[str], Vectors, Vectors]:
-    """The intents, the centre of each, and for each vector its own intent's centre."""
+    """Return the intents, the centre of each, and for each vector its own intent's centre."""
     names, labels = np.unique(np.array(intents, dtype=object), return_inverse=True)
-    sums = np.zeros((len(names), vectors.shape[1]), dtype=np.float32)
-    np.add.at(sums, labels, unit(vectors))
-    centres = unit(sums)
+    centres = unit(sums_by_label(unit(vectors), labels))
     return names.tolist(), centres, centres[labels]
 
 
 def closest_pairs(vectors: Vectors, intents: Sequence[str]) -> list[Pair]:
-    """Measured on the vectors, as gaps on the map are distorted. The closest comes first."""
+    """Return the closest pairs first, by their vectors, as gaps on the map are distorted."""
     names, centres, _ = intent_centres(vectors, intents)
     firsts, seconds = np.triu_indices(len(names), 1)
     cosines = (centres @ centres.T)[firsts, seconds]
@@ -37,7 +35,7 @@ def closest_pairs(vectors: Vectors, intents: Sequence[str]) -> list[Pair]:
 
 
 def landing_place(neighbours: Vectors) -> Vectors:
-    """Where to draw a message, given the places of its nearest examples, the nearest first.
+    """Return where to draw a message, given the places of its nearest examples in order.
 
     Those far from the first do not count: halfway to them may lie a cluster that it is nothing like.
     """

@@ -1,4 +1,4 @@
-"""What each point of a map stands for."""
+"""Say what each point of a map stands for."""
 
 from collections.abc import Collection, Sequence
 from enum import StrEnum
@@ -28,7 +28,7 @@ class Point(NamedTuple):
 
 
 def corpus_points(corpus: Corpus) -> list[Point]:
-    """One for each row."""
+    """Return a point for each row."""
     points = []
     for row, intent in enumerate(corpus.row_intents):
         if row < corpus.originals:
@@ -42,18 +42,15 @@ def corpus_points(corpus: Corpus) -> list[Point]:
 
 
 def run_points(drawn: Sequence[Example], examples: Collection[Example]) -> list[Point]:
-    """What a run drew beyond its `examples` are the names that stood in for missing ones."""
-    return [Point(PointKind.EXAMPLE if one in examples else PointKind.NAME, *one) for one in drawn]
+    """Return a run's points. Those beyond its `examples` are names of intents without any."""
+    return [Point(PointKind.EXAMPLE if row in examples else PointKind.NAME, *row) for row in drawn]
 
 
 def search(points: Sequence[Point], words: str) -> list[Point]:
-    """Those whose text or intent holds these words, in any case. A mix has no text of its own."""
+    """Return the points whose text or intent holds these words, in any case, but no mixes."""
     wanted = folded(words)
-    intents = {
-        intent
-        for intent in {point.intent for point in points}
-        if wanted in folded(intent) or wanted in name_as_words(intent)
-    }
+    names = {point.intent for point in points}
+    intents = {name for name in names if wanted in folded(name) or wanted in name_as_words(name)}
     return [
         point
         for point in points

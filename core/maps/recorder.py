@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -37,9 +37,7 @@ class Addition(NamedTuple):
     points: Sequence[AddedPoint] = ()  # some of those, on the stage's map
 
     @classmethod
-    def from_stored(
-        cls, size: Any, samples: Any, drawn: Any = None, points: Any = ()
-    ) -> "Addition":
+    def from_stored(cls, size: Any, samples: Any, drawn: Any = None, points: Any = ()) -> Self:
         placed = [
             AddedPoint(str(text), str(name), float(x), float(y)) for text, name, x, y in points
         ]

@@ -1,4 +1,4 @@
-"""The grammar of the built-in kinds. Importing a module adds its rules, and `unread` comes last."""
+"""Register the rules of the built-in kinds. Importing a module adds its own; `unread` is last."""
 
 from . import amounts, dates, durations, numbers, ranges, times, unread
 

@@ -1,10 +1,10 @@
-"""Amounts of money, as a number and a currency's sign or code."""
+"""Read amounts of money, as a number and a currency's sign or code."""
 
 from decimal import Decimal
 
 from .context import Context
 from .grammar import either, lexicon, rule, shape
-from .numbers import plain
+from .numbers import decimal_text
 
 Amount = tuple[Decimal, str]
 
@@ -60,7 +60,7 @@ rule("money", "minus <prefix> <quantity>")(lambda currency, number: (-number, cu
 
 @rule("money", "<prefix> <figure> <short_scale>")
 def _abbreviated(currency: str, number: Decimal, scale: int) -> Amount:
-    return Decimal(plain(number * scale)), currency
+    return Decimal(decimal_text(number * scale)), currency
 
 
 @rule("money", "<one_point> <suffix>")

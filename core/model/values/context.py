@@ -1,11 +1,14 @@
-"""What a phrase's value depends on besides its own words: the moment, and the words around it."""
+"""Hold what a phrase's value depends on besides its words: the moment, and the words around."""
 
 from datetime import datetime
+from functools import cache
 from typing import NamedTuple
 
 import regex
 
 CONTEXT_SIZE = 80  # characters on either side
+
+_compiled = cache(regex.compile)  # the library's own cache is several times as slow
 
 # Verbs of wishing, as in “I wanted to book for Monday”, are about the future in any tense.
 _FUTURE = regex.compile(
@@ -32,15 +35,15 @@ class Context(NamedTuple):
 
     def follows(self, words: str) -> bool:
         """Return whether a regular expression matches the words just before the phrase."""
-        return bool(regex.search(rf"(?r)\b(?:{words}) *$", self.before))
+        return bool(_compiled(rf"(?r)\b(?:{words}) *$").search(self.before))
 
     def precedes(self, words: str) -> bool:
         """Return whether a regular expression matches the words just after the phrase."""
-        return bool(regex.match(rf" *(?:{words})\b", self.after))
+        return bool(_compiled(rf" *(?:{words})\b").match(self.after))
 
     @property
     def is_past(self) -> bool | None:
-        """Whether the sentence tells of the past. None if a new clause may have begun since."""
+        """Return whether the sentence tells of the past, or None if a new clause may have begun."""
         sentence = regex.split(r"[.!?;] ", self.before)[-1]
         if verb := _SURELY_PAST.search(sentence):
             if _FUTURE.search(sentence, verb.start()):
@@ -50,5 +53,5 @@ class Context(NamedTuple):
 
     @property
     def is_change(self) -> bool:
-        """Whether “from A to B” replaces A, as in “move it from Friday to Monday”, and is no range."""
+        """Return whether “from A to B” is no range, as in “move it from Friday to Monday”."""
         return self.follows(r"(?:chang|mov|reschedul|switch|postpon|push|shift)\w*\b[^.!?]*")

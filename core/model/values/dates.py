@@ -1,4 +1,4 @@
-"""Single dates. A `named_day` stands by itself, and a `day` may also count from one."""
+"""Read single dates. A `named_day` stands by itself, and a `day` may also count from one."""
 
 from datetime import date
 

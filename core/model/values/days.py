@@ -1,4 +1,4 @@
-"""Calendar arithmetic for dates that a message gives only in part."""
+"""Do calendar arithmetic on dates that a message gives only in part."""
 
 from calendar import monthrange
 from collections.abc import Iterator
@@ -26,11 +26,9 @@ class Day(NamedTuple):
         """Return the first such day from `start`, or None if it has none or the wrong weekday."""
         step = -1 if backwards else 1
         if self.number is None:
-            return (
-                None
-                if self.weekday is None
-                else shifted(start, days=step * (step * (self.weekday - start.weekday()) % 7))
-            )
+            if self.weekday is None:
+                return None
+            return shifted(start, days=step * (step * (self.weekday - start.weekday()) % 7))
         for year, month in self._months(start, step):
             if MINYEAR <= year <= MAXYEAR and 1 <= self.number <= monthrange(year, month)[1]:
                 day = date(year, month, self.number)

@@ -1,17 +1,17 @@
-"""Lengths of time, as ISO 8601 durations."""
+"""Read lengths of time, as ISO 8601 durations."""
 
 from decimal import Decimal
 from typing import NamedTuple
 
 from .context import Context
 from .grammar import either, lexicon, rule
-from .numbers import HALF, plain
+from .numbers import HALF, decimal_text
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400  # seconds
 
 
 class Length(NamedTuple):
-    """The three parts are kept apart, as neither a month nor a day always lasts as long."""
+    """A length of time in three parts, as neither a month nor a day always lasts as long."""
 
     months: Decimal = Decimal(0)
     days: Decimal = Decimal(0)
@@ -58,12 +58,9 @@ either("length", "<units>")
 
 @rule("length", "<units> and|,? <units>", "<units> and|,? <units> ,? and? <units>")
 def _summed(*parts: Length) -> Length | None:
-    is_descending = list(parts) == sorted(set(parts), reverse=True)
-    return (
-        Length(*(sum(column, Decimal(0)) for column in zip(*parts, strict=True)))
-        if is_descending
-        else None
-    )
+    if list(parts) != sorted(set(parts), reverse=True):  # the largest unit comes first
+        return None
+    return Length(*(sum(column, Decimal(0)) for column in zip(*parts, strict=True)))
 
 
 @rule("duration", "<length>")
@@ -78,7 +75,7 @@ def _duration(length: Length) -> str:
 
 
 def _parts(**counts: Decimal) -> str:
-    return "".join(f"{plain(count)}{letter}" for letter, count in counts.items() if count)
+    return "".join(f"{decimal_text(count)}{letter}" for letter, count in counts.items() if count)
 
 
 either("count_of_units", "[number] -? <unit>")

@@ -1,4 +1,4 @@
-"""Rules that give a value to a run of tokens, and the parser that applies them.
+"""Define rules that give a value to a run of tokens, and parse a text with them.
 
 A pattern is a sequence of items, such as `the? <day_number> of|in <month>`:
 
@@ -41,10 +41,8 @@ class Rule(NamedTuple):
     takes_context: bool
 
 
-class Match(NamedTuple):
-    value: Any
-    end: int  # the next token
-    entities: tuple[tuple[int, int], ...] = ()  # the first and the last token of each `[symbol]`
+# A value, the next token, and the first and the last token of each `[symbol]`.
+Match = tuple[Any, int, tuple[tuple[int, int], ...]]
 
 
 _RULES: dict[str, list[Rule]] = defaultdict(list)
@@ -103,10 +101,10 @@ def _rules_from(symbol: str, token: Token) -> list[Rule]:
         item, *rest = items
         if item.symbol in _TERMINALS:
             fits = _TERMINALS[item.symbol](token) is not None
+        elif item.symbol:
+            fits = bool(_rules_from(item.symbol, token))
         else:
-            fits = (
-                bool(_rules_from(item.symbol, token)) if item.symbol else token.word in item.words
-            )
+            fits = token.word in item.words
         return fits or (item.is_optional and can_begin(rest))
 
     return [candidate for candidate in _RULES[symbol] if can_begin(candidate.items)]
@@ -116,6 +114,7 @@ class ValueParser:
     def __init__(self, text: str, now: datetime) -> None:
         self.tokens, self.language = tokenise(text)
         self._text, self._now = text, now
+        self._unplaced = [token._replace(start=0, end=0) for token in self.tokens]  # as cache keys
         self._known: dict[tuple[str, int], list[Match]] = {}
 
     def matches(self, symbol: str, start: int) -> list[Match]:
@@ -125,7 +124,7 @@ class ValueParser:
         if (found := self._known.get((symbol, start))) is None:
             if symbol in _TERMINALS:
                 value = _TERMINALS[symbol](self.tokens[start])
-                found = [] if value is None else [Match(value, start + 1)]
+                found = [] if value is None else [(value, start + 1, ())]
             else:
                 found = self._apply_rules(symbol, start)
             self._known[symbol, start] = found
@@ -133,28 +132,27 @@ class ValueParser:
 
     def _apply_rules(self, symbol: str, start: int) -> list[Match]:
         found: dict[object, Match] = {}
-        first = self.tokens[start]._replace(start=0, end=0)
-        for items, function, takes_context in _rules_from(symbol, first):
+        for items, function, takes_context in _rules_from(symbol, self._unplaced[start]):
             for values, end, entities in self._sequences(items, start):
                 context = {"context": self._context(start, end)} if takes_context else {}
                 if (value := function(*values, **context)) is not None:
-                    found.setdefault((end, entities), Match(value, end, entities))
+                    found.setdefault((end, entities), (value, end, entities))
         return list(found.values())
 
     def _sequences(self, items: list[PatternItem], start: int) -> list[Match]:
         """Return each way to match the items in turn, with the tuple of their symbols' values."""
-        sequences = [Match((), start)]
+        sequences: list[Match] = [((), start, ())]
         for words, symbol, is_entity, is_optional in items:
-            longer = []
+            longer: list[Match] = []
             for values, at, entities in sequences:
                 if symbol:
                     for value, end, _ in self.matches(symbol, at):
                         place = ((at, end - 1),) if is_entity else ()
-                        longer.append(Match((*values, value), end, entities + place))
+                        longer.append(((*values, value), end, entities + place))
                 elif at < len(self.tokens) and self.tokens[at].word in words:
-                    longer.append(Match(values, at + 1, entities))
+                    longer.append((values, at + 1, entities))
                 if is_optional:
-                    longer.append(Match((*values, None) if symbol else values, at, entities))
+                    longer.append(((*values, None) if symbol else values, at, entities))
             if not (sequences := longer):
                 break
         return sequences

@@ -1,4 +1,4 @@
-"""Numbers and ordinals, and the symbols that the other kinds share."""
+"""Read numbers and ordinals, and define the symbols that the other kinds share."""
 
 from decimal import Decimal
 
@@ -17,7 +17,7 @@ def _decimal(whole: str, fraction: str | None = None) -> Decimal:
     return Decimal(f"{whole.replace(',', '').replace('.', '') or 0}.{fraction or ''}")
 
 
-def plain(number: Decimal) -> str:
+def decimal_text(number: Decimal) -> str:
     """Return the number with no exponent and no trailing zeros."""
     return f"{number.normalize():f}"
 
@@ -77,7 +77,7 @@ def _scaled(count: Decimal, scale: int | None, context: Context) -> Decimal | No
     if scale is None:
         return None if context.words.startswith("half") else count  # “half a pizza”
     is_clear = context.language == "en" and count < 1000 and not context.words.endswith("dozens")
-    return Decimal(plain(count * scale)) if is_clear else None
+    return Decimal(decimal_text(count * scale)) if is_clear else None
 
 
 rule("quantity", "a <scale>")(lambda scale: Decimal(scale))

@@ -1,4 +1,4 @@
-"""Ranges of dates: two ends, as in “Oct 12-14”, or one period, as in “next week”."""
+"""Read ranges of dates: two ends, as in “Oct 12-14”, or one period, as in “next week”."""
 
 from datetime import date
 

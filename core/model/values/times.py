@@ -1,4 +1,4 @@
-"""Times of day. A time is held as its possible readings, in minutes after midnight."""
+"""Read times of day. A time is held as its possible readings, in minutes after midnight."""
 
 from datetime import UTC, timedelta
 from itertools import product

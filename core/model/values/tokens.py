@@ -63,10 +63,8 @@ def _with_numbers_read(tokens: list[Token], language: str) -> list[Token]:
         if language != "en" and parts[0].word.startswith(("mil", "bil")):
             continue  # the count before it, as in “2 Millionen”, would be lost
         words = " ".join(token.word for token in parts)
-        read += [
-            *tokens[done : found.start],
-            Token(words, found.text, parts[0].start, parts[-1].end),
-        ]
+        number = Token(words, found.text, parts[0].start, parts[-1].end)
+        read += [*tokens[done : found.start], number]
         done = found.end
     return read + tokens[done:]
 

@@ -1,4 +1,4 @@
-"""Phrases that the other rules read only in part. They are found whole, and keep their words.
+"""Find whole phrases that the other rules would read only in part. These keep their words.
 
 “The first Monday of March” is here so that it is not taken for next Monday.
 """

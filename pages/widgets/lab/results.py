@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.figures.experiments import figures_of, results_table
+from core.figures.experiments import figures_of, standings_html
 from core.jobs.job import ThreadJob
 from core.lab.cost import in_words, seconds_for
 from core.lab.experiment import Experiment
@@ -127,6 +127,6 @@ def _draw(
         with places.get(name) or st.container():
             charts.show(figure, name, downloads=not is_live)
     if table and plan.kind != "replay":
-        st.html(results_table(plan, table))
+        st.html(standings_html(plan, table))
     if table:
         st.caption(NOTES.get(plan.kind, NOTES["race"]))
