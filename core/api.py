@@ -64,7 +64,7 @@ def write_examples(
     annotations: Annotations = NO_ANNOTATIONS,
 ) -> list[str]:
     """Write the format `to`, or the one that the suffix names. Return what had to change."""
-    rows, annotations = _annotated(_read_apart_from(path, examples), annotations)
+    rows, annotations = _annotated(_read(examples, output=path), annotations)
     return write_file(rows, Path(path), to, language, replies, annotations)
 
 
@@ -85,7 +85,7 @@ def write_into(
     If the examples lack a part of the original, `add_only` keeps it and `replace` removes it.
     `renames` maps old names of intents to new ones. `language` picks one of the bot's languages.
     """
-    source = _read_apart_from(path, examples)
+    source = _read(examples, output=path)
     rows, annotations = _annotated(source, annotations)
     check_examples(rows)
     reading = source if isinstance(source, Reading) else Reading("")
@@ -127,7 +127,7 @@ def train(
 
     Here and wherever messages go, their private details get stand-ins unless `keep_details` is set.
     """
-    source = read_file(examples) if isinstance(examples, str | PathLike) else examples
+    source = _read(examples)
     pairs, recipe = _with_recipe(source, preset, settings)
     if isinstance(source, Reading):
         replies = {**source.replies, **replies}
@@ -195,7 +195,7 @@ def export(
     annotations: Annotations = NO_ANNOTATIONS,
 ) -> Summary:
     """Write a folder that predicts without torch. Its card has `estimate` and its score on `test`."""
-    rows, marks = _annotated(test, annotations, test_set=True)
+    rows, marks = _annotated(_read(test, test_set=True), annotations)
     from .ship.export import export_model
 
     return export_model(
@@ -321,7 +321,7 @@ def evaluate(
     """Score a model. Rows that it learned from count only if there are no others."""
     from .evaluation.scores import score
 
-    rows, marks = _annotated(examples, annotations, test_set=True)
+    rows, marks = _annotated(_read(examples, test_set=True), annotations)
     predictions = classifier.predict_lazily([row.text for row in rows], report)
     answers = [prediction.briefly() for prediction in predictions]
     if scores := score(rows, answers, classifier.learned, marks):
@@ -355,8 +355,8 @@ def _restore_encoder(folder: Path, stored: dict[str, Any], device: str) -> TextE
 def _with_recipe(
     source: Examples | Reading, preset: str | Recipe, settings: dict[str, Any]
 ) -> tuple[list[Example], Recipe]:
-    if isinstance(source, str | PathLike):
-        source = read_file(source)
+    """Return the examples, and the recipe that the preset, the settings and the file come to."""
+    source = _read(source)
     # A setting comes before the recipe's own, and that before the file's.
     settings = {name: value for name, value in settings.items() if value is not None}
     if isinstance(preset, Recipe):
@@ -378,20 +378,21 @@ def _with_recipe(
     return pairs, recipe_for(pairs, preset, **rest)
 
 
-def _read_apart_from(output: str | PathLike[str], source: Examples) -> Examples | Reading:
+def _read(
+    source: Examples | Reading, output: str | PathLike[str] | None = None, *, test_set: bool = False
+) -> Iterable[tuple[str, str]] | Reading:
     """Read the source if it is a path, which the output must then not overwrite."""
     if not isinstance(source, str | PathLike):
         return source
-    check_not_input(Path(output), Path(source))
-    return read_file(source)
+    if output:
+        check_not_input(Path(output), Path(source))
+    return read_file(source, ReadOptions(test_set=test_set))
 
 
 def _annotated(
-    source: Examples | Reading, given: Annotations, *, test_set: bool = False
+    source: Iterable[tuple[str, str]] | Reading, given: Annotations
 ) -> tuple[list[Example], Annotations]:
     """Return the examples, with the entities that are given or else their own."""
-    if isinstance(source, str | PathLike):
-        source = read_file(source, ReadOptions(test_set=test_set))
     if isinstance(source, Reading):
         return source.examples, given or source.annotations
     return without_markup(source, given)

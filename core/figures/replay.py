@@ -4,13 +4,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ..examples.example import rows_by_intent
-from ..lab.outcome import Curve, Frame, Replay
+from ..lab.outcome import Curve, Frame, Replay, ShownTriplet
 from ..recipe import STAGES
 from ..vectors import Vectors
 from . import cluster_parts as parts
 from .cluster_parts import KINDS, QUIET, Trace
-from .style import ACCENT, GREY, Colours, plot_text
-from .triplets import ROLE_COLOURS, RULER, described, ruler
+from .style import ACCENT, GREY, Colours, plot_text, translucent
 
 PACE = 450
 NAME_GAP = 0.06
@@ -26,6 +25,13 @@ NARROW = {
     "loss": ([0.15, 1], [0.04, 0.11]),
     "ruler": ([0.03, 1], [0.18, 0.24]),
     "words": ([0, 1], [0.24, 0.55]),
+}
+ROLES = ("Anchor", "Positive", "Negative")
+ROLE_COLOURS = (ACCENT, "#22A565", "#E5484D")
+RULER: Trace = {
+    "range": [-0.1, 2.1],
+    "title": {"text": "Distance from the anchor", "standoff": 4},
+    "zeroline": False,
 }
 NOUNS = ("originals", "variants", "mixes")
 
@@ -68,7 +74,7 @@ def replay_figure(
             ),
             parts.name_style(list(clusters), colours) | parts.name_places(list(clusters), cores),
             _curve(so_far, ACCENT, 2.5),
-            *(trace | {"xaxis": "x3", "yaxis": "y3"} for trace in ruler(triplet, margin)),
+            *(trace | {"xaxis": "x3", "yaxis": "y3"} for trace in _ruler(triplet, margin)),
             _words(replay, moment, margin),
         ]
 
@@ -110,7 +116,7 @@ def _words(replay: Replay, moment: Frame, margin: float) -> Trace:
         near, far = round(triplet.near, 2), round(triplet.far, 2)
         loss = max(0, near - far + margin)
         sum_ = f"max(0, {near:.2f} − {far:.2f} + margin {margin:g})"
-        blocks += [*described(triplet), f"Its loss: {sum_} = <b>{loss:.2f}</b>"]
+        blocks += [*_triplet_texts(triplet), f"Its loss: {sum_} = <b>{loss:.2f}</b>"]
     else:
         blocks += ["Press Play, or drag the slider.", " ", " ", " "]  # Plotly drops an empty text
     return QUIET | {
@@ -125,3 +131,37 @@ def _words(replay: Replay, moment: Frame, margin: float) -> Trace:
         "xaxis": "x4",
         "yaxis": "y4",
     }
+
+
+def _ruler(triplet: ShownTriplet | None, margin: float) -> list[Trace]:
+    """Return the zone that the negative must leave, then the three points."""
+    x = [0, triplet.near, triplet.far] if triplet else []
+    start, end = (triplet.near, triplet.near + margin) if triplet else (0, 0)
+    zone = {
+        "x": [start, end, end, start],
+        "y": [-0.2, -0.2, 0.2, 0.2],
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": translucent(GREY, 0.25),
+    }
+    points = {
+        "x": x,
+        "y": [0] * len(x),
+        "mode": "markers+text",
+        "text": ["", *(f"{distance:.2f}" for distance in x[1:])],
+        "textposition": ["top center", "top center", "bottom center"],
+        "textfont": {"color": list(ROLE_COLOURS), "size": 14},
+        "marker": {"color": list(ROLE_COLOURS), "size": 16},
+    }
+    quiet = QUIET | {"type": "scatter", "cliponaxis": False}
+    return [zone | quiet, points | quiet]
+
+
+def _triplet_texts(triplet: ShownTriplet) -> list[str]:
+    intents = (triplet.intents[0], *triplet.intents[::2])
+    rows = zip(ROLES, ROLE_COLOURS, intents, triplet.texts, strict=True)
+    return [
+        f'<span style="color:{colour}"><b>{role}</b> · {plot_text(intent, 34, 1)}</span>'
+        f"<br>{plot_text(text, 46, 2)}"
+        for role, colour, intent, text in rows
+    ]

@@ -126,7 +126,7 @@ def _flatten(numbers: bytes, rows: int, intents: int, starts: bytes | None) -> V
         # The defaults are meant for thousands of points, and tear small clusters in two.
         early_exaggeration=3 if start is None else 1,
         learning_rate=max(10, len(vectors) / 12),
-        max_iter=300 if start is not None else 750 if len(vectors) < 1000 else 500,
+        max_iter=300 if start is not None else 750 if len(vectors) < 1000 else 350,
         angle=0.7,
         random_state=0,
     )

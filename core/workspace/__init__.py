@@ -1,1 +1,1 @@
-"""What the app keeps between visits."""
+"""Store what the app keeps between visits."""

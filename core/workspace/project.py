@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from ..augment.variant import Rejection, rejection_key
 from ..errors import TenshotError
 from ..evaluation.renaming import Renames, stored_renames
-from ..examples.entities import Annotations, valid_spans
-from ..examples.example import Example
+from ..examples.entities import valid_spans
 from ..examples.limits import check_counts, check_length
 from ..recipe import USER_SETTINGS, Recipe, make_recipe, recipe_for
 from ..text.sameness import folded, wording
@@ -54,12 +53,6 @@ class Project:
         with self.database.reading():
             rows, renames = self.database.read(query, self.id), self.renames()
         return Entries({row[0]: Entry.from_row(row[1:]) for row in rows}, renames)
-
-    def annotations(self) -> Annotations:
-        return self.entries("spans != ''").annotations
-
-    def descriptions(self) -> list[Example]:
-        return self.entries(f"part = '{DESCRIPTION}'").descriptions
 
     def renames(self) -> Renames:
         return stored_renames(self._json_column("renames"))

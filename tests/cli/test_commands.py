@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from core import read_examples, train
+from core import read_examples, train, write_into
 from core.cli.main import main
 from core.examples.samples import SAMPLES
 from core.formats.tables.delimited import write_csv
@@ -177,3 +177,28 @@ def test_every_file_that_a_command_reads_has_its_doubts_shown(saved_model, tmp_p
 def test_convert_marks_the_language_of_a_file_that_names_none(run, tmp_path):
     run("convert", COFFEE.examples_file, "-o", tmp_path / "a.json", "--language", "fr", "--json")
     assert json.loads((tmp_path / "a.json").read_bytes())["metadata"]["language"] == "fr"
+
+
+def test_convert_leaves_a_platforms_text_that_looks_like_markup(run, tmp_path):
+    rows = [("see [the form](here)", "help"), ("hello", "greet")]
+    utterances = [
+        {"text": text, "intent": intent, "language": "en-us", "entities": []}
+        for text, intent in rows
+    ]
+    (bot := tmp_path / "clu.json").write_text(json.dumps(utterances))
+    run("convert", bot, "-o", tmp_path / "out.json", "--to", "clu")
+    assert read_examples(tmp_path / "out.json") == read_examples(bot) == rows
+
+
+def test_python_and_the_command_spare_the_same_rows_of_another_language(run, tmp_path):
+    utterances = [
+        {"text": text, "intent": "greet", "language": "fr-fr", "entities": []}
+        for text in ("OK", "allo")
+    ]
+    (bot := tmp_path / "clu.json").write_text(json.dumps(utterances))
+    (table := tmp_path / "new.csv").write_text(
+        "intent,text,language\ngreet,OK,en\ngreet,salut,fr\n"
+    )
+    run("convert", table, "--into", bot, "-o", tmp_path / "a.json", "--replace", "--language=fr")
+    write_into(table, bot, tmp_path / "b.json", replace=True, language="fr")
+    assert (tmp_path / "a.json").read_bytes() == (tmp_path / "b.json").read_bytes()

@@ -41,7 +41,7 @@ def test_descriptions_follow_a_rename_and_come_back_with_undo(project):
         )
     )
     project.undo(project.history().undo)
-    assert (project.descriptions(), project.entries().examples) == (described, [])
+    assert (project.entries().descriptions, project.entries().examples) == (described, [])
 
 
 def test_an_intent_that_is_merged_away_does_not_live_on_by_name(project):

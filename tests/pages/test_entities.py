@@ -25,7 +25,7 @@ def add(project, *typed):
 
 
 def markup(project):
-    return [to_markup(*marked) for marked in project.annotations().marked]
+    return [to_markup(*marked) for marked in project.entries().annotations.marked]
 
 
 def test_clicked_words_are_marked_and_offered_elsewhere(open_page, app_project):
@@ -49,9 +49,9 @@ def test_a_pattern_is_checked_and_an_entity_deleted(open_page, app_project):
         next(box for box in app.text_input if "pattern" in box.label).set_value(pattern)
         assert said in words_on(with_state(app, **LISTS).run())
     press(app, "Add the pattern", **LISTS)
-    assert app_project.annotations().patterns == (("order", r"AB-\d+"),)
+    assert app_project.entries().annotations.patterns == (("order", r"AB-\d+"),)
     press(app, "Delete this entity", **LISTS)
-    assert not app_project.annotations()
+    assert not app_project.entries().annotations
     assert len(app_project.entries().examples) == 2
 
 

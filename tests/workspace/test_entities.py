@@ -41,7 +41,7 @@ def bring(project, annotations=FILE, part=TRAINING, only=False):
 
 
 def markup(project):
-    return [to_markup(*marked) for marked in project.annotations().marked]
+    return [to_markup(*marked) for marked in project.entries().annotations.marked]
 
 
 def test_annotations_are_stored_copied_and_undone_and_are_no_intents(project):
@@ -49,10 +49,10 @@ def test_annotations_are_stored_copied_and_undone_and_are_no_intents(project):
     assert entries.annotations == project.recipe().annotations == FILE
     assert (entries.intents, entries.examples) == (["buy", "greet"], ROWS)
     assert "size" not in entries.names
-    assert duplicate_project(project).annotations() == FILE
+    assert duplicate_project(project).entries().annotations == FILE
     assert bring(project) == entries
     project.undo(project.history().undo)
-    assert not project.annotations()
+    assert not project.entries().annotations
     project.redo(project.history().redo)
     assert project.entries() == entries
 

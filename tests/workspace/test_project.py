@@ -1,6 +1,7 @@
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -259,3 +260,18 @@ def test_a_merge_takes_the_test_rows_along(filled):
     filled.apply(example_edits.adding(filled.entries(), "", [("see you", "leave")], TEST))
     filled.apply(example_edits.renaming(filled.entries(), "", "leave", "greet"))
     assert filled.entries().test_set == [("see you", "greet")]
+
+
+def test_writes_inside_a_transaction_are_unseen_by_other_threads_and_fail_together(project):
+    with pytest.raises(ZeroDivisionError), project.database.writing():
+        project.apply(Edit("adding", added=[Entry("hello", "greet")]))
+        project.change_settings(seed=3)
+        assert project.entries().examples == [("hello", "greet")]
+        with ThreadPoolExecutor(1) as thread:
+            assert thread.submit(project.entries).result().examples == []
+        raise ZeroDivisionError
+    assert (project.entries().examples, project.settings(), project.history().undo) == (
+        [],
+        {},
+        None,
+    )

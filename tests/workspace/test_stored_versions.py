@@ -65,7 +65,7 @@ def test_version_1_opens_whole(open_stored):
 
 def test_version_2_opens_whole(open_stored):
     stored = open_stored("version_2")
-    assert stored.descriptions() == [("wants a person", "help")]
+    assert stored.entries().descriptions == [("wants a person", "help")]
     replay, race = list_experiments(stored)
     assert (race.status, replay.status) == (Status.CANCELLED, Status.DONE)
     assert [len(one.runs) for one in standings(race.plan(), race.outcomes())] == [2, 1]
