@@ -65,6 +65,9 @@ class CachedVectors:
         self._encoder = encoder
         self._known: dict[str, Vectors] = {}
 
+    def in_int8(self) -> None:
+        return None
+
     def encode(self, texts: Sequence[str]) -> Vectors:
         texts = list(map(normalise, texts))
         new = [text for text in texts if text not in self._known]

@@ -1,4 +1,4 @@
-"""All that needs torch to read text."""
+"""Load and run an encoder with torch."""
 
 import os
 

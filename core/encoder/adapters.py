@@ -1,4 +1,4 @@
-"""Small shipped changes to an encoder's weights, each the product of two thin matrices."""
+"""Apply shipped adapters: small changes to an encoder's weights, each of low rank (LoRA)."""
 
 import zlib
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ def linear_layers(network: torch.nn.Module) -> dict[str, torch.nn.Linear]:
 
 def weights_checksum(network: torch.nn.Module) -> str:
     """Return the checksum by which an adapter finds the encoder that it was trained on."""
-    layers = list(linear_layers(network).values())
+    layers = linear_layers(network).values()
     sample = b"".join(layer.weight[0].detach().cpu().half().numpy().tobytes() for layer in layers)
     return f"{zlib.crc32(sample):08x}"
 

@@ -1,4 +1,4 @@
-"""The presets' network in plain torch. Importing transformers takes longer than training does."""
+"""Run the presets' network in plain torch, as importing transformers takes seconds."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -37,7 +37,7 @@ class Bert(nn.Module):
     def forward(
         self, input_ids: torch.Tensor, position_ids: torch.Tensor, attention_mask: torch.Tensor
     ) -> list[torch.Tensor]:
-        """The tokens' states before the first layer, and after each: (rows, tokens, width)."""
+        """Return the tokens' states before the first layer and after each: (rows, tokens, width)."""
         tables = self.get_submodule("embeddings")
         x = self._run("embeddings.word_embeddings", input_ids)
         if types := getattr(tables, "token_type_embeddings", None):
@@ -62,9 +62,8 @@ class Bert(nn.Module):
         )
         scores = query @ key.mT * query.shape[-1] ** -0.5 + mask
         attended = (scores.softmax(dim=-1) @ value).transpose(1, 2).flatten(2)
-        x = run(
-            f"attention.{self._names.norm}", x + run(f"attention.{self._names.output}", attended)
-        )
+        change = run(f"attention.{self._names.output}", attended)
+        x = run(f"attention.{self._names.norm}", x + change)
         return run("output.LayerNorm", x + run("output.dense", gelu(run("intermediate.dense", x))))
 
     def _run(self, name: str, x: torch.Tensor) -> torch.Tensor:

@@ -1,4 +1,4 @@
-"""An unchanged encoder that reads each text only once."""
+"""Keep the vectors of an unchanged encoder, so that it reads each text only once."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
@@ -21,12 +21,12 @@ class CachedEncoder:
     def pooled(
         self, texts: Sequence[str], report: Report = silent, *, all_layers: bool = False
     ) -> Vectors:
-        """(texts, layers, width), before any readout."""
+        """Return (texts, layers, width), before any readout."""
         read = partial(self.encoder.pooled, all_layers=all_layers)
         return self._read_once(texts, "all layers" if all_layers else "last layer", read, report)
 
     def encode(self, texts: Sequence[str], report: Report = silent) -> Vectors:
-        """Unit vectors, good enough to judge variants and draw maps: in int8, where that is known."""
+        """Return unit vectors, in int8 where supported, which is enough to judge variants by."""
         return self._read_once(texts, "unit", self._encode, report) if texts else self._encode([])
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Where the encoder runs, and in which precision it trains."""
+"""Choose where the encoder runs, and in which precision it trains."""
 
 import shutil
 import subprocess
@@ -51,7 +51,7 @@ def choose_device(requested: str = "auto") -> Device:
 
 @contextmanager
 def using(device: str | torch.device) -> Iterator[None]:
-    """Surrounds all work on a device, so that a GPU has one thread at a time and repeats itself.
+    """Surround all work on a device, so that a GPU has one thread at a time and repeats itself.
 
     MPS is not thread-safe. On CUDA, the gradients of indexing are summed in a varying order
     unless torch is told otherwise, by a switch that all threads share.
@@ -70,7 +70,7 @@ def using(device: str | torch.device) -> Iterator[None]:
 
 
 def beside(other: Any, array: NDArray[Any]) -> torch.Tensor:
-    """The array as a tensor on the same device, without waiting for a GPU to be idle."""
+    """Return the array as a tensor on `other`'s device, without waiting for a GPU to be idle."""
     return torch.from_numpy(array).to(other.device, non_blocking=other.device.type == "cuda")
 
 
@@ -97,7 +97,7 @@ def _first_working(devices: list[Device]) -> Device:
 
 
 def _failure(device: Device) -> Failure | None:
-    """Why a GPU cannot compute. torch also lists cards that it has no kernels for."""
+    """Return why a GPU cannot compute, if it cannot. torch lists cards that it has no kernels for."""
     if device.name == "cpu":
         return None
     try:

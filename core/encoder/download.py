@@ -69,7 +69,7 @@ def _snapshot(name: str, **options: Any) -> Path:
 
 
 def _cached(name: str) -> Path | None:
-    """The cached files, if all are there. Without the list of them, a part passes for the whole."""
+    """Return the cached files, if all are there. Without their list, a part passes for the whole."""
     with suppress(OSError, HFValidationError, CachedRepoTreeNotFoundError):
         get_cached_repo_tree(name, revision=REVISIONS.get(name))
         return _snapshot(name, local_files_only=True)

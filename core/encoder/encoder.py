@@ -1,4 +1,4 @@
-"""A pretrained transformer that turns each text into one vector."""
+"""Turn each text into one vector with a pretrained transformer."""
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy, deepcopy
@@ -7,15 +7,14 @@ from typing import Any, Self
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch.nn.functional import normalize
 
 from ..errors import TenshotError
-from ..graph.bert import Network, encoder_graph, is_bert_like
-from ..graph.int8 import ACTIVATION_RANGES, quantise
+from ..graph.bert import Network, is_bert_like
+from ..graph.int8 import ACTIVATION_RANGES
 from ..graph.trained import TrainedEncoder
 from ..model.span_tagger import Passage
-from ..model.tokens import FIRST_POSITION, MAX_TOKENS, PADDING, Layout, Tokenised, Tokens, batch_end
+from ..model.tokens import FIRST_POSITION, PADDING, Layout, Tokenised, batch_end
 from ..model.word_states import read_words
 from ..progress import Progress, Report, silent
 from ..recipe import EVERYDAY_ENCODERS, Recipe
@@ -24,7 +23,7 @@ from .adapters import find_adapter, merge_adapter
 from .bert import Bert
 from .device import Device, beside, choose_device, is_out_of_memory, out_of_memory_error, using
 from .download import REVISIONS, fetch_encoder
-from .modules import Modules, UnusableEncoderError, read_modules
+from .modules import Modules, UnusableEncoderError, arrays_of, load_arrays, read_modules
 from .pretrained import Pretrained, read_any, read_preset
 from .readout import Readout
 
@@ -37,16 +36,8 @@ class Encoder:
 
     def __init__(self, pretrained: Pretrained, device: Device, modules: Modules) -> None:
         self.device, self.modules = device, modules
-        self.network, self.config = pretrained.network, pretrained.config
-        self._save_settings = pretrained.save_settings
-        self.first_position = FIRST_POSITION.get(self.config["model_type"])
-        self.tokens = Tokens(
-            pretrained.tokenizer,
-            min(MAX_TOKENS, pretrained.max_tokens),
-            pretrained.pad_token,
-            packed=self.first_position is not None,
-            style=modules.style,
-        )
+        self.network, self.settings = pretrained
+        self.config, self.tokens = self.settings.config, self.settings.tokens(modules.style)
         self.readout = Readout()
         self.activation_ranges: Vectors | None = None  # what int8 needs; an adapter brings them
         with using(device.name):
@@ -62,81 +53,70 @@ class Encoder:
             return readout.to(self.device.name)
 
     def mixed_precision(self) -> torch.autocast:
-        """For training: bfloat16 products, where the device has them."""
-        return torch.autocast(
-            torch.device(self.device.name).type, torch.bfloat16, self.device.bfloat16
-        )
-
-    def embed(self, texts: Tokenised) -> torch.Tensor:
-        """Unit vectors for one batch, keeping gradients."""
-        return self.embed_rows(*self.rows(texts))
+        """Return a context with bfloat16 products, where the device has them."""
+        kind = torch.device(self.device.name).type
+        return torch.autocast(kind, torch.bfloat16, self.device.bfloat16)
 
     def encode(self, texts: Sequence[str], report: Report = silent, task: str = READING) -> Vectors:
-        """Unit vectors for any number of texts, in float32."""
+        """Return unit vectors for any number of texts, in float32."""
         return self._in_batches(self.embed, texts, report, task)
 
     def pooled(self, texts: Sequence[str], *, all_layers: bool = False) -> Vectors:
-        """Each text's pooled tokens, before any readout: (texts, layers, width)."""
+        """Return each text's pooled tokens, before any readout: (texts, layers, width)."""
 
         def pool(batch: Tokenised) -> torch.Tensor:
-            return self._pool(self.rows(batch), all_layers=all_layers)
+            inputs = self.on_device(self.tokens.lay_out(batch))
+            return self._pool(self.token_states(inputs, all_layers=all_layers), inputs[-1])
 
         return self._in_batches(pool, texts, silent, READING)
-
-    def rows(self, texts: Tokenised) -> list[torch.Tensor]:
-        """A batch's `Layout`, on the device."""
-        return [self._on_device(part) for part in self.tokens.lay_out(texts)]
-
-    def embed_rows(self, *rows: torch.Tensor) -> torch.Tensor:
-        """Unit vectors from a `Layout` as tensors, which is the form that an export traces."""
-        return self._read_out(self._pool(rows, all_layers=self.readout.layer_logits is not None))
-
-    def embed_with_states(self, *rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        """Like `embed_rows`, and each token's first, middle and last state, side by side."""
-        layers = self.token_states(rows, all_layers=True)
-        read = layers[-1:] if self.readout.layer_logits is None else layers
-        states = torch.cat([layers[0], layers[len(layers) // 2], layers[-1]], dim=1)
-        return self._read_out(self._pool_layers(read, rows[-1])), states
 
     def word_states(self, passages: Sequence[Passage]) -> Iterator[Vectors]:
         def read(layout: Layout) -> Vectors:
             with using(self.device.name), torch.inference_mode():
-                rows = [self._on_device(part) for part in layout]
-                return self.embed_with_states(*rows)[1].float().cpu().numpy()
+                _, states = self.forward(self.on_device(layout), with_states=True)
+                return states.float().cpu().numpy()
 
         return read_words(passages, self.tokens, read)
 
-    def token_states(
-        self, rows: Sequence[torch.Tensor], *, all_layers: bool = False
+    def embed(self, texts: Tokenised) -> torch.Tensor:
+        """Return unit vectors for one batch, keeping gradients."""
+        return self.forward(self.on_device(self.tokens.lay_out(texts)))[0]
+
+    def on_device(self, layout: Layout) -> list[torch.Tensor]:
+        return [beside(next(self.network.parameters()), array) for array in layout]
+
+    def forward(
+        self, inputs: list[torch.Tensor], *, with_states: bool = False
     ) -> list[torch.Tensor]:
-        """For each layer: (rows × width of the layout, width of the network)."""
-        tokens, positions, owners, _ = rows
-        if self.first_position is None:
-            inputs = {"attention_mask": (owners != PADDING).long()}
-        else:
+        """Return the unit vectors and, if asked, each token's first, middle and last state."""
+        weighs_layers = self.readout.layer_logits is not None
+        layers = self.token_states(inputs, all_layers=weighs_layers or with_states)
+        pooled = self._pool(layers if weighs_layers else layers[-1:], inputs[-1])
+        with torch.autocast(pooled.device.type, enabled=False):
+            vectors = normalize(self.readout(pooled))
+        if not with_states:
+            return [vectors]
+        return [vectors, torch.cat([layers[0], layers[len(layers) // 2], layers[-1]], dim=1)]
+
+    def token_states(
+        self, inputs: list[torch.Tensor], *, all_layers: bool = False
+    ) -> list[torch.Tensor]:
+        """Return the last layer's states, or every layer's: each (slots, width)."""
+        tokens, positions, owners, _ = inputs
+        if self.tokens.packed:
             apart = owners[:, None, :, None] != owners[:, None, None, :]  # (rows, 1, width, width)
-            inputs = {
-                "attention_mask": apart.float() * -1e9,
-                "position_ids": positions + self.first_position,
-            }
-        if isinstance(self.network, Bert):
-            layers = self.network(tokens, **inputs)[0 if all_layers else -1 :]
+            first = FIRST_POSITION[self.config["model_type"]]
+            options = {"attention_mask": apart.float() * -1e9, "position_ids": positions + first}
         else:
-            output = self.network(input_ids=tokens, output_hidden_states=all_layers, **inputs)
+            options = {"attention_mask": (owners != PADDING).long()}
+        if isinstance(self.network, Bert):
+            layers = self.network(tokens, **options)[0 if all_layers else -1 :]
+        else:
+            output = self.network(input_ids=tokens, output_hidden_states=all_layers, **options)
             layers = output.hidden_states if all_layers else [output.last_hidden_state]
         return [layer.flatten(0, 1) for layer in layers]
 
-    def _on_device(self, array: NDArray[Any]) -> torch.Tensor:
-        return beside(next(self.network.parameters()), array)
-
-    def _pool(self, rows: Sequence[torch.Tensor], *, all_layers: bool) -> torch.Tensor:
-        return self._pool_layers(self.token_states(rows, all_layers=all_layers), rows[-1])
-
-    def _read_out(self, pooled: torch.Tensor) -> torch.Tensor:
-        with torch.autocast(pooled.device.type, enabled=False):
-            return normalize(self.readout(pooled))
-
-    def _pool_layers(self, layers: list[torch.Tensor], shares: torch.Tensor) -> torch.Tensor:
+    def _pool(self, layers: list[torch.Tensor], shares: torch.Tensor) -> torch.Tensor:
         with torch.autocast(shares.device.type, enabled=False):
             pooled = torch.stack([shares @ layer.float() for layer in layers], dim=1)
             vectors: torch.Tensor = self.modules.dense(pooled)
@@ -170,7 +150,7 @@ class Encoder:
         return np.concatenate(parts)[: len(texts)]
 
     def unfreeze(self) -> list[torch.nn.Parameter]:
-        """The weights to tune. The word table stays fixed: it is half the weights and barely moves."""
+        """Return the weights to tune. The word table is half of all and barely moves, so it stays."""
         self.network.requires_grad_(True)
         tables = getattr(self.network, "embeddings", None) or self.network.get_input_embeddings()
         tables.requires_grad_(False)
@@ -178,49 +158,41 @@ class Encoder:
         return [weights for weights in every if weights.requires_grad]
 
     def save(self, folder: Path) -> dict[str, Any]:
-        if twin := self.without_torch():
-            return twin.save(folder)
-        self._save_settings(folder)
-        weights, stored = self._parts()
+        if onnx_encoder := self.without_torch():
+            return onnx_encoder.save(folder)
+        self.settings.save(folder)
+        weights, stored = self._weights_and_stored_parts()
         self.network.save_pretrained(folder, state_dict=weights)
         return stored
 
     def without_torch(self) -> TrainedEncoder | None:
-        """The same encoder on ONNX Runtime, if it is like BERT. They may share their weights."""
+        """Return this encoder on ONNX Runtime, if it is like BERT. They may share their weights."""
         if not is_bert_like(self.config):
             return None
-        weights, stored = self._parts()
+        weights, stored = self._weights_and_stored_parts()
         arrays = {name: tensor.numpy() for name, tensor in weights.items()}
-        network = Network(self.config, arrays, stored)
-        return TrainedEncoder(network, self.tokens, self._save_settings)
+        return TrainedEncoder(Network(self.config, arrays, stored), self.tokens, self.settings)
 
     def in_int8(self) -> Encode | None:
-        """A faster and rougher `encode`, on a processor and where the ranges are known."""
-        if (
-            self.device.name != "cpu"
-            or self.activation_ranges is None
-            or not (twin := self.without_torch())
-        ):
-            return None
-        graph = quantise(encoder_graph(twin.network, with_states=False), self.activation_ranges)
-        return graph.reader(self.tokens).encode
+        """Return a faster and rougher `encode`, on a processor and where the ranges are known."""
+        onnx_encoder = self.without_torch() if self.device.name == "cpu" else None
+        return onnx_encoder.in_int8() if onnx_encoder else None
 
-    def _parts(self) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
-        """The network's weights, and all else that a saved model keeps of it."""
+    def _weights_and_stored_parts(self) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
         with using(self.device.name):
             weights = {name: tensor.cpu() for name, tensor in self.network.state_dict().items()}
-            stored = self.readout.arrays() | self.modules.stored()
-        return weights, stored | (
-            {} if self.activation_ranges is None else {ACTIVATION_RANGES: self.activation_ranges}
-        )
+            stored = arrays_of(self.readout) | self.modules.stored()
+        if self.activation_ranges is not None:
+            stored[ACTIVATION_RANGES] = self.activation_ranges
+        return weights, stored
 
     @classmethod
     def restore(cls, folder: Path, stored: dict[str, Any], device: str) -> Self:
         encoder = cls(read_any(folder), choose_device(device), Modules.restore(stored))
         encoder.activation_ranges = stored.get(ACTIVATION_RANGES)
-        readout = encoder.new_readout(Recipe.from_dict(stored["recipe"]))
+        encoder.readout = encoder.new_readout(Recipe.from_dict(stored["recipe"]))
         with using(encoder.device.name):
-            encoder.readout = readout.restored(stored)
+            load_arrays(encoder.readout, stored)
         return encoder
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
@@ -239,9 +211,9 @@ def load_encoder(
     report(Progress("Loading the encoder"))
     try:
         pretrained = read_preset(folder) if name in EVERYDAY_ENCODERS else read_any(folder)
-        pretrained.tokenizer.no_padding()
+        tokenizer = pretrained.settings.tokenizer
         # The presets' settings and calibration were chosen on lower-case text.
-        modules = Modules() if name in REVISIONS else read_modules(folder, pretrained.tokenizer)
+        modules = Modules() if name in REVISIONS else read_modules(folder, tokenizer)
         encoder = Encoder(pretrained, chosen, modules)
     except UnusableEncoderError as error:
         raise TenshotError(f"“{name}” {error}; choose another encoder.") from error
@@ -254,9 +226,8 @@ def load_encoder(
         ) from error
     with using(chosen.name):
         if intent_aware and (adapter := find_adapter(encoder.network, "intents")):
-            encoder.activation_ranges = merge_adapter(encoder.network, adapter)[
-                ACTIVATION_RANGES
-            ].numpy()
+            other_tensors = merge_adapter(encoder.network, adapter)
+            encoder.activation_ranges = other_tensors[ACTIVATION_RANGES].numpy()
     return encoder
 
 

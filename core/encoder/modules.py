@@ -1,4 +1,4 @@
-"""How a model says it should be used, in the files that Sentence Transformers writes."""
+"""Read how a model should be used, from the files that Sentence Transformers writes."""
 
 import json
 from dataclasses import dataclass, field
@@ -36,11 +36,10 @@ class Modules:
     dense: nn.Sequential = field(default_factory=nn.Sequential)  # linear, activation, linear, …
 
     def stored(self) -> dict[str, Any]:
-        weights = self.dense.state_dict(prefix="dense.")
-        return {
-            "style": self.style._asdict(),
-            "dense": [type(activation).__name__ for activation in list(self.dense)[1::2]],
-        } | {name: tensor.cpu().numpy() for name, tensor in weights.items()}
+        activations = [type(activation).__name__ for activation in list(self.dense)[1::2]]
+        return {"style": self.style._asdict(), "dense": activations} | arrays_of(
+            self.dense, "dense."
+        )
 
     @classmethod
     def restore(cls, stored: dict[str, Any]) -> Self:
@@ -50,11 +49,19 @@ class Modules:
         return cls(Style(**stored.get("style", {})), dense)
 
 
+def arrays_of(module: nn.Module, prefix: str = "") -> dict[str, Vectors]:
+    return {name: tensor.cpu().numpy() for name, tensor in module.state_dict(prefix=prefix).items()}
+
+
+def load_arrays(module: nn.Module, arrays: dict[str, Vectors], prefix: str = "") -> None:
+    module.load_state_dict({n: torch.from_numpy(arrays[prefix + n]) for n in module.state_dict()})
+
+
 def read_modules(folder: Path, tokenizer: Tokenizer) -> Modules:
-    """All that the folder describes. A part that Tenshot cannot run is refused, not left out."""
+    """Return all that the folder describes. A part that cannot run is refused, not left out."""
     pooling: dict[str, Any] = {}
     dense = nn.Sequential()
-    modules = _settings(folder / "modules.json") or []
+    modules = _json_or_empty(folder / "modules.json") or []
     for module in modules:
         package, *_, kind = module["type"].split(".")
         is_known = kind in ("Transformer", "Pooling", "Dense") or (
@@ -70,7 +77,7 @@ def read_modules(folder: Path, tokenizer: Tokenizer) -> Modules:
 
 
 def _style(folder: Path, tokenizer: Tokenizer, pooling: dict[str, Any]) -> Style:
-    lowers = _settings(folder / "sentence_bert_config.json").get("do_lower_case")
+    lowers = _json_or_empty(folder / "sentence_bert_config.json").get("do_lower_case")
     cased = not lowers and tokenizer.encode("A The").ids != tokenizer.encode("a the").ids
     prompt = _prompt(folder).lower() if lowers else _prompt(folder)
     skipped = 0
@@ -80,12 +87,12 @@ def _style(folder: Path, tokenizer: Tokenizer, pooling: dict[str, Any]) -> Style
     return Style(prompt, cased, _pooling_mode(pooling), skipped)
 
 
-def _settings(path: Path) -> Any:
+def _json_or_empty(path: Path) -> Any:
     return json.loads(path.read_bytes()) if path.is_file() else {}
 
 
 def _prompt(folder: Path) -> str:
-    settings = _settings(folder / "config_sentence_transformers.json")
+    settings = _json_or_empty(folder / "config_sentence_transformers.json")
     prompts = settings.get("prompts") or {}
     names = [settings.get("default_prompt_name"), "classification", "Classification"]
     return next((prompts[name] for name in names if prompts.get(name)), "")
@@ -115,7 +122,5 @@ def _read_dense(folder: Path) -> nn.Sequential:
 def _dense_layer(arrays: dict[str, Vectors], prefix: str, activation: str) -> nn.Sequential:
     outputs, inputs = arrays[f"{prefix}.weight"].shape
     linear = nn.Linear(inputs, outputs, bias=f"{prefix}.bias" in arrays)
-    linear.load_state_dict(
-        {name: torch.from_numpy(arrays[f"{prefix}.{name}"]) for name in linear.state_dict()}
-    )
+    load_arrays(linear, arrays, f"{prefix}.")
     return nn.Sequential(linear, ACTIVATIONS[activation]())

@@ -3,13 +3,12 @@
 import json
 import re
 import threading
-from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import torch
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
 
 from ..graph.trained import WEIGHTS, Settings
 from .bert import Bert
@@ -20,25 +19,12 @@ _loading = threading.Lock()  # transformers changes global state while it loads
 
 class Pretrained(NamedTuple):
     network: Any  # on the processor
-    config: dict[str, Any]
-    tokenizer: Tokenizer
-    max_tokens: int
-    pad_token: int
-    save_settings: Callable[[Path], object]  # writes the config and the tokenizer
+    settings: Settings
 
 
 def read_preset(folder: Path) -> Pretrained:
-    settings = Settings.read(folder)
-    config = settings.config
-    network = Bert(config, load_file(folder / WEIGHTS))
-    return Pretrained(
-        network,
-        config,
-        settings.tokenizer,
-        settings.max_tokens,
-        config["pad_token_id"],
-        settings.save,
-    )
+    settings = Settings(folder)
+    return Pretrained(Bert(settings.config, load_file(folder / WEIGHTS)), settings)
 
 
 def read_any(folder: Path) -> Pretrained:
@@ -71,24 +57,14 @@ def read_any(folder: Path) -> Pretrained:
     # The pooler is never used, and a random one would make saved files differ.
     if getattr(network, "pooler", None) is not None:
         network.pooler = None
-    config = network.config
-
-    def save_settings(target: Path) -> None:
-        tokenizer.save_pretrained(target)
-        config.save_pretrained(target)
-
-    return Pretrained(
-        network,
-        config.to_dict(),
-        Tokenizer.from_str(tokenizer.backend_tokenizer.to_str()),
-        tokenizer.model_max_length,
-        tokenizer.pad_token_id or 0,
-        save_settings,
-    )
+    with TemporaryDirectory() as scratch:  # transformers writes old formats in today's
+        tokenizer.save_pretrained(scratch)
+        network.config.save_pretrained(scratch)
+        return Pretrained(network, Settings(Path(scratch)))
 
 
 def _plain_config(folder: Path) -> dict[str, Any]:
-    """The model's settings, without any that could make transformers fetch or run other code."""
+    """Return the model's settings, without any that could make transformers fetch or run other code."""
     stored = json.loads((folder / "config.json").read_bytes())
     risky = re.compile("^_|auto_map|implementation|quantization|transformers_weights")
     return {name: value for name, value in stored.items() if not risky.search(name)}

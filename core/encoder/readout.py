@@ -1,12 +1,10 @@
-"""What may follow the encoder: a learned sum of its layers, and the paper's small network."""
+"""Define what may follow the encoder: a learned sum of its layers, and the paper's network."""
 
-from typing import Self
 
 import numpy as np
 import torch
 from torch import nn
 
-from ..vectors import Vectors
 from .device import beside, using
 
 HIDDEN, OUTPUT = 200, 30
@@ -37,13 +35,13 @@ class Readout(nn.Module):
         return self.project(self.weigh_layers(pooled))
 
     def weigh_layers(self, pooled: torch.Tensor) -> torch.Tensor:
-        """(texts, layers, width) -> (texts, width)"""
+        """Turn (texts, layers, width) into (texts, width)."""
         if self.layer_logits is None:
             return pooled[:, -1]
         return (self.layer_logits.softmax(0)[:, None] * pooled).sum(dim=1)
 
     def project(self, vectors: torch.Tensor, *, noisy: bool = False) -> torch.Tensor:
-        """width → 200 → tanh → dropout → 30"""
+        """Apply the paper's network: width → 200 → tanh → dropout → 30."""
         if self.projection is None:
             return vectors
         first, second = self.projection
@@ -54,15 +52,8 @@ class Readout(nn.Module):
         projected: torch.Tensor = second(hidden)
         return projected
 
-    def arrays(self) -> dict[str, Vectors]:
-        return {name: tensor.cpu().numpy() for name, tensor in self.state_dict().items()}
-
-    def restored(self, arrays: dict[str, Vectors]) -> Self:
-        self.load_state_dict({name: torch.from_numpy(arrays[name]) for name in self.state_dict()})
-        return self
-
     def _linear(self, inputs: int, outputs: int) -> nn.Linear:
-        """A layer with torch's usual starting weights, drawn from this readout's seed."""
+        """Return a layer with torch's usual starting weights, drawn from this readout's seed."""
         layer = nn.Linear(inputs, outputs)
         for weights in layer.parameters():
             start = self._random.uniform(-1, 1, weights.shape) / np.sqrt(inputs)

@@ -10,7 +10,7 @@ from ..model.tokens import PADDING
 from ..progress import Progress, Report, silent
 from ..recipe import Recipe
 from .adapters import find_adapter, merge_adapter
-from .device import using
+from .device import beside, using
 from .encoder import Encoder, load_encoder
 
 ROLES = ("Action", "Argument", "Request", "Query", "Slot", "Problem")
@@ -48,22 +48,19 @@ class RoleTagger:
         return tagger
 
     def score_words(self, texts: Sequence[str]) -> tuple[list[list[TaggedWord]], torch.Tensor]:
-        """Each text's words, and a score for each tag of each word: (all words, TAGS)."""
+        """Return each text's words, and a score for each tag of each word: (all words, TAGS)."""
         encodings: list[Any] = self.encoder.tokens.tokenizer.encode_batch(list(texts))
         words, offset = [], 0
-        for one in encodings:
-            numbers = dict.fromkeys(number for number in one.word_ids if number is not None)
-            words.append(
-                [
-                    TaggedWord(offset + one.word_to_tokens(n)[0], *one.word_to_chars(n))
-                    for n in numbers
-                ]
-            )
-            offset += len(one.ids)
-        rows = self.encoder.rows([one.ids for one in encodings])
-        [states], owners = self.encoder.token_states(rows), rows[2].flatten()
-        in_order = owners.argsort(stable=True)[int((owners == PADDING).sum()) :]
-        return words, self.output(states[in_order[[word.token for own in words for word in own]]])
+        for encoding in encodings:
+            numbers = dict.fromkeys(number for number in encoding.word_ids if number is not None)
+            places = ((encoding.word_to_tokens(n)[0], encoding.word_to_chars(n)) for n in numbers)
+            words.append([TaggedWord(offset + token, *characters) for token, characters in places])
+            offset += len(encoding.ids)
+        layout = self.encoder.tokens.lay_out([encoding.ids for encoding in encodings])
+        [states], owners = self.encoder.token_states(self.encoder.on_device(layout)), layout.owners
+        slots = owners.argsort(axis=None, kind="stable")[(owners == PADDING).sum() :]  # by text
+        first_tokens = slots[[word.token for text_words in words for word in text_words]]
+        return words, self.output(states[beside(states, first_tokens)])
 
     def spans(self, texts: Sequence[str], report: Report = silent) -> list[list[RoleSpan]]:
         found = []
@@ -72,7 +69,7 @@ class RoleTagger:
             with using(self.encoder.device.name), torch.inference_mode():
                 words, scores = self.score_words(texts[start : start + TEXTS_PER_BATCH])
                 tags = iter(scores.argmax(dim=1).tolist())
-            found += [_join([(word, TAGS[next(tags)]) for word in own]) for own in words]
+            found += [_joined_spans([(word, TAGS[next(tags)]) for word in row]) for row in words]
         return found
 
 
@@ -82,7 +79,7 @@ def pseudo_name(text: str, spans: Sequence[RoleSpan]) -> str | None:
     return " ".join(text[start:end] for _, start, end in spans).lower()
 
 
-def _join(tagged: Sequence[tuple[TaggedWord, str]]) -> list[RoleSpan]:
+def _joined_spans(tagged: Sequence[tuple[TaggedWord, str]]) -> list[RoleSpan]:
     spans: list[RoleSpan] = []
     previous = ""
     for word, tag in tagged:

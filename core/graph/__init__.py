@@ -1,1 +1,1 @@
-"""An encoder as an ONNX graph, written from its weights. It needs no torch."""
+"""Write an encoder as an ONNX graph, from its weights and without torch."""

@@ -1,4 +1,4 @@
-"""The graph of a BERT, RoBERTa or MPNet encoder: what `Encoder.embed_with_states` computes."""
+"""Write the graph of a BERT, RoBERTa or MPNet encoder, which computes what `Encoder` does."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ import numpy as np
 from ..model.graph_reader import STATES, VECTORS, WORDS
 from ..model.tokens import FIRST_POSITION, MAX_TOKENS
 from ..vectors import Vectors, softmax
-from .nodes import Graph
+from .nodes import TIMES_TRANSPOSED, Graph
 
 
 class Network(NamedTuple):
@@ -44,10 +44,11 @@ def is_bert_like(config: Mapping[str, Any]) -> bool:
     )
 
 
-def encoder_graph(network: Network, *, with_states: bool = True) -> Graph:
+def encoder_graph(network: Network, *, with_states: bool = False) -> Graph:
+    """Return the graph from a `Layout` to unit vectors and, if asked, to the tagger's states."""
     graph, stored = Graph(outputs=[VECTORS], words=network.words), network.stored
     add = graph.add
-    layers = _Layers(graph, network).states()  # each (slots, width)
+    layers = _token_states(graph, network)  # each (slots, width)
     if with_states:
         chosen = layers[0], layers[len(layers) // 2], layers[-1]
         graph.outputs.append(add("Concat", *chosen, axis=1, name=STATES))
@@ -71,65 +72,58 @@ def encoder_graph(network: Network, *, with_states: bool = True) -> Graph:
     return graph
 
 
-class _Layers:
-    def __init__(self, graph: Graph, network: Network) -> None:
-        self._graph, self._add = graph, graph.add
-        self._config, self._weights, _ = network
+def _token_states(graph: Graph, network: Network) -> list[str]:
+    """Add the transformer, and return the tokens' states before its first layer and after each."""
+    add, (config, weights, _) = graph.add, network
+    names, heads = NAMES[config["model_type"]], config["num_attention_heads"]
 
-    def states(self) -> list[str]:
-        """The tokens' states before the first layer, and after each."""
-        states, mask = [self._embed()], self._mask()  # (rows, width of the layout, width)
-        for number in range(self._config["num_hidden_layers"]):
-            states.append(self._layer(states[-1], mask, f"encoder.layer.{number}"))
-        return [self._add("Flatten", one, axis=2) for one in states]
+    def linear(x: str, name: str) -> str:
+        return _linear(graph, x, weights, name)
 
-    def _embed(self) -> str:
-        add, weights = self._add, self._weights
-        first = FIRST_POSITION[self._config["model_type"]]
-        places = weights["embeddings.position_embeddings.weight"][first:][:MAX_TOKENS]
-        if (types := weights.get("embeddings.token_type_embeddings.weight")) is not None:
-            places = places + types[0]
-        words = add("Gather", WORDS, "tokens")
-        return self._norm(words, add("Gather", places, "positions"), "embeddings.LayerNorm")
+    def add_and_norm(x: str, change: str, name: str) -> str:
+        total, scale, bias = (
+            add("Add", x, change),
+            weights[f"{name}.weight"],
+            weights[f"{name}.bias"],
+        )
+        return add("LayerNormalization", total, scale, bias, epsilon=config["layer_norm_eps"])
 
-    def _mask(self) -> str:
-        """What is added to the attention scores: (rows, 1 or heads, width, width)."""
-        add = self._add
-        together = add("Equal", *(add("Unsqueeze", "owners", [1, axis]) for axis in (2, 3)))
-        bias: Any = np.float32(0)
-        if (table := self._weights.get("encoder.relative_attention_bias.weight")) is not None:
-            gaps = add("Sub", *(add("Unsqueeze", "positions", [axis]) for axis in (1, 2)))
-            by_gap = add("Gather", table[mpnet_buckets()], gaps)
-            bias = add("Transpose", by_gap, perm=[0, 3, 1, 2])
-        return add("Where", together, bias, np.float32(-1e9))
-
-    def _layer(self, x: str, mask: str, layer: str) -> str:
-        add, names = self._add, NAMES[self._config["model_type"]]
-        heads = self._config["num_attention_heads"]
-
-        def linear(source: str, name: str) -> str:
-            return _linear(self._graph, source, self._weights, f"{layer}.{name}")
-
-        inputs = [linear(x, f"attention.{name}") for name in names.inputs]
+    first = FIRST_POSITION[config["model_type"]]
+    places = weights["embeddings.position_embeddings.weight"][first:][:MAX_TOKENS]
+    if (types := weights.get("embeddings.token_type_embeddings.weight")) is not None:
+        places = places + types[0]
+    words, mask = add("Gather", WORDS, "tokens"), _attention_mask(graph, weights)
+    x = add_and_norm(words, add("Gather", places, "positions"), "embeddings.LayerNorm")
+    states = [x]  # each (rows, width of the layout, width of the network)
+    for layer in (f"encoder.layer.{number}" for number in range(config["num_hidden_layers"])):
+        inputs = [linear(x, f"{layer}.attention.{name}") for name in names.inputs]
         attended = add("Attention", *inputs, mask, q_num_heads=heads, kv_num_heads=heads)
-        change = linear(attended, f"attention.{names.output}")
-        x = self._norm(x, change, f"{layer}.attention.{names.norm}")
-        change = linear(add("Gelu", linear(x, "intermediate.dense")), "output.dense")
-        return self._norm(x, change, f"{layer}.output.LayerNorm")
+        change = linear(attended, f"{layer}.attention.{names.output}")
+        x = add_and_norm(x, change, f"{layer}.attention.{names.norm}")
+        hidden = add("Gelu", linear(x, f"{layer}.intermediate.dense"))
+        x = add_and_norm(x, linear(hidden, f"{layer}.output.dense"), f"{layer}.output.LayerNorm")
+        states.append(x)
+    return [add("Flatten", x, axis=2) for x in states]
 
-    def _norm(self, x: str, change: str, name: str) -> str:
-        scale, bias = (self._weights[f"{name}.{part}"] for part in ("weight", "bias"))
-        total, epsilon = self._add("Add", x, change), self._config["layer_norm_eps"]
-        return self._add("LayerNormalization", total, scale, bias, epsilon=epsilon)
+
+def _attention_mask(graph: Graph, weights: Mapping[str, Vectors]) -> str:
+    """Return what is added to the attention scores: (rows, 1 or heads, width, width)."""
+    add = graph.add
+    same_text = add("Equal", *(add("Unsqueeze", "owners", [1, axis]) for axis in (2, 3)))
+    bias: Any = np.float32(0)
+    if (table := weights.get("encoder.relative_attention_bias.weight")) is not None:
+        gaps = add("Sub", *(add("Unsqueeze", "positions", [axis]) for axis in (1, 2)))
+        bias = add("Transpose", add("Gather", table[mpnet_buckets()], gaps), perm=[0, 3, 1, 2])
+    return add("Where", same_text, bias, np.float32(-1e9))
 
 
 def _linear(graph: Graph, x: str, weights: Mapping[str, Any], name: str) -> str:
-    product, bias = graph.add("MatMul", x, weights[f"{name}.weight"].T), weights.get(f"{name}.bias")
-    return product if bias is None else graph.add("Add", product, bias)
+    x = graph.add(TIMES_TRANSPOSED, x, weights[f"{name}.weight"], transB=1, domain="com.microsoft")
+    return graph.add("Add", x, weights[f"{name}.bias"]) if f"{name}.bias" in weights else x
 
 
 def mpnet_buckets() -> Any:
-    """The row of MPNet's bias for each gap between two tokens. Negative gaps index from the end."""
+    """Return the row of MPNet's bias for each gap between tokens. Negative gaps count from the end."""
     gaps = np.r_[:MAX_TOKENS, -MAX_TOKENS:0]
     half, near, sizes = MPNET_BUCKETS // 2, MPNET_BUCKETS // 4, np.abs(gaps)
     growth = np.log2(sizes.clip(near) / near) / np.log2(MPNET_MAX_DISTANCE / near)

@@ -1,18 +1,19 @@
-"""An ONNX graph whose weights stay NumPy arrays, so that changing or running it copies little."""
+"""Build an ONNX graph whose weights stay NumPy arrays, so that changing it copies little."""
 
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from ..model.graph_reader import EXACT, WORDS, GraphReader, Session, open_session
-from ..model.tokens import Layout, Tokens
+from ..model.graph_reader import EXACT, WORDS, Session, open_session
+from ..model.tokens import Layout
 from ..vectors import Vectors
 
 OPSET, IR_VERSION = 23, 11
 MAX_INLINE_SIZE = 100  # ONNX Runtime reads shapes and axes before it is given the other arrays
+TIMES_TRANSPOSED = "FusedMatMul"  # takes weights as torch keeps them, which saves copying them
 INPUTS = {
     **dict.fromkeys(Layout._fields, (TensorProto.INT64, ["rows", "width"])),
     "shares": (TensorProto.FLOAT, ["texts", "slots"]),
@@ -32,30 +33,20 @@ class Graph:
 
     def add(self, operator: str, *inputs: Any, name: str = "", **attributes: Any) -> str:
         """Append a node, and return its output's name. An input is such a name, or an array."""
-        own = f"{self.prefix}{len(self.nodes)}"
-        names = [one if isinstance(one, str) else f"{own}.{n}" for n, one in enumerate(inputs)]
-        for key, one in zip(names, inputs, strict=True):
-            if not isinstance(one, str):
-                self.arrays[key] = np.asarray(one, order="C")
-        self.nodes.append(helper.make_node(operator, names, [name or own], **attributes))
-        return name or own
+        node = f"{self.prefix}{len(self.nodes)}"
+        names = [x if isinstance(x, str) else f"{node}.{n}" for n, x in enumerate(inputs)]
+        for key, x in zip(names, inputs, strict=True):
+            if not isinstance(x, str):
+                self.arrays[key] = np.asarray(x, order="C")
+        self.nodes.append(helper.make_node(operator, names, [name or node], **attributes))
+        return name or node
 
     def session(self, threads: int) -> Session:
-        large = {name: one for name, one in self.arrays.items() if one.size > MAX_INLINE_SIZE}
-        return open_session(self._model(large).SerializeToString(), threads, large)
-
-    def reader(self, tokens: Tokens) -> GraphReader:
-        return GraphReader(tokens, self.session, self.words)
+        large = {name: array for name, array in self.arrays.items() if array.size > MAX_INLINE_SIZE}
+        return open_session(self._model(large).SerializeToString(), large, threads)
 
     def to_bytes(self) -> bytes:
         return bytes(self._model({}).SerializeToString())
-
-    @classmethod
-    def of(cls, graph: onnx.GraphProto) -> Self:
-        arrays = {one.name: numpy_helper.to_array(one) for one in graph.initializer}
-        for node in graph.node:  # a tracer notes where its code was, on the user's own disk
-            node.ClearField("metadata_props")
-        return cls(list(graph.node), arrays, [one.name for one in graph.output])
 
     def _model(self, left_out: dict[str, Any]) -> onnx.ModelProto:
         inputs = [*Layout._fields, *[WORDS] * (self.words is not None), *[EXACT] * self.has_choice]
@@ -74,11 +65,11 @@ class Graph:
         return model
 
 
-def either(exact: Graph, rounded: Graph) -> Graph:
-    """One graph that runs the first if its input `exact` is true, and else the second."""
+def with_choice_of_precision(exact: Graph, rounded: Graph) -> Graph:
+    """Return one graph that runs the first if its input `exact` is true, and else the second."""
     first, second = (
-        helper.make_graph(one.nodes, "branch", [], list(map(_output, one.outputs)))
-        for one in (exact, rounded)
+        helper.make_graph(graph.nodes, "branch", [], list(map(_output, graph.outputs)))
+        for graph in (exact, rounded)
     )
     choice = helper.make_node("If", [EXACT], exact.outputs, then_branch=first, else_branch=second)
     return Graph(

@@ -108,7 +108,7 @@ class Classifier:
         allowed: NDArray[np.bool_] | None = None,
         now: datetime | None = None,
     ) -> list[Prediction]:
-        cuts, strictness = self.encoder.tokens.cuts, self.recipe.strictness
+        cuts, strictness = self.encoder.tokens.truncates, self.recipe.strictness
         with one_numpy_thread:
             answers = [
                 replace(a, strictness=strictness, truncated=cuts(a.request), replies=self.replies)

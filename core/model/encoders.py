@@ -1,16 +1,16 @@
-"""What a classifier needs of its encoder."""
+"""Declare what a classifier needs of its encoder."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Protocol, TypeGuard, runtime_checkable
+from typing import Any, Protocol
 
-from ..vectors import Vectors
+from ..vectors import Encode, Vectors
 
 
 class Vocabulary(Protocol):
     def knows(self, word: str) -> bool: ...
 
-    def cuts(self, text: str) -> bool: ...
+    def truncates(self, text: str) -> bool: ...
 
 
 class TextEncoder(Protocol):
@@ -24,19 +24,8 @@ class TextEncoder(Protocol):
 
     def encode(self, texts: Sequence[str]) -> Vectors: ...
 
+    def in_int8(self) -> Encode | None:
+        """Return a faster and rougher `encode`, if there is one."""
+
     def save(self, folder: Path) -> dict[str, Any]:
-        """Write its files, and return the arrays and values to store beside the head's."""
-
-
-@runtime_checkable
-class Int8Encoder(Protocol):
-    """One that may also have a faster way to read, in int8."""
-
-    @property
-    def supports_int8(self) -> bool: ...
-
-    def encode(self, texts: Sequence[str], *, exact: bool = True) -> Vectors: ...
-
-
-def supports_int8(encoder: object) -> TypeGuard[Int8Encoder]:
-    return isinstance(encoder, Int8Encoder) and encoder.supports_int8
+        """Write the encoder's files, and return the arrays and values to store beside the head's."""

@@ -1,4 +1,4 @@
-"""The encoder of an exported model."""
+"""Save and restore the encoder of an exported model."""
 
 from functools import partial
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any, Self
 from tokenizers import Tokenizer
 
 from ..vectors import Vectors
-from .graph_reader import WORDS, GraphReader, open_session
+from .graph_reader import EXACT, WORDS, GraphReader, open_session
 from .tokens import Style, Tokens
 
 GRAPH = "encoder.onnx"
@@ -18,7 +18,11 @@ class OnnxEncoder(GraphReader):
 
     def __init__(self, graph: bytes, tokens: Tokens, precision: str, words: Vectors | None) -> None:
         self._graph, self.precision = graph, precision
-        super().__init__(tokens, partial(open_session, self._graph), words)
+        super().__init__(tokens, words, open_graph := partial(open_session, graph, {}))
+        if any(
+            given.name == EXACT for given in self._session(open_graph, self._cores).get_inputs()
+        ):
+            self._open_int8 = open_graph  # this one graph has both precisions
 
     def save(self, folder: Path) -> dict[str, Any]:
         (folder / GRAPH).write_bytes(self._graph)

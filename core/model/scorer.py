@@ -1,7 +1,6 @@
 """Score each text by itself: which intent it reads like, and whether it has one at all."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from ..recipe import Recipe
 from ..text.negation import without_idioms
 from ..vectors import Encode, Vectors, sigmoid, softmax
 from .calibration import Calibration, Clusters, log_odds
-from .encoders import TextEncoder, supports_int8
+from .encoders import TextEncoder
 from .exact_matches import ExactMatches
 from .head import Head
 from .known_values import KnownValues
@@ -77,7 +76,7 @@ class Scorer:
         self._accents, self._opposites = Accents(examples), Opposites(examples)
         self._columns = {intent: column for column, intent in enumerate(self.intents)}
         self._in_float32: Encode = encoder.encode
-        self._in_int8 = partial(encoder.encode, exact=False) if supports_int8(encoder) else None
+        self._in_int8 = encoder.in_int8()
 
     def score(self, texts: Sequence[str], *, exact: bool = False) -> Scored:
         """Return the texts' scores, in int8 where that is supported, unless `exact` is set."""

@@ -1,4 +1,4 @@
-"""The small student's first layer: from a text's TF-IDF to a short vector, with no transformer."""
+"""Run the small student's first layer, from a text's TF-IDF to a short vector."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,7 +16,7 @@ class Characters:
     def knows(self, word: str) -> bool:
         return True
 
-    def cuts(self, text: str) -> bool:
+    def truncates(self, text: str) -> bool:
         return len(text) > MAX_CHARACTERS
 
 
@@ -30,6 +30,9 @@ class StudentEncoder:
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         return unit(np.maximum(0, self._ngrams.times(texts, self._table) + self._bias))
+
+    def in_int8(self) -> None:
+        return None
 
     def save(self, folder: Path) -> dict[str, Any]:
         return {

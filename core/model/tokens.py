@@ -1,12 +1,14 @@
-"""From texts to batches of token numbers, the same way for torch and for ONNX Runtime.
+"""Turn texts into batches of token numbers, the same way for torch and for ONNX Runtime.
 
-Several short texts lie end to end in each row, so that almost no work goes on padding.
+Several short texts can lie end to end in each row, so that almost no work goes on padding.
 """
 
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from ..text.sameness import normalise
+from ..vectors import Rows
 
 Tokenised = Sequence[Sequence[int]]
 # Wider rows waste less on padding but more on attention between unrelated texts.
@@ -25,8 +28,8 @@ PADDING = -1
 FIRST_POSITION = {"bert": 0, "distilbert": 0, "mpnet": 2, "roberta": 2, "xlm-roberta": 2}
 # For ONNX Runtime: a batch that fits the processor's cache, and what starting another one costs.
 BATCH_TOKENS, MAX_ADDED_PADDING = 256, 8
-# From the positions of a text's tokens to their parts in its vector, by Sentence Transformers' names.
-POOLINGS: dict[str, Callable[[NDArray[np.int64]], NDArray[Any]]] = {
+# From the positions of a text's tokens to their weights, by Sentence Transformers' names.
+POOLINGS: dict[str, Callable[[Rows], NDArray[Any]]] = {
     "mean": lambda positions: np.full(len(positions), 1 / len(positions)),
     "mean_sqrt_len_tokens": lambda positions: np.full(len(positions), len(positions) ** -0.5),
     "weightedmean": lambda positions: (positions + 1) / (positions + 1).sum(),
@@ -46,10 +49,12 @@ class Style(NamedTuple):
 
 
 class Layout(NamedTuple):
-    tokens: NDArray[np.int64]  # (rows, width), like the next two
-    positions: NDArray[np.int64]  # restart at each text
-    owners: NDArray[np.int64]  # the index of each token's text, or PADDING
-    shares: NDArray[np.float32]  # (texts, rows × width): each token's part in its text's vector
+    """A batch as a network takes it. The names are those of a graph's inputs."""
+
+    tokens: Rows  # (rows, width), like the next two
+    positions: Rows  # restart at each text
+    owners: Rows  # the index of each token's text, or PADDING
+    shares: NDArray[np.float32]  # (texts, rows × width): each token's weight in its text's vector
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ class Tokens:
     max_tokens: int
     pad_token: int
     packed: bool  # whether several texts may share a row
-    style: Style = field(default_factory=Style)
+    style: Style
 
     def __post_init__(self) -> None:
         self.tokenizer.no_padding()
@@ -70,21 +75,36 @@ class Tokens:
         encodings = self.tokenizer.encode_batch_fast([prompt + text for text in read])
         return [encoding.ids or [0] for encoding in encodings]
 
-    def lay_out(self, texts: Tokenised) -> Layout:
-        return lay_out(texts, self.pad_token, self.style, packed=self.packed)
+    def lay_out(self, texts: Tokenised, *, pack: bool = True) -> Layout:
+        """Place the texts in rows: several to a row if both `pack` and the network allow it."""
+        lengths = [len(tokens) for tokens in texts]
+        if pack and self.packed:
+            width = max(*lengths, min(MIN_PACKED_WIDTH, sum(lengths)))
+            starts = _first_fit(lengths, width)
+        else:
+            width = max(lengths)
+            starts = width * np.arange(len(texts))
+        owners = np.repeat(np.arange(len(texts)), lengths)
+        positions = np.concatenate([np.arange(length) for length in lengths])
+        slots, size = starts[owners] + positions, (starts.max() // width + 1) * width
+        grid = np.tile(np.array([[self.pad_token], [0], [PADDING]], np.int64), size)
+        grid[:, slots] = list(chain.from_iterable(texts)), positions, owners
+        shares = np.zeros((len(texts), size), np.float32)
+        shares[owners, slots] = np.concatenate([_pooling_weights(self.style, n) for n in lengths])
+        return Layout._make([*grid.reshape(3, -1, width), shares])
 
     def knows(self, word: str) -> bool:
-        """Whether the word is common enough to have a token of its own."""
+        """Return whether the word is common enough to have a token of its own."""
         return len(self.tokenizer.encode(f" {word}", add_special_tokens=False)) == 1
 
-    def cuts(self, text: str) -> bool:
-        """Whether the text is too long to be read to its end."""
+    def truncates(self, text: str) -> bool:
+        """Return whether the text is too long to be read to its end."""
         could_be = len(self.style.prompt + text) > self.max_tokens // 2
-        return could_be and len(self.split([f"{text} and"])[0]) == len(self.split([text])[0])
+        return could_be and len(self.split([text])[0]) == self.max_tokens
 
 
 def with_case_of(original: str, lowered: str) -> str:
-    """`lowered`, with each word that is also in `original` written as it is there."""
+    """Return `lowered`, with each word that is also in `original` written as it is there."""
     if original.islower():
         return lowered
     written = defaultdict(list)
@@ -94,13 +114,13 @@ def with_case_of(original: str, lowered: str) -> str:
 
 
 def batch_end(texts: Tokenised, start: int, budget: int) -> int:
-    """Where a batch of about `budget` tokens ends. It has at least one text."""
+    """Return where a batch of about `budget` tokens ends. It has at least one text."""
     ends = np.cumsum([len(tokens) for tokens in texts[start : start + budget]])
     return start + max(1, int(np.searchsorted(ends, budget)))
 
 
 def batches_by_length(texts: Tokenised) -> Iterator[list[int]]:
-    """The texts' numbers, in batches that need little padding."""
+    """Yield the texts' numbers, in batches that need little padding."""
     batch: list[int] = []
     width = 0
     for number in sorted(range(len(texts)), key=lambda number: len(texts[number])):
@@ -113,26 +133,17 @@ def batches_by_length(texts: Tokenised) -> Iterator[list[int]]:
     yield batch
 
 
-def lay_out(texts: Tokenised, pad_token: int, style: Style, *, packed: bool) -> Layout:
-    """Place tokenised texts first-fit, longest first; or one to a row if not `packed`."""
-    lengths = [len(tokens) for tokens in texts]
-    width = max(*lengths, min(MIN_PACKED_WIDTH, sum(lengths)) if packed else 0)
-    tokens = np.full((len(texts), width), pad_token, dtype=np.int64)
-    positions = np.zeros_like(tokens)
-    owners = np.full_like(tokens, PADDING)
-    parts = np.zeros(tokens.shape, dtype=np.float32)
-    filled = np.zeros(len(texts), dtype=np.int64)
-    for index in sorted(range(len(texts)), key=lambda index: -lengths[index]):
-        length = lengths[index]
-        row = int(np.argmax(filled + length <= width)) if packed else index
-        span = slice(filled[row], filled[row] + length)
-        tokens[row, span] = texts[index]
-        positions[row, span] = np.arange(length)
-        owners[row, span] = index
-        pooled = np.arange(min(style.skipped, length - 1), length)
-        parts[row, filled[row] + pooled] = POOLINGS[style.pooling](pooled)
-        filled[row] += length
-    used = np.count_nonzero(filled)
-    membership = np.arange(len(texts))[:, None] == owners[:used].ravel()
-    shares = membership * parts[:used].ravel()
-    return Layout(tokens[:used], positions[:used], owners[:used], shares)
+def _first_fit(lengths: list[int], width: int) -> Rows:
+    """Return each text's first slot. The longest go first, each into the first row with room."""
+    starts, filled = np.zeros((2, len(lengths)), np.int64)
+    for number in sorted(range(len(lengths)), key=lambda number: -lengths[number]):
+        row = np.argmax(filled + lengths[number] <= width)
+        starts[number] = row * width + filled[row]
+        filled[row] += lengths[number]
+    return np.asarray(starts)
+
+
+@cache
+def _pooling_weights(style: Style, length: int) -> NDArray[Any]:
+    skipped = min(style.skipped, length - 1)
+    return np.pad(POOLINGS[style.pooling](np.arange(skipped, length)), (skipped, 0))

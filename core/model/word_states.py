@@ -1,4 +1,4 @@
-"""An encoder's view of each word in its sentence, the same way for torch and for ONNX Runtime."""
+"""Get an encoder's state of each word in its sentence, the same way for torch and for ONNX Runtime."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol, runtime_checkable
@@ -22,8 +22,8 @@ class WordReader(Protocol):
 def read_words(
     passages: Sequence[Passage], tokens: Tokens, read: Callable[[Layout], Vectors]
 ) -> Iterator[Vectors]:
-    """For each passage, the mean of each word's tokens. `read` gives a state for each slot."""
-    texts = [one.text[one.words[0][0] : one.words[-1][1]] for one in passages]
+    """Yield, for each passage, the mean state of each word's tokens. `read` gives each slot's."""
+    texts = [text[words[0][0] : words[-1][1]] for text, words in passages]
     encodings = tokens.tokenizer.encode_batch([_lowered(text) for text in texts])
     tokenised = [encoding.ids or [0] for encoding in encodings]
     start = 0
@@ -34,11 +34,11 @@ def read_words(
         for n in range(start, min(stop, len(passages))):
             words = np.array(passages[n].words) - passages[n].words[0][0]
             starts, ends = np.array(encodings[n].offsets or [(0, 0)]).T
-            own = ((starts < words[:, 1:]) & (ends > words[:, :1])).astype(np.float32)
-            yield own / own.sum(axis=1, keepdims=True).clip(1) @ states[owners == n - start]
+            inside = ((starts < words[:, 1:]) & (ends > words[:, :1])).astype(np.float32)
+            yield inside / inside.sum(axis=1, keepdims=True).clip(1) @ states[owners == n - start]
         start = stop
 
 
 def _lowered(text: str) -> str:
-    """Of the same length, and without the lone surrogates that a tokenizer refuses."""
+    """Return it in lower case at the same length, without the surrogates that a tokenizer refuses."""
     return text.replace("İ", "i").lower().replace("’", "'").encode(errors="replace").decode()

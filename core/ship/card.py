@@ -9,7 +9,6 @@ from ..evaluation.renaming import SAME_NAMES
 from ..evaluation.scores import Scores
 from ..examples.example import count_by_intent
 from ..model.classifier import Classifier
-from ..model.encoders import supports_int8
 
 
 class Int8Cost(NamedTuple):
@@ -124,7 +123,7 @@ def model_card(
     unmeasured = "Its quality was not measured: export again with test messages."
     return CARD.format(
         count=len(model.intents),
-        precision=summary.precision + ALSO_INT8 * supports_int8(model.encoder),
+        precision=summary.precision + ALSO_INT8 * bool(model.encoder.in_int8()),
         quality=" ".join(
             [estimate or unmeasured * (not summary.scores), *summary.sentences()]
         ).strip(),

@@ -19,8 +19,8 @@ from ..evaluation.scores import score
 from ..examples.entities import NO_ANNOTATIONS, Annotations
 from ..examples.example import Example
 from ..graph.bert import encoder_graph
-from ..graph.int8 import ACTIVATION_RANGES, measure_activation_ranges, quantise, with_int8
-from ..graph.nodes import Graph
+from ..graph.int8 import ACTIVATION_RANGES, measure_activation_ranges, quantise
+from ..graph.nodes import Graph, with_choice_of_precision
 from ..graph.trained import TrainedEncoder
 from ..model.classifier import Classifier
 from ..model.exported import OnnxEncoder
@@ -83,11 +83,10 @@ def export_model(
     tokens = cast(Tokens, trained.encoder.tokens)
     if int8:
         report(Progress("Rounding to int8"))
-        graph = quantise(
-            graph, measure_activation_ranges(graph, tokens.lay_out(tokens.split(samples)))
-        )
-    else:
-        graph = with_int8(graph, ranges)
+        ranges = measure_activation_ranges(graph, tokens.lay_out(tokens.split(samples)))
+        graph = quantise(graph, ranges, fixed_scales=False)  # no float32 stands behind it
+    elif ranges is not None:
+        graph = with_choice_of_precision(graph, quantise(graph, ranges))
     precision = "int8" if int8 else "float32"
     encoder = OnnxEncoder(graph.to_bytes(), tokens, precision, graph.words)
     exported, test_texts = replace(trained, encoder=encoder), [row.text for row in test]
@@ -105,16 +104,16 @@ def export_model(
 
 
 def _graph_of(model: Classifier, samples: list[str]) -> tuple[Graph, Vectors | None]:
-    """The encoder in float32, and the ranges with which it also answers in int8, if it does."""
+    """Return the encoder in float32, and its activation ranges if it also answers in int8."""
     encoder, with_states = model.encoder, bool(model.tagger)
     if not isinstance(encoder, TrainedEncoder):
         from ..encoder.encoder import Encoder  # torch loads only for a model that needs it
         from .tracing import traced_graph
 
         assert isinstance(encoder, Encoder)
-        if (twin := encoder.without_torch()) is None:
+        if (onnx_encoder := encoder.without_torch()) is None:
             return traced_graph(encoder, samples, with_states=with_states), None
-        encoder = twin
+        encoder = onnx_encoder
     network = encoder.network
     return encoder_graph(network, with_states=with_states), network.stored.get(ACTIVATION_RANGES)
 
@@ -122,7 +121,7 @@ def _graph_of(model: Classifier, samples: list[str]) -> tuple[Graph, Vectors | N
 def _int8_cost(
     exact: Classifier, rounded: Classifier, texts: list[str], report: Report
 ) -> Int8Cost:
-    """The accuracy lost, by the exact model's own confidences.
+    """Return the accuracy lost, by the exact model's own confidences.
 
     Counting right answers would need tens of thousands of labels to see 0.3 points.
     """
@@ -166,7 +165,7 @@ def _write_companions(folder: Path, card: str, annotations: Annotations) -> None
 
 
 def _runtime() -> dict[Path, str]:
-    """The source of the `model` package, and of every module of ours that it imports."""
+    """Return the source of the `model` package, and of every module of ours that it imports."""
     sources, waiting = {}, list((CORE / "model").rglob("*.py"))
     while waiting:
         if (path := waiting.pop()) not in sources:

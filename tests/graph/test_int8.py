@@ -26,7 +26,7 @@ def answers(classifier, texts):
 def test_int8_is_the_default_and_gives_the_answers_of_float32(classifier, texts, answers):
     network = classifier.encoder.network
     stored = {name: part for name, part in network.stored.items() if name != ACTIVATION_RANGES}
-    exact = TrainedEncoder(network._replace(stored=stored), classifier.encoder.tokens, print)
+    exact = TrainedEncoder(network._replace(stored=stored), classifier.encoder.tokens, None)
     expected = replace(classifier, encoder=exact).predict(texts)
     assert [one.intent for one in answers] == [one.intent for one in expected]
     moves = [abs(a.trust - b.trust) for a, b in zip(answers, expected, strict=True)]

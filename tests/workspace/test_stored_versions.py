@@ -141,7 +141,7 @@ def test_a_version_6_model_answers_in_int8(kind):
     model = load(FIXTURES / "version_6" / kind)
     [answer] = model.predict("my parcle back")
     assert (answer.intent, share(answer)) == ("track", pytest.approx(0.7263, abs=1e-3))
-    assert model.encoder.supports_int8
+    assert model.encoder.in_int8()
 
 
 def test_a_version_7_model_keeps_what_it_learned_from_labels():
