@@ -20,6 +20,7 @@ from core.assets import ASSETS
 from core.evaluation.scores import intents_in
 from core.examples.example import rows_by_intent
 from core.model.classifier import Classifier
+from core.model.part_features import PartTable
 from core.model.reader import CHOICE_FILE, OUTPUTS
 from core.recipe import Recipe
 
@@ -56,7 +57,7 @@ class Observed(NamedTuple):
 def observe(model: Classifier, rows: Sequence[Example], weight: float) -> Observed:
     """Return the rows' features. The label “not X” names the answer that a message must not get."""
     messages = model.reader.split([row.text for row in rows])
-    scored, features = model.reader.score_parts(messages, exact=False)
+    scored, features = model.reader.score_parts(PartTable(messages), exact=False)
     owners = np.repeat(np.arange(len(rows)), list(map(len, messages)))
     is_declined = np.array([row.intent.startswith("not ") for row in rows])[owners]
     is_off_topic = np.array([row.intent == OUT_OF_SCOPE for row in rows])[owners]

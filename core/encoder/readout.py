@@ -1,6 +1,5 @@
 """Define what may follow the encoder: a learned sum of its layers, and the paper's network."""
 
-
 import numpy as np
 import torch
 from torch import nn

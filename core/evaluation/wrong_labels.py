@@ -39,7 +39,7 @@ def find_wrong_labels(
 
 def _leave_one_out_scores(texts: list[str], labels: Rows, vectors: Vectors) -> Vectors:
     """Return each row's score for each label, by a kernel ridge regression on the other rows."""
-    spellings = Ngrams.fit(texts, MAX_NGRAMS).tfidf(texts)
+    _, spellings = Ngrams.fit_transform(texts, MAX_NGRAMS)
     support = np.array(balanced_rows(labels.tolist(), MAX_SUPPORT))
 
     def kernel(rows: Rows) -> Vectors:

@@ -1,4 +1,4 @@
-"""The classifier and its folder. It needs no torch, so an export carries this package."""
+"""Answer messages with a trained model. Nothing here needs torch, so an export carries it all."""
 
 import os
 

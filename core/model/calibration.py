@@ -41,7 +41,7 @@ class Calibration(NamedTuple):
 
     @classmethod
     def from_dict(cls, stored: dict[str, list[float]]) -> Self:
-        """A feature that is newer than the weights gets none."""
+        """Return the stored weights, with a zero for each feature that is newer than they are."""
         return cls(
             *(stored[name] + [0.0] * (len(FEATURES) - len(stored[name])) for name in cls._fields)
         )
@@ -72,29 +72,26 @@ class Clusters:
 
     def __init__(self, examples: Sequence[Example], vectors: Vectors) -> None:
         rows = rows_by_intent(example.intent for example in examples)
-        self._members = [vectors[rows[intent]] for intent in intents_of(examples)]
-        self._log_sizes = np.log([min(len(own), MAX_COUNTED_EXAMPLES) for own in self._members])
-        means = np.stack([members.mean(axis=0) for members in self._members])
-        self._tightness = np.linalg.norm(means, axis=1)
-        self._centres = unit(means)
-        between = self._centres @ self._centres.T
+        self.members = [vectors[rows[intent]] for intent in intents_of(examples)]
+        sizes = np.array([len(members) for members in self.members])
+        self._log_sizes = np.log(np.minimum(sizes, MAX_COUNTED_EXAMPLES))
+        means = np.stack([members.mean(axis=0) for members in self.members])
+        self.centres, self._tightness = unit(means), np.linalg.norm(means, axis=1)
+        between = self.centres @ self.centres.T
         np.fill_diagonal(between, -1)
         self._crowding = between.max(axis=1).mean()
         # The mean cosine between two examples of one intent. Where it is low, so are good messages'.
-        pairs = np.array([len(own) - 1 for own in self._members])
-        likeness = (pairs + 1) * self._tightness**2 - 1
-        self._likeness = (likeness.sum() + TYPICAL_LIKENESS * PRIOR_PAIRS) / (
-            pairs.sum() + PRIOR_PAIRS
-        )
+        total = (sizes * self._tightness**2 - 1).sum() + TYPICAL_LIKENESS * PRIOR_PAIRS
+        self._likeness = total / ((sizes - 1).sum() + PRIOR_PAIRS)
 
     def features(self, vectors: Vectors, scores: Vectors, spelling: Vectors) -> Vectors:
         """Return the evidence for each text's best intent: (texts, FEATURES)."""
-        intents = len(self._members)
+        intents = len(self.members)
         best = scores[:, :intents].argmax(axis=1)
         nearest = np.empty(len(vectors), dtype=np.float32)
         for intent in set(best.tolist()):
             rows = best == intent
-            nearest[rows] = (vectors[rows] @ self._members[intent].T).max(axis=1)
+            nearest[rows] = (vectors[rows] @ self.members[intent].T).max(axis=1)
         chosen = np.arange(len(vectors)), best
         columns = (
             1,
@@ -106,7 +103,7 @@ class Clusters:
             self._crowding,
             np.log(intents),
             np.partition(scores[:, :intents], -2, axis=1)[:, -2],
-            (vectors * self._centres[best]).sum(axis=1),
+            (vectors * self.centres[best]).sum(axis=1),
             self._likeness,
         )
         features = np.empty((len(vectors), len(columns)), dtype=np.float32)

@@ -1,24 +1,29 @@
-"""A model, through which every interface answers: cut into parts, score, decide."""
+"""Answer a message: split it into parts, score them, decide, and find its entities.
 
+`reader.py` splits and scores, `decision.py` decides, and `entity_finder.py` adds the entities.
+"""
+
+from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from copy import copy
 from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import datetime
 from functools import cached_property
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from ..errors import TenshotError
 from ..examples.example import OUT_OF_SCOPE, Example
-from ..progress import Report, blocks, silent
+from ..progress import TEXTS_PER_BLOCK, Report, blocks, silent
 from ..recipe import Recipe
-from ..threads import one_numpy_thread
+from ..threads import one_numpy_thread, usable_cores
 from ..vectors import Vectors
 from .calibration import Calibration
 from .decision import decide
@@ -26,12 +31,15 @@ from .encoders import TextEncoder
 from .entity_finder import EntityFinder
 from .folder import HEAD, damaged, read_manifest, replacing
 from .head import HEADS, Head, LinearHead
-from .known_values import Kinds, KnownValues
+from .known_values import Kinds
+from .part_features import Flags
 from .prediction import Neighbour, Prediction, nearest_examples, trust_of
 from .reader import Reader, Requests
 from .scorer import Scored, Scorer
 from .span_tagger import SpanTagger
 from .traffic import Label, TrafficHead, as_examples, check_label_count
+
+STORED_KEYS = {"class_bias": "handicap"}  # of the fields that are stored under an older name
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -84,14 +92,14 @@ class Classifier:
         among: Collection[str] | None = None,
         now: datetime | None = None,
     ) -> Iterator[Prediction]:
-        """Like `predict`, for more answers than are worth holding in memory."""
+        """Yield `predict`'s answers, for when there are more than are worth holding in memory."""
         allowed = None if among is None else self.allowed_intents(among)
         if not isinstance(now := now or datetime.now(), datetime):
             raise TenshotError(f"“now” is {str(now)[:40]!r}; give a datetime.")
-        for block in blocks(texts, report, "Predicting"):
-            yield from self.answers_to(block, self.read(block, allowed), allowed, now)
+        for block, requests in self._read_in_blocks(texts, allowed, report, "Predicting"):
+            yield from self.answers_to(block, requests, allowed, now)
 
-    def read(self, texts: Sequence[str], allowed: NDArray[np.bool_] | None = None) -> Requests:
+    def read(self, texts: Sequence[str], allowed: Flags | None = None) -> Requests:
         """Return the scored requests of a block of messages, which no label or strictness changes."""
         with one_numpy_thread:
             known = None if allowed is None else allowed[: len(self.scorer.intents)]
@@ -99,20 +107,46 @@ class Classifier:
 
     def read_main(self, texts: Sequence[str], report: Report, task: str) -> Scored:
         """Return the main request of each of any number of messages."""
-        return Scored.joined([self.read(block).main for block in blocks(texts, report, task)])
+        read = self._read_in_blocks(texts, None, report, task)
+        return Scored.joined([requests.main for _, requests in read])
+
+    def _read_in_blocks(
+        self, texts: Sequence[str], allowed: Flags | None, report: Report, task: str
+    ) -> Iterator[tuple[Sequence[str], Requests]]:
+        """Yield each block with its requests, in order.
+
+        Two are read at once, so that the encoder works on one while Python works on the other.
+        """
+        if len(texts) <= TEXTS_PER_BLOCK or usable_cores() == 1 or self.encoder.kind == "student":
+            yield from ((block, self.read(block, allowed)) for block in blocks(texts, report, task))
+            return
+        with ThreadPoolExecutor(2) as pool:
+            started = (
+                pool.submit(self.read, block, allowed) for block in blocks(texts, silent, task)
+            )
+            reading = deque[Future[Requests]]()
+            for block in blocks(texts, report, task):
+                reading.extend(islice(started, 3 - len(reading)))
+                yield block, reading.popleft().result()
 
     def answers_to(
         self,
         texts: Sequence[str],
         requests: Requests,
-        allowed: NDArray[np.bool_] | None = None,
+        allowed: Flags | None = None,
         now: datetime | None = None,
     ) -> list[Prediction]:
-        cuts, strictness = self.encoder.tokens.truncates, self.recipe.strictness
+        """Return the answers that the messages' scored requests give."""
+        truncates, strictness = self.encoder.tokens.truncates, self.recipe.strictness
         with one_numpy_thread:
             answers = [
-                replace(a, strictness=strictness, truncated=cuts(a.request), replies=self.replies)
-                for a in decide(texts, requests, self.intents, self.traffic, allowed)
+                replace(
+                    answer,
+                    strictness=strictness,
+                    truncated=truncates(answer.request),
+                    replies=self.replies,
+                )
+                for answer in decide(texts, requests, self.intents, self.traffic, allowed)
             ]
         return self.entity_finder.add_to(answers, now) if self.recipe.annotations else answers
 
@@ -129,7 +163,7 @@ class Classifier:
             for text, chances, trust in rows
         ]
 
-    def allowed_intents(self, among: Collection[str]) -> NDArray[np.bool_]:
+    def allowed_intents(self, among: Collection[str]) -> Flags:
         """Return whether each intent is among these. An unknown name is an error."""
         names = {among} if isinstance(among, str) else set(among)
         if unknown := names - {*self.intents, OUT_OF_SCOPE}:
@@ -174,9 +208,9 @@ class Classifier:
         return self._with(traffic=TrafficHead.fit(labels, scored, self.scorer.intents))
 
     def save(self, folder: str | PathLike[str]) -> None:
-        """Write it as JSON, safetensors and ONNX only."""
-        parts = {part.name: getattr(self.head, part.name) for part in fields(self.head)}
-        parts |= {
+        """Write the model as JSON, safetensors and ONNX only."""
+        parts = {
+            **_stored_fields(self.head),
             "recipe": asdict(self.recipe),
             "calibration": self.calibration._asdict(),
             "examples": self.examples,
@@ -184,15 +218,13 @@ class Classifier:
             "self_labelled": self.self_labelled,
             "replies": dict(self.replies),
             "entity_kinds": self.entity_kinds,
+            **_stored_fields(self.tagger, "tagger."),
+            **_stored_fields(self.traffic, "traffic."),
         }
-        parts |= self.tagger.stored() if self.tagger else {}
-        parts |= self.traffic.stored() if self.traffic else {}
         try:
             with replacing(Path(folder), self.encoder.kind) as (scratch, manifest):
                 parts |= self.encoder.save(scratch)
-                arrays = {
-                    name: part for name, part in parts.items() if isinstance(part, np.ndarray)
-                }
+                arrays = {name: a for name, a in parts.items() if isinstance(a, np.ndarray)}
                 manifest |= {name: part for name, part in parts.items() if name not in arrays}
                 save_file({n: np.ascontiguousarray(a) for n, a in arrays.items()}, scratch / HEAD)
         except (OSError, SafetensorError) as error:
@@ -203,16 +235,8 @@ class Classifier:
 
     @cached_property
     def scorer(self) -> Scorer:
-        known = KnownValues(self.recipe.annotations, self.examples, self.entity_kinds)
-        return Scorer(
-            self.encoder,
-            self.head,
-            self.calibration,
-            self.examples,
-            self.vectors,
-            self.recipe,
-            known,
-        )
+        parts = self.encoder, self.head, self.calibration, self.examples, self.vectors
+        return Scorer(*parts, self.recipe, self.entity_kinds)
 
     @cached_property
     def entity_finder(self) -> EntityFinder:
@@ -224,7 +248,7 @@ class Classifier:
         return Reader(self.scorer, self.examples)
 
     def _with(self, **changes: Any) -> Self:
-        """Like `replace`, for fields that the cached parts do not depend on, and so can share."""
+        """Return a copy that shares the cached parts, which must not depend on the changes."""
         changed = copy(self)
         vars(changed).update(changes)
         return changed
@@ -236,23 +260,25 @@ class Classifier:
 def load_classifier(
     folder: Path, restore_encoder: Callable[[Path, dict[str, Any]], TextEncoder]
 ) -> Classifier:
-    """`restore_encoder` is given the folder and all that is stored there, its `kind` included."""
+    """Return the saved model. `restore_encoder` is given the folder and all that is stored there."""
     manifest = read_manifest(folder)
     try:
         stored: dict[str, Any] = manifest | load_file(folder / HEAD)
         recipe = Recipe.from_dict(manifest["recipe"])
+        if "traffic.labels" in stored:
+            stored["traffic.labels"] = [Label(*row) for row in stored["traffic.labels"]]
         head = LinearHead if manifest["kind"] == "student" else HEADS[recipe.head]
         classifier = Classifier(
             restore_encoder(folder, stored),
-            head(**{part.name: stored[part.name] for part in fields(head)}),
+            _from_stored(head, stored),
             Calibration.from_dict(manifest["calibration"]),
             [Example(*row) for row in manifest["examples"]],
             stored["vectors"],
             recipe,
             manifest.get("self_labelled", 0),  # from version 3 on
             dict(manifest.get("replies", {})),  # from version 5 on
-            SpanTagger.restore(stored),
-            TrafficHead.restore(stored),
+            _from_stored(SpanTagger, stored, "tagger.") if "tagger.weights" in stored else None,
+            _from_stored(TrafficHead, stored, "traffic.") if "traffic.labels" in stored else None,
             manifest.get("entity_kinds", ()),  # from version 7 on
         )
         classifier.predict("Do the parts fit together?")
@@ -261,3 +287,13 @@ def load_classifier(
     except Exception as error:  # the manifest has no checksum, so anything may be wrong in it
         raise damaged(folder, "its parts do not fit together") from error
     return classifier
+
+
+def _stored_fields(part: Any, prefix: str = "") -> dict[str, Any]:
+    """Return the fields of a dataclass, or nothing for None, under their stored keys."""
+    names = [field.name for field in fields(part)] if part else []
+    return {prefix + STORED_KEYS.get(name, name): getattr(part, name) for name in names}
+
+
+def _from_stored(kind: Any, stored: dict[str, Any], prefix: str = "") -> Any:
+    return kind(*(stored[prefix + STORED_KEYS.get(f.name, f.name)] for f in fields(kind)))

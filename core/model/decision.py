@@ -1,12 +1,12 @@
-"""From the confidences of a message's requests to its answer."""
+"""Decide a message's answer from the confidences of its requests."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..vectors import Vectors
+from .part_features import Flags
 from .prediction import NOT_ALLOWED, UNSURE, Parts, Prediction, Request, trust_of
 from .reader import Outline, Requests
 from .scorer import Scored
@@ -22,7 +22,7 @@ def decide(
     requests: Requests,
     intents: Sequence[str],
     traffic: TrafficHead | None,
-    allowed: NDArray[np.bool_] | None,
+    allowed: Flags | None,
 ) -> Iterator[Prediction]:
     """Yield each message's answer, at the default strictness and with no reply or entities."""
     main, further = (confidences_of(rows, traffic) for rows in (requests.main, requests.further))
@@ -50,10 +50,11 @@ def decide(
 
 
 def confidences_of(scored: Scored, traffic: TrafficHead | None) -> Vectors:
+    """Return each text's chance of each intent, corrected by any labelled messages."""
     return traffic.confidences(scored) if traffic else scored.confidences
 
 
-def _among(confidences: Vectors, allowed: NDArray[np.bool_]) -> Vectors:
+def _among(confidences: Vectors, allowed: Flags) -> Vectors:
     """Return the confidences, given that the dialogue allows only some intents."""
     lost = (1 - RULED_OUT_WEIGHT) * (confidences @ ~allowed)
     return np.asarray(confidences * allowed / (1 - lost[:, None]), dtype=np.float32)

@@ -1,4 +1,4 @@
-"""A message's entities: the tagger's, joined with known values, patterns and the built-in kinds."""
+"""Find a message's entities with the tagger, known values, patterns and the built-in kinds."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -40,7 +40,7 @@ class EntityFinder:
     ) -> None:
         self._annotations, self._tagger, self._encoder = annotations, tagger, encoder
         self._known = known_values
-        self._details = {*annotations.built_in, *(one.entity for one in annotations.patterns)}
+        self._details = {*annotations.built_in, *(entity for entity, _ in annotations.patterns)}
 
     def add_to(
         self, answers: Sequence[Prediction], now: datetime | None = None
@@ -52,7 +52,9 @@ class EntityFinder:
         for row, answer in enumerate(answers):
             matched = list(self._matches(answer.text, known[row], judged[row]))
             found = self._vote(answer.text, matched, tagged[row], now)
-            with_entities.append(replace(answer, entities=_wanted(answer, found, self._details)))
+            with_entities.append(
+                replace(answer, entities=_without_declined(answer, found, self._details))
+            )
         return with_entities
 
     def _tag(
@@ -98,16 +100,16 @@ class EntityFinder:
     def _vote(
         self, text: str, known: list[Span], tagged: list[Span], now: datetime | None
     ) -> list[Entity]:
-        """Of two spans that overlap the longer stays, or else the one with more votes."""
+        """Return the entities. Of two that overlap the longer stays, or else the one with more votes."""
         patterned = find_patterns(text, self._annotations.patterns)
         built_in = find_built_in(text, self._annotations.built_in, now)
         tagged = [_with_exact_edges(span, [*patterned, *built_in]) for span in tagged]
         votes = Counter[Span]()
         for weight, spans in zip(VOTES, (patterned + known, tagged, built_in), strict=True):
-            votes.update({_candidate(span): weight for span in spans})
+            votes.update({_entity_and_place(span): weight for span in spans})
         ranked = sorted(votes, key=lambda span: (span.start - span.end, -votes[span]))
-        roles = {_candidate(span): split_role(span.entity)[1] for span in tagged}
-        listed = {_candidate(span): span.value for span in [*tagged, *known] if span.value}
+        roles = {_entity_and_place(span): split_role(span.entity)[1] for span in tagged}
+        listed = {_entity_and_place(span): span.value for span in [*tagged, *known] if span.value}
         normal_forms = {span[1:3]: span.value for span in built_in}
         entities = []
         for span in sorted(without_overlaps(text, ranked), key=lambda span: span.start):
@@ -116,21 +118,23 @@ class EntityFinder:
         return entities
 
 
-def _candidate(span: Span) -> Span:
+def _entity_and_place(span: Span) -> Span:
     """Return what the sources vote on: an entity and its place, with no role or value."""
     return Span(split_role(span.entity)[0], span.start, span.end)
 
 
 def _with_exact_edges(span: Span, exact: list[Span]) -> Span:
-    """A pattern or a built-in kind knows the edges of its own entity best."""
+    """Return the span with the edges that a pattern or a built-in kind gives its entity."""
     for other in exact:
-        if _candidate(other).entity == _candidate(span).entity and _overlap(other[1:3], span[1:3]):
+        if _entity_and_place(other).entity == _entity_and_place(span).entity and _overlap(
+            other[1:3], span[1:3]
+        ):
             return span if other[1:3] == span[1:3] else Span(span.entity, other.start, other.end)
     return span
 
 
 def _tasks(row: int, answer: Prediction, passage: Passage) -> Iterator[_Task]:
-    """Each request takes the words up to the next one, as a value may follow in a new sentence."""
+    """Yield each request with the words up to the next one, as a value may follow it."""
     start, end = answer.parts.main
     requests = [(start, end or len(answer.text), answer.best, answer.trust)]
     requests += [(r.start, r.start + len(r.text), r.intent, r.trust) for r in answer.parts.further]
@@ -142,21 +146,21 @@ def _tasks(row: int, answer: Prediction, passage: Passage) -> Iterator[_Task]:
         spare = max(0, MAX_WORDS - (within - before)) // 2
         first = max(0, min(before - spare, len(words) - MAX_WORDS))
         if words:
-            own = Passage(answer.text, words[first : first + MAX_WORDS])
-            yield _Task(row, own, intent, (start, min(end, own.words[-1][1])), trust >= MIN_TRUST)
+            read = Passage(answer.text, words[first : first + MAX_WORDS])
+            yield _Task(row, read, intent, (start, min(end, read.words[-1][1])), trust >= MIN_TRUST)
 
 
-def _wanted(answer: Prediction, found: list[Entity], details: set[str]) -> list[Entity]:
-    """In “I don't want a latte, make it a tea”, the drink is the tea.
+def _without_declined(answer: Prediction, found: list[Entity], details: set[str]) -> list[Entity]:
+    """Return the entities that are not declined: the tea of “I don't want a latte, make it a tea”.
 
     But one of the `details`, as in “Don't cancel order 123, just delay it”, stays unless replaced.
     """
-    asked = {answer.request, *(one.text for one in answer.parts.further)}
+    asked = {answer.request, *(request.text for request in answer.parts.further)}
     negated = [(a, b) for a, b in answer.parts.negated if answer.text[a:b] not in asked]
-    declined = {one for one in found if any(a < one.start < b for a, b in negated)}
-    staying = details - {one.entity for one in found if one not in declined}
-    return [one for one in found if one not in declined or one.entity in staying]
+    wanted = [value for value in found if not any(a < value.start < b for a, b in negated)]
+    staying = details - {value.entity for value in wanted}
+    return [value for value in found if value in wanted or value.entity in staying]
 
 
-def _overlap(one: Stretch, other: Stretch) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
+def _overlap(first: Stretch, second: Stretch) -> bool:
+    return first[0] < second[1] and second[0] < first[1]

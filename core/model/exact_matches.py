@@ -1,4 +1,4 @@
-"""Texts that need no judgement: an example typed again, a bare number or code, or punctuation."""
+"""Recognise texts that need no model: an example typed again, a bare number or code, or punctuation."""
 
 import re
 from collections import defaultdict
@@ -26,9 +26,9 @@ class ExactMatches:
         self._has_codes = any(_is_code(text) for text, _ in examples)
         # How many digits a number may have to be like an intent's own.
         self._lengths = {
-            intent: range(min(map(len, own)), max(map(len, own)) + 1)
-            for intent, own in numbers.items()
-            if len(own) > 1 or len(min(own)) >= MIN_CODE_DIGITS
+            intent: range(min(map(len, codes)), max(map(len, codes)) + 1)
+            for intent, codes in numbers.items()
+            if len(codes) > 1 or len(min(codes)) >= MIN_CODE_DIGITS
         }
 
     def intents_of_example(self, text: str) -> set[str] | None:
@@ -36,11 +36,11 @@ class ExactMatches:
         return next((self._intents[key] for key in _keys(text) if key in self._intents), None)
 
     def intents_for(self, text: str) -> set[str] | None:
-        """The only intents that the text can have, or None if the model must judge."""
+        """Return the only intents that the text can have, or None if the model must judge."""
         found = self.intents_of_example(text)
         if found is None and not _has_letters(text):
             if digits := _digits(text):
-                found = {intent for intent, own in self._lengths.items() if len(digits) in own}
+                found = {intent for intent, sizes in self._lengths.items() if len(digits) in sizes}
             else:
                 found = self._punctuation if text.strip() else set()
         elif found is None and not self._has_codes and _is_code(text):
@@ -49,7 +49,7 @@ class ExactMatches:
 
 
 def _keys(text: str) -> list[tuple[int, str]]:
-    """The keys that a text is looked up by, the most exact first."""
+    """Return the keys that a text is looked up by, the most exact first."""
     words = wording(text)
     return list(enumerate([text.strip(), folded(text), words, without_accents(words)]))
 

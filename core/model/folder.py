@@ -1,4 +1,4 @@
-"""A model's folder: its manifest, and replacing it without harming anything else."""
+"""Check a model's folder by its manifest, and replace it without harming anything else."""
 
 import io
 import json
@@ -20,18 +20,12 @@ FORMAT = "tenshot-model"
 VERSION = 7
 MANIFEST = "tenshot.json"
 HEAD = "head.safetensors"
+FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", HEAD)
 FILES_BY_KIND = {
-    "trained": (
-        "config.json",
-        "model.safetensors",
-        "tokenizer.json",
-        "tokenizer_config.json",
-        HEAD,
-    ),
+    "trained": FILES,
     "exported": ("encoder.onnx", "tokenizer.json", HEAD),
     "student": (HEAD,),
 }
-FILES = FILES_BY_KIND["trained"]
 
 
 def damaged(folder: Path, problem: str) -> TenshotError:
@@ -41,7 +35,7 @@ def damaged(folder: Path, problem: str) -> TenshotError:
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
-    """The manifest of a model whose files are all as they were saved."""
+    """Return the manifest of a model whose files are all as they were saved."""
     finish_saves(folder)
     if not any((folder / name).is_file() for name in (MANIFEST, HEAD)):
         raise TenshotError(
@@ -103,7 +97,7 @@ def store_strictness(folder: Path, strictness: float) -> None:
 
 
 def stored_strictness(folder: Path) -> float:
-    """It is cached, as pages ask on every click."""
+    """Return the model's strictness. It is cached, as pages ask on every click."""
     try:
         state = (folder / MANIFEST).stat()
     except OSError as error:
@@ -117,18 +111,18 @@ def _read_strictness(folder: Path, *state: int) -> float:
 
 
 def model_bytes(folder: Path) -> int:
-    return sum(path.stat().st_size for path in _own_files(folder))
+    return sum(path.stat().st_size for path in _model_files(folder))
 
 
 def zipped(
     folder: Path, name: str = "tenshot-model", replies: Mapping[str, str] | None = None
 ) -> bytes:
-    """The model in a zip, with `replies` in place of its own."""
-    return _zip(((f"{name}/{p.name}", p.read_bytes()) for p in _own_files(folder)), replies)
+    """Return the model in a zip, with `replies` in place of its own."""
+    return _zip(((f"{name}/{p.name}", p.read_bytes()) for p in _model_files(folder)), replies)
 
 
 def rezipped(packed: Path, replies: Mapping[str, str]) -> bytes:
-    """A zip that holds a model, with `replies` in place of its own."""
+    """Return a copy of a zip that holds a model, with `replies` in place of its own."""
     with ZipFile(packed) as archive:
         return _zip(((name, archive.read(name)) for name in archive.namelist()), replies)
 
@@ -145,7 +139,7 @@ def _zip(files: Iterable[tuple[str, bytes]], replies: Mapping[str, str] | None) 
     return buffer.getvalue()
 
 
-def _own_files(folder: Path) -> list[Path]:
+def _model_files(folder: Path) -> list[Path]:
     return [folder / name for name in (MANIFEST, *FILES_BY_KIND[_intact_manifest(folder)["kind"]])]
 
 

@@ -1,4 +1,4 @@
-"""The last part of a model: from a text's vector to a score for each label."""
+"""Score each label from a text's vector: the last step of a model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class NearestHead:
         return cls(vectors[np.argsort(labels, kind="stable")], sizes.cumsum() - sizes)
 
     def scores(self, texts: Sequence[str], vectors: Vectors) -> tuple[Vectors, Vectors]:
-        """The scores, and spelling's part of them, which here is none."""
+        """Return the scores, and spelling's part of them, which here is zero."""
         scores = np.maximum.reduceat(vectors @ self.support.T, self.starts, axis=1)
         return scores, np.zeros_like(scores)
 

@@ -38,7 +38,7 @@ class KnownValues:
                 self._values[key := _key(words)].setdefault(name, value)
                 self._listed[key, name].add(words)
         texts = {example.text for example in examples}
-        marked = [one for one in annotations.marked if one.spans and one.text in texts]
+        marked = [row for row in annotations.marked if row.spans and row.text in texts]
         self._marks = Counter[tuple[Key, str]]()
         for text, spans in marked:
             for entity, start, end, value in spans:
@@ -87,9 +87,9 @@ class KnownValues:
         return text
 
     def find(self, passage: Passage) -> Iterator[Span]:
-        """Every match of whole words, in any case. They may overlap."""
+        """Yield every match of whole words, in any case. They may overlap."""
         text, words = passage
-        keys = [_folded(text[start:end]) for start, end in words]
+        keys = [_word_key(text[start:end]) for start, end in words]
         for first, (start, _) in enumerate(words):
             for last in range(first, len(words)):
                 if (key := tuple(keys[first : last + 1])) not in self._beginnings:
@@ -101,15 +101,15 @@ class KnownValues:
         return (_key(text[span.start : span.end]), span.entity) in self._listed
 
     def is_reliable(self, text: str, span: Span) -> bool:
-        """Whether a match can be taken for a value without regard to its sentence."""
+        """Return whether a match can be taken for a value without regard to its sentence."""
         words = text[span.start : span.end]
-        own = _key(words), span.entity
+        value = _key(words), span.entity
         if _is_within_word(text, span.start) or _is_within_word(text, span.end):
             return False  # the “m” of “I'm”, or the “12” of “AB12”
-        if own[0] in _COMMON:  # the state “IN” and the month “May” count only as they are listed
+        if value[0] in _COMMON:  # the state “IN” and the month “May” count only as they are listed
             is_plain = words.islower() or words == "I" or (words.istitle() and not span.start)
-            return words in self._listed.get(own, ()) and (not is_plain or words == text.strip())
-        return 2 * self._marks[own] > self._uses[own] - (own in self._listed) * 2
+            return words in self._listed.get(value, ()) and (not is_plain or words == text.strip())
+        return 2 * self._marks[value] > self._uses[value] - (value in self._listed) * 2
 
 
 def _listed_wordings(annotations: Annotations) -> Iterator[tuple[str, str, str]]:
@@ -127,7 +127,7 @@ def _listed_wordings(annotations: Annotations) -> Iterator[tuple[str, str, str]]
 
 
 def _is_within_word(text: str, edge: int) -> bool:
-    """An apostrophe joins two words, unless it ends an elided one, as in “d'Orléans”."""
+    """Return whether a word runs on here. An apostrophe joins, except as in “d'Orléans”."""
     two = text[max(0, edge - 1) : edge + 1]
     if len(two) == 2 and two[0] in "'’":
         return two[1].isalpha() and not _ELISION.search(text, max(0, edge - 12), edge)
@@ -135,9 +135,9 @@ def _is_within_word(text: str, edge: int) -> bool:
 
 
 def _key(words: str) -> Key:
-    return tuple(map(_folded, WORD.findall(words)))
+    return tuple(map(_word_key, WORD.findall(words)))
 
 
-def _folded(word: str) -> str:
+def _word_key(word: str) -> str:
     word = unicodedata.normalize("NFKC", word).replace("İ", "i")
     return word.casefold().replace("’", "'").replace("ı", "i")

@@ -1,4 +1,4 @@
-"""TF-IDF of the character 2–5-grams within words and, if asked, of pairs of words."""
+"""Compute the TF-IDF of the character 2–5-grams within words and, if asked, of pairs of words."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -22,37 +22,36 @@ class Ngrams:
         self._columns_of = lru_cache(maxsize=50_000)(self._look_up)  # words recur; texts do not
 
     @classmethod
-    def fit(
+    def fit_transform(
         cls, texts: Sequence[str], size: int, *, pairs: bool = False, unknown: bool = False
-    ) -> Self:
-        """A vocabulary of the texts' `size` most frequent n-grams."""
+    ) -> tuple[Self, Any]:
+        """Return the texts' `size` most frequent n-grams, and the texts' TF-IDF."""
         sentences = [_words(text) for text in texts]
         uses = Counter(chain.from_iterable(map(_pairs, sentences)) if pairs else ())
         for word, count in Counter(chain.from_iterable(sentences)).items():
-            for piece in _pieces(word):
+            for piece in character_ngrams(word):
                 uses[piece] += count
         vocabulary = [UNKNOWN] * unknown + [ngram for ngram, _ in uses.most_common(size)]
         ngrams = cls(vocabulary, np.ones(len(vocabulary), dtype=np.float32), pairs=pairs)
-        holders = np.bincount(ngrams.tfidf(texts).indices, minlength=len(vocabulary))
+        counts = ngrams._counts(texts)
+        holders = np.bincount(counts[1], minlength=len(vocabulary))
         ngrams.rarity += np.log((1 + len(texts)) / (1 + holders))
-        return ngrams
+        return ngrams, ngrams._sparse(counts)
 
     def tfidf(self, texts: Sequence[str]) -> Any:
-        """A sparse row of unit length for each text."""
-        from scipy.sparse import csr_array  # only training needs it, and it is slow to import
-
-        return csr_array(self._rows(texts), shape=(len(texts), len(self.vocabulary)))
+        """Return a sparse row of unit length for each text."""
+        return self._sparse(self._counts(texts))
 
     def times(self, texts: Sequence[str], table: Vectors) -> Vectors:
-        """The same as `tfidf(texts) @ table`."""
-        values, columns, ends = self._rows(texts)
+        """Return `tfidf(texts) @ table`, without SciPy."""
+        values, columns, ends = self._weighted(*self._counts(texts))
         products = np.empty((len(texts), table.shape[1]), dtype=np.float32)
         for row, (start, end) in enumerate(pairwise(ends.tolist())):
             products[row] = values[start:end] @ table.take(columns[start:end], axis=0)
         return products
 
-    def _rows(self, texts: Sequence[str]) -> tuple[Vectors, Rows, Rows]:
-        """Values, their columns, and where each text's begin."""
+    def _counts(self, texts: Sequence[str]) -> tuple[Rows, Rows, Rows]:
+        """Return how often each text has each n-gram: counts, columns, and where each text ends."""
         columns: list[int] = []
         ends = [0]
         for text in texts:
@@ -65,14 +64,23 @@ class Ngrams:
         width = len(self.vocabulary)
         cells = np.repeat(np.arange(len(texts)) * width, np.diff(ends)) + np.array(columns, int)
         cells, counts = np.unique(cells, return_counts=True)
-        owners, places = np.divmod(cells, width)
-        values = (1 + np.log(counts, dtype=np.float32)) * self.rarity[places]
-        values /= np.sqrt(np.bincount(owners, values**2))[owners]
-        return values, places, np.searchsorted(owners, np.arange(len(texts) + 1))
+        rows, places = np.divmod(cells, width)
+        return counts, places, np.searchsorted(rows, np.arange(len(texts) + 1))
+
+    def _weighted(self, counts: Rows, columns: Rows, ends: Rows) -> tuple[Vectors, Rows, Rows]:
+        values = (1 + np.log(counts, dtype=np.float32)) * self.rarity[columns]
+        rows = np.repeat(np.arange(len(ends) - 1), np.diff(ends))
+        values /= np.sqrt(np.bincount(rows, values**2))[rows]
+        return values, columns, ends
+
+    def _sparse(self, counts: tuple[Rows, Rows, Rows]) -> Any:
+        from scipy.sparse import csr_array  # only training needs it, and it is slow to import
+
+        return csr_array(self._weighted(*counts), shape=(len(counts[2]) - 1, len(self.vocabulary)))
 
     def _look_up(self, word: str) -> list[int]:
         unknown = self._column.get(UNKNOWN)
-        found = (self._column.get(piece, unknown) for piece in _pieces(word))
+        found = (self._column.get(piece, unknown) for piece in character_ngrams(word))
         return [column for column in found if column is not None]
 
 
@@ -80,9 +88,9 @@ def _words(text: str) -> list[str]:
     return normalise(text)[:MAX_CHARACTERS].split()
 
 
-def _pieces(word: str) -> list[str]:
+def character_ngrams(word: str, sizes: Sequence[int] = (2, 3, 4, 5)) -> list[str]:
     word = f" {word} "
-    return [word[at : at + size] for size in range(2, 6) for at in range(len(word) - size + 1)]
+    return [word[at : at + size] for size in sizes for at in range(len(word) - size + 1)]
 
 
 def _pairs(words: list[str]) -> list[str]:

@@ -97,9 +97,8 @@ class Opposites:
             if answers.count(answer) >= least and (not answer) not in answers:
                 self._by_answer[answer].add(intent)
         joined, name = "\n".join(texts), name_as_words(intent)
-        is_problem = _has_problem(name) or sum(map(_has_problem, texts)) >= PROBLEM_SHARE * len(
-            texts
-        )
+        problems = sum(map(_has_problem, texts))
+        is_problem = _has_problem(name) or problems >= PROBLEM_SHARE * len(texts)
         if is_problem and not _DENIED_PROBLEM.search(joined):
             self._problems.add(intent)
         for pair, sides in enumerate(PAIRS):

@@ -1,4 +1,4 @@
-"""Cut a message into the parts that may be its request."""
+"""Split a message into the parts that may be its request."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -26,7 +26,8 @@ class Part(NamedTuple):
         return self.start, self.start + len(self.text)
 
     @property
-    def within(self) -> tuple[int, int] | None:
+    def list_span(self) -> tuple[int, int] | None:
+        """The start and end of the list in which it is an item, if it is one."""
         return self.segment.within if self.segment else None
 
     @property

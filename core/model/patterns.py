@@ -43,7 +43,7 @@ def check_pattern(pattern: str) -> None:
 
 
 def find_patterns(text: str, patterns: Iterable[EntityPattern]) -> list[Span]:
-    """Whole words only, in any case. A pattern that `check_pattern` cannot read finds nothing."""
+    """Return the matches of whole words, in any case. A pattern that is not valid finds nothing."""
     found, encodable = [], text.encode(errors="replace").decode()
     for entity, pattern in patterns:
         with suppress(TenshotError):

@@ -1,4 +1,4 @@
-"""What a classifier answers. Free of torch, so that pages can hold it."""
+"""Define what a classifier answers."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -33,7 +33,7 @@ def trust_of(confidences: Vectors) -> Vectors:
 
 
 def is_answered(trust: Any, strictness: float) -> Any:
-    """Whether a text gets an answer and not a refusal. Takes one trust, or an array of them."""
+    """Return whether a text gets an answer and not a refusal, for one trust or an array."""
     return trust > strictness
 
 
@@ -64,7 +64,7 @@ class Entity(NamedTuple):
 
     @property
     def span(self) -> Span:
-        """It as it would be marked."""
+        """The span that would mark it in an example."""
         return Span(with_role(self.entity, self.role), self.start, self.end, self.value)
 
 
@@ -136,8 +136,10 @@ class Prediction:
     def choices(self) -> list[str]:
         """The intents between which the model is torn, likeliest first. Mostly there are none."""
         least = RIVAL_SHARE * self.confidence
+        if sorted(self.confidences)[-2:][0] < least or not self.intent or self.also:
+            return []
         rivals = [intent for intent, chance in self.ranking[:MAX_CHOICES] if chance >= least]
-        return rivals if len(rivals) > 1 and self.intent and not self.also else []
+        return rivals if len(rivals) > 1 else []
 
     @property
     def reason(self) -> str | None:
@@ -167,7 +169,7 @@ class Prediction:
         return self if strictness == self.strictness else replace(self, strictness=strictness)
 
     def briefly(self) -> "Prediction":
-        """Return it with only the top of its ranking, to keep a large batch small."""
+        """Return the answer with only the top of its ranking, to keep a large batch small."""
         top = sorted(range(len(self.intents)), key=self.confidences.__getitem__, reverse=True)
         return replace(
             self,
@@ -192,7 +194,7 @@ class Prediction:
             "reply": self.reply,
             "ranking": [{"intent": name, "confidence": share} for name, share in self.ranking],
             "also": [{"intent": i, "confidence": c, "text": t} for i, c, t, *_ in self.also],
-            "entities": [one._asdict() for one in self.entities],
+            "entities": [entity._asdict() for entity in self.entities],
         } | ({"note": CUT_NOTE} if self.truncated else {})
 
 

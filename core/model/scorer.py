@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from ..examples.example import Example, intents_of
 from ..recipe import Recipe
 from ..text.negation import without_idioms
-from ..vectors import Encode, Vectors, sigmoid, softmax
+from ..vectors import Encode, Rows, Vectors, sigmoid, softmax
 from .calibration import Calibration, Clusters, log_odds
 from .encoders import TextEncoder
 from .exact_matches import ExactMatches
 from .head import Head
-from .known_values import KnownValues
+from .known_values import Kinds, KnownValues
 from .opposites import Opposites
 from .prediction import NEGATED, NO_WORDS, OFF_TOPIC
 from .spelling import Accents, speller_for
@@ -34,6 +34,11 @@ class Scored(NamedTuple):
     in_scope: Vectors  # the log-odds that the text belongs to some intent
     reasons: NDArray[np.object_]  # why it would not
     is_exact: NDArray[np.bool_]  # whether it repeats an example
+
+    @property
+    def best(self) -> Rows:
+        """The column of each text's likeliest intent."""
+        return np.asarray(self.scores[:, :-1].argmax(axis=1))
 
     @property
     def shares(self) -> Vectors:
@@ -65,18 +70,19 @@ class Scorer:
         examples: Sequence[Example],
         vectors: Vectors,
         recipe: Recipe,
-        known_values: KnownValues,
+        entity_kinds: Kinds,
     ) -> None:
         self.intents = intents_of(examples)
         self.speller = speller_for(recipe, examples, encoder.tokens.knows)
         self.exact_matches = ExactMatches(examples)
-        self.known_values = known_values
+        self.known_values = KnownValues(recipe.annotations, examples, entity_kinds)
         self._head, self._calibration = head, calibration
-        self._clusters = Clusters(examples, vectors)
+        self.clusters = Clusters(examples, vectors)
         self._accents, self._opposites = Accents(examples), Opposites(examples)
         self._columns = {intent: column for column, intent in enumerate(self.intents)}
         self._in_float32: Encode = encoder.encode
         self._in_int8 = encoder.in_int8()
+        self.uses_int8 = self._in_int8 is not None
 
     def score(self, texts: Sequence[str], *, exact: bool = False) -> Scored:
         """Return the texts' scores, in int8 where that is supported, unless `exact` is set."""
@@ -121,11 +127,7 @@ class Scorer:
         # Letters that a strange word shares with the examples say nothing of its meaning.
         spelled = ["" if self.speller.is_strange(text) else text for text in repaired]
         scores, spelling = self._head.scores(spelled, vectors)
-        return repaired, vectors, scores, self._clusters.features(vectors, scores, spelling)
-
-    @property
-    def uses_int8(self) -> bool:
-        return self._in_int8 is not None
+        return repaired, vectors, scores, self.clusters.features(vectors, scores, spelling)
 
     def _try_usual_words(self, texts: Sequence[str], scored: Scored, exact: bool) -> None:
         """Read a text again without its idioms and rare listed values, and keep the surer reading."""

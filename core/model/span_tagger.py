@@ -6,7 +6,7 @@ It is one linear layer over the encoder's word states, in NumPy, so that an expo
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import regex
@@ -43,12 +43,12 @@ class Passage(NamedTuple):
         return cls(text, [word.span() for word in WORD.finditer(text)])
 
     def place(self, span: Span) -> tuple[int, int] | None:
-        """The span's last word and how many come before that, if a tagger can find it."""
-        own = [n for n, (a, b) in enumerate(self.words) if a < span.end and b > span.start]
-        return (own[-1], len(own) - 1) if 0 < len(own) <= MAX_SPAN_WORDS else None
+        """Return the span's last word and how many come before that, if a tagger can find it."""
+        inside = [n for n, (a, b) in enumerate(self.words) if a < span.end and b > span.start]
+        return (inside[-1], len(inside) - 1) if 0 < len(inside) <= MAX_SPAN_WORDS else None
 
     def features(self, states: Vectors) -> Vectors:
-        """Each word's state, then its shape, whether it touches the word before, and a one."""
+        """Return each word's state, its shape, whether it touches the word before, and a one."""
         shapes = np.zeros((len(self.words), SHAPES), np.float32)
         for n, (start, end) in enumerate(self.words):
             word = self.text[start:end]
@@ -60,7 +60,7 @@ class Passage(NamedTuple):
 
 @lru_cache(maxsize=MAX_WORDS)
 def role_matrix(words: int) -> Vectors:
-    """Sums the words' scores into the spans': (last word × further words, word × role)."""
+    """Return what sums words' scores into spans': (last word × further words, word × role)."""
     last, further, word = np.ogrid[:words, :MAX_SPAN_WORDS, :words]
     first = last - further
     inside = (first <= word) & (word <= last)
@@ -87,11 +87,11 @@ class SpanTagger:
         names_of: Callable[[str], Sequence[str]],
     ) -> list[Span]:
         """Return the best spans. One whose role is a close call has the name that its roles share."""
-        own, words = self.by_intent[intent], passage.words
-        names = [self.entities[number] for number in own]
-        by_word = (self.weights[own] @ passage.features(states).T).T.reshape(-1, len(own))
-        scores = (role_matrix(len(words)) @ by_word).reshape(len(words), -1, len(own))
-        scores += self.lengths[own].T
+        numbers, words = self.by_intent[intent], passage.words
+        names = [self.entities[number] for number in numbers]
+        by_word = (self.weights[numbers] @ passage.features(states).T).T.reshape(-1, len(numbers))
+        scores = (role_matrix(len(words)) @ by_word).reshape(len(words), -1, len(numbers))
+        scores += self.lengths[numbers].T
         scores[np.triu_indices(len(words), 1, MAX_SPAN_WORDS)] = -np.inf  # before the first word
         starts, ends = np.array(words).T
         firsts = (np.arange(len(words))[:, None] - np.arange(MAX_SPAN_WORDS)).clip(0)
@@ -99,29 +99,20 @@ class SpanTagger:
         for span in known:
             if span.entity in names and (place := passage.place(span)):
                 scores[*place, names.index(span.entity)] += KNOWN_BONUS
-        single = [number not in self.repeating for number in own]
+        single = [number not in self.repeating for number in numbers]
         spans = []
         for last, further, entity in _best_spans(scores, single):
             by_name = dict(zip(names, scores[last, further].tolist(), strict=True))
             best = by_name.pop(name := names[entity])
-            if any(
-                abs(best - by_name.get(rival, -np.inf)) < ROLE_MARGIN for rival in names_of(name)
-            ):
+            rivals = [by_name[rival] for rival in names_of(name) if rival in by_name]
+            if any(abs(best - rival) < ROLE_MARGIN for rival in rivals):
                 name = shared_name(names_of(name))
             spans.append(Span(name, words[last - further][0], words[last][1]))
         return spans
 
-    def stored(self) -> dict[str, Any]:
-        return {f"tagger.{name}": part for name, part in vars(self).items()}
-
-    @classmethod
-    def restore(cls, stored: dict[str, Any]) -> Self | None:
-        own = {n.removeprefix("tagger."): p for n, p in stored.items() if n.startswith("tagger.")}
-        return cls(**own) if own else None
-
 
 def _best_spans(scores: Vectors, single: list[bool]) -> list[tuple[int, int, int]]:
-    """A beam search, as the penalty for a repeat depends on all the spans before."""
+    """Return the best spans by beam search, as a repeat's penalty depends on all spans before."""
     floor = max(0, np.sort(scores, axis=None)[-MAX_CANDIDATES:][0])
     # For each count of words: the best ways to tag so many, each a total and its spans.
     beams: list[list[tuple[float, list[tuple[int, int, int]]]]] = [[(0, [])]]

@@ -24,56 +24,54 @@ ENDINGS = ("", "s", "es", "d", "ed", "ing", "er", "ly")
 
 
 class Speller:
+    """Never changes a word of its texts, or a real word in any regular form."""
+
     def __init__(self, texts: Iterable[str], is_real: Callable[[str], bool]) -> None:
-        """A word of the texts, or a real word in any regular form, is never changed."""
-        self._own = Counter(word for text in texts for word in _ANY_WORD.findall(normalise(text)))
-        self._bases = {base for word in self._own for base in _bases(word)}
-        self._squeezed = {_squeeze(word): word for word in reversed(self._own)}
+        self._counts = Counter(
+            word for text in texts for word in _ANY_WORD.findall(normalise(text))
+        )
+        self._bases = {base for word in self._counts for base in _bases(word)}
+        self._squeezed = {_squeeze(word): word for word in reversed(self._counts)}
         self._is_real = is_real
         # The first letter must match, which also keeps “unfreeze” from becoming “freeze”.
         self._by_initial: dict[str, list[str]] = defaultdict(list)
-        for word, _ in self._own.most_common():
+        for word, _ in self._counts.most_common():
             if len(word) > 3 and word not in NEVER_GUESSED:
                 self._by_initial[word[0]].append(word)
         self._meant = lru_cache(maxsize=50_000)(self._guess)
 
     def repair(self, text: str) -> str:
         text = normalise(text)
-        return str(WORD.sub(lambda found: self._meant(found[0]), text)) if self._own else text
+        return str(WORD.sub(lambda found: self._meant(found[0]), text)) if self._counts else text
 
     def repairs(self, text: str) -> dict[str, str]:
-        """Each word that `repair` would change, and what to."""
+        """Return each word that `repair` would change, and what to."""
         meant = {word: self._meant(word) for word in WORD.findall(normalise(text))}
         return {word: guess for word, guess in meant.items() if guess != word}
 
     def is_strange(self, repaired: str) -> bool:
-        """Whether it is a word or two that the examples do not have in any form."""
-        is_short = bool(self._own and _ONE_OR_TWO_WORDS.fullmatch(repaired))
+        """Return whether the text is a word or two that the examples do not have in any form."""
+        is_short = bool(self._counts and _ONE_OR_TWO_WORDS.fullmatch(repaired))
         return is_short and not any(_bases(word) & self._bases for word in repaired.split())
 
     def is_lookalike(self, text: str) -> bool:
-        """Whether it is a strange word that an encoder would read by its beginning: “hey-wood”."""
+        """Return whether it is a strange word that an encoder reads by its beginning: “hey-wood”."""
         if text.count(" ") > 1 or not self.is_strange(repaired := self.repair(text)):
             return False
         word = repaired.split()[0]
-        starts_as_own = any(word[:size] in self._own for size in range(2, min(len(word), 6)))
-        return starts_as_own and not any(map(self._is_real, _bases(word)))
+        starts_alike = any(word[:size] in self._counts for size in range(2, min(len(word), 6)))
+        return starts_alike and not any(map(self._is_real, _bases(word)))
 
     def _guess(self, word: str) -> str:
-        if word in self._own or word in NEVER_GUESSED:
+        if word in self._counts or word in NEVER_GUESSED:
             return word
         typos = 1 + (len(word) >= TWO_TYPOS_FROM)
         candidates = self._by_initial.get(word[0], [])
         nearest = extractOne(word, candidates, scorer=OSA.distance, score_cutoff=typos)
         drawn_out = self._squeezed.get(_squeeze(word), "")  # “hiii”
         halves = ((word[:at], word[at:]) for at in range(2, len(word) - 1))  # “thankyou”
-        meant = (
-            (nearest and nearest[0])
-            or (len(drawn_out) < len(word) and drawn_out)
-            or next(
-                (" ".join(two) for two in halves if two[0] in self._own and two[1] in self._own), ""
-            )
-        )
+        apart = next((" ".join(pair) for pair in halves if set(pair) <= self._counts.keys()), "")
+        meant = (nearest and nearest[0]) or (len(drawn_out) < len(word) and drawn_out) or apart
         return meant if meant and not any(map(self._is_real, _bases(word))) else word
 
 

@@ -6,9 +6,9 @@ refusal, and they measure the result.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
@@ -19,7 +19,7 @@ from ..examples.example import OUT_OF_SCOPE, Example
 from ..text.sameness import wording
 from ..vectors import Vectors, sigmoid, softmax, unit
 from .calibration import MAX_LOG_ODDS
-from .ngrams import MAX_CHARACTERS
+from .ngrams import MAX_CHARACTERS, character_ngrams
 from .prediction import NEGATED
 from .ridge import SPELLING_WEIGHT, closeness
 from .scorer import Scored
@@ -40,7 +40,6 @@ MIN_OFF_TOPIC = 3
 ON_TOPIC_LIFT, FULL_LIFT_LABELS = 0.3, 20  # in log-odds, that on-topic labels give any text
 NEAR_LABEL, NEAR_LABEL_SLOPE = 0.3, 20
 LOG_SHARPNESSES, SHARPNESS_SPREAD = np.linspace(-1, 0.7, 18), 0.3
-STORED = "traffic."  # the prefix of its names in a model's files
 
 
 class Label(NamedTuple):
@@ -77,12 +76,12 @@ class TrafficHead:
     held_out: Vectors  # (labels, intents): each label's confidences, had it not been given
 
     def confidences(self, scored: Scored) -> Vectors:
-        return _confidences(scored, self._changes(scored), self.scope_weights, self.sharpness)
+        return _confidences(scored, self._corrections(scored), self.scope_weights, self.sharpness)
 
     def scores(self, scored: Scored) -> Vectors:
-        return _corrected(scored, self._changes(scored))
+        return _corrected(scored, self._corrections(scored))
 
-    def _changes(self, scored: Scored) -> Vectors:
+    def _corrections(self, scored: Scored) -> Vectors:
         meaning = closeness(scored.vectors, self.support) ** self.powers @ self.support_weights
         return np.asarray(meaning + _spellings(scored.texts) @ self.spelling_weights)
 
@@ -96,7 +95,7 @@ class TrafficHead:
 
     @classmethod
     def fit(cls, labels: Sequence[Label], scored: Scored, intents: Sequence[str]) -> Self:
-        """`scored` has a row for each label, from the model that knows only the examples."""
+        """Return the head for these labels, which the model of the examples alone has `scored`."""
         from scipy.linalg import inv  # an export only predicts, and does without SciPy
 
         given = dict.fromkeys([*intents, *(label.intent for label in labels)])
@@ -119,11 +118,11 @@ class TrafficHead:
         inverse = kernel[taught] + RIDGE * np.eye(len(taught), dtype=np.float32)
         inverse = inv(inverse, overwrite_a=True) if len(taught) else inverse
         weights = inverse @ errors
-        changes = kernel @ weights
-        changes[taught] = errors - weights / inverse.diagonal()[:, None]  # leaving each one out
+        corrections = kernel @ weights
+        corrections[taught] = errors - weights / inverse.diagonal()[:, None]  # leaving each one out
 
         is_fair = ~is_picked & ~scored.is_exact
-        fair = scored.take(is_fair), changes[is_fair], targets[is_fair]
+        fair = scored.take(is_fair), corrections[is_fair], targets[is_fair]
         picked_share = float(is_picked[taught].sum() / max(1, len(taught)))
         scope_weights, sharpness = _fit_scope(*fair, picked_share), _fit_sharpness(*fair)
         return cls(
@@ -135,18 +134,8 @@ class TrafficHead:
             spelled.T @ weights,
             scope_weights,
             sharpness,
-            _confidences(scored, changes, scope_weights, sharpness),
+            _confidences(scored, corrections, scope_weights, sharpness),
         )
-
-    def stored(self) -> dict[str, Any]:
-        return {STORED + field.name: getattr(self, field.name) for field in fields(self)}
-
-    @classmethod
-    def restore(cls, stored: dict[str, Any]) -> Self | None:
-        if f"{STORED}labels" not in stored:
-            return None
-        labels, *rest = (stored[STORED + field.name] for field in fields(cls))
-        return cls([Label(*row) for row in labels], *rest)
 
 
 def _unmatched_off_topic(
@@ -167,40 +156,40 @@ def _unmatched_off_topic(
 
 
 def _confidences(
-    scored: Scored, changes: Vectors, scope_weights: Vectors, sharpness: float
+    scored: Scored, corrections: Vectors, scope_weights: Vectors, sharpness: float
 ) -> Vectors:
-    changes = changes * ~scored.is_exact[:, None]  # an example typed again keeps its intent
-    in_scope = sigmoid(_scope_features(scored, changes) @ scope_weights)
+    corrections = corrections * ~scored.is_exact[:, None]  # an example typed again keeps its intent
+    in_scope = sigmoid(_scope_features(scored, corrections) @ scope_weights)
     in_scope = np.where(scored.is_exact, sigmoid(scored.in_scope), in_scope)
-    shares = softmax(sharpness * _logits(scored, changes))
+    shares = softmax(sharpness * _logits(scored, corrections))
     return np.asarray(shares * in_scope[:, None], dtype=np.float32)
 
 
-def _corrected(scored: Scored, changes: Vectors) -> Vectors:
-    return _widened(scored.scores, changes.shape[1]) + changes
+def _corrected(scored: Scored, corrections: Vectors) -> Vectors:
+    return _widened(scored.scores, corrections.shape[1]) + corrections
 
 
-def _logits(scored: Scored, changes: Vectors) -> Vectors:
-    return np.asarray(_corrected(scored, changes)[:, :-1] * scored.sharpness[:, None])
+def _logits(scored: Scored, corrections: Vectors) -> Vectors:
+    return np.asarray(_corrected(scored, corrections)[:, :-1] * scored.sharpness[:, None])
 
 
-def _scope_features(scored: Scored, changes: Vectors) -> Vectors:
+def _scope_features(scored: Scored, corrections: Vectors) -> Vectors:
     """Return a constant, the log-odds, and the labels' change to the best and the off-topic score."""
-    scores = _corrected(scored, changes)[:, :-1]
+    scores = _corrected(scored, corrections)[:, :-1]
     # Near a label, what the examples made of a text no longer counts against it. A negation does.
-    nearness = changes[range(len(scores)), scores.argmax(axis=1)] - NEAR_LABEL
+    nearness = corrections[range(len(scores)), scores.argmax(axis=1)] - NEAR_LABEL
     floor = np.where(scored.reasons == NEGATED, -MAX_LOG_ODDS, NEAR_LABEL_SLOPE * nearness)
     log_odds = np.maximum(scored.in_scope, floor)
     rise = scores.max(axis=1) - scored.scores[:, :-1].max(axis=1)
-    return np.column_stack([np.ones_like(rise), log_odds, rise, changes[:, -1]])
+    return np.column_stack([np.ones_like(rise), log_odds, rise, corrections[:, -1]])
 
 
 def _fit_scope(
-    scored: Scored, changes: Vectors, targets: NDArray[np.int_], picked_share: float
+    scored: Scored, corrections: Vectors, targets: NDArray[np.int_], picked_share: float
 ) -> Vectors:
     """Return the weights of a Bayesian logistic regression for “this message has an intent”."""
-    features = _scope_features(scored, changes)
-    in_scope = (targets < changes.shape[1] - 1).astype(float)
+    features = _scope_features(scored, corrections)
+    in_scope = (targets < corrections.shape[1] - 1).astype(float)
     is_skipped = targets < 0
     in_scope[is_skipped] = _skips_in_scope(scored.in_scope[is_skipped], in_scope[~is_skipped])
     weights, precision = PRIOR_MEAN.copy(), PRIOR_SPREAD**-2
@@ -232,10 +221,10 @@ def _skips_in_scope(log_odds: Vectors, labelled_in_scope: NDArray[np.float64]) -
     return chances
 
 
-def _fit_sharpness(scored: Scored, changes: Vectors, targets: NDArray[np.int_]) -> float:
+def _fit_sharpness(scored: Scored, corrections: Vectors, targets: NDArray[np.int_]) -> float:
     """Return the likeliest factor for the logits, given the labels that name an intent."""
-    rows = np.flatnonzero((targets >= 0) & (targets < changes.shape[1] - 1))
-    logits = _logits(scored, changes)[rows]
+    rows = np.flatnonzero((targets >= 0) & (targets < corrections.shape[1] - 1))
+    logits = _logits(scored, corrections)[rows]
 
     def log_posterior(log_factor: float) -> float:
         right = softmax(np.exp(log_factor) * logits)[range(len(rows)), targets[rows]]
@@ -256,10 +245,7 @@ def _spellings(texts: NDArray[np.object_]) -> Vectors:
 @lru_cache(maxsize=2 * MAX_LABELS)
 def _spelling(text: str) -> Vectors:
     """Return the hashed 4- and 5-grams, which need no vocabulary that each label would change."""
-    words = [f" {word} " for word in text[:MAX_CHARACTERS].split()]
-    pieces = [
-        w[at : at + size] for w in words for size in (4, 5) for at in range(len(w) - size + 1)
-    ]
+    pieces = [p for word in text[:MAX_CHARACTERS].split() for p in character_ngrams(word, (4, 5))]
     hashes = np.array([crc32(piece.encode(errors="replace")) for piece in pieces], np.int64)
     signs = 2 * (hashes >> 31) - 1
     return unit(np.bincount(hashes % SPELLING_WIDTH, signs, SPELLING_WIDTH).astype(np.float32))

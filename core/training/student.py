@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from scipy.sparse import vstack
 from torch.nn import functional
 
 from ..augment.wordnet import common_words
@@ -57,8 +58,8 @@ def teach_student(teacher: Classifier, log: Mapping[str, int], report: Report) -
     scored = teacher.read_main(texts, report, "The teacher labels the messages")
     confidences = confidences_of(scored, teacher.traffic) + np.float32(1e-9)
     in_scope = confidences.sum(axis=1, keepdims=True)
-    ngrams = Ngrams.fit(genuine, FEATURES, pairs=True, unknown=True)
-    features = ngrams.tfidf(texts)
+    ngrams, features = Ngrams.fit_transform(genuine, FEATURES, pairs=True, unknown=True)
+    features = vstack([features, ngrams.tfidf(texts[len(genuine) :])], format="csr")
 
     network = _Network(len(ngrams.vocabulary), len(teacher.intents), seed)
     steps = max(MIN_STEPS, ceil(EPOCHS * len(texts) / BATCH_SIZE))
