@@ -1,4 +1,4 @@
-"""Tenshot as a scikit-learn classifier of raw texts."""
+"""Offer Tenshot as a scikit-learn classifier of raw texts."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -38,9 +38,7 @@ class IntentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
         texts, labels = _texts(X), column_or_1d(y)
         check_consistent_length(texts, labels)
-        check_classification_targets(
-            labels.tolist()
-        )  # a list, as it refuses objects that are numbers
+        check_classification_targets(labels.tolist())  # it refuses an array of number objects
         self.classes_ = np.unique(labels)
         settings = self.get_params()
         settings |= settings.pop("settings") or {}
@@ -48,12 +46,12 @@ class IntentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> np.ndarray:  # noqa: N803
-        """The likeliest class. It refuses only if `out_of_scope` is one of the classes."""
+        """Return the likeliest class. It refuses only if `out_of_scope` is one of the classes."""
         check_is_fitted(self)
         return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
 
     def predict_proba(self, X: Any) -> np.ndarray:  # noqa: N803
-        """The confidences, scaled to sum to 1. Where `out_of_scope` is a class, a refusal is all there."""
+        """Return the confidences, scaled to sum to 1. Any `out_of_scope` class gets all of a refusal."""
         check_is_fitted(self)
         answers = self.model_.predict(_texts(X))
         # Even a text that is certainly off topic has a likeliest class.
@@ -68,7 +66,7 @@ class IntentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
     def __getstate__(self) -> dict[str, Any]:
-        """The model travels as its saved files, which hold no device and no library's objects."""
+        """Return the state with the model as its saved files, which hold no device or library object."""
         state = dict(super().__getstate__())
         if "model_" in state:
             with TemporaryDirectory() as folder:

@@ -29,15 +29,17 @@ def estimate_from(sample: list[Measured], guess: float = 0.0) -> TrafficEstimate
 
 def traffic_outcome(model: Classifier) -> str:
     """Return sentences on what a model's labels say of it."""
-    told = [f"It learned from {len(model.learned) - len(model.examples):,} labelled real messages."]
+    sentences = [
+        f"It learned from {len(model.learned) - len(model.examples):,} labelled real messages."
+    ]
     if new := model.intents[len(model.scorer.intents) :]:
-        told.append(f"Only those teach “{'”, “'.join(new[:10])}”.")
+        sentences.append(f"Only those teach “{'”, “'.join(new[:10])}”.")
     handled, (low, high), messages = estimate_from(random_sample(model))
     if messages:
-        told.append(
+        sentences.append(
             f"If {messages:,} of them were drawn at random, it handles {handled:.0%} of such "
             f"traffic right (probably {low:.0%} to {high:.0%})."
         )
     if sum(label.intent == OUT_OF_SCOPE for label in model.labels) < MIN_OFF_TOPIC:
-        told.append("Hardly any is off topic, so it refuses about as readily as before.")
-    return " ".join(told)
+        sentences.append("Hardly any is off topic, so it refuses about as readily as before.")
+    return " ".join(sentences)

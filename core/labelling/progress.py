@@ -1,4 +1,4 @@
-"""What a session's labels have changed so far."""
+"""Measure what a session's labels have changed so far."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -32,10 +32,7 @@ class LabellingSession:
     """It goes on from any labels that the classifier has. The same answers give the same model."""
 
     def __init__(
-        self,
-        classifier: Classifier | LabelFitter,
-        messages: Messages,
-        keep_details: bool = False,
+        self, classifier: Classifier | LabelFitter, messages: Messages, keep_details: bool = False
     ) -> None:
         self._keep_details = keep_details
         self.fitter = classifier if isinstance(classifier, LabelFitter) else LabelFitter(classifier)
@@ -43,9 +40,8 @@ class LabellingSession:
         # When each message would first arrive, if the traffic came again in a random order.
         self._arrivals = {text: _waiting_time(text) / n for text, n in self.counts.items()}
         self._order = sorted(self._arrivals, key=self._arrivals.__getitem__)
-        self._intents_of_example = cache(
-            self.fitter.classifier.scorer.exact_matches.intents_of_example
-        )
+        exact_matches = self.fitter.classifier.scorer.exact_matches
+        self._intents_of_example = cache(exact_matches.intents_of_example)
         self._earlier: list[list[Label]] = []
         self.use_labels(self.fitter.classifier.labels)
 
@@ -115,8 +111,10 @@ class LabellingSession:
         """How much of the log's kind of traffic the model so far would handle right."""
         confidences, strictness = self.pool_confidences, self.classifier.recipe.strictness
         answered = is_answered(trust_of(confidences), strictness)
-        odds = np.where(answered, confidences.max(axis=1), 1 - confidences.sum(axis=1))
-        return estimate_from(self.sample(self.classifier), float(odds.mean()) if len(odds) else 0.0)
+        chances = np.where(answered, confidences.max(axis=1), 1 - confidences.sum(axis=1))
+        return estimate_from(
+            self.sample(self.classifier), float(chances.mean()) if len(chances) else 0.0
+        )
 
     def sample(self, model: Classifier) -> list[Measured]:
         """Return the fair sample, as this fit of the session's model answers it.

@@ -50,9 +50,8 @@ def entity_kinds(
             return False
         groups = *compared, [example.text for example in examples]
         between, within = _likeness(*(encode(_sample(texts)) for texts in groups))
-        return between >= max(
-            MIN_LIKENESS_IF_SHARED if is_shared else MIN_LIKENESS, MIN_RATIO * within
-        )
+        least = MIN_LIKENESS_IF_SHARED if is_shared else MIN_LIKENESS
+        return between >= max(least, MIN_RATIO * within)
 
     kinds = {name: {name} for name in values}
     for first, second in combinations(values, 2):
@@ -65,13 +64,10 @@ def entity_kinds(
 def _likeness(first: Vectors, second: Vectors, unrelated: Vectors) -> tuple[float, float]:
     """Return the mean cosine between two groups and that within them, above unrelated texts'."""
     baseline = (np.vstack([first, second]) @ unrelated.T).mean()
-    within = [
-        (group @ group.T)[~np.eye(len(group), dtype=bool)].mean() for group in (first, second)
-    ]
-    between, *each = (
-        (np.array([(first @ second.T).mean(), *within]) - baseline) / (1 - baseline)
-    ).clip(0)
-    return float(between), float(np.sqrt(np.prod(each)))
+    within = [(rows @ rows.T)[~np.eye(len(rows), dtype=bool)].mean() for rows in (first, second)]
+    cosines = np.array([(first @ second.T).mean(), *within])
+    between, within_first, within_second = ((cosines - baseline) / (1 - baseline)).clip(0)
+    return float(between), float(np.sqrt(within_first * within_second))
 
 
 def _sample(texts: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The training loop: pull each intent's vectors together and push the intents apart."""
+"""Run the training loop, which pulls each intent's vectors together and pushes the intents apart."""
 
 from bisect import bisect_right
 from collections.abc import Callable
@@ -7,16 +7,17 @@ from time import perf_counter
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from ..augment.corpus import Corpus
 from ..augment.mixemb import blend
 from ..encoder.device import beside, is_out_of_memory, out_of_memory_error, using
 from ..progress import Report, TrainingStep
-from ..recipe import STAGE_NAMES, STAGES, Recipe
+from ..recipe import PLUS_MIXEMB, STAGE_NAMES, STAGES, Recipe
 from ..vectors import Rows
-from .batches import Sampler
+from .batches import Batch, Sampler
 from .learners import Learner
-from .loss import triplet_loss
+from .loss import Loss, triplet_loss
 from .negatives import STRATEGIES
 from .schedules import SCHEDULES
 
@@ -31,77 +32,82 @@ def run_curriculum(
     learner: Learner,
     steps: int,
     report: Report,
-    on_draw: Callable[[Rows], object] = lambda rows: None,
-) -> None:
-    with using(learner.device):
-        _take_steps(corpus, recipe, learner, steps, report, on_draw)
-        learner.finish()
-
-
-def _take_steps(
-    corpus: Corpus,
-    recipe: Recipe,
-    learner: Learner,
-    steps: int,
-    report: Report,
-    on_draw: Callable[[Rows], object],
-) -> None:
+    after_stage: Callable[[NDArray[np.bool_]], None] = lambda is_drawn: None,
+) -> list[float]:
+    """Train the learner, and return each step's loss. `after_stage` gets the rows used so far."""
     schedule = SCHEDULES[recipe.schedule](corpus, recipe, steps)
     sampler = Sampler(corpus, schedule.order, np.random.default_rng(recipe.seed))
-    draw, size = STRATEGIES[recipe.negatives].draw, recipe.batch_size
-    stage_ends = recipe.stage_ends(steps)
+    draw_batch, batch_size = STRATEGIES[recipe.negatives].draw, recipe.batch_size
+    progress = _ProgressReporter(recipe, steps, learner.device, report)
     losses: list[torch.Tensor] = []
-    reported = 0
-    started = perf_counter()
+    is_drawn = np.zeros(len(corpus.stages), dtype=bool)
 
-    while (step := len(losses)) < steps:
-        admitted = schedule.admitted(step, losses)
-        sampler.admit(admitted)
-        batch = draw(sampler, size)
-        try:
-            vectors = learner.readout.project(row_vectors(corpus, batch.rows, learner), noisy=True)
-            loss = triplet_loss(vectors, batch, recipe, step / steps)
-            is_solved = vectors.is_cpu and loss.mean == 0  # so there is no gradient to compute
-            learner.descend(None if is_solved else loss.objective, step)
-        except RuntimeError as error:
-            if not is_out_of_memory(error):
-                raise
-            if (size := min(size, len(batch.rows)) // 2) < MIN_BATCH_SIZE:
-                raise out_of_memory_error() from error
-            continue
-        losses.append(loss.mean)
-        on_draw(batch.rows)
-
-        done = step + 1
-        every = max(ceil(steps / MAX_REPORTS), 1 if vectors.is_cpu else GPU_STEPS_PER_REPORT)
-        if done % every == 0 or done in stage_ends:
-            stage = bisect_right(stage_ends, step)
-            event = TrainingStep(
-                _task(recipe, stage),
-                done,
-                steps,
-                stage=stage,
-                ends_stage=done in stage_ends,
-                admitted=admitted,
-                losses=torch.stack(losses[reported:]).tolist(),
-                triplet=loss.hardest(batch) if batch.pools.any() else None,
-                seconds_left=(perf_counter() - started) / done * (steps - done),
-            )
-            reported = done
-            report(event)
+    with using(learner.device):
+        while (step := len(losses)) < steps:
+            sampler.admit(admitted := schedule.admitted(step, losses))
+            batch = draw_batch(sampler, batch_size)
+            try:
+                vectors = row_vectors(corpus, batch.rows, learner)  # (rows, width)
+                vectors = learner.readout.project(vectors, noisy=True)
+                loss = triplet_loss(vectors, batch, recipe, step / steps)
+                is_solved = vectors.is_cpu and loss.mean == 0  # so there is no gradient to compute
+                learner.descend(None if is_solved else loss.objective, step)
+            except RuntimeError as error:
+                if not is_out_of_memory(error):
+                    raise
+                if (batch_size := min(batch_size, len(batch.rows)) // 2) < MIN_BATCH_SIZE:
+                    raise out_of_memory_error() from error
+                continue
+            losses.append(loss.mean)
+            is_drawn[batch.rows] = True
+            event = progress.report_step(losses, admitted, batch, loss)
+            if event and event.ends_stage and event.stage != PLUS_MIXEMB:
+                after_stage(is_drawn)
+        learner.finish()
+        after_stage(is_drawn)
+        return torch.stack(losses).tolist()
 
 
 def row_vectors(corpus: Corpus, rows: Rows, learner: Learner) -> torch.Tensor:
-    """Read each text once, and blend the mixes from their parents."""
+    """Return the rows' vectors. Each text is read once, and a mix is blended from its parents."""
     if rows.max() < len(corpus.readable):
         return learner.read(rows)
     texts, places = np.unique(corpus.parents[rows], return_inverse=True)
     vectors = learner.read(texts)  # (texts, width)
-    first, second = (vectors.index_select(0, beside(vectors, one)) for one in places.T)
+    first, second = (vectors.index_select(0, beside(vectors, parent)) for parent in places.T)
     return blend(first, second, beside(vectors, corpus.shares[rows]))
 
 
-def _task(recipe: Recipe, stage: int) -> str:
-    if recipe.schedule != "stages":
-        return "Training"
-    return f"Stage {stage + 1} of {len(STAGES)}: {STAGE_NAMES[stage]}"
+class _ProgressReporter:
+    """Reports the last step of each stage, and as many others as are cheap to."""
+
+    def __init__(self, recipe: Recipe, steps: int, device: str, report: Report) -> None:
+        self._recipe, self._steps, self._report = recipe, steps, report
+        self._every = max(ceil(steps / MAX_REPORTS), 1 if device == "cpu" else GPU_STEPS_PER_REPORT)
+        self._stage_ends, self._reported, self._started = (
+            recipe.stage_ends(steps),
+            0,
+            perf_counter(),
+        )
+
+    def report_step(
+        self, losses: list[torch.Tensor], admitted: int, batch: Batch, loss: Loss
+    ) -> TrainingStep | None:
+        if (done := len(losses)) % self._every and done not in self._stage_ends:
+            return None
+        stage = bisect_right(self._stage_ends, done - 1)
+        title = f"Stage {stage + 1} of {len(STAGES)}: {STAGE_NAMES[stage]}"
+        event = TrainingStep(
+            title if self._recipe.schedule == "stages" else "Training",
+            done,
+            self._steps,
+            stage=stage,
+            ends_stage=done in self._stage_ends,
+            admitted=admitted,
+            losses=torch.stack(losses[self._reported :]).tolist(),
+            triplet=loss.hardest(batch) if batch.pools.any() else None,
+            seconds_left=(perf_counter() - self._started) / done * (self._steps - done),
+        )
+        self._reported = done
+        self._report(event)
+        return event

@@ -1,4 +1,7 @@
-"""The triplet loss on cosine distance: max(0, d(anchor, positive) − d(anchor, negative) + margin)."""
+"""Compute the triplet loss, max(0, d(anchor, positive) − d(anchor, negative) + margin).
+
+The distance d is one minus the cosine.
+"""
 
 from typing import NamedTuple
 
@@ -20,6 +23,7 @@ class Loss(NamedTuple):
     negatives: torch.Tensor  # (pairs, rows): true for each triplet
 
     def hardest(self, batch: Batch) -> Triplet:
+        """Return the triplet whose negative most outscores its positive."""
         gaps = (self.scores - self.positive).detach().masked_fill(~self.negatives, -torch.inf)
         pair, negative = divmod(int(gaps.argmax()), len(batch.rows))
         anchor, positive = batch.rows[[batch.anchors[pair], batch.positives[pair]]].tolist()
@@ -31,8 +35,8 @@ def triplet_loss(vectors: torch.Tensor, batch: Batch, recipe: Recipe, progress: 
     anchors, positives, pools = (beside(vectors, part) for part in batch[1:])
     vectors = normalize(vectors)
     # Not vectors[anchors], whose gradient several CPU threads would sum in a varying order.
-    scores = vectors.index_select(0, anchors) @ vectors.T  # a cosine distance is 1 − score
-    positive = scores.gather(1, positives[:, None])
+    scores = vectors.index_select(0, anchors) @ vectors.T  # (pairs, rows)
+    positive = scores.gather(1, positives[:, None])  # (pairs, 1)
     negatives = STRATEGIES[recipe.negatives].choose(pools, scores, positive, progress)
     losses = relu(scores - positive + recipe.margin) * negatives
     total = losses.sum()

@@ -1,4 +1,4 @@
-"""Which text of another intent each pair is pushed away from (Li et al. 2019, Sampling Matters!)."""
+"""Choose the text of another intent that a pair is pushed from (Li et al. 2019, Sampling Matters!)."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class Strategy(NamedTuple):
 
 
 def just_behind(gap: Callable[[float], float]) -> Cost:
-    """Prefer the candidate that scores `gap` less than the positive."""
+    """Return a cost that prefers the candidate that scores `gap` less than the positive."""
     return lambda scores, positive, progress: (scores - (positive - gap(progress))).abs()
 
 

@@ -1,7 +1,8 @@
-"""From examples to a classifier: augment, run the curriculum, fit the head, learn from real messages."""
+"""Train a classifier: augment, run the curriculum, fit the head, and learn from real messages."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from time import perf_counter
 from typing import NamedTuple
 
@@ -20,8 +21,8 @@ from ..model.calibration import shipped_calibration
 from ..model.classifier import Classifier
 from ..model.head import HEADS
 from ..model.traffic import Label
-from ..progress import Progress, Report, TrainingStep, silent
-from ..recipe import PLUS_MIXEMB, Recipe
+from ..progress import Report, silent
+from ..recipe import Recipe
 from ..vectors import Encode
 from .entity_kinds import entity_kinds
 from .learners import Learner, Projector, Tuner
@@ -61,32 +62,27 @@ def fit(
     """Train a classifier, changing `encoder` in place. Time spent in `on_stage` is not counted."""
     check_trainable(examples, recipe.descriptions)
     started, examples = perf_counter(), list(dict.fromkeys(examples))
-    untrained = CachedEncoder(encoder)
-    corpus = augment_examples(examples, recipe, untrained.encode, report, rejected)
-    kinds = entity_kinds(examples, recipe.annotations, untrained.encode)
-    losses: list[float] = []
-    is_drawn = np.zeros(len(corpus.stages), dtype=bool)
 
-    def show(encode: Encode) -> None:
+    # Write the variants and mixes. The untuned encoder drops those that drift in meaning.
+    untuned = CachedEncoder(encoder)
+    corpus = augment_examples(examples, recipe, untuned.encode, report, rejected)
+    kinds = entity_kinds(examples, recipe.annotations, untuned.encode)
+
+    def show_stage(encode: Encode, is_drawn: NDArray[np.bool_]) -> None:
         nonlocal started
         paused = perf_counter()
         on_stage(TrainingState(corpus, is_drawn, encode))
         started += perf_counter() - paused
 
-    def on_step(event: Progress) -> None:
-        report(event)
-        if isinstance(event, TrainingStep):
-            losses.extend(event.losses)
-            if event.ends_stage and event.stage != PLUS_MIXEMB:
-                show(learner.encode)
-
-    show(untrained.encode)
-    learner, steps = prepare(untrained, corpus, recipe, report)
-    run_curriculum(corpus, recipe, learner, steps, on_step, lambda rows: is_drawn.put(rows, True))
+    # Tune the vectors with the triplet loss.
+    show_stage(untuned.encode, np.zeros(len(corpus.stages), dtype=bool))
+    learner, steps = prepare(untuned, corpus, recipe, report)
+    after_stage = partial(show_stage, learner.encode)
+    losses = run_curriculum(corpus, recipe, learner, steps, report, after_stage)
     encoder.readout = learner.readout
-    show(encoder.encode)
 
-    classifier = replace(_with_head(encoder, corpus, recipe, report), entity_kinds=kinds)
+    # Fit all that stands on the tuned vectors.
+    classifier = replace(_fit_head(encoder, corpus, recipe, report), entity_kinds=kinds)
     if with_tagger and recipe.annotations.marked:
         tagger = fit_tagger(encoder, examples, recipe, kinds, report)
         classifier = replace(classifier, tagger=tagger)
@@ -94,7 +90,7 @@ def fit(
     return TrainingResult(classifier, corpus, perf_counter() - started, losses, encoder.device)
 
 
-def _with_head(encoder: Encoder, corpus: Corpus, recipe: Recipe, report: Report) -> Classifier:
+def _fit_head(encoder: Encoder, corpus: Corpus, recipe: Recipe, report: Report) -> Classifier:
     """Return a classifier on the tuned encoder, which answers without torch where it can."""
     rows = corpus.head_examples
     vectors = encoder.encode([row.text for row in rows], report, "Finishing the classifier")

@@ -26,12 +26,12 @@ class Schedule(NamedTuple):
 
 
 def stages(corpus: Corpus, recipe: Recipe, steps: int) -> Schedule:
-    """Originals; plus their variants; plus the mixes."""
+    """Admit the originals, then their variants too, and then the mixes."""
     return _staged(corpus.stages, recipe.stage_ends(steps))
 
 
 def reversed_stages(corpus: Corpus, recipe: Recipe, steps: int) -> Schedule:
-    """Mixes; plus the variants; plus the originals."""
+    """Admit the mixes, then the variants too, and then the originals."""
     return _staged(PLUS_MIXEMB - corpus.stages, recipe.stage_ends(steps))
 
 
@@ -64,7 +64,7 @@ def linear_competence(step: int, full_at: float, c0: float) -> float:
 
 
 def loss_competence(losses: Losses, c0: float) -> float:
-    """√(1 − loss/T + c0), where T is the first step's loss."""
+    """Return √(1 − loss/T + c0), where T is the first step's loss."""
     if not losses:
         return c0
     recent = [float(loss) for loss in losses[-RECENT_STEPS:]]
@@ -73,12 +73,12 @@ def loss_competence(losses: Losses, c0: float) -> float:
 
 
 def difficulties(corpus: Corpus) -> Vectors:
-    """−Σ log p(word): long texts and rare words are hard. A mix is as hard as its harder parent."""
+    """Return −Σ log p(word), so long texts and rare words are hard. A mix has its harder parent's."""
     texts = [wording(text).split() for text in corpus.readable]
     counts = Counter(word for words in texts for word in words)
     total = counts.total()
-    own = np.array([-sum(log(counts[word] / total) for word in words) for words in texts])
-    return np.asarray(own[corpus.parents].max(axis=1), dtype=np.float32)
+    by_text = np.array([-sum(log(counts[word] / total) for word in words) for words in texts])
+    return np.asarray(by_text[corpus.parents].max(axis=1), dtype=np.float32)
 
 
 def _staged(stage_of: Rows, ends: list[int]) -> Schedule:
@@ -90,7 +90,7 @@ def _staged(stage_of: Rows, ends: list[int]) -> Schedule:
 
 
 def _easy_first(corpus: Corpus, competence: Callable[[int, Losses], float]) -> Schedule:
-    """A schedule that admits the easiest rows, as large a share of all as the competence."""
+    """Return a schedule that admits the easiest rows, as large a share as the competence."""
     order = np.argsort(difficulties(corpus), kind="stable")
     # A triplet needs two rows of an intent, so each intent's two easiest are always in.
     is_later = np.array(occurrence_numbers(corpus.labels[order].tolist())) >= 2

@@ -1,4 +1,4 @@
-"""After the curriculum, the head also learns from messages that the model itself has labelled."""
+"""Refit the head on messages that the model itself has labelled (self-training)."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from ..model.traffic import SESSION_SOURCES, Label
 from ..progress import Progress, Report
 from ..recipe import DEFAULT_STRICTNESS
 from ..vectors import sigmoid
-from .pseudo_labels import label
+from .pseudo_labels import pseudo_label
 
 MAX_MESSAGES = 20_000
 MIN_MESSAGES = 50
@@ -30,15 +30,19 @@ def learn_from_messages(
 ) -> Classifier:
     """Return the model with its labels. If it has any, they decide whether the log is used too."""
     unlabelled = without_texts(log, (label.text for label in labels))
-    taught = model.with_labels(labels, report)
-    learner = learn_from_log(model, unlabelled, report, exchanged)
-    if learner is model:
-        return taught
-    learner = learner.with_labels(labels, report)
-    return learner if not labels or _handled(learner) > _handled(taught) else taught
+    without_log = model.with_labels(labels, report)
+    refitted = learn_from_log(model, unlabelled, report, exchanged)
+    if refitted is model:
+        return without_log
+    refitted = refitted.with_labels(labels, report)
+    return (
+        refitted
+        if not labels or _count_handled(refitted) > _count_handled(without_log)
+        else without_log
+    )
 
 
-def _handled(model: Classifier) -> int:
+def _count_handled(model: Classifier) -> int:
     """Return how many fairly chosen labels the model would get right without each one's help."""
     answers = model.with_strictness(DEFAULT_STRICTNESS).held_out_answers()
     return sum(
@@ -60,7 +64,7 @@ def learn_from_log(
         return teacher
     scored = teacher.read_main(texts, report, "Reading the unlabelled messages")
     report(Progress("Comparing neighbours"))
-    labels, passed = label(teacher, scored)
+    labels, passed = pseudo_label(teacher, scored)
     held_out = int(np.clip(HELD_OUT_SHARE * len(texts), MIN_HELD_OUT, MAX_HELD_OUT))
     used = held_out + np.flatnonzero(passed[held_out:])
     if not len(used):
@@ -75,32 +79,33 @@ def learn_from_log(
     encoded = teacher.encoder.encode([example.text for example in extra])
     vectors = np.vstack([teacher.vectors, encoded, scored.vectors[used]])
     head = HEADS[teacher.recipe.head].fit(rows, vectors)
-    learner = replace(teacher, head=head, self_labelled=len(used))
-    return replace(
-        learner, calibration=_as_sure_as(teacher, learner, list(scored.texts[:held_out]))
-    )
+    refitted = replace(teacher, head=head, self_labelled=len(used))
+    calibration = _matched_calibration(teacher, refitted, list(scored.texts[:held_out]))
+    return replace(refitted, calibration=calibration)
 
 
-def _as_sure_as(teacher: Classifier, learner: Classifier, texts: list[str]) -> Calibration:
-    """Return the calibration at which the learner is on average as sure of these as its teacher.
+def _matched_calibration(
+    teacher: Classifier, refitted: Classifier, texts: list[str]
+) -> Calibration:
+    """Return the calibration at which the new model is on average as sure of these as its teacher.
 
     Without it, a model that learned from its own labels is sure of everything and stops refusing.
     """
-    (sharpness, *sharp), (bias, *rest) = learner.calibration
-    before, after = (model.scorer.score_roughly(texts) for model in (teacher, learner))
+    (sharpness, *sharpness_weights), (bias, *trust_weights) = refitted.calibration
+    before, after = (model.scorer.score_roughly(texts) for model in (teacher, refitted))
     in_scope = sigmoid(before.in_scope)
 
     def excess_share(shift: float) -> float:
         softer = after._replace(sharpness=after.sharpness * np.exp(shift))
         return float((softer.shares.max(axis=1) - before.shares.max(axis=1)) @ in_scope)
 
-    sharpness += _setback(excess_share)
-    bias += _setback(lambda shift: float((sigmoid(after.in_scope + shift) - in_scope).sum()))
-    return Calibration([sharpness, *sharp], [bias, *rest])
+    sharpness += _shift_to_zero(excess_share)
+    bias += _shift_to_zero(lambda shift: float((sigmoid(after.in_scope + shift) - in_scope).sum()))
+    return Calibration([sharpness, *sharpness_weights], [bias, *trust_weights])
 
 
-def _setback(excess: Callable[[float], float], most: float = 3.0) -> float:
-    """Return the shift at which the excess is zero. It never makes a model bolder."""
+def _shift_to_zero(excess: Callable[[float], float], most: float = 3.0) -> float:
+    """Return the shift at which the excess confidence is zero. It never makes a model bolder."""
     from scipy.optimize import brentq  # slow to import, and most runs have no log
 
     if excess(0) <= 0:

@@ -32,19 +32,19 @@ IMPOSSIBLE = -1e4
 def fit_tagger(
     encoder: Encoder, examples: Sequence[Example], recipe: Recipe, kinds: Kinds, report: Report
 ) -> SpanTagger | None:
-    """None if no example has a mark to learn from."""
+    """Return the tagger, or None if no example has a mark to learn from."""
     most = min(LESSONS_PER_STEP * recipe.steps_for(len(examples)), MAX_LESSONS)
     lessons = entity_lessons(examples, recipe.annotations, kinds, most, recipe.seed)
-    marked = {(one.intent, entity) for one in lessons for *_, entity in one.spans}
+    marked = {(intent, entity) for _, intent, spans in lessons for *_, entity in spans}
     if not marked:
         return None
     entities = sorted({entity for _, entity in marked})
     by_intent = defaultdict(list)
     for intent, entity in sorted(marked):
         by_intent[intent].append(entities.index(entity))
-    lessons = [one for one in lessons if one.intent in by_intent]
-    counts = (Counter(entity for *_, entity in one.spans) for one in lessons)
-    repeating = {entities.index(name) for own in counts for name in own if own[name] > 1}
+    lessons = [lesson for lesson in lessons if lesson.intent in by_intent]
+    counts = (Counter(entity for *_, entity in lesson.spans) for lesson in lessons)
+    repeating = {entities.index(name) for uses in counts for name in uses if uses[name] > 1}
 
     steps = max(MIN_STEPS, EPOCHS * len(lessons) // BATCH_SIZE)
     features: list[torch.Tensor] = []
@@ -55,7 +55,7 @@ def fit_tagger(
                 report(Progress(TASK, len(features), 2 * len(lessons)))
             features.append(torch.from_numpy(passage.features(states)).half())
     network = _SpanWeights(features, entities, by_intent, recipe.seed)
-    optimizer = Adam([network.weights, network.lengths], RATE, WEIGHT_DECAY)
+    optimizer = Adam(([network.weights, network.lengths], RATE), weight_decay=WEIGHT_DECAY)
     for step, rows in zip(range(steps), _batches(lessons, recipe.seed), strict=False):
         if step % 20 == 0:
             report(Progress(TASK, steps + step, 2 * steps))
@@ -81,32 +81,29 @@ class _SpanWeights:
         self._centre = sample.mean(dim=0)
         self._scale = STATE_SCALE / (sample.std(dim=0, correction=0) + 0.05)
         self._centre[-SHAPES:], self._scale[-SHAPES:] = 0, SHAPE_SCALE
-        self.weights = torch.zeros(
-            len(entities) + 1, len(ROLES), len(self._scale), requires_grad=True
-        )
-        self.lengths = torch.zeros(len(entities) + 1, MAX_SPAN_WORDS, requires_grad=True)
+        rows = len(entities) + 1
+        self.weights = torch.zeros(rows, len(ROLES), len(self._scale), requires_grad=True)
+        self.lengths = torch.zeros(rows, MAX_SPAN_WORDS, requires_grad=True)
 
     def loss(self, lessons: list[TaggedPassage], features: list[torch.Tensor]) -> torch.Tensor:
-        x = pad_sequence([one - self._centre for one in features], batch_first=True)
+        """Return the mean negative log-likelihood of the marked spans, which must win by a margin."""
+        x = pad_sequence([words - self._centre for words in features], batch_first=True)
         texts, words, width = x.shape
         kept = torch.rand(texts, 1, width, generator=self._random) >= DROPOUT
         x *= kept * self._scale / (1 - DROPOUT)
         # The lessons are of one intent, so only its own entities are scored.
-        own = self._by_intent[lessons[0].intent]
-        by_word = (
-            x @ (self.weights[own] + SHARED_SCALE * self.weights[-1]).flatten(0, 1).T
-        ).unflatten(2, (len(own), -1))
+        entities = self._by_intent[lessons[0].intent]
+        weights = self.weights[entities] + SHARED_SCALE * self.weights[-1]
+        lengths = self.lengths[entities] + SHARED_SCALE * self.lengths[-1]
+        by_word = (x @ weights.flatten(0, 1).T).unflatten(2, (len(entities), -1))
         scores = torch.from_numpy(role_matrix(words)) @ by_word.transpose(2, 3).flatten(1, 2)
-        scores = (
-            scores.unflatten(1, (words, -1))
-            + LENGTH_SCALE * (self.lengths[own] + SHARED_SCALE * self.lengths[-1]).T
-        )
+        scores = scores.unflatten(1, (words, -1)) + LENGTH_SCALE * lengths.T
         is_marked = np.zeros(scores.shape, np.float32)  # (texts, last word, further words, entity)
         for row, lesson in enumerate(lessons):
             for last, further, entity in lesson.spans:
-                is_marked[row, last, further, own.index(self._numbers[entity])] = 1
+                is_marked[row, last, further, entities.index(self._numbers[entity])] = 1
         scores = scores - MARGIN * torch.from_numpy(is_marked)
-        ends, sizes = torch.arange(words)[:, None], torch.tensor([len(one) for one in features])
+        ends, sizes = torch.arange(words)[:, None], torch.tensor(list(map(len, features)))
         is_outside = (ends < torch.arange(MAX_SPAN_WORDS)) | (ends >= sizes[:, None, None])
         # The forward algorithm. Column k is the log of all the ways to tag up to k words ago.
         ways = torch.zeros(texts, MAX_SPAN_WORDS)
@@ -117,20 +114,19 @@ class _SpanWeights:
         return (ways[:, 0].sum() - marked) / texts
 
     def arrays(self) -> tuple[Vectors, Vectors]:
-        """The weights, for features as they come: the last feature is always one."""
-        weights, lengths = (
-            (one[:-1] + SHARED_SCALE * one[-1]).detach() for one in (self.weights, self.lengths)
-        )
+        """Return the weights for unscaled features, the last of which is always one."""
+        weights = (self.weights[:-1] + SHARED_SCALE * self.weights[-1]).detach()
+        lengths = (self.lengths[:-1] + SHARED_SCALE * self.lengths[-1]).detach()
         weights *= self._scale
         weights[..., -1] -= weights @ self._centre
         return weights.numpy(), LENGTH_SCALE * lengths.numpy()
 
 
 def _batches(lessons: list[TaggedPassage], seed: int) -> Iterator[list[int]]:
-    """Endlessly, rows of one intent and of like length."""
+    """Yield batches for ever, each of one intent and of like length."""
     random = np.random.default_rng(seed)
     while True:
-        sizes = [len(one.passage.words) for one in lessons] + 8 * random.random(len(lessons))
+        sizes = [len(row.passage.words) for row in lessons] + 8 * random.random(len(lessons))
         by_intent = defaultdict(list)
         for row in np.argsort(sizes).tolist():
             by_intent[lessons[row].intent].append(row)

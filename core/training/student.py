@@ -15,7 +15,6 @@ from ..augment.wordnet import common_words
 from ..errors import TenshotError
 from ..examples.example import Example, balanced_rows, names_as_examples
 from ..examples.log import most_frequent, without_texts
-from ..model.calibration import FEATURES as CALIBRATION_FEATURES
 from ..model.calibration import Calibration
 from ..model.classifier import Classifier
 from ..model.decision import confidences_of
@@ -28,18 +27,16 @@ from ..vectors import Vectors
 from .adam import WEIGHT_DECAY, Adam
 
 MIN_MESSAGES, MAX_MESSAGES = 100, 20_000
-FEATURES, WIDTH = 16_000, 96  # 3 MB in half precision
+NGRAMS, WIDTH = 16_000, 96  # 3 MB in half precision
 BATCH_SIZE = 128
 EPOCHS, MIN_STEPS = 12, 400
 RATE, DROPOUT = 0.01, 0.5
 REAL_EPOCHS, REAL_RATE = 2, 0.0005
 SCRAMBLED = 4000
-FRAME = FUNCTION_WORDS | PIVOTS
+KEPT_WORDS = FUNCTION_WORDS | PIVOTS
 SHARPNESS = 12.0
 # The network learns its confidences from its teacher, so nothing is left to correct.
-AS_LEARNED = Calibration(
-    [0.0] * len(CALIBRATION_FEATURES), [30.0] + [0.0] * (len(CALIBRATION_FEATURES) - 1)
-)
+AS_LEARNED = Calibration.from_dict({"sharpness": [], "trust": [30.0]})
 
 
 def teach_student(teacher: Classifier, log: Mapping[str, int], report: Report) -> Classifier:
@@ -52,13 +49,13 @@ def teach_student(teacher: Classifier, log: Mapping[str, int], report: Report) -
             f"give it at least {MIN_MESSAGES}, and thousands if you can."
         )
     real = [*teacher.learned, *names_as_examples(teacher.examples, teacher.recipe.descriptions)]
-    real = [real[row] for row in balanced_rows((one.intent for one in real), MAX_MESSAGES)]
+    real = [real[row] for row in balanced_rows((intent for _, intent in real), MAX_MESSAGES)]
     genuine = [*(example.text for example in real), *messages]
     texts = [*genuine, *_scrambled(genuine, Random(seed))]
     scored = teacher.read_main(texts, report, "The teacher labels the messages")
     confidences = confidences_of(scored, teacher.traffic) + np.float32(1e-9)
     in_scope = confidences.sum(axis=1, keepdims=True)
-    ngrams, features = Ngrams.fit_transform(genuine, FEATURES, pairs=True, unknown=True)
+    ngrams, features = Ngrams.fit_transform(genuine, NGRAMS, pairs=True, unknown=True)
     features = vstack([features, ngrams.tfidf(texts[len(genuine) :])], format="csr")
 
     network = _Network(len(ngrams.vocabulary), len(teacher.intents), seed)
@@ -89,8 +86,8 @@ class _Network:
         self.parts = [torch.from_numpy(start).requires_grad_() for start in starts]
 
     def fit(self, features: Any, targets: Vectors, steps: int, rate: float, report: Report) -> None:
-        """`targets` has each intent's share, and then the chance of being in scope."""
-        optimizer = Adam(self.parts, rate, WEIGHT_DECAY)
+        """Train towards `targets`: each intent's share, and then the chance of being in scope."""
+        optimizer = Adam((self.parts, rate), weight_decay=WEIGHT_DECAY)
         for step in range(steps):
             if step % 20 == 0:
                 report(Progress("Training the student", step, steps))
@@ -114,20 +111,20 @@ class _Network:
 
 
 def _targets(examples: Sequence[Example], intents: list[str]) -> Vectors:
-    """An example under out_of_scope favours no intent, and is not in scope."""
-    own = np.array([e.intent for e in examples], object)[:, None] == np.array(intents, object)
-    in_scope = own.any(axis=1, keepdims=True)
-    return np.hstack([np.where(in_scope, own, 1 / len(intents)), in_scope], dtype=np.float32)
+    """Return the examples' targets. One under out_of_scope favours no intent."""
+    is_intent = np.array([e.intent for e in examples], object)[:, None] == np.array(intents, object)
+    in_scope = is_intent.any(axis=1, keepdims=True)
+    return np.hstack([np.where(in_scope, is_intent, 1 / len(intents)), in_scope], dtype=np.float32)
 
 
 def _scrambled(texts: Sequence[str], random: Random) -> list[str]:
-    """Texts with some or all topical words exchanged, so that the student sees its teacher refuse."""
+    """Return texts with topical words exchanged, so that the student sees its teacher refuse."""
     others = common_words()
 
     def scramble(text: str) -> str:
         share = random.uniform(0.2, 1.2)
         return " ".join(
-            word if word in FRAME or random.random() > share else random.choice(others)
+            word if word in KEPT_WORDS or random.random() > share else random.choice(others)
             for word in text.lower().split()[:40]
         )
 
