@@ -1,18 +1,19 @@
 """Start the app, and navigate among its pages."""
 
 from importlib import import_module
-from threading import Thread
+from threading import Timer
 
 import streamlit as st
 
-# The server answers nothing until this file has run. So the pages' modules load in a thread,
-# while the browser loads Streamlit's scripts.
-loading_pages = Thread(target=import_module, args=["pages.widgets.examples.importing"])
-loading_pages.start()
+# The server answers nothing until this file has run, and starts slowly beside a busy thread.
+# So the pages' modules load a moment later, while the browser loads Streamlit's scripts.
+preloading = Timer(0.3, import_module, ["pages.widgets.examples.importing"])
+preloading.start()
 
 
 def main() -> None:
-    loading_pages.join()
+    preloading.cancel()  # if it has not begun
+    preloading.join()
     from core.assets import ASSETS
     from core.errors import TenshotError
     from pages.widgets.common import session, sidebar, text
