@@ -19,13 +19,13 @@ def latest_run(*, retrain: bool) -> Run | None:
     """Return the latest finished run, and start a training if one is needed and was not stopped."""
     runs, finished = list_runs(project), finished_runs(project)
     latest = finished[0] if finished else None
-    is_wanted = latest is None or (retrain and not steps.is_current(latest, entries.examples))
+    is_wanted = latest is None or (retrain and not steps.is_current(latest))
     if active := [run for run in runs if run.status == Status.ACTIVE]:
         st.markdown(
             f"**Training on your examples.** {'Your labels are kept.' * bool(entries.labels)}"
         )
         run_views.show_training(active[-1], with_details=False)
-    elif is_wanted and runs and steps.is_current(runs[0], entries.examples):
+    elif is_wanted and runs and steps.is_current(runs[0]):
         run_views.explain_unfinished(runs[0])
         controls.button("Train again", lambda: session.train(project))
     elif is_wanted:

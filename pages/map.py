@@ -21,7 +21,7 @@ with notices:
     if shown == "Augmentation":
         view = views.augmentation(project, examples)
     elif run := session.open_run(project):
-        steps.warn_if_outdated(run, examples)
+        steps.warn_if_outdated(run)
         view = views.training(run, examples)
     else:
         reason = "Train first. This map then shows the clusters after each stage."

@@ -9,7 +9,7 @@ from pages.widgets.ship import data_files, example_files, shipping
 project = steps.begin(steps.SHIP)
 entries, run = session.entries(project), shipping.offered_run(project)
 if run:
-    steps.warn_if_outdated(run, entries.examples)
+    steps.warn_if_outdated(run)
 with st.container():
     private_details.show(project, entries, run)
 

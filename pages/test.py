@@ -13,7 +13,7 @@ if run:
         with st.container():
             steps.name_run(project, run)
         steps.link(steps.IMPROVE, "Next: Improve")
-    steps.warn_if_outdated(run, entries.examples)
+    steps.warn_if_outdated(run)
     session.preview(tasks.answer, run.model, "")  # loads the model while the user types
 else:
     steps.ready_examples(project, names_suffice=True)

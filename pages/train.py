@@ -16,7 +16,7 @@ PRESET_CAPTIONS = [
 ]
 
 project = steps.begin(steps.TRAIN)
-examples = steps.ready_examples(project, names_suffice=True)
+steps.ready_examples(project, names_suffice=True)
 entries, settings, recipe = session.entries(project), project.settings(), session.recipe(project)
 runs = list_runs(project)
 active = [run for run in runs if run.status == Status.ACTIVE]
@@ -40,7 +40,7 @@ with st.container():
     if active:
         run_views.show_training(active[-1])
     elif finished:
-        steps.warn_if_outdated(finished, examples)
+        steps.warn_if_outdated(finished)
         history = finished.history()
         chart, side = st.columns(run_views.COLUMNS, gap="medium")
         with chart:

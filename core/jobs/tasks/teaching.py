@@ -17,8 +17,7 @@ from ...recipe import Recipe
 from .loaded import loaded_encoder
 
 _presenting = threading.Lock()
-
-_unsaved: dict[object, Classifier] = {}
+_unsaved: dict[object, Classifier] = {}  # the presentation's model, by what it was trained from
 
 
 def trial(report: Report, device: str, planned: Trial) -> Outcome:

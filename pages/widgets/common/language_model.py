@@ -24,7 +24,6 @@ from . import controls, session, text
 
 def offer_to_send(
     project: Project,
-    key: str,
     what_is_sent: str,
     prompts: Sequence[str],
     start: Callable[[Connection], object],
@@ -32,7 +31,7 @@ def offer_to_send(
     """Show “`what_is_sent` to <destination>.” over the prompts, and call `start` on a click.
 
     The address, model and key live in this tab's memory, so no project or file can set them.
-    Forms with the same `key` share them, and so cannot be on screen together.
+    All such forms share them, so only one can be on screen.
     """
     url_column, model_column, key_column = st.columns([5, 3, 3])
     url = url_column.text_input(
@@ -40,11 +39,11 @@ def offer_to_send(
         os.environ.get(URL_VARIABLE, ""),
         placeholder="http://localhost:11434/v1",
         help="Any OpenAI-compatible server, such as Ollama, llama.cpp or a hosted one.",
-        key=f"{key}_url",
+        key="draft_url",
         persist_state="session",
     )
     model = model_column.text_input(
-        "Model", os.environ.get(MODEL_VARIABLE, ""), key=f"{key}_model", persist_state="session"
+        "Model", os.environ.get(MODEL_VARIABLE, ""), key="draft_model", persist_state="session"
     )
     api_key = key_column.text_input(
         "Key",
@@ -52,7 +51,7 @@ def offer_to_send(
         placeholder="Already set" if environment_key(url) else "If needed",
         help="It is kept in memory until this tab closes, for this address alone.",
         disabled=not origin(url),
-        key=session.key_for(f"{key}_key", origin(url)),
+        key=session.key_for("draft_key", origin(url)),
         persist_state="session",
     )
     if not (url.strip() and model.strip()):
@@ -67,7 +66,7 @@ def offer_to_send(
     prompt_box("\n\n――――――――\n\n".join(prompts), 120)
     label = text.as_markdown(f"Send to “{connection.host}”")
     send = session.action_far_down(lambda: start(connection))
-    targets = key, project.id, connection.url, connection.model, *prompts
+    targets = project.id, connection.url, connection.model, *prompts
     controls.button(label, send, *targets, type="primary", icon=":material/send:")
 
 

@@ -153,13 +153,13 @@ def note_language(project: Project, recipe: Recipe) -> None:
         )
 
 
-def is_current(run: Run, examples: list[Example]) -> bool:
-    """Return whether the run learned these examples, and the project's descriptions and entities."""
+def is_current(run: Run, examples: list[Example] | None = None) -> bool:
+    """Return whether the run learned all that the project holds, or these examples instead."""
     entries = session.entries(session.project())
     learned = run.recipe.descriptions, *run.recipe.annotations
     current = entries.descriptions, *entries.annotations
     is_same = all(set(old) == set(new) for old, new in zip(learned, current, strict=True))
-    return is_same and run.fingerprint == fingerprint(examples)
+    return is_same and run.fingerprint == fingerprint(examples or entries.examples)
 
 
 def name_run(project: Project, run: Run) -> None:
@@ -176,8 +176,8 @@ def name_run(project: Project, run: Run) -> None:
         st.button(label, icon=":material/update:", on_click=session.reopen, args=[None])
 
 
-def warn_if_outdated(run: Run, examples: list[Example]) -> None:
-    if not is_current(run, examples):
+def warn_if_outdated(run: Run) -> None:
+    if not is_current(run):
         st.warning(
             f"Your examples have changed since this model (run {run.number}) was trained. "
             f"Train again{', and pin the new version,' * bool(run.release)} to include the changes.",

@@ -155,4 +155,4 @@ def _by_connection(project: Project, entries: Entries, request: DraftRequest) ->
 
     prompts = [part.prompt() for part in request.parts()]
     what = "This prompt goes" if len(prompts) == 1 else f"These {len(prompts)} prompts go"
-    language_model.offer_to_send(project, "draft", what, prompts, start)
+    language_model.offer_to_send(project, what, prompts, start)

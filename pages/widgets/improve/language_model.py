@@ -109,4 +109,4 @@ def _ask(
         f"This sends your intents, some examples and {text.counted(len(messages), 'real message')}"
     )
     prompts = [prompt_for(messages[0], entries.own_examples, named), "\n".join(messages[1:])]
-    language_model.offer_to_send(project, "draft", sent, prompts, start)
+    language_model.offer_to_send(project, sent, prompts, start)

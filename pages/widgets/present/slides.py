@@ -62,9 +62,7 @@ class Presentation:
         """Return the project's open run, if it was trained on these very examples."""
         run = session.open_run(self.project)
         # A run also learns from model-labelled examples, which the slides leave out.
-        learned = (
-            session.entries(self.project).examples if self.source.is_project else self.examples
-        )
+        learned = None if self.source.is_project else self.examples
         return run if run and steps.is_current(run, learned) else None
 
     def nearest(self, examples: list[Example]) -> list[Neighbour]:

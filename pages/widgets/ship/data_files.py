@@ -73,7 +73,7 @@ def report(
     measured: Measurement | None,
     findings: Findings | None,
 ) -> None:
-    is_current, names = steps.is_current(run, entries.examples), entries.new_names(run)
+    is_current, names = steps.is_current(run), entries.new_names(run)
     learned = renamed_examples(run.learned(), names)
     colours = session.colours(entries.examples, learned)
 

@@ -23,9 +23,7 @@ def show(project: Project, entries: Entries, run: Run, history: TrainingHistory)
             _grade(measurement)
         elif not can_estimate(entries.own_examples):
             st.info(TOO_FEW)
-        elif steps.is_current(run, entries.examples) and run.recipe.trains_like(
-            session.recipe(project)
-        ):
+        elif steps.is_current(run) and run.recipe.trains_like(session.recipe(project)):
             st.markdown("**How good is it?** A test on your own examples will tell.")
             if history.seconds < QUICK_SECONDS and st.session_state.get("checked") != run.key:
                 st.session_state["checked"] = run.key
