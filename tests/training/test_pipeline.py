@@ -1,8 +1,9 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from core import OUT_OF_SCOPE, Example, TenshotError, evaluate, list_variants, train
+from core import OUT_OF_SCOPE, Example, TenshotError, evaluate, list_variants, read_examples, train
 from core.encoder.encoder import load_encoder
 from core.examples.example import names_as_examples
 from core.examples.samples import SAMPLES
@@ -15,9 +16,17 @@ def test_a_sample_project_is_learned(classifier):
     assert evaluate(classifier, SAMPLES["coffee_shop"].test_file).accuracy > 0.9
 
 
-def test_training_tunes_the_encoder(classifier, encoder):
-    before, after = (one.encode(["when do you open"])[0] for one in (encoder, classifier.encoder))
-    assert before @ after < 0.97
+def test_training_moves_unseen_messages_of_different_intents_apart(classifier, encoder):
+    texts, intents = zip(*read_examples(SAMPLES["coffee_shop"].test_file), strict=True)
+    intents = np.array(intents)
+    is_same, in_scope = intents[:, None] == intents, intents != OUT_OF_SCOPE
+
+    def separation(vectors):
+        cosines, pairs = vectors @ vectors.T, np.triu(np.outer(in_scope, in_scope), 1)
+        return cosines[pairs & is_same].mean() - cosines[pairs & ~is_same].mean()
+
+    before, after = separation(encoder.encode(texts)), separation(classifier.encoder.encode(texts))
+    assert after > before + 0.15
 
 
 def test_the_seed_decides_the_model(coffee, small_encoder, tmp_path):
