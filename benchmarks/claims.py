@@ -13,7 +13,7 @@ from core.lab.estimates import average, estimate
 from core.lab.experiment import Experiment, Trial
 from core.lab.folder import run_all
 from core.lab.outcome import Outcomes
-from core.lab.results import answers, points
+from core.lab.results import correctness, points
 from core.progress import silent
 
 from .models import on_every_core
@@ -27,7 +27,7 @@ class Measured:
     outcomes: Outcomes
 
     def __getitem__(self, contender: int) -> Table:
-        return answers(self.experiment, self.outcomes, contender)
+        return correctness(self.experiment, self.outcomes, contender)
 
 
 def measure(experiments: dict[str, Experiment], keep: Path | None) -> dict[str, Measured]:

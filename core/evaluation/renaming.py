@@ -24,7 +24,7 @@ def stored_renames(rows: Iterable[Sequence[Any]]) -> Renames:
     return tuple(Rename(str(old), str(new), bool(is_merge)) for old, new, is_merge in rows)
 
 
-def new_names(intents: Iterable[str], then: Renames, now: Renames) -> dict[str, str]:
+def names_since(intents: Iterable[str], then: Renames, now: Renames) -> dict[str, str]:
     """Return today's name for each earlier intent that has been renamed or merged since.
 
     A rename that has been undone since is taken back. A merge cannot be, so its name stays.

@@ -13,9 +13,9 @@ MIX_COLOUR = STAGE_COLOURS[-1]
 
 def mix_figure(path: MixPath, colours: Colours, font_size: int = 15) -> go.Figure:
     colour, ends = colours[path.parents[0].intent], [[0, 0], [1, 0]]
-    # The fellows are squeezed into a band, which keeps them clear of the words.
+    # The siblings are squeezed into a band, which keeps them clear of the words.
     places = path.places * [1, 0.3 / np.abs(path.places[:, 1]).max(initial=0.01)]
-    texts, intents = [plot_text(e.text) for e in path.fellows], [e.intent for e in path.fellows]
+    texts, intents = [plot_text(e.text) for e in path.siblings], [e.intent for e in path.siblings]
     words = {"mode": "text", "textfont": {"size": font_size}, "cliponaxis": False} | parts.QUIET
     still = [
         parts.markers("example", "circle", 9, intents, texts, colours)

@@ -21,7 +21,7 @@ from ..examples.example import (
 )
 from ..recipe import MAX_SEED, Recipe
 from ..text.sameness import wording
-from .methods import KNOBS, combined
+from .methods import KNOBS, parse_methods
 from .noise import with_wrong_labels
 
 MAX_EXAMPLES = 20_000
@@ -211,7 +211,7 @@ def replay(data: Data, base: Recipe, method: str) -> Experiment:
 
 
 def _contender(base: Recipe, spec: str) -> Contender:
-    method = combined(spec)
+    method = parse_methods(spec)
     return Contender(method.title, replace(base, **method.changes))
 
 

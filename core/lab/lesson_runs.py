@@ -26,8 +26,8 @@ from .lessons import (
 )
 from .noise import OPENERS
 from .outcome import Outcome
-from .ranking import misfits
-from .results import Standing, answers, finding_between, points, standings, verdict
+from .ranking import difficulties
+from .results import Standing, correctness, finding_between, points, standings, verdict
 from .trial import corpus_of, one_thread, run_trial, untrained_vectors
 
 NEARLY_ALL = 0.95
@@ -115,7 +115,7 @@ def habits(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResu
     outcomes = _run_trials(plan, cache, report)
     plain, *_, exchanged = table = standings(plan, outcomes)
     trial, sentences = plan.trials[-1][0], _easy_and_hard(plan, outcomes)
-    gains = answers(plan, outcomes, -1) - answers(plan, outcomes, 0)
+    gains = correctness(plan, outcomes, -1) - correctness(plan, outcomes, 0)
     cured = np.nansum(gains[:, : len(trial.held_out)], axis=0)  # the first seed's messages
     for row in np.argsort(-cured, kind="stable"):
         (text, intent), wrong = trial.held_out[row], plain.runs[0].answers[row]
@@ -142,7 +142,7 @@ def habits(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResu
 def curriculum(plan: Experiment, cache: CachedEncoder, report: Report) -> LessonResult:
     outcomes, trial = _run_trials(plan, cache, report), plan.queue[0]
     corpus = corpus_of(trial, cache)
-    order = np.argsort(misfits(corpus, untrained_vectors(corpus, cache))[: corpus.originals])
+    order = np.argsort(difficulties(corpus, untrained_vectors(corpus, cache))[: corpus.originals])
     ranked = [(corpus.texts[row], corpus.intents[row]) for row in order]
     true_intents, right = dict(plan.data.examples), set(plan.data.examples)
     clean = [example for example in ranked if example in right]
@@ -191,7 +191,7 @@ def _winner(plan: Experiment, outcomes: dict[str, Outcome], table: Sequence[Stan
 def _easy_and_hard(plan: Experiment, outcomes: dict[str, Outcome]) -> list[ShownSentence]:
     """Return test messages that the plain method gets right always, with some seeds, and never."""
     messages = dict.fromkeys(row for trial in plan.trials[0] for row in trial.held_out)
-    table = answers(plan, outcomes, 0)
+    table = correctness(plan, outcomes, 0)
     sentences: dict[str, ShownSentence] = {}
     for message, column in zip(messages, table.T, strict=True):
         right, runs = int(np.nansum(column)), np.count_nonzero(~np.isnan(column))

@@ -157,7 +157,7 @@ KNOBS = {
 }
 
 
-def combined(spec: str) -> Method:
+def parse_methods(spec: str) -> Method:
     """Return methods joined by +, such as `eda+reversed`. A part like `2:1:1` is a stage ratio."""
     parts = [_part(name.strip().lower()) for name in spec.split("+")]
     changes = {field: value for part in parts for field, value in part.changes.items()}

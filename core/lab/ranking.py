@@ -29,10 +29,10 @@ class RankedCorpus(Corpus):
 def ranked(corpus: Corpus, vectors: Vectors, first: str) -> RankedCorpus:
     """Return the same rows, with the easiest or the hardest of each intent in the first stage."""
     parts = {field.name: getattr(corpus, field.name) for field in fields(Corpus)}
-    return RankedCorpus(**parts, ranks=DIRECTIONS[first] * misfits(corpus, vectors))
+    return RankedCorpus(**parts, ranks=DIRECTIONS[first] * difficulties(corpus, vectors))
 
 
-def misfits(corpus: Corpus, vectors: Vectors) -> Vectors:
+def difficulties(corpus: Corpus, vectors: Vectors) -> Vectors:
     """Return how much nearer each row is to another intent's centre than to its own.
 
     `vectors` has one for each readable row. A mix is as hard as its harder parent.

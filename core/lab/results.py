@@ -42,7 +42,7 @@ def points(share: float) -> str:
     return f"{round(100 * share, 1) + 0.0:+.1f}".replace("-", "−")
 
 
-def answers(experiment: Experiment, outcomes: Outcomes, contender: int) -> NDArray[np.float64]:
+def correctness(experiment: Experiment, outcomes: Outcomes, contender: int) -> NDArray[np.float64]:
     """Return (seeds, texts): 1 for right, 0 for wrong, and NaN if not held out or not run."""
     trials = experiment.trials[contender]
     texts = dict.fromkeys(example for trial in trials for example in trial.held_out)
@@ -63,7 +63,7 @@ def estimate_so_far(table: NDArray[np.float64]) -> Estimate | None:
 def standings(experiment: Experiment, outcomes: Outcomes) -> list[Standing]:
     """Return the accuracy and gain, with intervals, of each contender that has finished a run."""
     contenders = experiment.contenders
-    tables = [answers(experiment, outcomes, number) for number in range(len(contenders))]
+    tables = [correctness(experiment, outcomes, number) for number in range(len(contenders))]
     comparisons = sum(contender.baseline is not None for contender in contenders)
     found = []
     for contender, trials, table in zip(contenders, experiment.trials, tables, strict=True):
@@ -87,7 +87,7 @@ def standings(experiment: Experiment, outcomes: Outcomes) -> list[Standing]:
 
 def finding_between(experiment: Experiment, outcomes: Outcomes, first: int, rival: int) -> str:
     """Return whether one contender of a finished experiment did better or worse than another."""
-    gains = answers(experiment, outcomes, first) - answers(experiment, outcomes, rival)
+    gains = correctness(experiment, outcomes, first) - correctness(experiment, outcomes, rival)
     return _finding(_gain_interval(estimate(gains), 1, gains.shape[1]))
 
 

@@ -77,7 +77,7 @@ def place_corpus(corpus: Corpus, vectors: Vectors, earlier: Vectors | None = Non
     laid_out = np.flatnonzero(corpus.stages == ORIGINALS)
     start = None if earlier is None else earlier[laid_out]
     places = np.zeros((len(vectors), 2), dtype=np.float32)
-    places[laid_out] = flatten(vectors[laid_out], corpus.labels[laid_out].tolist(), start)
+    places[laid_out] = tsne_places(vectors[laid_out], corpus.labels[laid_out].tolist(), start)
     texts = len(corpus.texts)
     originals = vectors[: corpus.originals], places[: corpus.originals]
     places[:texts] = place_near(vectors[:texts], np.array(corpus.origins), *originals)
@@ -102,16 +102,18 @@ def place_near(vectors: Vectors, origins: Rows, originals: Vectors, places: Vect
     return np.asarray(places[origins] + unit(moves @ projection) * lengths, dtype=np.float32)
 
 
-def flatten(vectors: Vectors, intents: Sequence[object], start: Vectors | None = None) -> Vectors:
+def tsne_places(
+    vectors: Vectors, intents: Sequence[object], start: Vectors | None = None
+) -> Vectors:
     """Return t-SNE positions. `start`, the previous frame's, keeps each cluster where it was."""
     starts = None if start is None else start.astype(np.float32).tobytes()
     numbers = vectors.astype(np.float32).tobytes()
     with _laying_out:
-        return _flatten(numbers, len(vectors), len(set(intents)), starts)
+        return _cached_tsne(numbers, len(vectors), len(set(intents)), starts)
 
 
 @lru_cache(maxsize=4)
-def _flatten(numbers: bytes, rows: int, intents: int, starts: bytes | None) -> Vectors:
+def _cached_tsne(numbers: bytes, rows: int, intents: int, starts: bytes | None) -> Vectors:
     """Run t-SNE. The arguments are bytes so that it is cached, as a relabelling moves nothing."""
     from sklearn.manifold import TSNE  # slow to import, and pages need only the classes above
 

@@ -10,13 +10,13 @@ from ..examples.example import Example
 from ..vectors import Encode, Vectors, unit
 
 STEPS = 10
-MAX_FELLOWS = 30
+MAX_SIBLINGS = 30
 
 
 class MixPath(NamedTuple):
     parents: tuple[Example, Example]  # at (0, 0) and (1, 0)
-    fellows: list[Example]  # the intent's other examples
-    places: Vectors  # of the fellows
+    siblings: list[Example]  # the intent's other examples
+    places: Vectors  # of the siblings
     nearest: list[Example]  # to the mix at each step from the first parent to the second
 
 
@@ -30,11 +30,11 @@ def mix_path(
     nearest = [others[row] for row in (mixes @ vectors.T).argmax(axis=1)] if others else []
 
     rows = [row for row, other in enumerate(others) if other.intent == parents[0].intent]
-    offsets, direction = vectors[rows[:MAX_FELLOWS]] - first, unit(second - first)
+    offsets, direction = vectors[rows[:MAX_SIBLINGS]] - first, unit(second - first)
     along = offsets @ direction
-    # Across the line, the picture shows the direction in which the fellows differ most.
+    # Across the line, the picture shows the direction in which the siblings differ most.
     rest = offsets - np.outer(along, direction)
     axes = np.linalg.svd(rest - rest.mean(axis=0), full_matrices=False)[2] if rows else None
     across = [] if axes is None else rest @ axes[0]
     places = np.column_stack([along, across]) / max(np.linalg.norm(second - first), 0.1)
-    return MixPath(parents, [others[row] for row in rows[:MAX_FELLOWS]], places, nearest)
+    return MixPath(parents, [others[row] for row in rows[:MAX_SIBLINGS]], places, nearest)

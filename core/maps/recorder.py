@@ -12,7 +12,7 @@ from ..examples.example import Example, balanced_rows
 from ..progress import Progress, Report
 from ..recipe import ORIGINALS, PLUS_EDA
 from ..vectors import Rows, Vectors
-from .layout import TrainingMap, flatten, measure_clusters, place_near
+from .layout import TrainingMap, measure_clusters, place_near, tsne_places
 
 if TYPE_CHECKING:
     from ..training.pipeline import TrainingState
@@ -64,7 +64,7 @@ class MapRecorder:
         examples, positions = self.map.examples, self.map.positions
         intents = [example.intent for example in examples]
         vectors = state.encode([example.text for example in examples])
-        positions.append(flatten(vectors, intents, positions[-1] if positions else None))
+        positions.append(tsne_places(vectors, intents, positions[-1] if positions else None))
         self.map.shapes.append(measure_clusters(vectors, intents))
         if len(positions) > 1:
             self.additions.append(self._addition(len(self.additions), state, vectors))

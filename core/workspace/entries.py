@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..evaluation.renaming import Renames, new_names
+from ..evaluation.renaming import Renames, names_since
 from ..examples.entities import BUILT_IN, Annotations, EntityPattern, ListedValue, Marked, Span
 from ..examples.example import OUT_OF_SCOPE, Example, count_by_intent, intents_of
 from ..examples.log import wordings_of
@@ -186,7 +186,7 @@ class Entries:
         """Return today's name for each of the run's intents that has been renamed or merged."""
         # Only a pinned version's labels can have earlier names.
         learned = (run if run.release else replace(run, labels=())).learned()
-        return new_names(intents_of(learned), run.renames, self.renames)
+        return names_since(intents_of(learned), run.renames, self.renames)
 
     @cached_property
     def intents(self) -> list[str]:

@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from ..errors import TenshotError
-from ..evaluation.renaming import Renames, new_names, stored_renames
+from ..evaluation.renaming import Renames, names_since, stored_renames
 from ..formats.into.content import Baseline, Content
 from ..formats.into.files import Updated, write_into
 from ..formats.reading import Original
@@ -57,7 +57,7 @@ def load(project: Project, file: KeptFile) -> ImportedFile:
 def write_back(project: Project, file: KeptFile, entries: Entries, content: Content) -> Updated:
     """Return the file with this content in it, and with the renames made since its import."""
     original, baseline, earlier = load(project, file)
-    names = new_names(baseline.names.values(), earlier, entries.renames)
+    names = names_since(baseline.names.values(), earlier, entries.renames)
     renames = {in_file: names[name] for in_file, name in baseline.names.items() if name in names}
     return write_into(original, baseline, content._replace(renames=renames))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..drafting.classifying import Classified
 from ..evaluation.measurement import Measured, Measurement
-from ..evaluation.renaming import new_names, stored_renames
+from ..evaluation.renaming import names_since, stored_renames
 from ..examples.example import OUT_OF_SCOPE, Example
 from ..model.prediction import Prediction
 from .project import Project
@@ -34,7 +34,7 @@ def compare(project: Project, measurement: Measurement) -> Rival | None:
     if not (stored := project.settings().get(SETTING)):
         return None
     name, seconds, answers, renames = stored
-    names = new_names(answers.values(), stored_renames(renames), project.renames())
+    names = names_since(answers.values(), stored_renames(renames), project.renames())
     prompted, classifier = [], []
     for (text, label), answer in measurement.labelled.items():
         if (intent := answers.get(_digest(text))) is not None:

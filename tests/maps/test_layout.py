@@ -53,7 +53,7 @@ def test_focus_shows_only_those_intents(layout):
 def test_the_smallest_project_draws_and_its_text_stays_text(encoder):
     examples = [Example("<b>hi</b>", "<i>a</i>"), Example("<b>hi</b>", "b")]
     colours = intent_colours(example.intent for example in examples)
-    places = maps.flatten(encoder.encode([e.text for e in examples]), "ab")
+    places = maps.tsne_places(encoder.encode([e.text for e in examples]), "ab")
     trained = maps.TrainingMap(examples, [places] * 4, [])
     added = [Addition(2, []), Addition(1, [], 1, [AddedPoint("<i>variant</i>", "b", 0, 0)])]
     for figure in (
@@ -81,7 +81,7 @@ def test_a_mix_is_nearest_to_what_its_larger_parent_is_like(encoder):
     others = [Example("a small latte", "order"), Example("a ham sandwich", "food")]
     path = mix_path(parents, [*parents, *others], encoder.encode)
     assert [path.nearest[0], path.nearest[-1]] == others
-    assert path.fellows == others[:1] and path.places[0, 0] < 0.5
+    assert path.siblings == others[:1] and path.places[0, 0] < 0.5
 
 
 def test_a_run_reports_each_frame_of_its_map_as_it_trains(coffee, small_encoder):

@@ -16,7 +16,7 @@ from ...examples.example import OUT_OF_SCOPE
 from ...labelling.fitter import LabelFitter
 from ...labelling.progress import learning_curve, pool_answers
 from ...labelling.session import LabellingSession
-from ...maps.layout import flatten
+from ...maps.layout import tsne_places
 from ...model.classifier import Classifier
 from ...model.traffic import MODEL, Label
 from ...progress import Progress, Report
@@ -150,4 +150,4 @@ def _map_positions(vectors: Vectors, report: Report) -> Vectors:
     if len(vectors) < MIN_MAPPED:
         return np.zeros((0, 2), np.float32)
     report(Progress("Drawing the map"))
-    return flatten(vectors, [OUT_OF_SCOPE])
+    return tsne_places(vectors, [OUT_OF_SCOPE])

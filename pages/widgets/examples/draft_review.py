@@ -8,7 +8,7 @@ from core.drafting.collecting import Collected
 from core.drafting.request import DraftKind
 from core.drafting.review import NOT_COMPARED, Draft, review
 from core.errors import TenshotError
-from core.evaluation.renaming import Renames, new_names, renamed_examples
+from core.evaluation.renaming import Renames, names_since, renamed_examples
 from core.examples.example import OUT_OF_SCOPE, Example, intents_of
 from core.jobs.task_names import tasks
 from core.workspace import example_edits
@@ -33,7 +33,7 @@ def show(project: Project, entries: Entries, pending: PendingDrafts) -> None:
     collected, earlier = pending
     # The table keeps its ticks and edits for as long as its key, so no change to the project is in it.
     kind, key = collected.kind, session.key_for("drafts", project.id, *collected.rows)
-    names = new_names(intents_of(collected.rows), earlier, entries.renames)
+    names = names_since(intents_of(collected.rows), earlier, entries.renames)
     collected = collected._replace(rows=renamed_examples(collected.rows, names))
     for problem in collected.problems[-3:]:
         st.warning(text.as_markdown(problem))
