@@ -69,7 +69,7 @@ class ExportRequest(NamedTuple):
     new_names: Mapping[str, str]
 
 
-class Export(NamedTuple):
+class PackedExport(NamedTuple):
     summary: Summary
     packed: Path
 

@@ -16,7 +16,7 @@ from ...ship.student import Answer, train_and_compare
 from ...workspace.entries import Entries
 from ...workspace.messages import MessageLog
 from ...workspace.runs import RunModel
-from ..results import STUDENT_FOLDER, Export, ExportRequest, comparison_file
+from ..results import STUDENT_FOLDER, ExportRequest, PackedExport, comparison_file
 from .loaded import loaded_model
 
 EXPORT = "tenshot-export"
@@ -24,7 +24,7 @@ EXPORT = "tenshot-export"
 _exporting = threading.Lock()  # torch traces one graph at a time
 
 
-def export(report: Report, device: str, request: ExportRequest) -> Export:
+def export(report: Report, device: str, request: ExportRequest) -> PackedExport:
     """Export a run's model, and zip it into the run's folder."""
     from ...ship.export import export_model  # ONNX's libraries load on first use
 
@@ -50,7 +50,7 @@ def export(report: Report, device: str, request: ExportRequest) -> Export:
         )
         for path in sorted(target.rglob("*")):
             archive.write(path, path.relative_to(unpacked))
-    return Export(summary, folder / name)
+    return PackedExport(summary, folder / name)
 
 
 def zipped_model(report: Report, device: str, run: RunModel, replies: Mapping[str, str]) -> bytes:

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from core.evaluation.measurement import TEST_SET, Measurement
-from core.jobs.results import STUDENT_FOLDER, Export, ExportRequest, stored_comparison
+from core.jobs.results import STUDENT_FOLDER, ExportRequest, PackedExport, stored_comparison
 from core.jobs.task_names import tasks
 from core.model.folder import rezipped, store_strictness, zipped
 from core.ship.card import flattery
@@ -75,7 +75,7 @@ def offer_export(run: Run, entries: Entries, measurement: Measurement | None) ->
     job = session.jobs().find(("export", run.key))  # with any inputs, as one may be under way
     if waiting.is_running(job):
         return
-    made: Export | None = job.value if job else None
+    made: PackedExport | None = job.value if job else None
     was_int8 = bool(made and made.summary.int8_cost)
     above, row = st.container(), controls.row()
     button = row.container(width="content")
