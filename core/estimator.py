@@ -51,7 +51,7 @@ class IntentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
 
     def predict_proba(self, X: Any) -> np.ndarray:  # noqa: N803
-        """Return the confidences, scaled to sum to 1. Any `out_of_scope` class gets all of a refusal."""
+        """Return confidences that sum to 1. Any `out_of_scope` class gets all of a refusal."""
         check_is_fitted(self)
         answers = self.model_.predict(_texts(X))
         # Even a text that is certainly off topic has a likeliest class.
@@ -66,7 +66,7 @@ class IntentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
     def __getstate__(self) -> dict[str, Any]:
-        """Return the state with the model as its saved files, which hold no device or library object."""
+        """Return the state with the model as its saved files, which suit any device."""
         state = dict(super().__getstate__())
         if "model_" in state:
             with TemporaryDirectory() as folder:

@@ -43,7 +43,6 @@ def serve(options: Namespace) -> None:
     server.check_token(host, token)
     with progress_bars("Loading the model"):
         model = api.load(options.model, options.device)
-        model.predict(["so that the first batch does not wait for the encoder to open"] * 16)
         app = server.make_app(model, host, options.allow_host, token)
 
     def announce(port: int) -> None:

@@ -7,7 +7,6 @@ moves the few very large channels from the activations into the weights.
 
 from collections import defaultdict
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import onnx
@@ -36,19 +35,25 @@ def measure_activation_ranges(graph: Graph, samples: Layout) -> Vectors:
 
 
 def quantise(graph: Graph, ranges: Vectors, *, fixed_scales: bool = True) -> Graph:
-    """Return the graph in int8. Without `fixed_scales` it is slower, and a little more precise."""
+    """Return the graph in int8. `fixed_scales` are faster and rougher, and need `encoder_graph`'s."""
     products, start = _products_by_input(graph), 0
     steady = {node.output[0] for node in graph.nodes if node.op_type in STEADY_OPERATORS}
+    bias_additions = {node.input[0]: node for node in graph.nodes if node.op_type == "Add"}
     rounded = replace(graph, nodes=[], arrays=dict(graph.arrays), prefix="int8.")
+    replaced: set[str] = set()  # the outputs of additions that a product now includes
     for node in graph.nodes:
         siblings = products.get(node.input[0], []) if node.input else []
-        if node not in siblings:
-            rounded.nodes.append(node)
-        elif node == siblings[0]:
+        if siblings and node == siblings[0]:
             stop = start + len(_matrix(graph, node))
-            is_fixed = fixed_scales and node.input[0] in steady
-            _add_in_integers(rounded, siblings, ranges[start:stop], is_fixed)
+            if fixed_scales and node.input[0] in steady:
+                additions = [bias_additions[product.output[0]] for product in siblings]
+                _add_with_fixed_scale(rounded, siblings, additions, ranges[start:stop])
+                replaced.update(addition.output[0] for addition in additions)
+            else:
+                _add_with_token_scales(rounded, siblings, ranges[start:stop])
             start = stop
+        elif node not in siblings and node.output[0] not in replaced:
+            rounded.nodes.append(node)
     used = {name for node in rounded.nodes for name in node.input}
     return replace(rounded, arrays={n: array for n, array in rounded.arrays.items() if n in used})
 
@@ -70,26 +75,39 @@ def _matrix(graph: Graph, product: onnx.NodeProto) -> Vectors:
     return weights.T if product.op_type == TIMES_TRANSPOSED else weights
 
 
-def _add_in_integers(
-    graph: Graph, products: list[onnx.NodeProto], ranges: Vectors, is_fixed: bool
+def _add_with_fixed_scale(
+    graph: Graph, products: list[onnx.NodeProto], additions: list[onnx.NodeProto], ranges: Vectors
 ) -> None:
-    add, multiply = graph.add, partial(graph.add, "MatMulIntegerToFloat", domain="com.microsoft")
-    matrices = [_matrix(graph, product) for product in products]
-    largest_weights = np.max([abs(matrix).max(axis=1) for matrix in matrices], axis=0)
-    migration = FIXED_MIGRATION if is_fixed else PER_TOKEN_MIGRATION
-    smoothing = (ranges + 0.1) ** migration / (largest_weights + 1e-6) ** (1 - migration)
-    if is_fixed:  # scale it so that the activations lie between −1 and 1
-        smoothing *= HEADROOM * (ranges / smoothing).max()
+    smoothing = _smoothing(graph, products, ranges, FIXED_MIGRATION)
+    smoothing *= HEADROOM * (ranges / smoothing).max()  # so that activations lie within ±1
+    x = graph.add("Mul", products[0].input[0], 1 / smoothing)
+    x = graph.add("QuantizeLinear", x, STEP, ZERO)
+    for product, addition in zip(products, additions, strict=True):
+        weights = _matrix(graph, product) * smoothing[:, None]
+        _add_integer_product(graph, x, weights, bias=addition.input[1], name=addition.output[0])
+
+
+def _add_with_token_scales(graph: Graph, products: list[onnx.NodeProto], ranges: Vectors) -> None:
+    add, smoothing = graph.add, _smoothing(graph, products, ranges, PER_TOKEN_MIGRATION)
     x = add("Mul", products[0].input[0], 1 / smoothing)
-    if not is_fixed:
-        token_scales = add("ReduceMax", add("Abs", x), [-1])
-        x = add("Div", x, token_scales)
-    x = add("QuantizeLinear", x, STEP, ZERO)
-    for product, matrix in zip(products, matrices, strict=True):
-        smoothed = matrix * smoothing[:, None]
-        steps = abs(smoothed).max(axis=0) / MAX_WEIGHT + 1e-12
-        factors = x, np.rint(smoothed / steps).astype(np.int8), STEP, steps, ZERO
-        if is_fixed:
-            multiply(*factors, name=product.output[0])
-        else:
-            add("Mul", multiply(*factors), token_scales, name=product.output[0])
+    scales = add("ReduceMax", add("Abs", x), [-1])
+    x = add("QuantizeLinear", add("Div", x, scales), STEP, ZERO)
+    for product in products:
+        y = _add_integer_product(graph, x, _matrix(graph, product) * smoothing[:, None])
+        add("Mul", y, scales, name=product.output[0])
+
+
+def _smoothing(
+    graph: Graph, products: list[onnx.NodeProto], ranges: Vectors, alpha: float
+) -> Vectors:
+    """Return what each channel's activations are divided by, and its weights multiplied by."""
+    largest = np.max([abs(_matrix(graph, product)).max(axis=1) for product in products], axis=0)
+    return np.asarray((ranges + 0.1) ** alpha / (largest + 1e-6) ** (1 - alpha))
+
+
+def _add_integer_product(
+    graph: Graph, x: str, weights: Vectors, bias: str = "", name: str = ""
+) -> str:
+    steps = abs(weights).max(axis=0) / MAX_WEIGHT + 1e-12
+    inputs = x, np.rint(weights / steps).astype(np.int8), STEP, steps, ZERO, "", bias
+    return graph.add("MatMulIntegerToFloat", *inputs, name=name, domain="com.microsoft")

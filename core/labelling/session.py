@@ -153,9 +153,8 @@ class LabellingSession:
         return [*sample, *rest]
 
     def _scorable_intent(self, label: Label) -> str:
-        """A message that became an example after it was labelled tells no more than a skip does."""
-        is_example = self._intents_of_example(label.text)
-        return SKIPPED if is_example else label.intent
+        """Return the label's intent. If its message has become an example, it counts as a skip."""
+        return SKIPPED if self._intents_of_example(label.text) else label.intent
 
     def unaided_answers(self, model: Classifier, texts: list[str]) -> list[Prediction]:
         """Return the answer to each message's main request, without the help of its label."""

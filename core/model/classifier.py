@@ -39,6 +39,7 @@ from .scorer import Scored, Scorer
 from .span_tagger import SpanTagger
 from .traffic import Label, TrafficHead, as_examples, check_label_count
 
+BLOCKS_AT_ONCE = 2  # so that the encoder works on one while Python works on another
 STORED_KEYS = {"class_bias": "handicap"}  # of the fields that are stored under an older name
 
 
@@ -113,21 +114,16 @@ class Classifier:
     def _read_in_blocks(
         self, texts: Sequence[str], allowed: Flags | None, report: Report, task: str
     ) -> Iterator[tuple[Sequence[str], Requests]]:
-        """Yield each block with its requests, in order.
-
-        Two are read at once, so that the encoder works on one while Python works on the other.
-        """
+        """Yield each block with its requests, in order, while threads read the next ones."""
         if len(texts) <= TEXTS_PER_BLOCK or usable_cores() == 1 or self.encoder.kind == "student":
             yield from ((block, self.read(block, allowed)) for block in blocks(texts, report, task))
             return
-        with ThreadPoolExecutor(2) as pool:
-            started = (
-                pool.submit(self.read, block, allowed) for block in blocks(texts, silent, task)
-            )
-            reading = deque[Future[Requests]]()
+        with ThreadPoolExecutor(BLOCKS_AT_ONCE) as pool:
+            unread, started = blocks(texts, silent, task), deque[Future[Requests]]()
             for block in blocks(texts, report, task):
-                reading.extend(islice(started, 3 - len(reading)))
-                yield block, reading.popleft().result()
+                for ahead in islice(unread, BLOCKS_AT_ONCE + 1 - len(started)):
+                    started.append(pool.submit(self.read, ahead, allowed))
+                yield block, started.popleft().result()
 
     def answers_to(
         self,

@@ -15,8 +15,8 @@ from ..examples.entities import Span, shared_name
 from ..vectors import Vectors
 
 MAX_WORDS, MAX_SPAN_WORDS = 60, 16
-# A word scores a span by lying inside it (summed, and averaged), at an edge, or just outside.
-ROLES = INSIDE, MEAN, FIRST, LAST, BEFORE, AFTER = range(6)
+# The ways in which a word adds to the score of a span.
+ROLES = ("inside", "mean of those inside", "first", "last", "just before", "just after")
 SHAPES = 8
 # These were chosen on the validation rows of benchmarks/entities.py. They are in log odds.
 KNOWN_BONUS = 4.0

@@ -55,7 +55,7 @@ class Speller:
         return is_short and not any(_bases(word) & self._bases for word in repaired.split())
 
     def is_lookalike(self, text: str) -> bool:
-        """Return whether it is a strange word that an encoder reads by its beginning: “hey-wood”."""
+        """Return whether it is a strange word that reads like its beginning: “hey-wood”."""
         if text.count(" ") > 1 or not self.is_strange(repaired := self.repair(text)):
             return False
         word = repaired.split()[0]

@@ -27,7 +27,7 @@ PADDING = -1
 # Architectures known to give the same vectors from packed rows, and where their positions start.
 FIRST_POSITION = {"bert": 0, "distilbert": 0, "mpnet": 2, "roberta": 2, "xlm-roberta": 2}
 # For ONNX Runtime: a batch that fits the processor's cache, and what starting another one costs.
-BATCH_TOKENS, MAX_ADDED_PADDING = 256, 8
+BATCH_TOKENS, MAX_ADDED_PADDING = 256, 20
 # From the positions of a text's tokens to their weights, by Sentence Transformers' names.
 POOLINGS: dict[str, Callable[[Rows], NDArray[Any]]] = {
     "mean": lambda positions: np.full(len(positions), 1 / len(positions)),

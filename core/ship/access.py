@@ -29,33 +29,30 @@ class AccessCheck:
     def __init__(self, app: ASGIApp, address: str, hosts: Iterable[str], token: str | None) -> None:
         self._app, self._token = app, token
         self._is_local = is_loopback(address)
-        own = [] if self._is_local else [address, socket.gethostname()]
-        self._hosts = {host.lower() for host in (*own, *hosts)}
+        own_names = [] if self._is_local else [address, socket.gethostname()]
+        self._hosts = {host.lower() for host in (*own_names, *hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
         try:
-            unread: list[Message] = [
-                {"type": "http.request", "body": await self._admit(Request(scope, receive))}
-            ]
-        except HTTPException as refusal:
-            response = JSONResponse(
-                {"detail": refusal.detail}, refusal.status_code, refusal.headers
-            )
-            await response(scope, receive, send)
+            body = await self._admit(Request(scope, receive))
+        except HTTPException as error:
+            refusal = JSONResponse({"detail": error.detail}, error.status_code, error.headers)
+            await refusal(scope, receive, send)
+            return
         except ClientDisconnect:
             return
-        else:
+        unread: list[Message] = [{"type": "http.request", "body": body}]
 
-            async def receive_again() -> Message:
-                return unread.pop() if unread else await receive()
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
 
-            await self._app(scope, receive_again, send)
+        await self._app(scope, receive_again, send)
 
     async def _admit(self, request: Request) -> bytes:
-        """The body of a request that may go on."""
+        """Return the body of a request that may go on."""
         if not self._is_ours(request.headers.get("host", "")):
             raise HTTPException(
                 400, "The Host header names another server; allow it with --allow-host NAME."
@@ -65,10 +62,10 @@ class AccessCheck:
         bearer = request.headers.get("authorization", "").partition(" ")[2]
         given = bearer or request.query_params.get("token", "")
         if given or request.scope["path"] != RASA_PATH:
-            _check_token(given, self._token)
+            _require_token(given, self._token)
             return await _read_body(request)
         body = await _read_body(request)  # Rasa itself sends the token there
-        _check_token(_token_in(body), self._token)
+        _require_token(_token_in(body), self._token)
         return body
 
     def _is_ours(self, header: str) -> bool:
@@ -98,7 +95,7 @@ def _token_in(body: bytes) -> str:
     return ""
 
 
-def _check_token(given: str, token: str) -> None:
+def _require_token(given: str, token: str) -> None:
     if not compare_digest(given.encode(errors="surrogatepass"), token.encode()):
         raise HTTPException(
             401,

@@ -13,86 +13,82 @@ from ..model.prediction import Prediction
 SMALL_REQUEST = 500  # characters
 SMALL_BATCH, LARGE_BATCH = 1200, 8000  # characters
 MIN_SIZE = 10  # characters, as even an empty text takes time
+BATCHES_AT_ONCE = 2  # in each queue, so that the encoder works on one while Python works on another
 PAUSE_SECONDS, FULL_QUEUE = 0.002, 64
 
 
 class Batcher:
-    """Small and large requests have a queue and a thread each, as one long text can take seconds."""
+    """Small and large requests have a queue each, as one long text can take seconds."""
 
     def __init__(self, model: Classifier) -> None:
         self._small, self._large = _Queue(model, SMALL_BATCH), _Queue(model, LARGE_BATCH)
 
     async def predict(self, texts: list[str], **options: Hashable) -> list[Prediction]:
-        """`options` are those of the model's `predict`."""
-        is_small = sum(map(_size, texts)) <= SMALL_REQUEST
-        return await (self._small if is_small else self._large).predict(texts, options)
+        """Return the model's answers. `options` are those of its `predict`."""
+        size = sum(map(_size, texts))
+        queue = self._small if size <= SMALL_REQUEST else self._large
+        return await asyncio.gather(*(queue.add(size, text, options) for text in texts))
 
 
-class _Asked(NamedTuple):
+class _Waiting(NamedTuple):
+    """A text in a queue. Those of the smallest request sort first."""
+
+    request_size: int
+    arrival: int
     text: str
     options: dict[str, Any]
     future: asyncio.Future[Prediction]
 
 
 class _Queue:
-    """The texts of the smallest request are answered first."""
-
     def __init__(self, model: Classifier, batch_size: int) -> None:
         self._model, self._batch_size, self._arrivals = model, batch_size, count()
-        self._waiting: list[tuple[int, int, _Asked]] = []
+        self._waiting: list[_Waiting] = []
+        self._workers: list[asyncio.Task[None]] = []
         self._is_busy = False
-        self._working: asyncio.Task[None] | None = None
 
-    async def predict(self, texts: list[str], options: dict[str, Any]) -> list[Prediction]:
-        size, futures = sum(map(_size, texts)), [asyncio.Future[Prediction]() for _ in texts]
-        for text, future in zip(texts, futures, strict=True):
-            heappush(self._waiting, (size, next(self._arrivals), _Asked(text, options, future)))
-        if self._working is None or self._working.done():
-            self._working = asyncio.create_task(self._work())
-        return await asyncio.gather(*futures)
+    def add(self, size: int, text: str, options: dict[str, Any]) -> asyncio.Future[Prediction]:
+        future = asyncio.Future[Prediction]()
+        heappush(self._waiting, _Waiting(size, next(self._arrivals), text, options, future))
+        self._workers = [worker for worker in self._workers if not worker.done()]
+        if len(self._workers) < BATCHES_AT_ONCE:
+            self._workers.append(asyncio.create_task(self._work()))
+        return future
 
     async def _work(self) -> None:
-        while self._waiting:
-            await self._let_more_arrive()
-            batch = self._next_batch()
-            self._is_busy = len(batch) > 1
-            try:
-                answers = await asyncio.to_thread(self._answer, batch)
-            except Exception as error:  # it belongs to the requests, which would else wait for ever
-                for *_, future in batch:
-                    if not future.cancelled():
-                        future.set_exception(error)
-            else:
-                for (*_, future), answer in zip(batch, answers, strict=True):
-                    if not future.cancelled():
-                        future.set_result(answer)
+        while batch := await self._next_batch():
+            groups = defaultdict(list)
+            for waiting in batch:
+                # One instant is equal to itself in every zone, though “today” differs among them.
+                zone = getattr(waiting.options.get("now"), "tzinfo", None)
+                groups[tuple(waiting.options.items()), zone].append(waiting)
+            for group in groups.values():
+                await self._answer(group)
 
-    def _next_batch(self) -> list[_Asked]:
-        batch = [heappop(self._waiting)[2]]
-        room = self._batch_size - _size(batch[0].text)
-        while self._waiting and (room := room - _size(self._waiting[0][2].text)) >= 0:
-            batch.append(heappop(self._waiting)[2])
-        return batch
-
-    def _answer(self, batch: list[_Asked]) -> list[Prediction]:
-        """Return the answers in order. Texts with the same options are read together."""
-        groups = defaultdict(list)
-        for row, asked in enumerate(batch):
-            # One instant is equal to itself in every zone, though “today” differs among them.
-            zone = getattr(asked.options.get("now"), "tzinfo", None)
-            groups[tuple(asked.options.items()), zone].append(row)
-        answers: dict[int, Prediction] = {}
-        for (options, _), rows in groups.items():
-            texts = [batch[row].text for row in rows]
-            answers |= zip(rows, self._model.predict(texts, **dict(options)), strict=True)
-        return [answers[row] for row in range(len(batch))]
-
-    async def _let_more_arrive(self) -> None:
-        """Pause under load, when the clients that were just answered are about to ask again."""
-        seen = 0
+    async def _next_batch(self) -> list[_Waiting]:
+        seen = 0  # under load, pause while the clients that were just answered ask again
         while self._is_busy and seen < len(self._waiting) < FULL_QUEUE:
             seen = len(self._waiting)
             await asyncio.sleep(PAUSE_SECONDS)
+        batch: list[_Waiting] = []
+        room = self._batch_size
+        while self._waiting and ((room := room - _size(self._waiting[0].text)) >= 0 or not batch):
+            batch.append(heappop(self._waiting))
+        self._is_busy = len(batch) > 1 if batch else self._is_busy
+        return batch
+
+    async def _answer(self, group: list[_Waiting]) -> None:
+        texts = [waiting.text for waiting in group]
+        try:
+            answers = await asyncio.to_thread(self._model.predict, texts, **group[0].options)
+        except Exception as error:  # it belongs to the requests, which would else wait for ever
+            for *_, future in group:
+                if not future.cancelled():
+                    future.set_exception(error)
+        else:
+            for (*_, future), answer in zip(group, answers, strict=True):
+                if not future.cancelled():
+                    future.set_result(answer)
 
 
 def _size(text: str) -> int:

@@ -1,4 +1,4 @@
-"""An exported model's card: what it knows, how it was made, how good it is, and how to call it."""
+"""Write an exported model's card: what it knows, how it was made, its score, and how to call it."""
 
 import re
 from collections import Counter
@@ -23,15 +23,15 @@ class Summary(NamedTuple):
     model_written: int = 0  # among the test messages that were scored
 
     def sentences(self) -> list[str]:
-        told = [self.scores.sentences()] if self.scores else []
+        sentences = [self.scores.sentences()] if self.scores else []
         if self.scores and self.model_written:
-            told.append(flattery(self.model_written, self.scores.rows))
+            sentences.append(flattery(self.model_written, self.scores.rows))
         if cost := self.int8_cost:
-            told.append(
+            sentences.append(
                 f"int8 costs about {cost.points:.2f} points of accuracy, and moved no confidence "
                 f"by more than {cost.largest_shift:.2f}."
             )
-        return told
+        return sentences
 
 
 def flattery(model_written: int, rows: int) -> str:
@@ -90,6 +90,7 @@ folder as you would share them.
 """
 
 ALSO_INT8 = ", with a copy in int8 that answers all but the close calls"
+UNMEASURED = "Its quality was not measured: export again with test messages."
 
 RENAMES = """
 Some were renamed or merged after training. The model answers with the old names, and its score
@@ -120,13 +121,11 @@ def model_card(
     new_names: Mapping[str, str] = SAME_NAMES,
 ) -> str:
     counts = count_by_intent(model.learned)
-    unmeasured = "Its quality was not measured: export again with test messages."
+    unmeasured = None if summary.scores else UNMEASURED
     return CARD.format(
         count=len(model.intents),
         precision=summary.precision + ALSO_INT8 * bool(model.encoder.in_int8()),
-        quality=" ".join(
-            [estimate or unmeasured * (not summary.scores), *summary.sentences()]
-        ).strip(),
+        quality=" ".join(filter(None, [estimate or unmeasured, *summary.sentences()])),
         intents="\n".join(f"| {_cell(name)} | {counts[name]:,} |" for name in model.intents),
         renames=_renames(new_names),
         entities=_entities(model),
@@ -149,8 +148,8 @@ def _entities(model: Classifier) -> str:
         "Marks in the examples: {:,}": Counter(
             span.entity for text, spans in marked if text in texts for span in spans
         ),
-        "Listed values: {:,}": Counter(one.entity for one in values),
-        "Patterns: {:,}": Counter(one.entity for one in patterns),
+        "Listed values: {:,}": Counter(row.entity for row in values),
+        "Patterns: {:,}": Counter(row.entity for row in patterns),
         "Built in": Counter(built_in),
     }
     lines = []
@@ -161,6 +160,6 @@ def _entities(model: Classifier) -> str:
 
 
 def _cell(text: str) -> str:
-    """A code span, so that a name is never read as Markdown."""
+    """Return a code span, so that a name is never read as Markdown."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {' '.join(text.split())} {fence}".replace("|", r"\|")

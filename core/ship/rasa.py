@@ -1,4 +1,4 @@
-"""Answers in the shape that Rasa expects of an NLU server."""
+"""Give answers in the shape that Rasa expects of an NLU server."""
 
 import re
 from collections import defaultdict
@@ -52,7 +52,7 @@ def from_prediction(answer: Prediction) -> RasaParse:
 
 
 def from_payload(text: str, intents: Container[str]) -> RasaParse | None:
-    """What a button's `/intent@0.9{"entity": "value"}` says, which Rasa leaves to the server."""
+    """Return what a button's `/intent@0.9{"entity": "value"}` says, as Rasa leaves it to us."""
     text = text.strip()
     if not (match := PAYLOAD.match(text)):
         return None

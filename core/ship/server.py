@@ -1,4 +1,4 @@
-"""A model over HTTP. It keeps no state, so any number of replicas can share the traffic."""
+"""Serve a model over HTTP. It keeps no state, so any number of replicas can share the traffic."""
 
 import socket
 from collections.abc import Callable, Hashable, Sequence
@@ -7,10 +7,11 @@ from typing import Annotated, Literal
 import uvicorn
 from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, Response
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel, Field
+from pydantic_core import to_json
 
 from ..errors import TenshotError
 from ..examples.limits import MAX_INTENTS, MAX_TEXT_LENGTH
@@ -89,9 +90,8 @@ def make_app(model: Classifier, address: str, hosts: Sequence[str], token: str |
     app.add_middleware(AccessCheck, address, hosts, token)
     app.exception_handler(RequestValidationError)(_name_the_cause)
     batcher = Batcher(model)
-    documented = (
-        [Depends(HTTPBearer(auto_error=False))] if token else []
-    )  # the access check checks it
+    # This only tells the docs page of the token, which `AccessCheck` checks.
+    documented = [Depends(HTTPBearer(auto_error=False))] if token else []
 
     async def answer_texts(texts: list[str], turn: DialogueTurn) -> list[Prediction]:
         options: dict[str, Hashable] = {}
@@ -111,14 +111,14 @@ def make_app(model: Classifier, address: str, hosts: Sequence[str], token: str |
         return {"status": "ok"}
 
     @app.post("/predict", response_model=Answer, dependencies=documented)
-    async def predict(message: TextRequest) -> JSONResponse:
+    async def predict(message: TextRequest) -> Response:
         [answer] = await answer_texts([message.text], message)
-        return JSONResponse(answer.to_dict())
+        return _json_response(answer.to_dict())
 
     @app.post("/predict/batch", response_model=Answers, dependencies=documented)
-    async def predict_batch(messages: BatchRequest) -> JSONResponse:
+    async def predict_batch(messages: BatchRequest) -> Response:
         answers = await answer_texts(messages.texts, messages)
-        return JSONResponse({"answers": [answer.to_dict() for answer in answers]})
+        return _json_response({"answers": [answer.to_dict() for answer in answers]})
 
     @app.post(RASA_PATH, dependencies=documented, response_model_exclude_defaults=True)
     async def parse_as_rasa(message: TextRequest) -> rasa.RasaParse:
@@ -155,8 +155,12 @@ def run(app: FastAPI, address: str, port: int, announce: Callable[[int], None]) 
     uvicorn.Server(config).run([listener])
 
 
+def _json_response(content: object) -> Response:
+    return Response(to_json(content), media_type="application/json")  # faster than `json`
+
+
 async def _name_the_cause(request: Request, error: RequestValidationError) -> JSONResponse:
-    """One sentence, which unlike the usual list does not echo the input."""
+    """Return the cause in one sentence, which unlike the usual list does not echo the input."""
     problem = error.errors()[0]
     if problem["type"] == "json_invalid":
         cause = f"The body is not valid JSON, at character {problem['loc'][-1]}"

@@ -1,4 +1,4 @@
-"""A student beside its teacher: how many messages each handles right, its size and its speed."""
+"""Compare a student with its teacher: the messages that each handles right, size and speed."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -40,22 +40,19 @@ class StudentComparison(NamedTuple):
     model_written: int = 0  # among the test messages
 
     def at(self, strictness: float) -> Self:
-        """With its shares counted again from the answers, at this strictness."""
+        """Return the comparison with its shares counted again from the answers, at this strictness."""
         if not self.answers:  # release 0.3 stored none
             return self
         rows = [Example("", label) for label, *_ in self.answers]
-        both, decisions = [], []
-        for figures, own in zip(self[:2], list(zip(*self.answers, strict=True))[1:], strict=True):
-            predictions = [_prediction(answer, strictness) for answer in own]
-            decisions.append([one.intent for one in predictions])
-            if s := score(rows, predictions):
-                costs = figures.megabytes, figures.texts_per_second
-                figures = ModelFigures(
-                    s.accuracy, s.refused, s.out_of_scope_refused, *costs, s.handled, s.wrong
-                )
-            both.append(figures)
-        agreement = fmean(first == second for first, second in zip(*decisions, strict=True))
-        return self._replace(teacher=both[0], student=both[1], agreement=agreement)
+        by_teacher = [_prediction(answer, strictness) for _, answer, _ in self.answers]
+        by_student = [_prediction(answer, strictness) for _, _, answer in self.answers]
+        return self._replace(
+            teacher=_rescored(self.teacher, rows, by_teacher),
+            student=_rescored(self.student, rows, by_student),
+            agreement=fmean(
+                a.intent == b.intent for a, b in zip(by_teacher, by_student, strict=True)
+            ),
+        )
 
 
 def train_and_compare(
@@ -71,27 +68,34 @@ def train_and_compare(
     test, _ = split_overlap(test, teacher.learned)
     log = without_texts(log, (row.text for row in [*test, *teacher.learned]))
     held_out = [] if test else shuffled(log)[: min(round(HELD_OUT_SHARE * len(log)), MAX_HELD_OUT)]
-    student = teach_student(teacher, without_texts(log, held_out), report).with_replies(
-        teacher.replies
-    )
+    student = teach_student(teacher, without_texts(log, held_out), report)
     student.save(folders[1])
     rows = test or [Example(text, "") for text in held_out]
     figures, answers = [], []
     for model, folder in zip((teacher, student), folders, strict=True):
         model.predict("warm")
         started = perf_counter()
-        predictions = model.predict_lazily([row.text for row in rows], report)
-        answers.append(
-            [
-                [(a.best, a.trust), *((r.intent, r.trust) for r in a.parts.further)]
-                for a in predictions
-            ]
-        )
+        answers.append(list(map(_answer, model.predict_lazily([row.text for row in rows], report))))
         speed = len(rows) / (perf_counter() - started)
         figures.append(ModelFigures(None, None, None, model_bytes(folder) / 1e6, speed))
     table = list(zip((row.intent for row in rows), answers[0], answers[1], strict=True))
     comparison = StudentComparison(figures[0], figures[1], 0, student.self_labelled, table)
     return comparison.at(teacher.recipe.strictness)
+
+
+def _rescored(
+    figures: ModelFigures, rows: list[Example], answers: list[Prediction]
+) -> ModelFigures:
+    if not (scores := score(rows, answers)):
+        return figures
+    shares = scores.accuracy, scores.refused, scores.out_of_scope_refused
+    costs = figures.megabytes, figures.texts_per_second
+    return ModelFigures(*shares, *costs, scores.handled, scores.wrong)
+
+
+def _answer(prediction: Prediction) -> Answer:
+    further = [(request.intent, request.trust) for request in prediction.parts.further]
+    return [(prediction.best, prediction.trust), *further]
 
 
 def _prediction(answer: Answer, strictness: float) -> Prediction:

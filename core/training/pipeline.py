@@ -109,7 +109,7 @@ def _fit_head(encoder: Encoder, corpus: Corpus, recipe: Recipe, report: Report) 
 def prepare(
     cache: CachedEncoder, corpus: Corpus, recipe: Recipe, report: Report
 ) -> tuple[Learner, int]:
-    """Return what to train, and for how many steps. Only a frozen recipe leaves the encoder unchanged."""
+    """Return what to train, and for how many steps. Only a frozen recipe spares the encoder."""
     steps = recipe.steps_for(corpus.originals + len(corpus.names))
     if recipe.frozen:
         return Projector(cache, corpus.readable, recipe, steps, report), steps

@@ -1,4 +1,4 @@
-"""A schedule puts the corpus's rows in an order, and says how many of them each step may see."""
+"""Order the corpus's rows, and say how many of them each step may see: the curriculum itself."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -73,12 +73,12 @@ def loss_competence(losses: Losses, c0: float) -> float:
 
 
 def difficulties(corpus: Corpus) -> Vectors:
-    """Return −Σ log p(word), so long texts and rare words are hard. A mix has its harder parent's."""
+    """Return −Σ log p(word), by which long texts and rare words are hard, for each row."""
     texts = [wording(text).split() for text in corpus.readable]
     counts = Counter(word for words in texts for word in words)
     total = counts.total()
     by_text = np.array([-sum(log(counts[word] / total) for word in words) for words in texts])
-    return np.asarray(by_text[corpus.parents].max(axis=1), dtype=np.float32)
+    return np.asarray(by_text[corpus.parents].max(axis=1), np.float32)  # a mix's harder parent
 
 
 def _staged(stage_of: Rows, ends: list[int]) -> Schedule:

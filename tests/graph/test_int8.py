@@ -28,9 +28,15 @@ def test_int8_is_the_default_and_gives_the_answers_of_float32(classifier, texts,
     stored = {name: part for name, part in network.stored.items() if name != ACTIVATION_RANGES}
     exact = TrainedEncoder(network._replace(stored=stored), classifier.encoder.tokens, None)
     expected = replace(classifier, encoder=exact).predict(texts)
-    assert [one.intent for one in answers] == [one.intent for one in expected]
+    assert [answer.intent for answer in answers] == [answer.intent for answer in expected]
     moves = [abs(a.trust - b.trust) for a, b in zip(answers, expected, strict=True)]
     assert 0 < np.median(moves) < 0.005
+
+
+def test_fixed_scales_hold_for_texts_unlike_those_that_they_were_measured_on(classifier):
+    odd = ["", "!!! ??? ...", "好的 谢谢", "4815162342 " * 20, "ZZZZ qqq", "a latte and " * 50]
+    rough, exact = classifier.encoder.in_int8()(odd), classifier.encoder.encode(odd)
+    assert (rough * exact).sum(axis=1).min() > 0.98
 
 
 def test_an_answer_does_not_depend_on_its_batch(classifier, texts, answers):
