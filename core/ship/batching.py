@@ -13,12 +13,11 @@ from ..model.prediction import Prediction
 SMALL_REQUEST = 500  # characters
 SMALL_BATCH, LARGE_BATCH = 1200, 8000  # characters
 MIN_SIZE = 10  # characters, as even an empty text takes time
-BATCHES_AT_ONCE = 2  # in each queue, so that the encoder works on one while Python works on another
 PAUSE_SECONDS, FULL_QUEUE = 0.002, 64
 
 
 class Batcher:
-    """Small and large requests have a queue each, as one long text can take seconds."""
+    """Small and large requests have a queue and a thread each, as one long text can take seconds."""
 
     def __init__(self, model: Classifier) -> None:
         self._small, self._large = _Queue(model, SMALL_BATCH), _Queue(model, LARGE_BATCH)
@@ -44,21 +43,20 @@ class _Queue:
     def __init__(self, model: Classifier, batch_size: int) -> None:
         self._model, self._batch_size, self._arrivals = model, batch_size, count()
         self._waiting: list[_Waiting] = []
-        self._workers: list[asyncio.Task[None]] = []
+        self._worker: asyncio.Task[None] | None = None
         self._is_busy = False
 
     def add(self, size: int, text: str, options: dict[str, Any]) -> asyncio.Future[Prediction]:
         future = asyncio.Future[Prediction]()
         heappush(self._waiting, _Waiting(size, next(self._arrivals), text, options, future))
-        self._workers = [worker for worker in self._workers if not worker.done()]
-        if len(self._workers) < BATCHES_AT_ONCE:
-            self._workers.append(asyncio.create_task(self._work()))
+        if self._worker is None or self._worker.done():
+            self._worker = asyncio.create_task(self._work())
         return future
 
     async def _work(self) -> None:
-        while batch := await self._next_batch():
+        while self._waiting:
             groups = defaultdict(list)
-            for waiting in batch:
+            for waiting in await self._next_batch():
                 # One instant is equal to itself in every zone, though “today” differs among them.
                 zone = getattr(waiting.options.get("now"), "tzinfo", None)
                 groups[tuple(waiting.options.items()), zone].append(waiting)
@@ -70,11 +68,11 @@ class _Queue:
         while self._is_busy and seen < len(self._waiting) < FULL_QUEUE:
             seen = len(self._waiting)
             await asyncio.sleep(PAUSE_SECONDS)
-        batch: list[_Waiting] = []
-        room = self._batch_size
-        while self._waiting and ((room := room - _size(self._waiting[0].text)) >= 0 or not batch):
+        batch = [heappop(self._waiting)]
+        room = self._batch_size - _size(batch[0].text)
+        while self._waiting and (room := room - _size(self._waiting[0].text)) >= 0:
             batch.append(heappop(self._waiting))
-        self._is_busy = len(batch) > 1 if batch else self._is_busy
+        self._is_busy = len(batch) > 1
         return batch
 
     async def _answer(self, group: list[_Waiting]) -> None:
