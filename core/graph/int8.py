@@ -7,6 +7,7 @@ moves the few very large channels from the activations into the weights.
 
 from collections import defaultdict
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import onnx
@@ -20,6 +21,12 @@ from .nodes import TIMES_TRANSPOSED, Graph
 ACTIVATION_RANGES = "peaks"  # the key under which an adapter and a model store them
 MAX_WEIGHT = 63  # with larger ones, AVX2's 16-bit sums overflow
 STEP, ZERO = np.float32(1 / 127), np.uint8(128)
+# GELU is never below −0.17, for which 24 of the 255 steps are kept.
+GELU_STEP, GELU_ZERO, GELU_MIN_SCALE = (
+    np.float32(1 / 231),
+    np.uint8(24),
+    np.float32(0.17 * 231 / 24),
+)
 # These operators' outputs vary little in size, so a fixed scale, which is faster, serves them.
 STEADY_OPERATORS = ("LayerNormalization", "Attention")
 HEADROOM = 1.25  # of a fixed scale over the measured range, as tuning moves the activations
@@ -49,6 +56,8 @@ def quantise(graph: Graph, ranges: Vectors, *, fixed_scales: bool = True) -> Gra
                 additions = [bias_additions[product.output[0]] for product in siblings]
                 _add_with_fixed_scale(rounded, siblings, additions, ranges[start:stop])
                 replaced.update(addition.output[0] for addition in additions)
+            elif fixed_scales:
+                _add_after_gelu(rounded, node)
             else:
                 _add_with_token_scales(rounded, siblings, ranges[start:stop])
             start = stop
@@ -84,7 +93,19 @@ def _add_with_fixed_scale(
     x = graph.add("QuantizeLinear", x, STEP, ZERO)
     for product, addition in zip(products, additions, strict=True):
         weights = _matrix(graph, product) * smoothing[:, None]
-        _add_integer_product(graph, x, weights, bias=addition.input[1], name=addition.output[0])
+        _add_integer_product(graph, x, weights, STEP, ZERO, addition.input[1], addition.output[0])
+
+
+def _add_after_gelu(graph: Graph, product: onnx.NodeProto) -> None:
+    """Give each token its own scale. GELU is hardly ever negative, so its largest output sets it."""
+    add, x = graph.add, product.input[0]
+    scales = add("Max", add("ReduceMax", x, [-1]), GELU_MIN_SCALE)
+    steps = add("Reshape", add("Mul", scales, GELU_STEP), [-1])
+    zeros = add("Expand", GELU_ZERO, add("Shape", steps))
+    rows = add("QuantizeLinear", add("Flatten", x, axis=2), steps, zeros, axis=0)
+    x = add("Reshape", rows, add("Shape", x))
+    y = _add_integer_product(graph, x, _matrix(graph, product), GELU_STEP, GELU_ZERO)
+    add("Mul", y, scales, name=product.output[0])
 
 
 def _add_with_token_scales(graph: Graph, products: list[onnx.NodeProto], ranges: Vectors) -> None:
@@ -93,7 +114,7 @@ def _add_with_token_scales(graph: Graph, products: list[onnx.NodeProto], ranges:
     scales = add("ReduceMax", add("Abs", x), [-1])
     x = add("QuantizeLinear", add("Div", x, scales), STEP, ZERO)
     for product in products:
-        y = _add_integer_product(graph, x, _matrix(graph, product) * smoothing[:, None])
+        y = _add_integer_product(graph, x, _matrix(graph, product) * smoothing[:, None], STEP, ZERO)
         add("Mul", y, scales, name=product.output[0])
 
 
@@ -106,8 +127,8 @@ def _smoothing(
 
 
 def _add_integer_product(
-    graph: Graph, x: str, weights: Vectors, bias: str = "", name: str = ""
+    graph: Graph, x: str, weights: Vectors, step: Any, zero: Any, bias: str = "", name: str = ""
 ) -> str:
     steps = abs(weights).max(axis=0) / MAX_WEIGHT + 1e-12
-    inputs = x, np.rint(weights / steps).astype(np.int8), STEP, steps, ZERO, "", bias
+    inputs = x, np.rint(weights / steps).astype(np.int8), step, steps, zero, "", bias
     return graph.add("MatMulIntegerToFloat", *inputs, name=name, domain="com.microsoft")

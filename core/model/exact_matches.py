@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..examples.example import OUT_OF_SCOPE, Example
 from ..text.sameness import folded, normalise, without_accents, wording
@@ -30,12 +31,13 @@ class ExactMatches:
             for intent, codes in numbers.items()
             if len(codes) > 1 or len(min(codes)) >= MIN_CODE_DIGITS
         }
+        self.intents_for = lru_cache(maxsize=4096)(self._intents_for)  # asked twice of most texts
 
     def intents_of_example(self, text: str) -> set[str] | None:
         """Return the intents of the examples that the text repeats, or None if there are none."""
         return next((self._intents[key] for key in _keys(text) if key in self._intents), None)
 
-    def intents_for(self, text: str) -> set[str] | None:
+    def _intents_for(self, text: str) -> set[str] | None:
         """Return the only intents that the text can have, or None if the model must judge."""
         found = self.intents_of_example(text)
         if found is None and not _has_letters(text):
