@@ -28,7 +28,7 @@ CHOICE_FILE = ASSETS / "choice.json"
 OUTPUTS = ("main", "in scope", "further")
 # About as far as int8 moves a trust, the gap between two confidences, and that between two parts'
 # logits, on validation rows.
-TRUST_MARGIN, CONFIDENCE_MARGIN, CHOICE_MARGIN = 0.08, 0.1, 0.3
+TRUST_MARGIN, CONFIDENCE_MARGIN, CHOICE_MARGIN = 0.12, 0.15, 0.5
 COURTESY = 0.5  # an intent whose examples look less like requests is a greeting, a yes or the like
 PLAINLY_DECLINED = 0.5  # how much more in scope a part must be without its negation
 
