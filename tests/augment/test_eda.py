@@ -111,7 +111,7 @@ def test_a_synonym_fits_its_sentence(encoder):
 def test_a_synonym_is_never_another_intents_word(encoder):
     examples = [
         Example("i need to buy a ticket", "buy"),
-        Example("my last variant", "purchase_history"),
+        Example("my last one", "purchase_history"),
     ]
     assert not texts_over_seeds(examples, encoder, operations=("synonym",))
 

@@ -61,10 +61,10 @@ def test_plain_eda_guards_nothing():
 
 @pytest.mark.parametrize("augmenter", ["eda", "guarded"])
 def test_a_second_round_rewords_the_first_and_names_the_original(coffee, encoder, augmenter):
-    variant, two = (
+    first, two = (
         make_variants(coffee[:6], Recipe(augmenter=augmenter, rounds=rounds), encoder.encode)
         for rounds in (1, 2)
     )
-    assert two[: len(variant)] == variant
-    assert 1.5 * len(variant) < len(two) <= 2 * len(variant)
+    assert two[: len(first)] == first
+    assert 1.5 * len(first) < len(two) <= 2 * len(first)
     assert {variant.source for variant in two} == {example.text for example in coffee[:6]}
