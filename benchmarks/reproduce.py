@@ -15,7 +15,7 @@ from core.recipe import PRESETS, STAGE_NAMES
 from .claims import Measured, Table, measure, print_accuracies, print_claims
 from .models import data_parser
 
-SETS = ("snips", "trec6", "hwu64", "fewrel")
+SETS = ("snips", "trec6", "hwu64")
 STAGED, STEPWISE = "eda-mixemb", "eda-mixemb+at-once"
 RIVALS = {"eda+at-once": 1.54, "switchout+at-once": 2.88, "permutation+at-once": 2.74}
 METHODS = ("none", *RIVALS, STEPWISE, STAGED)

@@ -63,7 +63,7 @@ def parse_json(text: str, name: str, *, numbers_as_text: bool = True) -> Any:
 def parse_yaml(text: str, name: str, warn: Warn) -> list[Any]:
     """Return each document in the file."""
     try:
-        measure_yaml(text)
+        _check_yaml_size(text)
         builder = _YamlBuilder(text, name, warn)
         return [builder.build(node) for node in yaml.compose_all(text, yaml.CBaseLoader)]
     except RecursionError:  # an alias inside its own anchor
@@ -171,8 +171,8 @@ def _is_text_with_colon(node: Any) -> bool:
     return bool(is_one_line and key.value != "text")
 
 
-def measure_yaml(text: str) -> int:
-    """Return how many values the file has with every alias written out, without building it."""
+def _check_yaml_size(text: str) -> None:
+    """Refuse a file that is too large with every alias written out, without building it."""
     values = characters = 0
     anchors: dict[str | None, tuple[int, int]] = {}
     open_nodes: list[tuple[str | None, int, int]] = []
@@ -193,4 +193,3 @@ def measure_yaml(text: str) -> int:
             anchors[anchor] = values - values_before, characters - characters_before
         check_amount(values, limits.MAX_YAML_VALUES, "values, counting each use of an alias")
         check_size(characters)
-    return values
