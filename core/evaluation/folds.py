@@ -100,7 +100,9 @@ def _is_on_topic(
     accidental: AccidentalWord, rows: list[Example], centres: dict[str, Vectors], encoder: Encoder
 ) -> bool:
     """Return whether the word is nearer to the rest of its intent's texts than to other intents."""
-    texts = [without_word(row.text, accidental.word) for row in rows if row[1] == accidental.intent]
+    texts = [
+        without_word(row.text, accidental.word) for row in rows if row.intent == accidental.intent
+    ]
     word, *rest = encoder.encode([accidental.word, *texts])
     others = [word @ centre for intent, centre in centres.items() if intent != accidental.intent]
     return bool(word @ unit(np.mean(rest, axis=0)) - np.mean(others) > ON_TOPIC)

@@ -27,7 +27,7 @@ GOOD, FAIR, MAX_RANGE = 0.9, 0.75, 0.35  # shares handled right
 
 
 class Measured(NamedTuple):
-    """A message, answered by a model that was not lead its label."""
+    """A message, answered by a model that was not told its label."""
 
     intent: str  # or SKIPPED
     answer: Prediction

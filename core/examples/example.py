@@ -12,6 +12,7 @@ from ..text.sameness import wording
 
 OUT_OF_SCOPE = "out_of_scope"
 PAGE_SIZE = 15  # examples whose variants are shown together
+EARLY_EXAMPLES = 300  # their variants are enough to fill a map
 GOAL_PER_INTENT = 10
 _WORD = regex.compile(r"[\p{L}\p{M}]{3}|[\p{Han}\p{Hangul}]{2}")
 
@@ -39,14 +40,25 @@ def labels_of(examples: Sequence[Example]) -> list[int]:
 
 
 def page_by_page(examples: Sequence[Example]) -> list[Example]:
-    """Return each intent's first page of examples, then each one's second, and so on."""
+    """Return each intent's first page of examples, then each one's second, and so on.
+
+    In a large project a few of every intent follow the very first page, so that a map waits for few.
+    """
     rows = rows_by_intent(example.intent for example in examples)
     places = (
         (position // PAGE_SIZE, number, row)
         for number, intent_rows in enumerate(rows.values())
         for position, row in enumerate(intent_rows)
     )
-    return [examples[row] for *_, row in sorted(places)]
+    paged = [examples[row] for *_, row in sorted(places)]
+    early = {*paged[:PAGE_SIZE], *balanced_examples(examples, EARLY_EXAMPLES)}
+    return sorted(paged, key=lambda example: example not in early)
+
+
+def balanced_examples(examples: Sequence[Example], count: int) -> list[Example]:
+    """Return up to `count` distinct examples, which are the first few of every intent."""
+    distinct = list(dict.fromkeys(examples))
+    return [distinct[row] for row in balanced_rows((row.intent for row in distinct), count)]
 
 
 def rows_by_intent(intents: Iterable[str]) -> dict[str, list[int]]:

@@ -52,6 +52,6 @@ def _variance_of_mean(values: NDArray[np.float64]) -> float:
 
 
 def _welch_degrees(parts: Sequence[tuple[float, float]]) -> float:
-    """Return Welch and Satterthwaite's degrees of degrees_of_freedom for a sum of variances."""
+    """Return Welch and Satterthwaite's degrees of freedom for a sum of variances."""
     spread = sum(variance**2 / degrees_of_freedom for variance, degrees_of_freedom in parts)
     return sum(variance for variance, _ in parts) ** 2 / spread if spread else 1.0

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..augment.corpus import Corpus
 from ..augment.variant import Variant
-from ..examples.example import Example, balanced_rows
+from ..examples.example import Example, balanced_examples, balanced_rows
 from ..recipe import ORIGINALS, STAGES
 from ..vectors import Rows, Vectors, unit
 from .nearness import Pair, closest_pairs, intent_centres
@@ -47,9 +47,7 @@ class TrainingMap:
 
 def mapped_examples(examples: Sequence[Example]) -> list[Example]:
     """Return the examples to draw: all or, in a large project, the first few of each intent."""
-    distinct = list(dict.fromkeys(examples))
-    rows = balanced_rows((example.intent for example in distinct), MAX_MAPPED_EXAMPLES)
-    return [distinct[row] for row in rows]
+    return balanced_examples(examples, MAX_MAPPED_EXAMPLES)
 
 
 def mapped_variants(variants: Sequence[Variant], shown: Sequence[Example]) -> list[Variant]:

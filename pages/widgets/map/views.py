@@ -7,13 +7,13 @@ from typing import NamedTuple
 import plotly.graph_objects as go
 
 from core.augment.variant import accepted
-from core.examples.example import Example
+from core.examples.example import EARLY_EXAMPLES, Example, balanced_examples
 from core.figures.augmentation import augmentation_figure
 from core.figures.style import GREY, STAGE_COLOURS, Colours
 from core.figures.training import SNAPSHOT_NAMES, training_figure
 from core.jobs.job import Job
 from core.jobs.task_names import tasks
-from core.maps.layout import ClusterShape, mapped_examples
+from core.maps.layout import ClusterShape
 from core.maps.nearness import Pair
 from core.maps.points import Point, corpus_points, run_points
 from core.model.prediction import Neighbour
@@ -40,7 +40,7 @@ class View(NamedTuple):
 
 def augmentation(project: Project, examples: list[Example]) -> View:
     recipe, colours = session.recipe(project), session.colours(examples)
-    preview = waiting.variants_of(mapped_examples(examples), examples, recipe)
+    preview = waiting.variants_of(balanced_examples(examples, EARLY_EXAMPLES), examples, recipe)
     rejected = project.rejections()
     kept, sampled = accepted(preview.variants, rejected), accepted(preview.mapped, rejected)
     layout = waiting.wait_for(waiting.map_job(examples, sampled, recipe), replaces="map")
