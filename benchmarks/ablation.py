@@ -1,7 +1,6 @@
 """Measure what each part of `fast` adds, on clean, mistyped and wrapped messages."""
 
 from argparse import Namespace
-from collections import defaultdict
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
@@ -19,7 +18,6 @@ from .models import CachedVectors, accuracy_on, data_parser, on_every_core, trai
 from .splits import ENGLISH_INTENT_SETS, held_out_rows, training_rows
 
 MAX_MESSAGES, MAX_WRAPPED = 1500, 300
-SMALL_SET = 300  # examples; above it, seeds differ little and only the first is run
 ORIGINALS_ALONE: dict[str, Any] = {"variants": 0, "mix_alpha": 0}
 TUNED = {"Tuning on the originals alone": ORIGINALS_ALONE, "Tuning in three stages": {}}
 
@@ -46,22 +44,22 @@ def measure(options: Namespace, name: str) -> dict[str, list[float]]:
     named = [*examples, *names_as_examples(examples)]
     plain, aware = (CachedEncoder(encoder_for(Recipe(intent_aware=flag))) for flag in (False, True))
 
-    runs = defaultdict(list)
-    for title, encoder, rows in [
-        ("The plain encoder, frozen", plain, examples),
-        ("Names as examples", plain, named),
-        ("The intent-aware adapter", aware, named),
-    ]:
-        runs[title].append([head_accuracy(encoder, rows, messages) for messages in kinds])
+    table = {
+        title: [head_accuracy(encoder, rows, messages) for messages in kinds]
+        for title, encoder, rows in [
+            ("The plain encoder, frozen", plain, examples),
+            ("Names as examples", plain, named),
+            ("The intent-aware adapter", aware, named),
+        ]
+    }
     for title, changes in TUNED.items():
-        for seed in range(3 if len(examples) < SMALL_SET else 1):
-            model = trained(examples, replace(Recipe(seed=seed), **changes), options.keep)[0]
-            vectors = CachedVectors(model.encoder)
-            runs[title].append([head_accuracy(vectors, named, messages) for messages in kinds])
-            runs[f"{title}, with typo repair and reading in parts"].append(
-                [accuracy_on(replace(model, encoder=vectors), messages) for messages in kinds]
-            )
-    return {title: list(map(fmean, zip(*seeds, strict=True))) for title, seeds in runs.items()}
+        model = trained(examples, Recipe(**changes), options.keep)[0]
+        vectors = CachedVectors(model.encoder)
+        table[title] = [head_accuracy(vectors, named, messages) for messages in kinds]
+        table[f"{title}, with typo repair and reading in parts"] = [
+            accuracy_on(replace(model, encoder=vectors), messages) for messages in kinds
+        ]
+    return table
 
 
 def main() -> None:

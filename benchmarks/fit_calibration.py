@@ -100,7 +100,7 @@ def write_weights(recipe: Recipe, observed: list[Observed]) -> None:
         head["trust"] = fit_scope(observed).round(4).tolist()
     else:  # a sharpness for each encoder did worse on held-out episodes
         trust = adapt_scope(observed, np.array(head["trust"]))
-        content.setdefault("trust by encoder", {})[recipe.encoder] = trust.round(4).tolist()
+        head.setdefault("by encoder", {})[recipe.encoder] = {"trust": trust.round(4).tolist()}
     CALIBRATION_FILE.write_text(json.dumps(content, indent=1) + "\n")
 
 

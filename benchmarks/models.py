@@ -41,7 +41,8 @@ def trained(examples: list[Example], recipe: Recipe, keep: Path | None) -> tuple
     """Return a model, and the seconds that it took from a loaded encoder."""
     key = hashlib.sha256(json.dumps([examples, asdict(recipe)]).encode()).hexdigest()[:20]
     if keep and (keep / key / "seconds").exists():
-        model = replace(load(keep / key), calibration=shipped_calibration(recipe.head))
+        calibration = shipped_calibration(recipe.head, recipe.encoder)
+        model = replace(load(keep / key), calibration=calibration)
         return model, float((keep / key / "seconds").read_text())
     classifier, _, seconds, *_ = run_training(examples, recipe, "auto", silent)
     if keep:

@@ -21,8 +21,8 @@ from ..model.prediction import Entity, Parts, Prediction, Request
 from ..model.traffic import Label
 from ..progress import Report, blocks
 
-FILE = "answers-2.sqlite"  # the number changes when a release answers differently with one model
-EARLIER_FILES = ("answers.json", "log-2.safetensors", "heard-1.safetensors")
+FILE = "answers-3.sqlite"  # the number changes when a release answers differently with one model
+EARLIER_FILES = ("answers.json", "log-2.safetensors", "heard-1.safetensors", "answers-2.sqlite")
 _TABLE = """CREATE TABLE IF NOT EXISTS answers
 (key BLOB, labels TEXT, has_entities INTEGER, answer TEXT, vector BLOB, PRIMARY KEY (labels, key))"""
 # The answers under a few sets of labels are kept, such as the pinned version's and the latest.

@@ -63,8 +63,10 @@ def log_odds(chance: Vectors) -> Vectors:
     return np.log(np.maximum(chance, least) / np.maximum(1 - chance, least), dtype=np.float32)
 
 
-def shipped_calibration(head: str) -> Calibration:
-    return Calibration.from_dict(json.loads(CALIBRATION_FILE.read_bytes())[head])
+def shipped_calibration(head: str, encoder: str) -> Calibration:
+    """Return the head's weights, with those that were refitted for this encoder, if any were."""
+    weights = json.loads(CALIBRATION_FILE.read_bytes())[head]
+    return Calibration.from_dict(weights | weights.get("by encoder", {}).get(encoder, {}))
 
 
 class Clusters:

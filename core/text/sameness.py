@@ -32,6 +32,7 @@ def folded(text: str) -> str:
     return text.rstrip(" .!?,;。").lstrip(" ¿¡") or text
 
 
+@lru_cache(maxsize=4096)  # each step of answering asks for it
 def normalise(text: str) -> str:
     """Return what a model reads: the text folded, with its emoji in words."""
     return folded(emoji_as_words(text)).replace(_LOWERED_DOTTED_I, "i")

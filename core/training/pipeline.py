@@ -99,7 +99,7 @@ def _fit_head(encoder: Encoder, corpus: Corpus, recipe: Recipe, report: Report) 
     return Classifier(
         encoder.without_torch() or encoder,
         HEADS[recipe.head].fit(rows, vectors),
-        shipped_calibration(recipe.head),
+        shipped_calibration(recipe.head, recipe.encoder),
         examples,
         vectors[[row_of[example] for example in examples]],
         recipe,

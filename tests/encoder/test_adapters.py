@@ -1,11 +1,15 @@
 """Every shipped adapter fits its encoder. Only the default encoder is downloaded."""
 
+import hashlib
+import json
 import re
 
 import pytest
 from safetensors import safe_open
 from safetensors.torch import load_file
 
+from assets.pretraining.intents import data_files
+from assets.pretraining.train_adapter import RECIPES
 from core.encoder.adapters import FOLDER, find_adapter, merge_adapter
 from core.encoder.download import fetch_encoder
 from core.encoder.pretrained import read_preset
@@ -63,3 +67,12 @@ def test_the_default_encoder_finds_its_adapter_only_while_it_is_unchanged(purpos
     network = read_preset(fetch_encoder(Recipe.encoder)).network
     merge_adapter(network, find_adapter(network, purpose))
     assert find_adapter(network, purpose) is None
+
+
+def test_the_default_adapter_records_the_recipe_and_the_data_that_are_here(shared):
+    with safe_open(FOLDER / "intents-minilm.safetensors", "pt") as stored:
+        record = stored.metadata()
+    assert re.fullmatch("[0-9a-f]{12}", record["commit"])
+    assert json.loads(record["recipe"]) == RECIPES["minilm"]._asdict()
+    hashes = [hashlib.sha256(file.read_bytes()).hexdigest() for file in data_files(shared)]
+    assert list(json.loads(record["data"]).values()) == hashes

@@ -12,6 +12,7 @@ from core.model.calibration import (
     shipped_calibration,
 )
 from core.model.head import HEADS
+from core.recipe import EVERYDAY_ENCODERS, Recipe
 
 EXAMPLES = [Example(text, intent) for text, intent in zip("abcd", "xxyy", strict=True)]
 VECTORS = np.array([[1, 0, 0], [0.6, 0.8, 0], [0, 0, 1], [0, 0, 1]], np.float32)
@@ -42,9 +43,16 @@ def test_the_features_describe_the_best_intent_and_the_project():
     )
 
 
+def test_each_everyday_encoder_has_its_weights_and_any_other_has_the_defaults():
+    trusts = [tuple(shipped_calibration("ridge", name).trust) for name in EVERYDAY_ENCODERS]
+    assert len(set(trusts)) == len(EVERYDAY_ENCODERS)
+    assert shipped_calibration("ridge", "another") == shipped_calibration("ridge", Recipe.encoder)
+
+
+@pytest.mark.parametrize("encoder", EVERYDAY_ENCODERS)
 @pytest.mark.parametrize("head", HEADS)
-def test_a_near_text_is_in_scope_and_a_far_one_is_not(head):
-    calibration = shipped_calibration(head)
+def test_a_near_text_is_in_scope_and_a_far_one_is_not(head, encoder):
+    calibration = shipped_calibration(head, encoder)
     assert json.loads(CALIBRATION_FILE.read_bytes())["features"] == list(FEATURES)
     near, far = features_of([1, 0, 0], [0.95, 0]), features_of([0, -1, 0], [0.05, 0])
     log_odds = [calibration.apply(scores, features, 2)[1][0] for features, scores in (near, far)]
