@@ -140,8 +140,9 @@ class Scorer:
 
 def _rule_out(scored: Scored, row: int, columns: list[int]) -> None:
     """Give the chance of these intents to “none of these”, and not to the runner-up."""
-    lost = scored.take([row]).shares[0, columns].sum()
+    [shares] = scored.take([row]).shares
+    lost = shares[columns].sum()
     scored.in_scope[row] = log_odds(sigmoid(scored.in_scope[row]) * (1 - lost))
     scored.scores[row, columns] = min(0, scored.scores[row].min())
-    if lost > 0.5:
+    if lost > np.delete(shares, columns).max(initial=0):  # they would have been the answer
         scored.reasons[row] = NEGATED

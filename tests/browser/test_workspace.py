@@ -3,7 +3,7 @@ import io
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
-from core import read_examples
+from core import load, read_examples
 from core.examples.samples import SAMPLES
 from core.workspace.database import Database
 from core.workspace.projects import list_projects
@@ -79,7 +79,9 @@ def test_check_fix_and_choose_how_strict_to_be(tab, server):
     page.get_by_role("link", name="5. Test").click()
     # It may no longer refuse, and no intent is clearly best.
     expect(ask(page, "how tall is a giraffe")).to_contain_text("It would ask")
-    expect(page.locator(".verdict .intent")).to_have_count(2)
+    [answer] = load(list_runs(server.project)[0].folder).predict("how tall is a giraffe")
+    assert len(answer.choices) > 1
+    expect(page.locator(".verdict .intent")).to_have_text(answer.choices)
 
 
 # Last, so that no other test has to wait for new workers.
