@@ -193,7 +193,7 @@ class JobManager:
             return job.wait_for(self._trainer.submit(task, arguments, listener))
 
         entries, device, rejected = project.entries(), project.device(), project.rejections()
-        examples, recipe = entries.own_examples, project.recipe(entries)
+        examples, recipe = entries.human_examples, project.recipe(entries)
         steps = partial(step, tasks.find_patterns), partial(step, tasks.train_and_test)
         check = cross_validate(examples, recipe, device, job.report, *steps, rejected)
         store_check(project, StoredCheck(check, fingerprint(examples)))

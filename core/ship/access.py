@@ -29,8 +29,8 @@ class AccessCheck:
     def __init__(self, app: ASGIApp, address: str, hosts: Iterable[str], token: str | None) -> None:
         self._app, self._token = app, token
         self._is_local = is_loopback(address)
-        own_names = [] if self._is_local else [address, socket.gethostname()]
-        self._hosts = {host.lower() for host in (*own_names, *hosts)}
+        server_names = [] if self._is_local else [address, socket.gethostname()]
+        self._hosts = {host.lower() for host in (*server_names, *hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":

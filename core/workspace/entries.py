@@ -94,10 +94,10 @@ class Entries:
     @cached_property
     def examples(self) -> list[Example]:
         """Return all the examples that a model learns from."""
-        return [*self.own_examples, *self.model_labelled]
+        return [*self.human_examples, *self.model_labelled]
 
     @cached_property
-    def own_examples(self) -> list[Example]:
+    def human_examples(self) -> list[Example]:
         """Return the examples that a person labelled, which alone may measure a model."""
         return self.of_part(TRAINING)
 

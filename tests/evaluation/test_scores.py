@@ -23,7 +23,7 @@ def test_accuracy_scores_the_top_intent_and_reports_refusals_beside_it():
     assert (scores.intents["b"].precision, scores.intents["b"].recall) == (0.5, 1)
 
 
-def test_a_models_own_examples_count_only_when_there_is_nothing_else(classifier, coffee):
+def test_a_models_human_examples_count_only_when_there_is_nothing_else(classifier, coffee):
     mixed = evaluate(classifier, [*coffee, ("when do you open", "find_store")])
     assert (mixed.examples, mixed.learned, mixed.accuracy) == (1, 60, 0)
     own = evaluate(classifier, coffee)

@@ -155,7 +155,7 @@ def test_present_uses_a_model_that_also_learned_its_own_labels(trained_project, 
     run, lock = begin_run(project, entries.examples, project.recipe())
     run.finish(Status.DONE)
     lock.release()
-    source = Source("", entries.own_examples, [], is_project=True)
+    source = Source("", entries.human_examples, [], is_project=True)
     assert Presentation(project, source, "hi").run.key == run.key
 
 

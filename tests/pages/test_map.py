@@ -42,7 +42,7 @@ def test_picked_examples_are_relabelled_and_undone(open_page, trained_project, f
     app.main.selectbox[0].select("ask_refund")
     press(app, "Relabel 2 examples")
     moved = {Example(example.text, "ask_refund") for example in (first, guessed)}
-    assert moved <= set(trained_project.entries().own_examples)
+    assert moved <= set(trained_project.entries().human_examples)
     press(app, "Undo relabelling")
     assert trained_project.entries() == before
 

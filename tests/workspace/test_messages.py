@@ -90,7 +90,7 @@ def test_the_models_labels_stay_apart_and_can_be_removed(project):
     project.apply(example_edits.adding(project.entries(), "", OWN))
     project.apply(example_edits.adding(project.entries(), "", SUGGESTED, MODEL_LABELLED))
     entries = duplicate_project(project).entries()
-    assert (entries.examples, entries.own_examples) == ([*OWN, *SUGGESTED], OWN)
+    assert (entries.examples, entries.human_examples) == ([*OWN, *SUGGESTED], OWN)
     project.apply(example_edits.without_model_labels(project.entries()))
     assert project.entries().examples == OWN
     project.undo(project.history().undo)

@@ -49,7 +49,7 @@ def test_the_mark_survives_typing_in_the_table(drafted):
 
 def test_a_draft_is_an_ordinary_example_otherwise(drafted):
     entries = drafted.entries()
-    assert entries.own_examples == [OWN, DRAFT]
+    assert entries.human_examples == [OWN, DRAFT]
     assert example_edits.adding(entries, "", [DRAFT]).is_empty
     assert example_edits.adding(entries, "", [OWN]).as_model_written().is_empty
 

@@ -98,7 +98,7 @@ def score_run(run: Run, entries: Entries) -> ScoredRun:
 def offer_check(project: Project, entries: Entries, label: str) -> None:
     """Show the button that starts the check of the examples, or its progress."""
     job = session.jobs().find(("check", project.id))
-    if not can_estimate(entries.own_examples):
+    if not can_estimate(entries.human_examples):
         steps.offer_examples(project, TOO_FEW)
     elif not waiting.is_running(job, status=_task_alone):
         method = f"It trains {FOLDS} times, and each time tests on examples that it left out."

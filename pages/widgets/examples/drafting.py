@@ -99,7 +99,7 @@ def _request_form(project: Project, entries: Entries, part: str, key: str) -> No
     with right:
         described = language_model.described_intents(entries)
         try:
-            request = DraftRequest(kind, entries.own_examples, described, chosen, count, about)
+            request = DraftRequest(kind, entries.human_examples, described, chosen, count, about)
         except TenshotError as error:
             st.info(text.as_markdown(str(error)), icon=":material/arrow_back:")
             return

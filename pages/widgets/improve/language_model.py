@@ -100,7 +100,7 @@ def _ask(
     def start(connection: Connection) -> None:
         def work(job: ThreadJob) -> str:
             report = job.report_or_stop
-            classified = classify(messages, entries.own_examples, named, connection, report)
+            classified = classify(messages, entries.human_examples, named, connection, report)
             return f"{keep(classified, connection.model)} {classified.problem or ''}".strip()
 
         jobs.start_thread(key, work)
@@ -108,5 +108,5 @@ def _ask(
     sent = (
         f"This sends your intents, some examples and {text.counted(len(messages), 'real message')}"
     )
-    prompts = [prompt_for(messages[0], entries.own_examples, named), "\n".join(messages[1:])]
+    prompts = [prompt_for(messages[0], entries.human_examples, named), "\n".join(messages[1:])]
     language_model.offer_to_send(project, sent, prompts, start)

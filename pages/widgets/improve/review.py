@@ -61,7 +61,7 @@ def show(project: Project, run: Run) -> None:
         st.caption(f"{len(items) - SHOWN:,} more will appear as you deal with these.")
     for group in groups:
         _group(project, entries, group)
-    if not (stored and stored.is_of(fingerprint(entries.own_examples), session.recipe(project))):
+    if not (stored and stored.is_of(fingerprint(entries.human_examples), session.recipe(project))):
         measuring.offer_check(
             project, entries, "Look for wrong labels and overlaps in the examples"
         )
@@ -88,9 +88,9 @@ def show(project: Project, run: Run) -> None:
 def _items(entries: Entries, check: Check | None, answers: list[tuple[str, str]]) -> list[Item]:
     labelled = as_examples(label for label in entries.labels if label.source != MODEL)
     items = [
-        *conflicts(list(dict.fromkeys([*entries.own_examples, *labelled]))),
+        *conflicts(list(dict.fromkeys([*entries.human_examples, *labelled]))),
         *overlaps(answers, entries.examples),
-        *todo_list(entries.own_examples, check),
+        *todo_list(entries.human_examples, check),
     ]
     distinct = {item.key: item for item in items if item.kind in KINDS}
     return sorted(distinct.values(), key=lambda item: list(KINDS).index(item.kind))

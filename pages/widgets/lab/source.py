@@ -33,8 +33,8 @@ class Source(NamedTuple):
 def choose(project: Project) -> Source:
     entries = session.entries(project)
     # An intent that was made from the log has only its labelled messages.
-    written = count_by_intent(entries.own_examples)
-    examples = entries.own_examples + [
+    written = count_by_intent(entries.human_examples)
+    examples = entries.human_examples + [
         row for row in as_examples(entries.labels) if row.intent not in (*written, OUT_OF_SCOPE)
     ]
     titles = {PROJECT: "This project’s examples"} if len(intents_of(examples)) > 1 else {}

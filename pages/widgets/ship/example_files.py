@@ -70,7 +70,7 @@ def _title(choice: KeptFile | str) -> str:
 
 
 def _chosen_content(project: Project, entries: Entries, settings: DeltaGenerator) -> Content:
-    examples, labels = entries.own_examples, [label for label in entries.labels if label.intent]
+    examples, labels = entries.human_examples, [label for label in entries.labels if label.intent]
     if labels and not settings.checkbox("Include the labelled messages", value=True):
         labels = []
     caution = "The file cannot mark them, so a check of it would count them as yours."

@@ -21,7 +21,7 @@ def show(project: Project, entries: Entries, run: Run, history: TrainingHistory)
     with st.container(gap="xsmall"):
         if measurement := measuring.measure(project, entries, run):
             _grade(measurement)
-        elif not can_estimate(entries.own_examples):
+        elif not can_estimate(entries.human_examples):
             st.info(TOO_FEW)
         elif steps.is_current(run) and run.recipe.trains_like(session.recipe(project)):
             st.markdown("**How good is it?** A test on your own examples will tell.")
