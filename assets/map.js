@@ -31,10 +31,10 @@ async function adopt(plot, state) {
   const [frames, options] = plot.layout.updatemenus[0].buttons[0].args;
   const unplayed = frames.slice(state.played);
   state.played = frames.length;
-  if (unplayed.length && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
-    state.frame = unplayed.at(-1);
-    animate(plot, unplayed, options);
-  }
+  if (!unplayed.length) return;
+  state.frame = unplayed.at(-1);
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) animate(plot, [state.frame], AT_ONCE);
+  else animate(plot, unplayed, options);
 }
 
 // Plotly rejects the promise of an animation that the user interrupts.

@@ -28,6 +28,7 @@ from .timing import TENSHOT, print_table, sized_projects
 
 IDLE = "[data-test-script-state=notRunning]"
 SHOWN = "selector => [...document.querySelectorAll(selector)].map(node => node.textContent).join()"
+SUMMARY = "[data-testid=stMain] strong"  # the Examples page starts with its counts
 WARM_UP_SECONDS = 15  # for the workers to start, as they do while someone reads the first page
 
 
@@ -67,26 +68,27 @@ def journey(page: Page) -> dict[str, float]:
     def press(name: str, selector: str) -> float:
         return click(page.get_by_test_id("stMain").locator("button", has_text=name).first, selector)
 
-    def say(word: str) -> float:
+    def ask(word: str) -> float:
         page.get_by_label("What might someone say?").fill(f"what is my {word} balance")
         return wait(page, lambda: page.keyboard.press("Enter"), ".lines")
 
     def untick(number: int) -> float:
         return click(page.get_by_test_id("stCheckbox").nth(number), ".rejected")
 
-    times = {"Augment, the first time": go("Augment", ".variant")}
+    times = {"Augment, the first time": go("Augment", ".operations")}
+    press("Review all", ".variant")
     times["Unticking a variant"] = median(map(untick, range(3)))
     times["Map, the first time"] = go("Map", ".st-key-map .legendtext")
     go("Test")
     sleep(3)
-    times["A test message"] = median(map(say, ["checking", "savings", "current"]))
+    times["A test message"] = median(map(ask, ["checking", "savings", "current"]))
     times["Opening Improve"] = go("Improve", "[role=tabpanel] [data-testid=stFileUploader]")
-    times["Opening Examples"] = go("Examples", ".bar")
-    times["An edit (Undo)"] = press("Undo", ".bar")
+    times["Opening Examples"] = go("Examples", SUMMARY)
+    times["An edit (Undo)"] = press("Undo", SUMMARY)
     go("Train")
     press("Train again", "[data-testid=stProgress]")
     go("Test")
-    times["A test message, while training"] = median(map(say, ["joint", "travel", "usual"]))
+    times["A test message, while training"] = median(map(ask, ["joint", "travel", "usual"]))
     return times
 
 
