@@ -61,7 +61,8 @@ def wrapped(text: str, width: int, lines: int) -> list[str]:
     rows: list[str] = []
     rest = " ".join(text.split())
     while len(rest) > width and len(rows) < lines - 1:
-        end = 1 + max(rest.rfind(mark, width // 3, width) for mark in WORD_ENDS) or width
+        # A space may stand just past the end of the line, as it is dropped.
+        end = 1 + max(rest.rfind(mark, 1, width + (mark == " ")) for mark in WORD_ENDS) or width
         if len(rows) == lines - 2 and len(rest) - end > width >= len(rest) - width:
             end = width  # breaking a word is better than losing one
         rows.append(rest[:end].rstrip())

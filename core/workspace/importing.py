@@ -57,7 +57,9 @@ def import_reading(
         if part != TRAINING or original is None or original.format not in BOTS:
             return ImportOutcome(edit, kept_file=False)
         saved = project.entries()
-        content = Content(saved.human_examples, saved.annotations, saved.replies, saved.descriptions)
+        content = Content(
+            saved.human_examples, saved.annotations, saved.replies, saved.descriptions
+        )
         baseline = taken_from(reading, content, saved.names.spelled)
         # An import that changes no row leaves nothing to undo, so no undo takes its file away.
         step = None if edit.is_empty else project.history().undo

@@ -21,6 +21,11 @@ def test_wrapped_text_fits_and_keeps_both_ends(text, width, lines):
     assert not cut or len(text) > width * min(lines, 2)
 
 
+def test_a_word_that_fits_on_a_line_is_not_broken():
+    assert wrapped("Two cappuccinos to go", 15, 4) == ["Two cappuccinos", "to go"]
+    assert wrapped("Two cappuccinos to go", 13, 4) == ["Two", "cappuccinos", "to go"]
+
+
 def test_wide_letters_take_two_places():
     assert list(map(text_width, wrapped("注文" * 10, 20, 2))) == [20, 20]
 

@@ -13,7 +13,9 @@ from ..common import controls, scoreboard, session, text, waiting
 
 
 def show(project: Project, entries: Entries, recipe: Recipe) -> None:
-    splits = gain_splits(entries.examples, entries.human_examples, entries.fair_test_set, recipe.seed)
+    splits = gain_splits(
+        entries.examples, entries.human_examples, entries.fair_test_set, recipe.seed
+    )
     key, inputs = ("gain", project.id), (splits, recipe, project.rejections())
     job = session.jobs().find(key, *inputs)
     with st.container(border=True):

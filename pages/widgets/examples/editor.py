@@ -15,6 +15,8 @@ from . import bulk_edit, descriptions, marking
 
 View = tuple[int, str, str, str | None]  # project, part, search, intent
 
+WIDE_NAMES = 300  # pixels, beyond which the table takes the whole page
+
 
 class OpenTable(NamedTuple):
     key: str
@@ -25,7 +27,7 @@ class OpenTable(NamedTuple):
 
 def with_counts(project: Project, entries: Entries) -> list[int]:
     """Show the examples beside each intent's count. Return the ids of the rows that are shown."""
-    is_wide = text.name_width(entries.intents) > 300  # the table then needs the whole page
+    is_wide = text.name_width(entries.intents) > WIDE_NAMES
     table, tally = [st.container(), st.container()] if is_wide else st.columns([5, 2], gap="large")
     counts = dict.fromkeys(entries.intents, 0) | count_by_intent(entries.examples)
     goal = GOAL_PER_INTENT
@@ -58,6 +60,7 @@ def show(project: Project, entries: Entries, part: str = TRAINING) -> list[int]:
 
     intent_width = text.name_width(entries.intents)
     text_width = max(220, (420 if len(table.frame.columns) > 2 else 560) - intent_width)
+    text_width = 380 if intent_width > WIDE_NAMES else text_width
     # Above the table, this line also leaves room for its toolbar, which would cover Redo.
     st.caption(
         "Double-click a cell to edit it. Add rows at the bottom; tick rows to delete."
