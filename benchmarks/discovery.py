@@ -20,7 +20,7 @@ def main() -> None:
     kept = [example for example in examples if example.intent not in left_out]
     model, _ = trained(kept, Recipe(), options.keep)
     proposed_names: dict[str, str] = {}
-    for group in discover(model, truth).missing:
+    for group in discover(model, list(truth)).missing:
         [(intent, count)] = Counter(map(truth.get, group.members)).most_common(1)
         if intent in left_out and count > len(group.members) / 2:
             proposed_names.setdefault(intent, group.name)

@@ -116,7 +116,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
     command(logs.discover, _model_folder, _log_file, _device_flag)
     command(logs.student, _model_folder, _log_file, _output_folder, _test_file, _device_flag)
     export = command(shipping.export, _model_folder, _output_folder, _test_file)
-    export.add_argument("--int8", action="store_true", help="faster, if it costs under 0.3 points")
+    export.add_argument("--int8", action="store_true", help="smaller, if it costs under 0.3 points")
     add = command(shipping.serve, _model_folder, _device_flag).add_argument
     add("--host", default="127.0.0.1", help="any but the default, 127.0.0.1, needs TENSHOT_TOKEN")
     add("--port", type=int, default=8000, metavar="N", help="default: 8000")
