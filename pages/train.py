@@ -12,7 +12,7 @@ from pages.widgets.train import comparison, run_history, run_views, verdict
 
 PRESET_CAPTIONS = [
     "The quicker one. Right for most projects.",
-    "Six times slower. It gained one point with 77 intents or more, and nothing with fewer.",
+    "Six times slower. In our tests, it was a little better only with over 70 intents.",
 ]
 
 project = steps.begin(steps.TRAIN)
