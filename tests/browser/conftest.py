@@ -58,7 +58,11 @@ class Server:
 
 
 def settled(page):
+    """Wait until the script has run and no panel is opening, as that scrolls what it holds."""
     expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+    page.wait_for_function(
+        "!document.getAnimations().some(motion => motion.effect.target.matches('details'))"
+    )
 
 
 def button(page, name):
@@ -76,9 +80,7 @@ def press_twice(page, name, outcome):
 
     The clicks carry their own times, 300 ms apart, however slow the machine is.
     """
-    page.wait_for_function(
-        "!document.getAnimations().some(motion => motion.effect.target.matches('details'))"
-    )
+    settled(page)
     box, earlier, mouse = {}, None, page.context.new_cdp_session(page)
     while box != earlier:  # a panel that is opening moves its buttons, and may scroll the page
         earlier = box
